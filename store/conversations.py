@@ -1,0 +1,101 @@
+"""Which conversation a message belongs to, and what a conversation holds."""
+
+import json
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert
+
+from store.database import to_json
+from store.db import Db, columns, rows
+from store.tables import Conversation, Event, Feedback, Item, Json, RemoteCopy, Thread
+
+# After this much silence, a DM's next top-level message starts afresh.
+DM_SILENCE = timedelta(hours=12)
+
+_AT = columns(Thread, Thread.conversation_id).where(
+    Thread.channel == bindparam("channel"), Thread.ts == bindparam("ts")
+)
+_START = insert(Conversation).returning(Conversation.id)
+_ENTRIES = (
+    columns(Item, Item.position, Item.event_id, Item.body)
+    .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
+    .order_by(Item.position)
+)
+
+
+class Entry(NamedTuple):
+    position: int
+    event_id: int
+    item: Json
+    size: int  # In bytes, as it is sent.
+
+    @classmethod
+    def of(cls, position: int, event_id: int, item: Json) -> "Entry":
+        return cls(position, event_id, item, len(to_json(item).encode()))
+
+
+def start(db: Db, surface: str) -> int:
+    return int(db.execute(_START, org_id=db.org_id, surface=surface, active_at=db.now).scalar_one())
+
+
+def find(db: Db, channel: str, ts: str) -> int | None:
+    return db.execute(_AT, channel=channel, ts=ts).scalar()
+
+
+def attach(db: Db, channel: str, ts: str, conversation_id: int) -> int:
+    db.insert(Thread, {"channel": channel, "ts": ts, "conversation_id": conversation_id})
+    return conversation_id
+
+
+def in_thread(db: Db, channel: str, ts: str) -> int:
+    return find(db, channel, ts) or attach(db, channel, ts, start(db, "slack"))
+
+
+def in_dm(db: Db, user_id: str) -> int:
+    """The conversation that a message at the top level of a DM carries on."""
+    top_level = (Thread.channel == user_id, Thread.ts == "")
+    db.update(Thread, *top_level, ts="")  # Locks the row, so that two messages at once agree.
+    current = in_thread(db, user_id, "")
+    conversation = db.one(Conversation, current)
+    if db.now - conversation.active_at > DM_SILENCE:
+        current = start(db, "slack")
+        db.update(Thread, *top_level, conversation_id=current)
+    return current
+
+
+def entries(db: Db, conversation_id: int, start: int = 0) -> list[Entry]:
+    found = db.execute(_ENTRIES, conversation=conversation_id, start=start).all()
+    items = json.loads(f"[{','.join(row[2] for row in found)}]")  # One parse is much faster than many.
+    return [
+        Entry(position, event_id, item, len(body.encode()))
+        for (position, event_id, body), item in zip(found, items, strict=True)
+    ]
+
+
+def append(db: Db, conversation_id: int, new: Sequence[Entry]) -> None:
+    db.insert(
+        Item,
+        *(
+            {"conversation_id": conversation_id, "position": position, "event_id": event_id, "body": to_json(item)}
+            for position, event_id, item, _ in new
+        ),
+    )
+
+
+def keep_remote_copy(db: Db, conversation_id: int, kind: str, remote_id: str) -> None:
+    db.execute(insert(RemoteCopy), conversation_id=conversation_id, kind=kind, remote_id=remote_id)
+
+
+def latest(db: Db, limit: int) -> Sequence[Conversation]:
+    spoken_in = rows(Conversation).where(Conversation.title != "")
+    return db.all(spoken_in.order_by(Conversation.active_at.desc()).limit(limit))
+
+
+def events(db: Db, conversation_id: int) -> Sequence[Event]:
+    return db.all(rows(Event).where(Event.conversation_id == conversation_id).order_by(Event.at, Event.id))
+
+
+def ratings(db: Db, event_id: int) -> list[bool]:
+    return [rating.good for rating in db.all(rows(Feedback).where(Feedback.event_id == event_id))]

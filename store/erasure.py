@@ -1,0 +1,37 @@
+"""Erasing a customer from everywhere that they are written down."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Text, cast, or_
+
+from store.db import Db, columns
+from store.tables import Approval, AuditEntry, Conversation, Customer, Event, Item, Owned, Parcel, Reminder
+
+
+def erase_customer(db: Db, customer: Customer) -> int:
+    """Their record, viewings and offers go, with every conversation that names them. Gives how many those were."""
+    marks = [mark for mark in (customer.name, customer.phone, customer.email) if mark]
+    pattern = re.compile(rf"(?:(?<!\w)|(?<=\\n))(?:{'|'.join(map(re.escape, marks))})(?!\w)", re.IGNORECASE)
+
+    def naming(table: type[Owned], key: Any, column: Any) -> Iterator[Any]:
+        written = cast(column, Text)
+        likely = columns(table, key, written).where(or_(*(written.icontains(mark, autoescape=True) for mark in marks)))
+        return (found for found, text in db.execute(likely).all() if pattern.search(text))
+
+    conversations = {
+        *naming(Item, Item.conversation_id, Item.body),
+        *naming(Event, Event.conversation_id, Event.payload),
+        *naming(Approval, Approval.conversation_id, Approval.facts),
+    }
+    db.delete(Conversation, Conversation.id.in_(conversations))
+    db.delete(Parcel, Parcel.id.in_(naming(Parcel, Parcel.id, Parcel.post)))
+    db.delete(Reminder, Reminder.id.in_(naming(Reminder, Reminder.id, Reminder.text)))
+    # Who did something, and when, stays on record; to whom does not.
+    theirs = or_(
+        AuditEntry.customer_id == customer.id, AuditEntry.id.in_(naming(AuditEntry, AuditEntry.id, AuditEntry.facts))
+    )
+    db.update(AuditEntry, theirs, facts={"Customer": "erased"}, changes=[], customer_id=None)
+    db.delete(Customer, Customer.id == customer.id)
+    return len(conversations)
