@@ -1,0 +1,1 @@
+"""What the model may do. Every `@tool` in this package is found by `registry.discover`."""

@@ -1,0 +1,90 @@
+"""Types for tools' arguments. Each takes what a model or a person would write, and says what is wrong with the rest."""
+
+import re
+from datetime import date, time
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+
+from tools import numbers
+from tools.text import fold, key, one_line
+from tools.vocabulary import CURRENCIES, PERIODS, PURPOSES, STATUSES, TYPES, WEEKDAYS, Lexicon
+
+_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
+_EMAIL = re.compile(r"[\w.%+'-]+@[a-z0-9-]+(\.[a-z0-9-]+)+", re.ASCII | re.IGNORECASE)
+
+
+def _day(text: str) -> str:
+    if named := WEEKDAYS.exactly(text):
+        return named
+    try:
+        day = date.fromisoformat(fold(text))
+    except ValueError:
+        raise ValueError("write YYYY-MM-DD, today, tomorrow or a weekday") from None
+    if not 2000 <= day.year <= 2100:
+        raise ValueError("the year is out of range")
+    return day.isoformat()
+
+
+def _time(value: Any) -> time:
+    found = _TIME.fullmatch(fold(str(value)).strip())
+    # A bare "5" could be morning or afternoon.
+    if not found or not (found[2] or found[3]) or int(found[1]) > (12 if found[3] else 23):
+        raise ValueError("write HH:MM on the 24-hour clock, like 17:00")
+    hour = int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1])
+    return time(hour, int(found[2] or 0))
+
+
+def _amount(value: Any) -> Any:
+    return (numbers.money(value).amount or value) if isinstance(value, str) else value
+
+
+def _email(text: str) -> str:
+    if not _EMAIL.fullmatch(text):
+        raise ValueError("that is not one email address")
+    return text
+
+
+def _currency(text: str) -> str:
+    code = CURRENCIES.exactly(text) or text.upper()
+    if not re.fullmatch("[A-Z]{3}", code):
+        raise ValueError("write a code like EGP")
+    return code
+
+
+def _several(value: Any) -> Any:
+    return value if isinstance(value, list) else [part.strip() for part in str(value).split(",")]
+
+
+def _in(lexicon: Lexicon) -> BeforeValidator:
+    return BeforeValidator(lambda value: lexicon.exactly(str(value)) or value)
+
+
+def property_type(text: str) -> str:
+    return TYPES.within(text) or key(text)
+
+
+def about(description: str) -> Any:
+    return Field(description=description)
+
+
+Line = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(one_line)]
+Text = Annotated[str, Field(min_length=1, max_length=8000)]
+Lines = Annotated[list[Line], BeforeValidator(_several), Field(max_length=30)]
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+Count = Annotated[int, Field(ge=0, le=200)]
+Size = Annotated[float, Field(ge=0, le=1e9)]
+Amount = Annotated[
+    Decimal, Field(ge=0, lt=numbers.MAX_PRICE), BeforeValidator(_amount), WithJsonSchema({"type": "number"})
+]
+Day = Annotated[Line, AfterValidator(_day)]
+ClockTime = Annotated[time, BeforeValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
+Email = Annotated[Line, AfterValidator(_email)]
+Currency = Annotated[Line, AfterValidator(_currency)]
+PropertyType = Annotated[Line, AfterValidator(property_type)]
+Purpose = Annotated[Literal["sale", "rent"], _in(PURPOSES)]
+Period = Annotated[Literal["month", "year", "week", "day"], _in(PERIODS)]
+Status = Annotated[Literal["available", "under_offer", "sold", "rented", "off_market"], _in(STATUSES)]
+PropertyRef = Annotated[Line, about("ref")]
+CustomerRef = Annotated[Line, about("name, phone or id")]

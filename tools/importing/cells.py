@@ -1,0 +1,116 @@
+"""Reading one cell. A reader raises `ValueError`, with the cause, at what it does not understand."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from tools import numbers
+from tools.text import fold, key, one_line, words
+from tools.vocabulary import BEDROOM_WORDS, BLANKS, COUNTS, MONTHS, Lexicon
+
+MAX_NAME = 200
+_LONGEST_BLANK = max(map(len, BLANKS)) + 4
+_URL = re.compile(r"https?://[^\s<>|\"\\]{3,1500}(?<![,;'\]])")
+_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?!\d)")
+_EXCEL_EPOCH = date(1899, 12, 30)
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+
+
+def is_blank(cell: str) -> bool:
+    return len(cell) <= _LONGEST_BLANK and not cell.isdigit() and key(cell) in BLANKS
+
+
+def unguard(cell: str) -> str:
+    """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return cell[1:] if _GUARDED.match(cell) else cell
+
+
+def name(cell: str) -> str:
+    if len(cell) > MAX_NAME:
+        raise ValueError(f"it is over {MAX_NAME} characters long")
+    return one_line(cell)
+
+
+def ref(cell: str) -> str:
+    if cell.isascii() and cell.isalnum() and len(cell) <= MAX_NAME:
+        return cell
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
+        raise ValueError("a spreadsheet has rounded it")
+    whole = re.fullmatch(r"(\d+)[.,]0|([1-9]\d{0,2}(?:,\d{3})+)|(\d+)", fold(cell))
+    return name((whole[1] or whole[2] or whole[3]).replace(",", "") if whole else cell)
+
+
+def meaning(lexicon: Lexicon, cell: str) -> str:
+    found = lexicon.all_within(cell)
+    if len(found) != 1:
+        raise ValueError(f"it is not one of: {', '.join(lexicon.names[:8])}")
+    return found.pop()
+
+
+def bedrooms(cell: str) -> int:
+    if (count := numbers.rooms(cell)) != int(count):
+        raise ValueError("it is not a whole number")
+    return int(count)
+
+
+def bedrooms_in_title(title: str) -> int | None:
+    found = words(title)
+    counts = {
+        int(count)
+        for before, word in zip(found, found[1:], strict=False)
+        if word in BEDROOM_WORDS
+        and (count := before if before.isdecimal() and len(before) < 3 else COUNTS.exactly(before))
+    }
+    is_range = re.search(r"\d ?(?:[-/&,]|to|and|or) ?\d+[ -]?b", fold(title))
+    return counts.pop() if len(counts) == 1 and not is_range else None
+
+
+def degrees(limit: int, cell: str) -> float | None:
+    try:
+        value = float(fold(cell).replace(",", "."))
+    except ValueError:
+        raise ValueError("it is not a number") from None
+    if not abs(value) <= limit:
+        raise ValueError("it is not a coordinate")
+    return value or None  # Zero stands for "none" far more often than for the equator.
+
+
+def url(cell: str) -> str:
+    if not (found := _URL.search(cell)):
+        raise ValueError("it is not a web address")
+    return found[0]
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """Whether a column's dates put the day or the month first, if some date in it settles that."""
+    found = [each for cell in cells if (each := _NUMERIC_DATE.search(fold(cell))) and len(each[1]) < 3]
+    orders = {"dmy" for each in found if int(each[1]) > 12} | {"mdy" for each in found if int(each[2]) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def day(order: str | None, cell: str) -> str:
+    text = fold(cell)
+    if text.isdecimal() and len(text) == 5:
+        return (_EXCEL_EPOCH + timedelta(int(text))).isoformat()
+    if numeric := _NUMERIC_DATE.search(text) or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        first, second, third = map(int, numeric.groups())
+        if first < 1000 and not order and first != second:
+            raise ValueError("the day and month could be either way round: set dates=dmy or dates=mdy")
+        parts = (
+            (first, second, third)
+            if first > 999
+            else (third, first, second)
+            if order == "mdy"
+            else (third, second, first)
+        )
+    elif (month := next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)) and len(
+        figures := re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", text)
+    ) == 2:
+        day_of_month, year = map(int, reversed(figures) if len(figures[0]) == 4 else figures)
+        parts = (year, int(month), day_of_month)
+    else:
+        raise ValueError("it is not a date")
+    try:
+        return date(parts[0] + 2000 * (parts[0] < 100), *parts[1:]).isoformat()
+    except ValueError:
+        raise ValueError("there is no such date") from None

@@ -1,0 +1,179 @@
+"""Any supported file, as a header and rows of text."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime
+from itertools import islice
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from tools import uploads
+from tools.context import Refusal
+from tools.numbers import unambiguous
+from tools.text import storable
+
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 30_000_000
+HEADER_WITHIN = 50
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json")
+
+Row = list[str]
+Scorer = Callable[[Row], int]  # How many of a row's cells are headers that we know.
+
+_WIDE_CELL = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>/]*>')
+_CELL_ROW = re.compile(rb'c r="[A-Z]+(\d+)"')
+
+
+class Table(NamedTuple):
+    headers: Row
+    rows: list[Row]
+    first_number: int  # Of the first row, as a spreadsheet would count.
+    sheet: str | None = None
+
+
+def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> Table:
+    suffix = PurePath(name).suffix.lower()
+    if content.lstrip()[:15].lower().startswith((b"<!doctype html", b"<html")):
+        raise Refusal(f"{name} could not be read: it is a web page. Save the sheet as CSV or xlsx.")
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        table = _workbook(name, content, score, sheet)
+    elif suffix == ".json":
+        table = _records(name, uploads.decode(name, content))
+    else:
+        table = _delimited(name, uploads.decode(name, content), score)
+    if len(table.headers) > MAX_COLUMNS:
+        raise Refusal(f"{name} is over the limit of {MAX_COLUMNS:,} columns.")
+    return table
+
+
+def _delimited(name: str, text: str, score: Scorer) -> Table:
+    csv.field_size_limit(uploads.MAX_BYTES)
+
+    def cells(source: str, delimiter: str, *, strict: bool) -> Any:
+        return csv.reader(io.StringIO(source, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    tops = {each: list(islice(cells(text[:200_000], each, strict=False), HEADER_WITHIN)) for each in ",;\t|،"}
+    delimiter = max(tops, key=lambda each: max(((score(row), len(row)) for row in tops[each]), default=(0, 0)))
+    reader = cells(text, delimiter, strict=True)
+    try:
+        return _under_header(name, reader, score)
+    except csv.Error as error:
+        raise Refusal(
+            f"{name} has a quotation mark out of place, at or before line {reader.line_num} ({error})."
+        ) from None
+
+
+def _under_header(name: str, rows: Iterator[Row], score: Scorer) -> Table:
+    top = list(islice(rows, HEADER_WITHIN))
+    scores = [score(row) for row in top]
+    if max(scores, default=0) < 2:
+        first = next((", ".join(filter(None, row))[:200] for row in top if any(row)), "nothing")
+        raise Refusal(
+            f"No header row was recognised in {name}, which starts with: {first}."
+            " Name at least two columns with map, as in price=Cost."
+        )
+    at = scores.index(max(scores))
+    return Table(
+        [header.strip() for header in top[at]], top[at + 1 :] + _at_most(name, rows, len(top) - at - 1), at + 2
+    )
+
+
+def _at_most(name: str, rows: Iterable[Any], already: int = 0) -> list[Any]:
+    kept = []
+    for row in rows:
+        kept.append(row)
+        already += any(row)
+        if already > MAX_ROWS or len(kept) > 3 * MAX_ROWS:
+            raise Refusal(f"{name} is over the limit of {MAX_ROWS:,} rows. Split it into smaller files.")
+    return kept
+
+
+def _workbook(name: str, content: bytes, score: Scorer, wanted: str | None) -> Table:
+    try:
+        if content.startswith(b"PK"):
+            _check_extent(name, uploads.unzip(name, content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        titles = [each.name for each in book.sheets_metadata if wanted or each.visible == SheetVisibleEnum.Visible]
+        chosen = [title for title in titles if not wanted or title.casefold() == wanted.casefold()]
+        sheets = {title: book.get_sheet_by_name(title) for title in chosen}
+    except (CalamineError, zipfile.BadZipFile, RuntimeError, EOFError) as error:
+        raise Refusal(f"{name} could not be read: it is damaged, locked, or not a workbook.") from error
+    if not sheets:
+        raise Refusal(f"{name} has no sheet called {wanted}. Its sheets are: {', '.join(titles)}.")
+    tops = {title: each.to_python(skip_empty_area=False, nrows=HEADER_WITHIN) for title, each in sheets.items()}
+    scores = {title: max((score(_texts(row)) for row in top), default=0) for title, top in tops.items()}
+    best = max(scores, key=lambda title: scores[title])
+    # A summary or a list of agents shares a header or two with the listings; another sheet of listings shares most.
+    if len(rivals := [title for title in scores if scores[title] >= max(2, scores[best] / 2)]) > 1:
+        raise Refusal(f"{name} has listings on several sheets: {', '.join(rivals)}. Choose one with sheet.")
+    rows = (_texts(row) for row in sheets[best].to_python(skip_empty_area=False))
+    return _under_header(name, rows, score)._replace(sheet=best if len(titles) > 1 else None)
+
+
+def _check_extent(name: str, archive: zipfile.ZipFile) -> None:
+    """The reader keeps a sheet's whole rectangle in memory, so one far cell would cost gigabytes."""
+    for member in (each for each in archive.namelist() if each.endswith(".xml") and "sheets/" in each):
+        width, height, tail = 26, 0, b""
+        with archive.open(member) as sheet:
+            while chunk := sheet.read(2**22):
+                chunk, tail = tail + chunk, chunk[-200:]
+                for letters in set(_WIDE_CELL.findall(chunk)):
+                    width = max(width, sum((letter - 64) * 26**n for n, letter in enumerate(reversed(letters))))
+                if last := _CELL_ROW.match(chunk, max(0, chunk.rfind(b'c r="', 0, max(0, chunk.rfind(b"</c>"))))):
+                    height = max(height, int(last[1]))
+        if height > MAX_ROWS + HEADER_WITHIN or width * height > MAX_CELLS:
+            limits = f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells"
+            raise Refusal(f"{name} has a sheet that reaches row {height:,}, and is over the limit of {limits}.")
+
+
+def _records(name: str, text: str) -> Table:
+    try:
+        records = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{name} is not valid JSON ({str(error)[:100]}).") from None
+    if isinstance(records, dict):  # RESO keeps them under "value"; others choose their own name.
+        lists = [each for each in records.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+        records = records.get("value", lists[0] if len(lists) == 1 else None)
+    if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
+        raise Refusal(f"{name} should hold one list of objects, one for each listing.")
+    flat = [dict(_flatten(record)) for record in _at_most(name, records)]
+    headers = list(dict.fromkeys(header for record in flat for header in record))
+    if len(headers) * len(flat) > MAX_CELLS:
+        raise Refusal(f"{name} is over the limit of {MAX_CELLS:,} cells.")
+    return Table(_texts(headers), [_texts(map(record.get, headers)) for record in flat], 1)
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict) and not prefix:
+            yield from _flatten(value, f"{name} ")
+        elif not name.startswith("@odata"):
+            yield f"{prefix}{name}", value
+
+
+def _texts(cells: Iterable[Any]) -> Row:
+    return [_text(cell) for cell in cells]
+
+
+def _text(cell: Any) -> str:
+    match cell:
+        case str():
+            return cell if cell.isascii() and "\0" not in cell else storable(cell)
+        case None:
+            return ""
+        case float():
+            return str(int(cell)) if cell.is_integer() else unambiguous(cell)
+        case datetime() | date():
+            return cell.isoformat()[:10]
+        case list() if all(isinstance(each, str) for each in cell):
+            return storable(", ".join(cell))
+        case list() | dict():
+            return storable(json.dumps(cell, ensure_ascii=False))
+    return str(cell)

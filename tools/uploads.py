@@ -1,0 +1,43 @@
+"""Files on their way in: what every reader of one needs."""
+
+import io
+import zipfile
+from typing import Annotated
+
+from charset_normalizer import from_bytes
+
+from store.tables import Upload
+from tools.arguments import Id, about
+from tools.context import Refusal, ToolContext
+
+MAX_BYTES = 100 * 2**20
+MAX_UNPACKED = 6 * MAX_BYTES
+
+UploadId = Annotated[Id, about("upload id")]
+
+
+def find(ctx: ToolContext, upload_id: int) -> Upload:
+    if not (upload := ctx.db.get(Upload, upload_id)):
+        raise Refusal("That file is no longer here. Send it again.")
+    if not upload.content:
+        raise Refusal(f"{upload.name} is empty.")
+    return upload
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"{name} is over the limit of {MAX_BYTES >> 20} MB. Split it into smaller files.")
+
+
+def decode(name: str, content: bytes) -> str:
+    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1256", "cp1252"], threshold=1).best()
+    if found is None or "\x00" in (text := str(found)):
+        raise Refusal(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    return text.removeprefix("\ufeff")
+
+
+def unzip(name: str, content: bytes, limit: int = MAX_UNPACKED) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        raise Refusal(f"{name} unpacks to over the limit of {limit >> 20} MB.")
+    return archive

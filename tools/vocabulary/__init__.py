@@ -1,0 +1,52 @@
+"""The words that listings are written in. They are data: see the TOML files here."""
+
+import re
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from tools.text import key
+
+
+def load(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__name__) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+class Lexicon:
+    """Meanings, and the phrases that stand for each."""
+
+    def __init__(self, phrases: dict[str, list[str]]) -> None:
+        self.names = list(phrases)
+        self._meanings = {key(phrase): name for name, each in phrases.items() for phrase in (name, *each)}
+        longest_first = sorted(self._meanings, key=len, reverse=True)
+        self._pattern = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, longest_first))})(?!\S)")
+
+    def exactly(self, text: str) -> str | None:
+        return self._meanings.get(key(text))
+
+    def within(self, text: str) -> str | None:
+        """The meaning of the first phrase in a text."""
+        return self.take(key(text))[0]
+
+    def all_within(self, text: str) -> set[str]:
+        return {self._meanings[found] for found in self._pattern.findall(key(text))}
+
+    def take(self, keyed: str) -> tuple[str | None, str]:
+        """The meaning of the first phrase in an already keyed text, and the text without it."""
+        if found := self._pattern.search(keyed):
+            return self._meanings[found[0]], f"{keyed[: found.start()]}{keyed[found.end() + 1 :]}".strip()
+        return None, keyed
+
+
+_WORDS = load("words")
+TYPES, STATUSES, PURPOSES, PERIODS, CURRENCIES, SCALES, AREAS, COUNTS, MONTHS, WEEKDAYS = (
+    Lexicon(_WORDS[name])
+    for name in (
+        *("types", "statuses", "purposes", "periods", "currencies"),
+        *("scales", "areas", "counts", "months", "days"),
+    )
+)
+BLANKS, TOTALS, PRICE_ASIDES, BEDROOM_WORDS, STOP_WORDS = (
+    frozenset(map(key, _WORDS["lists"][name]))
+    for name in ("blanks", "totals", "price_asides", "bedrooms", "stop_words")
+)
