@@ -1,0 +1,1 @@
+"""Simsar, the application: the loop, its two surfaces, its model and its workers."""

@@ -1,0 +1,1 @@
+"""The agent loop. It knows neither Slack nor OpenAI, only the protocols in `ports`."""

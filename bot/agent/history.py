@@ -1,0 +1,82 @@
+"""Keeping a request within its budget.
+
+A trim frees much more than it must, so that many requests after it share one prefix, and the provider's cache holds.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.agent import items
+from store.conversations import Entry
+from store.database import to_json
+from store.tables import Approval, Json
+
+# English and JSON come to about four; Arabic, at two bytes a letter, to about the same.
+BYTES_PER_TOKEN = 3
+AFTER_TRIM = 0.6
+RECAP = -1  # The position of the recap, which is no item of the transcript.
+
+_SHRUNK = to_json({"left_out": "An old result. Call the tool again if it is needed."})
+_WORTH_SHRINKING = 250
+
+
+class Window(NamedTuple):
+    start: int = 0
+    shrunk_until: int = 0
+    recap: Json = {}
+
+    def view(self, entries: Sequence[Entry]) -> list[Entry]:
+        """What the model is shown."""
+        shown = [self._shrunk(entry) for entry in entries if entry.position >= self.start]
+        if self.recap:
+            turns = (
+                at
+                for at, each in enumerate(shown)
+                if each.position <= self.shrunk_until and items.begins_turn(each.item)
+            )
+            shown.insert(max(turns, default=0), Entry.of(RECAP, 0, items.data({"earlier": self.recap})))
+        return shown
+
+    def trimmed(self, entries: Sequence[Entry], room: int, pending: Sequence[Approval]) -> "Window":
+        """Old results shrink first, then whole old turns go. The latest turn always stays."""
+        entries = [entry for entry in entries if entry.position >= self.start]
+        turns = [entry.position for entry in entries if items.begins_turn(entry.item)]
+        window = self._shrunk_to(turns[-1], entries, pending)
+        view = window.view(entries)
+        excess, sizes = size(view) - room * AFTER_TRIM, {entry.position: entry.size for entry in view}
+        for start in turns[1:]:
+            if excess <= 0:
+                break
+            excess -= sum(sizes.get(position, 0) for position in range(window.start, start))
+            window = window._replace(start=start)
+        # One long turn: its own results go too, oldest first, all but the last.
+        outputs = [entry.position for entry in entries if entry.item.get("type") == items.OUTPUT]
+        for position in (each for each in outputs if each > window.shrunk_until):
+            if size(window.view(entries)) > room:
+                window = window._shrunk_to(position, entries, pending)
+        return window
+
+    def _shrunk_to(self, position: int, entries: Sequence[Entry], pending: Sequence[Approval]) -> "Window":
+        position = max(position, self.shrunk_until)
+        recap = {name: value for name, value in self.recap.items() if name != "open_cards"}
+        for call, result in items.steps([entry for entry in entries if entry.position < position]):
+            if call["name"] == "search_properties" and result and "results" in result:
+                recap["last_search"] = items.arguments_of(call)
+                recap["refs_shown"] = [each["ref"] for each in result["results"]] or recap.get("refs_shown", [])
+        if pending:
+            recap["open_cards"] = [{"tool": each.tool, "arguments": each.arguments[:300]} for each in pending]
+        return Window(self.start, position, recap)
+
+    def _shrunk(self, entry: Entry) -> Entry:
+        if (
+            entry.position >= self.shrunk_until
+            or entry.size < _WORTH_SHRINKING
+            or entry.item.get("type") != items.OUTPUT
+        ):
+            return entry
+        item = entry.item | {"output": _SHRUNK}
+        return Entry(entry.position, entry.event_id, item, len(_SHRUNK) + len(item["call_id"]) + 64)
+
+
+def size(entries: Sequence[Entry]) -> int:
+    return sum(entry.size + 1 for entry in entries)

@@ -1,0 +1,85 @@
+"""The transcript's items, which are the Responses API's own."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from secrets import token_hex
+from typing import NamedTuple
+
+from store.conversations import Entry
+from store.database import to_json
+from store.tables import Json
+
+CALL, OUTPUT = "function_call", "function_call_output"
+
+
+class Step(NamedTuple):
+    call: Json
+    result: Json | None  # None while it waits for approval.
+
+
+def said(text: str) -> Json:
+    return {"type": "message", "role": "user", "content": text}
+
+
+def data(content: Json) -> Json:
+    """News for the model that no person typed. It never takes a role that could instruct."""
+    return said(f"[data] {to_json(content)}")
+
+
+def call(name: str, arguments: Json) -> Json:
+    return {"type": CALL, "call_id": f"call_{token_hex(12)}", "name": name, "arguments": to_json(arguments)}
+
+
+def output(call_id: str, result: Json) -> Json:
+    return {"type": OUTPUT, "call_id": call_id, "output": to_json(result)}
+
+
+def begins_turn(item: Json) -> bool:
+    """Every call is given an output before one of these, so a transcript may be cut here."""
+    return item.get("role") == "user"
+
+
+def spoken(items: Iterable[Json]) -> str:
+    """What the model said to the user, without its commentary on its own work."""
+    messages = (item for item in items if item.get("role") == "assistant" and item.get("phase") != "commentary")
+    return "\n\n".join(filter(None, map(text_of, messages))).strip()
+
+
+def text_of(message: Json) -> str:
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+
+
+def unanswered(entries: Sequence[Entry]) -> list[Entry]:
+    answered, calls = [], []
+    for entry in reversed(entries):
+        kind = entry.item.get("type")
+        if begins_turn(entry.item):
+            break
+        if kind == OUTPUT:
+            answered.append(entry.item["call_id"])
+        elif kind == CALL and entry.item["call_id"] in answered:
+            answered.remove(entry.item["call_id"])
+        elif kind == CALL:
+            calls.append(entry)
+    return calls[::-1]
+
+
+def steps(entries: Sequence[Entry]) -> Iterator[Step]:
+    for at, entry in enumerate(entries):
+        if entry.item.get("type") == CALL:
+            later = (entries[after].item for after in range(at + 1, len(entries)))
+            found = next(
+                (each for each in later if each.get("type") == OUTPUT and each["call_id"] == entry.item["call_id"]),
+                None,
+            )
+            yield Step(entry.item, json.loads(found["output"]) if found else None)
+
+
+def arguments_of(call: Json) -> Json:
+    """Those that were given, or nothing if they are not an object."""
+    try:
+        given = json.loads(call["arguments"])
+    except (ValueError, RecursionError):
+        return {}
+    return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else {}

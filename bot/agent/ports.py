@@ -1,0 +1,90 @@
+"""What the loop needs from a model, and from the place where people talk to it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal, NamedTuple, Protocol
+
+from store.conversations import Entry
+from store.members import Profile
+from store.posts import Address
+from store.tables import Event, Json
+from tools.context import Policy
+from tools.registry import Registry
+
+Trouble = Literal[
+    "timeout", "busy", "down", "no_credit", "wrong_key", "rejected", "too_long", "failed", "incomplete", "refused"
+]
+
+
+@dataclass(frozen=True)
+class Rules:
+    registry: Registry
+    policy: Policy
+    max_steps: int
+    context_tokens: int
+    daily_tokens: int
+    messages_per_minute: int
+    card_expiry: timedelta
+
+
+class Usage(NamedTuple):
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Memory(NamedTuple):
+    """The model client's note to itself, and anything new that the model's server now keeps: (kind, id)."""
+
+    note: Json
+    remote_copy: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    instructions: str
+    tools: list[Json]
+    window: Sequence[Entry]
+    epoch: str  # Within an epoch the window only grows at its end.
+    note: Json
+    remember: Callable[[Memory], Awaitable[None]]
+    on_text: Callable[[str], None]
+    cache_key: str
+    speaker: str
+
+
+class Answer(NamedTuple):
+    items: list[Json]
+    usage: Usage
+    memory: Memory
+
+
+class ModelError(Exception):
+    def __init__(self, trouble: Trouble, detail: str = "", usage: Usage | None = None, wait: float = 0) -> None:
+        super().__init__(trouble)
+        self.trouble, self.detail, self.usage, self.wait = trouble, detail, usage, wait
+
+
+class Model(Protocol):
+    async def respond(self, request: Request) -> Answer: ...
+
+
+class Attachment(NamedTuple):
+    name: str
+    content: bytes = b""
+    problem: str | None = None
+
+
+class Live(Protocol):
+    """Progress, shown while a turn runs. It may be lost: the answer itself goes through the outbox."""
+
+    def step(self, call: Json, result: Json | None) -> None: ...
+    def text(self, delta: str) -> None: ...
+    async def settle(self) -> None: ...
+
+
+class Surface(Protocol):
+    async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile: ...
+    async def fetch(self, org_id: int, file: Json) -> Attachment: ...
+    def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live: ...

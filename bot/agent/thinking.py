@@ -1,0 +1,69 @@
+"""One model call: what it is sent, and storing what comes back before any of it is acted on."""
+
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from bot.agent import history
+from bot.agent.ports import Answer, Memory, Trouble, Usage
+from bot.agent.turn import Turn
+from bot.telemetry import MODEL_SECONDS, TOKENS
+from store import conversations
+from store.database import to_json
+from store.db import Db
+from store.tables import ModelCall
+from tools.registry import Registry
+
+INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
+
+APOLOGIES: dict[Trouble, str] = {
+    "timeout": "The model took too long to answer. Please try again.",
+    "busy": "The model's service is too busy just now. Please try again in a minute.",
+    "down": "I could not reach the model. Please try again in a minute.",
+    "no_credit": "The model's account is out of credit. Whoever runs Simsar needs to top it up.",
+    "wrong_key": "The model's service refused our key. Whoever runs Simsar needs to check OPENAI_API_KEY.",
+    "rejected": "The model's service rejected the request. Whoever runs Simsar can find out why with simsar doctor.",
+    "too_long": "That is more than the model can read at once. Please ask for less, or start a new thread.",
+    "failed": "The model failed to answer. Please try again.",
+    "incomplete": "The model's answer was cut short, so I did not use it. Please try again.",
+    "refused": "The model declined to answer that.",
+}
+
+
+def room(turn: Turn) -> int:
+    """Bytes that the budget leaves for the transcript."""
+    return turn.rules.context_tokens * history.BYTES_PER_TOKEN - _prefix_size(turn.rules.registry)
+
+
+def narrow(_db: Db, turn: Turn, window: history.Window) -> None:
+    turn.change(window_start=window.start, shrunk_until=window.shrunk_until, recap=window.recap)
+
+
+def remember(db: Db, turn: Turn, memory: Memory) -> None:
+    turn.change(memory=memory.note)
+    if memory.remote_copy:
+        conversations.keep_remote_copy(db, turn.conversation.id, *memory.remote_copy)
+
+
+def record(db: Db, turn: Turn, answer: Answer, seconds: float) -> None:
+    turn.append(*answer.items)
+    remember(db, turn, answer.memory)
+    db.change(turn.event, steps=turn.event.steps + 1)
+    count(db, turn, answer.usage, seconds)
+
+
+def count(db: Db, turn: Turn, usage: Usage, seconds: float) -> None:
+    about = {"conversation_id": turn.conversation.id, "event_id": turn.event.id, "at": db.now, "seconds": seconds}
+    db.insert(ModelCall, about | usage._asdict())
+    MODEL_SECONDS.observe(seconds)
+    for kind, tokens in usage._asdict().items():
+        TOKENS.labels(kind.removesuffix("_tokens")).inc(tokens)
+
+
+def hashed(*parts: object) -> str:
+    return sha256(":".join(map(str, ("simsar", *parts))).encode()).hexdigest()[:32]
+
+
+@cache
+def _prefix_size(registry: Registry) -> int:
+    return len(to_json([INSTRUCTIONS, registry.schemas]).encode())

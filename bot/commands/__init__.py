@@ -1,0 +1,1 @@
+"""The commands. `bot.cli` imports each only when it runs, so that `--help` stays quick."""

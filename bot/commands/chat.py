@@ -1,0 +1,62 @@
+"""simsar chat"""
+
+import asyncio
+from dataclasses import replace
+
+from bot import console, wiring
+from bot.agent import calls
+from bot.commands import session
+from bot.commands.session import Session
+from bot.model.client import ResponsesModel
+from bot.terminal import NO_MODEL, Terminal
+from store import documents, members
+from store.database import Database, to_json
+from store.posts import Address
+from store.tables import TERMINAL, Json
+from tools import sample
+from tools.context import Policy, ToolContext
+from tools.registry import discover
+
+EXAMPLES = """\
+  /search_properties city=Alexandria type=apartment max_price=3000000 bedrooms=3
+  /create_viewing property={ref} customer=Sara day=tomorrow time=17:00
+  /list_viewings"""
+
+
+def chat(team_id: str | None, *, is_sample: bool) -> None:
+    with session.opened(team_id, sample=is_sample) as opened:
+        if is_sample:
+            fill_with_sample(opened.database, opened.org_id, TERMINAL)
+            console.say(
+                f"An invented brokerage in Alexandria and Cairo, with {sample.SIZE} listings. /help lists the tools."
+            )
+        if not opened.settings.has_model:
+            console.say(f"{NO_MODEL}\nTools work without one:\n{EXAMPLES.format(ref='S1001' if is_sample else 'REF')}")
+        asyncio.run(_chat(opened))
+
+
+def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
+    """Through the same tools as a firm's own data, all or nothing, and only once."""
+    with database.transaction(org_id) as db:
+        if db.org.markets or not (manager := members.find(db, manager_id)):
+            return
+        writes: list[tuple[str, Json]] = [
+            ("update_settings", {"timezone": "Africa/Cairo", "currency": "EGP"}),
+            ("import_listings", {"file": documents.keep_upload(db, "sample.csv", sample.listings_csv())}),
+            ("add_document", {"file": documents.keep_upload(db, "handbook.md", sample.HANDBOOK.encode())}),
+            *(("create_customer", customer) for customer in sample.CUSTOMERS),
+        ]
+        for name, arguments in writes:
+            ctx = ToolContext(db, manager, db.now, Policy(), Address.of(manager), arguments=to_json(arguments))
+            calls.perform(discover().find(name), ctx, manager)
+
+
+async def _chat(opened: Session) -> None:
+    settings = opened.settings
+    model = ResponsesModel(settings)
+    rules = replace(wiring.rules(settings), policy=opened.policy)
+    mail = wiring.mail_senders(settings) if opened.policy.can_mail else {}
+    try:
+        await Terminal(opened.database, opened.org_id, model, rules, mail, has_model=settings.has_model).chat()
+    finally:
+        await model.close()

@@ -1,0 +1,51 @@
+"""simsar serve"""
+
+import asyncio
+import gc
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from bot import config, telemetry, wiring
+from bot.config import Settings, SetupError
+from bot.service import Service
+from bot.slack import app as bolt
+from store.database import Database
+
+
+def serve() -> None:
+    settings = config.load()
+    bolt.check(settings)
+    if not settings.has_model:
+        raise SetupError("Set OPENAI_API_KEY, or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own.")
+    telemetry.configure()
+    with wiring.database(settings) as database, _alone_on(database):
+        asyncio.run(_until_signalled(settings, database))
+
+
+@contextmanager
+def _alone_on(database: Database) -> Iterator[None]:
+    if not database.file:
+        yield
+        return
+    try:
+        # A little patience, for a restart whose predecessor is just leaving.
+        lock = FileLock(f"{database.file.resolve()}.serving").acquire(timeout=2)
+    except Timeout:
+        raise SetupError(
+            "Another simsar serve is using this SQLite database: to run several, set SIMSAR_DATABASE_URL to PostgreSQL."
+        ) from None
+    with lock:
+        yield
+
+
+async def _until_signalled(settings: Settings, database: Database) -> None:
+    signalled = asyncio.Event()
+    for each in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(each, signalled.set)
+    async with Service(settings, database).running():
+        gc.freeze()  # What was imported is never garbage, and walking it would hold up acks.
+        await signalled.wait()
+        telemetry.log.info("stopping")

@@ -1,0 +1,121 @@
+"""The settings, from the environment or `.env`."""
+
+from datetime import timedelta
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tools import clock
+from tools.arguments import Email
+from tools.context import Policy
+
+
+class SetupError(Exception):
+    """Something that the person running Simsar must mend. The message says how, in a sentence."""
+
+
+def _duration(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if len(found := clock.durations(value)) != 1:
+        raise ValueError("write one time, like 24h or 90d")
+    return found[0]
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(value: str | SecretStr) -> str | SecretStr:
+        parts = urlsplit(value.get_secret_value() if isinstance(value, SecretStr) else value)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            raise ValueError(f"write an address that starts with {' or '.join(f'{each}://' for each in schemes)}")
+        return value
+
+    return AfterValidator(check)
+
+
+Duration = Annotated[timedelta, BeforeValidator(_duration)]
+WebAddress = Annotated[str, _url("https", "http")]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True)
+
+    slack_bot_token: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_client_id: str | None = None
+    slack_client_secret: SecretStr | None = None
+    slack_api_url: Annotated[WebAddress, AfterValidator(lambda url: url.rstrip("/") + "/")] = "https://slack.com/api/"
+
+    openai_api_key: SecretStr | None = None
+    openai_base_url: WebAddress | None = None
+    simsar_model: str = "gpt-5.6-luna"
+    simsar_state: Literal["local", "conversation", "previous_response"] = "local"
+    simsar_model_timeout: float = Field(120, gt=0)
+    simsar_max_steps: int = Field(8, ge=1)
+    simsar_context_tokens: int = Field(24_000, ge=6_000)
+    simsar_daily_tokens: int = Field(20_000_000, ge=1)
+    simsar_messages_per_minute: int = Field(60, ge=1)
+
+    simsar_home: Path = Field(default_factory=lambda: user_data_path("simsar"))
+    simsar_database_url: SecretStr | None = None
+    simsar_host: str = "127.0.0.1"
+    simsar_port: int = Field(3000, ge=0, le=65535)
+    simsar_secret_key: SecretStr | None = None
+
+    simsar_timezone: Annotated[str, AfterValidator(clock.known_zone)] | None = None
+    simsar_reminders: Annotated[str, AfterValidator(clock.notice_times)] = "24h,1h"
+    simsar_card_expiry: Duration = timedelta(hours=24)
+    simsar_retention: Duration = timedelta(days=90)
+    simsar_smtp_url: Annotated[SecretStr, _url("smtp", "smtps")] | None = None
+    simsar_mail_from: str | None = Field(None, validate_default=True)
+
+    @field_validator("simsar_mail_from")
+    @classmethod
+    def _sender_of_mail(cls, sender: str | None, info: ValidationInfo) -> str | None:
+        if info.data.get("simsar_smtp_url"):
+            try:
+                TypeAdapter(Email).validate_python(parseaddr(sender or "")[1])
+            except ValueError:
+                raise ValueError("SIMSAR_SMTP_URL needs it to be the address that mail is sent from") from None
+        return sender
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.openai_api_key or self.openai_base_url)
+
+    @property
+    def has_slack(self) -> bool:
+        return bool(self.slack_bot_token or self.slack_app_token or self.slack_client_id)
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.simsar_timezone, self.simsar_reminders, can_mail=bool(self.simsar_smtp_url))
+
+
+def load() -> Settings:
+    try:
+        return Settings()
+    except UnicodeDecodeError:
+        raise SetupError(".env is not UTF-8 text: save it as that.") from None
+    except ValidationError as invalid:
+        fault = invalid.errors()[0]
+        how = fault["msg"].removeprefix("Value error, ").replace("Input", "it", 1)
+        raise SetupError(f"Mend {str(fault['loc'][0]).upper()}: {how}.") from None
+
+
+def reveal(secret: SecretStr | None) -> str:
+    return secret.get_secret_value().strip() if secret else ""

@@ -1,0 +1,163 @@
+"""Calling the Responses API: always streamed, and retried within one deadline."""
+
+import asyncio
+import json
+from dataclasses import replace
+from typing import Any, cast
+
+import openai
+from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
+
+from bot.agent.ports import Answer, ModelError, Request
+from bot.config import Settings, reveal
+from bot.model import errors
+from bot.model.state import State
+from bot.telemetry import log
+from store.database import to_json
+from store.tables import Json
+from tools.text import storable
+
+ATTEMPTS = 4
+_PASSING = ("timeout", "busy", "down", "failed")
+_FINAL_EVENTS = ("response.completed", "response.incomplete", "response.failed")
+
+
+class Forgetful(Exception):
+    """The server keeps no state of the kind that we asked for."""
+
+
+class ResponsesModel:
+    first_pause = 0.5
+
+    def __init__(self, settings: Settings) -> None:
+        self.name, self.mode, self.deadline = (
+            settings.simsar_model,
+            str(settings.simsar_state),
+            settings.simsar_model_timeout,
+        )
+        self._client = AsyncOpenAI(
+            api_key=reveal(settings.openai_api_key) or "none",
+            base_url=settings.openai_base_url,
+            max_retries=0,  # A blind retry would add to a remote conversation twice.
+            timeout=openai.Timeout(self.deadline, connect=5),
+            http_client=DefaultAioHttpClient(),
+        )
+
+    async def respond(self, request: Request) -> Answer:
+        try:
+            async with asyncio.timeout(self.deadline) as limit:
+                return await self._with_retries(request, limit.when() or 0)
+        except TimeoutError:
+            raise ModelError("timeout") from None
+
+    async def erase(self, kind: str, remote_id: str) -> None:
+        """Deleting a conversation leaves its items, so those go first."""
+        try:
+            if kind == "response":
+                await self._client.responses.delete(remote_id)
+                return
+            conversations = self._client.conversations
+            for item in [item async for item in conversations.items.list(remote_id, limit=100)]:
+                await conversations.items.delete(item.id or "", conversation_id=remote_id)
+            await conversations.delete(remote_id)
+        except openai.NotFoundError:
+            return
+        except openai.OpenAIError as error:
+            raise errors.from_exception(error) from None
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _with_retries(self, request: Request, deadline: float) -> Answer:
+        end = request.window[-1].position + 1
+        state = State.resume(request.note, self.mode, self.name, request.epoch, end)
+        failures, rebuilt = 0, False
+        while True:
+            try:
+                return await self._attempt(request, state, end)
+            except Forgetful:
+                log.warning("the model's server keeps no state: replaying our transcript instead", asked=state.mode)
+                self.mode = "local"
+                state = State("local", self.name, request.epoch, plain_until=end)
+            except ModelError as error:
+                failures += 1
+                pause = max(error.wait, self.first_pause * 2 ** (failures - 1))
+                afresh = replace(state.unlinked(), plain_until=end)
+                # State that is gone, locked or out of step, and reasoning that no longer decrypts, all look like this.
+                if (
+                    error.trouble == "rejected"
+                    and not rebuilt
+                    and afresh.carries(request.window) != state.carries(request.window)
+                ):
+                    log.info("rebuilding the model's state", detail=error.detail)
+                    state, rebuilt = afresh, True
+                elif (
+                    error.trouble in _PASSING
+                    and failures < ATTEMPTS
+                    and asyncio.get_running_loop().time() + pause < deadline
+                ):
+                    log.info("retrying the model", trouble=error.trouble, detail=error.detail)
+                    state = state.unlinked() if state.mode == "conversation" else state
+                    await asyncio.sleep(pause)
+                else:
+                    raise
+
+    async def _attempt(self, request: Request, state: State, end: int) -> Answer:
+        try:
+            if state.mode == "conversation":
+                state = await self._open_conversation(request, state)
+            response = await self._stream(request, state)
+        except openai.OpenAIError as error:
+            raise errors.from_exception(error) from None
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ModelError("failed", f"unreadable answer: {type(error).__name__}") from None
+        if not state.is_echoed_by(response):
+            raise Forgetful
+        output = json.loads(storable(to_json(errors.usable_output(response))))
+        return Answer(output, errors.usage_of(response), state.after(response, end + len(output)))
+
+    async def _open_conversation(self, request: Request, state: State) -> State:
+        created = None
+        if not state.remote_id:
+            try:
+                created = (await self._client.conversations.create()).id
+            except openai.APIStatusError as error:
+                raise Forgetful if error.status_code in (404, 405, 501) else error from None
+        state = replace(state, remote_id=state.remote_id or created, in_flight=True)
+        await request.remember(state.memory(("conversation", created) if created else None))
+        return state
+
+    async def _stream(self, request: Request, state: State) -> Json:
+        body = {
+            "model": self.name,
+            "instructions": request.instructions,
+            "tools": request.tools,
+            **state.carries(request.window),
+            "include": ["reasoning.encrypted_content"],
+            "prompt_cache_key": request.cache_key,
+            "safety_identifier": request.speaker,
+            "stream": True,
+        }
+        # Untyped both ways: the SDK's walk over every item and event would cost more than all the rest of a turn.
+        stream = await self._client.post(
+            "/responses", body=body, cast_to=object, stream=True, stream_cls=AsyncStream[object]
+        )
+        final, done, trusted, shown = None, [], False, True
+        async with stream:
+            async for event in cast("AsyncStream[Any]", stream):
+                match event.get("type"):
+                    case "response.created":
+                        trusted = state.is_echoed_by(event["response"])
+                    case "response.output_item.added":
+                        shown = event["item"].get("phase") != "commentary"
+                    case "response.output_text.delta" if trusted and shown:
+                        request.on_text(event["delta"])
+                    case "response.output_item.done":
+                        done.append(event["item"])
+                    case "error":
+                        raise errors.from_body(event, "failed")
+                    case kind if kind in _FINAL_EVENTS:
+                        final = event["response"]
+        if final is None:
+            raise ModelError("down", "the stream ended early")
+        return cast("Json", final | {"output": final.get("output") or done})

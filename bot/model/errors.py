@@ -1,0 +1,71 @@
+"""Every way in which a call can go wrong, as one of the loop's few kinds of trouble."""
+
+import re
+from typing import Any
+
+import openai
+
+from bot.agent import items
+from bot.agent.ports import ModelError, Trouble, Usage
+from store.tables import Json
+
+_NO_CREDIT = re.compile("insufficient_quota|credit_balance_exhausted|billing_not_active|spend_limit_exceeded")
+_TOO_LONG = re.compile("context_length_exceeded|exceed_context_size|context (length|window|size)", re.IGNORECASE)
+_BY_STATUS: dict[int, Trouble] = {
+    401: "wrong_key",
+    403: "wrong_key",
+    408: "timeout",
+    409: "busy",
+    413: "too_long",
+    429: "busy",
+}
+
+
+def from_exception(error: openai.OpenAIError) -> ModelError:
+    if isinstance(error, openai.APIConnectionError):
+        return ModelError("timeout" if isinstance(error, openai.APITimeoutError) else "down")
+    if not isinstance(error, openai.APIStatusError):
+        return from_body(getattr(error, "body", None), "failed")
+    status, wait = error.status_code, error.response.headers.get("retry-after", "")
+    found = from_body(error.body, "down" if status >= 500 else _BY_STATUS.get(status, "rejected"))
+    found.detail, found.wait = (
+        f"{status} {found.detail}".strip(),
+        float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0,
+    )
+    return found
+
+
+def from_body(body: Any, otherwise: Trouble) -> ModelError:
+    """The detail is for the log, so it holds the error's codes and never its message, which may quote the request."""
+    error = body if isinstance(body, dict) else {"message": body}
+    codes = " ".join(str(error[name])[:60] for name in ("type", "code", "param") if error.get(name))
+    if _NO_CREDIT.search(codes):
+        return ModelError("no_credit", codes)
+    return ModelError("too_long" if _TOO_LONG.search(f"{codes} {error.get('message')}") else otherwise, codes)
+
+
+def usable_output(response: Json) -> list[Json]:
+    """A failure, a cut-off answer and a refusal all arrive with status 200."""
+    output, usage = response.get("output") or [], usage_of(response)
+    if response.get("status") == "incomplete":
+        reason = str((response.get("incomplete_details") or {}).get("reason"))
+        raise ModelError("refused" if reason == "content_filter" else "incomplete", reason, usage)
+    if response.get("status") not in ("completed", None):
+        raise from_body(response.get("error"), "failed")
+    parts = (part for item in output if isinstance(item.get("content"), list) for part in item["content"])
+    if any(part.get("type") == "refusal" for part in parts):
+        raise ModelError("refused", "", usage)
+    calls = [item for item in output if item.get("type") == items.CALL]
+    if not all(isinstance(call.get(name), str) for call in calls for name in ("call_id", "name", "arguments")):
+        raise ModelError("failed", "malformed call", usage)
+    if len({call["call_id"] for call in calls}) < len(calls):
+        raise ModelError("failed", "two calls with one id", usage)
+    if not calls and not items.spoken(output):
+        raise ModelError("failed", "empty answer", usage)
+    return output
+
+
+def usage_of(response: Json) -> Usage:
+    usage = response.get("usage") or {}
+    cached = (usage.get("input_tokens_details") or {}).get("cached_tokens")
+    return Usage(usage.get("input_tokens") or 0, cached or 0, usage.get("output_tokens") or 0)

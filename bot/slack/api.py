@@ -1,0 +1,142 @@
+"""Calling Slack's Web API for an org: its token, its rate limits, and what each failure means for a retry."""
+
+import asyncio
+import time
+from base64 import urlsafe_b64encode
+from hashlib import sha256
+from typing import Any
+
+import aiohttp
+from cryptography.fernet import Fernet, InvalidToken
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.config import Settings, SetupError, reveal
+from bot.work.delivery import Later, Undeliverable
+from store import orgs
+from store.database import Database
+from store.tables import Json, Org
+
+TIMEOUT = 20
+FACTS_TRUSTED = 60
+START_ATTEMPTS = 5
+_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited", "rate_limited")
+
+
+class Slack:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.database = database
+        self.base_url = settings.slack_api_url
+        self.session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT))
+        self.own_team: str | None = None  # The workspace of SLACK_BOT_TOKEN.
+        self._own_token = reveal(settings.slack_bot_token)
+        key = reveal(settings.simsar_secret_key)
+        self._seal = Fernet(urlsafe_b64encode(sha256(key.encode()).digest())) if key else None
+        self._orgs: dict[int, tuple[float, Org]] = {}
+        self._shared: dict[tuple[int, str], tuple[float, bool]] = {}
+        self._dms: dict[tuple[int, str], str] = {}
+        self._quiet_until: dict[tuple[int, str, object], float] = {}
+
+    def client(self, token: str | None) -> AsyncWebClient:
+        return web_client(self.base_url, self.session, token)
+
+    async def introduce(self) -> None:
+        """Learn whose SLACK_BOT_TOKEN is, and give that workspace what was imported before."""
+        answer = await who_is(self.client(self._own_token))
+        self.own_team = answer["team_id"]
+        await self.database.survey(orgs.adopt_local, answer["team_id"])
+        await self.database.survey(orgs.install, answer["team_id"], answer["user_id"], None)
+
+    def seal(self, token: str) -> str:
+        assert self._seal
+        return self._seal.encrypt(token.encode()).decode()
+
+    def token_of(self, org: Org) -> str | None:
+        if not org.bot_user_id:
+            return None
+        if org.team_id == self.own_team:
+            return self._own_token
+        try:
+            return self._seal.decrypt(org.sealed_token).decode() if self._seal and org.sealed_token else None
+        except InvalidToken:
+            raise Later("SIMSAR_SECRET_KEY is not the key that sealed this workspace's token", 60) from None
+
+    def notice_org(self, org: Org) -> None:
+        self._orgs[org.id] = (time.monotonic() + 1, org)
+
+    async def org(self, org_id: int) -> Org:
+        """Read again after a second, as any replica may install or uninstall it."""
+        if self._orgs.get(org_id, (0, None))[0] < time.monotonic():
+            self.notice_org(await self.database.run(org_id, lambda db: db.org))
+        return self._orgs[org_id][1]
+
+    async def token(self, org_id: int) -> str:
+        if not (token := self.token_of(await self.org(org_id))):
+            raise Undeliverable("not_installed")
+        return token
+
+    async def call(self, org_id: int, method: str, **arguments: Any) -> Json:
+        """Raises `Later` or `Undeliverable`. After a 429 the method rests, for all who would call it."""
+        limit = (org_id, method, arguments["channel"] if method == "chat.postMessage" else None)
+        if (wait := self._quiet_until.get(limit, 0) - time.monotonic()) > 0:
+            raise Later("rate limit", wait)
+        try:
+            return await request(self.client(await self.token(org_id)), method, **arguments)
+        except Later as later:
+            if later.wait:
+                self._quiet_until[limit] = time.monotonic() + later.wait
+            raise
+
+    async def dm(self, org_id: int, user_id: str) -> str:
+        if (org_id, user_id) not in self._dms:
+            self._dms[org_id, user_id] = (await self.call(org_id, "conversations.open", users=user_id))["channel"]["id"]
+        return self._dms[org_id, user_id]
+
+    async def outsiders_can_read(self, org_id: int, channel: str) -> bool:
+        if channel.startswith("D"):
+            return False
+        if self._shared.get((org_id, channel), (0, False))[0] < time.monotonic():
+            try:
+                about = (await self.call(org_id, "conversations.info", channel=channel)).get("channel") or {}
+            except Undeliverable:
+                about = {}  # Then we go by the event, which said that it was not shared.
+            self._shared[org_id, channel] = (time.monotonic() + FACTS_TRUSTED, bool(about.get("is_ext_shared")))
+        return self._shared[org_id, channel][1]
+
+
+def web_client(base_url: str, session: aiohttp.ClientSession, token: str | None) -> AsyncWebClient:
+    # The SDK's own retry would post twice after a dropped connection.
+    return AsyncWebClient(token, base_url=base_url, session=session, timeout=TIMEOUT, retry_handlers=[])
+
+
+async def who_is(client: AsyncWebClient, attempt: int = 1) -> Json:
+    try:
+        return await request(client, "auth.test")
+    except Undeliverable as refusal:
+        raise SetupError(
+            f"Slack refused SLACK_BOT_TOKEN ({refusal}): copy the xoxb- token from OAuth & Permissions."
+        ) from None
+    except Later as later:
+        if attempt == START_ATTEMPTS:
+            raise SetupError(f"Slack could not be reached ({later}): check the network and SLACK_API_URL.") from None
+        await asyncio.sleep(later.wait or attempt / 4)
+        return await who_is(client, attempt + 1)
+
+
+async def request(client: AsyncWebClient, method: str, **arguments: Any) -> Json:
+    try:
+        response = await getattr(client, method.replace(".", "_"))(**arguments)
+    except SlackApiError as error:
+        raise _meaning(error.response) from None
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise Later(type(error).__name__, in_doubt=not isinstance(error, aiohttp.ClientConnectorError)) from None
+    return {**response.data, "headers": response.headers}
+
+
+def _meaning(response: Any) -> Exception:
+    status = getattr(response, "status_code", None) or response.status
+    code = str(data.get("error", status)) if isinstance(data := getattr(response, "data", None), dict) else str(status)
+    if status == 429:
+        wait = str(response.headers.get("Retry-After", ""))
+        return Later("rate limit", max(float(wait), 0.1) if wait.isdecimal() else 5)
+    return Later(code, in_doubt=True) if status >= 500 or code in _PASSING else Undeliverable(code)

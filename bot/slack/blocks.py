@@ -1,0 +1,97 @@
+"""Block Kit's pieces, each within Slack's limits. What they are given as `text` is made safe here."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from bot.phrases import say
+from bot.slack.text import pieces, safe
+from store.database import to_json
+from store.tables import Json
+from tools.text import shorten
+
+SECTION = 2900
+FALLBACK = 3900
+MESSAGE_BLOCKS = 44  # Of 50, and
+MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's buttons, or for how it ended.
+BUTTON_VALUE = 2000
+
+
+class Message(NamedTuple):
+    blocks: list[Json]
+    text: str  # For notifications, and for when the blocks are refused.
+
+
+def plain(text: str, limit: int = 75) -> Json:
+    return {"type": "plain_text", "text": next(pieces(safe(shorten(text, limit)), limit), "…"), "emoji": False}
+
+
+def mrkdwn(escaped: str) -> Json:
+    return {"type": "mrkdwn", "text": escaped, "verbatim": True}
+
+
+def sections(escaped: str) -> list[Json]:
+    return [{"type": "section", "text": mrkdwn(piece)} for piece in pieces(escaped, SECTION)]
+
+
+def context(escaped: str) -> list[Json]:
+    return [{"type": "context", "elements": [mrkdwn(piece)]} for piece in pieces(escaped, SECTION)]
+
+
+def header(text: str) -> Json:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def button(label: str, action_id: str, value: str | int | Json = "-", style: str | None = None) -> Json:
+    written = to_json(value) if isinstance(value, dict) else str(value)
+    made = {"type": "button", "text": plain(label), "action_id": action_id, "value": written}
+    return made | {"style": style} if style else made
+
+
+def actions(*buttons: Json) -> list[Json]:
+    usable = [each for each in buttons if len(each.get("value", "")) <= BUTTON_VALUE]
+    return [{"type": "actions", "elements": usable}] if usable else []
+
+
+def facts(labelled: Mapping[str, str], language: str) -> list[Json]:
+    lines = []
+    for label, value in labelled.items():
+        is_long = "\n" in value or len(value) > 110
+        sign = ":warning: " if label == "Warning" else ""
+        lines.append(f"{sign}*{safe(say(language, label))}:*{chr(10) if is_long else ' '}{safe(say(language, value))}")
+    return sections("\n".join(lines))
+
+
+def packed(blocks: Iterable[Json]) -> list[Message]:
+    """As few messages as will hold the blocks."""
+    groups: list[list[Json]] = [[]]
+    for block in blocks:
+        group, text = groups[-1], _text_of([*groups[-1], block])
+        is_prose = block["type"] == "markdown"
+        if group and (len(group) == MESSAGE_BLOCKS or len(text) > (FALLBACK if is_prose else MESSAGE_CHARACTERS)):
+            groups.append([])
+        groups[-1].append(block)
+    return [message(group) for group in groups if group]
+
+
+def message(blocks: list[Json]) -> Message:
+    return Message(blocks, next(pieces(_text_of(blocks), FALLBACK), "…"))
+
+
+def as_plain_text(refused: Message) -> Iterator[str]:
+    return pieces(_text_of(refused.blocks), FALLBACK)
+
+
+def without_images(refused: Message) -> Message:
+    return refused._replace(
+        blocks=[{name: value for name, value in block.items() if name != "accessory"} for block in refused.blocks]
+    )
+
+
+def _text_of(blocks: Iterable[Json]) -> str:
+    texts = (
+        each.get("text")
+        for block in blocks
+        if block["type"] != "actions"
+        for each in (block, *block.get("elements", ()))
+    )
+    return "\n".join(text if isinstance(text, str) else text["text"] for text in texts if text)

@@ -1,0 +1,171 @@
+"""Putting the outbox's posts into Slack, once."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.agent.ports import Surface
+from bot.slack import blocks, home, messages
+from bot.slack.api import Slack
+from bot.slack.blocks import Message
+from bot.slack.text import safe
+from bot.work.delivery import Receipt, Undeliverable
+from store import members, outbox
+from store.db import Db
+from store.posts import Address, Card, Home, Notice, Reply, Status, Whisper
+from store.tables import Approval, Json, Parcel
+from tools.context import Policy
+
+CLOCK_SKEW = 300
+_BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+
+
+class Place(NamedTuple):
+    channel: str
+    thread_ts: str | None
+    is_private: bool = False
+
+
+@dataclass
+class SlackSender:
+    slack: Slack
+    surface: Surface
+    policy: Policy
+
+    async def send(self, parcel: Parcel, *, in_doubt: bool) -> Receipt | None:
+        org_id, (address, post) = parcel.org_id, outbox.unpack(parcel)
+        match post:
+            case Reply():
+                return await self._reply(parcel, address, post, in_doubt)
+            case Card():
+                return await self._card(parcel, address, post, in_doubt)
+            case Notice():
+                return await self._post(parcel, address, messages.notice(post, address.language), in_doubt)
+            case Whisper():
+                is_dm = address.channel == address.user
+                channel = await self.slack.dm(org_id, address.channel) if is_dm else address.channel
+                where = {"channel": channel, "thread_ts": address.thread_ts, "user": address.user}
+                await self.slack.call(org_id, "chat.postEphemeral", **where, text=safe(post.text))
+            case Status():
+                with suppress(Undeliverable):  # Not every plan has statuses.
+                    where = {"channel_id": address.channel, "thread_ts": address.thread_ts}
+                    await self.slack.call(org_id, "agents.sessions.setStatus", **where, status=post.status)
+            case Home():
+                await self._home(org_id, address.channel)
+        return None
+
+    async def _reply(self, parcel: Parcel, address: Address, post: Reply, in_doubt: bool) -> Receipt | None:
+        parts = messages.reply(post, address.language)
+        if post.stream_ts and not parcel.parts_sent:
+            # However much of the draft arrived, an edit leaves the whole answer there, once.
+            with suppress(Undeliverable):  # Slack, or Stop, may have ended it already.
+                await self.slack.call(parcel.org_id, "chat.stopStream", channel=address.channel, ts=post.stream_ts)
+            if parts and await self._edit(parcel, address.channel, post.stream_ts, parts[0]):
+                await self._count_part(parcel, parts)
+        return await self._post(parcel, address, parts, in_doubt)
+
+    async def _card(self, parcel: Parcel, address: Address, post: Card, in_doubt: bool) -> Receipt | None:
+        approval = await self.slack.database.run(parcel.org_id, Db.one, Approval, post.approval_id)
+        parts = messages.card(approval, address.language)
+        if approval.card_channel and approval.card_ts:
+            edited = await self._edit(parcel, approval.card_channel, approval.card_ts, parts[-1])
+            return None if edited else await self._post(parcel, address, parts[-1:], in_doubt)
+        return await self._post(parcel, address, parts, in_doubt, needs_blocks=approval.status == "pending")
+
+    async def _home(self, org_id: int, user_id: str) -> None:
+        profile = await self.surface.identify(org_id, user_id, None)
+
+        def draw(db: Db) -> Json:
+            return home.view(db, members.remember(db, user_id, profile, self.policy.timezone), self.policy)
+
+        await self.slack.call(
+            org_id, "views.publish", user_id=user_id, view=await self.slack.database.run(org_id, draw)
+        )
+
+    async def _post(
+        self, parcel: Parcel, address: Address, parts: list[Message], in_doubt: bool, *, needs_blocks: bool = False
+    ) -> Receipt | None:
+        if parcel.parts_sent >= len(parts):
+            return None
+        place = await self._place(parcel.org_id, address)
+        for part in parts[parcel.parts_sent :]:
+            mark = f"{parcel.key}:{parcel.parts_sent}"
+            ts = await self._find(parcel, place, mark) if in_doubt else None
+            ts = ts or await self._post_part(parcel.org_id, place, part, mark, needs_blocks)
+            in_doubt = False
+            await self._count_part(parcel, parts)
+        return Receipt(place.channel, ts or "", place.is_private)
+
+    async def _post_part(self, org_id: int, place: Place, part: Message, mark: str, needs_blocks: bool) -> str:
+        common = {"channel": place.channel, "thread_ts": place.thread_ts, "unfurl_links": False, "unfurl_media": False}
+        common |= {"parse": "none", "metadata": {"event_type": "simsar_post", "event_payload": {"key": mark}}}
+        for attempt in _plainer(part):
+            try:
+                marked = [*attempt.blocks[:-1], attempt.blocks[-1] | {"block_id": mark}]
+                return str(
+                    (await self.slack.call(org_id, "chat.postMessage", **common, text=attempt.text, blocks=marked))[
+                        "ts"
+                    ]
+                )
+            except Undeliverable as refusal:
+                if str(refusal) not in _BAD_BLOCKS or needs_blocks:
+                    raise
+        posted = [
+            await self.slack.call(org_id, "chat.postMessage", **common, text=text)
+            for text in blocks.as_plain_text(part)
+        ]
+        return str(posted[-1]["ts"]) if posted else ""
+
+    async def _edit(self, parcel: Parcel, channel: str, ts: str, part: Message) -> bool:
+        for attempt in (*_plainer(part), part._replace(blocks=[])):
+            try:
+                await self.slack.call(
+                    parcel.org_id, "chat.update", channel=channel, ts=ts, parse="none", **attempt._asdict()
+                )
+            except Undeliverable as refusal:
+                if str(refusal) not in _BAD_BLOCKS:
+                    break
+            else:
+                return True
+        return False
+
+    async def _count_part(self, parcel: Parcel, parts: list[Message]) -> None:
+        """The last part is recorded with the parcel's outcome."""
+        if parcel.parts_sent + 1 < len(parts):
+            await self.slack.database.run(
+                parcel.org_id, Db.change, parcel, expecting="attempts", parts_sent=parcel.parts_sent + 1
+            )
+        else:
+            parcel.parts_sent += 1
+
+    async def _place(self, org_id: int, address: Address) -> Place:
+        if address.user and (
+            address.channel == address.user or await self.slack.outsiders_can_read(org_id, address.channel)
+        ):
+            return Place(await self.slack.dm(org_id, address.user), None, is_private=True)
+        return Place(address.channel, address.thread_ts)
+
+    async def _find(self, parcel: Parcel, place: Place, mark: str) -> str | None:
+        """Our own message from an attempt whose answer we never saw. If we may not look, a repeat beats a loss."""
+        query = {"channel": place.channel, "oldest": f"{parcel.created_at.timestamp() - CLOCK_SKEW:.6f}", "limit": 200}
+        query |= {"include_all_metadata": True} | ({"ts": place.thread_ts} if place.thread_ts else {})
+        try:
+            found = await self.slack.call(
+                parcel.org_id, "conversations.replies" if place.thread_ts else "conversations.history", **query
+            )
+        except Undeliverable:
+            return None
+        for each in found.get("messages", ()):
+            marks = [
+                each.get("metadata", {}).get("event_payload", {}).get("key"),
+                *(block.get("block_id") for block in each.get("blocks") or ()),
+            ]
+            if mark in marks:
+                return str(each["ts"])
+        return None
+
+
+def _plainer(part: Message) -> list[Message]:
+    """One photo that Slack cannot fetch makes it refuse a whole message."""
+    bare = blocks.without_images(part)
+    return [part] if bare == part else [part, bare]

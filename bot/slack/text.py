@@ -1,0 +1,77 @@
+"""The one place where text is made safe for Slack: nobody is notified by it, and no link in it is live unless allowed.
+
+Every rule looks at one word at a time, so a stream that is cut only between words is as safe as a whole message.
+"""
+
+import html
+import re
+from collections.abc import Collection, Iterator
+
+_BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
+_WORD = re.compile(r"\S+")
+_URL = re.compile(r"(https?://[^\s<>|]*?)(?=[.,;:!?)\]*_'\"]*$)")
+_NAMED_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\((https?://[^\s()]+)\)")
+_DOT_IN_HOST = re.compile(r"(?<=[^\W_])[.。](?=[^\W\d_]{2})|(?<=\d)\.(?=\d+\.\d+\.\d)")
+# Slack links these too, but fetches nothing from them.
+_HARMLESS = re.compile(
+    r"[^\w/]*(?:[\w.%+'-]+@[\w.-]+|[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json))[^\w/]*", re.IGNORECASE
+)
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+
+def safe(text: str) -> str:
+    """For mrkdwn and plain text."""
+    return _WORD.sub(lambda word: _inert(word[0]), html.escape(text, quote=False))
+
+
+def safe_markdown(text: str, links: Collection[str] = ()) -> str:
+    """For the model's own prose. Slack does not decode "&amp;" in a Markdown link, so "&" stays."""
+
+    def word(found: re.Match[str]) -> str:
+        before, *rest = _URL.split(found[0], maxsplit=1) if len(found[0]) < 2000 else [found[0]]
+        if rest and rest[0] in links:
+            return f"{_inert_markdown(before)}{rest[0]}{rest[1]}"
+        return _inert_markdown(found[0])
+
+    return _WORD.sub(word, _NAMED_LINK.sub(r"\1 (\2)", text))
+
+
+def link(url: str, label: str) -> str:
+    """Only for an address from the org's rows, or one that we have built."""
+    return f"<{html.escape(url, quote=False).replace('|', '%7C')}|{safe(label)}>"
+
+
+def pieces(escaped: str, limit: int) -> Iterator[str]:
+    """Split, never cut: at a line's end or a space where there is one, and never inside an escape."""
+    while len(escaped) > limit:
+        breaks = (escaped.rfind(mark, limit // 2, limit) for mark in ("\n\n", "\n", " "))
+        at = next((each for each in breaks if each > 0), limit)
+        at = start if (start := escaped.rfind("&", at - 4, at)) > 0 and ";" not in escaped[start:at] else at
+        yield escaped[:at]
+        escaped = escaped[at:].lstrip()
+    if escaped.strip():
+        yield escaped
+
+
+def typed(text: str, bot_user_id: str) -> str:
+    """What a person typed, without Slack's markup and without their mention of us."""
+
+    def token(found: re.Match[str]) -> str:
+        target, label = found.groups()
+        if target == f"@{bot_user_id}":
+            return ""
+        return found[0] if target.startswith("@") else label or target.removeprefix("mailto:")
+
+    return html.unescape(_TOKEN.sub(token, text)).strip()
+
+
+def _inert(word: str) -> str:
+    word = _BROADCAST.sub("@\u2060", word)
+    if "://" in word or (("." in word or "。" in word) and not (len(word) < 300 and _HARMLESS.fullmatch(word))):
+        return _DOT_IN_HOST.sub("[.]", word.replace("://", "[:]//"))
+    return word
+
+
+def _inert_markdown(word: str) -> str:
+    unlinked = word.replace("<", "&lt;").replace(">", "&gt;").replace("](", "] (").replace("]:", "]\u2060:")
+    return ">" if word == ">" else _inert(unlinked)

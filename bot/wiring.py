@@ -1,0 +1,53 @@
+"""Building the parts from the settings."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bot.agent.ports import Rules
+from bot.config import Settings, SetupError, reveal
+from bot.work.delivery import Sender
+from store.database import Database, Unusable
+from tools.registry import discover
+
+
+def rules(settings: Settings) -> Rules:
+    return Rules(
+        discover(),
+        settings.policy,
+        max_steps=settings.simsar_max_steps,
+        context_tokens=settings.simsar_context_tokens,
+        daily_tokens=settings.simsar_daily_tokens,
+        messages_per_minute=settings.simsar_messages_per_minute,
+        card_expiry=settings.simsar_card_expiry,
+    )
+
+
+def home(settings: Settings) -> Path:
+    folder = settings.simsar_home.expanduser()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(
+            f"{folder} cannot be made ({error.strerror}): set SIMSAR_HOME to a folder you can write to."
+        ) from None
+    return folder
+
+
+@contextmanager
+def database(settings: Settings, *, sample: bool = False) -> Iterator[Database]:
+    given = "" if sample else reveal(settings.simsar_database_url)
+    try:
+        opened = Database(given or f"sqlite:///{home(settings) / ('sample.db' if sample else 'simsar.db')}")
+    except Unusable as error:
+        raise SetupError(str(error)) from None
+    with closing(opened):
+        yield opened
+
+
+def mail_senders(settings: Settings) -> dict[str, Sender]:
+    if not settings.simsar_smtp_url:
+        return {}
+    from bot.work.mail import Mailer
+
+    return {"mail": Mailer(reveal(settings.simsar_smtp_url), settings.simsar_mail_from or "")}

@@ -1,0 +1,1 @@
+"""What happens without being asked: dispatch, ticks, reminders and delivery."""

@@ -1,0 +1,81 @@
+"""What the clock brings. APScheduler only ticks: everything that is due is a row."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from typing import Protocol
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bot.telemetry import report
+from bot.work import notices
+from store import inbox, sweeps
+from store.database import Database, is_outage
+from store.db import Db, Stale
+from store.tables import Approval, Reminder
+from tools.context import Policy
+
+Tick = Callable[[], Awaitable[object]]
+
+
+class Eraser(Protocol):
+    async def erase(self, kind: str, remote_id: str) -> None: ...
+
+
+@asynccontextmanager
+async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[None]:
+    """Run each tick now and then every so many seconds, never two of one at once."""
+    scheduler = AsyncIOScheduler(timezone=UTC)
+    for seconds, tick in ticks:
+        first = datetime.now(UTC)
+        scheduler.add_job(_logged, "interval", [tick], seconds=seconds, next_run_time=first, misfire_grace_time=None)
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.shutdown()
+        await asyncio.sleep(0)  # It shuts down in the loop's next pass.
+
+
+async def send_reminders(database: Database, policy: Policy, surface: str) -> None:
+    while due := await database.survey(sweeps.due_reminders, database.clock(), surface):
+        for org_id, reminder_id in due:
+            try:
+                await database.run(org_id, notices.fire, reminder_id, policy)
+            except Stale:
+                continue  # Another replica has it.
+            except Exception as error:
+                if is_outage(error):
+                    raise
+                report("reminder dropped", error, org=org_id, reminder=reminder_id)  # Or it would block the rest.
+                await database.run(org_id, Db.delete, Reminder, Reminder.id == reminder_id)
+
+
+async def expire_cards(database: Database) -> None:
+    for org_id, approval_id in await database.survey(sweeps.overdue_approvals, database.clock()):
+        await database.receive(org_id, _expire, approval_id)
+
+
+async def forget_old(database: Database, model: Eraser, retention: timedelta) -> None:
+    await database.survey(sweeps.forget_old, database.clock(), retention)
+    await erase_remote_copies(database, model)
+
+
+async def erase_remote_copies(database: Database, model: Eraser) -> None:
+    for copy in await database.survey(sweeps.orphaned_remote_copies):
+        await model.erase(copy.kind, copy.remote_id)
+        await database.survey(sweeps.drop_remote_copy, copy.id)
+
+
+def _expire(db: Db, approval_id: int) -> None:
+    if (approval := db.get(Approval, approval_id)) and not inbox.has(db, key := f"expiry:{approval_id}"):
+        inbox.put(db, approval.conversation_id, "withdrawal", {"approval": approval_id, "ending": "expired"}, key=key)
+
+
+async def _logged(tick: Tick) -> None:
+    with suppress(asyncio.CancelledError):
+        try:
+            await tick()
+        except Exception as error:
+            report("tick failed", error)
