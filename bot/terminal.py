@@ -137,7 +137,7 @@ async def _lines() -> AsyncIterator[str]:
     lines: asyncio.Queue[bytes] = asyncio.Queue()
 
     def read() -> None:
-        loop.call_soon_threadsafe(lines.put_nowait, sys.stdin.buffer.raw.readline())  # type: ignore[attr-defined]
+        loop.call_soon_threadsafe(lines.put_nowait, sys.stdin.buffer.raw.readline())  # type: ignore[union-attr]
 
     while True:
         if sys.stdin.isatty():

@@ -75,7 +75,7 @@ def standing(approval: Approval, language: str) -> str:
 
 def facts_of(result: Json) -> dict[str, str]:
     """Any result as labelled lines, less its links."""
-    facts = {}
+    facts: dict[str, str] = {}
     for name, value in result.items():
         if name == "other":
             facts |= value

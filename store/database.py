@@ -46,7 +46,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 class Database:
-    def __init__(self, url: str, clock: Callable[[], datetime] = partial(datetime.now, UTC)) -> None:
+    def __init__(self, url: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.clock = clock
         self.waker: Waker | None = None
         self.engine = _connect(url)
@@ -98,7 +98,7 @@ class Database:
         return await _in_thread(self._workers, transact)
 
     async def receive(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `run`, for what an ack waits on. The loser of a race to insert runs again, and finds the winner's row."""
+        """Like `run`, for what an ack waits on. The loser of a race to insert runs again, and finds the row."""
 
         def transact(tries: int = RACES) -> T:
             try:

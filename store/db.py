@@ -94,7 +94,7 @@ class Db:
         if values:
             self._session.connection().execute(_insert(table), [{**row, "org_id": self.org_id} for row in values])
 
-    def change(self, row: Owned | Org, *, expecting: str | None = None, **values: Any) -> None:
+    def change(self, row: Owned | Org, /, *, expecting: str | None = None, **values: Any) -> None:
         """Update a row. `expecting` names a column that must still be as it was read, or this raises `Stale`."""
         statement = _update(type(row), expecting)
         expected = {"expected": getattr(row, expecting)} if expecting else {}

@@ -124,7 +124,7 @@ def _pages(name: str, suffix: str, content: bytes) -> Iterator[tuple[int | None,
 def _split(text: str) -> Iterator[str]:
     """Into passages, at line ends where it can, and always before a Markdown heading."""
     passage = ""
-    for line in (part for line in text.splitlines() for part in textwrap.wrap(line, PASSAGE_LENGTH)):
+    for line in (part for whole in text.splitlines() for part in textwrap.wrap(whole, PASSAGE_LENGTH)):
         if passage and (len(passage) + len(line) > PASSAGE_LENGTH or line.startswith("#")):
             yield passage
             passage = ""

@@ -28,7 +28,8 @@ def get_inventory(
     search = Search(ctx.db, compact(district=place, type=type, purpose=purpose, bedrooms=bedrooms))
     if search.unknown_place:
         raise Refusal(f"No place called {place} is known.", suggestions=search.suggestions())
-    overall, groups = [], []
+    overall: list[Json] = []
+    groups: list[Json] = []
     for market in search.markets:
         found = properties.figures(ctx.db, search.criteria, market, by)
         grouped = defaultdict(list)

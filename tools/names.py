@@ -1,4 +1,4 @@
-"""Whether two spellings are one name, in one script or across Latin and Arabic. There is no score: it is or it is not."""
+"""Whether two spellings are one name, in one script or across Latin and Arabic. There is no score, only yes or no."""
 
 import re
 
@@ -18,10 +18,35 @@ _LATIN = [
 ]
 # How an Arabic letter may come out in Latin letters, once those have been evened out as above.
 _SOUNDS = {
-    "ا": "[aiu]?", "ء": "", "ع": "[aiu]?", "و": "[uwv]", "ي": "i", "ه": "[ha]?", "ب": "[bp]", "ت": "t", "ط": "t",
-    "ث": "(?:th|s)", "ج": "[gj]", "ح": "h", "خ": "kh", "د": "d", "ض": "d", "ذ": "(?:z|[dt]h)", "ظ": "(?:z|dh)",
-    "ر": "r", "ز": "z", "س": "[sc]", "ص": "s", "ش": "[sc]h", "غ": "gh", "ف": "[fv]", "ق": "[qk]", "ك": "(?:k|ch?)",
-    "ل": "l", "م": "m", "ن": "n",
+    "ا": "[aiu]?",
+    "ء": "",
+    "ع": "[aiu]?",
+    "و": "[uwv]",
+    "ي": "i",
+    "ه": "[ha]?",
+    "ب": "[bp]",
+    "ت": "t",
+    "ط": "t",
+    "ث": "(?:th|s)",
+    "ج": "[gj]",
+    "ح": "h",
+    "خ": "kh",
+    "د": "d",
+    "ض": "d",
+    "ذ": "(?:z|[dt]h)",
+    "ظ": "(?:z|dh)",
+    "ر": "r",
+    "ز": "z",
+    "س": "[sc]",
+    "ص": "s",
+    "ش": "[sc]h",
+    "غ": "gh",
+    "ف": "[fv]",
+    "ق": "[qk]",
+    "ك": "(?:k|ch?)",
+    "ل": "l",
+    "م": "m",
+    "ن": "n",
 }
 # The consonants that every transliteration keeps.
 _STEADY = dict(zip("blmnrpبلمنر", "blmnrbblmnr", strict=True))

@@ -55,7 +55,8 @@ def add_place(
         raise Refusal("Give both latitude and longitude, or neither.")
     parent = within and atlas.of_org(ctx.db).find(within)
     within = parent.name if parent else within
-    values = {"taught": True, "within": within, "aliases": aliases or [], "latitude": latitude, "longitude": longitude}
+    values: Json = {"taught": True, "within": within, "aliases": aliases or []}
+    values |= {"latitude": latitude, "longitude": longitude}
 
     def apply() -> Json:
         if own := next((each for each in places.every(ctx.db) if each.name == name), None):

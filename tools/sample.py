@@ -5,6 +5,8 @@ import io
 from datetime import date, timedelta
 from random import Random
 
+from store.tables import Json
+
 SIZE = 360
 # (district, city, EGP per m²)
 _DISTRICTS = [
@@ -19,7 +21,7 @@ _DISTRICTS = [
 _FEATURES = ("a lift", "a balcony", "parking", "a doorman", "natural gas", "a fitted kitchen", "an open view")
 _FINISHES = ("Fully finished", "Semi finished", "Recently renovated")
 
-CUSTOMERS = [
+CUSTOMERS: list[Json] = [
     {"name": "Ahmed Hassan", "phone": "+201001234567", "email": "ahmed.hassan@example.com"},
     {"name": "Ahmed Hussein", "phone": "+201112345678", "email": "ahmed.hussein@example.com"},
     {

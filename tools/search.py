@@ -146,10 +146,21 @@ def search_properties(
 ) -> Json:
     """Find listings, cheapest first. Set only filters the user gave; on a follow-up, repeat those still in force."""
     wanted = compact(
-        city=city, district=district, type=type, purpose=purpose, currency=currency,
-        min_price=min_price, max_price=max_price, period=period, words=words, status=status,
-        bedrooms=bedrooms, min_bedrooms=min_bedrooms, min_bathrooms=min_bathrooms or None,
-        min_size=min_size or None, max_size=max_size,
+        city=city,
+        district=district,
+        type=type,
+        purpose=purpose,
+        currency=currency,
+        min_price=min_price,
+        max_price=max_price,
+        period=period,
+        words=words,
+        status=status,
+        bedrooms=bedrooms,
+        min_bedrooms=min_bedrooms,
+        min_bathrooms=min_bathrooms or None,
+        min_size=min_size or None,
+        max_size=max_size,
     )
     if for_customer:
         customer = customers.find_one(ctx, for_customer)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from store import dealings
-from store.tables import Member, Property, Viewing
+from store.tables import Json, Member, Property, Viewing
 from tools import clock
 from tools.context import Refusal, ToolContext
 
@@ -24,6 +24,10 @@ class Slot:
     @property
     def length(self) -> timedelta:
         return timedelta(minutes=self.ctx.org.viewing_minutes)
+
+    @property
+    def span(self) -> Json:
+        return {"starts_at": self.starts_at, "ends_at": self.starts_at + self.length}
 
     def check(self) -> None:
         ctx, wanted = self.ctx, self.starts_at

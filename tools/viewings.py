@@ -36,8 +36,8 @@ def create_viewing(
 
     def apply() -> Json:
         who = {"property_id": listing.id, "customer_id": party.ensure(ctx).id, "agent_id": ctx.user.id}
-        span = {"starts_at": slot.starts_at, "ends_at": slot.starts_at + slot.length}
-        return _announce(ctx, ctx.db.add(Viewing(**who, **span, status="booked", calendar_uid=f"{uuid4()}@simsar")))
+        viewing = Viewing(**who, **slot.span, status="booked", calendar_uid=f"{uuid4()}@simsar")
+        return _announce(ctx, ctx.db.add(viewing))
 
     facts = {"Property": listings.describe(listing)} | party.facts() | slot.facts()
     facts |= mail.invitation_facts(ctx, party.stored)
@@ -55,8 +55,7 @@ def reschedule_viewing(ctx: ToolContext, viewing: ViewingId, day: Day, time: Clo
     slot.check()
 
     def apply() -> Json:
-        span = {"starts_at": slot.starts_at, "ends_at": slot.starts_at + slot.length}
-        ctx.db.change(found, **span, sequence=found.sequence + 1)
+        ctx.db.change(found, **slot.span, sequence=found.sequence + 1)
         return _announce(ctx, found)
 
     facts = _facts(ctx, found, when="Was") | slot.facts() | mail.invitation_facts(ctx, found.customer)

@@ -109,9 +109,16 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
             turn.post(db, Card(approval_id=earlier.id))
     expires_at: datetime = min(filter(None, (db.now + turn.rules.card_expiry, proposal.expires_at)))
     approval = Approval(
-        conversation_id=turn.conversation.id, origin_id=turn.origin.id, batch=batch, position=position,
-        call_id=call["call_id"], tool=call["name"], arguments=call["arguments"],
-        title=proposal.title, facts=proposal.facts, subject=proposal.subject,
+        conversation_id=turn.conversation.id,
+        origin_id=turn.origin.id,
+        batch=batch,
+        position=position,
+        call_id=call["call_id"],
+        tool=call["name"],
+        arguments=call["arguments"],
+        title=proposal.title,
+        facts=proposal.facts,
+        subject=proposal.subject,
         requester_id=turn.requester.id,
         expires_at=expires_at,
     )

@@ -44,8 +44,8 @@ def report_results(db: Db, turn: Turn) -> None:
     finish(db, turn, "paused" if turn.proposed else "answered")
 
 
-def abandon(db: Db, turn: Turn, outcome: str, phrase: str, **values: object) -> None:
-    """End early, leaving the thread usable: no call stays open, no card follows, and a write that happened is reported."""
+def abandon(db: Db, turn: Turn, /, outcome: str, phrase: str, **values: object) -> None:
+    """End early, leaving the thread usable: no call stays open, no card follows, and any write is reported."""
     for approval in turn.proposed:
         approvals.end(db, approval, "withdrawn")
         turn.pending.remove(approval)

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import partial
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from structlog.contextvars import bound_contextvars
@@ -45,7 +44,7 @@ class Agent:
     _thinking: dict[int, asyncio.Task[Answer]] = field(default_factory=dict)
 
     async def advance(self, org_id: int, conversation_id: int) -> list[TurnResult]:
-        """Handle a conversation's events, in order, until none is left. It is safe to call at any time, from anywhere."""
+        """Handle a conversation's events, in order, until none is left. Safe to call at any time, from anywhere."""
         results = []
         with bound_contextvars(org=org_id, conversation=conversation_id):
             while turn := await self.database.run(org_id, Turn.load, conversation_id, self.rules):
@@ -140,7 +139,7 @@ class Agent:
             view,
             epoch=f"{conversation.window_start}:{conversation.shrunk_until}",
             note=conversation.memory,
-            remember=partial(self._step, turn, thinking.remember),
+            remember=lambda memory: self._step(turn, thinking.remember, memory),
             on_text=live.text,
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),

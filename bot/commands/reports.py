@@ -46,7 +46,7 @@ def usage(team_id: str | None, days: int) -> None:
 
 
 def _show(db: Db, conversation_id: int) -> None:
-    lines = defaultdict(list)
+    lines: dict[int, list[str]] = defaultdict(list)
     for entry in stored.entries(db, conversation_id):
         lines[entry.event_id] += filter(None, [_line(entry.item)])
     for each in approvals.all_in(db, conversation_id):

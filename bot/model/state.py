@@ -43,7 +43,7 @@ class State:
         return {"input": list(filter(None, new)), "store": True} | (link if self.remote_id else {})
 
     def is_echoed_by(self, response: Json) -> bool:
-        """A server that keeps state names it in its answer. One that ignores the parameter answers without the history."""
+        """A server that keeps state names it in its answer. One that does not has lost the history."""
         if self.mode == "local" or not self.remote_id:
             return True
         return bool(response.get("conversation" if self.mode == "conversation" else "previous_response_id"))

@@ -1,7 +1,6 @@
 """Calling Slack's Web API for an org: its token, its rate limits, and what each failure means for a retry."""
 
 import asyncio
-import time
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 from typing import Any
@@ -37,6 +36,10 @@ class Slack:
         self._dms: dict[tuple[int, str], str] = {}
         self._quiet_until: dict[tuple[int, str, object], float] = {}
 
+    @property
+    def _now(self) -> float:
+        return self.database.clock().timestamp()
+
     def client(self, token: str | None) -> AsyncWebClient:
         return web_client(self.base_url, self.session, token)
 
@@ -62,11 +65,11 @@ class Slack:
             raise Later("SIMSAR_SECRET_KEY is not the key that sealed this workspace's token", 60) from None
 
     def notice_org(self, org: Org) -> None:
-        self._orgs[org.id] = (time.monotonic() + 1, org)
+        self._orgs[org.id] = (self._now + 1, org)
 
     async def org(self, org_id: int) -> Org:
         """Read again after a second, as any replica may install or uninstall it."""
-        if self._orgs.get(org_id, (0, None))[0] < time.monotonic():
+        if self._orgs.get(org_id, (0, None))[0] < self._now:
             self.notice_org(await self.database.run(org_id, lambda db: db.org))
         return self._orgs[org_id][1]
 
@@ -78,13 +81,13 @@ class Slack:
     async def call(self, org_id: int, method: str, **arguments: Any) -> Json:
         """Raises `Later` or `Undeliverable`. After a 429 the method rests, for all who would call it."""
         limit = (org_id, method, arguments["channel"] if method == "chat.postMessage" else None)
-        if (wait := self._quiet_until.get(limit, 0) - time.monotonic()) > 0:
+        if (wait := self._quiet_until.get(limit, 0) - self._now) > 0:
             raise Later("rate limit", wait)
         try:
             return await request(self.client(await self.token(org_id)), method, **arguments)
         except Later as later:
             if later.wait:
-                self._quiet_until[limit] = time.monotonic() + later.wait
+                self._quiet_until[limit] = self._now + later.wait
             raise
 
     async def dm(self, org_id: int, user_id: str) -> str:
@@ -95,12 +98,12 @@ class Slack:
     async def outsiders_can_read(self, org_id: int, channel: str) -> bool:
         if channel.startswith("D"):
             return False
-        if self._shared.get((org_id, channel), (0, False))[0] < time.monotonic():
+        if self._shared.get((org_id, channel), (0, False))[0] < self._now:
             try:
                 about = (await self.call(org_id, "conversations.info", channel=channel)).get("channel") or {}
             except Undeliverable:
                 about = {}  # Then we go by the event, which said that it was not shared.
-            self._shared[org_id, channel] = (time.monotonic() + FACTS_TRUSTED, bool(about.get("is_ext_shared")))
+            self._shared[org_id, channel] = (self._now + FACTS_TRUSTED, bool(about.get("is_ext_shared")))
         return self._shared[org_id, channel][1]
 
 

@@ -61,7 +61,7 @@ def build(settings: Settings, slack: Slack, rules: Rules) -> AsyncApp:
         name="simsar",
         client=slack.client(None),
         signing_secret=reveal(settings.slack_signing_secret) or token_urlsafe(),
-        authorize=_Authorize(slack),
+        authorize=_Authorize(slack),  # type: ignore[arg-type]  # Bolt takes this class too.
         oauth_settings=oauth or None,
         process_before_response=True,  # Store, then acknowledge.
         attaching_conversation_kwargs_enabled=False,

@@ -29,7 +29,7 @@ class Press(NamedTuple):
     def put(self, db: Db, conversation_id: int, kind: str, payload: Json) -> None:
         if not inbox.has(db, self.key):
             payload = payload | {"team": self.team, "home": not self.channel, "confirmed": self.confirmed}
-            where = {"channel": self.channel or self.user, "thread_ts": self.thread_ts}
+            where: Json = {"channel": self.channel or self.user, "thread_ts": self.thread_ts}
             inbox.put(db, conversation_id, kind, payload, key=self.key, author=self.user, **where)
 
 
@@ -60,8 +60,9 @@ def message(db: Db, event: Json, team_id: str, bot_user_id: str, *, is_shared: b
         "files": list(map(_file, event.get("files") or ())),
     }
     at = datetime.fromtimestamp(float(ts), UTC)
-    where = {"channel": reply_in[0], "thread_ts": reply_in[1], "at": at if db.now - at < LATEST_DELIVERY else None}
-    inbox.put(db, conversation_id, "message", payload, key=key, author=user, **where)
+    where: Json = {"channel": reply_in[0], "thread_ts": reply_in[1]}
+    written_at = at if db.now - at < LATEST_DELIVERY else None
+    inbox.put(db, conversation_id, "message", payload, key=key, author=user, at=written_at, **where)
 
 
 def click(db: Db, press: Press, approval_id: int, *, approve: bool) -> None:

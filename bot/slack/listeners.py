@@ -1,6 +1,7 @@
 """What Slack can send, and what each thing becomes. A listener stores and returns: the ack follows its commit."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from re import compile as pattern
 
@@ -19,7 +20,7 @@ from tools.context import Refusal, ToolContext
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 # Buttons that stand for one call: the tool, and its arguments from the button's value.
-COMMANDS = {
+COMMANDS: dict[str, tuple[str, Callable[[str], Json]]] = {
     "more": ("search_properties", json.loads),
     "details": ("get_property", lambda ref: {"ref": [ref]}),
     "cancel": ("cancel_viewing", lambda viewing: {"viewing": viewing}),
@@ -143,7 +144,7 @@ def _press(body: Json) -> Press:
     channel = (body.get("channel") or {}).get("id") or container.get("channel_id")
     thread_ts = posted.get("thread_ts") or container.get("thread_ts") or container.get("message_ts")
     action = body["actions"][0]
-    key = f"press:{user['id']}:{action['action_id']}:{action.get('action_ts')}:{body.get('trigger_id')}:{action.get('value', '')[:40]}"
+    key = f"press:{user['id']}:{action['action_id']}:{action.get('action_ts')}:{body.get('trigger_id')}"
     return Press(user["id"], user.get("team_id"), key, channel, thread_ts if channel else None)
 
 

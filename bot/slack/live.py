@@ -1,4 +1,4 @@
-"""The status, the tool steps and the streamed draft. Slack may refuse any of it, and the answer arrives all the same."""
+"""The status, the tool steps and the streamed draft. Slack may refuse any of it: the answer still arrives."""
 
 import asyncio
 from contextlib import suppress

@@ -17,6 +17,7 @@ from store.tables import Approval, Json, Parcel
 from tools.context import Policy
 
 CLOCK_SKEW = 300
+_INERT = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 
 
@@ -97,24 +98,23 @@ class SlackSender:
         return Receipt(place.channel, ts or "", place.is_private)
 
     async def _post_part(self, org_id: int, place: Place, part: Message, mark: str, needs_blocks: bool) -> str:
-        common = {"channel": place.channel, "thread_ts": place.thread_ts, "unfurl_links": False, "unfurl_media": False}
-        common |= {"parse": "none", "metadata": {"event_type": "simsar_post", "event_payload": {"key": mark}}}
+        async def post(**content: object) -> str:
+            where = {"channel": place.channel, "thread_ts": place.thread_ts}
+            metadata = {"event_type": "simsar_post", "event_payload": {"key": mark}}
+            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **_INERT, metadata=metadata)
+            return str(posted["ts"])
+
         for attempt in _plainer(part):
+            marked = [*attempt.blocks[:-1], attempt.blocks[-1] | {"block_id": mark}]
             try:
-                marked = [*attempt.blocks[:-1], attempt.blocks[-1] | {"block_id": mark}]
-                return str(
-                    (await self.slack.call(org_id, "chat.postMessage", **common, text=attempt.text, blocks=marked))[
-                        "ts"
-                    ]
-                )
+                return await post(text=attempt.text, blocks=marked)
             except Undeliverable as refusal:
                 if str(refusal) not in _BAD_BLOCKS or needs_blocks:
                     raise
-        posted = [
-            await self.slack.call(org_id, "chat.postMessage", **common, text=text)
-            for text in blocks.as_plain_text(part)
-        ]
-        return str(posted[-1]["ts"]) if posted else ""
+        ts = ""
+        for text in blocks.as_plain_text(part):
+            ts = await post(text=text)
+        return ts
 
     async def _edit(self, parcel: Parcel, channel: str, ts: str, part: Message) -> bool:
         for attempt in (*_plainer(part), part._replace(blocks=[])):

@@ -1,4 +1,4 @@
-"""Running jobs: one at a time for a key, many keys at once. Safety rests on the rows, so a spare wake-up is harmless."""
+"""Running jobs: one at a time for a key, many keys at once. Safety rests on the rows, so a spare wake-up is fine."""
 
 import asyncio
 import contextlib

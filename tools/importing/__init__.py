@@ -1,1 +1,1 @@
-"""From a firm's own sheet to listings: `tables` reads cells, `columns` names them, `rows` reads values, `plan` compares."""
+"""From a sheet to listings: `tables` reads cells, `columns` names them, `rows` reads values, `plan` compares."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, timedelta
+from itertools import pairwise
 
 from tools import numbers
 from tools.text import fold, key, one_line, words
@@ -57,7 +58,7 @@ def bedrooms_in_title(title: str) -> int | None:
     found = words(title)
     counts = {
         int(count)
-        for before, word in zip(found, found[1:], strict=False)
+        for before, word in pairwise(found)
         if word in BEDROOM_WORDS
         and (count := before if before.isdecimal() and len(before) < 3 else COUNTS.exactly(before))
     }

@@ -116,7 +116,8 @@ def understand(table: Table, mapped: dict[str, str]) -> dict[str, int]:
         columns[field] = at
     if "type" not in columns and "type" not in mapped:
         unused = (at for at, sample in enumerate(samples) if at not in columns.values() and _names_types(sample))
-        columns |= {"type": at for at in [next(unused, None)] if at is not None}
+        if (first := next(unused, None)) is not None:
+            columns["type"] = first
     return dict(sorted(columns.items(), key=lambda each: each[1]))
 
 

@@ -83,7 +83,8 @@ def import_listings(
 
     facts = {
         "File": f"{upload.name}{f', sheet {table.sheet}' if table.sheet else ''}",
-        "Rows": f"{counts['rows']:,} read: {counted(counts['listings'], 'listing')}, {plan.repeated:,} repeated, {counts['unusable']:,} unusable",
+        "Rows": f"{counts['rows']:,} read: {counted(counts['listings'], 'listing')},"
+        f" {plan.repeated:,} repeated, {counts['unusable']:,} unusable",
         "Listings": f"{counts['new']:,} new, {counts['changed']:,} changed, {plan.unchanged:,} unchanged",
         "Columns": _columns_in_words(reader),
         **compact(**{"Where the file is silent": ", ".join(set or ())}),
@@ -147,7 +148,8 @@ def _findings(plan: Plan, reading: Reading) -> dict[str, str]:
         + "; ".join(f"{name} {shorten(change, 130)}" for name, change in differences(before.listing, after).items())
         for before, after in plan.changed[:MOST_NAMED]
     )
-    gone = f"{counted(len(plan.missing), 'available listing')}: {_some(plan.missing)}. Sold or withdrawn? Nothing is deleted: tell me which to mark."
+    gone = f"{counted(len(plan.missing), 'available listing')}: {_some(plan.missing)}."
+    gone += " Sold or withdrawn? Nothing is deleted: tell me which to mark."
     findings = {
         "As they will be stored": "\n".join(listings.describe(each) for each in plan.new[:EXAMPLES]),
         "Changes": "\n".join(changes),

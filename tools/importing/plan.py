@@ -46,7 +46,7 @@ class Plan:
             else:
                 terms = (listing.status or "available", listing.purpose or "sale", listing.currency or currency)
                 period = listing.period or "" if listing.purpose == "rent" else ""
-                plan.new.append(Listing(listing.ref, *terms, period, *listing[len(_TERMS) :]))
+                plan.new.append(Listing._make((listing.ref, *terms, period, *listing[len(_TERMS) :])))
         plan.missing = [ref for ref, each in unclaimed.items() if each.listing.status == "available"]
         return plan
 
