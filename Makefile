@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench soak eval docs
+
+run: .venv/has-postgres
+	@$(BIN)/simsar run
+
+test: .venv/has-dev
+	$(BIN)/pytest -q -n 3
+
+check: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: .venv/has-dev
+	$(BIN)/python -m tests.benchmarks.soak $(ARGS)
+
+eval: .venv/has-dev
+	$(BIN)/python -m tests.evals $(ARGS)
+
+docs: .venv/has-dev
+	$(BIN)/python -m tests.tool_reference
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Simsar needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# One extra of pyproject.toml, at the pinned versions.
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[$*]"
+	@touch $@

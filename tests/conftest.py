@@ -1,0 +1,109 @@
+import os
+import shutil
+from contextlib import closing, contextmanager
+from secrets import token_hex
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.config import Settings
+from store.database import Database
+from tests import postgres
+from tests.firm import HALA, KARIM, MONA, NORA, Clock, Desk, furnish
+from tests.world import World
+
+POSTGRES = os.environ.get(postgres.SETTING)
+NO_POSTGRES = pytest.mark.skipif(not POSTGRES, reason=f"PostgreSQL: {postgres.SETTING} is not set")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _apart_from_this_machine(monkeypatch, tmp_path):
+    """No setting, `.env` or data folder of the developer's is seen, and every address is on loopback."""
+    for name in Settings.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.setenv("SIMSAR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SLACK_API_URL", f"http://127.0.0.1:{postgres.free_port()}/api/")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", params=["sqlite", pytest.param("postgresql", marks=NO_POSTGRES)])
+def new_database(request, tmp_path_factory):
+    """Makes a database of one kind: empty, or a copy of the two invented firms."""
+    make = _postgres if request.param == "postgresql" else lambda source: _sqlite(tmp_path_factory, source)
+    with make(None) as original:
+        with closing(Database(original, Clock())) as database:
+            furnish(database)
+        yield lambda furnished=True: make(original if furnished else None)
+
+
+@contextmanager
+def _sqlite(folders, source):
+    file = folders.mktemp("db") / "simsar.db"
+    if source:
+        shutil.copy(source.removeprefix("sqlite:///"), file)
+    yield f"sqlite:///{file}"
+    shutil.rmtree(file.parent)
+
+
+@contextmanager
+def _postgres(source):
+    name = f"simsar_{token_hex(6)}"
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {source.rpartition('/')[2] if source else 'template0'}")
+        try:
+            yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def url(new_database):
+    with new_database() as made:
+        yield made
+
+
+@pytest.fixture
+def world(url):
+    with closing(World(url)) as made:
+        yield made
+
+
+@pytest.fixture
+def database(url):
+    with closing(Database(url, Clock())) as opened:
+        yield opened
+
+
+@pytest.fixture
+def hala(database):
+    return Desk(database, HALA)
+
+
+@pytest.fixture
+def mona(database):
+    return Desk(database, MONA)
+
+
+@pytest.fixture
+def karim(database):
+    return Desk(database, KARIM)
+
+
+@pytest.fixture
+def nora(database):
+    return Desk(database, NORA)
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test marked `only_on("sqlite")` gains nothing from the other database, or cannot run there."""
+    items[:] = [
+        item
+        for item in items
+        if not (only := item.get_closest_marker("only_on")) or item.callspec.params["new_database"] in only.args
+    ]

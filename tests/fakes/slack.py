@@ -1,0 +1,285 @@
+"""Slack's Web API on loopback. It keeps what was posted, and refuses what Slack refuses."""
+
+import html
+import json
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from aiohttp import web
+
+from bot.slack import manifest
+from tests.fakes import block_kit
+from tests.fakes.loopback import Gate
+
+APP_TOKEN, SIGNING_SECRET, CLIENT_ID, CLIENT_SECRET = "xapp-1-test", "signing-secret", "1.2", "client-secret"
+BOT = "UBOT"
+# What each method needs, by Slack's reference.
+SCOPES = {
+    "agents.sessions.setStatus": {"chat:write"},
+    "apps.connections.open": set(),
+    "auth.test": set(),
+    "chat.appendStream": {"chat:write"},
+    "chat.postEphemeral": {"chat:write"},
+    "chat.postMessage": {"chat:write"},
+    "chat.startStream": {"chat:write"},
+    "chat.stopStream": {"chat:write"},
+    "chat.update": {"chat:write"},
+    "conversations.history": {"im:history"},
+    "conversations.info": {"channels:read", "groups:read"},
+    "conversations.open": {"im:write"},
+    "conversations.replies": {"channels:history", "groups:history", "im:history"},
+    "files.info": {"files:read"},
+    "oauth.v2.access": set(),
+    "users.info": {"users:read"},
+    "views.open": set(),
+    "views.publish": set(),
+}
+
+
+class Person(NamedTuple):
+    id: str
+    name: str
+    team: str = "T1"
+    flags: tuple[str, ...] = ()
+
+    @property
+    def dm(self):
+        return f"D{self.id}"
+
+
+@dataclass
+class Message:
+    team: str
+    channel: str
+    ts: str
+    thread_ts: str | None
+    text: str = ""
+    blocks: list = field(default_factory=list)
+    metadata: dict = field(default_factory=dict)
+    only_for: str | None = None
+    is_streaming: bool = False
+    steps: list = field(default_factory=list)
+
+    @property
+    def shown(self):
+        """The words on the screen."""
+        return html.unescape("\n".join(block_kit.texts(self.blocks)) if self.blocks else self.text)
+
+    @property
+    def buttons(self):
+        return [node for node in block_kit.nodes(self.blocks) if node.get("type") == "button"]
+
+    @property
+    def labels(self):
+        return [button["text"]["text"] for button in self.buttons]
+
+
+class SlackError(Exception):
+    pass
+
+
+def token_of(team):
+    return f"xoxb-{team}-secret"
+
+
+class FakeSlack:
+    def __init__(self, background, people, now=time.time):
+        self.people = {person.id: person for person in people}
+        self.messages, self.calls, self.violations, self.sockets = [], [], [], []
+        self.homes, self.forms, self.files, self.acks = {}, [], {}, {}
+        self.statuses = defaultdict(list)
+        self.shared_channels, self.scopes = set(), manifest.scopes()
+        self._faults, self._by_ts = defaultdict(list), {}
+        self._now, self._last_ts = now, 0
+        routes = [web.route("*", "/api/{method}", self._api), web.get("/files/{id}", self._download)]
+        self.origin = background.serve([*routes, web.get("/socket", self._socket)])
+        self.url = f"{self.origin}/api/"
+
+    def fail(self, method, *faults):
+        """For the method's next calls: an error code, a status, a Gate, "drop", or "drop_after" it has taken effect."""
+        self._faults[method] += faults
+
+    def hold(self, method):
+        self.fail(method, gate := Gate())
+        return gate
+
+    def called(self, method):
+        return [arguments for name, arguments in self.calls if name == method]
+
+    def new_ts(self):
+        self._last_ts = max(self._last_ts + 1, int(self._now() * 1e6))
+        return f"{self._last_ts // 10**6}.{self._last_ts % 10**6:06d}"
+
+    def upload(self, name, content, content_type="application/octet-stream"):
+        self.files[file_id := f"F{len(self.files)}"] = (content, content_type)
+        return {"id": file_id, "name": name, "size": len(content), "url_private": f"{self.origin}/files/{file_id}"}
+
+    async def _api(self, request):
+        method = request.match_info["method"]
+        sent = await request.json() if request.content_type == "application/json" else await request.post()
+        arguments = {**request.query, **sent}
+        self.calls.append((method, arguments))
+        fault = self._faults[method].pop(0) if self._faults[method] else None
+        if isinstance(fault, Gate):
+            await fault.pass_through()
+        elif isinstance(fault, int):
+            return web.json_response({"ok": False, "error": "ratelimited"}, status=fault, headers={"Retry-After": "30"})
+        elif fault not in (None, "drop", "drop_after"):
+            return web.json_response({"ok": False, "error": fault})
+        try:
+            answer = {} if fault == "drop" else {"ok": True, **self._perform(method, request, arguments)}
+        except SlackError as error:
+            answer = {"ok": False, "error": str(error)}
+        if fault in ("drop", "drop_after"):
+            request.transport.abort()
+        return web.json_response(answer, headers={"x-oauth-scopes": ",".join(self.scopes)})
+
+    def _perform(self, method, request, arguments):
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        team = next((each.team for each in self.people.values() if token == token_of(each.team)), None)
+        if not {"apps.connections.open": token == APP_TOKEN, "oauth.v2.access": True}.get(method, team):
+            raise SlackError("invalid_auth")
+        if method not in SCOPES or not SCOPES[method] <= set(self.scopes):
+            self._refuse("missing_scope", method)
+        return getattr(self, "_" + method.replace(".", "_").lower())(team, **arguments)
+
+    def _refuse(self, error, why):
+        self.violations.append(f"{error}: {why}")
+        raise SlackError(error)
+
+    def _auth_test(self, team, **_):
+        return {"team_id": team, "team": f"Firm {team}", "user_id": BOT, "bot_id": "BBOT"}
+
+    def _apps_connections_open(self, _team, **_):
+        return {"url": f"{self.origin.replace('http', 'ws')}/socket"}
+
+    def _oauth_v2_access(self, _team, code, **_):
+        team = code.removeprefix("code-for-")
+        granted = {"access_token": token_of(team), "token_type": "bot", "scope": ",".join(self.scopes)}
+        return granted | {"app_id": "A1", "bot_user_id": BOT, "team": {"id": team}, "authed_user": {"id": "U0"}}
+
+    def _users_info(self, _team, user, **_):
+        if not (person := self.people.get(user)):
+            raise SlackError("user_not_found")
+        about = {"id": user, "team_id": person.team, "real_name": person.name, "tz": "Africa/Cairo"}
+        return {"user": about | dict.fromkeys(person.flags, True)}
+
+    def _conversations_open(self, team, users, **_):
+        if self.people[users].team != team:
+            self._refuse("user_not_found", "a DM with another workspace's token")
+        return {"channel": {"id": self.people[users].dm}}
+
+    def _conversations_info(self, _team, channel, **_):
+        return {"channel": {"id": channel, "is_ext_shared": channel in self.shared_channels}}
+
+    def _conversations_history(self, team, channel, ts=None, oldest=0, include_all_metadata=None, **_):
+        with_metadata = str(include_all_metadata).lower() in ("1", "true")
+        return {
+            "messages": [
+                {"ts": each.ts, "blocks": each.blocks} | ({"metadata": each.metadata} if with_metadata else {})
+                for each in self.messages
+                if (each.team, each.channel, each.thread_ts, each.only_for) == (team, channel, ts, None)
+                and float(each.ts) > float(oldest)
+            ]
+        }
+
+    _conversations_replies = _conversations_history
+
+    def _files_info(self, _team, file, **_):
+        return {"file": {"id": file, "url_private": f"{self.origin}/files/{file}"}}
+
+    def _chat_postmessage(self, team, channel, text="", blocks=(), thread_ts=None, metadata=None, **others):
+        self._check(text, blocks)
+        if others.get("unfurl_links") is not False or others.get("unfurl_media") is not False:
+            self.violations.append("a post that Slack may unfurl")
+        return self._keep(Message(team, channel, self.new_ts(), thread_ts, text, list(blocks), metadata or {}))
+
+    def _chat_postephemeral(self, team, channel, user, text, thread_ts=None, **_):
+        self._check(text, ())
+        return self._keep(Message(team, channel, self.new_ts(), thread_ts, text, only_for=user))
+
+    def _chat_update(self, team, channel, ts, text="", blocks=None, **_):
+        message = self._find(team, channel, ts)
+        if message.is_streaming:
+            raise SlackError("streaming_state_conflict")
+        self._check(text, blocks or ())
+        message.text, message.blocks = text, message.blocks if blocks is None else blocks
+        return {"ts": ts}
+
+    def _chat_startstream(self, team, channel, thread_ts, recipient_user_id=None, recipient_team_id=None, **_):
+        if not channel.startswith("D") and not (recipient_user_id and recipient_team_id):
+            self._refuse("missing_recipient_user_id", "a stream in a channel")
+        return self._keep(Message(team, channel, self.new_ts(), thread_ts, is_streaming=True))
+
+    def _chat_appendstream(self, team, channel, ts, chunks=(), **_):
+        if not (message := self._find(team, channel, ts)).is_streaming:
+            raise SlackError("message_not_in_streaming_state")
+        message.text += "".join(chunk["text"] for chunk in chunks if chunk["type"] == "markdown_text")
+        message.steps += [(chunk["title"], chunk["status"]) for chunk in chunks if chunk["type"] == "task_update"]
+        if len(message.text) > 12_000:
+            self._refuse("msg_too_long", "a stream")
+        return {"ts": ts}
+
+    def _chat_stopstream(self, team, channel, ts, **others):
+        self._chat_appendstream(team, channel, ts, **others)
+        self._find(team, channel, ts).is_streaming = False
+        return {"ts": ts}
+
+    def _agents_sessions_setstatus(self, _team, channel_id, thread_ts, status, title="", **_):
+        if status not in ("processing", "active", "suspended", "closed") or len(title) > 200:
+            self._refuse("invalid_arguments", "a status")
+        self.statuses[channel_id, thread_ts].append(status)
+        return {}
+
+    def _views_open(self, _team, trigger_id, view, **_):
+        self.forms.append(self._view(view) | {"id": f"V{trigger_id}"})
+        return {}
+
+    def _views_publish(self, team, user_id, view, **_):
+        self.homes[user_id] = Message(team, "", "", None, blocks=self._view(view)["blocks"])
+        return {}
+
+    def _view(self, view):
+        view = json.loads(view) if isinstance(view, str) else view
+        if problem := block_kit.problem_with_view(view):
+            self._refuse("invalid_arguments", problem)
+        return view
+
+    def _check(self, text, blocks):
+        if not text or len(text) > 4000:
+            self._refuse("msg_too_long" if text else "no_text", f"a text of {len(text)} characters")
+        if problem := block_kit.problem_with_message(list(blocks)):
+            self._refuse("invalid_blocks", problem)
+
+    def _keep(self, message):
+        if message.channel[0] not in "CGD":
+            self._refuse("channel_not_found", message.channel)
+        self.messages.append(message)
+        self._by_ts[message.team, message.channel, message.ts] = message
+        return {"channel": message.channel, "ts": message.ts}
+
+    def _find(self, *key):
+        if key not in self._by_ts:
+            raise SlackError("message_not_found")
+        return self._by_ts[key]
+
+    async def _download(self, request):
+        if not request.headers.get("Authorization", "").startswith("Bearer xoxb-"):
+            return web.Response(text="<html>Sign in</html>", content_type="text/html")
+        content, content_type = self.files[request.match_info["id"]]
+        return web.Response(body=content, content_type=content_type)
+
+    async def _socket(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"type": "hello"})
+        self.sockets.append(socket)
+        try:
+            async for frame in socket:
+                ack = frame.json()
+                self.acks.pop(ack["envelope_id"]).set_result(ack.get("payload") or {})
+        finally:
+            self.sockets.remove(socket)
+        return socket

@@ -1,0 +1,263 @@
+"""The whole bot, in this process, between a fake Slack and a fake model."""
+
+import asyncio
+import io
+import json
+from contextlib import AsyncExitStack
+from urllib.parse import parse_qs, urlsplit
+
+import aiohttp
+from sqlalchemy import exists, select
+
+from bot import telemetry
+from bot.config import Settings
+from bot.service import Service
+from store import sweeps
+from store.database import Database
+from store.tables import Parcel
+from tests.fakes import model as fake_model
+from tests.fakes import slack as fake_slack
+from tests.fakes import slack_events
+from tests.fakes.loopback import Background, eventually
+from tests.fakes.mailbox import Mailbox
+from tests.fakes.model import FakeModel, call
+from tests.fakes.slack import BOT, FakeSlack
+from tests.firm import HALA, MONA, PEOPLE, Clock, Desk
+
+OAUTH = {
+    "slack_client_id": fake_slack.CLIENT_ID,
+    "slack_client_secret": fake_slack.CLIENT_SECRET,
+    "simsar_secret_key": "a key that is long enough",
+}
+
+
+def booking(ref="S1001", customer="Sara", day="tomorrow", time="17:00"):
+    return call("create_viewing", property=ref, customer=customer, day=day, time=time)
+
+
+def settings_for(slack, model):
+    return {
+        "slack_bot_token": fake_slack.token_of("T1"),
+        "slack_signing_secret": fake_slack.SIGNING_SECRET,
+        "slack_api_url": slack.url,
+        "openai_api_key": fake_model.KEY,
+        "openai_base_url": model.url,
+    }
+
+
+class Bot:
+    """One life of one replica."""
+
+    def __init__(self, world):
+        self.database = Database(world.url, world.clock)
+        self._background, self._stack = world.background, AsyncExitStack()
+
+        async def start():
+            self.service = Service(Settings(_env_file=None, **world.settings), self.database)
+            self.service.model.first_pause = self.service.agent.pause_after_failure = 0.001
+            await self._stack.enter_async_context(self.service.running())
+
+        try:
+            world.background.run(start())
+        except Exception:
+            self.database.close()
+            raise
+        self.url = f"http://127.0.0.1:{self.service.port}"
+
+    def stop(self):
+        self._background.run(self._stack.aclose())
+        self.database.close()
+
+
+class World:
+    def __init__(self, url, **settings):
+        self.url, self.clock, self.background = url, Clock(), Background()
+        self.slack = FakeSlack(self.background, PEOPLE, lambda: self.clock().timestamp())
+        self.model, self.mailbox = FakeModel(self.background), Mailbox(self.background)
+        mail = {"simsar_smtp_url": self.mailbox.url, "simsar_mail_from": "Nile Homes <desk@example.com>"}
+        self.settings = settings_for(self.slack, self.model) | mail | {"simsar_port": 0} | settings
+        self.database = Database(url, self.clock)
+        self.http = self.background.run(_session())
+        self.bots, self._log = [], io.StringIO()
+        telemetry.configure(self._log)
+
+    @property
+    def bot(self):
+        """Started when it is first needed."""
+        return self.bots[-1] if self.bots else self.add_replica()
+
+    def add_replica(self):
+        self.bots.append(Bot(self))
+        if self.settings.get("slack_app_token"):
+            eventually(lambda: len(self.slack.sockets) == len(self.bots))
+        return self.bots[-1]
+
+    def stop(self, **new_settings):
+        """The next thing that needs the bot starts it again."""
+        while self.bots:
+            self.bots.pop().stop()
+        eventually(lambda: not self.slack.sockets)
+        self.settings |= new_settings
+
+    def close(self):
+        self.stop()
+        self.background.run(self.http.close())
+        self.mailbox.close()
+        self.background.close()
+        self.database.close()
+        telemetry.configure()
+        assert self.slack.violations + self.model.violations == []
+
+    def desk(self, person=HALA):
+        return Desk(self.database, person, Settings(_env_file=None, **self.settings).policy)
+
+    def rows(self, table):
+        return self.desk().rows(table)
+
+    @property
+    def log(self):
+        return [json.loads(line) for line in self._log.getvalue().splitlines()]
+
+    def deliver(self, *payloads, retry=0):
+        """All at once, shared among the replicas. Gives the acks."""
+        bots = self.bots or [self.bot]
+
+        async def together():
+            sends = (
+                slack_events.over_socket(self.slack, payload, retry)
+                if self.settings.get("slack_app_token")
+                else slack_events.over_http(self.http, bots[at % len(bots)].url, payload, retry)
+                for at, payload in enumerate(payloads)
+            )
+            return await asyncio.gather(*sends)
+
+        return self.background.run(together())
+
+    def send(self, *payloads):
+        """Deliver, see that each is acked, and wait for all that follows. Gives the messages that appeared."""
+        seen = len(self.slack.messages)
+        assert None not in self.deliver(*payloads)
+        self.settle()
+        return self.slack.messages[seen:]
+
+    def settle(self):
+        service = self.bot.service
+
+        def is_quiet():
+            self.background.run(service.remind())
+            for _ in range(20):
+                if not self.is_busy():
+                    return True
+                self.background.run(asyncio.sleep(0.01))
+            return self.background.run(service.sweep())
+
+        self.background.run(service.sweep())
+        eventually(is_quiet, timeout=30)
+        if self.has_due_reminders():
+            self.settle()
+
+    def is_busy(self):
+        with self.database.across_orgs() as across:
+            mailing = exists().where(Parcel.outcome.is_(None), Parcel.via == "mail", Parcel.in_doubt)
+            # Twice, as work may move from one table to another between two queries.
+            return any(sweeps.unfinished_jobs(across, self.clock()) or across.scalar(select(mailing)) for _ in range(2))
+
+    def has_due_reminders(self):
+        with self.database.across_orgs() as across:
+            return bool(sweeps.due_reminders(across, self.clock(), "slack"))
+
+    def wait(self, until=None, **span):
+        """Move the clock. Gives the messages that this brought."""
+        seen = len(self.slack.messages)
+        self.clock.set(until) if until else self.clock.move(**span)
+        self.settle()
+        return self.slack.messages[seen:]
+
+    def thread(self, person=MONA, channel="C1"):
+        return Thread(self, person, channel)
+
+    def dm(self, person=MONA, thread_ts=None):
+        return Thread(self, person, person.dm, thread_ts)
+
+    def pressing(self, person, message, label):
+        return slack_events.press(person, message, message.buttons[message.labels.index(label)])
+
+    def press(self, person, message, label):
+        return self.send(self.pressing(person, message, label))
+
+    def submit(self, person, **entered):
+        """The form that was opened last. Gives its errors."""
+        [ack] = self.deliver(slack_events.submission(person, self.slack.forms[-1], entered))
+        self.settle()
+        return ack.get("errors")
+
+    def open_home(self, person):
+        self.send(slack_events.event({"type": "app_home_opened", "user": person.id, "tab": "home"}, person.team))
+        return self.slack.homes[person.id]
+
+    def get(self, path, **options):
+        async def fetch(url):
+            async with self.http.get(url, allow_redirects=False, **options) as response:
+                return response.status, await response.text(), response.headers
+
+        return self.background.run(fetch(f"{self.bot.url}{path}"))
+
+    def install(self, team):
+        _, page, headers = self.get("/slack/install")
+        state = parse_qs(urlsplit(page.split('href="http')[1].split('"')[0].replace("&amp;", "&")).query)["state"][0]
+        cookie = {"Cookie": headers["Set-Cookie"].split(";")[0]}
+        return self.get(f"/slack/oauth_redirect?code=code-for-{team}&state={state}", headers=cookie)[0]
+
+
+class Thread:
+    """In a channel it begins with a mention. In a DM with no thread, every message is at the top level."""
+
+    def __init__(self, world, person, channel, ts=None):
+        self.world, self.person, self.channel, self.ts = world, person, channel, ts
+
+    def saying(self, text, *steps, by=None, mention=None, **others):
+        """The event for a message, and the model's script for it."""
+        world, is_dm = self.world, self.channel.startswith("D")
+        world.model.on(text, *steps)
+        world.clock.move(seconds=1)
+        ts, thread_ts = world.slack.new_ts(), self.ts
+        self.ts = thread_ts if is_dm else thread_ts or ts
+        typed = f"<@{BOT}> {text}" if mention or (mention is None and not thread_ts and not is_dm) else text
+        inner = slack_events.message(by or self.person, typed, self.channel, ts, thread_ts, **others)
+        is_shared = self.channel in world.slack.shared_channels
+        return slack_events.event(inner, self.person.team, is_ext_shared_channel=is_shared)
+
+    def say(self, text, *steps, **options):
+        """Gives the last message that it brought, if any."""
+        brought = self.world.send(self.saying(text, *steps, **options))
+        return brought[-1] if brought else None
+
+    def upload(self, name, content, text="", content_type="text/csv"):
+        file = self.world.slack.upload(name, content.encode() if isinstance(content, str) else content, content_type)
+        return self.say(text, subtype="file_share", files=[file])
+
+    def approve(self, text, *steps, **options):
+        """Ask for a write and approve it. Gives its card."""
+        card = self.say(text, *steps, **options)
+        self.world.press(options.get("by", self.person), card, "Approve")
+        assert "Approved by" in card.shown
+        return card
+
+    @property
+    def messages(self):
+        here = (each for each in self.world.slack.messages if each.channel == self.channel and not each.only_for)
+        return [each for each in here if self.ts in (None, each.thread_ts)]
+
+    @property
+    def answers(self):
+        """The prose of each message that has some."""
+        prose = ([block["text"] for block in each.blocks if block["type"] == "markdown"] for each in self.messages)
+        return ["\n".join(parts) for parts in prose if parts]
+
+    @property
+    def statuses(self):
+        return self.world.slack.statuses[self.channel, self.ts]
+
+
+async def _session():
+    return aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
