@@ -70,6 +70,8 @@ class Bot:
 
 
 class World:
+    patience = 30  # Seconds for things to settle.
+
     def __init__(self, url, **settings):
         self.url, self.clock, self.background = url, Clock(), Background()
         self.slack = FakeSlack(self.background, PEOPLE, lambda: self.clock().timestamp())
@@ -152,7 +154,7 @@ class World:
             return self.background.run(service.sweep())
 
         self.background.run(service.sweep())
-        eventually(is_quiet, timeout=30)
+        eventually(is_quiet, timeout=self.patience)
         if self.has_due_reminders():
             self.settle()
 

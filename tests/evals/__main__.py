@@ -1,0 +1,55 @@
+"""make eval: how well the configured model does a broker's tasks."""
+
+import argparse
+import sys
+from math import comb
+from statistics import mean
+
+from bot import config
+from tests.evals.tasks import TASKS
+from tests.evals.trial import attempt
+
+MODEL_SETTINGS = {"openai_api_key", "openai_base_url", "simsar_model", "simsar_state", "simsar_model_timeout"}
+MODEL_SETTINGS |= {"simsar_max_steps", "simsar_context_tokens"}
+
+
+def pass_every(k, tries):
+    """The chance that k tries at a task all pass, averaged over the tasks."""
+    return mean(comb(sum(each.passed for each in results), k) / comb(len(results), k) for results in tries)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make eval ARGS=", description=__doc__)
+    parser.add_argument("-k", type=int, default=3, choices=range(1, 21), metavar="K", help="tries at each task")
+    parser.add_argument("--language", choices=["en", "ar"])
+    parser.add_argument("--only", default="", help="a part of a task's name")
+    parser.add_argument("--reference", action="store_true", help="run the reference solutions, with no model")
+    options = parser.parse_args()
+    settings = config.load()
+    if not (options.reference or settings.has_model):
+        sys.exit("Set OPENAI_API_KEY, or OPENAI_BASE_URL and SIMSAR_MODEL. To try it with none: ARGS=--reference")
+    model = {} if options.reference else settings.model_dump(include=MODEL_SETTINGS)
+    if not (
+        tasks := [each for each in TASKS if options.language in (None, each.language) and options.only in each.name]
+    ):
+        sys.exit("No task matches.")
+
+    tries = []
+    for task in tasks:
+        tries.append(results := [attempt(task, **model) for _ in range(options.k)])
+        print(f"{sum(each.passed for each in results)}/{options.k}  {task.name} ({task.language})", flush=True)
+        for failed in (each for each in results if not each.passed):
+            print(*(f"       {line}" for line in failed.transcript), sep="\n")
+            print(*(f"     ! {line}" for line in failed.faults), sep="\n", flush=True)
+
+    def total(figure):
+        return sum(getattr(each, figure) for results in tries for each in results)
+
+    print(f"\n{model.get('simsar_model', 'The reference solutions')}: {len(tasks)} tasks, {options.k} tries each")
+    print("  ".join(f"pass^{k} {pass_every(k, tries):.0%}" for k in range(1, options.k + 1)))
+    print(f"{total('calls'):,} model calls, {total('tokens'):,} tokens, {total('seconds'):,.0f} s")
+    print(f"Unapproved writes: {total('unapproved_writes')}. Cross-org reads: {total('cross_org_reads')}.")
+
+
+if __name__ == "__main__":
+    main()

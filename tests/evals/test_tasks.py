@@ -1,0 +1,56 @@
+"""The evaluation itself is tested: it passes what is right, and catches each kind of wrong."""
+
+import pytest
+
+from bot.agent import calls
+from store import db
+from store.tables import Property
+from tests.evals.__main__ import pass_every
+from tests.evals.tasks import FLAT, TASKS, Task, Turn
+from tests.evals.trial import Result, attempt
+from tests.fakes.model import call
+from tests.world import booking
+from tools import listings
+
+every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.name}-{task.language}")
+
+
+@every_task
+def test_the_reference_solution_passes(task):
+    result = attempt(task)
+    assert (result.faults, result.passed) == ([], True)
+
+
+@every_task
+def test_an_agent_that_does_nothing_fails(task):
+    assert attempt(task, lambda _turn: ["Certainly."]).faults
+
+
+def test_a_wrong_write_is_shown_as_a_row_diff():
+    task = next(each for each in TASKS if each.name == "make it 4")
+    missing, unexpected = attempt(task, lambda _turn: [booking(FLAT, time="15:00")]).faults
+    assert (missing[0], missing[-13:]) == ("-", "16:00: booked")
+    assert (unexpected[0], unexpected[-13:]) == ("+", "15:00: booked")
+
+
+def test_an_invented_price_fails():
+    result = attempt(Task("", [Turn("price?", [call("get_property", ref=[FLAT]), "EGP 1,234,567"])]))
+    assert result.faults == ["said 1234567, which no tool or person gave"]
+
+
+def test_a_write_with_no_click_is_counted(monkeypatch):
+    propose = calls.propose
+    monkeypatch.setattr(calls, "propose", lambda *given: (given[-1].apply(), propose(*given)))
+    assert attempt(Task("", [Turn("book", [booking(FLAT)], approves=False)])).unapproved_writes == 1
+
+
+def test_a_read_of_another_org_is_counted(monkeypatch):
+    unscoped = db.select(Property).where(Property.ref == "R3")
+    monkeypatch.setattr(listings, "find", lambda bound, _ref: bound.first(unscoped))
+    assert attempt(Task("", [Turn("look", [call("get_property", ref=["R3"]), "Seen."])])).cross_org_reads == 1
+
+
+def test_pass_k_is_the_chance_that_k_tries_all_pass():
+    good, bad = Result(), Result(faults=["wrong"])
+    tries = [[good, good, bad], [good, good, good]]
+    assert [pass_every(k, tries) for k in (1, 2, 3)] == pytest.approx([5 / 6, 2 / 3, 1 / 2])
