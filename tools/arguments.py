@@ -78,7 +78,7 @@ Size = Annotated[float, Field(ge=0, le=1e9)]
 Amount = Annotated[
     Decimal, Field(ge=0, lt=numbers.MAX_PRICE), BeforeValidator(_amount), WithJsonSchema({"type": "number"})
 ]
-Day = Annotated[Line, AfterValidator(_day)]
+Day = Annotated[Line, AfterValidator(_day), about("YYYY-MM-DD, today, tomorrow or a weekday")]
 ClockTime = Annotated[time, BeforeValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
 Email = Annotated[Line, AfterValidator(_email)]
 Currency = Annotated[Line, AfterValidator(_currency)]

@@ -6,10 +6,12 @@ import json
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import ErrorDetails
 
 import tools
 from store.tables import Json
@@ -68,12 +70,15 @@ class Tool:
         try:
             return dict(self.parameters.model_validate(present))
         except ValidationError as invalid:
-            faults = "; ".join(
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
-                for fault in invalid.errors()
-            )
-            accepted = ", ".join(self.parameters.model_fields)
-            raise Refusal(f"Invalid arguments. {faults}. {self.name} takes: {accepted}.") from None
+            faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {self._cause(each)}" for each in invalid.errors())
+            raise Refusal(f"Invalid arguments. {faults}. Correct that and try again.") from None
+
+    def _cause(self, fault: ErrorDetails) -> str:
+        if fault["type"] != "extra_forbidden":
+            return fault["msg"].removeprefix("Value error, ")
+        known = list(self.parameters.model_fields)
+        near = get_close_matches(str(fault["loc"][-1]), known, cutoff=0.7)
+        return f"there is no such argument ({'use ' + ' or '.join(near) if near else 'there are ' + ', '.join(known)})"
 
 
 def tool(run: Callable[..., Outcome]) -> Tool:

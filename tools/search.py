@@ -126,7 +126,7 @@ def search_properties(
     ctx: ToolContext,
     city: Line | None = None,
     district: Line | None = None,
-    type: Annotated[PropertyType | None, about("apartment, villa, ...")] = None,
+    type: Annotated[PropertyType | None, about("in the user's word")] = None,
     purpose: Purpose | None = None,
     min_price: Amount | None = None,
     max_price: Amount | None = None,

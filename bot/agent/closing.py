@@ -19,14 +19,10 @@ _SILENT = ("noted", "ignored", "turned_away", "over_limit")
 def answer(db: Db, turn: Turn) -> None:
     """The model has answered, or waits for its cards."""
     own = [entry.item for entry in turn.own_entries]
-    # Its last response: what it said before an earlier round of calls was a preamble.
-    said_last = own[
-        max(
-            (at for at, item in enumerate(own) if item.get("type") == items.OUTPUT and items.spoken(own[at:])),
-            default=0,
-        ) :
-    ]
-    _reply(db, turn, items.spoken(said_last))
+    # What it said before an earlier round of calls was a preamble.
+    rounds = (at for at, item in enumerate(own) if item.get("type") == items.OUTPUT and items.spoken(own[at:]))
+    text = items.spoken(own[max(rounds, default=0) :])
+    _reply(db, turn, "\n\n".join(filter(None, (text, _disclaimer(turn)))))
     _show_cards(db, turn)
     finish(db, turn, "paused" if turn.proposed else "answered")
 
@@ -74,6 +70,13 @@ def _done(turn: Turn) -> str:
         if payload.get("ending") == "applied"
         else ""
     )
+
+
+def _disclaimer(turn: Turn) -> str:
+    """A model may say "booked" of a write that was refused before it had a card."""
+    writes = {tool.name for tool in turn.rules.registry if tool.requires_confirmation}
+    tried = any(call["name"] in writes for call, _ in items.steps(turn.own_entries))
+    return say(turn.address.language, "(Nothing was changed.)") if tried and not (turn.proposed or _done(turn)) else ""
 
 
 def _reply(db: Db, turn: Turn, text: str, *, rated: bool = True) -> None:

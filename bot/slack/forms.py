@@ -50,8 +50,8 @@ def values(view: Json) -> Json:
 
 def error(fields: Json, refusal: str) -> dict[str, str]:
     """Beside the field that it names, or else the last."""
-    name = next((name for name in fields if name in refusal.partition(" takes: ")[0]), list(fields)[-1])
-    return {name: plain(refusal.partition(". update_settings takes")[0], 600)["text"]}
+    name = next((name for name in fields if name in refusal), list(fields)[-1])
+    return {name: plain(refusal, 600)["text"]}
 
 
 def _when(zone: str, language: str) -> list[Json]:
