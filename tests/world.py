@@ -3,7 +3,7 @@
 import asyncio
 import io
 import json
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
@@ -23,6 +23,7 @@ from tests.fakes.mailbox import Mailbox
 from tests.fakes.model import FakeModel, call
 from tests.fakes.slack import BOT, FakeSlack
 from tests.firm import HALA, MONA, PEOPLE, Clock, Desk
+from tests.fuse import Dead, Fuse
 
 OAUTH = {
     "slack_client_id": fake_slack.CLIENT_ID,
@@ -56,6 +57,7 @@ class Bot:
             self.service = Service(Settings(_env_file=None, **world.settings), self.database)
             self.service.model.first_pause = self.service.agent.pause_after_failure = 0.001
             await self._stack.enter_async_context(self.service.running())
+            world.fuse.wire(self.service)
 
         try:
             world.background.run(start())
@@ -70,7 +72,7 @@ class Bot:
 
 
 class World:
-    patience = 30  # Seconds for things to settle.
+    patience, pace = 30, 0.005  # Seconds for things to settle, and between looks.
 
     def __init__(self, url, **settings):
         self.url, self.clock, self.background = url, Clock(), Background()
@@ -80,7 +82,7 @@ class World:
         self.settings = settings_for(self.slack, self.model) | mail | {"simsar_port": 0} | settings
         self.database = Database(url, self.clock)
         self.http = self.background.run(_session())
-        self.bots, self._log = [], io.StringIO()
+        self.bots, self.fuse, self._log = [], Fuse(), io.StringIO()
         telemetry.configure(self._log)
 
     @property
@@ -142,15 +144,26 @@ class World:
         self.settle()
         return self.slack.messages[seen:]
 
+    def survive(self, *payloads):
+        """Like `send`. If the bot dies meanwhile, another starts, and Slack repeats what was not acked."""
+        acks = self.deliver(*payloads)
+        with suppress(Dead):
+            self.settle()
+        if self.fuse.has_blown:
+            self.stop()
+            self.fuse.has_blown = False
+            self.clock.move(minutes=1)
+            self.send(*(payload for payload, ack in zip(payloads, acks, strict=True) if ack is None))
+
     def settle(self):
         service = self.bot.service
 
         def is_quiet():
             self.background.run(service.remind())
-            for _ in range(20):
+            for _ in range(40):
                 if not self.is_busy():
                     return True
-                self.background.run(asyncio.sleep(0.01))
+                self.background.run(asyncio.sleep(self.pace))
             return self.background.run(service.sweep())
 
         self.background.run(service.sweep())

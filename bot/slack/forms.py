@@ -50,7 +50,7 @@ def values(view: Json) -> Json:
 
 def error(fields: Json, refusal: str) -> dict[str, str]:
     """Beside the field that it names, or else the last."""
-    name = next((name for name in fields if name in refusal), list(fields)[-1])
+    name = next((name for name in fields if f" {name}" in refusal), list(fields)[-1])
     return {name: plain(refusal, 600)["text"]}
 
 

@@ -29,7 +29,8 @@ def safe_markdown(text: str, links: Collection[str] = ()) -> str:
 
     def word(found: re.Match[str]) -> str:
         before, *rest = _URL.split(found[0], maxsplit=1) if len(found[0]) < 2000 else [found[0]]
-        if rest and rest[0] in links:
+        # The closing punctuation may be the sentence's, or the link's own.
+        if rest and any(rest[0] + rest[1][:end] in links for end in range(len(rest[1]) + 1)):
             return f"{_inert_markdown(before)}{rest[0]}{rest[1]}"
         return _inert_markdown(found[0])
 
@@ -45,8 +46,8 @@ def pieces(escaped: str, limit: int) -> Iterator[str]:
     """Split, never cut: at a line's end or a space where there is one, and never inside an escape."""
     while len(escaped) > limit:
         breaks = (escaped.rfind(mark, limit // 2, limit) for mark in ("\n\n", "\n", " "))
-        at = next((each for each in breaks if each > 0), limit)
-        at = start if (start := escaped.rfind("&", at - 4, at)) > 0 and ";" not in escaped[start:at] else at
+        escape = escaped.rfind("&", limit - 4, limit)
+        at = next((each for each in (*breaks, escape) if each > 0), limit)
         yield escaped[:at]
         escaped = escaped[at:].lstrip()
     if escaped.strip():
@@ -66,12 +67,12 @@ def typed(text: str, bot_user_id: str) -> str:
 
 
 def _inert(word: str) -> str:
-    word = _BROADCAST.sub("@\u2060", word)
+    word = _BROADCAST.sub("@\u2060", word).replace("](", "] (")
     if "://" in word or (("." in word or "。" in word) and not (len(word) < 300 and _HARMLESS.fullmatch(word))):
         return _DOT_IN_HOST.sub("[.]", word.replace("://", "[:]//"))
     return word
 
 
 def _inert_markdown(word: str) -> str:
-    unlinked = word.replace("<", "&lt;").replace(">", "&gt;").replace("](", "] (").replace("]:", "]\u2060:")
+    unlinked = word.replace("<", "&lt;").replace(">", "&gt;").replace("]:", "]\u2060:")
     return ">" if word == ">" else _inert(unlinked)

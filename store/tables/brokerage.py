@@ -170,6 +170,7 @@ class Reminder(Owned):
 
 class Upload(Owned):
     __tablename__ = "uploads"
+    __table_args__ = {"sqlite_autoincrement": True}  # An old card must not come to mean a new file.
 
     name: Mapped[str]
     content: Mapped[bytes]

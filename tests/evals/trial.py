@@ -35,7 +35,8 @@ class Result:
 def attempt(task, script=lambda turn: turn.solution, **settings):
     """With the scripted model, unless the settings name another."""
     with tempfile.TemporaryDirectory() as folder, closing(World(f"sqlite:///{folder}/firm.db", **settings)) as world:
-        world.patience = 24 * 3600  # The bot has its own deadline for the model.
+        if settings:
+            world.patience, world.pace = 24 * 3600, 0.25  # The bot has its own deadline for the model.
         _prepare(world, task)
         result, thread, start, began = Result(), world.thread(), snapshot(world), time.monotonic()
         for turn in task.turns:

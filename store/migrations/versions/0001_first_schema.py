@@ -215,6 +215,7 @@ def _tables() -> None:
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["org_id"], ["orgs.id"], name="fk_uploads_org_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_uploads"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "approvals",

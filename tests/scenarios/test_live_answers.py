@@ -1,0 +1,84 @@
+"""Status, steps and streaming are a courtesy: whatever becomes of them, the answer arrives whole and once."""
+
+import pytest
+
+from store.tables import Approval, Feedback
+from tests.fakes import block_kit, slack_events
+from tests.fakes.loopback import eventually
+from tests.fakes.model import call
+from tests.firm import MONA
+from tests.world import booking
+
+ANSWER = "There are several flats, and the first is the cheapest."
+
+
+def test_a_status_then_steps_then_the_streamed_answer(world):
+    thread = world.thread()
+    reply = thread.say("flats in Maadi", call("search_properties", district="Maadi"), ANSWER)
+    assert thread.statuses == ["processing", "active"]
+    assert world.slack.called("agents.sessions.setStatus")[0]["title"] == "flats in Maadi"
+    assert reply.steps == [("Search properties", "in_progress"), ("Search properties", "complete")]
+    assert "".join(block_kit.texts([each["chunks"] for each in world.slack.called("chat.appendStream")])) == ANSWER
+    assert (thread.messages, thread.answers, reply.is_streaming) == ([reply], [ANSWER], False)
+
+
+@pytest.mark.parametrize(
+    ("method", "fault"),
+    [
+        ("agents.sessions.setStatus", "not_allowed"),
+        ("agents.sessions.setStatus", 429),
+        ("chat.startStream", "not_allowed"),
+        ("chat.startStream", 429),
+        ("chat.startStream", "drop_after"),
+        ("chat.appendStream", "message_not_in_streaming_state"),
+        ("chat.appendStream", "drop_after"),
+        ("chat.stopStream", "drop_after"),
+        ("chat.stopStream", 429),
+        ("chat.update", "drop_after"),
+        ("chat.update", "invalid_blocks"),
+    ],
+)
+def test_whatever_slack_refuses_the_answer_arrives_whole_and_once(world, method, fault):
+    world.slack.fail(method, fault)
+    thread = world.thread()
+    thread.say("hello", ANSWER)
+    world.wait(minutes=1)
+    assert [each.shown.count(ANSWER) for each in thread.messages if each.shown] == [1]
+    assert thread.statuses[-1] == "active"
+
+
+def test_a_long_answer_is_split_and_not_cut(world):
+    words = [f"كلمة{number}&" for number in range(3000)]
+    thread = world.thread()
+    thread.say("go on", " ".join(words))
+    assert len(thread.messages) > 3
+    assert " ".join(thread.answers).split() == words
+
+
+def test_a_pause_and_its_end_change_the_status(world):
+    thread = world.thread()
+    card = thread.say("book it", booking(), "Booked.")
+    assert thread.statuses[-1] == "suspended"
+    world.press(MONA, card, "Approve")
+    assert thread.statuses[-1] == "active"
+
+
+@pytest.mark.parametrize("place", ["thread", "dm"])
+def test_after_stop_there_is_no_call_and_no_card(world, place):
+    thread, gate = getattr(world, place)(), world.model.hold()
+    world.deliver(asked := thread.saying("book it", booking()))
+    eventually(lambda: gate.arrived)
+    where = {"channel": thread.channel, "thread_ts": asked["event"]["ts"]}
+    [stopped] = world.send(slack_events.event({"type": "agent_session_stopped", "user": MONA.id, **where}))
+    gate.open()
+    assert (stopped.shown, world.rows(Approval), len(world.model.requests)) == ("Stopped.", [], 1)
+    assert world.slack.statuses[tuple(where.values())][-1] == "active"
+    assert "Yes." in thread.say("still there?", "Yes.").shown
+
+
+def test_thumbs_are_stored_and_the_last_one_counts(world):
+    reply = world.thread().say("hello", "Hi.")
+    [thumbs] = reply.blocks[-1]["elements"]
+    for thumb in ("positive_button", "negative_button"):
+        world.send(slack_events.press(MONA, reply, thumbs[thumb] | {"action_id": thumbs["action_id"]}))
+    assert [(each.user_id, each.good) for each in world.rows(Feedback)] == [(MONA.id, False)]
