@@ -105,5 +105,6 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [
         item
         for item in items
-        if not (only := item.get_closest_marker("only_on")) or item.callspec.params["new_database"] in only.args
+        if not ((only := item.get_closest_marker("only_on")) and "new_database" in item.fixturenames)
+        or item.callspec.params["new_database"] in only.args
     ]

@@ -71,14 +71,14 @@ class Tool:
             return dict(self.parameters.model_validate(present))
         except ValidationError as invalid:
             faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {self._cause(each)}" for each in invalid.errors())
-            raise Refusal(f"Invalid arguments. {faults}. Correct that and try again.") from None
+            accepted = ", ".join(self.parameters.model_fields)
+            raise Refusal(f"Invalid arguments. {faults}. {self.name} takes: {accepted}.") from None
 
     def _cause(self, fault: ErrorDetails) -> str:
         if fault["type"] != "extra_forbidden":
             return fault["msg"].removeprefix("Value error, ")
-        known = list(self.parameters.model_fields)
-        near = get_close_matches(str(fault["loc"][-1]), known, cutoff=0.7)
-        return f"there is no such argument ({'use ' + ' or '.join(near) if near else 'there are ' + ', '.join(known)})"
+        near = get_close_matches(str(fault["loc"][-1]), self.parameters.model_fields, cutoff=0.7)
+        return f"there is no such argument, so {'use ' + ' or '.join(near) if near else 'leave it out'}"
 
 
 def tool(run: Callable[..., Outcome]) -> Tool:

@@ -95,7 +95,7 @@ class Search:
     def filters(self, markets: list[Market]) -> Json:
         wanted = self.wanted
         _, currency, period = only = markets[0] if len(markets) == 1 else Market("", "", "")
-        if markets and "currency" in wanted and not currency:
+        if markets and "currency" in wanted and not any(market.currency for market in markets):
             self.notes.append("The currency of these listings is not recorded.")
         return self.places | compact(
             type=wanted.get("type"),

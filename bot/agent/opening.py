@@ -90,7 +90,7 @@ def _message(db: Db, turn: Turn, author: Member, attachments: Sequence[Attachmen
 def _say(db: Db, turn: Turn, author: Member, text: str) -> None:
     """The clock and the speaker go here, and not in the instructions, which must stay the same to be cached."""
     sent = turn.event.at.astimezone(zone := turn.rules.policy.zone(db.org, author))
-    turn.append(items.said(f"[{sent:%A %Y-%m-%d %H:%M} {zone}, {author.name} ({author.role})]\n{text}"))
+    turn.append(items.said(f"[{author.name}, {author.role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
     if not turn.conversation.title:
         turn.change(title=shorten(one_line(text), 80) or "…")
 

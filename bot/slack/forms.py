@@ -1,5 +1,7 @@
 """Forms. Each is a way to call one tool: its fields are that tool's arguments."""
 
+import re
+
 from bot.phrases import say
 from bot.slack.blocks import plain
 from store.database import to_json
@@ -50,8 +52,9 @@ def values(view: Json) -> Json:
 
 def error(fields: Json, refusal: str) -> dict[str, str]:
     """Beside the field that it names, or else the last."""
-    name = next((name for name in fields if f" {name}" in refusal), list(fields)[-1])
-    return {name: plain(refusal, 600)["text"]}
+    cause = re.sub(r" \w+ takes: .*", "", refusal)  # The form itself shows what the tool takes.
+    name = next((name for name in fields if f" {name}" in cause), list(fields)[-1])
+    return {name: plain(cause, 600)["text"]}
 
 
 def _when(zone: str, language: str) -> list[Json]:

@@ -13,7 +13,7 @@ from store.tables import Reminder, Viewing
 from tools import clock, listings
 from tools.context import Policy
 from tools.listings import compact
-from tools.reminders import plan_agenda
+from tools.reminders import AGENDA_AT, plan_agenda
 from tools.search import Search, saved_needs
 
 MATCHES_SHOWN = 3
@@ -61,7 +61,9 @@ def _follow_up(_db: Db, reminder: Reminder, _viewing: Viewing | None, zone: Zone
 
 
 def _agenda(db: Db, reminder: Reminder, _viewing: Viewing | None, zone: ZoneInfo) -> Notice | None:
-    tomorrow = clock.midnight(reminder.due_at.astimezone(zone).date() + timedelta(1), zone)
+    if (local := db.now.astimezone(zone)).time() < AGENDA_AT:
+        return None  # An earlier day's, after downtime. Today's is still to come.
+    tomorrow = clock.midnight(local.date() + timedelta(1), zone)
     ahead = dealings.viewings(db, db.now, tomorrow, agent_id=reminder.member_id, status="booked")
     facts = {
         f"{each.starts_at.astimezone(zone):%H:%M} #{each.id}": f"{_customer(each)}\n{listings.describe(each.property)}"

@@ -23,7 +23,7 @@ class Call(NamedTuple):
 
 
 def call(tool, /, **arguments):
-    return Call(tool, json.dumps(arguments))
+    return Call(tool, json.dumps(arguments, ensure_ascii=False))
 
 
 class Refused(Exception):

@@ -44,7 +44,7 @@ def test_the_prefix_is_the_same_for_everyone_and_the_speaker_is_hashed(world):
     world.thread(KARIM).say("hello", "Hi.")
     one, other = world.model.requests
     assert (one["instructions"], one["tools"]) == (other["instructions"], other["tools"])
-    assert other["input"][0]["content"].startswith("[Tuesday 2027-01-05 09:00 Africa/Cairo, Karim Tarek (agent)]")
+    assert other["input"][0]["content"].startswith("[Karim Tarek, agent, wrote on Tuesday 2027-01-05 at 09:00")
     assert one["prompt_cache_key"] and MONA.id not in one["safety_identifier"] != other["safety_identifier"]
 
 

@@ -1,0 +1,139 @@
+"""The command line, in this process."""
+
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from bot import cli
+from store.tables import Conversation, Customer, Viewing
+from tests.fakes.model import call
+from tests.firm import RITA
+from tests.world import booking
+
+SHEET = "id,Cost,Beds\n1,2.5M,3\n2,900k,2\n"
+BOOK = "/create_viewing property=S1001 customer=Sara day=tomorrow time=17:00"
+pytestmark = pytest.mark.only_on("sqlite")
+
+
+class Run(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def simsar(monkeypatch, capsys):
+    def run(*arguments, typed="", **settings):
+        for name, value in settings.items():
+            monkeypatch.setenv(name.upper(), str(value))
+        monkeypatch.setattr(sys, "argv", ["simsar", *arguments])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed.encode())), "utf-8"))
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return Run(ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def configured(simsar, world):
+    """The command line beside a running bot."""
+    return lambda *given, **more: simsar(*given, **world.settings, simsar_database_url=world.url, **more)
+
+
+def test_help_imports_neither_sdk():
+    probe = "import sys; from bot.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    out = subprocess.check_output([sys.executable, "-c", probe], text=True)
+    assert "serve" in out
+    assert not {"openai", "slack_bolt", "slack_sdk", "sqlalchemy"} & set(out.split())
+
+
+def test_import_asks_then_a_tool_answers_in_json_then_export(simsar):
+    Path("stock.csv").write_text(SHEET)
+    declined = simsar("import", "stock.csv", typed="n\n")
+    assert (declined.code, "2 new" in declined.err) == (1, True)
+    assert json.loads(simsar("tool", "search_properties").out)["total"] == 0
+
+    assert "2 new" in simsar("import", "stock.csv", "--set", "city=Giza", "--map", "price=Cost", typed="y\n").out
+    found = json.loads(simsar("tool", "search_properties", "city=Giza", "max_price=900000", "sort=price_asc").out)
+    assert (found["total"], found["results"][0]["ref"], found["results"][0]["price"]) == (1, "2", 900_000)
+
+    write = ("tool", "create_viewing", "property=2", "customer=Sara", "day=tomorrow", "time=17:00")
+    assert [simsar(*write).code, simsar(*write, "--yes").code, simsar(*write, "--yes").code] == [1, 0, 1]
+    assert "Wrote 2 listings" in simsar("export", "out.xlsx").out
+
+
+def test_with_no_model_the_sample_chat_says_so_and_runs_tools(simsar):
+    out = simsar("run", typed=f"hello\n{BOOK}\nn\n/list_viewings\n{BOOK}\ny\n/list_viewings\n").out
+    steps = ["No model is set", "Rejected by", '"total": 0', "Approved by", '"total": 1']
+    assert sorted(steps, key=out.index) == steps
+
+
+def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):
+    world.model.on("book it", call("search_properties", district="Maadi"), booking(), "Booked \x1b[2J[bold]it.")
+    out = configured("chat", "--sample", typed="book it\ny\n").out
+    steps = ['→ search_properties district="Maadi"', "Approve or Reject?", "Approved by", "Booked \ufffd[2J[bold]it."]
+    assert sorted(steps, key=out.index) == steps
+
+
+@pytest.mark.parametrize(
+    ("command", "settings", "mend"),
+    [
+        ("serve", {}, "Set SLACK_BOT_TOKEN"),
+        ("serve", {"slack_bot_token": "x"}, "Set SLACK_APP_TOKEN"),
+        ("serve", {"slack_client_id": "1", "slack_client_secret": "2"}, "Set SIMSAR_SECRET_KEY"),
+        ("chat", {"simsar_reminders": "soon"}, "Mend SIMSAR_REMINDERS: write times like 24h,1h"),
+        ("chat", {"simsar_timezone": "Mars"}, "Mend SIMSAR_TIMEZONE"),
+        ("chat", {"simsar_database_url": "mysql://u:secret@127.0.0.1/db"}, "Set SIMSAR_DATABASE_URL"),
+        ("import missing.csv", {}, "missing.csv cannot be read"),
+        ("tool list_viewings --org T7", {}, "There is no org T7"),
+    ],
+)
+def test_a_wrong_setting_gets_one_sentence(simsar, command, settings, mend):
+    code, _, err = simsar(*command.split(), **settings)
+    assert (code, err.count("\n"), err.startswith(mend), "secret" in err) == (1, 1, True, False)
+
+
+def test_doctor_tries_each_part_and_says_how_to_mend_it(configured, world):
+    probe = "Find apartments in Alexandria under 3 million."
+    world.model.on(probe, call("search_properties"))
+    healthy = configured("doctor")
+    assert (healthy.code, healthy.out.count("ok    ")) == (0, 5)
+
+    world.model.on(probe, "I cannot call tools.")
+    world.slack.scopes.remove("files:read")
+    world.mailbox.close()
+    sick = configured("doctor")
+    assert sick.code == 1
+    assert all(each in sick.out for each in ("lacks files:read", "without calling a tool", "check SIMSAR_SMTP_URL"))
+
+
+def test_conversations_and_usage(configured, world):
+    world.thread().approve("book it for Sara", booking(), "Booked.")
+    assert "choose with --org" in configured("conversations").err
+    assert "book it for Sara" in configured("conversations", "--org", "T1").out
+    shown = configured("conversations", "1", "--org", "T1").out
+    assert all(each in shown for each in ("→ create_viewing", "Approved by Mona Adel", "(1,024 cached)", "Booked."))
+    assert configured("conversations", "1", "--org", "T2").code == 1
+    assert configured("usage", "--days", "36500").out.splitlines()[1].split()[:3] == ["T1", "2027-01-04", "2"]
+
+
+@pytest.mark.only_on("sqlite", "postgresql")
+def test_erasing_a_customer_and_then_an_org(configured, world):
+    world.settings["simsar_state"] = "conversation"
+    world.thread().approve("book it", booking(), "Booked.")
+    world.thread().say("hello", "Hi.")
+    assert configured("erase", "customer", "Sara", "--org", "T1").code == 1
+    assert configured("erase", "customer", "Sara", "--org", "T1", "--yes").code == 0
+    assert (world.rows(Viewing), len(world.rows(Conversation)), len(world.model.conversations)) == ([], 1, 1)
+    with world.database.engine.connect() as connection:
+        everything = str([connection.execute(table.select()).all() for table in Customer.metadata.sorted_tables])
+    assert ("Nabil" in everything, "sara.nabil" in everything) == (False, False)
+
+    configured("erase", "org", "T1", "--yes")
+    assert (world.rows(Customer), world.model.conversations, len(world.desk(RITA).rows(Customer))) == ([], {}, 1)

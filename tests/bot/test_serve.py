@@ -1,0 +1,58 @@
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from filelock import FileLock
+
+from bot.commands import serve
+from bot.config import SetupError
+from store import sweeps
+from tests.fakes import slack_events
+from tests.fakes.loopback import eventually
+from tests.process import Server
+
+
+def test_sigterm_lets_a_turn_finish(world, tmp_path):
+    thread, gate = world.thread(), world.model.hold()
+    world.clock.now = datetime.now(UTC) + timedelta(minutes=5)
+    with closing(Server(tmp_path, **world.settings, simsar_database_url=world.url)) as server:
+        asked = thread.saying("hello", "Hi.")
+        assert world.background.run(slack_events.over_http(world.http, server.ready().url, asked)) == {}
+        eventually(lambda: gate.arrived)
+        server.process.terminate()
+        eventually(lambda: "stopping" in server.log.read_text())
+        gate.open()
+        assert server.process.wait(30) == 0
+    world.settle()  # What it has not yet sent is left for the next.
+    assert (thread.answers, len(world.model.requests)) == (["Hi."], 1)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_second_serve_on_sqlite_is_pointed_to_postgresql(world, monkeypatch):
+    for name, value in (world.settings | {"simsar_database_url": world.url}).items():
+        monkeypatch.setenv(name.upper(), str(value))
+    with FileLock(f"{world.database.file}.serving"), pytest.raises(SetupError, match="PostgreSQL"):
+        serve.serve()
+
+
+def test_health_follows_the_database_and_the_worker(world, monkeypatch):
+    eventually(lambda: world.get("/healthz")[0] == 200)
+    monkeypatch.setattr(sweeps, "queue_depths", lambda _session: 1 / 0)
+    assert world.get("/healthz")[:2] == (503, '{"database": false, "worker": true}')
+    monkeypatch.undo()
+    world.background.run(world.bot.service.dispatcher.stop())
+    assert world.get("/healthz")[:2] == (503, '{"database": true, "worker": false}')
+
+
+@pytest.mark.only_on("sqlite")
+def test_metrics_count_turns_tokens_and_queues(world):
+    def metrics():
+        return dict(line.split() for line in world.get("/metrics")[1].splitlines() if line.startswith("simsar"))
+
+    before = metrics()
+    world.slack.fail("chat.stopStream", 429)
+    world.thread().say("hello", "Hi.")
+    grown = {name: float(value) - float(before.get(name, 0)) for name, value in metrics().items()}
+    assert grown['simsar_turns_total{outcome="answered"}'] == grown["simsar_turn_seconds_count"] == 1
+    assert (grown['simsar_tokens_total{kind="output"}'], grown['simsar_queue_depth{queue="outbox"}']) == (20, 1)
+    assert "simsar_reminder_lateness_seconds_count" in grown

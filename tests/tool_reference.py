@@ -1,0 +1,43 @@
+"""make docs: write docs/tools.md from the registry."""
+
+from pathlib import Path
+
+from tools.registry import discover
+
+PAGE = Path(__file__).parents[1] / "docs" / "tools.md"
+INTRODUCTION = """\
+# Tools
+
+Written by `make docs` from the registry. Run any of them with `simsar tool NAME ARG=VALUE`, or as `/NAME ARG=VALUE` in
+`simsar chat`. **Bold** arguments are required. Bounds are inclusive. An amount may be written as `2.5m`, and a list
+with commas. A refusal is `{"error": "…"}`.
+"""
+
+
+def page():
+    sections = {
+        "Reading": [each for each in discover() if not each.requires_confirmation],
+        "Writing, behind a card": [each for each in discover() if each.requires_confirmation],
+    }
+    lines = [INTRODUCTION]
+    for title, tools in sections.items():
+        lines += [f"## {title}\n", *map(_entry, tools)]
+    return "\n".join(lines)
+
+
+def _entry(tool):
+    fields, schemas = tool.parameters.model_fields, tool.schema["parameters"]["properties"]
+    names = {name: f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields.items()}
+    arguments = ", ".join(f"{shown}{_hint(schemas[name])}" for name, shown in names.items())
+    return (
+        f"### {tool.name}\n\n{tool.description}{'' if tool.offered else ' The model cannot call it.'}\n\n{arguments}\n"
+    )
+
+
+def _hint(schema):
+    hint = ", ".join(filter(None, schema.get("enum") or schema.get("properties") or [schema.get("description")]))
+    return f" ({hint})" if hint else ""
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

@@ -1,0 +1,130 @@
+"""However a sheet was saved, it gives the clean file's listings or a message that names the cause."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+import xlsxwriter
+import xlwt
+
+from store.stock import Listing
+from store.tables import Property
+from tools.importing import tables
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+HEADER = ["Ref", "Type", "Price", "Bedrooms", "Area", "District", "Status"]
+ROWS = [
+    ["A1", "شقة", "EGP 2,850,000", 3, 125.5, "سموحة", "متاح"],
+    ["A2", "Villa", "3.2M", 5, 400, "Kafr Abdo", "Sold"],
+    ["A3", "Studio", "6000 per month", "", 45, "ميامي", "available"],
+]
+SHEET = [HEADER, *ROWS]
+EXPECTED = [
+    Listing("A1", "available", "sale", "EGP", "", 2_850_000_000, "apartment", 3, None, 125.5, "Alexandria", "Smouha"),
+    Listing("A2", "sold", "sale", "EGP", "", 3_200_000_000, "villa", 5, None, 400, "Alexandria", "Kafr Abdo"),
+    Listing("A3", "available", "rent", "EGP", "month", 6_000_000, "studio", 0, None, 45, "Alexandria", "Miami"),
+]
+
+
+def text(rows=SHEET, encoding="utf-8", **dialect):
+    csv.writer(file := io.StringIO(), **dialect).writerows(rows)
+    return "stock.csv", file.getvalue().encode(encoding)
+
+
+def xlsx(**sheets):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return "stock.xlsx", file.getvalue()
+
+
+def xls():
+    sheet = (book := xlwt.Workbook()).add_sheet("Stock")
+    for at, row in enumerate(SHEET):
+        for column, cell in enumerate(row):
+            sheet.write(at, column, cell)
+    book.save(file := io.BytesIO())
+    return "stock.xls", file.getvalue()
+
+
+def far_cell():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet().write(400_000, 16_000, "x")
+    return "stock.xlsx", file.getvalue()
+
+
+SAME = {
+    "clean": text(),
+    "semicolons": text(delimiter=";"),
+    "tabs in UTF-16": text(encoding="utf-16", delimiter="\t"),
+    "a byte-order mark": text(encoding="utf-8-sig", quoting=csv.QUOTE_ALL),
+    "Windows-1256": text(encoding="cp1256"),
+    "old Mac line ends": text(lineterminator="\r"),
+    "a title and empty rows": text([["Our stock, January"], [], HEADER, ROWS[0], [""] * 7, *ROWS[1:], []]),
+    "a repeated header and a total": text([HEADER, ROWS[0], HEADER, *ROWS[1:], ["Total", "", "9000000"]]),
+    "capitals and padding": text([[f" {str(cell).upper()} " for cell in row] for row in SHEET]),
+    "Arabic headers": text([["الكود", "النوع", "السعر", "عدد الغرف", "المساحة", "المنطقة", "الحالة"], *ROWS]),
+    "columns reversed": text([row[::-1] for row in SHEET]),
+    "xlsx, after a summary": xlsx(Summary=[["Agent", "Sales"], ["Mona", 3]], Stock=[["Our stock"], [], *SHEET]),
+    "xls": xls(),
+    "JSON": ("stock.json", json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS]).encode()),
+}
+REFUSED = {
+    "is empty": ("stock.csv", b""),
+    "no rows under it": text([HEADER]),
+    "No header row": text(ROWS),
+    "quotation mark": ("stock.csv", b'ref,price\nA1,"100\nA2,200\n'),
+    "web page": ("stock.xls", b"<html><table></table></html>"),
+    "damaged": ("stock.xlsx", xlsx(Stock=SHEET)[1][:900]),
+    "not valid JSON": ("stock.json", b"[" * 100_000),
+    "several sheets: Sale, Rent": xlsx(Sale=SHEET, Rent=SHEET),
+    "could each be the price": text([["Ref", "Price", "Price"], ["A1", 100, 200]]),
+    "over the limit of 500,000 rows or": far_cell(),
+}
+
+
+@pytest.mark.parametrize("way", SAME)
+def test_every_way_of_saving_gives_the_same_listings(nora, way):
+    name, content = SAME[way]
+    assert nora.load(content, name)["new"] == 3
+    assert [Listing.of(row) for row in nora.rows(Property)] == EXPECTED
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_what_cannot_be_read_names_the_cause_and_stores_nothing(nora, cause):
+    name, content = REFUSED[cause]
+    assert cause in nora.load(content, name)["error"]
+    assert nora.rows(Property) == []
+
+
+def test_too_many_rows_are_refused(nora, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 60)
+    assert nora.load("ref,price\n" + "A,1000\n" * 60)["rows"] == 60
+    assert "over the limit of 60 rows" in nora.load("ref,price\n" + "A,1000\n" * 61)["error"]
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused_unopened(nora):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", "")
+        archive.filelist[0].file_size = 2**30
+    assert "unpacks to over the limit" in nora.load(file.getvalue(), "stock.xlsx")["error"]
+
+
+def test_reso(nora):
+    record = {
+        "ListingKey": "K1",
+        "ListPrice": 450000,
+        "OriginalListPrice": 499000,
+        "BedroomsTotal": 3,
+        "City": "Austin",
+    }
+    record |= {"LivingArea": 1000, "StandardStatus": "ActiveUnderContract", "PropertySubType": "Condominium"}
+    nora.load(json.dumps({"@odata.context": "x", "value": [record]}), "feed.json")
+    [row] = nora.rows(Property)
+    assert (row.ref, row.price, row.size, row.status, row.type) == ("K1", 450000, 92.9, "under_offer", "apartment")
+    assert row.extra == {"OriginalListPrice": "499000"}

@@ -1,0 +1,109 @@
+"""Every tool in the registry, in two orgs and both roles. A new tool is picked up by itself.
+
+Arguments are chosen by their names, so a tool with a new kind of argument fails here until it is given a value.
+"""
+
+from itertools import product
+
+import pytest
+from sqlalchemy import select
+
+from bot.agent.thinking import INSTRUCTIONS
+from store.database import to_json
+from store.tables import AuditEntry, Base, Customer, Offer, Viewing
+from tests.fakes.model import problem_with
+from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk
+from tools.context import Policy
+from tools.registry import discover
+
+FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
+FOR_MANAGERS |= {"remove_document", "set_role", "update_settings"}
+SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
+PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
+PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
+PLAIN |= {"type": "flat", "role": "manager"}
+# Optional arguments without which a call would change nothing.
+EXTRA = {
+    "create_property": {"city": "Cairo"},
+    "update_property": {"price": 123_000},
+    "update_customer": {"note": "Called"},
+    "update_settings": {"viewing_minutes": 45},
+}
+every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
+
+
+class Firm:
+    def __init__(self, database, manager, agent, document):
+        self.manager, self.agent = (Desk(database, each, Policy(can_mail=True)) for each in (manager, agent))
+        self.agent("create_viewing", property="S1001", customer="Sara", day="today", time="10:00")
+        self.agent("create_offer", property="S1001", customer="Sara", amount=700_000)
+        self.own = {
+            "customer": next(each.id for each in self.agent.rows(Customer) if "Sara" in each.name),
+            "viewing": self.agent.rows(Viewing)[0].id,
+            "offer": self.agent.rows(Offer)[0].id,
+            "member": agent.id,
+            "name": document,
+        }
+
+    def arguments(self, tool):
+        file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", SHEET)
+        known = PLAIN | self.own | {"file": file}
+        needed = (name for name, field in tool.parameters.model_fields.items() if field.is_required())
+        return {name: known[name] for name in needed} | EXTRA.get(tool.name, {})
+
+    def rows(self):
+        with self.agent.database.across_orgs() as across:
+            owned = (table for table in Base.metadata.sorted_tables if "org_id" in table.c or table.name == "orgs")
+            queries = (select(each).where(each.c.get("org_id", each.c.id) == self.agent.org_id) for each in owned)
+            return [sorted(across.execute(query), key=lambda row: row.id) for query in queries]
+
+
+@pytest.fixture
+def firms(database):
+    made = Firm(database, HALA, MONA, "handbook.md"), Firm(database, RITA, RAMY, f"{RIVAL}.md")
+    database.clock.move(hours=1, minutes=10)
+    return made
+
+
+@every_tool
+def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool):
+    roles = ["manager", "agent"]
+    for (ours, theirs, foreign), role in zip(((*firms, RIVAL), (*firms[::-1], "Nabil")), roles, strict=True):
+        own, others = ours.arguments(tool), theirs.arguments(tool)
+        before = theirs.rows()
+        for each_role, arguments in product(roles, (own, others)):
+            seen = getattr(ours, each_role).card(tool.name, **arguments)
+            assert foreign not in to_json(seen).replace(str(arguments.get("name")), "")
+            if arguments is own:
+                assert ("error" in seen) == (each_role == "agent" and tool.name in FOR_MANAGERS), seen
+            elif arguments.keys() & {"customer", "viewing", "offer", "member", "file"}:
+                assert "error" in seen
+        done = getattr(ours, "manager" if tool.name in FOR_MANAGERS else role)(tool.name, **own)
+        assert ("error" in done, foreign in to_json(done), theirs.rows() == before) == (False, False, True)
+
+
+@pytest.mark.only_on("sqlite")
+@every_tool
+def test_nothing_changes_before_approval_and_every_write_is_on_record(firms, tool):
+    firm, arguments = firms[0], firms[0].arguments(tool)
+    before = firm.rows()
+    facts = firm.manager.card(tool.name, **arguments)
+    assert firm.rows() == before
+    if tool.requires_confirmation:
+        firm.manager(tool.name, **arguments)
+        entry = firm.manager.rows(AuditEntry)[-1]
+        assert (entry.tool, entry.facts, entry.asked_by, bool(entry.changes)) == (tool.name, facts, HALA.id, True)
+
+
+def test_an_agent_never_sees_a_colleagues_customer(firms, database):
+    karim = Desk(database, KARIM, Policy(can_mail=True))
+    for tool in discover():
+        seen = to_json(karim.card(tool.name, **firms[0].arguments(tool)))
+        assert not [detail for detail in ("Nabil", "1223456789", "sara.nabil") if detail in seen], tool.name
+
+
+def test_the_schemas_are_strict_and_small():
+    schemas = discover().schemas
+    assert problem_with({"tools": schemas}, []) is None
+    # They come to over four bytes a token, so this keeps them under 4,000.
+    assert len((INSTRUCTIONS + to_json(schemas)).encode()) < 16_000
