@@ -20,7 +20,8 @@ def preview(desk, content, **options):
 
 
 def test_the_preview_numbers_each_unusable_row_and_keeps_what_it_cannot_read(nora):
-    sheet = "ref,price,beds,date,district\nA,1000,2,01/02/2026\nB,2-3m,2,\nC,1,000,2,,Maadi\nA,1100,2,\nD,POA,lots,,Maadi\nE,1000,2,"
+    rows = ["A,1000,2,01/02/2026", "B,2-3m,2", "C,1,000,2,,Maadi", "A,1100,2", "D,POA,lots,,Maadi", "E,1000,2"]
+    sheet = "\n".join(["ref,price,beds,date,district", *rows])
     facts = preview(nora, sheet)
     assert facts["Rows"] == "6 read: 3 listings, 1 repeated, 2 unusable"
     assert "Row 3: price is '2-3m', and it holds more than one number" in facts["Unusable rows"]

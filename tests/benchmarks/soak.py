@@ -1,0 +1,126 @@
+"""make soak: two real processes on PostgreSQL take bookings while they are killed, frozen and cut off."""
+
+import argparse
+import asyncio
+import signal
+import sys
+import time
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+from store.tables import Event, Parcel, Viewing
+from tests.benchmarks.report import row, table
+from tests.benchmarks.stage import AGENTS, Stage
+from tests.fakes import slack_events
+from tests.firm import HALA, Desk
+from tests.world import booking
+
+TALKERS, FREEZE_SECONDS, ANSWER = 40, 20, "That is settled."
+
+
+class Soak:
+    def __init__(self, stage, bookings, kills):
+        self.stage, self.kills, self.chance = stage, kills, Random(1)
+        # Beside those that are approved, a tenth as many are rejected or never clicked.
+        self.plan = ["Approve"] * bookings + ["Reject", None] * (bookings // 20)
+        self.chance.shuffle(self.plan)
+        self.mentions, self.wanted, self.waits, self.done, self.killed, self.lost = [], set(), [], 0, 0, 0
+
+    async def run(self):
+        self.stage.model.seconds = 0.2
+        await asyncio.gather(self.wreak_havoc(), *map(self.talk, range(TALKERS)))
+        await asyncio.sleep(15)  # For any straggler to repeat itself.
+
+    async def talk(self, agent):
+        for number in range(agent, len(self.plan), TALKERS):
+            # No faster than the kills, so that each of them lands in traffic.
+            while number > (self.killed + 1) * len(self.plan) / self.kills + TALKERS:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+            try:
+                await self.book(number, AGENTS[agent], self.plan[number])
+            except TimeoutError:
+                self.lost += 1
+            self.done += 1
+
+    async def book(self, number, person, label):
+        stage, ref = self.stage, f"S{1001 + number % 360}"
+        day = datetime.now(UTC).date() + timedelta(3 + number // TALKERS)
+        stage.model.on(f"booking {number}", booking(ref, "Laila", str(day), "12:00"), ANSWER)
+        self.mentions.append(mention := stage.mention(person, f"booking {number}"))
+        card = await self.exchange([mention, mention], mention, "Book viewing")
+        if label == "Approve":
+            self.wanted.add((ref, day))
+        if label:
+            presses = [slack_events.press(person, card, card.buttons[card.labels.index(label)]) for _ in range(2)]
+            await self.exchange(presses, mention, ANSWER)
+
+    async def exchange(self, copies, mention, awaited):
+        """One copy to each replica, again until one is acked."""
+        while not any(await asyncio.gather(*map(self.stage.send, copies, (0, 1)))):  # noqa: ASYNC110
+            await asyncio.sleep(0.5)
+        acked = time.monotonic()
+        post = await self.stage.post(mention, awaited)
+        self.waits.append(time.monotonic() - acked)
+        return post
+
+    async def wreak_havoc(self):
+        for kill in range(self.kills):
+            while self.done < kill * len(self.plan) / self.kills:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            victim = self.chance.choice(self.stage.servers)
+            self.killed += 1
+            await asyncio.sleep(self.chance.uniform(0.1, 1))
+            if kill == self.kills // 3:
+                victim.process.send_signal(signal.SIGSTOP)
+                await asyncio.sleep(FREEZE_SECONDS)
+                victim.process.send_signal(signal.SIGCONT)
+                await asyncio.sleep(5)
+            if kill == 2 * self.kills // 3:
+                await asyncio.to_thread(self.stage.cluster.restart)
+                await asyncio.sleep(10)
+            victim.kill()
+            victim.start()
+            await asyncio.to_thread(victim.ready)
+
+    def findings(self):
+        """What must be zero, and what is only counted."""
+        stage, desk = self.stage, Desk(self.stage.database, HALA)
+        made = Counter((each.property.ref, each.starts_at.date()) for each in desk.rows(Viewing))
+        posts = [len(stage.posts(each, words)) for each in self.mentions for words in ("Book viewing", ANSWER)]
+        faults = {
+            "Lost messages or clicks": self.lost,
+            "Approved but not written": len(self.wanted - made.keys()),
+            "Written twice": made.total() - len(made),
+            "Written without approval": len(made.keys() - self.wanted),
+            "Left in the inbox or outbox": sum(
+                not each.outcome for queue in (Event, Parcel) for each in desk.rows(queue)
+            ),
+            "Requests that the fakes refused": len(stage.slack.violations + stage.model.violations),
+        }
+        return faults, {
+            "Viewings": made.total(),
+            "Cards and replies": sum(posts),
+            "Of which repeats": sum(max(0, count - 1) for count in posts),
+            "Empty drafts left behind": sum(each.is_streaming for each in stage.slack.messages),
+            "Longest wait from ack to post": f"{max(self.waits):.0f} s",
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
+    parser.add_argument("--bookings", type=int, default=1000)
+    parser.add_argument("--kills", type=int, default=50)
+    options = parser.parse_args()
+    with Stage(replicas=2) as stage:
+        soak, began = Soak(stage, options.bookings, options.kills), time.monotonic()
+        stage.run(soak.run())
+        faults, counts = soak.findings()
+    table(f"{soak.killed} kills, a freeze and a database restart in {time.monotonic() - began:.0f} s", "Count")
+    for finding in (faults | counts).items():
+        row(*finding)
+    sys.exit(any(faults.values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""Real `simsar serve` processes, between the fakes, on the real clock."""
+
+import asyncio
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import aiohttp
+
+from store.database import Database
+from tests import postgres
+from tests.fakes import slack_events
+from tests.fakes.loopback import Background
+from tests.fakes.model import FakeModel
+from tests.fakes.slack import BOT, FakeSlack, Person
+from tests.firm import PEOPLE, furnish
+from tests.process import Server
+from tests.world import settings_for
+
+AGENTS = [Person(f"U{number}", f"Agent {number}") for number in range(1000)]
+
+
+class Stage(ExitStack):
+    """One process on SQLite, or several on PostgreSQL."""
+
+    def __init__(self, replicas=1):
+        super().__init__()
+        folder = self.enter_context(tempfile.TemporaryDirectory())
+        self.cluster = self.enter_context(postgres.cluster()) if replicas > 1 else None
+        url = self.cluster.url if self.cluster else f"sqlite:///{folder}/simsar.db"
+        self.database = self.enter_context(closing(Database(url)))
+        furnish(self.database)
+        self.background = self.enter_context(closing(Background()))
+        self.slack, self.model = FakeSlack(self.background, [*PEOPLE, *AGENTS]), FakeModel(self.background)
+        self.model.keeps_requests = False
+        settings = settings_for(self.slack, self.model) | {"simsar_database_url": url, "simsar_daily_tokens": 10**12}
+        self.servers = [self.enter_context(closing(Server(folder, **settings))).ready() for _ in range(replicas)]
+        self._threads, self._seen = defaultdict(list), 0
+
+    def run(self, play):
+        async def with_http():
+            connector, timeout = aiohttp.TCPConnector(limit=0), aiohttp.ClientTimeout(60)
+            async with aiohttp.ClientSession(connector=connector, timeout=timeout) as self.http:
+                return await play
+
+        return self.background.run(with_http(), timeout=3600)
+
+    def mention(self, person, text, **others):
+        return slack_events.event(slack_events.message(person, f"<@{BOT}> {text}", "C1", self.slack.new_ts(), **others))
+
+    async def send(self, payload, replica=0):
+        """Gives the seconds until its ack, or None."""
+        began = time.monotonic()
+        ack = await slack_events.over_http(self.http, self.servers[replica % len(self.servers)].url, payload)
+        return None if ack is None else time.monotonic() - began
+
+    def posts(self, mention, words=""):
+        """The finished messages in its thread that hold the words."""
+        for message in self.slack.messages[self._seen :]:
+            self._threads[message.thread_ts].append(message)
+        self._seen = len(self.slack.messages)
+        return [each for each in self._threads[mention["event"]["ts"]] if each.blocks and words in each.text]
+
+    async def post(self, mention, words, within=300):
+        async with asyncio.timeout(within):
+            while not (found := self.posts(mention, words)):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        return found[0]
+
+    def peak_megabytes(self):
+        return max(peak_megabytes(server.process.pid) for server in self.servers)
+
+
+def peak_megabytes(pid):
+    """It needs Linux."""
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
