@@ -19,7 +19,8 @@ from tools import sample
 
 BARE_INSERT = """INSERT INTO properties
 (ref, type, purpose, price_mills, bedrooms, bathrooms, size, district, city, description, listed, extra_json,
- org_id, status, currency, period, words, revision) VALUES (?,?,?,?,?,?,?,?,?,?,?,?, 1, 'available', 'EGP', '', '', 0)"""
+ org_id, status, currency, period, words, revision)
+VALUES (?,?,?,?,?,?,?,?,?,?,?,?, 1, 'available', 'EGP', '', '', 0)"""
 MATCHING = """FROM properties WHERE org_id = 1 AND status = 'available' AND purpose = 'sale' AND currency = 'EGP'
 AND period = '' AND price_mills <= 3000000000 AND city = 'Alexandria' AND type = 'apartment' AND bedrooms = 3"""
 

@@ -20,12 +20,15 @@ QUESTION, ANSWER = "apartments in Alexandria under 3 million", "There are 87. Th
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, model_apart() as url:
-        with closing(Database(f"sqlite:///{folder}/simsar.db", Clock())) as database:
-            furnish(database)
-            two_tools = Registry(map(discover().find, ("search_properties", "get_property")))
-            asyncio.run(beside_peers(Desk(database, MONA, registry=two_tools), url))
-            asyncio.run(long_thread(Desk(database, MONA), url))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Database(f"sqlite:///{folder}/simsar.db", Clock())) as database,
+        model_apart() as url,
+    ):
+        furnish(database)
+        two_tools = Registry(map(discover().find, ("search_properties", "get_property")))
+        asyncio.run(beside_peers(Desk(database, MONA, registry=two_tools), url))
+        asyncio.run(long_thread(Desk(database, MONA), url))
 
 
 @contextmanager
