@@ -174,10 +174,6 @@ def main() -> None:
 
         if not (isinstance(error, SetupError | Refusal) or is_outage(error)):
             raise
-        say(
-            "The database is busy or out of reach: try again, or run simsar doctor."
-            if is_outage(error)
-            else str(error),
-            stderr=True,
-        )
+        outage = "The database is busy or out of reach: try again, or run simsar doctor."
+        say(outage if is_outage(error) else str(error), stderr=True)
         sys.exit(1)

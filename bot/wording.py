@@ -15,7 +15,6 @@ _FILTERS = {
     "bathrooms": "bathrooms: {value}",
     "words": "“{value}”",
 }
-_FOLDED_INTO_PRICE = ("currency", "period")
 
 
 def search_heading(search: Json, language: str) -> tuple[str, str]:
@@ -61,7 +60,7 @@ def listing_details(row: Json, language: str) -> str:
         row.get("bathrooms") and say(language, "{count} bath", count=row["bathrooms"]),
         row.get("size") and say(language, "{size:,.0f} m²", size=row["size"]),
         row.get("purpose") and say(language, "for {value}", value=say(language, row["purpose"])),
-        row.get("status", "").replace("_", " "),
+        say(language, row.get("status", "").replace("_", " ")),
         say(language, "ref {ref}", ref=row["ref"]),
     )
     return " · ".join(filter(None, details))
@@ -79,9 +78,7 @@ def facts_of(result: Json) -> dict[str, str]:
     for name, value in result.items():
         if name == "other":
             facts |= value
-        elif name == "price":
-            facts["Price"] = listing_price(result, "en")
-        elif name not in LINK_LABELS and not (name in _FOLDED_INTO_PRICE and "price" in result):
+        elif name not in LINK_LABELS:
             facts[name.replace("_", " ").capitalize().replace("m2", "m²")] = _plain(name, value)
     return facts
 
@@ -93,6 +90,4 @@ def _plain(name: str, value: Any) -> str:
         return ", ".join(f"{inner.replace('_', ' ')} {_plain(inner, each)}" for inner, each in value.items())
     if name.endswith("_at"):
         return f"{datetime.fromisoformat(value):%d %B %Y, %H:%M}"
-    if name == "size":
-        return f"{value:,} m²"
     return f"{value:,}" if isinstance(value, int | float) and name not in ("id", "page") else str(value)

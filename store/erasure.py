@@ -10,8 +10,8 @@ from store.db import Db, columns
 from store.tables import Approval, AuditEntry, Conversation, Customer, Event, Item, Owned, Parcel, Reminder
 
 
-def erase_customer(db: Db, customer: Customer) -> int:
-    """Their record, viewings and offers go, with every conversation that names them. Gives how many those were."""
+def erase_customer(db: Db, customer: Customer) -> None:
+    """Their record, viewings and offers go, with every conversation that names them."""
     marks = [mark for mark in (customer.name, customer.phone, customer.email) if mark]
     pattern = re.compile(rf"(?:(?<!\w)|(?<=\\n))(?:{'|'.join(map(re.escape, marks))})(?!\w)", re.IGNORECASE)
 
@@ -34,4 +34,3 @@ def erase_customer(db: Db, customer: Customer) -> int:
     )
     db.update(AuditEntry, theirs, facts={"Customer": "erased"}, changes=[], customer_id=None)
     db.delete(Customer, Customer.id == customer.id)
-    return len(conversations)

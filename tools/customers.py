@@ -53,7 +53,7 @@ class Party(NamedTuple):
 
     def facts(self) -> dict[str, str]:
         if not self.stored:
-            return {"Customer": self.name, "New customer": f"{self.name} will be added as a new customer."}
+            return {"Customer": self.name, "New customer": "Will be added as a new customer."}
         return {"Customer": ", ".join(filter(None, (self.name, self.stored.phone)))}
 
     def ensure(self, ctx: ToolContext) -> Customer:

@@ -55,7 +55,7 @@ def describe(listing: AnyListing) -> str:
     rooms = f"{listing.bedrooms}-bedroom " if listing.bedrooms else ""
     size = f"{number(listing.size):,} m²" if listing.size else None
     kind = f"{rooms}{listing.type or 'property'}{' for rent' if listing.purpose == 'rent' else ''}"
-    return " · ".join(filter(None, (listing.ref, kind, size, whereabouts(listing), price(listing))))
+    return " · ".join(filter(None, (listing.ref, price(listing), kind, size, whereabouts(listing))))
 
 
 def market_name(market: Market) -> str:

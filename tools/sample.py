@@ -50,22 +50,7 @@ def listings_csv(count: int = SIZE) -> bytes:
     chance = Random(7)
     file = io.StringIO()
     sheet = csv.writer(file)
-    sheet.writerow(
-        [
-            "ref",
-            "type",
-            "purpose",
-            "price",
-            "bedrooms",
-            "bathrooms",
-            "size",
-            "district",
-            "city",
-            "description",
-            "listed",
-            "Floor",
-        ]
-    )
+    file.write("ref,type,purpose,price,bedrooms,bathrooms,size,district,city,description,listed,Floor\r\n")
     for number in range(count):
         district, city, rate = chance.choice(_DISTRICTS)
         kind = chance.choices(("apartment", "duplex", "studio", "villa"), (84, 7, 5, 4))[0]

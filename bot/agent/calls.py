@@ -33,10 +33,7 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     def work() -> Outcome:
         if repeats(turn, entry) > 1:
             raise Refusal("You have already made this very call. Use its result, or answer the user.")
-        if (
-            sum(each.item.get("type") == items.CALL for each in turn.own_entries if each.position < entry.position)
-            >= MAX_CALLS_A_TURN
-        ):
+        if len(_calls_up_to(turn, entry)) > MAX_CALLS_A_TURN:
             raise Refusal(f"Only {MAX_CALLS_A_TURN} calls are run for one message.")
         tool = turn.rules.registry.find(call["name"], for_model=turn.uses_model)
         ctx = context(db, turn, call)
@@ -128,13 +125,13 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
 
 def repeats(turn: Turn, entry: Entry) -> int:
     """How often this call has been made in this turn, counting this time."""
-    made = (
-        each.item
-        for each in turn.own_entries
-        if each.position <= entry.position and each.item.get("type") == items.CALL
-    )
-    wanted = items.arguments_of(entry.item)
-    return sum(call["name"] == entry.item["name"] and items.arguments_of(call) == wanted for call in made)
+    name, arguments = entry.item["name"], items.arguments_of(entry.item)
+    return sum(call["name"] == name and items.arguments_of(call) == arguments for call in _calls_up_to(turn, entry))
+
+
+def _calls_up_to(turn: Turn, last: Entry) -> list[Json]:
+    earlier = (each.item for each in turn.own_entries if each.position <= last.position)
+    return [item for item in earlier if item.get("type") == items.CALL]
 
 
 def capped(result: Json, turn: Turn) -> Json:

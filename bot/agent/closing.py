@@ -65,11 +65,9 @@ def finish(db: Db, turn: Turn, outcome: str) -> None:
 
 def _done(turn: Turn) -> str:
     payload, language = turn.event.payload, turn.address.language
-    return (
-        say(language, "Done: {title}.", title=say(language, payload["title"]))
-        if payload.get("ending") == "applied"
-        else ""
-    )
+    if payload.get("ending") != "applied":
+        return ""
+    return say(language, "Done: {title}.", title=say(language, payload["title"]))
 
 
 def _disclaimer(turn: Turn) -> str:
@@ -85,9 +83,8 @@ def _reply(db: Db, turn: Turn, text: str, *, rated: bool = True) -> None:
     if text or search or turn.event.stream_ts:
         links = sorted(set(_links(turn))) if "://" in text else []
         rated_event = turn.event.id if rated and text else None
-        turn.post(
-            db, Reply(text=text, links=links, search=search, stream_ts=turn.event.stream_ts, rated_event=rated_event)
-        )
+        reply = Reply(text=text, links=links, search=search, stream_ts=turn.event.stream_ts, rated_event=rated_event)
+        turn.post(db, reply)
 
 
 def _show_cards(db: Db, turn: Turn) -> None:
@@ -107,9 +104,9 @@ def _links(turn: Turn) -> Iterator[str]:
     """Those in a field that a tool fills from the org's rows or builds itself, never those inside free text."""
 
     def walk(value: Any) -> Iterator[str]:
-        for name, inner in (
-            value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-        ):
+        for each in value if isinstance(value, list) else ():
+            yield from walk(each)
+        for name, inner in value.items() if isinstance(value, dict) else ():
             if name in _LINK_FIELDS and isinstance(inner, str):
                 yield inner
             elif name != "other":

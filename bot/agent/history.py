@@ -68,11 +68,8 @@ class Window(NamedTuple):
         return Window(self.start, position, recap)
 
     def _shrunk(self, entry: Entry) -> Entry:
-        if (
-            entry.position >= self.shrunk_until
-            or entry.size < _WORTH_SHRINKING
-            or entry.item.get("type") != items.OUTPUT
-        ):
+        is_old_result = entry.position < self.shrunk_until and entry.item.get("type") == items.OUTPUT
+        if not is_old_result or entry.size < _WORTH_SHRINKING:
             return entry
         item = entry.item | {"output": _SHRUNK}
         return Entry(entry.position, entry.event_id, item, len(_SHRUNK) + len(item["call_id"]) + 64)

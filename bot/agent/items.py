@@ -69,10 +69,8 @@ def steps(entries: Sequence[Entry]) -> Iterator[Step]:
     for at, entry in enumerate(entries):
         if entry.item.get("type") == CALL:
             later = (entries[after].item for after in range(at + 1, len(entries)))
-            found = next(
-                (each for each in later if each.get("type") == OUTPUT and each["call_id"] == entry.item["call_id"]),
-                None,
-            )
+            outputs = (each for each in later if each.get("type") == OUTPUT)
+            found = next((each for each in outputs if each["call_id"] == entry.item["call_id"]), None)
             yield Step(entry.item, json.loads(found["output"]) if found else None)
 
 

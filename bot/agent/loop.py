@@ -74,9 +74,8 @@ class Agent:
             await self._step(turn, opening.begin, await self._attachments(turn))
         if event.outcome:
             return None
-        live = self.surface.watch(
-            event, turn.address, turn.conversation.title, quiet=not turn.uses_model or turn.is_stopped
-        )
+        quiet = not turn.uses_model or turn.is_stopped
+        live = self.surface.watch(event, turn.address, turn.conversation.title, quiet=quiet)
         try:
             while not (ending := await self._next(turn, live)):
                 pass
@@ -116,18 +115,14 @@ class Agent:
                 answer = await self._ask(turn, view, live)
             except ModelError as error:
                 room = history.size(view) * 2 // 3
-                if (
-                    error.trouble == "too_long"
-                    and turn.window.trimmed(turn.entries, room, turn.pending)[:2] != turn.window[:2]
-                ):
+                if error.trouble == "too_long" and thinking.can_narrow(turn, room):
                     continue
                 if error.usage:
                     await self._step(turn, thinking.count, error.usage, time.monotonic() - began)
                 reference = report("model failed", trouble=error.trouble, detail=error.detail)
                 apology = say(turn.address.language, thinking.APOLOGIES[error.trouble])
-                return _abandon(
-                    "model_failed", "{apology} Reference: {reference}", apology=apology, reference=reference
-                )
+                sorry = "{apology} Reference: {reference}"
+                return _abandon("model_failed", sorry, apology=apology, reference=reference)
             await self._step(turn, thinking.record, answer, time.monotonic() - began)
             return None
 

@@ -19,6 +19,7 @@ from tools.text import is_arabic, one_line, shorten
 
 MAX_MESSAGE = 12_000
 MAX_FILES = 10
+_DEFAULT = re.compile(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))')
 _READERS = dict.fromkeys(tables.SUFFIXES, "import_listings") | dict.fromkeys(document_tools.SUFFIXES, "add_document")
 
 
@@ -75,11 +76,8 @@ def _message(db: Db, turn: Turn, author: Member, attachments: Sequence[Attachmen
         limit = "The firm has used its daily budget of {limit:,} tokens. It resets at midnight UTC; buttons still work."
         refusal = say(author.language, limit, limit=rules.daily_tokens)
     else:
-        unread = (
-            f"(attached {file['name']}, which you cannot read)"
-            for file in payload.get("files", ())
-            if not _reader(file["name"])
-        )
+        names = (file["name"] for file in payload.get("files", ()))
+        unread = (f"(attached {name}, which you cannot read)" for name in names if not _reader(name))
         _say(db, turn, author, "\n".join([text, *unread]))
         _offer_files(db, turn, attachments)
         return
@@ -102,9 +100,7 @@ def _offer_files(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
     for name, content, problem in attachments:
         tool = _reader(name) or ""
         arguments: Json = {} if problem else {"file": documents.keep_upload(db, name, content)}
-        if tool == "import_listings" and (
-            defaults := re.findall(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))', turn.event.payload["text"])
-        ):
+        if tool == "import_listings" and (defaults := _DEFAULT.findall(turn.event.payload["text"])):
             arguments["set"] = [f"{field}={quoted or bare}" for field, quoted, bare in defaults]
         turn.append(call := items.call(tool, arguments))
         if problem:

@@ -35,6 +35,11 @@ def room(turn: Turn) -> int:
     return turn.rules.context_tokens * history.BYTES_PER_TOKEN - _prefix_size(turn.rules.registry)
 
 
+def can_narrow(turn: Turn, room: int) -> bool:
+    now, trimmed = turn.window, turn.window.trimmed(turn.entries, room, turn.pending)
+    return (trimmed.start, trimmed.shrunk_until) != (now.start, now.shrunk_until)
+
+
 def narrow(_db: Db, turn: Turn, window: history.Window) -> None:
     turn.change(window_start=window.start, shrunk_until=window.shrunk_until, recap=window.recap)
 

@@ -35,11 +35,8 @@ class Turn:
         conversation = db.get(Conversation, conversation_id)
         if not conversation or not (event := inbox.next_for(db, conversation_id)):
             return None
-        origin = (
-            db.one(Event, db.one(Approval, event.payload["approval"]).origin_id)
-            if "approval" in event.payload
-            else event
-        )
+        approval_id = event.payload.get("approval")
+        origin = db.one(Event, db.one(Approval, approval_id).origin_id) if approval_id else event
         author = members.find(db, event.author) if event.author else None
         requester = author if origin is event else members.find(db, origin.author or "")
         entries = conversations.entries(db, conversation_id, conversation.window_start)
@@ -106,15 +103,7 @@ class Turn:
     def is_answered(self) -> bool:
         """Whether the model has had the last word."""
         last = self.entries[-1].item
-        return (
-            last.get("type") not in (items.CALL, items.OUTPUT)
-            and not items.begins_turn(last)
-            and not self.has_open_calls
-        )
-
-    @property
-    def has_open_calls(self) -> bool:
-        return bool(items.unanswered(self.entries))
+        return not (last.get("type") == items.OUTPUT or items.begins_turn(last) or items.unanswered(self.entries))
 
     @property
     def is_stopped(self) -> bool:

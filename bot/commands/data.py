@@ -75,15 +75,11 @@ def erase(kind: str, which: str, team_id: str | None, *, yes: bool) -> None:
             assert user
             ctx = ToolContext(db, user, db.now, opened.policy, Address.of(user))
             customer = customers.find_one(ctx, which) if kind == "customer" else None
-            if kind == "conversation" and not (
-                which.isdecimal() and len(which) < 19 and db.get(Conversation, int(which))
-            ):
+            is_id = which.isdecimal() and len(which) < 19
+            if kind == "conversation" and not (is_id and db.get(Conversation, int(which))):
                 raise SetupError(f"There is no conversation {which}. simsar conversations lists them.")
-        what = (
-            f"{customer.name}, their viewings and offers, and every conversation that names them"
-            if customer
-            else f"{kind} {which}"
-        )
+        theirs = "their viewings and offers, and every conversation that names them"
+        what = f"{customer.name}, {theirs}" if customer else f"{kind} {which}"
         if not (yes or console.confirm(f"Erase {what}, for good?")):
             raise SetupError("Nothing was erased.")
         if kind == "org":

@@ -30,11 +30,8 @@ class ResponsesModel:
     first_pause = 0.5
 
     def __init__(self, settings: Settings) -> None:
-        self.name, self.mode, self.deadline = (
-            settings.simsar_model,
-            str(settings.simsar_state),
-            settings.simsar_model_timeout,
-        )
+        self.name, self.deadline = settings.simsar_model, settings.simsar_model_timeout
+        self.mode: str = settings.simsar_state
         self._client = AsyncOpenAI(
             api_key=reveal(settings.openai_api_key) or "none",
             base_url=settings.openai_base_url,
@@ -83,19 +80,13 @@ class ResponsesModel:
                 failures += 1
                 pause = max(error.wait, self.first_pause * 2 ** (failures - 1))
                 afresh = replace(state.unlinked(), plain_until=end)
+                can_rebuild = not rebuilt and afresh.carries(request.window) != state.carries(request.window)
+                can_retry = failures < ATTEMPTS and asyncio.get_running_loop().time() + pause < deadline
                 # State that is gone, locked or out of step, and reasoning that no longer decrypts, all look like this.
-                if (
-                    error.trouble == "rejected"
-                    and not rebuilt
-                    and afresh.carries(request.window) != state.carries(request.window)
-                ):
+                if error.trouble == "rejected" and can_rebuild:
                     log.info("rebuilding the model's state", detail=error.detail)
                     state, rebuilt = afresh, True
-                elif (
-                    error.trouble in _PASSING
-                    and failures < ATTEMPTS
-                    and asyncio.get_running_loop().time() + pause < deadline
-                ):
+                elif error.trouble in _PASSING and can_retry:
                     log.info("retrying the model", trouble=error.trouble, detail=error.detail)
                     state = state.unlinked() if state.mode == "conversation" else state
                     await asyncio.sleep(pause)

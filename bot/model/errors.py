@@ -28,10 +28,8 @@ def from_exception(error: openai.OpenAIError) -> ModelError:
         return from_body(getattr(error, "body", None), "failed")
     status, wait = error.status_code, error.response.headers.get("retry-after", "")
     found = from_body(error.body, "down" if status >= 500 else _BY_STATUS.get(status, "rejected"))
-    found.detail, found.wait = (
-        f"{status} {found.detail}".strip(),
-        float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0,
-    )
+    found.detail = f"{status} {found.detail}".strip()
+    found.wait = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
     return found
 
 

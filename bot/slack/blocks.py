@@ -14,6 +14,7 @@ FALLBACK = 3900
 MESSAGE_BLOCKS = 44  # Of 50, and
 MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's buttons, or for how it ended.
 BUTTON_VALUE = 2000
+DIVIDER: Json = {"type": "divider"}
 
 
 class Message(NamedTuple):

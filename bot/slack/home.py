@@ -2,7 +2,7 @@
 
 from bot.phrases import say
 from bot.slack import blocks, messages
-from bot.slack.blocks import actions, button, context, header, sections
+from bot.slack.blocks import DIVIDER, actions, button, context, header, sections
 from bot.slack.text import pieces, safe
 from store import approvals, dealings, properties, usage
 from store.db import Db
@@ -20,9 +20,14 @@ WHOLE_CARD = 1500
 def view(db: Db, member: Member, policy: Policy) -> Json:
     if not member.is_staff:
         return {"type": "home", "blocks": sections("Simsar works only with full members of this workspace.")}
-    drawn = [] if db.org.markets else _first_steps(member.language)
-    drawn += _viewings(db, member, policy) + _approvals(db, member) + _agenda(member)
-    return {"type": "home", "blocks": drawn + (_firm(db, member, policy) if member.is_manager else [])}
+    parts = (
+        [] if db.org.markets else _first_steps(member.language),
+        _viewings(db, member, policy),
+        _approvals(db, member),
+        _agenda(member),
+        _firm(db, member, policy) if member.is_manager else [],
+    )
+    return {"type": "home", "blocks": [block for part in parts if part for block in (DIVIDER, *part)][1:]}
 
 
 def settings_of(db: Db, member: Member, policy: Policy) -> dict[str, str]:
@@ -52,7 +57,7 @@ def _viewings(db: Db, member: Member, policy: Policy) -> list[Json]:
     for each in ahead[:MOST_VIEWINGS]:
         who = ", ".join(filter(None, (each.customer.name, each.customer.phone)))
         lines = (
-            f"*{clock.spoken(each.starts_at, zone)}*",
+            f"*{say(language, clock.spoken(each.starts_at, zone))}*",
             safe(who),
             safe(shorten(listings.describe(each.property), 200)),
         )
@@ -99,7 +104,6 @@ def _firm(db: Db, member: Member, policy: Policy) -> list[Json]:
     }
     edit = button(say(member.language, "Change settings"), "settings")
     return [
-        {"type": "divider"},
         header(say(member.language, "The firm")),
         *blocks.facts(figures, member.language),
         *actions(edit),

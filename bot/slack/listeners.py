@@ -59,9 +59,8 @@ class Listeners:
     async def message(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
         if event.get("user") and not event.get("bot_id") and event.get("subtype") in HUMAN_SUBTYPES:
             about = (event, context.team_id or "", context.bot_user_id or "")
-            await self.slack.database.receive(
-                context["org_id"], intake.message, *about, is_shared=bool(body.get("is_ext_shared_channel"))
-            )
+            is_shared = bool(body.get("is_ext_shared_channel"))
+            await self.slack.database.receive(context["org_id"], intake.message, *about, is_shared=is_shared)
 
     async def home_opened(self, event: Json, context: AsyncBoltContext) -> None:
         if event.get("tab") == "home":
@@ -120,11 +119,9 @@ class Listeners:
         member, policy = members.find(db, press.user), self.rules.policy
         language, place = member.language if member else "en", {"channel": press.channel, "thread_ts": press.thread_ts}
         if action["action_id"] == "settings":
-            return (
-                forms.settings(home.settings_of(db, member, policy), place, language)
-                if member and member.is_manager
-                else None
-            )
+            if not (member and member.is_manager):
+                return None
+            return forms.settings(home.settings_of(db, member, policy), place, language)
         draw = forms.book if action["action_id"] == "book" else forms.move
         return draw(action["value"], place, policy.zone(db.org, member).key, language)
 

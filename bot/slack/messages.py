@@ -3,7 +3,7 @@
 from bot import wording
 from bot.phrases import say
 from bot.slack import blocks
-from bot.slack.blocks import Message, actions, button, context, sections
+from bot.slack.blocks import DIVIDER, Message, actions, button, context, sections
 from bot.slack.text import link, pieces, safe, safe_markdown
 from store.posts import Notice, Reply
 from store.tables import Approval, Json
@@ -11,6 +11,9 @@ from tools.text import shorten
 
 OUTCOMES = {"liked": "Liked it", "not_interested": "Not interested", "no_show": "No-show"}
 _SIGNS = {"applied": ":white_check_mark:", "rejected": ":no_entry_sign:", "refused": ":warning:"}
+# What a listing's summary shows of it.
+_IN_SUMMARY = {"ref", "price", "currency", "period", "purpose", "status", "warning", "url", "title"}
+_IN_SUMMARY |= {"city", "district", "type", "bedrooms", "bathrooms", "size"}
 
 
 def reply(post: Reply, language: str) -> list[Message]:
@@ -62,10 +65,11 @@ def _search(search: Json, language: str) -> list[Json]:
     heading, filters = wording.search_heading(search, language)
     drawn = sections(f"*{safe(heading)}*\n{safe(filters)}") + context(safe(search.get("note", "")))
     for row in search["results"]:
-        drawn += [{"type": "divider"}, _listing(row, language), *_listing_buttons(row, language)]
+        details = button(say(language, "Details"), "details", row["ref"])
+        drawn += [DIVIDER, _listing(row, language), *actions(details, *_book_button(row, language))]
     if "next_page" in search:
         more = button(say(language, "More"), "more", search["arguments"] | {"page": search["next_page"]})
-        drawn += [{"type": "divider"}, *actions(more)]
+        drawn += [DIVIDER, *actions(more)]
     return drawn
 
 
@@ -84,21 +88,19 @@ def _listing(row: Json, language: str) -> Json:
     return section | {"accessory": photo} if row.get("photo") else section
 
 
-def _listing_buttons(row: Json, language: str) -> list[Json]:
-    book = [button(say(language, "Book"), "book", row["ref"])] if row.get("status", "available") == "available" else []
-    return actions(button(say(language, "Details"), "details", row["ref"]), *book)
+def _book_button(row: Json, language: str) -> list[Json]:
+    return [button(say(language, "Book"), "book", row["ref"])] if row.get("status", "available") == "available" else []
 
 
 def _result(result: Json, language: str) -> list[Json]:
-    rows = result.get("results") or [result]
     drawn: list[Json] = []
-    for row in rows:
-        rest = {name: value for name, value in row.items() if name not in ("error", "free_times")}
-        drawn += (
-            sections(safe(row.get("error", "")))
-            + blocks.facts(wording.facts_of(rest), language)
-            + _links(row, language)
-        )
+    for row in result.get("results") or [result]:
+        is_listing = "ref" in row and "price" in row
+        shown = _IN_SUMMARY if is_listing else ("error", "free_times")
+        rest = {name: value for name, value in row.items() if name not in shown}
+        drawn += [_listing(row, language)] if is_listing else sections(safe(row.get("error", "")))
+        drawn += blocks.facts(wording.facts_of(rest), language) + _links(rest, language)
+        drawn += actions(*_book_button(row, language)) if is_listing else []
     return drawn
 
 

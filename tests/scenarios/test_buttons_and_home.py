@@ -100,4 +100,5 @@ def test_an_empty_org_is_told_how_to_load_its_stock(world):
 
 
 def test_a_person_who_writes_arabic_gets_arabic_cards(world):
-    assert "حجز معاينة" in world.thread().say("احجز لسارة", booking(customer="سارة")).shown
+    card = world.thread().say("احجز لسارة", booking(customer="سارة"))
+    assert all(each in card.shown for each in ("حجز معاينة", "الثلاثاء 5 يناير 2027, 17:00"))

@@ -54,7 +54,7 @@ def test_viewings_are_filtered_and_an_agent_sees_only_their_own(hala, mona, kari
 
 def test_an_unknown_name_is_shown_as_a_new_customer(mona):
     facts = mona.card("create_viewing", property="S1001", customer="Laila", day="friday", time="12:00")
-    assert facts["New customer"] == "Laila will be added as a new customer."
+    assert (facts["Customer"], facts["New customer"]) == ("Laila", "Will be added as a new customer.")
 
 
 def test_a_customer_is_found_in_any_way_but_never_guessed(mona):

@@ -97,16 +97,9 @@ def day(order: str | None, cell: str) -> str:
         first, second, third = map(int, numeric.groups())
         if first < 1000 and not order and first != second:
             raise ValueError("the day and month could be either way round: set dates=dmy or dates=mdy")
-        parts = (
-            (first, second, third)
-            if first > 999
-            else (third, first, second)
-            if order == "mdy"
-            else (third, second, first)
-        )
-    elif (month := next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)) and len(
-        figures := re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", text)
-    ) == 2:
+        year_last = (third, first, second) if order == "mdy" else (third, second, first)
+        parts = (first, second, third) if first > 999 else year_last
+    elif (month := _month_in(text)) and len(figures := re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", text)) == 2:
         day_of_month, year = map(int, reversed(figures) if len(figures[0]) == 4 else figures)
         parts = (year, int(month), day_of_month)
     else:
@@ -115,3 +108,7 @@ def day(order: str | None, cell: str) -> str:
         return date(parts[0] + 2000 * (parts[0] < 100), *parts[1:]).isoformat()
     except ValueError:
         raise ValueError("there is no such date") from None
+
+
+def _month_in(text: str) -> str | None:
+    return next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)

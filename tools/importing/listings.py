@@ -90,11 +90,7 @@ def import_listings(
         **compact(**{"Where the file is silent": ", ".join(set or ())}),
         **_findings(plan, reading),
     }
-    if (
-        "city" not in understood
-        and "city" not in given
-        and (cities := Counter(each.city for each in plan.new if each.city))
-    ):
+    if "city" not in {*understood, *given} and (cities := Counter(each.city for each in plan.new if each.city)):
         worked_out = _some([f"{city} ({count:,})" for city, count in cities.most_common()])
         facts["City"] = f"No column gives the city. From the locations I make it: {worked_out}. Is that right?"
     return Proposal("Import listings", facts, f"import:{upload.name}", apply)

@@ -11,6 +11,7 @@ from store import stock
 from store.database import to_json
 from store.db import Db
 from store.stock import Listing, Stocked
+from store.tables import Json
 from tools import stocktaking
 from tools.importing.rows import Problem, Reading
 from tools.listings import search_words
@@ -87,12 +88,8 @@ class Plan:
             before if value is None and (name in _TERMS or name not in stated) else value
             for name, before, value in zip(Listing._fields, old, read, strict=True)
         )
-        mended = {"ref": old.ref} if not read.ref else {}
-        if (
-            stocked.status_by_person
-            and merged.status != old.status
-            and (merged.status == "available" or old.status == "removed")
-        ):
+        mended: Json = {"ref": old.ref} if not read.ref else {}
+        if stocked.status_by_person and (merged.status == "available" or old.status == "removed"):
             mended["status"] = old.status
         if merged.purpose == "sale" and merged.period:
             mended["period"] = ""
@@ -100,8 +97,8 @@ class Plan:
             before = json.loads(old.extra_json)
             kept = {header: text for header, text in before.items() if header not in other_headers}
             after = kept | json.loads(read.extra_json or "{}")
-            mended["extra_json"] = old.extra_json if after == before else to_json(after) if after else None  # type: ignore[assignment]
-        merged = merged._replace(**mended) if mended else merged  # type: ignore[arg-type]
+            mended["extra_json"] = old.extra_json if after == before else to_json(after) if after else None
+        merged = merged._replace(**mended) if mended else merged
         if stocked.status_by_person and old.status != "available" and read.status in (None, "available"):
             self.held.append(old.ref)
         if merged == old:
