@@ -8,6 +8,9 @@ from sqlalchemy import bindparam, func
 from store.db import Db, Job, columns, rows
 from store.tables import UNFINISHED, Conversation, Event, Feedback, Json
 
+# Slack gives up on an event after a day, so an older time is not when it happened.
+LATEST_DELIVERY = timedelta(days=2)
+
 _OF_CONVERSATION = Event.conversation_id == bindparam("conversation")
 _KNOWN = columns(Event, Event.id).where(Event.key == bindparam("key"))
 # By the time of writing, since Slack may deliver out of order.

@@ -1,16 +1,18 @@
 """Finding and making orgs, which comes before any transaction can be bound to one."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
+from store.inbox import LATEST_DELIVERY
 from store.tables import InstallState, Org
 
 # The team id of an org that was filled before Slack was connected.
 LOCAL = "local"
+CLOCK_SKEW = timedelta(seconds=5)
 _BY_TEAM = select(Org).where(Org.team_id == bindparam("team_id"))
 
 
@@ -35,13 +37,16 @@ def adopt_local(session: Session, team_id: str) -> None:
         session.execute(update(Org).where(Org.team_id == LOCAL).values(team_id=team_id))
 
 
-def install(session: Session, team_id: str, bot_user_id: str, sealed_token: str | None) -> None:
+def install(session: Session, team_id: str, bot_user_id: str, sealed_token: str | None, now: datetime) -> None:
     org = ensure(session, team_id)
-    org.bot_user_id, org.sealed_token = bot_user_id, sealed_token
+    org.bot_user_id, org.sealed_token, org.installed_at = bot_user_id, sealed_token, now
 
 
-def uninstall(session: Session, team_id: str) -> None:
-    session.execute(update(Org).where(Org.team_id == team_id).values(bot_user_id=None, sealed_token=None))
+def uninstall(session: Session, team_id: str, happened: datetime | None) -> None:
+    """Unless this is a late copy of the news, from before a reinstall."""
+    org = ensure(session, team_id)
+    if not (happened and org.installed_at and CLOCK_SKEW < org.installed_at - happened < LATEST_DELIVERY):
+        org.bot_user_id = org.sealed_token = None
 
 
 def erase(session: Session, org_id: int) -> None:

@@ -5,13 +5,15 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, WithJsonSchema
 
 from tools import numbers
+from tools.context import Refusal
 from tools.text import fold, key, one_line
 from tools.vocabulary import CURRENCIES, PERIODS, PURPOSES, STATUSES, TYPES, WEEKDAYS, Lexicon
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
+_AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])
 _EMAIL = re.compile(r"[\w.%+'-]+@[a-z0-9-]+(\.[a-z0-9-]+)+", re.ASCII | re.IGNORECASE)
 
 
@@ -36,8 +38,27 @@ def _time(value: Any) -> time:
     return time(hour, int(found[2] or 0))
 
 
-def _amount(value: Any) -> Any:
-    return (numbers.money(value).amount or value) if isinstance(value, str) else value
+class Sum(Decimal):
+    """An amount, with whatever was written beside it, as in "$900 a month"."""
+
+    currency: str | None = None
+    period: str | None = None
+
+    def require(self, currency: str, period: str) -> None:
+        for written, actual in ((self.currency, currency), (self.period, period)):
+            if written and actual and written != actual:
+                raise Refusal(f"That amount says {written}, and the listing says {actual}. Nothing is converted.")
+
+
+def _amount(value: Any) -> Sum:
+    written = numbers.money(value) if isinstance(value, str) else numbers.Money(None)
+    amount = Sum(_AMOUNT.validate_python(written.amount or value))
+    amount.currency, amount.period = written.currency, written.period
+    return amount
+
+
+def _size(value: Any) -> Any:
+    return (numbers.area(value) or 0) if isinstance(value, str) else value
 
 
 def _email(text: str) -> str:
@@ -74,10 +95,8 @@ Text = Annotated[str, Field(min_length=1, max_length=8000)]
 Lines = Annotated[list[Line], BeforeValidator(_several), Field(max_length=30)]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
-Size = Annotated[float, Field(ge=0, le=1e9)]
-Amount = Annotated[
-    Decimal, Field(ge=0, lt=numbers.MAX_PRICE), BeforeValidator(_amount), WithJsonSchema({"type": "number"})
-]
+Size = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_size)]
+Amount = Annotated[Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"})]
 Day = Annotated[Line, AfterValidator(_day), about("YYYY-MM-DD, today, tomorrow or a weekday")]
 ClockTime = Annotated[time, BeforeValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
 Email = Annotated[Line, AfterValidator(_email)]

@@ -31,7 +31,7 @@ class Needs(BaseModel):
     min_bedrooms: Count | None = None
 
     def stored(self) -> Json:
-        return compact(**self.model_dump() | {"max_price": number(self.max_price)})
+        return compact(**dict(self) | {"max_price": number(self.max_price)})
 
 
 # On a command line, needs are written as JSON.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tools.text import fold, key
-from tools.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES
+from tools.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
 
 MAX_PRICE = 10**13
 THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
@@ -32,7 +32,7 @@ def unambiguous(value: float | Decimal) -> str:
 
 def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
     """`scale` and `currency` are what the column's header says."""
-    before, *terms = _NUMBER.split(fold(text))
+    before, *terms = _NUMBER.split(_in_digits(_without_equivalent(fold(text))))
     if not terms:
         return Money(None)
     if before.rstrip().endswith(("-", "(")) or before.startswith("-"):
@@ -72,6 +72,18 @@ def rooms(text: str) -> float:
     if len(found) != 1 or text.startswith("-") or (count := float(_number(found[0]))) > 200:
         raise ValueError("it is not one number of rooms")
     return count
+
+
+def _without_equivalent(text: str) -> str:
+    """Of "£1,500 pcm (£346 pw)", the first is taken."""
+    first, _, aside = text.partition("(")
+    return first if aside and PERIODS.within(first) and PERIODS.within(aside) else text
+
+
+def _in_digits(text: str) -> str:
+    for spelled, digits in () if text.isascii() else SPELLED_AMOUNTS.items():
+        text = re.sub(spelled, digits, text)
+    return text
 
 
 def _number(digits: str, *, decimal: bool = False) -> Decimal:

@@ -25,6 +25,7 @@ def create_offer(
     viewings.require_available(ctx, listing)
     if not amount:
         raise Refusal("An offer needs an amount above zero.")
+    amount.require(listing.currency, listing.period)
     party = Party.named(ctx, customer)
     earlier = party.stored and dealings.offers(
         ctx.db, property_id=listing.id, customer_id=party.stored.id, status="open"

@@ -16,11 +16,12 @@ def looks_like_phone(text: str) -> bool:
 
 
 def normalise(ctx: ToolContext, text: str) -> str:
-    """A local number is tried in the country of the org's zone, then of its currency, then in Egypt."""
+    """A number is tried in the country of the org's zone, then of its currency, then in Egypt, then with a "+"."""
     digits = re.sub(r"^00", "+", fold(text).strip())
-    for region in filter(None, (_countries().get(ctx.zone.key), (ctx.org.currency or "")[:2], "EG")):
+    regions = filter(None, (_countries().get(ctx.zone.key), (ctx.org.currency or "")[:2], "EG"))
+    for written, region in (*((digits, each) for each in regions), (f"+{digits}", None)):
         try:
-            phone = phonenumbers.parse(digits, region)
+            phone = phonenumbers.parse(written, region)
         except phonenumbers.NumberParseException:
             continue
         if phonenumbers.is_valid_number(phone) or (digits[0] == "+" and phonenumbers.is_possible_number(phone)):

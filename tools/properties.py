@@ -49,7 +49,7 @@ def get_property(ctx: ToolContext, ref: Annotated[Lines, about("one or several r
 def create_property(
     ctx: ToolContext,
     type: PropertyType,
-    purpose: Purpose = "sale",
+    purpose: Purpose | None = None,
     price: Amount | None = None,
     currency: Currency | None = None,
     period: Period | None = None,
@@ -65,6 +65,8 @@ def create_property(
     db = ctx.db
     if not (city or district):
         raise Refusal("A listing needs a city or a district.")
+    currency, rent_period = currency or (price.currency if price else None), period or (price and price.period)
+    purpose = purpose or ("rent" if rent_period else "sale")
     in_use = {market.currency for market in properties.markets(db)}
     currency = currency or db.org.currency or (in_use.pop() if len(in_use) == 1 else None)
     if currency is None and price:
@@ -73,7 +75,7 @@ def create_property(
     terms = (
         purpose,
         currency or "",
-        (period or "month") if purpose == "rent" else "",
+        (rent_period or "month") if purpose == "rent" else "",
         to_mills(price) if price else None,
     )
     new = Listing("", "available", *terms, type, bedrooms, bathrooms, size or None, city, district, address)
@@ -108,6 +110,8 @@ def update_property(
     db, listing = ctx.db, listings.find(ctx.db, property)
     if listing.status == "removed":
         ctx.require_manager("change a deleted listing")
+    if price:
+        price.require(listing.currency, listing.period)
     given = compact(price_mills=to_mills(price) if price else None, status=status, type=type, address=address)
     given |= compact(bedrooms=bedrooms, bathrooms=bathrooms, size=size or None, description=description)
     if district:

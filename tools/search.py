@@ -162,6 +162,8 @@ def search_properties(
         min_size=min_size or None,
         max_size=max_size,
     )
+    for bound in filter(None, (min_price, max_price)):
+        wanted = compact(currency=bound.currency, period=bound.period) | wanted
     if for_customer:
         customer = customers.find_one(ctx, for_customer)
         if not customer.needs:
@@ -183,6 +185,9 @@ def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit:
     shown = [listings.brief(listing) | warning for listing, warning in zip(found, warnings, strict=True)]
     filters = search.filters(list(counts) or search.markets)
     result: Json = {"total": total, "filters": filters, "sort": sort, "results": shown}
+    periods = {market.period for market in properties.markets(db) if market.period}
+    if search.has_budget and len(periods) > 1 and (wanted.get("purpose") == "rent" or "period" in wanted):
+        search.notes.append(f"Rents by the {' and by the '.join(sorted(periods))} are not converted: search each.")
     if not total:
         result |= _why_nothing(search)
     elif not found:

@@ -10,7 +10,7 @@ from bot.phrases import say
 from store import approvals, outbox, properties
 from store.db import Db
 from store.posts import Address, Card, Home, Reply, Status
-from store.tables import Json
+from store.tables import Event, Json
 
 _LINK_FIELDS = ("url", "map", "whatsapp")
 _SILENT = ("noted", "ignored", "turned_away", "over_limit")
@@ -58,7 +58,8 @@ def finish(db: Db, turn: Turn, outcome: str) -> None:
     event = turn.event
     db.change(event, outcome=outcome)
     if outcome not in _SILENT and turn.uses_model and turn.address.thread_ts:
-        turn.post(db, Status(status="suspended" if turn.pending else "active"))
+        waiting_in = {db.one(Event, each.origin_id).thread_ts for each in turn.pending}  # A DM has many threads.
+        turn.post(db, Status(status="suspended" if turn.address.thread_ts in waiting_in else "active"))
     if event.payload.get("home") and turn.author:
         outbox.put(db, Address.of(turn.author), Home())
 

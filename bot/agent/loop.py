@@ -15,7 +15,7 @@ from bot.agent.ports import Answer, Attachment, Live, Model, ModelError, Request
 from bot.agent.turn import Turn
 from bot.phrases import say
 from bot.telemetry import TURN_SECONDS, TURNS, log, report
-from store import inbox
+from store import conversations, inbox
 from store.conversations import Entry
 from store.database import Database, is_outage
 from store.db import Db, Stale
@@ -134,7 +134,11 @@ class Agent:
             view,
             epoch=f"{conversation.window_start}:{conversation.shrunk_until}",
             note=conversation.memory,
-            remember=lambda memory: self._step(turn, thinking.remember, memory),
+            remember=lambda note: self._step(turn, thinking.remember, note),
+            # Apart from the steps, which may not commit: the copy exists all the same.
+            note_copy=lambda kind, remote_id: self.database.run(
+                conversation.org_id, conversations.keep_remote_copy, conversation.id, kind, remote_id
+            ),
             on_text=live.text,
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),
@@ -153,14 +157,22 @@ class Agent:
         event, known = turn.event, turn.author
         if not event.author or (known and self.database.clock() - known.checked_at < PROFILE_TRUSTED):
             return
-        profile = await self.surface.identify(event.org_id, event.author, event.payload.get("team"))
-        await self._step(turn, opening.remember_author, profile)
+        try:
+            profile = await self.surface.identify(event.org_id, event.author, event.payload.get("team"))
+        except Exception as error:
+            if not known:
+                raise
+            report("going by the stored profile", error)
+        else:
+            await self._step(turn, opening.remember_author, profile)
 
     async def _attachments(self, turn: Turn) -> list[Attachment]:
         files = opening.readable_files(turn.event.payload)
-        if not (turn.author and turn.author.is_manager):
-            return [Attachment(file["name"], problem="Only a manager can add listings or documents.") for file in files]
-        return [await self.surface.fetch(turn.event.org_id, file) for file in files]
+        if turn.author and turn.author.is_manager:
+            found = [await self.surface.fetch(turn.event.org_id, file) for file in files]
+        else:
+            found = [Attachment(file["name"], problem="Only a manager can add a sheet or document.") for file in files]
+        return [each for each in found if opening.is_readable(each.name)]
 
     async def _step(
         self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], T], *args: P.args, **kwargs: P.kwargs

@@ -24,7 +24,12 @@ _READERS = dict.fromkeys(tables.SUFFIXES, "import_listings") | dict.fromkeys(doc
 
 
 def readable_files(payload: Json) -> list[Json]:
-    return [file for file in payload.get("files", ()) if _reader(file["name"])][:MAX_FILES]
+    """And those whose name is not yet known."""
+    return [file for file in payload.get("files", ()) if is_readable(file["name"]) or not file["name"]][:MAX_FILES]
+
+
+def is_readable(name: str) -> bool:
+    return bool(_reader(name))
 
 
 def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
@@ -77,7 +82,7 @@ def _message(db: Db, turn: Turn, author: Member, attachments: Sequence[Attachmen
         refusal = say(author.language, limit, limit=rules.daily_tokens)
     else:
         names = (file["name"] for file in payload.get("files", ()))
-        unread = (f"(attached {name}, which you cannot read)" for name in names if not _reader(name))
+        unread = (f"(attached {name}, which you cannot read)" for name in names if name and not is_readable(name))
         _say(db, turn, author, "\n".join([text, *unread]))
         _offer_files(db, turn, attachments)
         return

@@ -34,21 +34,15 @@ class Usage(NamedTuple):
     output_tokens: int = 0
 
 
-class Memory(NamedTuple):
-    """The model client's note to itself, and anything new that the model's server now keeps: (kind, id)."""
-
-    note: Json
-    remote_copy: tuple[str, str] | None = None
-
-
 @dataclass(frozen=True)
 class Request:
     instructions: str
     tools: list[Json]
     window: Sequence[Entry]
     epoch: str  # Within an epoch the window only grows at its end.
-    note: Json
-    remember: Callable[[Memory], Awaitable[None]]
+    note: Json  # The model client's own, from its last answer.
+    remember: Callable[[Json], Awaitable[None]]
+    note_copy: Callable[[str, str], Awaitable[None]]  # The kind and id of something that the server now keeps.
     on_text: Callable[[str], None]
     cache_key: str
     speaker: str
@@ -57,7 +51,7 @@ class Request:
 class Answer(NamedTuple):
     items: list[Json]
     usage: Usage
-    memory: Memory
+    note: Json
 
 
 class ModelError(Exception):

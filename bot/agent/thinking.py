@@ -5,13 +5,12 @@ from hashlib import sha256
 from importlib.resources import files
 
 from bot.agent import history
-from bot.agent.ports import Answer, Memory, Trouble, Usage
+from bot.agent.ports import Answer, Trouble, Usage
 from bot.agent.turn import Turn
 from bot.telemetry import MODEL_SECONDS, TOKENS
-from store import conversations
 from store.database import to_json
 from store.db import Db
-from store.tables import ModelCall
+from store.tables import Json, ModelCall
 from tools.registry import Registry
 
 INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
@@ -44,15 +43,13 @@ def narrow(_db: Db, turn: Turn, window: history.Window) -> None:
     turn.change(window_start=window.start, shrunk_until=window.shrunk_until, recap=window.recap)
 
 
-def remember(db: Db, turn: Turn, memory: Memory) -> None:
-    turn.change(memory=memory.note)
-    if memory.remote_copy:
-        conversations.keep_remote_copy(db, turn.conversation.id, *memory.remote_copy)
+def remember(_db: Db, turn: Turn, note: Json) -> None:
+    turn.change(memory=note)
 
 
 def record(db: Db, turn: Turn, answer: Answer, seconds: float) -> None:
     turn.append(*answer.items)
-    remember(db, turn, answer.memory)
+    remember(db, turn, answer.note)
     db.change(turn.event, steps=turn.event.steps + 1)
     count(db, turn, answer.usage, seconds)
 

@@ -9,7 +9,7 @@ import aiohttp
 
 from bot import config, console, wiring
 from bot.agent import items, thinking
-from bot.agent.ports import Memory, ModelError, Request
+from bot.agent.ports import ModelError, Request
 from bot.commands import session
 from bot.config import Settings, SetupError, reveal
 from bot.model.client import ResponsesModel
@@ -69,13 +69,13 @@ async def _model(settings: Settings) -> str:
     if not settings.has_model:
         raise SetupError("Set OPENAI_API_KEY, or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own.")
 
-    async def forget(_memory: Memory) -> None:
+    async def forget(*_: object) -> None:
         """The probe keeps no state."""
 
     model = ResponsesModel(settings.model_copy(update={"simsar_state": "local"}))
     window = [Entry.of(0, 0, items.said(PROBE))]
     request = Request(
-        thinking.INSTRUCTIONS, discover().schemas, window, "", {}, forget, lambda _: None, "doctor", "doctor"
+        thinking.INSTRUCTIONS, discover().schemas, window, "", {}, forget, forget, lambda _: None, "doctor", "doctor"
     )
     try:
         answer = await model.respond(request)

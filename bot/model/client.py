@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, cast
 
 import openai
@@ -32,6 +32,7 @@ class ResponsesModel:
     def __init__(self, settings: Settings) -> None:
         self.name, self.deadline = settings.simsar_model, settings.simsar_model_timeout
         self.mode: str = settings.simsar_state
+        self._reasons = True  # Until the server says that this model does not.
         self._client = AsyncOpenAI(
             api_key=reveal(settings.openai_api_key) or "none",
             base_url=settings.openai_base_url,
@@ -82,8 +83,10 @@ class ResponsesModel:
                 afresh = replace(state.unlinked(), plain_until=end)
                 can_rebuild = not rebuilt and afresh.carries(request.window) != state.carries(request.window)
                 can_retry = failures < ATTEMPTS and asyncio.get_running_loop().time() + pause < deadline
+                if error.trouble == "rejected" and error.detail.endswith(" include") and can_retry:
+                    self._reasons = False
                 # State that is gone, locked or out of step, and reasoning that no longer decrypts, all look like this.
-                if error.trouble == "rejected" and can_rebuild:
+                elif error.trouble == "rejected" and can_rebuild:
                     log.info("rebuilding the model's state", detail=error.detail)
                     state, rebuilt = afresh, True
                 elif error.trouble in _PASSING and can_retry:
@@ -105,7 +108,7 @@ class ResponsesModel:
         if not state.is_echoed_by(response):
             raise Forgetful
         output = json.loads(storable(to_json(errors.usable_output(response))))
-        return Answer(output, errors.usage_of(response), state.after(response, end + len(output)))
+        return Answer(output, errors.usage_of(response), asdict(state.after(response, end + len(output))))
 
     async def _open_conversation(self, request: Request, state: State) -> State:
         created = None
@@ -114,8 +117,9 @@ class ResponsesModel:
                 created = (await self._client.conversations.create()).id
             except openai.APIStatusError as error:
                 raise Forgetful if error.status_code in (404, 405, 501) else error from None
+            await request.note_copy("conversation", created)
         state = replace(state, remote_id=state.remote_id or created, in_flight=True)
-        await request.remember(state.memory(("conversation", created) if created else None))
+        await request.remember(asdict(state))
         return state
 
     async def _stream(self, request: Request, state: State) -> Json:
@@ -124,7 +128,7 @@ class ResponsesModel:
             "instructions": request.instructions,
             "tools": request.tools,
             **state.carries(request.window),
-            "include": ["reasoning.encrypted_content"],
+            **({"include": ["reasoning.encrypted_content"]} if self._reasons else {}),
             "prompt_cache_key": request.cache_key,
             "safety_identifier": request.speaker,
             "stream": True,
@@ -139,6 +143,8 @@ class ResponsesModel:
                 match event.get("type"):
                     case "response.created":
                         trusted = state.is_echoed_by(event["response"])
+                        if body["store"]:
+                            await request.note_copy("response", event["response"]["id"])
                     case "response.output_item.added":
                         shown = event["item"].get("phase") != "commentary"
                     case "response.output_text.delta" if trusted and shown:

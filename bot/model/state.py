@@ -4,10 +4,9 @@ Our transcript is always the record. Whenever a server's copy cannot be trusted,
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from bot.agent import items
-from bot.agent.ports import Memory
 from store.conversations import Entry
 from store.tables import Json
 
@@ -48,14 +47,11 @@ class State:
             return True
         return bool(response.get("conversation" if self.mode == "conversation" else "previous_response_id"))
 
-    def after(self, response: Json, end: int) -> Memory:
+    def after(self, response: Json, end: int) -> "State":
         if self.mode == "local":
-            return self.memory()
+            return self
         remote_id = self.remote_id if self.mode == "conversation" else response["id"]
-        return replace(self, remote_id=remote_id, known_until=end, in_flight=False).memory(("response", response["id"]))
-
-    def memory(self, remote_copy: tuple[str, str] | None = None) -> Memory:
-        return Memory(asdict(self), remote_copy)
+        return replace(self, remote_id=remote_id, known_until=end, in_flight=False)
 
 
 def _plain(item: Json) -> Json | None:

@@ -48,7 +48,7 @@ class Slack:
         answer = await who_is(self.client(self._own_token))
         self.own_team = answer["team_id"]
         await self.database.survey(orgs.adopt_local, answer["team_id"])
-        await self.database.survey(orgs.install, answer["team_id"], answer["user_id"], None)
+        await self.database.survey(orgs.install, answer["team_id"], answer["user_id"], None, self.database.clock())
 
     def seal(self, token: str) -> str:
         assert self._seal

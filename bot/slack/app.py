@@ -146,7 +146,8 @@ class _Installations(AsyncInstallationStore):
         team_id, bot_user_id, token = installation.team_id, installation.bot_user_id, installation.bot_token
         if not (team_id and bot_user_id and token):
             raise BoltError("Install Simsar in one workspace, not in a whole organisation.")
-        await self._slack.database.survey(orgs.install, team_id, bot_user_id, self._slack.seal(token))
+        database = self._slack.database
+        await database.survey(orgs.install, team_id, bot_user_id, self._slack.seal(token), database.clock())
 
 
 class _InstallStates(AsyncOAuthStateStore):

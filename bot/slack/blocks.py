@@ -75,17 +75,23 @@ def packed(blocks: Iterable[Json]) -> list[Message]:
 
 
 def message(blocks: list[Json]) -> Message:
-    return Message(blocks, next(pieces(_text_of(blocks), FALLBACK), "…"))
+    # chat.update counts this text in bytes.
+    return Message(blocks, _text_of(blocks).encode()[:FALLBACK].decode(errors="ignore") or "…")
 
 
 def as_plain_text(refused: Message) -> Iterator[str]:
     return pieces(_text_of(refused.blocks), FALLBACK)
 
 
-def without_images(refused: Message) -> Message:
-    return refused._replace(
-        blocks=[{name: value for name, value in block.items() if name != "accessory"} for block in refused.blocks]
-    )
+def plainer(part: Message) -> list[Message]:
+    """It, and then without its photos: one that Slack cannot fetch makes it refuse a whole message."""
+    bare = [{name: value for name, value in block.items() if name != "accessory"} for block in part.blocks]
+    return [part] if bare == part.blocks else [part, part._replace(blocks=bare)]
+
+
+def text_alone(part: Message) -> list[Message]:
+    """Nothing, if its text is not all of it."""
+    return [part._replace(blocks=[])] if part.text == _text_of(part.blocks) else []
 
 
 def _text_of(blocks: Iterable[Json]) -> str:

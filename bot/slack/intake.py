@@ -1,7 +1,7 @@
 """From what Slack sent to a row in the inbox. Each function is the one short transaction that an ack waits for."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.phrases import say
@@ -11,9 +11,6 @@ from store.db import Db
 from store.posts import Address, Home, Status, Whisper
 from store.tables import Approval, Json
 from tools.text import storable
-
-# Slack gives up on an event after a day, so an older time is not when it was written.
-LATEST_DELIVERY = timedelta(days=2)
 
 
 class Press(NamedTuple):
@@ -44,8 +41,8 @@ def message(db: Db, event: Json, team_id: str, bot_user_id: str, *, is_shared: b
         conversation_id = _in_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts)
     elif not is_mention and not _continues(db, channel, thread_ts, user, written):
         return
-    elif is_shared and author_team in (None, team_id):
-        # Outsiders can read this channel, so the whole exchange moves to the member's DM.
+    elif is_shared and (author_team in (None, team_id) or author_team.startswith("E")):
+        # Outsiders can read this channel, so the whole exchange moves to the DM. A Grid org's id may be a member's.
         conversation_id, reply_in = conversations.in_dm(db, user), (user, None)
         language = member.language if (member := members.find(db, user)) else "en"
         moved = Whisper(
@@ -57,11 +54,11 @@ def message(db: Db, event: Json, team_id: str, bot_user_id: str, *, is_shared: b
     payload = {
         "text": storable(text.typed(written, bot_user_id)),
         "team": author_team,
-        "files": list(map(_file, event.get("files") or ())),
+        "files": list(map(file_of, event.get("files") or ())),
     }
     at = datetime.fromtimestamp(float(ts), UTC)
     where: Json = {"channel": reply_in[0], "thread_ts": reply_in[1]}
-    written_at = at if db.now - at < LATEST_DELIVERY else None
+    written_at = at if db.now - at < inbox.LATEST_DELIVERY else None
     inbox.put(db, conversation_id, "message", payload, key=key, author=user, at=written_at, **where)
 
 
@@ -112,9 +109,9 @@ def _continues(db: Db, channel: str, thread_ts: str, user: str, written: str) ->
     return inbox.last_speaker(db, conversation_id) == user
 
 
-def _file(file: Json) -> Json:
+def file_of(file: Json) -> Json:
     # In a shared channel a file may be a stub, with an id and nothing else.
-    name = storable(file.get("name") or file.get("title") or "a file")[-200:]
+    name = storable(file.get("name") or "")[-200:]
     return {
         "id": file.get("id"),
         "name": name,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from re import compile as pattern
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
@@ -69,15 +70,16 @@ class Listeners:
     async def stop(self, event: Json, context: AsyncBoltContext) -> None:
         await self.slack.database.receive(context["org_id"], intake.stop, event)
 
-    async def uninstalled(self, event: Json, context: AsyncBoltContext) -> None:
+    async def uninstalled(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
         if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):
-            await self.slack.database.survey(orgs.uninstall, context.team_id or "")
+            happened = datetime.fromtimestamp(body["event_time"], UTC) if "event_time" in body else None
+            await self.slack.database.survey(orgs.uninstall, context.team_id or "", happened)
 
     async def decide(self, ack: AsyncAck, action: Json, body: Json, context: AsyncBoltContext) -> None:
         approve = action["action_id"] == "approve"
-        await self.slack.database.receive(
-            context["org_id"], intake.click, _press(body), _id(action["value"]), approve=approve
-        )
+        # Slack shows a private answer in a thread only if that thread exists.
+        press = _press(body)._replace(thread_ts=(body.get("message") or {}).get("thread_ts"))
+        await self.slack.database.receive(context["org_id"], intake.click, press, _id(action["value"]), approve=approve)
         await ack()
 
     async def command(self, ack: AsyncAck, action: Json, body: Json, context: AsyncBoltContext) -> None:

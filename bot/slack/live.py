@@ -7,7 +7,7 @@ from bot.phrases import say
 from bot.slack import blocks
 from bot.slack.api import Slack
 from bot.slack.text import safe, safe_markdown
-from bot.telemetry import report
+from bot.telemetry import log, report
 from bot.work.delivery import Later, Undeliverable
 from store.db import Db
 from store.posts import Address
@@ -57,18 +57,20 @@ class Draft:
             # A draft from before a crash is left as it is, until the whole answer replaces it.
             if not self._event.stream_ts:
                 await self._stream()
-        except (Later, Undeliverable):
-            return
+        except (Later, Undeliverable) as refusal:
+            log.info("no draft", cause=str(refusal))
         except Exception as error:
             report("the draft failed", error)
 
     async def _stream(self) -> None:
-        org_id, (_, channel, thread_ts, user, _) = self._event.org_id, self._address
+        org_id, (_, channel, thread_ts, user, language) = self._event.org_id, self._address
         await self._news.wait()
         if not (self._steps or self._unsent.strip()):
             return
         # It starts without the answer's words, so that a crash before its ts is stored cannot show them twice.
+        read = {"type": "task_update", "id": "read", "title": say(language, "Read your message"), "status": "complete"}
         start = {
+            "chunks": [read],  # Only a stream that starts with chunks takes more.
             "thread_ts": thread_ts,
             "recipient_user_id": user,
             "recipient_team_id": (await self._slack.org(org_id)).team_id,

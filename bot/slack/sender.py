@@ -104,7 +104,7 @@ class SlackSender:
             posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **_INERT, metadata=metadata)
             return str(posted["ts"])
 
-        for attempt in _plainer(part):
+        for attempt in blocks.plainer(part):
             marked = [*attempt.blocks[:-1], attempt.blocks[-1] | {"block_id": mark}]
             try:
                 return await post(text=attempt.text, blocks=marked)
@@ -117,7 +117,7 @@ class SlackSender:
         return ts
 
     async def _edit(self, parcel: Parcel, channel: str, ts: str, part: Message) -> bool:
-        for attempt in (*_plainer(part), part._replace(blocks=[])):
+        for attempt in (*blocks.plainer(part), *blocks.text_alone(part)):
             try:
                 await self.slack.call(
                     parcel.org_id, "chat.update", channel=channel, ts=ts, parse="none", **attempt._asdict()
@@ -163,9 +163,3 @@ class SlackSender:
             if mark in marks:
                 return str(each["ts"])
         return None
-
-
-def _plainer(part: Message) -> list[Message]:
-    """One photo that Slack cannot fetch makes it refuse a whole message."""
-    bare = blocks.without_images(part)
-    return [part] if bare == part else [part, bare]

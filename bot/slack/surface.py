@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from bot.agent.ports import Attachment, Live
+from bot.slack import intake
 from bot.slack.api import Slack
 from bot.slack.live import Draft
 from bot.work.delivery import Later, Undeliverable
@@ -28,23 +29,22 @@ class SlackSurface:
 
     async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile:
         own_team = (await self._slack.org(org_id)).team_id
-        # A Grid org's id says nothing about which of its workspaces someone is in.
-        if team_id and team_id != own_team and not team_id.startswith("E"):
-            return Profile(user_id, "outsider")
         if (key := (org_id, user_id)) not in self._lookups:
             self._lookups[key] = asyncio.create_task(self._look_up(org_id, user_id))
             self._lookups[key].add_done_callback(lambda _: self._lookups.pop(key))
-        return _profile(user_id, await asyncio.shield(self._lookups[key]), own_team)
+        user = await asyncio.shield(self._lookups[key])
+        # A Grid org's id says nothing about which of its workspaces someone is in.
+        stated = {"team_id": team_id} if team_id and team_id != own_team and not team_id.startswith("E") else {}
+        return _profile(user_id, user | stated, own_team)
 
     async def fetch(self, org_id: int, file: Json) -> Attachment:
         name = file["name"]
         try:
-            uploads.check_size(name, file.get("size") or 0)
-            url = (
-                file.get("url")
-                or (await self._slack.call(org_id, "files.info", file=file["id"]))["file"]["url_private"]
-            )
-            return Attachment(name, await self._download(org_id, name, url))
+            if not file["url"]:
+                file = intake.file_of((await self._slack.call(org_id, "files.info", file=file["id"]))["file"])
+                name = name or file["name"]
+            uploads.check_size(name, file["size"] or 0)
+            return Attachment(name, await self._download(org_id, name, file["url"] or ""))
         except Refusal as refusal:
             return Attachment(name, problem=str(refusal))
         except (aiohttp.ClientError, TimeoutError, Later, Undeliverable):

@@ -1,10 +1,12 @@
 """For PostgreSQL: Procrastinate jobs, which any replica may take."""
 
 import asyncio
+import time
 from contextlib import suppress
 
-from procrastinate import App, PsycopgConnector, SyncPsycopgConnector
+from procrastinate import App, JobContext, PsycopgConnector, SyncPsycopgConnector
 from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job as QueuedJob
 
 from bot.telemetry import log, report
 from bot.work.dispatch import GRACE_SECONDS, Runner, run_logged
@@ -25,11 +27,13 @@ class ReplicaDispatcher:
         # It only ever writes through our transactions' connections, so it needs no pool.
         self._deferrer = App(connector=SyncPsycopgConnector())
         self._worker: asyncio.Task[None] | None = None
+        self._ended: dict[int | None, float] = {}
         self.is_alive = False
 
-        @self._app.task(name=TASK)
-        async def work(job: list[str]) -> None:
+        @self._app.task(name=TASK, pass_context=True)
+        async def work(context: JobContext, job: list[str]) -> None:
             await run_logged(run, Job._make(job))
+            self._ended[context.job.id] = time.monotonic()
 
     async def start(self) -> None:
         await self._app.open_async()
@@ -44,7 +48,8 @@ class ReplicaDispatcher:
 
     async def sweep(self, jobs: set[Job]) -> None:
         manager = self._app.job_manager
-        for stalled in await manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_AFTER):
+        orphans = await manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_AFTER)
+        for stalled in (*orphans, *await self._never_closed()):
             log.info("taking over a stalled job", lock=stalled.lock)
             with suppress(ConnectorException):  # Another replica was quicker.
                 await manager.retry_job(stalled)
@@ -58,6 +63,13 @@ class ReplicaDispatcher:
             self._worker.cancel()
             await asyncio.gather(self._worker, return_exceptions=True)
         await self._app.close_async()
+
+    async def _never_closed(self) -> list[QueuedJob]:
+        """Procrastinate tries only once to record a job's end. If that failed, the job would keep its lock."""
+        old = {job_id for job_id, ended in self._ended.items() if time.monotonic() - ended > STALLED_AFTER}
+        running = await self._app.job_manager.list_jobs_async(status="doing") if old else ()
+        self._ended = {job_id: ended for job_id, ended in self._ended.items() if job_id not in old}
+        return [job for job in running if job.id in old]
 
     async def _keep_working(self) -> None:
         """The worker ends when it loses the database, or finds itself pruned after a freeze."""

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bot.agent.ports import ModelError
 from bot.telemetry import report
 from bot.work import notices
 from store import inbox, sweeps
@@ -63,9 +64,19 @@ async def forget_old(database: Database, model: Eraser, retention: timedelta) ->
 
 
 async def erase_remote_copies(database: Database, model: Eraser) -> None:
+    """One that the server will not erase holds up no other."""
+    refusal = None
     for copy in await database.survey(sweeps.orphaned_remote_copies):
-        await model.erase(copy.kind, copy.remote_id)
-        await database.survey(sweeps.drop_remote_copy, copy.id)
+        try:
+            await model.erase(copy.kind, copy.remote_id)
+        except ModelError as error:
+            if error.trouble != "rejected":
+                raise
+            refusal = error
+        else:
+            await database.survey(sweeps.drop_remote_copy, copy.id)
+    if refusal:
+        raise refusal
 
 
 def _expire(db: Db, approval_id: int) -> None:

@@ -20,6 +20,7 @@ class Org(Base):
     team_id: Mapped[str] = mapped_column(unique=True)
     bot_user_id: Mapped[str | None]  # Set for as long as the app is installed.
     sealed_token: Mapped[str | None]
+    installed_at: Mapped[datetime | None]
     timezone: Mapped[str | None]
     currency: Mapped[str | None]
     viewing_minutes: Mapped[int] = mapped_column(default=30)

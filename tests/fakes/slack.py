@@ -113,7 +113,7 @@ class FakeSlack:
         return f"{self._last_ts // 10**6}.{self._last_ts % 10**6:06d}"
 
     def upload(self, name, content, content_type="application/octet-stream"):
-        self.files[file_id := f"F{len(self.files)}"] = (content, content_type)
+        self.files[file_id := f"F{len(self.files)}"] = (content, content_type, name)
         return {"id": file_id, "name": name, "size": len(content), "url_private": f"{self.origin}/files/{file_id}"}
 
     async def _api(self, request):
@@ -188,7 +188,7 @@ class FakeSlack:
     _conversations_replies = _conversations_history
 
     def _files_info(self, _team, file, **_):
-        return {"file": {"id": file, "url_private": f"{self.origin}/files/{file}"}}
+        return {"file": {"id": file, "name": self.files[file][2], "url_private": f"{self.origin}/files/{file}"}}
 
     def _chat_postmessage(self, team, channel, text="", blocks=(), thread_ts=None, metadata=None, **others):
         self._check(text, blocks)
@@ -205,13 +205,18 @@ class FakeSlack:
         if message.is_streaming:
             raise SlackError("streaming_state_conflict")
         self._check(text, blocks or ())
+        if len(text.encode()) > 4000:
+            self._refuse("msg_too_long", "an edit's text, which is counted in bytes")
         message.text, message.blocks = text, message.blocks if blocks is None else blocks
         return {"ts": ts}
 
-    def _chat_startstream(self, team, channel, thread_ts, recipient_user_id=None, recipient_team_id=None, **_):
-        if not channel.startswith("D") and not (recipient_user_id and recipient_team_id):
+    def _chat_startstream(self, team, channel, thread_ts, chunks=(), **to):
+        if not channel.startswith("D") and not (to.get("recipient_user_id") and to.get("recipient_team_id")):
             self._refuse("missing_recipient_user_id", "a stream in a channel")
-        return self._keep(Message(team, channel, self.new_ts(), thread_ts, is_streaming=True))
+        if not chunks:
+            self._refuse("streaming_mode_mismatch", "a stream that takes chunks must start with some")
+        started = self._keep(Message(team, channel, self.new_ts(), thread_ts, is_streaming=True))
+        return started | self._chat_appendstream(team, channel, started["ts"], chunks)
 
     def _chat_appendstream(self, team, channel, ts, chunks=(), **_):
         if not (message := self._find(team, channel, ts)).is_streaming:
@@ -268,7 +273,7 @@ class FakeSlack:
     async def _download(self, request):
         if not request.headers.get("Authorization", "").startswith("Bearer xoxb-"):
             return web.Response(text="<html>Sign in</html>", content_type="text/html")
-        content, content_type = self.files[request.match_info["id"]]
+        content, content_type, _ = self.files[request.match_info["id"]]
         return web.Response(body=content, content_type=content_type)
 
     async def _socket(self, request):

@@ -43,6 +43,11 @@ def test_a_manager_drops_in_the_sheet_and_later_drops_it_in_again(world):
     assert len(nora.rows(Viewing)) == 1
 
 
+def test_a_file_that_comes_as_a_stub_is_looked_up(world):
+    stub = {"id": world.slack.upload("stock.csv", SHEET.encode())["id"], "file_access": "check_file_info"}
+    assert "3 new" in world.dm(HALA).say("", files=[stub]).shown
+
+
 def test_an_agent_cannot_drop_in_a_sheet(world):
     assert "Only a manager" in world.dm(MONA).upload("stock.csv", SHEET).shown
 

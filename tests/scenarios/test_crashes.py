@@ -1,9 +1,11 @@
 """A whole booking, with the process dying after each commit and each send in turn."""
 
 from itertools import count
+from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.work import replicas
 from store.tables import AuditEntry, Conversation, Item, Viewing
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
@@ -44,6 +46,19 @@ def test_a_message_is_answered_when_the_process_dies_just_after_the_ack(world):
     assert world.deliver(thread.saying("hello", "Hi.")) == [{}]
     world.survive()
     assert (world.fuse.blown_by, thread.answers) == ("commit", ["Hi."])
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_job_whose_end_was_not_recorded_does_not_block_its_conversation(world, monkeypatch):
+    manager = world.bot.service.dispatcher._app.job_manager
+    thread = world.thread()
+    with monkeypatch.context() as broken:
+        broken.setattr(manager, "finish_job", AsyncMock(side_effect=ConnectionResetError))
+        world.deliver(thread.saying("one", "One"))
+        eventually(lambda: manager.finish_job.called)
+    monkeypatch.setattr(replicas, "STALLED_AFTER", 0.5)
+    thread.say("two", "Two")
+    assert thread.answers == ["One", "Two"]
 
 
 def test_a_worker_that_was_frozen_commits_nothing_stale(world):

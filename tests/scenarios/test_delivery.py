@@ -51,6 +51,12 @@ def test_auth_test_may_fail_once(world):
     assert "Hi." in world.thread().say("hello", "Hi.").shown
 
 
+def test_someone_known_is_answered_while_users_info_fails(world):
+    world.clock.move(hours=1)
+    world.slack.fail("users.info", *["accesslimited"] * 9)
+    assert "Hi." in world.thread().say("hello", "Hi.").shown
+
+
 def test_messages_typed_quickly_are_handled_in_the_order_written(world):
     thread, gate = world.thread(), world.model.hold()
     first, second, third = (thread.saying(text, text.title()) for text in ("one", "two", "three"))

@@ -17,7 +17,7 @@ def test_a_status_then_steps_then_the_streamed_answer(world):
     reply = thread.say("flats in Maadi", call("search_properties", district="Maadi"), ANSWER)
     assert thread.statuses == ["processing", "active"]
     assert world.slack.called("agents.sessions.setStatus")[0]["title"] == "flats in Maadi"
-    assert reply.steps == [("Search properties", "in_progress"), ("Search properties", "complete")]
+    assert reply.steps[1:] == [("Search properties", "in_progress"), ("Search properties", "complete")]
     assert "".join(block_kit.texts([each["chunks"] for each in world.slack.called("chat.appendStream")])) == ANSWER
     assert (thread.messages, thread.answers, reply.is_streaming) == ([reply], [ANSWER], False)
 
@@ -53,6 +53,13 @@ def test_a_long_answer_is_split_and_not_cut(world):
     thread.say("go on", " ".join(words))
     assert len(thread.messages) > 3
     assert " ".join(thread.answers).split() == words
+
+
+def test_in_a_dm_only_the_thread_with_the_open_card_is_suspended(world):
+    dm = world.dm()
+    dm.say("book it", booking())
+    dm.say("thanks", "Welcome.")
+    assert [statuses[-1] for statuses in world.slack.statuses.values()] == ["suspended", "active"]
 
 
 def test_a_pause_and_its_end_change_the_status(world):

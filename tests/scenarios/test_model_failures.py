@@ -50,6 +50,12 @@ def test_lasting_trouble_is_told_with_a_reference(world, faults, told):
     assert "Hi." in thread.say("again", "Hi.").shown
 
 
+def test_a_model_that_does_not_reason_is_no_longer_asked_for_its_reasoning(world):
+    world.model.faults.append(Refused("Encrypted content is not supported with this model.", param="include"))
+    assert "Hi." in world.thread().say("hello", "Hi.").shown
+    assert ["include" in request for request in world.model.requests] == [True, False]
+
+
 def test_a_model_that_never_answers_times_out(world):
     world.settings["simsar_model_timeout"] = 0.2
     world.model.seconds = 3600

@@ -52,10 +52,10 @@ def test_a_member_of_another_workspace_gets_nothing_of_either_firm(world, outsid
     assert world.model.requests == []
 
 
-@pytest.mark.parametrize("event_says_so", [True, False])
-def test_in_a_channel_shared_with_outsiders_the_answer_goes_privately(world, event_says_so):
-    world.slack.shared_channels.add("C1")
-    asked = world.thread().saying("who is Sara?", call("get_customer", customer="Sara"), "+201223456789")
+@pytest.mark.parametrize(("event_says_so", "team"), [(True, "T1"), (True, "E1"), (False, "T1")])
+def test_in_a_channel_shared_with_outsiders_the_answer_goes_privately(world, event_says_so, team):
+    world.slack.shared_channels |= set() if event_says_so else {"C1"}
+    asked = world.thread().saying("who is Sara?", call("get_customer", customer="Sara"), "+201223456789", team=team)
     [answer] = (each for each in world.send(asked | {"is_ext_shared_channel": event_says_so}) if not each.only_for)
     assert (answer.channel, "+201223456789" in answer.shown) == (MONA.dm, True)
 

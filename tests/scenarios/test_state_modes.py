@@ -94,6 +94,7 @@ def test_a_server_that_forgets_is_noticed(world, mode):
 
 @pytest.mark.parametrize("mode", REMOTE)
 def test_a_thread_past_its_retention_is_erased_here_and_there(world, mode):
+    world.model.faults.append("failed")
     start(world, mode)
     service = world.bot.service
     for days, kept in ((89, 1), (2, 0)):

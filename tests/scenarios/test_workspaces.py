@@ -38,11 +38,12 @@ def test_two_workspaces_install_chat_and_get_only_their_own_reminders(world):
 @pytest.mark.parametrize("ending", [{"type": "app_uninstalled"}, {"type": "tokens_revoked", "tokens": {"bot": ["U"]}}])
 def test_uninstalling_drops_the_token_and_stops_reminders_and_reinstalling_keeps_the_data(world, ending):
     install_and_book(world)
-    world.send(event(ending, "T1"))
+    world.send(news := event(ending, "T1", event_time=world.clock().timestamp()))
     assert list(sealed_tokens(world)) == ["T2"]
     assert [each.team for each in world.wait("2027-01-04 18:00")] == ["T2"]
 
     world.install("T1")
+    world.send(news)
     assert len(world.rows(Viewing)) == 1
     assert "Sara Nabil" in world.open_home(MONA).shown
 

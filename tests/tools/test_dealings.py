@@ -75,6 +75,9 @@ def test_a_customer_is_found_in_any_way_but_never_guessed(mona):
         ("Hassan", "Hussein", False),
         ("حسن", "Hussein", False),
         ("Sara", "Samar", False),
+        ("محمد", "Mahmoud", False),
+        ("محمود", "Mahmoud", True),
+        ("أحمد", "Hamed", False),
     ],
 )
 def test_spellings_of_one_name(asked, name, is_same):
@@ -102,6 +105,15 @@ def test_accepting_an_offer_takes_the_property_off_the_market_and_cancelling_put
     assert "under offer" in book(karim, "15:00")["error"]
     mona("cancel_offer", offer=offer["id"])
     assert book(karim, "15:00")["status"] == "booked"
+
+
+def test_a_currency_or_period_beside_an_amount_is_never_dropped(nora):
+    nora.load("ref,price\nA,USD 450000\nB,EGP 9000 monthly")
+    assert "says EGP" in nora("create_offer", property="A", customer="Laila", amount="EGP 20m")["error"]
+    assert "says year" in nora("update_property", property="B", price="200000 yearly")["error"]
+    made = nora("create_property", type="flat", city="Cairo", price="$900 a month", size="1000 sqft")
+    assert [made[name] for name in ("purpose", "currency", "period", "size")] == ["rent", "USD", "month", 92.9]
+    assert [each["ref"] for each in nora("search_properties", max_price="EGP 1m")["results"]] == ["B"]
 
 
 def test_a_manager_appoints_another(hala, karim):

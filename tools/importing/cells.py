@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tools import numbers
 from tools.text import fold, key, one_line, words
-from tools.vocabulary import BEDROOM_WORDS, BLANKS, COUNTS, MONTHS, Lexicon
+from tools.vocabulary import ANSWERS, BEDROOM_WORDS, BLANKS, COUNTS, MONTHS, NEGATIONS, STATUSES, Lexicon
 
 MAX_NAME = 200
 _LONGEST_BLANK = max(map(len, BLANKS)) + 4
@@ -42,10 +42,19 @@ def ref(cell: str) -> str:
 
 
 def meaning(lexicon: Lexicon, cell: str) -> str:
-    found = lexicon.all_within(cell)
-    if len(found) != 1:
+    if exact := lexicon.exactly(cell):
+        return exact
+    if len(found := lexicon.all_within(cell)) != 1 or NEGATIONS.intersection(words(cell)):
         raise ValueError(f"it is not one of: {', '.join(lexicon.names[:8])}")
     return found.pop()
+
+
+def status(header: str, cell: str) -> str:
+    """A yes or a no answers its header, such as "Sold?"."""
+    if not (answer := ANSWERS.exactly(cell)):
+        return meaning(STATUSES, cell)
+    asked = STATUSES.within(header) or "available"
+    return asked if answer == "yes" else "off_market" if asked == "available" else "available"
 
 
 def bedrooms(cell: str) -> int:

@@ -11,7 +11,7 @@ from tools.context import Refusal
 from tools.importing import cells
 from tools.importing.tables import Row, Table
 from tools.text import key
-from tools.vocabulary import AREAS, CURRENCIES, PERIODS, PURPOSES, SCALES, STATUSES, TYPES, Lexicon
+from tools.vocabulary import AREAS, CURRENCIES, PERIODS, PURPOSES, SCALES, TOTALS, TYPES, Lexicon
 
 SAMPLE = 300
 _HEADERS = vocabulary.load("headers")
@@ -52,7 +52,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "currency": lambda cell: cell.upper() if re.fullmatch("[A-Z]{3}", cell) else cells.meaning(CURRENCIES, cell),
     "period": partial(cells.meaning, PERIODS),
     "purpose": partial(cells.meaning, PURPOSES),
-    "status": lambda cell: STATUSES.exactly(cell) or cells.meaning(STATUSES, cell),
+    "status": partial(cells.status, ""),
     "type": lambda cell: property_type(cells.name(_words(cell))),
     "bedrooms": cells.bedrooms,
     "bathrooms": numbers.rooms,
@@ -121,6 +121,10 @@ def understand(table: Table, mapped: dict[str, str]) -> dict[str, int]:
     return dict(sorted(columns.items(), key=lambda each: each[1]))
 
 
+def is_about(field: str, header: str) -> bool:
+    return field in _proposals(header)
+
+
 def _named(headers: Row, wanted: str) -> int:
     """By header, or by number from 1."""
     for same in (lambda header: header == wanted, lambda header: key(header) == key(wanted)):
@@ -145,14 +149,21 @@ def _proposals(header: str) -> dict[str, tuple[int, int]]:
     found = {}
     for field, synonyms in _SYNONYMS.items():
         squeezed = [each.replace(" ", "") for each in synonyms]
-        inside = [at for at, each in enumerate(synonyms) if f" {each} " in f" {whole} " and len(each) > 2]
+        inside = [at for at, each in enumerate(synonyms) if f" {each} " in f" {whole} " and _is_telling(each)]
         if whole.replace(" ", "") in squeezed and not is_rate:
             found[field] = (0, squeezed.index(whole.replace(" ", "")))
         elif bare in synonyms and (not is_other or field == "url"):
             found[field] = (0, synonyms.index(bare))
         elif inside and not is_other and field in _FOUND_INSIDE_HEADERS and len(whole.split()) <= 5:
             found[field] = (1, inside[0])
+    # "Price sqft" is a rate too. A lone "m" is millions.
+    if AREAS.within(re.sub(r"\b[mم]\b(?! 2)", "", whole)):
+        return {field: rank for field, rank in found.items() if field not in ("price", "rent")}
     return found
+
+
+def _is_telling(synonym: str) -> bool:
+    return len(synonym) > 2 and synonym not in TOTALS
 
 
 def _suits(field: str, sample: Sequence[str], rank: tuple[int, int]) -> bool:

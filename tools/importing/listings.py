@@ -1,27 +1,23 @@
 """The import tool: one preview, and one apply."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from store import documents
 from store.tables import Json, to_mills
-from tools import atlas, listings, numbers, uploads
+from tools import numbers, uploads
 from tools.arguments import Line, about
 from tools.context import Proposal, Refusal, ToolContext
-from tools.importing import columns, export, tables
+from tools.importing import columns, export, preview, tables
 from tools.importing.plan import Plan
-from tools.importing.rows import Problem, Reading, RowReader
+from tools.importing.rows import RowReader
 from tools.listings import compact
-from tools.properties import differences
 from tools.registry import tool
-from tools.text import counted, key, shorten
+from tools.text import counted
 from tools.uploads import UploadId
 
-EXAMPLES = 3
-MOST_NAMED = 10
 SETTABLE = (
     "city",
     "district",
@@ -60,10 +56,10 @@ def import_listings(
         raise Refusal(f"{upload.name} has a header but no rows under it.")
     is_ours = export.is_ours(table.headers) and not mapped
     understood = export.COLUMNS if is_ours else columns.understand(table, mapped)
-    reader = RowReader(table, understood, given, atlas.taught(db), as_stored=is_ours)
+    reader = RowReader(table, understood, given, db, as_stored=is_ours)
     reading = reader.read(ctx.progress)
     if not reading.listings:
-        raise Refusal(f"No row of {upload.name} can be used. {_problems(reading.unusable)}")
+        raise Refusal(f"No row of {upload.name} can be used. {preview.problems(reading.unusable)}")
     stated = {stored for name in understood for stored in _STORED_AS.get(name, [name])}
     plan = Plan.of(db, reading, stated, reader.extra_headers())
     counts = {
@@ -86,13 +82,10 @@ def import_listings(
         "Rows": f"{counts['rows']:,} read: {counted(counts['listings'], 'listing')},"
         f" {plan.repeated:,} repeated, {counts['unusable']:,} unusable",
         "Listings": f"{counts['new']:,} new, {counts['changed']:,} changed, {plan.unchanged:,} unchanged",
-        "Columns": _columns_in_words(reader),
+        "Columns": preview.columns(reader),
         **compact(**{"Where the file is silent": ", ".join(set or ())}),
-        **_findings(plan, reading),
+        **preview.findings(plan, reading, reader),
     }
-    if "city" not in {*understood, *given} and (cities := Counter(each.city for each in plan.new if each.city)):
-        worked_out = _some([f"{city} ({count:,})" for city, count in cities.most_common()])
-        facts["City"] = f"No column gives the city. From the locations I make it: {worked_out}. Is that right?"
     return Proposal("Import listings", facts, f"import:{upload.name}", apply)
 
 
@@ -119,66 +112,3 @@ def _setting(name: str, value: str) -> Any:
     except (ValueError, KeyError) as error:
         cause = "write dmy or mdy" if isinstance(error, KeyError) else error
         raise Refusal(f"{name} cannot be set to {value!r}: {cause}.") from None
-
-
-def _columns_in_words(reader: RowReader) -> str:
-    headers = reader.table.headers
-    notes = {"size": " (in m²)" if reader.size_unit == 1 else " (converted to m²)"}
-    notes |= {
-        name: f" (× {hints.scale:,})"
-        for name, hints in reader.hints.items()
-        if name in ("price", "rent") and hints.scale > 1
-    }
-    taken = ", ".join(
-        f"{shorten(headers[at], 40)} → {name}{notes.get(name, '')}" for name, at in reader.columns.items()
-    )
-    others = [
-        shorten(header, 40) for at, header in enumerate(headers) if key(header) and at not in reader.columns.values()
-    ]
-    return f"{taken}{f'. Kept as they are: {_some(others, 30)}' if others else ''}"
-
-
-def _findings(plan: Plan, reading: Reading) -> dict[str, str]:
-    changes = (
-        f"{after.ref}: "
-        + "; ".join(f"{name} {shorten(change, 130)}" for name, change in differences(before.listing, after).items())
-        for before, after in plan.changed[:MOST_NAMED]
-    )
-    gone = f"{counted(len(plan.missing), 'available listing')}: {_some(plan.missing)}."
-    gone += " Sold or withdrawn? Nothing is deleted: tell me which to mark."
-    findings = {
-        "As they will be stored": "\n".join(listings.describe(each) for each in plan.new[:EXAMPLES]),
-        "Changes": "\n".join(changes),
-        "Missing": _gaps(plan, reading),
-        "Unusable rows": _problems(reading.unusable),
-        "Cells kept as text": _problems(reading.unread),
-        "Repeats that differ": _problems(plan.conflicts),
-        "Staying off the market": _some(plan.held),
-        "Not in this file": gone if plan.missing else "",
-    }
-    return compact(**findings)
-
-
-def _gaps(plan: Plan, reading: Reading) -> str:
-    """What the listings will lack, with a question where one answer could fill it."""
-    stored = [*plan.new, *(after for _, after in plan.changed)]
-    wanted = ("type", "city", "currency")
-    gaps = Counter(name for each in stored for name in wanted if not getattr(each, name))
-    gaps["period"] = sum(each.purpose == "rent" and not each.period for each in stored)
-    unpriced = sum(each.price_mills is None for each in reading.listings)
-    lines = [f"{counted(unpriced, 'row')} without a price"] if unpriced else []
-    lines += [f"{counted(count, 'listing')} without a {name}" for name, count in gaps.items() if count]
-    if asked := [name for name, count in gaps.items() if count]:
-        flags = " ".join(f"--set {name}=…" for name in asked)
-        return f"{', '.join(lines)}.\nWhich {' and '.join(asked)} are they? Tell me, or import with {flags}"
-    return ", ".join(lines)
-
-
-def _problems(problems: Sequence[Problem]) -> str:
-    lines = [f"Row {row}: {cause}." for row, cause in problems[:MOST_NAMED]]
-    rest = [str(row) for row, _ in problems[MOST_NAMED:]]
-    return "\n".join([*lines, f"Also rows {_some(rest, 30)}."] if rest else lines)
-
-
-def _some(names: Sequence[str], most: int = MOST_NAMED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -7,20 +7,22 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from store.database import to_json
+from store.db import Db
 from store.stock import Listing
 from store.tables import to_mills
-from tools import numbers
+from tools import atlas, numbers
 from tools.atlas import Place
 from tools.importing import cells, locations
 from tools.importing.columns import READERS, SAMPLE, Hints
 from tools.importing.locations import Locator
 from tools.importing.tables import Row, Table
 from tools.text import key, shorten
-from tools.vocabulary import PURPOSES, TOTALS, TYPES
+from tools.vocabulary import AREAS, CURRENCIES, PURPOSES, SHARED_NAMES, TOTALS, TYPES
 
 # Without these a listing would be misread. Any other cell that is not understood is kept as it was written.
 VITAL = ("ref", "price", "rent", "currency", "purpose", "period")
 _DESCRIBING = ("type", "bedrooms", "size", "city", "district", "location", "address", "title", "description", "url")
+_FEET = str(AREAS.exactly("sqft"))
 _remembered = lru_cache(maxsize=50_000)
 
 
@@ -39,23 +41,29 @@ class Reading:
     numbers: list[int] = field(default_factory=list)  # Each listing's row.
     unusable: list[Problem] = field(default_factory=list)
     unread: list[Problem] = field(default_factory=list)
+    lent_currency: str | None = None  # Taken from other rows, for prices that name none.
 
 
 class RowReader:
     def __init__(
-        self, table: Table, columns: dict[str, int], given: dict[str, Any], taught: list[Place], *, as_stored: bool
+        self, table: Table, columns: dict[str, int], given: dict[str, Any], db: Db, *, as_stored: bool
     ) -> None:
         """`as_stored` is for our own export, whose places need no working out."""
         self.as_stored = as_stored
         self.table, self.columns, self.given = table, columns, given
         self.hints = {name: Hints.of(table.headers[at]) for name, at in columns.items()}
-        self.size_unit: float = given.get("size_unit") or ("size" in columns and self.hints["size"].unit) or 1
+        in_caption = float(_FEET) if _FEET in AREAS.all_within(table.caption) else None
+        in_header = self.hints["size"].unit if "size" in columns else None
+        self.size_unit: float = given.get("size_unit") or in_header or in_caption or 1
+        self._firms_currency = db.org.currency
+        self._section = given.get("purpose") or _purpose_in(table.caption)
         self._readers = [(name, at, self._reader(name)) for name, at in columns.items()]
         self._others = _other_columns(table.headers, set(columns.values()))
         self._kept = _remembered(lambda cell: None if cells.is_blank(cell) else cells.unguard(cell))
         self._in_title = _remembered(lambda title: (TYPES.within(title), cells.bedrooms_in_title(title)))
         self._purpose_in = _remembered(_purpose_in)
-        self._locate = _remembered(self._locator(taught).locate)
+        self._where = self._locator(atlas.taught(db))
+        self._locate = _remembered(self._where.locate)
 
     def read(self, progress: Callable[[float], None]) -> Reading:
         reading, table = Reading(), self.table
@@ -64,6 +72,9 @@ class RowReader:
                 progress(number / (table.first_number + len(table.rows)))
             row = [cell.strip() for cell in row]
             if not any(row) or row == table.headers:
+                continue
+            if row.count("") == len(row) - 1 and (heading := self._purpose_in("".join(row))):
+                self._section = heading  # "FOR RENT", above the rents.
                 continue
             try:
                 listing, unread = self._listing(row)
@@ -75,12 +86,24 @@ class RowReader:
             reading.unread += (Problem(number, cause) for cause in unread)
         if len(table.rows) >= 5000:
             progress(1)
-        reading.listings = list(_with_the_files_currency(reading.listings))
+        self._lend_currency(reading)
         return reading
 
     def extra_headers(self) -> set[str]:
         """The names under which this file speaks for a listing's other columns."""
         return {header for _, header in self._others} | {f"{header} as written" for header in self.table.headers}
+
+    def _lend_currency(self, reading: Reading) -> None:
+        """Where a file names one currency, a row that names none is in it too, unless it is the odd one out."""
+        named = Counter(each.currency or "" for each in reading.listings if each.price_mills)
+        bare = named.pop("", 0)
+        if len(named) != 1:
+            return
+        [(only, count)] = named.items()
+        usual = self._firms_currency or ("EGP" if self._where.is_egypt else only)
+        if count > bare or only == usual:
+            reading.lent_currency = only if bare else None
+            reading.listings = [each if each.currency else each._replace(currency=only) for each in reading.listings]
 
     def _listing(self, row: Row) -> tuple[Listing, list[str]]:
         headers = self.table.headers
@@ -107,7 +130,7 @@ class RowReader:
             else:
                 found[name] = value
         first = next(filter(None, row))
-        if len(first) < 16 and not first[-1].isdigit() and _is_total(first):
+        if len(first) < 24 and not first[-1].isdigit() and _is_total(first):
             raise ValueError("it is a total")
         if row.count("") >= len(row) - 1 or not (found.keys() & _DESCRIBING or found.keys() & {"price", "rent"}):
             raise ValueError("it describes no property")
@@ -129,7 +152,7 @@ class RowReader:
             extra[self.table.headers[self.columns["rent"]]] = row[self.columns["rent"]]
         period = get("period") or period
         purpose = get("purpose") or ("rent" if source == "rent" or period else None)
-        purpose = purpose or self._stated_purpose(row) or given.get("purpose")
+        purpose = purpose or self._stated_purpose(row) or self._section
         place = (get("city", ""), get("district") or given.get("district", ""), get("location", ""))
         if self.as_stored:
             city, district, compound = place[0] or given.get("city"), place[1] or None, ""
@@ -171,7 +194,9 @@ class RowReader:
     def _reader(self, name: str) -> Callable[[str], Any]:
         read = READERS[name]
         if name in ("price", "rent"):
-            read = partial(_price, self.hints[name], self.given.get("currency"))
+            read = partial(_price, self.hints[name], self.given.get("currency") or self._firms_currency)
+        elif name == "status":
+            read = partial(cells.status, self.table.headers[self.columns[name]])
         elif name == "size":
             read = partial(numbers.area, unit=self.size_unit)
         elif name == "listed":
@@ -205,13 +230,15 @@ class RowReader:
 def _price(hints: Hints, currency: str | None, cell: str) -> tuple[int, str | None, str | None] | None:
     """Words with no figure, such as "POA", are no price."""
     amount, stated, period = numbers.money(cell, hints.scale, hints.currency or currency)
-    # A bare "$" or "£" is whichever dollar or pound the firm says it means.
-    if currency and not any(letter.isalpha() for letter in cell) and (stated, currency) in _SAME_SIGN:
+    if currency and stated != currency and currency in SHARED_NAMES.get(_currency_name(cell), ()):
         stated = currency
     return None if amount is None else (to_mills(amount), stated or hints.currency, period or hints.period)
 
 
-_SAME_SIGN = {("USD", "CAD"), ("USD", "AUD"), ("USD", "NZD"), ("USD", "SGD"), ("GBP", "EGP")}
+def _currency_name(cell: str) -> str:
+    """Empty if it has two, as "$500 USD" does."""
+    _, rest = CURRENCIES.take(key(cell))
+    return "" if CURRENCIES.within(rest) else CURRENCIES.phrase_within(cell) or ""
 
 
 def _purpose_in(text: str) -> str | None:
@@ -221,7 +248,7 @@ def _purpose_in(text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _is_total(cell: str) -> bool:
-    return key(cell) in TOTALS
+    return key(cell) in TOTALS or key(cell).partition(" ")[0] in TOTALS
 
 
 def _other_columns(headers: Row, used: set[int]) -> list[tuple[int, str]]:
@@ -231,10 +258,3 @@ def _other_columns(headers: Row, used: set[int]) -> list[tuple[int, str]]:
     return [
         (at, header if header and seen[header] == 1 else f"{header} (column {at + 1})".strip()) for at, header in others
     ]
-
-
-def _with_the_files_currency(listings: list[Listing]) -> Iterator[Listing]:
-    """Where a file names one currency, a row that names none is in it too."""
-    stated = {listing.currency for listing in listings if listing.currency}
-    only = stated.pop() if len(stated) == 1 else None
-    return (each._replace(currency=only) if only and not each.currency else each for each in listings)

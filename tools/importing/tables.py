@@ -36,6 +36,7 @@ class Table(NamedTuple):
     rows: list[Row]
     first_number: int  # Of the first row, as a spreadsheet would count.
     sheet: str | None = None
+    caption: str = ""  # What stands above the header.
 
 
 def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> Table:
@@ -80,9 +81,17 @@ def _under_header(name: str, rows: Iterator[Row], score: Scorer) -> Table:
             " Name at least two columns with map, as in price=Cost."
         )
     at = scores.index(max(scores))
-    return Table(
-        [header.strip() for header in top[at]], top[at + 1 :] + _at_most(name, rows, len(top) - at - 1), at + 2
-    )
+    everything = top + _at_most(name, rows, len(top) - at - 1)
+    for other, row in enumerate(everything):
+        if not any(cell[-1:].isdigit() for cell in row) and row != top[at] and score(row) >= max(3, scores[at] * 0.6):
+            if abs(other - at) > 1:
+                raise Refusal(
+                    f"{name} holds two tables, with headers in rows {min(at, other) + 1} and {max(at, other) + 1}."
+                    " Give each a sheet or a file of its own."
+                )
+            everything[other] = []  # The same header, in another language.
+    caption = " ".join(cell for row in everything[:at] for cell in row)[:1000]
+    return Table([header.strip() for header in top[at]], everything[at + 1 :], at + 2, caption=caption)
 
 
 def _at_most(name: str, rows: Iterable[Any], already: int = 0) -> list[Any]:
@@ -113,8 +122,18 @@ def _workbook(name: str, content: bytes, score: Scorer, wanted: str | None) -> T
     # A summary or a list of agents shares a header or two with the listings; another sheet of listings shares most.
     if len(rivals := [title for title in scores if scores[title] >= max(2, scores[best] / 2)]) > 1:
         raise Refusal(f"{name} has listings on several sheets: {', '.join(rivals)}. Choose one with sheet.")
-    rows = (_texts(row) for row in sheets[best].to_python(skip_empty_area=False))
-    return _under_header(name, rows, score)._replace(sheet=best if len(titles) > 1 else None)
+    table = _under_header(name, map(_texts, sheets[best].to_python(skip_empty_area=False)), score)
+    _fill_merged_cells(table, sheets[best].merged_cell_ranges or [])
+    return table._replace(sheet=best if len(titles) > 1 else None, caption=f"{best} {table.caption}")
+
+
+def _fill_merged_cells(table: Table, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell that is merged down a column, such as a district, holds for each of its rows."""
+    skipped = table.first_number - 1
+    for (top, column), (bottom, _) in ranges:
+        spanned = table.rows[top - skipped : bottom - skipped + 1] if top >= skipped else []
+        for row in (each for each in spanned[1:] if any(each) and column < len(each)):
+            row[column] = spanned[0][column]
 
 
 def _check_extent(name: str, archive: zipfile.ZipFile) -> None:

@@ -28,6 +28,9 @@ class Lexicon:
         """The meaning of the first phrase in a text."""
         return self.take(key(text))[0]
 
+    def phrase_within(self, text: str) -> str | None:
+        return found[0] if (found := self._pattern.search(key(text))) else None
+
     def all_within(self, text: str) -> set[str]:
         return {self._meanings[found] for found in self._pattern.findall(key(text))}
 
@@ -39,14 +42,23 @@ class Lexicon:
 
 
 _WORDS = load("words")
-TYPES, STATUSES, PURPOSES, PERIODS, CURRENCIES, SCALES, AREAS, COUNTS, MONTHS, WEEKDAYS = (
-    Lexicon(_WORDS[name])
-    for name in (
-        *("types", "statuses", "purposes", "periods", "currencies"),
-        *("scales", "areas", "counts", "months", "days"),
-    )
-)
-BLANKS, TOTALS, PRICE_ASIDES, BEDROOM_WORDS, STOP_WORDS = (
+
+ANSWERS = Lexicon(_WORDS["answers"])
+AREAS = Lexicon(_WORDS["areas"])
+COUNTS = Lexicon(_WORDS["counts"])
+CURRENCIES = Lexicon(_WORDS["currencies"])
+MONTHS = Lexicon(_WORDS["months"])
+PERIODS = Lexicon(_WORDS["periods"])
+PURPOSES = Lexicon(_WORDS["purposes"])
+SCALES = Lexicon(_WORDS["scales"])
+STATUSES = Lexicon(_WORDS["statuses"])
+TYPES = Lexicon(_WORDS["types"])
+WEEKDAYS = Lexicon(_WORDS["days"])
+
+SPELLED_AMOUNTS: dict[str, str] = _WORDS["spelled_amounts"]
+SHARED_NAMES = {key(name): each["currencies"] for each in _WORDS["shared_names"].values() for name in each["names"]}
+
+BLANKS, TOTALS, NEGATIONS, PRICE_ASIDES, BEDROOM_WORDS, STOP_WORDS = (
     frozenset(map(key, _WORDS["lists"][name]))
-    for name in ("blanks", "totals", "price_asides", "bedrooms", "stop_words")
+    for name in ("blanks", "totals", "negations", "price_asides", "bedrooms", "stop_words")
 )

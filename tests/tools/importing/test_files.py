@@ -69,6 +69,7 @@ SAME = {
     "a repeated header and a total": text([HEADER, ROWS[0], HEADER, *ROWS[1:], ["Total", "", "9000000"]]),
     "capitals and padding": text([[f" {str(cell).upper()} " for cell in row] for row in SHEET]),
     "Arabic headers": text([["الكود", "النوع", "السعر", "عدد الغرف", "المساحة", "المنطقة", "الحالة"], *ROWS]),
+    "two languages": text([HEADER, ["الكود", "النوع", "السعر", "الغرف", "المساحة", "الحي", "الحالة"], *ROWS]),
     "columns reversed": text([row[::-1] for row in SHEET]),
     "xlsx, after a summary": xlsx(Summary=[["Agent", "Sales"], ["Mona", 3]], Stock=[["Our stock"], [], *SHEET]),
     "xls": xls(),
@@ -84,6 +85,7 @@ REFUSED = {
     "not valid JSON": ("stock.json", b"[" * 100_000),
     "several sheets: Sale, Rent": xlsx(Sale=SHEET, Rent=SHEET),
     "could each be the price": text([["Ref", "Price", "Price"], ["A1", 100, 200]]),
+    "two tables, with headers in rows 1 and 6": text([*SHEET, [], ["Ref", "Type", "Monthly rent", "Beds", "Size"]]),
     "over the limit of 500,000 rows or": far_cell(),
 }
 
@@ -113,6 +115,16 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unopened(nora):
         archive.writestr("xl/worksheets/sheet1.xml", "")
         archive.filelist[0].file_size = 2**30
     assert "unpacks to over the limit" in nora.load(file.getvalue(), "stock.xlsx")["error"]
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(nora):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet("For rent")
+        for at, row in enumerate([["Price", "Beds", "District"], [9000, 2], [8000, 1]]):
+            sheet.write_row(at, 0, row)
+        sheet.merge_range("C2:C3", "Maadi")
+    nora.load(file.getvalue(), "stock.xlsx")
+    assert [(row.district, row.purpose) for row in nora.rows(Property)] == [("Maadi", "rent")] * 2
 
 
 def test_reso(nora):

@@ -34,6 +34,35 @@ def test_the_preview_numbers_each_unusable_row_and_keeps_what_it_cannot_read(nor
     assert (first.listed, second.bedrooms, second.extra) == ("2026-01-02", None, {"beds as written": "lots"})
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize(
+    ("sheet", "field", "values"),
+    [
+        ("price,beds\n3200000,2\n2900000,2\n$450000,3", "currency", ["QAR", "QAR", "USD"]),
+        ("price,beds\n900000 ريال,2\n900000 ريال سعودي,3", "currency", ["QAR", "SAR"]),
+        ("price,status\n1,Not sold\n2,Not yet sold\n3,SLD", "status", ["available", "off_market", "sold"]),
+        ("price,Sold?\n1,Yes\n2,No", "status", ["sold", "available"]),
+        ("price,Availability\n1,Yes\n2,No", "status", ["available", "off_market"]),
+        ("Meter Price,Total,Beds\n40000,14000000,3", "price", [14_000_000]),
+        ("Price sqft,Price (M AED),Beds\n1000,3.5,3", "price", [3_500_000]),
+        ("شقق للإيجار\nprice,beds\n15000,2\nFOR SALE,\n900000,2", "purpose", ["rent", "sale"]),
+        ("Price,Expected Rent,Beds\nPOA,18000,2", "purpose", ["sale"]),
+        ("Areas in sq ft\nprice,Land Area,Built Up\n1,6000,1000\nTotal stock,6000,1000", "size", [92.9]),
+        ("price,Half Baths,Full Baths\n1,0,3", "bathrooms", [3]),
+    ],
+)
+def test_what_is_easily_misread(nora, sheet, field, values):
+    nora("update_settings", currency="QAR")
+    nora.load(sheet)
+    assert [getattr(row, field) for row in nora.rows(Property)] == values
+
+
+def test_the_preview_says_what_it_had_to_assume(nora):
+    asked = preview(nora, "price,beds,size,status\n$3.5,2,1250,X\n400000,2,1300,Z")["Please check"]
+    doubts = ("I take them as sales", "taken as USD", "status was not understood", "square feet", "the wrong unit")
+    assert [each for each in doubts if each not in asked] == []
+
+
 def test_map_and_set_correct_the_reading(nora):
     sheet = "Code,Figure,Floor area (sq ft),City\nA,1200,1000,Giza\nB,900,500,"
     nora.load(sheet, map=["price=Figure"], set=["city=Cairo", "purpose=rent", "period=week", "currency=usd"])
