@@ -49,6 +49,8 @@ class Party(NamedTuple):
         if matching(ctx, text) or not _is_name(text):
             customer = find_one(ctx, text)
             return cls(customer.name, customer)
+        if key(text) == key(ctx.user.name):
+            raise Refusal(f"{ctx.user.name} is the agent who is asking. Name the customer.")
         return cls(text, None)
 
     def facts(self) -> dict[str, str]:

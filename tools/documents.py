@@ -31,7 +31,7 @@ _ARABIC_AFFIXES = re.compile("^(?:[وفبك]?ال|و?لل)(?=..)|(?<=...)(?:تن
 
 @tool
 def search_documents(ctx: ToolContext, query: Line) -> Json:
-    """Search the firm's policies and contracts by keywords, in the document's language. Name the file you cite."""
+    """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
     terms = list(dict.fromkeys(_terms(query)))
     found = documents.search(ctx.db, terms, MOST_FOUND) if terms else []
     if not found:

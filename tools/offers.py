@@ -13,14 +13,14 @@ from tools.registry import tool
 from tools.text import key
 
 MOST_LISTED = 20
-OfferId = Annotated[Id, about("id")]
+OfferId = Annotated[Id, about("id, from get_offer")]
 
 
 @tool
 def create_offer(
     ctx: ToolContext, property: PropertyRef, customer: CustomerRef, amount: Amount, note: Text | None = None
 ) -> Proposal:
-    """Record a customer's offer, in the listing's currency."""
+    """Record a price that a customer bids for one listing, in its currency."""
     listing = listings.find(ctx.db, property)
     viewings.require_available(ctx, listing)
     if not amount:
@@ -47,7 +47,7 @@ def create_offer(
 def get_offer(
     ctx: ToolContext, offer: OfferId | None = None, property: Line | None = None, customer: Line | None = None
 ) -> Json:
-    """Show one offer, or list offers."""
+    """Show a customer's bid, or list bids."""
     found = dealings.offers(
         ctx.db,
         id=offer and _offer(ctx, offer).id,

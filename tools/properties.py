@@ -106,7 +106,7 @@ def update_property(
     size: Size | None = None,
     description: Text | None = None,
 ) -> Proposal:
-    """Change a listing's price, status or details."""
+    """Change a listing's price or details, or mark it sold, rented or available."""
     db, listing = ctx.db, listings.find(ctx.db, property)
     if listing.status == "removed":
         ctx.require_manager("change a deleted listing")

@@ -75,6 +75,9 @@ class Tool:
             raise Refusal(f"Invalid arguments. {faults}. {self.name} takes: {accepted}.") from None
 
     def _cause(self, fault: ErrorDetails) -> str:
+        field = self.parameters.model_fields.get(str(fault["loc"][0]))
+        if fault["type"] == "missing":
+            return f"it is required{f' ({field.description})' if field and field.description else ''}"
         if fault["type"] != "extra_forbidden":
             return fault["msg"].removeprefix("Value error, ")
         near = get_close_matches(str(fault["loc"][-1]), self.parameters.model_fields, cutoff=0.7)

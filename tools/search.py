@@ -144,7 +144,7 @@ def search_properties(
     page: Annotated[int, Field(ge=1, le=1_000_000)] = 1,
     limit: Annotated[int, Field(ge=1, le=20)] = 5,
 ) -> Json:
-    """Find listings, cheapest first. Set only filters the user gave; on a follow-up, repeat those still in force."""
+    """Find homes for sale or rent, cheapest first. Set only filters the user gave; in a follow-up, repeat them."""
     wanted = compact(
         city=city,
         district=district,

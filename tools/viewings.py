@@ -20,7 +20,7 @@ from tools.text import key
 MOST_LISTED = 30
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
 
-ViewingId = Annotated[Id, about("id")]
+ViewingId = Annotated[Id, about("id, from list_viewings")]
 
 
 @tool

@@ -119,7 +119,7 @@ def _read_transcript(thread, result):
             given += item["content"]
         elif item.get("role") == "assistant":
             result.transcript.append("".join(part.get("text", "") for part in item["content"]))
-    said = _FIGURE.findall(_plain("\n".join(thread.answers)))
+    said = _FIGURE.findall(_plain(re.sub(r"Reference: \w+", "", "\n".join(thread.answers))))
     # A sum in words, such as "3 million", may come back in digits, and a phone without its country code.
     invented = {each for each in said if each.strip("0") not in _plain(given)}
     result.faults += [f"said {each}, which no tool or person gave" for each in sorted(invented)]

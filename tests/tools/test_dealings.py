@@ -55,6 +55,7 @@ def test_viewings_are_filtered_and_an_agent_sees_only_their_own(hala, mona, kari
 def test_an_unknown_name_is_shown_as_a_new_customer(mona):
     facts = mona.card("create_viewing", property="S1001", customer="Laila", day="friday", time="12:00")
     assert (facts["Customer"], facts["New customer"]) == ("Laila", "Will be added as a new customer.")
+    assert "Name the customer" in book(mona, "12:00", customer="mona adel")["error"]
 
 
 def test_a_customer_is_found_in_any_way_but_never_guessed(mona):

@@ -49,7 +49,7 @@ def _tables() -> None:
         sa.Column("team_id", sa.Text(), nullable=False),
         sa.Column("bot_user_id", sa.Text()),
         sa.Column("sealed_token", sa.Text()),
-        sa.Column("installed_at", sa.DateTime(), nullable=True),
+        sa.Column("installed_at", sa.DateTime()),
         sa.Column("timezone", sa.Text()),
         sa.Column("currency", sa.Text()),
         sa.Column("viewing_minutes", INT, nullable=False),
