@@ -40,6 +40,7 @@ def configure(file: TextIO = sys.stderr) -> None:
         logger_factory=structlog.WriteLoggerFactory(file),
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # It warns of each tick that a slow one makes it skip.
 
 
 class _Libraries(logging.Handler):

@@ -33,7 +33,7 @@ REF_PREFIX = "P"
 
 
 @tool
-def get_property(ctx: ToolContext, ref: Annotated[Lines, about("one or several refs")]) -> Json:
+def get_property(ctx: ToolContext, ref: Annotated[Lines, about("refs, from search_properties")]) -> Json:
     """Give all that is recorded of listings, side by side."""
     if len(ref) > MOST_COMPARED:
         raise Refusal(f"Ask for at most {MOST_COMPARED} listings at a time.")
