@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import json
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 WORK_THREADS = 4
 RACES = 3
+GIVE_WAY_SECONDS = 0.5
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
@@ -61,6 +63,8 @@ class Database:
         self._workers = ThreadPoolExecutor(WORK_THREADS, "db")
         # Slack's ack waits for this thread alone, never behind a queue of turns.
         self._doorman = ThreadPoolExecutor(1 if self.file else WORK_THREADS, "db-ack")
+        self._at_door, self._door_is_clear = 0, threading.Event()
+        self._door_is_clear.set()
 
     @property
     def file(self) -> Path | None:
@@ -92,6 +96,7 @@ class Database:
         """Run `work` in a thread, in a transaction of its own."""
 
         def transact() -> T:
+            self._door_is_clear.wait(GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
             with self.transaction(org_id) as db:
                 return work(db, *args, **kwargs)
 
@@ -109,7 +114,14 @@ class Database:
                     raise
                 return transact(tries - 1)
 
-        return await _in_thread(self._doorman, transact)
+        self._at_door += 1
+        self._door_is_clear.clear()
+        try:
+            return await _in_thread(self._doorman, transact)
+        finally:
+            self._at_door -= 1
+            if not self._at_door:
+                self._door_is_clear.set()
 
     async def survey(self, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `run`, across orgs."""

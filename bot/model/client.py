@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any, cast
 
 import openai
+import pydantic_core
 from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
 
 from bot.agent.ports import Answer, ModelError, Request
@@ -134,8 +135,9 @@ class ResponsesModel:
             "stream": True,
         }
         # Untyped both ways: the SDK's walk over every item and event would cost more than all the rest of a turn.
+        content = pydantic_core.to_json(body)
         stream = await self._client.post(
-            "/responses", body=body, cast_to=object, stream=True, stream_cls=AsyncStream[object]
+            "/responses", content=content, cast_to=object, stream=True, stream_cls=AsyncStream[object]
         )
         final, done, trusted, shown = None, [], False, True
         async with stream:
