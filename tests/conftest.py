@@ -2,10 +2,12 @@ import os
 import shutil
 from contextlib import closing, contextmanager
 from secrets import token_hex
+from unittest.mock import patch
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
 
 from bot.config import Settings
 from store.database import Database
@@ -29,7 +31,23 @@ def _apart_from_this_machine(monkeypatch, tmp_path):
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("SIMSAR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SLACK_API_URL", f"http://127.0.0.1:{postgres.free_port()}/api/")
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))  # No authority is trusted, and none has to be loaded.
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _statements_are_compiled_once():
+    """The suite opens a thousand engines, and SQLAlchemy would compile every statement again for each."""
+    dialects, compiled = {}, {}
+
+    def create(*given, **options):
+        engine = create_engine(*given, **options, execution_options={"compiled_cache": compiled})
+        engine.dialect = dialects.setdefault(engine.dialect.name, engine.dialect)
+        return engine
+
+    with patch("store.database.create_engine", create):
+        yield
 
 
 @pytest.fixture(scope="session", params=["sqlite", pytest.param("postgresql", marks=NO_POSTGRES)])

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import time
 from contextlib import AsyncExitStack, suppress
 from urllib.parse import parse_qs, urlsplit
 
@@ -72,7 +73,7 @@ class Bot:
 
 
 class World:
-    patience, pace = 30, 0.005  # Seconds for things to settle, and between looks.
+    patience, pace = 30, 0.01  # Seconds for things to settle, and between looks.
 
     def __init__(self, url, **settings):
         self.url, self.clock, self.background = url, Clock(), Background()
@@ -160,10 +161,10 @@ class World:
 
         def is_quiet():
             self.background.run(service.remind())
-            for _ in range(40):
+            for _ in range(20):
                 if not self.is_busy():
                     return True
-                self.background.run(asyncio.sleep(self.pace))
+                time.sleep(self.pace)
             return self.background.run(service.sweep())
 
         self.background.run(service.sweep())

@@ -4,12 +4,15 @@ import json
 import re
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
 
+from store.database import Database
 from store.tables import Customer, Document, Item, Member, ModelCall, Offer, Property, Reminder, Viewing, from_mills
-from tests.firm import CAIRO, MONA, RIVAL, furnish
+from tests.firm import CAIRO, MONA, RIVAL, Clock, furnish
 from tests.world import World
 from tools.text import fold
 
@@ -34,7 +37,7 @@ class Result:
 
 def attempt(task, script=lambda turn: turn.solution, **settings):
     """With the scripted model, unless the settings name another."""
-    with tempfile.TemporaryDirectory() as folder, closing(World(f"sqlite:///{folder}/firm.db", **settings)) as world:
+    with _database(_furnished()) as url, closing(World(url, **settings)) as world:
         if settings:
             world.patience, world.pace = 24 * 3600, 0.25  # The bot has its own deadline for the model.
         _prepare(world, task)
@@ -65,7 +68,8 @@ def snapshot(world):
         Member: lambda row: f"{row.role} {row.name}{', with an agenda' * row.agenda}",
         Document: lambda row: f"document {row.name}",
     }
-    found = {(table, row.id): words(row) for table, words in describe.items() for row in world.rows(table)}
+    desk = world.desk()
+    found = {(table, row.id): words(row) for table, words in describe.items() for row in desk.rows(table)}
     letters = (mail for mail in world.mailbox.received if not mail.is_multipart())
     found |= {at: f"mail to {mail.recipients[0]}: {mail.get_content()}" for at, mail in enumerate(letters)}
     return {key: words for key, words in found.items() if words}
@@ -84,8 +88,22 @@ def row_diff(found, expected):
     return [f"- {row}" for row in missing] + [f"+ {row}" for row in unexpected]
 
 
+@contextmanager
+def _database(content):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "firm.db").write_bytes(content)
+        yield f"sqlite:///{folder}/firm.db"
+
+
+@cache
+def _furnished():
+    with _database(b"") as url:
+        with closing(Database(url, Clock())) as database:
+            furnish(database)
+        return database.file.read_bytes()
+
+
 def _prepare(world, task):
-    furnish(world.database)
     world.clock.move(days=-1)
     for name, arguments in task.given:
         assert "error" not in world.desk(MONA)(name, **json.loads(arguments))

@@ -82,6 +82,8 @@ class FakeModel:
         return handler
 
     async def _respond(self, request):
+        if request.content_type != "application/json":
+            raise Refused("We could not parse the JSON body of your request.")
         body = await request.json()
         if self.forgetful:
             body = {name: value for name, value in body.items() if name not in ("conversation", "previous_response_id")}

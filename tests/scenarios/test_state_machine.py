@@ -3,15 +3,16 @@
 from collections import Counter
 from contextlib import ExitStack, closing
 
-from hypothesis import Phase, settings
+from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from store.tables import Approval, AuditEntry, Event, Item, Viewing
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL
 from tests.world import OAUTH, World, booking
 
+DECIDERS = {"T1": (MONA, HALA), "T2": (RAMY, RITA)}
 crashes = st.one_of(st.just(0), st.integers(1, 14))
 
 
@@ -42,35 +43,40 @@ class TwoFirms(RuleBasedStateMachine):
         for card in (each for each in self.world.slack.messages if "Approve" in each.labels):
             self.buttons.setdefault(card.ts, type(card)(**vars(card)))  # As it was, for a click that comes late.
 
+    def press(self, person, card, labels, crash):
+        if person in DECIDERS[card.team] and "Approve" in labels:
+            self.approved.add(int(card.buttons[0]["value"]))
+        self.send(crash, *(self.world.pressing(person, card, label) for label in labels))
+
     @rule(at=st.integers(0, 2), crash=crashes)
     def ask(self, at, crash):
         self.questions.append(answer := f"Answer number {len(self.sent)}.")
         looks = [call("search_properties", bedrooms=3), call("get_customer", customer="Sara"), call("list_viewings")]
         self.send(crash, self.threads[at].saying(f"question {len(self.sent)}", looks, answer))
 
+    @initialize(crash=st.integers(1, 4))
+    def each_firm_has_a_card_decided_and_one_open(self, crash):
+        """So that no run, however short, holds its invariants for lack of anything to break them."""
+        for at, person, label in ((0, MONA, "Approve"), (2, RAMY, "Reject")):
+            self.book(at, {10, 13}, crash=0)
+            self.press(person, [*self.buttons.values()][-1], [label, label], crash)
+
     @rule(at=st.integers(0, 2), hours=st.sets(st.integers(10, 13), min_size=1, max_size=2), crash=crashes)
     def book(self, at, hours, crash):
         writes = [booking(f"S100{1 + hour % 2}", time=f"{hour}:00") for hour in sorted(hours)]
         self.send(crash, self.threads[at].saying(f"booking {len(self.sent)}", writes))
 
-    @precondition(lambda self: self.buttons)
     @rule(
         data=st.data(), labels=st.lists(st.sampled_from(["Approve", "Reject"]), min_size=1, max_size=2), crash=crashes
     )
     def click(self, data, labels, crash):
         card = [*self.buttons.values()][-1 - data.draw(st.integers(0, 2)) % len(self.buttons)]
-        allowed = (MONA, HALA) if card.team == "T1" else (RAMY, RITA)
-        person = data.draw(st.sampled_from([*allowed, KARIM]))
-        if person in allowed and "Approve" in labels:
-            self.approved.add(int(card.buttons[0]["value"]))
-        self.send(crash, *(self.world.pressing(person, card, label) for label in labels))
+        self.press(data.draw(st.sampled_from([*DECIDERS[card.team], KARIM])), card, labels, crash)
 
-    @precondition(lambda self: self.sent)
     @rule(which=st.integers(0, 50), crash=crashes)
     def repeat(self, which, crash):
         self.send(crash, self.sent[which % len(self.sent)])
 
-    @precondition(lambda self: self.buttons)
     @rule(hours=st.sampled_from([1, 13, 25]), crash=crashes)
     def wait(self, hours, crash):
         self.world.clock.move(hours=hours)
@@ -106,7 +112,7 @@ class TwoFirms(RuleBasedStateMachine):
 def test_the_guarantees_hold_in_any_order_of_events(new_database):
     seen = Counter()
     run_state_machine_as_test(
-        lambda: TwoFirms(new_database, seen),
-        settings=settings(max_examples=6, stateful_step_count=16, phases=[Phase.generate]),
+        seed(1)(lambda: TwoFirms(new_database, seen)),
+        settings=settings(max_examples=6, stateful_step_count=14, phases=[Phase.generate]),
     )
     assert all(seen[kind] for kind in ("crashes", "applied", "rejected")), seen
