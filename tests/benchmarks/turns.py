@@ -79,16 +79,30 @@ async def beside_peers(desk, url):
 
 
 async def long_thread(desk, url):
-    simsar, cpu, sizes = Simsar(desk, url, simsar_context_tokens=24_000), [], []
-    conversation = await simsar.start()
-    for _ in range(500):
-        cpu.append(await cpu_of_turn(simsar, conversation))
-        sizes.append(await simsar.last_tokens(conversation) * 4 / 1000)
+    simsar, sizes = Simsar(desk, url, simsar_context_tokens=24_000), []
+
+    async def turn(conversation):
+        return await cpu_of_turn(simsar, conversation), await simsar.last_tokens(conversation) * 4 / 1000
+
+    old = await simsar.start()
+    for _ in range(450):
+        sizes.append((await turn(old))[1])
+    full = next(number for number in range(1, 450) if sizes[number] < sizes[number - 1])
+
+    # Young threads take turns with the old one, so that the machine's moods fall on both alike.
+    early, late = [], []
+    for _ in range(10):
+        young = await simsar.start()
+        for _ in range(full - 5):
+            await turn(young)
+        for _ in range(5):
+            early.append(await turn(young))
+            late.append(await turn(old))
     await simsar.close()
 
-    full = next(turn for turn in range(1, 500) if sizes[turn] < sizes[turn - 1])
-    early, late = median(cpu[full - 5 : full]), median(cpu[450:])
+    early_cpu, late_cpu = (median(cpu for cpu, _ in turns) for turns in (early, late))
+    early_size, late_size = (max(size for _, size in turns) for turns in (early, late))
     table("A thread of 500 turns", "Largest request", "CPU a turn")
-    row(f"Turns {full - 4} to {full}, which fill the budget", f"{sizes[full - 1]:.0f} kB", ms(early))
-    row("Turns 451 to 500", f"{max(sizes[450:]):.0f} kB", ms(late))
-    row("Ratio", f"{max(sizes[450:]) / sizes[full - 1]:.2f}", f"{late / early:.2f}")
+    row(f"Turns {full - 4} to {full}, which fill the budget", f"{early_size:.0f} kB", ms(early_cpu))
+    row("Turns 451 to 500", f"{late_size:.0f} kB", ms(late_cpu))
+    row("Ratio", f"{late_size / early_size:.2f}", f"{late_cpu / early_cpu:.2f}")
