@@ -118,7 +118,7 @@ def _pages(name: str, suffix: str, content: bytes) -> Iterator[tuple[int | None,
                 lines.append(block.text)
         yield None, "\n".join(lines)
     else:
-        yield None, uploads.decode(name, content)
+        yield None, uploads.decode(name, content).text
 
 
 def _split(text: str) -> Iterator[str]:

@@ -33,7 +33,9 @@ def compact(**values: Any) -> Json:
 def money(amount: Decimal | float | None, currency: str | None = None, period: str | None = None) -> str:
     if amount is None:
         return "no price"
-    return f"{currency or ''} {number(amount):,}{f' a {period}' if period else ''}".strip()
+    whole, point, fraction = f"{number(amount):,}".partition(".")
+    figure = f"{whole}.{fraction:0<2}" if point else whole
+    return f"{currency or ''} {figure}{f' a {period}' if period else ''}".strip()
 
 
 def price(listing: AnyListing) -> str:

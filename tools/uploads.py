@@ -2,9 +2,10 @@
 
 import io
 import zipfile
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, NamedTuple
 
-from charset_normalizer import from_bytes
+import chardet
 
 from store.tables import Upload
 from tools.arguments import Id, about
@@ -12,8 +13,14 @@ from tools.context import Refusal, ToolContext
 
 MAX_BYTES = 100 * 2**20
 MAX_UNPACKED = 6 * MAX_BYTES
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256", "cp1252")
 
 UploadId = Annotated[Id, about("upload id")]
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
 
 
 def find(ctx: ToolContext, upload_id: int) -> Upload:
@@ -29,11 +36,12 @@ def check_size(name: str, size: int) -> None:
         raise Refusal(f"{name} is over the limit of {MAX_BYTES >> 20} MB. Split it into smaller files.")
 
 
-def decode(name: str, content: bytes) -> str:
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1256", "cp1252"], threshold=1).best()
-    if found is None or "\x00" in (text := str(found)):
-        raise Refusal(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return text.removeprefix("\ufeff")
+def decode(name: str, content: bytes) -> Decoded:
+    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)
+    with suppress(UnicodeError):
+        if (encoding := found["encoding"]) and "\x00" not in (text := content.decode(encoding)):
+            return Decoded(text, encoding)
+    raise Refusal(f"{name} is not text in a known encoding. Save it as UTF-8.")
 
 
 def unzip(name: str, content: bytes, limit: int = MAX_UNPACKED) -> zipfile.ZipFile:

@@ -61,22 +61,32 @@ def findings(plan: Plan, reading: Reading, reader: RowReader) -> dict[str, str]:
 def _assumptions(plan: Plan, reading: Reading, reader: RowReader) -> Iterator[str]:
     """What had to be taken for granted, and figures that suggest it was wrong."""
     new = plan.new
+    if (encoding := reader.table.encoding).startswith("Windows"):  # Code pages can only be guessed at.
+        yield f"The file is not UTF-8, so I read it as {encoding}. If any letters look wrong, save it as CSV UTF-8."
     if new and (unsaid := sum(not each.purpose for each in reading.listings)):
         yield f"Nothing says sale or rent in {counted(unsaid, 'row')}. I take them as sales, or set purpose=rent."
+        if header := _not_understood("purpose", reader):
+            yield f"{header} was not understood as sale or rent, so it makes no difference."
     if "city" not in {*reader.columns, *reader.given} and (cities := Counter(each.city for each in new if each.city)):
         worked_out = _some([f"{city} ({count:,})" for city, count in cities.most_common()])
         yield f"No column gives the city. From the locations I make it: {worked_out}. Is that right?"
     if reading.lent_currency:
         yield f"Prices that name no currency are taken as {reading.lent_currency}, like the others."
-    unread = [header for header in reader.table.headers if is_about("status", header)]
-    if unread and "status" not in reader.columns:
-        yield f"{shorten(unread[0], 40)} was not understood as sold or available, so it makes no difference."
+    if header := _not_understood("status", reader):
+        yield f"{header} was not understood as sold or available, so it makes no difference."
     per_room = [each.size / each.bedrooms for each in new if each.size and each.bedrooms]
     if reader.size_unit == 1 and per_room and median(per_room) > MOST_M2_A_BEDROOM:
         yield "The sizes are very large for m². If they are square feet, set size_unit=sqft."
     sales = (each for each in new if each.purpose == "sale" and each.price_mills)
     if odd := [each for each in sales if (each.price_mills or 0) // MILLS not in BELIEVABLE_SALE]:
         yield f"{counted(len(odd), 'sale price')} may be in the wrong unit, such as: {listings.describe(odd[0])}."
+
+
+def _not_understood(field: str, reader: RowReader) -> str | None:
+    """A header that promises this field, over values that do not bear it out."""
+    unused = (header for at, header in enumerate(reader.table.headers) if at not in reader.columns.values())
+    promising = (shorten(header, 40) for header in unused if is_about(field, header))
+    return None if field in reader.columns else next(promising, None)
 
 
 def _gaps(plan: Plan, reading: Reading) -> str:

@@ -37,6 +37,7 @@ class Table(NamedTuple):
     first_number: int  # Of the first row, as a spreadsheet would count.
     sheet: str | None = None
     caption: str = ""  # What stands above the header.
+    encoding: str = ""
 
 
 def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> Table:
@@ -45,10 +46,10 @@ def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> 
         raise Refusal(f"{name} could not be read: it is a web page. Save the sheet as CSV or xlsx.")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         table = _workbook(name, content, score, sheet)
-    elif suffix == ".json":
-        table = _records(name, uploads.decode(name, content))
     else:
-        table = _delimited(name, uploads.decode(name, content), score)
+        text, encoding = uploads.decode(name, content)
+        table = _records(name, text) if suffix == ".json" else _delimited(name, text, score)
+        table = table._replace(encoding=encoding)
     if len(table.headers) > MAX_COLUMNS:
         raise Refusal(f"{name} is over the limit of {MAX_COLUMNS:,} columns.")
     return table

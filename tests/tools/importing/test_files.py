@@ -80,6 +80,7 @@ REFUSED = {
     "no rows under it": text([HEADER]),
     "No header row": text(ROWS),
     "quotation mark": ("stock.csv", b'ref,price\nA1,"100\nA2,200\n'),
+    "known encoding": ("stock.csv", text(encoding="utf-8-sig")[1] + b"\xe9"),
     "web page": ("stock.xls", b"<html><table></table></html>"),
     "damaged": ("stock.xlsx", xlsx(Stock=SHEET)[1][:900]),
     "not valid JSON": ("stock.json", b"[" * 100_000),
@@ -95,6 +96,15 @@ def test_every_way_of_saving_gives_the_same_listings(nora, way):
     name, content = SAME[way]
     assert nora.load(content, name)["new"] == 3
     assert [Listing.of(row) for row in nora.rows(Property)] == EXPECTED
+
+
+@pytest.mark.parametrize("words", ["€300 a year", "凋忌晋富" * 8, "شقة", "🏠 villa"])
+@pytest.mark.parametrize("rows_before", [0, 3000])
+def test_utf8_is_never_taken_for_a_code_page(nora, words, rows_before):
+    filler = [[f"F{n}", 100_000, "plain " * 15] for n in range(rows_before)]
+    _, content = text([["Ref", "Price", "Description"], *filler, ["A1", 100_000, words]])
+    nora.load(content)
+    assert [row.description for row in nora.rows(Property) if row.ref == "A1"] == [words]
 
 
 @pytest.mark.parametrize("cause", REFUSED)

@@ -57,6 +57,14 @@ def test_what_is_easily_misread(nora, sheet, field, values):
     assert [getattr(row, field) for row in nora.rows(Property)] == values
 
 
+def test_the_preview_names_a_guessed_code_page_and_a_purpose_it_cannot_read(nora):
+    sheet = "Type,Price,Purpose,District\nشقة,900000,Zx,سموحة\nفيلا,900000,Qy,ميامي\n"
+    asked = preview(nora, sheet.encode("cp1256"))["Please check"]
+    assert "I read it as Windows-1256" in asked
+    assert "Purpose was not understood as sale or rent" in asked
+    assert "I read it as" not in preview(nora, sheet)["Please check"]
+
+
 def test_the_preview_says_what_it_had_to_assume(nora):
     asked = preview(nora, "price,beds,size,status\n$3.5,2,1250,X\n400000,2,1300,Z")["Please check"]
     doubts = ("I take them as sales", "taken as USD", "status was not understood", "square feet", "the wrong unit")
