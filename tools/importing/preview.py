@@ -30,9 +30,7 @@ def columns(reader: RowReader) -> str:
     taken = ", ".join(
         f"{shorten(headers[at], 40)} → {name}{notes.get(name, '')}" for name, at in reader.columns.items()
     )
-    others = [
-        shorten(header, 40) for at, header in enumerate(headers) if key(header) and at not in reader.columns.values()
-    ]
+    others = [shorten(header, 40) for header in _unmapped(reader)]
     return f"{taken}{f'. Kept as they are: {_some(others, 30)}' if others else ''}"
 
 
@@ -82,10 +80,14 @@ def _assumptions(plan: Plan, reading: Reading, reader: RowReader) -> Iterator[st
         yield f"{counted(len(odd), 'sale price')} may be in the wrong unit, such as: {listings.describe(odd[0])}."
 
 
+def _unmapped(reader: RowReader) -> list[str]:
+    mapped = reader.columns.values()
+    return [header for at, header in enumerate(reader.table.headers) if key(header) and at not in mapped]
+
+
 def _not_understood(field: str, reader: RowReader) -> str | None:
     """A header that promises this field, over values that do not bear it out."""
-    unused = (header for at, header in enumerate(reader.table.headers) if at not in reader.columns.values())
-    promising = (shorten(header, 40) for header in unused if is_about(field, header))
+    promising = (shorten(header, 40) for header in _unmapped(reader) if is_about(field, header))
     return None if field in reader.columns else next(promising, None)
 
 
