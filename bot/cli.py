@@ -170,7 +170,7 @@ def main() -> None:
         from bot.config import SetupError
         from bot.console import say
         from store.database import is_outage
-        from tools.context import Refusal
+        from tools.kit.context import Refusal
 
         if not (isinstance(error, SetupError | Refusal) or is_outage(error)):
             raise

@@ -19,9 +19,9 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from tools import clock
-from tools.arguments import Email
-from tools.context import Policy
+from tools.kit import clock
+from tools.kit.arguments import Email
+from tools.kit.context import Policy
 
 
 class SetupError(Exception):

@@ -18,8 +18,8 @@ from bot.phrases import say as translate
 from store.members import Profile
 from store.posts import Reply
 from store.tables import Approval, Json
-from tools import clock
-from tools.registry import Registry
+from tools.kit import clock
+from tools.kit.registry import Registry
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot import wiring
 from bot.agent.loop import Agent
 from bot.config import Settings, SetupError
-from bot.model.client import ResponsesModel
+from bot.model.responses.client import ResponsesModel
 from bot.slack import app as bolt
 from bot.slack.api import Slack
 from bot.slack.sender import SlackSender

@@ -20,7 +20,7 @@ from store.db import Db
 from store.members import Profile
 from store.posts import Address, Card, Notice, Reply, Whisper
 from store.tables import TERMINAL, Approval, Event, Json, Parcel
-from tools.text import storable
+from tools.language.text import storable
 
 NO_MODEL = (
     "No model is set, so I cannot read plain language. Set OPENAI_API_KEY (in the environment or .env),\n"

@@ -8,7 +8,7 @@ from bot.agent.ports import Rules
 from bot.config import Settings, SetupError, reveal
 from bot.work.delivery import Sender
 from store.database import Database, Unusable
-from tools.registry import discover
+from tools.kit.registry import discover
 
 
 def rules(settings: Settings) -> Rules:

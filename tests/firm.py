@@ -15,8 +15,8 @@ from store.members import Profile
 from store.posts import Address
 from tests.fakes.slack import Person
 from tools import sample
-from tools.context import Policy, Refusal, ToolContext
-from tools.registry import discover
+from tools.kit.context import Policy, Refusal, ToolContext
+from tools.kit.registry import discover
 
 CAIRO = ZoneInfo("Africa/Cairo")
 

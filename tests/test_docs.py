@@ -9,7 +9,7 @@ from bot.config import Settings
 from store.tables import Property
 from tests import tool_reference
 from tests.firm import MONA, Desk, stock
-from tools.registry import Registry, Tool
+from tools.kit.registry import Registry, Tool
 
 ROOT = Path(__file__).parents[1]
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tools.registry import discover
+from tools.kit.registry import discover
 
 PAGE = Path(__file__).parents[1] / "docs" / "tools.md"
 INTRODUCTION = """\

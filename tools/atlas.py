@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from store import places
 from store.db import Db
-from tools import vocabulary
-from tools.text import words
+from tools.language import vocabulary
+from tools.language.text import words
 
 _ARTICLE = re.compile(r"^(?:ال(?=..)|(?:el|al|the|governorate|محافظه)$)")
 

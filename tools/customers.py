@@ -8,13 +8,14 @@ from pydantic_core import from_json
 
 from store import customers, dealings
 from store.tables import Customer, Json
-from tools import names, phones
-from tools.arguments import Amount, Count, CustomerRef, Email, Line, PropertyType, Purpose, Text, about
-from tools.context import Proposal, Refusal, ToolContext
+from tools.kit import phones
+from tools.kit.arguments import Amount, Count, CustomerRef, Email, Line, PropertyType, Purpose, Text, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language import names
+from tools.language.text import fold, key
 from tools.listings import compact, number
 from tools.people import find_member
-from tools.registry import tool
-from tools.text import fold, key
 
 MOST_CANDIDATES = 10
 _LABELS = {"name": "Name", "phone": "Phone", "email": "Email"}

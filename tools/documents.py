@@ -13,13 +13,13 @@ import snowballstemmer
 from store import documents
 from store.tables import Document, Json, Passage
 from tools import uploads
-from tools.arguments import Line
-from tools.context import Proposal, Refusal, ToolContext
+from tools.kit.arguments import Line
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import manual_tool, tool
+from tools.language.text import counted, is_arabic, storable, words
+from tools.language.vocabulary import STOP_WORDS
 from tools.listings import compact
-from tools.registry import manual_tool, tool
-from tools.text import counted, is_arabic, storable, words
 from tools.uploads import UploadId
-from tools.vocabulary import STOP_WORDS
 
 SUFFIXES = (".pdf", ".docx", ".md", ".markdown", ".txt")
 PASSAGE_LENGTH = 700

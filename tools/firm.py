@@ -7,14 +7,15 @@ from pydantic import AfterValidator, Field
 
 from store import audit, members
 from store.tables import Json
-from tools import clock, customers, listings
-from tools.arguments import Currency, Day, Line, about
-from tools.context import Proposal, Refusal, ToolContext
+from tools import customers, listings
+from tools.kit import clock
+from tools.kit.arguments import Currency, Day, Line, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import manual_tool, tool
+from tools.language.text import shorten
 from tools.listings import compact
 from tools.people import find_member
-from tools.registry import manual_tool, tool
 from tools.reminders import plan_agenda
-from tools.text import shorten
 
 MOST_LISTED = 10
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from store import properties
 from store.tables import MILLS, Json
-from tools.arguments import Count, Line, PropertyType, Purpose
-from tools.context import Refusal, ToolContext
+from tools.kit.arguments import Count, Line, PropertyType, Purpose
+from tools.kit.context import Refusal, ToolContext
+from tools.kit.registry import tool
 from tools.listings import compact, number
-from tools.registry import tool
 from tools.search import Search
 
 MOST_GROUPS = 25

@@ -9,8 +9,8 @@ from store.db import Db
 from store.properties import Market
 from store.stock import Listing
 from store.tables import Json, Property, from_mills
-from tools.context import Refusal
-from tools.text import fold, one_line, shorten
+from tools.kit.context import Refusal
+from tools.language.text import fold, one_line, shorten
 
 AnyListing = Property | Listing
 

@@ -3,11 +3,12 @@
 from store import outbox
 from store.posts import Invitation, Mail
 from store.tables import Customer, Json, Viewing
-from tools import clock, customers, listings, phones
-from tools.arguments import CustomerRef, Line, Text
-from tools.context import Proposal, Refusal, ToolContext
+from tools import customers, listings
+from tools.kit import clock, phones
+from tools.kit.arguments import CustomerRef, Line, Text
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
 from tools.listings import compact
-from tools.registry import tool
 
 
 @tool

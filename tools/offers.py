@@ -5,12 +5,12 @@ from typing import Annotated
 from store import dealings
 from store.tables import Json, Offer, from_mills, to_mills
 from tools import customers, listings, viewings
-from tools.arguments import Amount, CustomerRef, Id, Line, PropertyRef, Text, about
-from tools.context import Proposal, Refusal, ToolContext
 from tools.customers import Party
+from tools.kit.arguments import Amount, CustomerRef, Id, Line, PropertyRef, Text, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language.text import key
 from tools.listings import compact, money, number
-from tools.registry import tool
-from tools.text import key
 
 MOST_LISTED = 20
 OfferId = Annotated[Id, about("id, from get_offer")]

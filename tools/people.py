@@ -4,10 +4,10 @@ from typing import Literal
 
 from store import members
 from store.tables import Json, Member
-from tools import names
-from tools.arguments import Line
-from tools.context import Proposal, Refusal, ToolContext
-from tools.registry import tool
+from tools.kit.arguments import Line
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language import names
 
 
 def find_member(ctx: ToolContext, text: str) -> Member:

@@ -10,13 +10,13 @@ from pydantic import Field
 from store import places, properties
 from store.tables import Json, OwnPlace, Property
 from tools import atlas, listings
-from tools.arguments import Line, Lines, PropertyRef, about
 from tools.atlas import Atlas, place_key
-from tools.context import Proposal, Refusal, ToolContext
+from tools.kit.arguments import Line, Lines, PropertyRef, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import manual_tool, tool
+from tools.language.text import words
+from tools.language.vocabulary import load
 from tools.listings import compact
-from tools.registry import manual_tool, tool
-from tools.text import words
-from tools.vocabulary import load
 
 EARTH_KM = 6371.0088
 

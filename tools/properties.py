@@ -7,7 +7,8 @@ from store.db import Db
 from store.stock import Listing
 from store.tables import Json, Property, to_mills
 from tools import atlas, listings, stocktaking, viewings
-from tools.arguments import (
+from tools.importing.locations import Locator
+from tools.kit.arguments import (
     Amount,
     Count,
     Currency,
@@ -22,11 +23,10 @@ from tools.arguments import (
     Text,
     about,
 )
-from tools.context import Proposal, Refusal, ToolContext
-from tools.importing.locations import Locator
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language.text import shorten
 from tools.listings import compact, number
-from tools.registry import tool
-from tools.text import shorten
 
 MOST_COMPARED = 5
 REF_PREFIX = "P"

@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 from store import reminders
 from store.db import Db
 from store.tables import Json, Member
-from tools import clock
-from tools.arguments import ClockTime, Day, Line
-from tools.context import Proposal, ToolContext
-from tools.registry import tool
-from tools.text import key
+from tools.kit import clock
+from tools.kit.arguments import ClockTime, Day, Line
+from tools.kit.context import Proposal, ToolContext
+from tools.kit.registry import tool
+from tools.language.text import key
 
 AGENDA_AT = time(8)
 

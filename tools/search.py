@@ -12,12 +12,12 @@ from store.db import Db
 from store.properties import Criteria, Market
 from store.tables import Json
 from tools import atlas, customers, listings, stocktaking
-from tools.arguments import Amount, Count, Currency, Line, Period, PropertyType, Purpose, Size, about
 from tools.atlas import Atlas
-from tools.context import Refusal, ToolContext
+from tools.kit.arguments import Amount, Count, Currency, Line, Period, PropertyType, Purpose, Size, about
+from tools.kit.context import Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language.text import fold
 from tools.listings import compact, market_name, money, number
-from tools.registry import tool
-from tools.text import fold
 
 Sort = Literal["price_asc", "price_desc", "size_asc", "size_desc", "price_per_m2_asc", "price_per_m2_desc", "newest"]
 StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market", "any"]

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from store import dealings
 from store.tables import Json, Member, Property, Viewing
-from tools import clock
-from tools.context import Refusal, ToolContext
+from tools.kit import clock
+from tools.kit.context import Refusal, ToolContext
 
 USUAL_HOURS = range(8, 21)
 STEP = timedelta(minutes=15)

@@ -8,8 +8,8 @@ from typing import Annotated, NamedTuple
 import chardet
 
 from store.tables import Upload
-from tools.arguments import Id, about
-from tools.context import Refusal, ToolContext
+from tools.kit.arguments import Id, about
+from tools.kit.context import Refusal, ToolContext
 
 MAX_BYTES = 100 * 2**20
 MAX_UNPACKED = 6 * MAX_BYTES

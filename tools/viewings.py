@@ -7,15 +7,16 @@ from uuid import uuid4
 
 from store import dealings, reminders
 from store.tables import Json, Property, Viewing
-from tools import clock, customers, listings, mail, search
-from tools.arguments import ClockTime, CustomerRef, Day, Id, Line, PropertyRef, Text, about
-from tools.context import Proposal, Refusal, ToolContext
+from tools import customers, listings, mail, search
 from tools.customers import Party
+from tools.kit import clock
+from tools.kit.arguments import ClockTime, CustomerRef, Day, Id, Line, PropertyRef, Text, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language.text import key
 from tools.listings import compact
 from tools.people import find_member
-from tools.registry import tool
 from tools.slots import Slot
-from tools.text import key
 
 MOST_LISTED = 30
 ASK_OUTCOME_AFTER = timedelta(minutes=30)

@@ -16,8 +16,8 @@ from store.database import is_outage, to_json
 from store.db import Db, Stale
 from store.posts import Card
 from store.tables import Approval, Json, Member
-from tools.context import Proposal, Refusal, ToolContext
-from tools.registry import Outcome, Tool
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import Outcome, Tool
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from store.approvals import Ending
 from store.db import Db
 from store.posts import Card, Reply, Whisper
 from store.tables import Approval, Json, Member
-from tools.context import Proposal
+from tools.kit.context import Proposal
 
 
 def click(db: Db, turn: Turn, clicker: Member) -> None:

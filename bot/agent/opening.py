@@ -15,7 +15,7 @@ from store.posts import Reply, Whisper
 from store.tables import Json, Member
 from tools import documents as document_tools
 from tools.importing import tables
-from tools.text import is_arabic, one_line, shorten
+from tools.language.text import is_arabic, one_line, shorten
 
 MAX_MESSAGE = 12_000
 MAX_FILES = 10

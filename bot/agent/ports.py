@@ -9,8 +9,8 @@ from store.conversations import Entry
 from store.members import Profile
 from store.posts import Address
 from store.tables import Event, Json
-from tools.context import Policy
-from tools.registry import Registry
+from tools.kit.context import Policy
+from tools.kit.registry import Registry
 
 Trouble = Literal[
     "timeout", "busy", "down", "no_credit", "wrong_key", "rejected", "too_long", "failed", "incomplete", "refused"

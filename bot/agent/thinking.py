@@ -11,7 +11,7 @@ from bot.telemetry import MODEL_SECONDS, TOKENS
 from store.database import to_json
 from store.db import Db
 from store.tables import Json, ModelCall
-from tools.registry import Registry
+from tools.kit.registry import Registry
 
 INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
 

@@ -7,15 +7,15 @@ from bot import console, wiring
 from bot.agent import calls
 from bot.commands import session
 from bot.commands.session import Session
-from bot.model.client import ResponsesModel
+from bot.model.responses.client import ResponsesModel
 from bot.terminal import NO_MODEL, Terminal
 from store import documents, members
 from store.database import Database, to_json
 from store.posts import Address
 from store.tables import TERMINAL, Json
 from tools import sample
-from tools.context import Policy, ToolContext
-from tools.registry import discover
+from tools.kit.context import Policy, ToolContext
+from tools.kit.registry import discover
 
 EXAMPLES = """\
   /search_properties city=Alexandria type=apartment max_price=3000000 bedrooms=3

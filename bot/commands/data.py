@@ -19,9 +19,9 @@ from store import erasure, members, orgs, sweeps
 from store.posts import Address
 from store.tables import TERMINAL, Conversation, Json
 from tools import customers
-from tools.context import ToolContext
 from tools.importing import export as exporting
-from tools.text import counted
+from tools.kit.context import ToolContext
+from tools.language.text import counted
 
 
 def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, *, yes: bool) -> None:
@@ -100,7 +100,7 @@ def _erase_remote_copies(opened: Session) -> None:
         if not sweeps.orphaned_remote_copies(across):
             return
     from bot.agent.ports import ModelError
-    from bot.model.client import ResponsesModel
+    from bot.model.responses.client import ResponsesModel
 
     async def erase_them() -> None:
         model = ResponsesModel(opened.settings)

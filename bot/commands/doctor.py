@@ -12,7 +12,7 @@ from bot.agent import items, thinking
 from bot.agent.ports import ModelError, Request
 from bot.commands import session
 from bot.config import Settings, SetupError, reveal
-from bot.model.client import ResponsesModel
+from bot.model.responses.client import ResponsesModel
 from bot.slack import app as bolt
 from bot.slack import manifest
 from bot.slack.api import web_client, who_is
@@ -20,7 +20,7 @@ from bot.work.delivery import Later, Undeliverable
 from bot.work.mail import Mailer
 from store import orgs
 from store.conversations import Entry
-from tools.registry import discover
+from tools.kit.registry import discover
 
 PROBE = "Find apartments in Alexandria under 3 million."
 

@@ -12,7 +12,7 @@ from store import conversations as stored
 from store import usage as spending
 from store.db import Db
 from store.tables import Conversation, Json
-from tools.text import shorten
+from tools.language.text import shorten
 
 LONGEST_RESULT = 600
 

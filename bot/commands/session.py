@@ -16,9 +16,9 @@ from store.db import Db
 from store.posts import Address
 from store.tables import TERMINAL, Json
 from tools import uploads
-from tools.context import Policy, Proposal, Refusal, ToolContext
-from tools.registry import Outcome, discover
-from tools.text import storable
+from tools.kit.context import Policy, Proposal, Refusal, ToolContext
+from tools.kit.registry import Outcome, discover
+from tools.language.text import storable
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The Responses API, and the three ways to keep state in it."""
+"""The models behind the loop's port: a server that speaks the Responses API, or the embedded one."""

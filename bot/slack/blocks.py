@@ -7,7 +7,7 @@ from bot.phrases import say
 from bot.slack.text import pieces, safe
 from store.database import to_json
 from store.tables import Json
-from tools.text import shorten
+from tools.language.text import shorten
 
 SECTION = 2900
 FALLBACK = 3900

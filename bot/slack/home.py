@@ -7,9 +7,10 @@ from bot.slack.text import pieces, safe
 from store import approvals, dealings, properties, usage
 from store.db import Db
 from store.tables import Json, Member
-from tools import clock, listings
-from tools.context import Policy
-from tools.text import shorten
+from tools import listings
+from tools.kit import clock
+from tools.kit.context import Policy
+from tools.language.text import shorten
 
 MOST_VIEWINGS = 15
 MOST_APPROVALS = 8

@@ -10,7 +10,7 @@ from store import conversations, inbox, members, outbox
 from store.db import Db
 from store.posts import Address, Home, Status, Whisper
 from store.tables import Approval, Json
-from tools.text import storable
+from tools.language.text import storable
 
 
 class Press(NamedTuple):

@@ -17,7 +17,7 @@ from store.database import to_json
 from store.db import Db
 from store.posts import Address
 from store.tables import Json
-from tools.context import Refusal, ToolContext
+from tools.kit.context import Refusal, ToolContext
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 # Buttons that stand for one call: the tool, and its arguments from the button's value.

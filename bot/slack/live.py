@@ -12,7 +12,7 @@ from bot.work.delivery import Later, Undeliverable
 from store.db import Db
 from store.posts import Address
 from store.tables import Event, Json
-from tools.registry import discover
+from tools.kit.registry import discover
 
 APPEND_EVERY = 0.6  # chat.appendStream allows about 100 calls a minute.
 

@@ -7,7 +7,7 @@ from bot.slack.blocks import DIVIDER, Message, actions, button, context, section
 from bot.slack.text import link, pieces, safe, safe_markdown
 from store.posts import Notice, Reply
 from store.tables import Approval, Json
-from tools.text import shorten
+from tools.language.text import shorten
 
 OUTCOMES = {"liked": "Liked it", "not_interested": "Not interested", "no_show": "No-show"}
 _SIGNS = {"applied": ":white_check_mark:", "rejected": ":no_entry_sign:", "refused": ":warning:"}

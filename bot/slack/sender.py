@@ -14,7 +14,7 @@ from store import members, outbox
 from store.db import Db
 from store.posts import Address, Card, Home, Notice, Reply, Status, Whisper
 from store.tables import Approval, Json, Parcel
-from tools.context import Policy
+from tools.kit.context import Policy
 
 CLOCK_SKEW = 300
 _INERT = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}

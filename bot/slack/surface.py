@@ -14,9 +14,10 @@ from bot.work.delivery import Later, Undeliverable
 from store.members import Profile
 from store.posts import Address
 from store.tables import Event, Json
-from tools import clock, uploads
-from tools.context import Refusal
-from tools.text import one_line, shorten, storable
+from tools import uploads
+from tools.kit import clock
+from tools.kit.context import Refusal
+from tools.language.text import one_line, shorten, storable
 
 LOOKUP_ATTEMPTS = 4
 FILE_HOSTS = (".slack.com", ".slack-gov.com")

@@ -17,7 +17,7 @@ from bot.work.delivery import Later, Undeliverable
 from store import outbox
 from store.posts import Invitation, Mail
 from store.tables import Parcel
-from tools.text import one_line
+from tools.language.text import one_line
 
 TIMEOUT = 20
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

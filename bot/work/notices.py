@@ -10,8 +10,9 @@ from store import customers, dealings, outbox, properties, reminders
 from store.db import Db
 from store.posts import Address, Notice
 from store.tables import Reminder, Viewing
-from tools import clock, listings
-from tools.context import Policy
+from tools import listings
+from tools.kit import clock
+from tools.kit.context import Policy
 from tools.listings import compact
 from tools.reminders import AGENDA_AT, plan_agenda
 from tools.search import Search, saved_needs

@@ -15,7 +15,7 @@ from store import inbox, sweeps
 from store.database import Database, is_outage
 from store.db import Db, Stale
 from store.tables import Approval, Reminder
-from tools.context import Policy
+from tools.kit.context import Policy
 
 Tick = Callable[[], Awaitable[object]]
 

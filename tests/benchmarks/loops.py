@@ -15,7 +15,7 @@ from bot import wiring
 from bot.agent.loop import Agent
 from bot.agent.thinking import INSTRUCTIONS
 from bot.config import Settings
-from bot.model.client import ResponsesModel
+from bot.model.responses.client import ResponsesModel
 from store import conversations, inbox, usage
 from store.database import to_json
 from tests.fakes.model import KEY

@@ -11,7 +11,7 @@ from store.database import Database
 from store.tables import Reminder
 from tests.benchmarks.report import interleaved, row, table
 from tests.firm import MONA, Desk
-from tools.context import Policy
+from tools.kit.context import Policy
 
 COUNTS = (100, 100_000)
 

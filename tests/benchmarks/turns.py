@@ -14,7 +14,7 @@ from tests.benchmarks.report import ms, row, table
 from tests.fakes.loopback import Background
 from tests.fakes.model import FakeModel, call
 from tests.firm import MONA, Clock, Desk, furnish
-from tools.registry import Registry, discover
+from tools.kit.registry import Registry, discover
 
 QUESTION, ANSWER = "apartments in Alexandria under 3 million", "There are 87. The cheapest is S1095, at EGP 660,000."
 

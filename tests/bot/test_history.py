@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.agent import history, items
-from bot.model.state import State
+from bot.model.responses.state import State
 from store.conversations import Entry
 from tests.fakes.model import problem_with
 

@@ -9,7 +9,7 @@ from tests.fakes.model import call
 from tests.fakes.slack import Person
 from tests.firm import HALA, KARIM, MONA, for_sale, stock
 from tests.world import booking
-from tools.text import is_arabic
+from tools.language.text import is_arabic
 
 
 class Turn(NamedTuple):

@@ -14,7 +14,7 @@ from store.database import Database
 from store.tables import Customer, Document, Item, Member, ModelCall, Offer, Property, Reminder, Viewing, from_mills
 from tests.firm import CAIRO, MONA, RIVAL, Clock, furnish
 from tests.world import World
-from tools.text import fold
+from tools.language.text import fold
 
 # A number this large is a price, a ref or a phone, which the model must not make up.
 _FIGURE = re.compile(r"\d{4,}")

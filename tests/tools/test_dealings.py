@@ -3,7 +3,7 @@
 import pytest
 
 from store.tables import Customer
-from tools import names
+from tools.language import names
 
 
 def book(desk, time, ref="S1001", customer="Laila", day="tomorrow"):

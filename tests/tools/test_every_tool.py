@@ -13,8 +13,8 @@ from store.database import to_json
 from store.tables import AuditEntry, Base, Customer, Offer, Viewing
 from tests.fakes.model import problem_with
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk
-from tools.context import Policy
-from tools.registry import discover
+from tools.kit.context import Policy
+from tools.kit.registry import discover
 
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings"}

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import pairwise
 
-from tools import numbers
-from tools.text import fold, key, one_line, words
-from tools.vocabulary import ANSWERS, BEDROOM_WORDS, BLANKS, COUNTS, MONTHS, NEGATIONS, STATUSES, Lexicon
+from tools.language import numbers
+from tools.language.text import fold, key, one_line, words
+from tools.language.vocabulary import ANSWERS, BEDROOM_WORDS, BLANKS, COUNTS, MONTHS, NEGATIONS, STATUSES, Lexicon
 
 MAX_NAME = 200
 _LONGEST_BLANK = max(map(len, BLANKS)) + 4

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from tools import numbers, vocabulary
-from tools.arguments import property_type
-from tools.context import Refusal
 from tools.importing import cells
 from tools.importing.tables import Row, Table
-from tools.text import key
-from tools.vocabulary import AREAS, CURRENCIES, PERIODS, PURPOSES, SCALES, TOTALS, TYPES, Lexicon
+from tools.kit.arguments import property_type
+from tools.kit.context import Refusal
+from tools.language import numbers, vocabulary
+from tools.language.text import key
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, PURPOSES, SCALES, TOTALS, TYPES, Lexicon
 
 SAMPLE = 300
 _HEADERS = vocabulary.load("headers")

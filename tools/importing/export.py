@@ -10,8 +10,8 @@ from store import stock
 from store.db import Db
 from store.stock import Listing
 from store.tables import from_mills
-from tools.context import Refusal
-from tools.numbers import unambiguous
+from tools.kit.context import Refusal
+from tools.language.numbers import unambiguous
 
 HEADERS = [name.removesuffix("_mills") for name in Listing._fields[:-1]]
 COLUMNS = {name: at for at, name in enumerate(HEADERS)}

@@ -7,15 +7,16 @@ from pydantic import BeforeValidator, Field
 
 from store import documents
 from store.tables import Json, to_mills
-from tools import numbers, uploads
-from tools.arguments import Line, about
-from tools.context import Proposal, Refusal, ToolContext
+from tools import uploads
 from tools.importing import columns, export, preview, tables
 from tools.importing.plan import Plan
 from tools.importing.rows import RowReader
+from tools.kit.arguments import Line, about
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.registry import tool
+from tools.language import numbers
+from tools.language.text import counted
 from tools.listings import compact
-from tools.registry import tool
-from tools.text import counted
 from tools.uploads import UploadId
 
 SETTABLE = (

@@ -9,9 +9,9 @@ from tools import listings
 from tools.importing.columns import is_about
 from tools.importing.plan import Plan
 from tools.importing.rows import Problem, Reading, RowReader
+from tools.language.text import counted, key, shorten
 from tools.listings import compact
 from tools.properties import differences
-from tools.text import counted, key, shorten
 
 EXAMPLES = 3
 MOST_NAMED = 10

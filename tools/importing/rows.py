@@ -10,14 +10,15 @@ from store.database import to_json
 from store.db import Db
 from store.stock import Listing
 from store.tables import to_mills
-from tools import atlas, numbers
+from tools import atlas
 from tools.atlas import Place
 from tools.importing import cells, locations
 from tools.importing.columns import READERS, SAMPLE, Hints
 from tools.importing.locations import Locator
 from tools.importing.tables import Row, Table
-from tools.text import key, shorten
-from tools.vocabulary import AREAS, CURRENCIES, PURPOSES, SHARED_NAMES, TOTALS, TYPES
+from tools.language import numbers
+from tools.language.text import key, shorten
+from tools.language.vocabulary import AREAS, CURRENCIES, PURPOSES, SHARED_NAMES, TOTALS, TYPES
 
 # Without these a listing would be misread. Any other cell that is not understood is kept as it was written.
 VITAL = ("ref", "price", "rent", "currency", "purpose", "period")

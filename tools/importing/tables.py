@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from tools import uploads
-from tools.context import Refusal
-from tools.numbers import unambiguous
-from tools.text import storable
+from tools.kit.context import Refusal
+from tools.language.numbers import unambiguous
+from tools.language.text import storable
 
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000

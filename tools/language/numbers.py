@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from tools.text import fold, key
-from tools.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
+from tools.language.text import fold, key
+from tools.language.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
 
 MAX_PRICE = 10**13
 THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, WithJsonSchema
 
-from tools import numbers
-from tools.context import Refusal
-from tools.text import fold, key, one_line
-from tools.vocabulary import CURRENCIES, PERIODS, PURPOSES, STATUSES, TYPES, WEEKDAYS, Lexicon
+from tools.kit.context import Refusal
+from tools.language import numbers
+from tools.language.text import fold, key, one_line
+from tools.language.vocabulary import CURRENCIES, PERIODS, PURPOSES, STATUSES, TYPES, WEEKDAYS, Lexicon
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
 _AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])

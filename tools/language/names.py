@@ -2,7 +2,7 @@
 
 import re
 
-from tools.text import fold, is_arabic, words
+from tools.language.text import fold, is_arabic, words
 
 _PREFIX = re.compile(r"\b(?:(abd)[ -]?[aeu]l[ -]?|(عبد) ?ال|[ae]l[ -]|ال(?=\w\w))")
 _LATIN = [

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import phonenumbers
 
-from tools.context import Refusal, ToolContext
-from tools.text import fold
+from tools.kit.context import Refusal, ToolContext
+from tools.language.text import fold
 
 
 def looks_like_phone(text: str) -> bool:

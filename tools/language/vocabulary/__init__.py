@@ -5,7 +5,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from tools.text import key
+from tools.language.text import key
 
 
 def load(name: str) -> dict[str, Any]:

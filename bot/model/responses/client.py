@@ -11,12 +11,12 @@ from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
 
 from bot.agent.ports import Answer, ModelError, Request
 from bot.config import Settings, reveal
-from bot.model import errors
-from bot.model.state import State
+from bot.model.responses import errors
+from bot.model.responses.state import State
 from bot.telemetry import log
 from store.database import to_json
 from store.tables import Json
-from tools.text import storable
+from tools.language.text import storable
 
 ATTEMPTS = 4
 _PASSING = ("timeout", "busy", "down", "failed")

@@ -15,8 +15,8 @@ from pydantic_core import ErrorDetails
 
 import tools
 from store.tables import Json
-from tools.context import Proposal, Refusal, ToolContext
-from tools.text import storable
+from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.language.text import storable
 
 MAX_ARGUMENTS = 50_000
 _RULES = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False)

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
-from tools.context import Refusal, ToolContext
-from tools.vocabulary import WEEKDAYS
+from tools.kit.context import Refusal, ToolContext
+from tools.language.vocabulary import WEEKDAYS
 
 _FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}

@@ -1,0 +1,1 @@
+"""The Responses API, and the three ways to keep state in it."""
