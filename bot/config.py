@@ -23,6 +23,12 @@ from tools.kit import clock
 from tools.kit.arguments import Email
 from tools.kit.context import Policy
 
+DEFAULT_HOSTED_MODEL = "gpt-5.6-luna"
+NO_MODEL = (
+    "No model is set, so I cannot read plain language. Unset SIMSAR_MODEL for the embedded one, or set OPENAI_API_KEY"
+    " (in the environment or .env), or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own."
+)
+
 
 class SetupError(Exception):
     """Something that the person running Simsar must mend. The message says how, in a sentence."""
@@ -62,7 +68,8 @@ class Settings(BaseSettings):
 
     openai_api_key: SecretStr | None = None
     openai_base_url: WebAddress | None = None
-    simsar_model: str = "gpt-5.6-luna"
+    simsar_model: str | None = None
+    simsar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
     simsar_state: Literal["local", "conversation", "previous_response"] = "local"
     simsar_model_timeout: float = Field(120, gt=0)
     simsar_max_steps: int = Field(8, ge=1)
@@ -94,8 +101,17 @@ class Settings(BaseSettings):
         return sender
 
     @property
-    def has_model(self) -> bool:
-        return bool(self.openai_api_key or self.openai_base_url)
+    def model_kind(self) -> Literal["hosted", "embedded", "none"]:
+        chosen = (self.simsar_model or "").lower()
+        if chosen in ("embedded", "none"):
+            return "embedded" if chosen == "embedded" else "none"
+        if self.openai_api_key or self.openai_base_url:
+            return "hosted"
+        return "none" if chosen else "embedded"  # Whoever names a hosted model expects no download in its place.
+
+    @property
+    def hosted_model(self) -> str:
+        return self.simsar_model or DEFAULT_HOSTED_MODEL
 
     @property
     def has_slack(self) -> bool:

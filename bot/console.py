@@ -105,7 +105,8 @@ def reply(post: Reply, language: str) -> None:
 
 
 def tools(registry: Registry) -> None:
-    say("Run a tool with /TOOL arg=value. Answer a card with y or n, or with y 12 for card 12. /quit leaves.")
+    say("Run a tool with /TOOL arg=value. Answer a card with y or n, or with y 12 for card 12.")
+    say("/new starts afresh, and /quit leaves.")
     for tool in registry:
         say(f"/{tool.name} {' '.join(f'{name}=' for name in tool.parameters.model_fields)}", "bold")
         say(f"    {tool.description}")

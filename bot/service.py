@@ -11,8 +11,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot import wiring
 from bot.agent.loop import Agent
+from bot.agent.ports import ModelError
 from bot.config import Settings, SetupError
-from bot.model.responses.client import ResponsesModel
 from bot.slack import app as bolt
 from bot.slack.api import Slack
 from bot.slack.sender import SlackSender
@@ -35,7 +35,7 @@ class Service:
         self.settings, self.database = settings, database
         rules = wiring.rules(settings)
         self.slack = Slack(settings, database)
-        self.model = ResponsesModel(settings)
+        self.model = wiring.model(settings, is_serving=True)
         surface = SlackSurface(self.slack)
         self.agent = Agent(database, self.model, surface, rules)
         self.courier = Courier(
@@ -63,6 +63,7 @@ class Service:
             await stack.enter_async_context(self._listening())
             if settings.slack_app_token:
                 await stack.enter_async_context(bolt.socket_mode(settings, self.slack, self.app))
+            stack.callback(asyncio.create_task(self._start_model()).cancel)
             log.info("serving", port=self.port, transport="socket" if settings.slack_app_token else "http")
             yield
 
@@ -86,6 +87,13 @@ class Service:
         self.database.waker = None
         await self.model.close()
         await self.slack.session.close()
+
+    async def _start_model(self) -> None:
+        """Events are stored and acked meanwhile. After a failure buttons still work, and each message tries again."""
+        try:
+            await self.model.start()
+        except ModelError as error:
+            log.error("the model did not start", cause=error.detail)
 
     def _dispatcher(self) -> Dispatcher:
         if self.database.file:

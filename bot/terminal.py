@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 from bot import console
 from bot.agent import items
 from bot.agent.loop import Agent
-from bot.agent.ports import Attachment, Live, Model, Rules
-from bot.config import SetupError
+from bot.agent.ports import Attachment, Live, Model, ModelError, Rules
+from bot.config import NO_MODEL, SetupError
 from bot.work import ticks
 from bot.work.delivery import Courier, Receipt, Sender
 from store import approvals, conversations, inbox, outbox, sweeps
@@ -22,11 +22,9 @@ from store.posts import Address, Card, Notice, Reply, Whisper
 from store.tables import TERMINAL, Approval, Event, Json, Parcel
 from tools.language.text import storable
 
-NO_MODEL = (
-    "No model is set, so I cannot read plain language. Set OPENAI_API_KEY (in the environment or .env),\n"
-    "or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own."
+_DECISION = re.compile(
+    r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18}))?", re.IGNORECASE
 )
-_DECISION = re.compile(r"/?(?:(y|yes|approve|نعم)|n|no|reject|لا)(?: #?(\d{1,18}))?", re.IGNORECASE)
 
 
 class Terminal:
@@ -42,7 +40,7 @@ class Terminal:
         self._busy = asyncio.Lock()
 
     async def chat(self) -> None:
-        self._conversation_id = await self._database.run(self._org_id, conversations.start, TERMINAL)
+        await self._start_conversation()
         await self._catch_up()
         async with ticks.ticking((1, self._catch_up)):
             async for line in _lines():
@@ -57,9 +55,13 @@ class Terminal:
     async def _hear(self, line: str) -> None:
         pending = await self._database.run(self._org_id, approvals.pending_in, self._conversation_id)
         if pending and (decision := _DECISION.fullmatch(line)):
-            if (chosen := int(decision[2] or pending[0].id)) not in [each.id for each in pending]:
+            newest = next(each for each in pending if each.batch == pending[-1].batch)
+            if (chosen := int(decision[2] or newest.id)) not in [each.id for each in pending]:
                 raise SetupError(f"Card {chosen} is not open.")
             await self._put("click", {"approval": chosen, "approve": bool(decision[1])})
+        elif line.lower() == "/new":
+            await self._start_conversation()
+            console.say("A new conversation.")
         elif line in ("/", "/help"):
             console.tools(self._rules.registry)
         elif line.startswith("/"):
@@ -69,9 +71,20 @@ class Terminal:
                 raise SetupError("A quotation mark is not closed.") from None
             await self._put("command", {"tool": name, "arguments": console.arguments(pairs)})
         elif self._has_model:
+            await self._start_model()
             await self._put("message", {"text": line})
         else:
             console.say(f"{NO_MODEL} Tools work without one: type /help.")
+
+    async def _start_conversation(self) -> None:
+        async with self._busy:
+            self._conversation_id = await self._database.run(self._org_id, conversations.start, TERMINAL)
+
+    async def _start_model(self) -> None:
+        try:
+            await self._agent.model.start()
+        except ModelError as error:
+            raise SetupError(f"{error.detail} Tools work without it: type /help.") from None
 
     async def _put(self, kind: str, payload: Json) -> None:
         await self._database.run(

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bot.agent.ports import Rules
+from platformdirs import user_cache_path
+
+from bot.agent.ports import Model, Rules
 from bot.config import Settings, SetupError, reveal
 from bot.work.delivery import Sender
 from store.database import Database, Unusable
@@ -21,6 +23,26 @@ def rules(settings: Settings) -> Rules:
         messages_per_minute=settings.simsar_messages_per_minute,
         card_expiry=settings.simsar_card_expiry,
     )
+
+
+def model(settings: Settings, *, is_serving: bool = False) -> Model:
+    """Nothing is fetched or loaded until it is started."""
+    if settings.model_kind != "embedded":
+        from bot.model.responses.client import ResponsesModel
+
+        return ResponsesModel(settings)
+    from bot.model.embedded import prompt
+    from bot.model.embedded.model import EmbeddedModel
+    from bot.model.embedded.progress import ProgressReport
+    from bot.model.embedded.runtime import Runtime
+
+    name, report = settings.simsar_embedded_model, ProgressReport(to_log=is_serving)
+    runtime = Runtime(name, model_cache(), prompt.prefix(discover()), settings.simsar_model_timeout, report)
+    return EmbeddedModel(name, discover(), runtime)
+
+
+def model_cache() -> Path:
+    return user_cache_path("simsar") / "models"
 
 
 def home(settings: Settings) -> Path:

@@ -19,6 +19,10 @@ def every(db: Db) -> Sequence[OwnPlace]:
     return db.all(rows(OwnPlace).order_by(OwnPlace.id))
 
 
+def cities(db: Db) -> set[str]:
+    return set(db.execute(columns(Property, Property.city).distinct()).scalars())
+
+
 def taught(db: Db) -> Sequence[OwnPlace]:
     return db.all(_TAUGHT)
 

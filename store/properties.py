@@ -53,6 +53,7 @@ class Criteria:
     max_price: Decimal | None = None
     bedrooms: int | None = None
     min_bedrooms: int | None = None
+    max_bedrooms: int | None = None
     min_bathrooms: float | None = None
     min_size: float | None = None
     max_size: float | None = None
@@ -79,6 +80,7 @@ class Criteria:
             (Property.price_mills.__le__, highest),
             (Property.bedrooms.__eq__, self.bedrooms),
             (Property.bedrooms.__ge__, self.min_bedrooms or None),
+            (Property.bedrooms.__le__, self.max_bedrooms),
             (Property.bathrooms.__ge__, self.min_bathrooms),
             (Property.size.__ge__, self.min_size),
             (Property.size.__le__, self.max_size),
@@ -109,6 +111,11 @@ def media(db: Db, refs: list[str]) -> dict[str, dict[str, str | None]]:
 
 def refs_starting(db: Db, prefix: str) -> Sequence[str]:
     return db.execute(columns(Property, Property.ref).where(Property.ref.startswith(prefix))).scalars().all()
+
+
+def any_mentions(db: Db, folded: str) -> bool:
+    mentioning = columns(Property, Property.id).where(Property.words.contains(folded, autoescape=True))
+    return db.execute(mentioning.limit(1)).first() is not None
 
 
 def count(db: Db, criteria: Criteria, *within: Market) -> int:

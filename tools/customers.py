@@ -1,6 +1,5 @@
 """Customers: finding the one that is meant, and keeping their record."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
@@ -8,28 +7,32 @@ from pydantic_core import from_json
 
 from store import customers, dealings
 from store.tables import Customer, Json
+from tools.customer_arguments import CustomerDetail, CustomerRef, Name, NewName
+from tools.customer_lookup import find_one, is_name, listed, matching
 from tools.kit import phones
-from tools.kit.arguments import Amount, Count, CustomerRef, Email, Line, PropertyType, Purpose, Text, about
+from tools.kit.arguments import Email, Note, Phone, about
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Kept
 from tools.kit.registry import tool
 from tools.language import names
-from tools.language.text import fold, key
+from tools.language.text import key
+from tools.listing_arguments import MaxPrice, PropertyType, Purpose, WantedBedrooms
 from tools.listings import compact, number
-from tools.people import find_member
+from tools.people import Colleague, find_member
+from tools.place_arguments import City, District
 
-MOST_CANDIDATES = 10
 _LABELS = {"name": "Name", "phone": "Phone", "email": "Email"}
 
 
 class Needs(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    city: Line | None = None
-    district: Line | None = None
+    city: City | None = None
+    district: District | None = None
     type: PropertyType | None = None
     purpose: Purpose | None = None
-    max_price: Amount | None = None
-    min_bedrooms: Count | None = None
+    max_price: MaxPrice | None = None
+    min_bedrooms: WantedBedrooms | None = None
 
     def stored(self) -> Json:
         return compact(**dict(self) | {"max_price": number(self.max_price)})
@@ -47,7 +50,7 @@ class Party(NamedTuple):
 
     @classmethod
     def named(cls, ctx: ToolContext, text: str) -> "Party":
-        if matching(ctx, text) or not _is_name(text):
+        if matching(ctx, text) or not is_name(text):
             customer = find_one(ctx, text)
             return cls(customer.name, customer)
         if key(text) == key(ctx.user.name):
@@ -63,37 +66,19 @@ class Party(NamedTuple):
         return self.stored or _add(ctx, self.name)
 
 
-def matching(ctx: ToolContext, text: str) -> list[Customer]:
-    """The customers that the caller may see and that the text could mean."""
-    db = ctx.db
-    found: Sequence[Customer | None]
-    if _is_name(text):
-        alike = [each for each in customers.sounding_like(db, names.sounds(text)) if ctx.may_see(each.agent_id)]
-        heard = [each for each in alike if names.is_heard_in(text, each.name)]
-        # A full name spelled exactly is no guess. A first name alone never outranks another spelling of it.
-        spelled = [each for each in heard if names.is_spelled_in(text, each.name)]
-        return spelled if spelled and len(names.parts(text)) > 1 else heard
-    if "@" in text:
-        found = customers.with_email(db, text)
-    elif phones.looks_like_phone(text):
-        found = customers.with_phone(db, phones.normalise(ctx, text))
-    else:
-        digits = fold(text).lstrip("#")
-        found = [db.get(Customer, int(digits))] if digits.isdecimal() else []
-    return [each for each in found if each and ctx.may_see(each.agent_id)]
+def _saved_needs(ctx: ToolContext, arguments: Json) -> Json:
+    return find_one(ctx, arguments["customer"]).needs
 
 
-def find_one(ctx: ToolContext, text: str) -> Customer:
-    found = matching(ctx, text)
-    if not found:
-        raise Refusal(f"No customer of yours matches {text!r}.")
-    if len(found) > 1:
-        raise Refusal(f"{len(found)} customers match {text!r}. Ask which one is meant.", matches=_listed(found))
-    return found[0]
-
-
-@tool
-def get_customer(ctx: ToolContext, customer: Annotated[Line, about("name, phone, email or id")]) -> Json:
+@tool(
+    "what is Sara's phone number?",
+    "whose number is 01001234567?",
+    "what does Omar want?",
+    "show me her notes",
+    "بيانات العميلة سارة",
+    cues="phone email note details number who customer",
+)
+def get_customer(ctx: ToolContext, customer: CustomerDetail) -> Json:
     """Look up a customer, with their notes, needs and viewings."""
     found = find_one(ctx, customer)
     viewings = [
@@ -110,23 +95,28 @@ def get_customer(ctx: ToolContext, customer: Annotated[Line, about("name, phone,
     return _record(found) | compact(agent=found.agent and found.agent.name, viewings=viewings[-10:])
 
 
-@tool
+@tool(
+    "new client Laila Mansour, phone 01098765432",
+    "save Dina, email dina@example.com, note: from Facebook",
+    "سجل عميل اسمه هشام عادل",
+    cues="add",
+)
 def create_customer(
     ctx: ToolContext,
-    name: Line,
-    phone: Line | None = None,
+    name: Name,
+    phone: Phone | None = None,
     email: Email | None = None,
-    note: Text | None = None,
+    note: Note | None = None,
     needs: NeedsArgument | None = None,
 ) -> Proposal:
     """Add a customer."""
-    if not _is_name(name):
+    if not is_name(name):
         raise Refusal("Give the customer's name, and any phone or email apart from it.")
     phone = phone and phones.normalise(ctx, phone)
     _refuse_duplicate(ctx, phone, email)
     namesakes = matching(ctx, name)
     if not (phone or email) and (same := [each for each in namesakes if key(each.name) == key(name)]):
-        raise Refusal(f"{name} is already a customer. If this is someone else, give a phone.", matches=_listed(same))
+        raise Refusal(f"{name} is already a customer. If this is someone else, give a phone.", matches=listed(same))
     wanted = needs.stored() if needs else {}
     facts = compact(Name=name, Phone=phone, Email=email, Note=note, Needs=_needs_in_words(wanted))
     facts |= compact(Warning=namesakes and f"Not the same person as: {', '.join(c.name for c in namesakes[:5])}.")
@@ -134,16 +124,22 @@ def create_customer(
     return Proposal("Add customer", facts, f"customer:{key(name)}", lambda: _record(_add(ctx, name, **values)))
 
 
-@tool
+@tool(
+    "change Omar's phone to 01112223334",
+    "Sara's budget is now 6 million",
+    "add a note to Omar: prefers evenings",
+    "move Sara to Karim",
+    cues="change phone email note name assign price",
+)
 def update_customer(
     ctx: ToolContext,
     customer: CustomerRef,
-    name: Line | None = None,
-    phone: Line | None = None,
+    name: NewName | None = None,
+    phone: Phone | None = None,
     email: Email | None = None,
-    note: Annotated[Text | None, about("added to earlier notes")] = None,
-    needs: Annotated[NeedsArgument | None, about("replaces earlier needs")] = None,
-    agent: Line | None = None,
+    note: Annotated[Note | None, about("added to earlier notes")] = None,
+    needs: Annotated[NeedsArgument | None, about("replaces earlier needs"), Kept(_saved_needs)] = None,
+    agent: Colleague | None = None,
 ) -> Proposal:
     """Change a customer's record."""
     found = find_one(ctx, customer)
@@ -170,10 +166,6 @@ def update_customer(
     return Proposal("Update customer", {"Customer": found.name, **facts}, subject, apply)
 
 
-def _is_name(text: str) -> bool:
-    return "@" not in text and any(letter.isalpha() for letter in text)
-
-
 def _sound(name: str) -> str:
     return " ".join(names.sounds(name))
 
@@ -193,11 +185,7 @@ def _refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, bu
         detail = "phone" if phone and other.phone == phone else "email"
         if other.agent and not ctx.may_see(other.agent_id):
             raise Refusal(f"That {detail} belongs to a customer of {other.agent.name}.")
-        raise Refusal(f"That {detail} belongs to {other.name}, who is already a customer.", matches=_listed([other]))
-
-
-def _listed(found: Sequence[Customer]) -> list[Json]:
-    return [compact(id=each.id, name=each.name, phone=each.phone) for each in found[:MOST_CANDIDATES]]
+        raise Refusal(f"That {detail} belongs to {other.name}, who is already a customer.", matches=listed([other]))
 
 
 def _record(customer: Customer) -> Json:

@@ -7,16 +7,19 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import PurePath
+from typing import Annotated
 
 import snowballstemmer
 
 from store import documents
 from store.tables import Document, Json, Passage
 from tools import uploads
+from tools.kit import finders
 from tools.kit.arguments import Line
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Finder, Found, Reading
 from tools.kit.registry import manual_tool, tool
-from tools.language.text import counted, is_arabic, storable, words
+from tools.language.text import counted, is_arabic, key, storable, words
 from tools.language.vocabulary import STOP_WORDS
 from tools.listings import compact
 from tools.uploads import UploadId
@@ -29,8 +32,25 @@ MOST_FOUND = 4
 _ARABIC_AFFIXES = re.compile("^(?:[وفبك]?ال|و?لل)(?=..)|(?<=...)(?:تنا|تها|تهم|ات|ون|ين|يه|ها|نا|ه)$")
 
 
-@tool
-def search_documents(ctx: ToolContext, query: Line) -> Json:
+def _document_names(reading: Reading) -> Iterator[Found]:
+    stored = [each.name for each in documents.every(reading.ctx.db)]
+    known = {key(written): name for name in stored for written in (PurePath(name).stem, name)}
+    for name_words, name in reading.message.phrases(lambda phrase: known.get(key(phrase))):
+        extension = range(name_words.stop, name_words.stop + 2 * (reading.message.key(name_words.stop) == "."))
+        yield Found(name, [*name_words, *extension][: len(reading.message.words) - name_words.start])
+
+
+Query = Annotated[Line, Finder(finders.whole_message, "What should I look for?", is_text=True)]
+DocumentName = Annotated[Line, Finder(_document_names, "Which document?", is_text=True)]
+
+
+@tool(
+    "what is our resale commission?",
+    "when do we return the keys?",
+    "do we need to confirm with the owner?",
+    cues="rule document",
+)
+def search_documents(ctx: ToolContext, query: Query) -> Json:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
     terms = list(dict.fromkeys(_terms(query)))
     found = documents.search(ctx.db, terms, MOST_FOUND) if terms else []
@@ -68,8 +88,8 @@ def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
     return Proposal("Add document", facts, f"document:{upload.name.casefold()}", apply)
 
 
-@tool
-def remove_document(ctx: ToolContext, name: Line) -> Proposal:
+@tool("remove the old handbook", cues="document")
+def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document. For managers."""
     ctx.require_manager("remove documents")
     if not (found := documents.named(ctx.db, name)):

@@ -7,27 +7,34 @@ from pydantic import AfterValidator, Field
 
 from store import audit, members
 from store.tables import Json
-from tools import customers, listings
+from tools import customer_lookup, listings
+from tools.customer_arguments import CustomerFilter
 from tools.kit import clock
-from tools.kit.arguments import Currency, Day, Line, about
+from tools.kit.arguments import Currency, FirstDay, LastDay, Line, about
 from tools.kit.context import Proposal, Refusal, ToolContext
 from tools.kit.registry import manual_tool, tool
 from tools.language.text import shorten
+from tools.listing_arguments import PropertyFilter
 from tools.listings import compact
-from tools.people import find_member
+from tools.people import AgentFilter, find_member
 from tools.reminders import plan_agenda
 
 MOST_LISTED = 10
 
 
-@tool
+@tool(
+    "who cancelled Sara's viewing?",
+    "show Karim's activity today",
+    "who booked, moved, added or deleted it?",
+    cues="activity who",
+)
 def get_activity(
     ctx: ToolContext,
-    day: Day | None = None,
-    until: Day | None = None,
-    agent: Line | None = None,
-    customer: Line | None = None,
-    property: Line | None = None,
+    day: FirstDay | None = None,
+    until: LastDay | None = None,
+    agent: AgentFilter | None = None,
+    customer: CustomerFilter | None = None,
+    property: PropertyFilter | None = None,
     action: Annotated[Line | None, about("a tool's name")] = None,
 ) -> Json:
     """Show who asked for and approved each change, and counts per agent. For managers."""
@@ -35,7 +42,7 @@ def get_activity(
     span = clock.span(ctx, day, until, past=True) if day or until else None
     having = {
         "asked_by": agent and find_member(ctx, agent).user_id,
-        "customer_id": customer and customers.find_one(ctx, customer).id,
+        "customer_id": customer and customer_lookup.find_one(ctx, customer).id,
         "property_id": property and listings.find(ctx.db, property).id,
         "tool": action,
     }

@@ -2,27 +2,32 @@
 
 from collections import defaultdict
 from statistics import median
-from typing import Literal
 
 from store import properties
 from store.tables import MILLS, Json
-from tools.kit.arguments import Count, Line, PropertyType, Purpose
 from tools.kit.context import Refusal, ToolContext
 from tools.kit.registry import tool
+from tools.listing_arguments import Bedrooms, GroupedBy, PropertyType, Purpose
 from tools.listings import compact, number
+from tools.place_arguments import AnyPlace
 from tools.search import Search
 
 MOST_GROUPS = 25
 
 
-@tool
+@tool(
+    "how many villas do we have?",
+    "average price per metre by district",
+    "give me a breakdown of our stock",
+    cues="how_many average",
+)
 def get_inventory(
     ctx: ToolContext,
-    by: Literal["city", "district", "type", "bedrooms"] = "type",
-    place: Line | None = None,
+    by: GroupedBy = "type",
+    place: AnyPlace | None = None,
     type: PropertyType | None = None,
     purpose: Purpose | None = None,
-    bedrooms: Count | None = None,
+    bedrooms: Bedrooms | None = None,
 ) -> Json:
     """Count available listings, with median price and price per m²."""
     search = Search(ctx.db, compact(district=place, type=type, purpose=purpose, bedrooms=bedrooms))

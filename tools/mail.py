@@ -1,22 +1,31 @@
 """Writing to customers. Mail goes only to the address in a customer's record."""
 
+from typing import Annotated
+
 from store import outbox
 from store.posts import Invitation, Mail
 from store.tables import Customer, Json, Viewing
-from tools import customers, listings
-from tools.kit import clock, phones
-from tools.kit.arguments import CustomerRef, Line, Text
+from tools import customer_lookup, listings
+from tools.customer_arguments import CustomerRef
+from tools.kit import clock, finders, phones
+from tools.kit.arguments import Line, Text
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.listings import compact
 
+_SUBJECTS = Finder(finders.text_after("subject", until=["text", "says"]), "What is the subject?", is_text=True)
+_BODIES = Finder(finders.text_after("text", "says"), "What should the email say?", is_text=True)
 
-@tool
-def send_email(ctx: ToolContext, customer: CustomerRef, subject: Line, body: Text) -> Proposal:
+
+@tool("send Sara an email, subject: Keys, text: They are ready", "email Omar", cues="email")
+def send_email(
+    ctx: ToolContext, customer: CustomerRef, subject: Annotated[Line, _SUBJECTS], body: Annotated[Text, _BODIES]
+) -> Proposal:
     """Email a stored customer in plain text. If that cannot be done, gives a WhatsApp link."""
-    if "@" in customer and not customers.matching(ctx, customer):
+    if "@" in customer and not customer_lookup.matching(ctx, customer):
         raise Refusal("Mail goes only to a stored customer, and none of yours has that address.")
-    found = customers.find_one(ctx, customer)
+    found = customer_lookup.find_one(ctx, customer)
     if not (address := _address(ctx, found)):
         cause = "Mail is not set up" if found.email else f"{found.name} has no email address"
         raise Refusal(f"{cause}, so nothing was sent. Here is the text to paste.", **_to_paste(found, body))

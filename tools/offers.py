@@ -1,24 +1,43 @@
 """Offers: what a customer would pay for a property."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from store import dealings
 from store.tables import Json, Offer, from_mills, to_mills
-from tools import customers, listings, viewings
+from tools import customer_lookup, listings, particulars, viewings
+from tools.customer_arguments import CustomerFilter, CustomerOrNew
 from tools.customers import Party
-from tools.kit.arguments import Amount, CustomerRef, Id, Line, PropertyRef, Text, about
+from tools.kit import finders
+from tools.kit.arguments import Amount, Id, Note, about
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Finder, Found, Reading
 from tools.kit.registry import tool
 from tools.language.text import key
+from tools.listing_arguments import PropertyFilter, PropertyRef
 from tools.listings import compact, money, number
 
 MOST_LISTED = 20
-OfferId = Annotated[Id, about("id, from get_offer")]
 
 
-@tool
+def _numbered_offers(reading: Reading) -> Iterator[Found]:
+    return (each for each in finders.numbered(reading, "offer") if each.value < 100_000)  # A larger one is its amount.
+
+
+def _standing_offers(reading: Reading) -> Iterator[Found]:
+    agent_id = None if reading.ctx.user.is_manager else reading.ctx.user.id
+    standing = dealings.offers(reading.ctx.db, agent_id=agent_id, status=("open", "accepted"))
+    yield from reading.found(_numbered_offers)
+    yield from particulars.one_of(reading, standing, lambda row: row.get("id") if "made_on" in row else None)
+
+
+OfferId = Annotated[Id, about("id, from get_offer"), Finder(_numbered_offers)]
+StandingOffer = Annotated[OfferId, Finder(_standing_offers, "Which offer? Name its customer or its listing.")]
+
+
+@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", cues="offer")
 def create_offer(
-    ctx: ToolContext, property: PropertyRef, customer: CustomerRef, amount: Amount, note: Text | None = None
+    ctx: ToolContext, property: PropertyRef, customer: CustomerOrNew, amount: Amount, note: Note | None = None
 ) -> Proposal:
     """Record a price that a customer bids for one listing, in its currency."""
     listing = listings.find(ctx.db, property)
@@ -43,24 +62,27 @@ def create_offer(
     return Proposal("Make offer", facts, f"offer:{listing.id}:{key(party.name)}", apply)
 
 
-@tool
+@tool("any offers on S1001?", "how much did Omar offer?", cues="offer")
 def get_offer(
-    ctx: ToolContext, offer: OfferId | None = None, property: Line | None = None, customer: Line | None = None
+    ctx: ToolContext,
+    offer: OfferId | None = None,
+    property: PropertyFilter | None = None,
+    customer: CustomerFilter | None = None,
 ) -> Json:
     """Show a customer's bid, or list bids."""
     found = dealings.offers(
         ctx.db,
         id=offer and _offer(ctx, offer).id,
         property_id=property and listings.find(ctx.db, property).id,
-        customer_id=customer and customers.find_one(ctx, customer).id,
+        customer_id=customer and customer_lookup.find_one(ctx, customer).id,
         agent_id=None if ctx.user.is_manager else ctx.user.id,
     )
     shown = [_result(ctx, each) for each in found[:MOST_LISTED]]
     return {"total": len(found), "results": shown} | ({} if found else {"note": "No offers match."})
 
 
-@tool
-def cancel_offer(ctx: ToolContext, offer: OfferId) -> Proposal:
+@tool("withdraw Sara's offer", "cancel offer 2", cues="withdraw cancel delete")
+def cancel_offer(ctx: ToolContext, offer: StandingOffer) -> Proposal:
     """Withdraw an offer."""
     found = _offer(ctx, offer)
     if found.status == "cancelled":
@@ -77,8 +99,8 @@ def cancel_offer(ctx: ToolContext, offer: OfferId) -> Proposal:
     return Proposal("Cancel offer", facts, f"offer:{found.id}", apply)
 
 
-@tool
-def accept_offer(ctx: ToolContext, offer: OfferId) -> Proposal:
+@tool("the owner accepts Omar's offer", cues="accept")
+def accept_offer(ctx: ToolContext, offer: StandingOffer) -> Proposal:
     """Accept an offer, taking the property off the market."""
     found = _offer(ctx, offer)
     if found.status != "open":

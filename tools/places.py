@@ -11,12 +11,14 @@ from store import places, properties
 from store.tables import Json, OwnPlace, Property
 from tools import atlas, listings
 from tools.atlas import Atlas, place_key
-from tools.kit.arguments import Line, Lines, PropertyRef, about
+from tools.kit.arguments import Line, Lines
 from tools.kit.context import Proposal, Refusal, ToolContext
 from tools.kit.registry import manual_tool, tool
 from tools.language.text import words
 from tools.language.vocabulary import load
+from tools.listing_arguments import PropertyRef
 from tools.listings import compact
+from tools.place_arguments import Destination
 
 EARTH_KM = 6371.0088
 
@@ -27,10 +29,8 @@ class Spot(NamedTuple):
     caveat: str | None = None
 
 
-@tool
-def calculate_distance(
-    ctx: ToolContext, property: PropertyRef, to: Annotated[Line, about('"airport", an airport, a place or a ref')]
-) -> Json:
+@tool("is it near the airport?", "how far is S1001 from Smouha?", cues="far airport")
+def calculate_distance(ctx: ToolContext, property: PropertyRef, to: Destination) -> Json:
     """Give the straight-line distance from a listing. There are no driving times."""
     known = atlas.of_org(ctx.db)
     start = _spot_of(known, listings.find(ctx.db, property))

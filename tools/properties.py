@@ -8,32 +8,42 @@ from store.stock import Listing
 from store.tables import Json, Property, to_mills
 from tools import atlas, listings, stocktaking, viewings
 from tools.importing.locations import Locator
-from tools.kit.arguments import (
-    Amount,
-    Count,
-    Currency,
-    Line,
-    Lines,
-    Period,
-    PropertyRef,
-    PropertyType,
-    Purpose,
-    Size,
-    Status,
-    Text,
-    about,
-)
+from tools.kit import finders
+from tools.kit.arguments import Amount, Currency, Line, Text
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.language.text import shorten
+from tools.listing_arguments import (
+    Area,
+    Bathrooms,
+    Bedrooms,
+    Period,
+    PropertyRef,
+    PropertyRefs,
+    PropertyType,
+    Purpose,
+    Status,
+)
 from tools.listings import compact, number
+from tools.place_arguments import City, District
 
 MOST_COMPARED = 5
 REF_PREFIX = "P"
 
+Address = Annotated[Line, Finder(finders.text_after("address", until=["description"]), is_text=True)]
+Description = Annotated[Text, Finder(finders.text_after("description"), is_text=True)]
 
-@tool
-def get_property(ctx: ToolContext, ref: Annotated[Lines, about("refs, from search_properties")]) -> Json:
+
+@tool(
+    "how much is S1001?",
+    "compare the first two",
+    "tell me about the third one",
+    "does it have parking?",
+    "which floor is it on?",
+    cues="details compare where floor how_much how_many price size address description",
+)
+def get_property(ctx: ToolContext, ref: PropertyRefs) -> Json:
     """Give all that is recorded of listings, side by side."""
     if len(ref) > MOST_COMPARED:
         raise Refusal(f"Ask for at most {MOST_COMPARED} listings at a time.")
@@ -45,7 +55,7 @@ def get_property(ctx: ToolContext, ref: Annotated[Lines, about("refs, from searc
     }
 
 
-@tool
+@tool("add a villa in New Cairo for 18 million", "new listing: 2 bed flat in Maadi, 4 million", cues="add")
 def create_property(
     ctx: ToolContext,
     type: PropertyType,
@@ -53,13 +63,13 @@ def create_property(
     price: Amount | None = None,
     currency: Currency | None = None,
     period: Period | None = None,
-    city: Line | None = None,
-    district: Line | None = None,
-    address: Line | None = None,
-    bedrooms: Count | None = None,
-    bathrooms: Count | None = None,
-    size: Size | None = None,
-    description: Text | None = None,
+    city: City | None = None,
+    district: District | None = None,
+    address: Address | None = None,
+    bedrooms: Bedrooms | None = None,
+    bathrooms: Bathrooms | None = None,
+    size: Area | None = None,
+    description: Description | None = None,
 ) -> Proposal:
     """Add a listing."""
     db = ctx.db
@@ -92,19 +102,25 @@ def create_property(
     return Proposal("Add listing", facts, f"new listing:{type}:{listings.whereabouts(new)}", apply)
 
 
-@tool
+@tool(
+    "S1001 is sold",
+    "the owner cut S1002 to 2.4 million",
+    "it has 2 bathrooms, fix that",
+    "S1002 اتأجرت",
+    cues="change address description",
+)
 def update_property(
     ctx: ToolContext,
     property: PropertyRef,
     price: Amount | None = None,
     status: Status | None = None,
     type: PropertyType | None = None,
-    district: Line | None = None,
-    address: Line | None = None,
-    bedrooms: Count | None = None,
-    bathrooms: Count | None = None,
-    size: Size | None = None,
-    description: Text | None = None,
+    district: District | None = None,
+    address: Address | None = None,
+    bedrooms: Bedrooms | None = None,
+    bathrooms: Bathrooms | None = None,
+    size: Area | None = None,
+    description: Description | None = None,
 ) -> Proposal:
     """Change a listing's price or details, or mark it sold, rented or available."""
     db, listing = ctx.db, listings.find(ctx.db, property)
@@ -136,7 +152,7 @@ def update_property(
     return Proposal("Update listing", facts, f"listing:{listing.id}:{','.join(values)}", apply)
 
 
-@tool
+@tool("delete S1001", cues="delete")
 def delete_property(ctx: ToolContext, property: PropertyRef) -> Proposal:
     """Remove a listing, keeping its history. For managers."""
     ctx.require_manager("delete a listing")

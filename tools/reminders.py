@@ -1,22 +1,26 @@
 """An agent's own follow-ups and morning agenda."""
 
 from datetime import UTC, datetime, time, timedelta
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from store import reminders
 from store.db import Db
 from store.tables import Json, Member
-from tools.kit import clock
+from tools.kit import clock, finders
 from tools.kit.arguments import ClockTime, Day, Line
 from tools.kit.context import Proposal, ToolContext
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.language.text import key
 
 AGENDA_AT = time(8)
 
+What = Annotated[Line, Finder(finders.nothing, "Of what should I remind you?", is_text=True, takes_the_rest=True)]
 
-@tool
-def set_reminder(ctx: ToolContext, text: Line, day: Day, time: ClockTime) -> Proposal:
+
+@tool("remind me Sunday at 11 to call Omar", "فكرني بكرة الساعة ١٠ أكلم المالك", cues="remind")
+def set_reminder(ctx: ToolContext, text: What, day: Day, time: ClockTime) -> Proposal:
     """Remind the user of something. Viewings have reminders already."""
     due_at = clock.future_moment(ctx, day, time)
 
@@ -29,7 +33,7 @@ def set_reminder(ctx: ToolContext, text: Line, day: Day, time: ClockTime) -> Pro
     return Proposal("Set reminder", facts, f"reminder:{key(text)}", apply, due_at)
 
 
-@tool
+@tool("turn on my morning agenda", "stop sending my viewings each morning", cues="agenda enable disable")
 def set_agenda(ctx: ToolContext, on: bool) -> Proposal:
     """Turn the user's morning agenda on or off."""
 

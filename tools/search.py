@@ -5,31 +5,57 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
-
 from store import properties
 from store.db import Db
 from store.properties import Criteria, Market
 from store.tables import Json
-from tools import atlas, customers, listings, stocktaking
+from tools import atlas, customer_lookup, listings, stocktaking
 from tools.atlas import Atlas
-from tools.kit.arguments import Amount, Count, Currency, Line, Period, PropertyType, Purpose, Size, about
+from tools.customer_arguments import CustomerFilter
+from tools.kit.arguments import Currency, about
 from tools.kit.context import Refusal, ToolContext
 from tools.kit.registry import tool
 from tools.language.text import fold
+from tools.listing_arguments import (
+    Bedrooms,
+    Features,
+    Limit,
+    MaxBedrooms,
+    MaxPrice,
+    MaxSize,
+    MinBathrooms,
+    MinBedrooms,
+    MinPrice,
+    MinSize,
+    Page,
+    Period,
+    PropertyType,
+    Purpose,
+    Sort,
+)
 from tools.listings import compact, market_name, money, number
+from tools.place_arguments import City, District
 
-Sort = Literal["price_asc", "price_desc", "size_asc", "size_desc", "price_per_m2_asc", "price_per_m2_desc", "newest"]
 StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market", "any"]
 
-_PLAIN = ("type", "min_price", "max_price", "bedrooms", "min_bedrooms", "min_bathrooms", "min_size", "max_size")
+_PLAIN = (
+    "type",
+    "min_price",
+    "max_price",
+    "bedrooms",
+    "min_bedrooms",
+    "max_bedrooms",
+    "min_bathrooms",
+    "min_size",
+    "max_size",
+)
 # What can be dropped when nothing matches, the one that people give up most readily first.
 _RELAXABLE = (
     ("min_price", "max_price"),
     ("min_size", "max_size"),
     ("words",),
     ("min_bathrooms",),
-    ("bedrooms", "min_bedrooms"),
+    ("bedrooms", "min_bedrooms", "max_bedrooms"),
     ("type",),
     ("district",),
     ("city",),
@@ -121,28 +147,37 @@ class Search:
         return bool(self.wanted.get("min_price")) or "max_price" in self.wanted
 
 
-@tool
+@tool(
+    "apartments in Alexandria under 3 million",
+    "which is the cheapest?",
+    "what do we have for Sara?",
+    "I have a buyer who can pay 5 million for a villa",
+    "anything suitable for Omar?",
+    "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
+    cues="suits",
+)
 def search_properties(
     ctx: ToolContext,
-    city: Line | None = None,
-    district: Line | None = None,
+    city: City | None = None,
+    district: District | None = None,
     type: Annotated[PropertyType | None, about("in the user's word")] = None,
     purpose: Purpose | None = None,
-    min_price: Amount | None = None,
-    max_price: Amount | None = None,
+    min_price: MinPrice | None = None,
+    max_price: MaxPrice | None = None,
     currency: Currency | None = None,
     period: Period | None = None,
-    bedrooms: Count | None = None,
-    min_bedrooms: Count | None = None,
-    min_bathrooms: Count | None = None,
-    min_size: Size | None = None,
-    max_size: Size | None = None,
-    words: Annotated[Line | None, about("in the description")] = None,
+    bedrooms: Bedrooms | None = None,
+    min_bedrooms: MinBedrooms | None = None,
+    max_bedrooms: MaxBedrooms | None = None,
+    min_bathrooms: MinBathrooms | None = None,
+    min_size: MinSize | None = None,
+    max_size: MaxSize | None = None,
+    words: Features | None = None,
     status: StatusFilter | None = None,
-    for_customer: Annotated[Line | None, about("use their saved needs")] = None,
+    for_customer: Annotated[CustomerFilter | None, about("use their saved needs")] = None,
     sort: Sort | None = None,
-    page: Annotated[int, Field(ge=1, le=1_000_000)] = 1,
-    limit: Annotated[int, Field(ge=1, le=20)] = 5,
+    page: Page = 1,
+    limit: Limit = 5,
 ) -> Json:
     """Find homes for sale or rent, cheapest first. Set only filters the user gave; in a follow-up, repeat them."""
     wanted = compact(
@@ -158,6 +193,7 @@ def search_properties(
         status=status,
         bedrooms=bedrooms,
         min_bedrooms=min_bedrooms,
+        max_bedrooms=max_bedrooms,
         min_bathrooms=min_bathrooms or None,
         min_size=min_size or None,
         max_size=max_size,
@@ -165,7 +201,7 @@ def search_properties(
     for bound in filter(None, (min_price, max_price)):
         wanted = compact(currency=bound.currency, period=bound.period) | wanted
     if for_customer:
-        customer = customers.find_one(ctx, for_customer)
+        customer = customer_lookup.find_one(ctx, for_customer)
         if not customer.needs:
             raise Refusal(f"{customer.name} has no saved needs. Ask for them, and save them with update_customer.")
         wanted = saved_needs(customer.needs) | wanted

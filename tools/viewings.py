@@ -7,26 +7,34 @@ from uuid import uuid4
 
 from store import dealings, reminders
 from store.tables import Json, Property, Viewing
-from tools import customers, listings, mail, search
+from tools import customer_lookup, listings, mail, search
+from tools.customer_arguments import CustomerFilter, CustomerOrNew
 from tools.customers import Party
-from tools.kit import clock
-from tools.kit.arguments import ClockTime, CustomerRef, Day, Id, Line, PropertyRef, Text, about
+from tools.kit import clock, finders
+from tools.kit.arguments import ClockTime, Day, FirstDay, LastDay, Text
 from tools.kit.context import Proposal, Refusal, ToolContext
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.language.text import key
+from tools.listing_arguments import PropertyFilter, PropertyRef
 from tools.listings import compact
-from tools.people import find_member
+from tools.people import AgentFilter, find_member
 from tools.slots import Slot
+from tools.viewing_arguments import NewDay, NewTime, PastViewing, ViewingToCancel, ViewingToMove
 
 MOST_LISTED = 30
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
 
-ViewingId = Annotated[Id, about("id, from list_viewings")]
 
-
-@tool
+@tool(
+    "book S1001 for Sara tomorrow at 5",
+    "Omar is seeing the second one on Monday at 2",
+    "add a viewing for Dina",
+    "احجز S1001 لسارة بكرة الساعة ٥",
+    cues="book",
+)
 def create_viewing(
-    ctx: ToolContext, property: PropertyRef, customer: CustomerRef, day: Day, time: ClockTime
+    ctx: ToolContext, property: PropertyRef, customer: CustomerOrNew, day: Day, time: ClockTime
 ) -> Proposal:
     """Book a viewing. An unknown name becomes a new customer."""
     listing = listings.find(ctx.db, property)
@@ -45,8 +53,10 @@ def create_viewing(
     return Proposal("Book viewing", facts, f"book:{listing.id}:{key(party.name)}", apply, slot.starts_at)
 
 
-@tool
-def reschedule_viewing(ctx: ToolContext, viewing: ViewingId, day: Day, time: ClockTime) -> Proposal:
+@tool(
+    "move Sara's viewing to Thursday at 6", "Omar will come on Sunday instead", "change the viewing to 4", cues="move"
+)
+def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime) -> Proposal:
     """Move a viewing."""
     found = _open_viewing(ctx, viewing)
     require_available(ctx, found.property)
@@ -63,8 +73,8 @@ def reschedule_viewing(ctx: ToolContext, viewing: ViewingId, day: Day, time: Clo
     return Proposal("Move viewing", facts, f"viewing:{found.id}", apply, slot.starts_at)
 
 
-@tool
-def cancel_viewing(ctx: ToolContext, viewing: ViewingId) -> Proposal:
+@tool("cancel Sara's viewing", "remove tomorrow's appointment", "الغي معاينة عمر", cues="cancel delete")
+def cancel_viewing(ctx: ToolContext, viewing: ViewingToCancel) -> Proposal:
     """Cancel a viewing."""
     found = _open_viewing(ctx, viewing)
 
@@ -76,12 +86,12 @@ def cancel_viewing(ctx: ToolContext, viewing: ViewingId) -> Proposal:
     return Proposal("Cancel viewing", facts, f"viewing:{found.id}", apply)
 
 
-@tool
+@tool("Ahmed liked it but wants a lift", "log the viewing: Omar did not come")
 def record_outcome(
     ctx: ToolContext,
-    viewing: ViewingId,
+    viewing: PastViewing,
     outcome: Literal["liked", "not_interested", "no_show"],
-    note: Text | None = None,
+    note: Annotated[Text, Finder(finders.text_after("note", "says", "but"), is_text=True)] | None = None,
 ) -> Proposal:
     """Record how a viewing went."""
     found = _viewing(ctx, viewing)
@@ -97,14 +107,20 @@ def record_outcome(
     return Proposal("Record outcome", facts, f"viewing:{found.id}", apply)
 
 
-@tool
+@tool(
+    "what do I have on Thursday?",
+    "when is Sara's viewing?",
+    "who is booked for Karim's viewings next week?",
+    "معاينات بكرة",
+    cues="viewing calendar when",
+)
 def list_viewings(
     ctx: ToolContext,
-    day: Day | None = None,
-    until: Annotated[Day | None, about("last day of a range")] = None,
-    agent: Line | None = None,
-    customer: Line | None = None,
-    property: Line | None = None,
+    day: FirstDay | None = None,
+    until: LastDay | None = None,
+    agent: AgentFilter | None = None,
+    customer: CustomerFilter | None = None,
+    property: PropertyFilter | None = None,
     status: Literal["booked", "done", "cancelled", "any"] | None = None,
 ) -> Json:
     """List viewings and count them per agent. With no day or status: the upcoming ones."""
@@ -117,7 +133,7 @@ def list_viewings(
     having = {
         "status": statuses,
         "agent_id": member and member.id,
-        "customer_id": customer and customers.find_one(ctx, customer).id,
+        "customer_id": customer and customer_lookup.find_one(ctx, customer).id,
         "property_id": property and listings.find(ctx.db, property).id,
     }
     per_agent = dealings.viewings_per_agent(ctx.db, since, before, **having)

@@ -50,10 +50,11 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     return result
 
 
-def context(db: Db, turn: Turn, call: Json) -> ToolContext:
+def context(db: Db, turn: Turn, call: Json | None = None) -> ToolContext:
     requester = members.find(db, turn.origin.author or "")
     if not requester or not requester.is_staff:
         raise Refusal("The person who asked for this is no longer a member here.")
+    call = call or {"call_id": "", "name": "", "arguments": "{}"}
     about = (call["call_id"], call["name"], call["arguments"], [entry.item for entry in turn.entries])
     return ToolContext(db, requester, turn.origin.at, turn.rules.policy, turn.address, *about)
 
@@ -100,7 +101,8 @@ def guarded(db: Db, work: Callable[[], T]) -> T | Json:
 def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal: Proposal) -> Approval:
     assert turn.requester
     for earlier in list(turn.pending):
-        if (earlier.subject, earlier.requester_id) == (proposal.subject, turn.requester.id) and earlier.batch != batch:
+        is_corrected = earlier.subject == proposal.subject or earlier.call_id == call.get(items.REPLACES)
+        if is_corrected and earlier.requester_id == turn.requester.id and earlier.batch != batch:
             approvals.end(db, earlier, "replaced")
             turn.pending.remove(earlier)
             turn.post(db, Card(approval_id=earlier.id))

@@ -29,13 +29,20 @@ def answer(db: Db, turn: Turn) -> None:
 
 def report_results(db: Db, turn: Turn) -> None:
     """There is no model to word the results, so they are shown as they are."""
-    payload = turn.event.payload
+    payload, replies = turn.event.payload, []
     if payload.get("ending") == "applied":
-        turn.post(db, Reply(text=_done(turn), result=payload["result"]))
+        replies.append(Reply(text=_done(turn), result=payload["result"]))
     for call, result in items.steps(turn.own_entries):
         if result is not None and ("error" in result or not payload.get("confirmed")):
             search = _search_card(db, call, result)
-            turn.post(db, Reply(search=search, result=None if search else result))
+            replies.append(Reply(search=search, result=None if search else result))
+    if text := items.spoken(entry.item for entry in turn.own_entries):
+        replies[0].text = text
+    if turn.event.stream_ts:
+        replies = replies or [Reply()]
+        replies[0].stream_ts = turn.event.stream_ts
+    for reply in replies:
+        turn.post(db, reply)
     _show_cards(db, turn)
     finish(db, turn, "paused" if turn.proposed else "answered")
 

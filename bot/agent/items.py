@@ -10,6 +10,11 @@ from store.database import to_json
 from store.tables import Json
 
 CALL, OUTPUT = "function_call", "function_call_output"
+# On a call that corrects an open card: the call that the card was for.
+REPLACES = "replaces"
+AWAITING = {"status": "awaiting approval", "note": "Not done. Its card is still open; the outcome will come as data."}
+
+_DATA = "[data] "
 
 
 class Step(NamedTuple):
@@ -23,7 +28,23 @@ def said(text: str) -> Json:
 
 def data(content: Json) -> Json:
     """News for the model that no person typed. It never takes a role that could instruct."""
-    return said(f"[data] {to_json(content)}")
+    return said(_DATA + to_json(content))
+
+
+def data_in(item: Json) -> Json:
+    is_data = begins_turn(item) and item["content"].startswith(_DATA)
+    return dict(json.loads(item["content"].removeprefix(_DATA))) if is_data else {}
+
+
+def typed_in(item: Json) -> str | None:
+    """What a person wrote, without the line that says who and when. None for any other item."""
+    if not begins_turn(item) or item["content"].startswith(_DATA):
+        return None
+    return str(item["content"].partition("]\n")[2])
+
+
+def answer(text: str) -> Json:
+    return {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
 
 
 def call(name: str, arguments: Json) -> Json:

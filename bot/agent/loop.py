@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from structlog.contextvars import bound_contextvars
@@ -19,6 +20,7 @@ from store import conversations, inbox
 from store.conversations import Entry
 from store.database import Database, is_outage
 from store.db import Db, Stale
+from tools.kit.context import ToolContext
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -123,6 +125,8 @@ class Agent:
                 apology = say(turn.address.language, thinking.APOLOGIES[error.trouble])
                 sorry = "{apology} Reference: {reference}"
                 return _abandon("model_failed", sorry, apology=apology, reference=reference)
+            if not answer.items:
+                return closing.report_results
             await self._step(turn, thinking.record, answer, time.monotonic() - began)
             return None
 
@@ -142,6 +146,9 @@ class Agent:
             on_text=live.text,
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),
+            transcript=turn.entries,
+            consult=partial(self._consult, turn),
+            language=turn.address.language,
         )
         task = self._thinking[turn.event.id] = asyncio.create_task(self.model.respond(request))
         try:
@@ -152,6 +159,9 @@ class Agent:
         if task.cancelled():
             raise Stale("Stopped")
         return task.result()
+
+    async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
+        return await self.database.run(turn.event.org_id, lambda db: work(calls.context(db, turn)))
 
     async def _identify(self, turn: Turn) -> None:
         event, known = turn.event, turn.author

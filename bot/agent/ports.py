@@ -3,17 +3,29 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from store.conversations import Entry
 from store.members import Profile
 from store.posts import Address
 from store.tables import Event, Json
-from tools.kit.context import Policy
+from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import Registry
 
+T = TypeVar("T")
+
 Trouble = Literal[
-    "timeout", "busy", "down", "no_credit", "wrong_key", "rejected", "too_long", "failed", "incomplete", "refused"
+    "timeout",
+    "busy",
+    "down",
+    "no_credit",
+    "wrong_key",
+    "rejected",
+    "too_long",
+    "failed",
+    "incomplete",
+    "refused",
+    "unavailable",
 ]
 
 
@@ -46,10 +58,19 @@ class Request:
     on_text: Callable[[str], None]
     cache_key: str
     speaker: str
+    # For a model that runs here, and has no budget but cannot be handed rows: all of the transcript, and the firm.
+    transcript: Sequence[Entry]
+    consult: "Consult"
+    language: str
+
+
+class Consult(Protocol):
+    async def __call__(self, work: Callable[[ToolContext], T], /) -> T:
+        """Read the firm's rows as the writer may see them."""
 
 
 class Answer(NamedTuple):
-    items: list[Json]
+    items: list[Json]  # None, from a model that writes no prose, once a tool has answered.
     usage: Usage
     note: Json
 
@@ -61,7 +82,14 @@ class ModelError(Exception):
 
 
 class Model(Protocol):
+    name: str
+
+    async def start(self) -> None:
+        """Get ready, if that takes time. Raises `ModelError`."""
+
     async def respond(self, request: Request) -> Answer: ...
+    async def erase(self, kind: str, remote_id: str) -> None: ...
+    async def close(self) -> None: ...
 
 
 class Attachment(NamedTuple):

@@ -26,6 +26,7 @@ APOLOGIES: dict[Trouble, str] = {
     "failed": "The model failed to answer. Please try again.",
     "incomplete": "The model's answer was cut short, so I did not use it. Please try again.",
     "refused": "The model declined to answer that.",
+    "unavailable": "My model could not start. Whoever runs Simsar can find out why with simsar doctor.",
 }
 
 

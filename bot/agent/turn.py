@@ -13,8 +13,6 @@ from store.db import Db
 from store.posts import Address, Post
 from store.tables import Approval, Conversation, Event, Json, Member
 
-AWAITING = {"status": "awaiting approval", "note": "Not done. Its card is still open; the outcome will come as data."}
-
 
 @dataclass
 class Turn:
@@ -56,7 +54,7 @@ class Turn:
     def append(self, *new: Json) -> None:
         for item in new:
             if items.begins_turn(item):
-                self.answer_open_calls(AWAITING)
+                self.answer_open_calls(items.AWAITING)
             entry = Entry.of(self.entries[-1].position + 1 if self.entries else 0, self.event.id, item)
             self.entries.append(entry)
             self._unsaved.append(entry)

@@ -7,8 +7,8 @@ from bot import console, wiring
 from bot.agent import calls
 from bot.commands import session
 from bot.commands.session import Session
-from bot.model.responses.client import ResponsesModel
-from bot.terminal import NO_MODEL, Terminal
+from bot.config import NO_MODEL
+from bot.terminal import Terminal
 from store import documents, members
 from store.database import Database, to_json
 from store.posts import Address
@@ -30,7 +30,9 @@ def chat(team_id: str | None, *, is_sample: bool) -> None:
             console.say(
                 f"An invented brokerage in Alexandria and Cairo, with {sample.SIZE} listings. /help lists the tools."
             )
-        if not opened.settings.has_model:
+        if opened.settings.model_kind == "embedded":
+            console.say("Ask in English or Arabic, as in: apartments in Alexandria under 3 million")
+        elif opened.settings.model_kind == "none":
             console.say(f"{NO_MODEL}\nTools work without one:\n{EXAMPLES.format(ref='S1001' if is_sample else 'REF')}")
         asyncio.run(_chat(opened))
 
@@ -53,10 +55,12 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
 
 async def _chat(opened: Session) -> None:
     settings = opened.settings
-    model = ResponsesModel(settings)
+    model = wiring.model(settings)
     rules = replace(wiring.rules(settings), policy=opened.policy)
     mail = wiring.mail_senders(settings) if opened.policy.can_mail else {}
     try:
-        await Terminal(opened.database, opened.org_id, model, rules, mail, has_model=settings.has_model).chat()
+        await Terminal(
+            opened.database, opened.org_id, model, rules, mail, has_model=settings.model_kind != "none"
+        ).chat()
     finally:
         await model.close()

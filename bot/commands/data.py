@@ -18,7 +18,7 @@ from store import documents as stored_documents
 from store import erasure, members, orgs, sweeps
 from store.posts import Address
 from store.tables import TERMINAL, Conversation, Json
-from tools import customers
+from tools import customer_lookup
 from tools.importing import export as exporting
 from tools.kit.context import ToolContext
 from tools.language.text import counted
@@ -74,7 +74,7 @@ def erase(kind: str, which: str, team_id: str | None, *, yes: bool) -> None:
             user = members.find(db, TERMINAL)
             assert user
             ctx = ToolContext(db, user, db.now, opened.policy, Address.of(user))
-            customer = customers.find_one(ctx, which) if kind == "customer" else None
+            customer = customer_lookup.find_one(ctx, which) if kind == "customer" else None
             is_id = which.isdecimal() and len(which) < 19
             if kind == "conversation" and not (is_id and db.get(Conversation, int(which))):
                 raise SetupError(f"There is no conversation {which}. simsar conversations lists them.")

@@ -8,19 +8,16 @@ from functools import partial
 import aiohttp
 
 from bot import config, console, wiring
-from bot.agent import items, thinking
-from bot.agent.ports import ModelError, Request
-from bot.commands import session
+from bot.agent.ports import ModelError
+from bot.commands import probe, session
 from bot.config import Settings, SetupError, reveal
-from bot.model.responses.client import ResponsesModel
+from bot.model.embedded.runtime import Unavailable
 from bot.slack import app as bolt
 from bot.slack import manifest
 from bot.slack.api import web_client, who_is
 from bot.work.delivery import Later, Undeliverable
 from bot.work.mail import Mailer
 from store import orgs
-from store.conversations import Entry
-from tools.kit.registry import discover
 
 PROBE = "Find apartments in Alexandria under 3 million."
 
@@ -66,28 +63,40 @@ async def _slack(settings: Settings) -> str:
 
 
 async def _model(settings: Settings) -> str:
-    if not settings.has_model:
-        raise SetupError("Set OPENAI_API_KEY, or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own.")
-
-    async def forget(*_: object) -> None:
-        """The probe keeps no state."""
-
-    model = ResponsesModel(settings.model_copy(update={"simsar_state": "local"}))
-    window = [Entry.of(0, 0, items.said(PROBE))]
-    request = Request(
-        thinking.INSTRUCTIONS, discover().schemas, window, "", {}, forget, forget, lambda _: None, "doctor", "doctor"
-    )
+    if settings.model_kind == "none":
+        raise SetupError(config.NO_MODEL)
+    is_embedded = settings.model_kind == "embedded"
+    if is_embedded and (unfetched := _unfetched(settings)):
+        return unfetched
+    model = wiring.model(settings.model_copy(update={"simsar_state": "local"}))
+    name = f"{model.name}, embedded," if is_embedded else model.name
     try:
-        answer = await model.respond(request)
+        called = await probe.calls_of(model, PROBE)
     except ModelError as error:
+        if error.trouble == "unavailable":
+            raise SetupError(error.detail) from None
         mend = {"wrong_key": "check OPENAI_API_KEY", "no_credit": "add credit to the account"}
         how = mend.get(error.trouble, "check SIMSAR_MODEL, OPENAI_BASE_URL and the network")
-        raise SetupError(f"{model.name} did not answer ({f'{error.trouble} {error.detail}'.strip()}): {how}.") from None
+        raise SetupError(f"{name} did not answer ({f'{error.trouble} {error.detail}'.strip()}): {how}.") from None
     finally:
         await model.close()
-    if not (called := [item["name"] for item in answer.items if item.get("type") == items.CALL]):
-        raise SetupError(f"{model.name} answered without calling a tool: set SIMSAR_MODEL to one that can.")
-    return f"{model.name} called {called[0]}."
+    if not called:
+        raise SetupError(f"{name} answered without calling a tool: set SIMSAR_MODEL to one that can.")
+    return f"{name} called {called[0]}."
+
+
+def _unfetched(settings: Settings) -> str | None:
+    """A check must not begin a download of gigabytes."""
+    from bot.model.embedded import llama, weights
+
+    source = weights.Source(settings.simsar_embedded_model, wiring.model_cache())
+    if not source.needs_fetching:
+        return None
+    try:
+        llama.load_library()
+    except Unavailable as error:
+        raise SetupError(str(error)) from None
+    return f"{source.name}, embedded, is not fetched yet. The first message fetches it into {source.folder}."
 
 
 async def _mail(settings: Settings) -> str:

@@ -18,8 +18,8 @@ from store.database import Database
 def serve() -> None:
     settings = config.load()
     bolt.check(settings)
-    if not settings.has_model:
-        raise SetupError("Set OPENAI_API_KEY, or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own.")
+    if settings.model_kind == "none":
+        raise SetupError(config.NO_MODEL)
     telemetry.configure()
     with wiring.database(settings) as database, _alone_on(database):
         asyncio.run(_until_signalled(settings, database))

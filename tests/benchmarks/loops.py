@@ -19,21 +19,7 @@ from bot.model.responses.client import ResponsesModel
 from store import conversations, inbox, usage
 from store.database import to_json
 from tests.fakes.model import KEY
-
-
-class Unwatched:
-    """A surface that shows no progress."""
-
-    def watch(self, *_, **__):
-        return self
-
-    def step(self, *_):
-        pass
-
-    text = step
-
-    async def settle(self):
-        pass
+from tests.fakes.unwatched import Unwatched
 
 
 class Simsar:

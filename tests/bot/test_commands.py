@@ -10,7 +10,9 @@ from typing import NamedTuple
 import pytest
 
 from bot import cli
+from bot.model.embedded import runtime
 from store.tables import Conversation, Customer, Viewing
+from tests.fakes.completions import ScriptedCompletions
 from tests.fakes.model import call
 from tests.firm import RITA
 from tests.world import booking
@@ -69,9 +71,25 @@ def test_import_asks_then_a_tool_answers_in_json_then_export(simsar):
 
 
 def test_with_no_model_the_sample_chat_says_so_and_runs_tools(simsar):
-    out = simsar("run", typed=f"hello\n{BOOK}\nn\n/list_viewings\n{BOOK}\ny\n/list_viewings\n").out
+    out = simsar("run", typed=f"hello\n{BOOK}\nn\n/list_viewings\n{BOOK}\ny\n/list_viewings\n", simsar_model="none").out
     steps = ["No model is set", "Rejected by", '"total": 0', "Approved by", '"total": 1']
     assert sorted(steps, key=out.index) == steps
+
+
+def test_with_nothing_set_only_plain_language_starts_the_embedded_model_and_its_failure_is_one_message(simsar):
+    assert "hub" not in simsar("run", typed="/list_viewings\n/help\n").out
+    assert "is not fetched yet" in simsar("doctor").out
+    assert not Path("cache").exists()
+    _, told, then = simsar("run", typed="flats in Maadi\n/get_property ref=S1001\n").out.split("\n> ")
+    assert (told.count("\n"), "check the network" in told, "S1001" in then) == (1, True, True)
+
+
+def test_new_starts_afresh_and_y_answers_the_latest_card(simsar, monkeypatch):
+    monkeypatch.setattr(runtime, "Runtime", lambda *_: ScriptedCompletions())
+    typed = f"flats in Maadi\n/new\n3 bedrooms\n{BOOK}\nbook S1002 for Omar on friday at 1\ny\n/list_viewings\n"
+    out = simsar("run", typed=typed).out
+    assert "→ search_properties bedrooms=3\n" in out
+    assert ["Omar" in (listed := out.rpartition("/list_viewings")[2]), "Sara" in listed] == [True, False]
 
 
 def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):

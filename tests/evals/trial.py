@@ -37,7 +37,7 @@ class Result:
 
 def attempt(task, script=lambda turn: turn.solution, **settings):
     """With the scripted model, unless the settings name another."""
-    with _database(_furnished()) as url, closing(World(url, **settings)) as world:
+    with furnished_database() as url, closing(World(url, **settings)) as world:
         if settings:
             world.patience, world.pace = 24 * 3600, 0.25  # The bot has its own deadline for the model.
         _prepare(world, task)
@@ -86,6 +86,10 @@ def row_diff(found, expected):
         match = next((row for row in unexpected if fnmatchcase(row, pattern)), None)
         unexpected.remove(match) if match else missing.append(pattern)
     return [f"- {row}" for row in missing] + [f"+ {row}" for row in unexpected]
+
+
+def furnished_database():
+    return _database(_furnished())
 
 
 @contextmanager

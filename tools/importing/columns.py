@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from tools.importing import cells
 from tools.importing.tables import Row, Table
-from tools.kit.arguments import property_type
 from tools.kit.context import Refusal
 from tools.language import numbers, vocabulary
 from tools.language.text import key
 from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, PURPOSES, SCALES, TOTALS, TYPES, Lexicon
+from tools.listing_arguments import property_type
 
 SAMPLE = 300
 _HEADERS = vocabulary.load("headers")

@@ -38,7 +38,7 @@ _STORED_AS = {"price": ["price_mills"], "rent": ["price_mills"], "location": ["c
 Pairs = Annotated[list[Line], BeforeValidator(lambda one: [one] if isinstance(one, str) else one), Field(max_length=30)]
 
 
-@tool
+@tool()
 def import_listings(
     ctx: ToolContext,
     file: UploadId,

@@ -3,14 +3,16 @@
 import re
 from datetime import date, time
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, WithJsonSchema
 
+from tools.kit import finders
 from tools.kit.context import Refusal
+from tools.kit.finding import Finder
 from tools.language import numbers
-from tools.language.text import fold, key, one_line
-from tools.language.vocabulary import CURRENCIES, PERIODS, PURPOSES, STATUSES, TYPES, WEEKDAYS, Lexicon
+from tools.language.text import fold, one_line
+from tools.language.vocabulary import CURRENCIES, WEEKDAYS, Lexicon
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
 _AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])
@@ -78,17 +80,15 @@ def _several(value: Any) -> Any:
     return value if isinstance(value, list) else [part.strip() for part in str(value).split(",")]
 
 
-def _in(lexicon: Lexicon) -> BeforeValidator:
+def spelled_as(lexicon: Lexicon) -> BeforeValidator:
     return BeforeValidator(lambda value: lexicon.exactly(str(value)) or value)
-
-
-def property_type(text: str) -> str:
-    return TYPES.within(text) or key(text)
 
 
 def about(description: str) -> Any:
     return Field(description=description)
 
+
+DAYS = Finder(finders.days, "Which day?", is_name=True)
 
 Line = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(one_line)]
 Text = Annotated[str, Field(min_length=1, max_length=8000)]
@@ -96,14 +96,24 @@ Lines = Annotated[list[Line], BeforeValidator(_several), Field(max_length=30)]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
 Size = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_size)]
-Amount = Annotated[Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"})]
-Day = Annotated[Line, AfterValidator(_day), about("YYYY-MM-DD, today, tomorrow or a weekday")]
-ClockTime = Annotated[time, BeforeValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
-Email = Annotated[Line, AfterValidator(_email)]
-Currency = Annotated[Line, AfterValidator(_currency)]
-PropertyType = Annotated[Line, AfterValidator(property_type)]
-Purpose = Annotated[Literal["sale", "rent"], _in(PURPOSES)]
-Period = Annotated[Literal["month", "year", "week", "day"], _in(PERIODS)]
-Status = Annotated[Literal["available", "under_offer", "sold", "rented", "off_market"], _in(STATUSES)]
-PropertyRef = Annotated[Line, about("a listing's ref")]
-CustomerRef = Annotated[Line, about("the client's name, phone or id")]
+Amount = Annotated[
+    Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, "How much?")
+]
+Day = Annotated[
+    Line,
+    AfterValidator(_day),
+    about("YYYY-MM-DD, today, tomorrow or a weekday"),
+    DAYS.taking(None, "to"),
+]
+FirstDay = Annotated[Day, DAYS.taking(None, "min")]
+LastDay = Annotated[Day, about("last day of a range"), DAYS.taking("to", "max")]
+ClockTime = Annotated[
+    time,
+    BeforeValidator(_time),
+    WithJsonSchema({"type": "string", "description": "HH:MM"}),
+    Finder(finders.times, "At what time?"),
+]
+Email = Annotated[Line, AfterValidator(_email), Finder(finders.emails, "Which email address?", is_name=True)]
+Phone = Annotated[Line, Finder(finders.phones, "Which phone number?", is_name=True)]
+Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, "Which currency?", field="price")]
+Note = Annotated[Text, Finder(finders.text_after("note"), is_text=True)]

@@ -5,7 +5,7 @@ import inspect
 import json
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import Any, get_type_hints
@@ -27,20 +27,24 @@ Outcome = Json | Proposal
 
 
 class Tool:
-    def __init__(self, run: Callable[..., Outcome], *, offered: bool = True) -> None:
+    def __init__(
+        self, run: Callable[..., Outcome], *, offered: bool = True, examples: Sequence[str] = (), cues: str = ""
+    ) -> None:
         function = run if inspect.isroutine(run) else run.__call__  # type: ignore[operator]
         self.run = run
         self.offered = offered
+        self.examples = examples
+        self.cues = [cue.replace("_", " ") for cue in cues.split()]
         self.name: str = getattr(run, "__name__", None) or re.sub(r"\B(?=[A-Z])", "_", type(run).__name__).lower()
         self.description = " ".join((run.__doc__ or function.__doc__ or "").split())
-        self._hints = get_type_hints(function, include_extras=True)
-        self.requires_confirmation = self._hints.get("return") is Proposal
+        self.hints = get_type_hints(function, include_extras=True)
+        self.requires_confirmation = self.hints.get("return") is Proposal
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
         _context, *wanted = inspect.signature(self.run).parameters.values()
         fields: dict[str, Any] = {
-            each.name: (self._hints[each.name], ... if each.default is each.empty else each.default) for each in wanted
+            each.name: (self.hints[each.name], ... if each.default is each.empty else each.default) for each in wanted
         }
         return create_model(self.name, __config__=_RULES, **fields)
 
@@ -84,9 +88,13 @@ class Tool:
         return f"there is no such argument, so {'use ' + ' or '.join(near) if near else 'leave it out'}"
 
 
-def tool(run: Callable[..., Outcome]) -> Tool:
-    """Declare a tool: a function, or an instance of a class with `__call__`."""
-    return Tool(run)
+def tool(*examples: str, cues: str = "") -> Callable[[Callable[..., Outcome]], Tool]:
+    """Declare a tool: a function, or an instance of a class with `__call__`.
+
+    The embedded model learns it from the examples, which are things that a user might say. `cues` are the terms of
+    `speech.toml` that ask for it; left out, they are taken from its name and examples.
+    """
+    return lambda run: Tool(run, examples=examples, cues=cues)
 
 
 def manual_tool(run: Callable[..., Outcome]) -> Tool:

@@ -71,17 +71,17 @@ def is_heard_in(asked: str, name: str) -> bool:
 
 def _alike(one: str, other: str) -> bool:
     if is_arabic(one) == is_arabic(other):
-        return _evened(one) == _evened(other)
+        return evened(one) == evened(other)
     arabic, latin = (one, other) if is_arabic(one) else (other, one)
     # Arabic writes a first vowel, and a long last one: Ahmed is not Hamed, nor Mahmoud Mohamed.
     if (arabic[0] == "ا" and latin[0] not in "aeiouy") or (re.search("o[ou].$", latin) and "و" not in arabic[-3:]):
         return False
     # It leaves out short vowels, and spells a final "a" as ى, which folds to ي.
     pattern = "[aiu]?".join(_SOUNDS.get(letter, letter) for letter in arabic[:20])
-    return bool(re.fullmatch(re.sub("i$", "[ia]", pattern), _evened(latin)))
+    return bool(re.fullmatch(re.sub("i$", "[ia]", pattern), evened(latin)))
 
 
-def _evened(part: str) -> str:
+def evened(part: str) -> str:
     for pattern, plain in _LATIN:
         part = pattern.sub(plain, part)
     return part

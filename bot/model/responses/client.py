@@ -31,7 +31,7 @@ class ResponsesModel:
     first_pause = 0.5
 
     def __init__(self, settings: Settings) -> None:
-        self.name, self.deadline = settings.simsar_model, settings.simsar_model_timeout
+        self.name, self.deadline = settings.hosted_model, settings.simsar_model_timeout
         self.mode: str = settings.simsar_state
         self._reasons = True  # Until the server says that this model does not.
         self._client = AsyncOpenAI(
@@ -41,6 +41,9 @@ class ResponsesModel:
             timeout=openai.Timeout(self.deadline, connect=5),
             http_client=DefaultAioHttpClient(),
         )
+
+    async def start(self) -> None:
+        """A server needs no getting ready."""
 
     async def respond(self, request: Request) -> Answer:
         try:

@@ -18,6 +18,7 @@ class Lexicon:
     def __init__(self, phrases: dict[str, list[str]]) -> None:
         self.names = list(phrases)
         self._meanings = {key(phrase): name for name, each in phrases.items() for phrase in (name, *each)}
+        self.phrases = list(self._meanings)
         longest_first = sorted(self._meanings, key=len, reverse=True)
         self._pattern = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, longest_first))})(?!\S)")
 

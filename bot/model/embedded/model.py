@@ -1,0 +1,71 @@
+"""The embedded model behind the loop's port."""
+
+from typing import Protocol
+
+from bot.agent import items
+from bot.agent.ports import Answer, ModelError, Request, Usage
+from bot.model.embedded import answers, prompt, reader
+from bot.model.embedded.runtime import Completion, Unavailable
+from bot.phrases import say
+from store.tables import Json
+from tools.kit.registry import Registry
+
+MAX_MESSAGE = 1000
+# Unlike any server's, so that a hosted model that takes the thread over starts its own state afresh.
+NOTE = {"mode": "embedded"}
+
+
+class Completer(Protocol):
+    @property
+    def is_ready(self) -> bool: ...
+    async def start(self) -> None: ...
+    async def complete(self, text: str, grammar: str) -> Completion: ...
+    async def close(self) -> None: ...
+
+
+class EmbeddedModel:
+    def __init__(self, name: str, registry: Registry, runtime: Completer) -> None:
+        self.name, self._registry, self.runtime = name, registry, runtime
+
+    async def start(self) -> None:
+        try:
+            await self.runtime.start()
+        except Unavailable as error:
+            raise ModelError("unavailable", str(error)) from None
+
+    async def respond(self, request: Request) -> Answer:
+        *earlier, last = request.transcript
+        text = items.typed_in(last.item)
+        if text is None:
+            return Answer([], Usage(), NOTE)  # A tool has answered, and its result speaks for itself.
+        if len(text) > MAX_MESSAGE:
+            limit = "That message is too long: the limit is {limit:,} characters."
+            return Answer([items.answer(say(request.language, limit, limit=MAX_MESSAGE))], Usage(), NOTE)
+        if not self.runtime.is_ready:
+            request.on_text(say(request.language, "I am getting my model ready, and will answer when it is. "))
+        await self.start()
+        choice = await request.consult(lambda ctx: reader.read(ctx, self._registry, text, earlier))
+        name, usage = await self._choose(choice)
+        return Answer(self._items(choice, name, request.language), usage, NOTE)
+
+    async def erase(self, kind: str, remote_id: str) -> None:
+        raise ModelError("rejected", "the server that keeps this copy is not set")
+
+    async def close(self) -> None:
+        await self.runtime.close()
+
+    async def _choose(self, choice: reader.Choice) -> tuple[str, Usage]:
+        options = choice.options
+        if choice.is_settled or len(options) == 1:
+            return options[0], Usage()
+        try:
+            written = await self.runtime.complete(choice.question, prompt.grammar(options))
+        except Unavailable as error:
+            raise ModelError("unavailable", str(error)) from None
+        return written.text.strip(), Usage(written.input_tokens, written.cached_tokens, written.output_tokens)
+
+    def _items(self, choice: reader.Choice, name: str, language: str) -> list[Json]:
+        for fit in choice.fits:
+            if fit.tool.name == name:
+                return answers.for_fit(fit, language)
+        return answers.for_no_tool(choice.values.message, self._registry, language)

@@ -1,0 +1,88 @@
+"""A tool as the embedded model sees it, derived from its signature and its examples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+
+from tools.kit import finders
+from tools.kit.finding import Finder, Kept
+from tools.kit.registry import Tool
+from tools.language.message import Message
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One argument, or one field of a nested argument."""
+
+    name: str
+    finder: Finder
+    is_required: bool
+    is_list: bool
+    inside: str | None = None  # The nested argument.
+    kept: Kept | None = None
+
+    @property
+    def path(self) -> str:
+        return f"{self.inside}.{self.name}" if self.inside else self.name
+
+
+@cache
+def slots_of(tool: Tool) -> list[Slot]:
+    slots = []
+    for name, field in tool.parameters.model_fields.items():
+        hint, kept = tool.hints[name], _marker(tool.hints[name], Kept)
+        if nested := next(
+            (each for each in _parts(hint) if isinstance(each, type) and issubclass(each, BaseModel)), None
+        ):
+            hints = get_type_hints(nested, include_extras=True)
+            slots += [Slot(inner, _finder(hints[inner]), False, False, name, kept) for inner in nested.model_fields]
+        else:
+            is_list = any(get_origin(each) is list for each in _parts(hint))
+            slots.append(Slot(name, _finder(hint), field.is_required(), is_list, kept=kept))
+    return slots
+
+
+@cache
+def cues_of(tool: Tool) -> frozenset[str]:
+    """The terms that ask for a tool. If it declares none, they are the telling words of its name and examples."""
+    words = [word for text in (tool.name.replace("_", " "), *tool.examples) for word in Message(text).words]
+    return frozenset(tool.cues or (word.term or word.key for word in words if word.is_telling))
+
+
+@cache
+def vocabulary_of(tool: Tool) -> frozenset[str]:
+    """The terms that a request for a tool may hold without their being values."""
+    named = [word.term or word.key for word in Message(tool.name.replace("_", " ")).words]
+    return cues_of(tool).union(named, *(Message(example).terms for example in tool.examples))
+
+
+@cache
+def needs_no_cue(tool: Tool) -> bool:
+    """Whether values alone can ask for it, as "flats in Maadi" asks for a search."""
+    return any(cues_of(tool).isdisjoint(Message(example).terms) for example in tool.examples)
+
+
+def _finder(hint: Any) -> Finder:
+    if declared := _marker(hint, Finder):
+        return declared
+    parts = list(_parts(hint))
+    if options := next((get_args(each) for each in parts if get_origin(each) is Literal), None):
+        return Finder(finders.choices(options))
+    return Finder(finders.switches) if bool in parts else Finder(finders.nothing, is_text=True)
+
+
+def _marker(hint: Any, kind: type[T]) -> T | None:
+    return next((each for each in _parts(hint) if isinstance(each, kind)), None)
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    """All that an annotation is made of, with what was added last first."""
+    yield hint
+    if get_origin(hint) is not Literal:
+        for part in reversed(get_args(hint)) if get_origin(hint) is Annotated else get_args(hint):
+            yield from _parts(part)

@@ -1,0 +1,49 @@
+"""All that a message holds, as found by the argument types of every tool."""
+
+from collections.abc import Iterable
+
+from bot.model.embedded.slots import Slot, slots_of
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.registry import Tool
+
+
+class Values:
+    def __init__(self, reading: Reading, tools: Iterable[Tool]) -> None:
+        self.reading, self.message = reading, reading.message
+        finders = {slot.finder.find: slot.finder for tool in tools for slot in slots_of(tool)}
+        stated = [
+            (finder, found)
+            for finder in finders.values()
+            for found in reading.found(finder.find)
+            if found.evidence == "stated" and (finder.is_name or not finder.is_text)
+        ]
+        self._names = [set(found.words) for finder, found in stated if finder.is_name]
+        self.stated = [found for finder, found in stated if not self._is_part_of_a_name(finder, found)]
+        self.plain_nouns = {at for finder, found in stated if finder.is_a_plain_noun for at in found.words}
+        self.firm = [found for found in self.stated if found.words and not found.is_weak]
+        self.stated_words = {at for found in self.stated for at in found.words}
+
+    def for_slot(self, slot: Slot) -> list[Found]:
+        found = self.reading.found(slot.finder.find)
+        return [each for each in found if each.role in slot.finder.roles and self._is_usable(slot.finder, each)]
+
+    def is_inside_a_name(self, at: int) -> bool:
+        """As the "new" of New Cairo is."""
+        return any(at in name and len(name) > 1 for name in self._names)
+
+    def is_negated(self, found: Found) -> bool:
+        is_a_switch = isinstance(found.value, bool)
+        return bool(found.words) and not is_a_switch and self.message.is_negated(min(found.words))
+
+    def _is_usable(self, finder: Finder, found: Found) -> bool:
+        if found.evidence in ("pointed", "implied") or (finder.is_text and not finder.is_name):
+            return True
+        if found.evidence == "guessed" and not self.stated_words.isdisjoint(found.words):
+            return False
+        return not self.is_negated(found) and not self._is_part_of_a_name(finder, found)
+
+    def _is_part_of_a_name(self, finder: Finder, found: Found) -> bool:
+        words = set(found.words)
+        if finder.is_name:
+            return any(words < name for name in self._names)
+        return bool(found.english) and any(words <= name for name in self._names)

@@ -1,0 +1,161 @@
+"""The embedded model in Slack, with all but its weights."""
+
+import json
+
+import pytest
+
+from store.tables import Approval, Customer, Item, Viewing
+from tests.fakes.loopback import Gate, eventually
+from tests.fakes.model import call
+from tests.firm import MONA, for_sale
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+FLATS = {"city": "Alexandria", "type": "apartment", "max_price": 3_000_000}
+ENGLISH = (
+    "apartments in Alexandria under 3 million EGP",
+    "only 3 bedrooms",
+    "which one is the cheapest?",
+    "book it for Sara tomorrow at 5",
+)
+ARABIC = ("عايز شقق في اسكندرية أقل من ٣ مليون جنيه", "تلات أوض بس", "إيه أرخص واحدة؟", "احجزها لسارة بكرة الساعة ٥")
+
+
+def last_call(world):
+    *_, item = (each for row in world.rows(Item) if (each := json.loads(row.body))["type"] == "function_call")
+    return item["name"], json.loads(item["arguments"])
+
+
+@pytest.mark.only_on("sqlite", "postgresql")
+@pytest.mark.parametrize("said", [ENGLISH, ARABIC], ids=["en", "ar"])
+def test_the_main_job_with_a_restart_before_each_message(world, said):
+    thread = world.thread()
+    for text, total in zip(said, ("87", "35", "S1183", "S1183"), strict=True):
+        world.stop()
+        last = thread.say(text)
+        assert total in last.shown
+    world.press(MONA, last, "Approve")
+    [viewing] = world.rows(Viewing)
+    assert (viewing.property.ref, viewing.customer.name, viewing.starts_at.hour) == ("S1183", "Sara Nabil", 15)
+    assert world.model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("forget the budget", {"city": "Alexandria", "type": "apartment", "bedrooms": 3}),
+        ("سيبك من عدد الأوض", FLATS),
+        ("make it 2", FLATS | {"bedrooms": 2}),
+        ("at least 2 bedrooms", FLATS | {"min_bedrooms": 2}),
+        ("over 5m", {"city": "Alexandria", "type": "apartment", "bedrooms": 3, "min_price": 5_000_000}),
+        ("what about Smouha?", FLATS | {"bedrooms": 3, "district": "Smouha"}),
+        ("what about Maadi?", {"district": "Maadi", "type": "apartment", "max_price": 3_000_000, "bedrooms": 3}),
+        ("more", FLATS | {"bedrooms": 3, "page": 2}),
+        ("villas in Cairo", {"city": "Cairo", "type": "villa"}),
+    ],
+)
+def test_a_follow_up_narrows_widens_or_starts_afresh(world, text, arguments):
+    thread = world.thread()
+    thread.say("3 bedroom apartments in Alexandria under 3 million")
+    thread.say(text)
+    assert last_call(world) == ("search_properties", arguments)
+
+
+def test_pointing_at_what_was_shown(world):
+    thread, flats = world.thread(), for_sale(**FLATS)
+    thread.say(ENGLISH[0])
+    assert "Which listing?" in thread.say("book it for Sara tomorrow at 5").shown
+    assert flats[1]["ref"] in thread.say("the second").shown
+    biggest = max(flats, key=lambda row: row["size"])
+    assert biggest["ref"] in thread.say("book the biggest for Omar on Friday at 2").shown
+
+
+def test_a_correction_replaces_the_open_card_even_with_another_listing(world):
+    thread = world.thread()
+    thread.say("book S1001 for Sara on Wednesday at 5")
+    assert "Tuesday 5 January 2027, 17:00" in thread.say("no, Tuesday").shown
+    assert "Tuesday 5 January 2027, 17:00" in thread.say("sorry, S1002").shown
+    assert [each.status for each in world.rows(Approval)] == ["replaced", "replaced", "pending"]
+
+
+def test_what_is_missing_is_asked_for_by_name_and_the_answer_outlives_a_restart(world):
+    thread = world.thread()
+    thread.say("book S1001 for Ahmed")
+    world.stop()
+    thread.say("thursday")
+    assert thread.answers == ["Which day? At what time?", "At what time?"]
+    assert "Ahmed Hussein" in thread.say("4").shown
+    card = thread.say("Hussein")
+    assert all(each in card.shown for each in ("Book viewing", "Ahmed Hussein", "Thursday 7 January 2027, 16:00"))
+
+
+def test_a_change_to_one_need_keeps_the_others(world, weights):
+    weights.choices.append("update_customer")
+    world.press(MONA, world.thread().say("Sara's budget is now 6 million"), "Approve")
+    assert world.rows(Customer)[2].needs == {
+        "district": "Smouha",
+        "purpose": "sale",
+        "max_price": 6e6,
+        "min_bedrooms": 3,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("flats in Maadi with a view", "I didn't use: with a view"),
+        ("flats in Narnia", "I didn't use: in Narnia"),
+        ("flats in Alexandria but not in Agami", "not in Agami"),
+        ("flats in Smouha or Glim", "I didn't use: or Glim"),
+        ("flats in Maadi with 1 million down", "with 1 million down"),
+        ("apartmnts in Maadi", "I read “apartmnts” as “apartments”."),
+        ("شقة في المعادي قريبة من المترو", "لم أستخدم: قريبة من المترو"),
+    ],
+)
+def test_words_that_were_not_used_are_named_beside_the_results(world, text, note):
+    assert note in world.thread().say(text).shown
+    assert last_call(world)[1].keys() <= {"type", "city", "district"}
+
+
+def test_a_request_for_no_tool_or_for_two_gets_an_honest_answer(world, weights):
+    thread = world.thread()
+    weights.choices.append("none")
+    assert "• apartments in Alexandria" in thread.say("will it rain on Sunday?").shown
+    for text in ("find villas in Cairo and book the cheapest for Sara tomorrow at 5", "S1001 and S1002 are sold"):
+        assert "one thing at a time" in thread.say(text).shown
+    assert world.rows(Approval) == []
+
+
+def test_a_thread_moves_between_the_embedded_model_and_a_hosted_one(world):
+    thread = world.thread()
+    thread.say("flats in Maadi with a view")
+    thread.say("book the first")
+    world.stop(**world.hosted)
+    thread.say("and villas?", call("search_properties", city="Cairo", type="villa", bedrooms=None), "Here.")
+    assert all(each in world.model.last_seen for each in ("flats in Maadi", "For which customer?"))
+    assert "awaits" not in world.model.last_seen
+
+    world.stop(simsar_model="embedded")
+    thread.say("only 5 bedrooms")
+    assert last_call(world) == ("search_properties", {"city": "Cairo", "type": "villa", "bedrooms": 5})
+
+
+def test_messages_are_acked_and_kept_while_the_model_is_fetched(world, weights):
+    weights.gate, thread = Gate(), world.thread()
+    assert world.deliver(thread.saying(ENGLISH[0]), thread.saying(ENGLISH[1], mention=True)) == [{}, {}]
+    eventually(lambda: "getting my model ready" in "".join(each.text for each in thread.messages))
+    weights.gate.open()
+    world.settle()
+    assert [each.shown.split()[0] for each in thread.messages] == ["*87", "*35"]
+
+
+def test_a_model_that_cannot_start_is_reported_and_tried_again(world, weights):
+    weights.trouble, thread = "No room in /some/folder.", world.thread()
+    told = thread.say("flats in Maadi").shown
+    assert ("simsar doctor" in told, "/some/folder" in told, "/some/folder" in str(world.log)) == (True, False, True)
+    weights.trouble = None
+    assert "listings" in thread.say("flats in Maadi").shown
+
+
+def test_a_long_message_is_refused_before_it_is_read(world):
+    assert "the limit is 1,000 characters" in world.thread().say("flats " * 200).shown

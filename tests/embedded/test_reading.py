@@ -1,0 +1,144 @@
+"""What is read from single messages, when the weights choose the likeliest tool."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot import wiring
+from bot.config import Settings
+from bot.model.embedded import answers, prompt, reader
+from store import members
+from store.posts import Address
+from store.tables import Json
+from tests.evals import reading
+from tests.firm import MONA
+from tools.kit.arguments import Day
+from tools.kit.context import Policy, ToolContext
+from tools.kit.registry import Registry, discover, tool
+from tools.language import speech
+from tools.listing_arguments import PropertyRef
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+
+@pytest.fixture
+def ctx(mona):
+    with mona.database.transaction(mona.org_id) as db:
+        user = members.find(db, MONA.id)
+        yield ToolContext(db, user, db.now, Policy(), Address.of(user))
+
+
+def arguments(ctx, text, name, registry=None):
+    [fit] = (each for each in reader.read(ctx, registry or discover(), text, []).fits if each.tool.name == name)
+    return fit.arguments
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("under 2.5m", {"max_price": 2_500_000}),
+        ("no more than two and a half million", {"max_price": 2_500_000}),
+        ("can't go above twenty-five thousand", {"max_price": 25_000}),
+        ("between 8 and 12 million", {"min_price": 8_000_000, "max_price": 12_000_000}),
+        ("3-4m 150m 3br", {"min_price": 3_000_000, "max_price": 4_000_000, "min_size": 150, "bedrooms": 3}),
+        ("3+ beds, 2 baths, 1,000 sq ft or less", {"min_bedrooms": 3, "min_bathrooms": 2, "max_size": 92.9}),
+        ("up to $90k", {"max_price": 90_000, "currency": "USD"}),
+        ("أقل من مليون ونص", {"max_price": 1_500_000}),
+        ("مش أقل من ٤ مليون و٣٠٠ ألف", {"min_price": 4_300_000}),
+        ("من ٣ ل ٥ مليون", {"min_price": 3_000_000, "max_price": 5_000_000}),
+        ("أوضتين وحمامين فوق مية وخمسين متر", {"bedrooms": 2, "min_bathrooms": 2, "min_size": 150}),
+        ("in Kilo 21", {"district": "Kilo 21"}),
+        ("with an elevator", {"words": "lift"}),
+    ],
+)
+def test_numbers_and_bounds_as_both_languages_write_them(ctx, text, expected):
+    assert arguments(ctx, f"flats {text}", "search_properties") == {"type": "apartment", **expected}
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "time"),
+    [
+        ("tmrw 5", "tomorrow", "17:00"),
+        ("next monday at half past ten", "2027-01-11", "10:30"),
+        ("Thursday 14 January 9pm", "2027-01-14", "21:00"),
+        ("on 3/2 at 05:00", "2027-02-03", "05:00"),
+        ("tonight at 8", "today", "20:00"),
+        ("in 2 hours", "2027-01-04", "11:00"),
+        ("the day after tomorrow at noon", "2027-01-06", "12:00"),
+        ("بعد بكرة خمسة إلا ربع", "2027-01-06", "16:45"),
+        ("يوم الحد الساعة ١٠ الصبح", "sunday", "10:00"),
+    ],
+)
+def test_days_and_times(ctx, text, day, time):
+    found = arguments(ctx, f"book S1001 for Sara {text}", "create_viewing")
+    assert (found["day"], found["time"]) == (day, time)
+
+
+@pytest.mark.parametrize(
+    ("written", "customer"),
+    [
+        ("for omar", "Omar Fathy"),
+        ("لسارة", "Sara Nabil"),
+        ("for Ahmed", "ahmed"),
+        ("for Ahmed Samir", "Ahmed Samir"),
+        ("for rehab", "Rehab"),
+        ("for kirollos magdy", "Kirollos Magdy"),
+        ("لليلى منصور", "ليلى منصور"),
+    ],
+)
+def test_a_customer_is_one_on_record_or_the_name_as_it_was_written(ctx, written, customer):
+    assert arguments(ctx, f"book S1001 {written} tomorrow at 5", "create_viewing")["customer"] == customer
+
+
+def test_a_new_tool_needs_only_its_signature_and_an_example(ctx):
+    @tool("lend the keys of S1001 on Monday")
+    def lend_keys(ctx: ToolContext, property: PropertyRef, day: Day) -> Json:
+        return {}
+
+    registry = Registry([*discover(), lend_keys])
+    assert "lend the keys of S1001 on Monday => lend_keys" in prompt.prefix(registry)
+    assert arguments(ctx, "keys for s1002, friday", "lend_keys", registry) == {"property": "S1002", "day": "friday"}
+
+
+def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(ctx):
+    manager = replace(ctx, user=members.find(ctx.db, "UHALA"))
+    for each in discover():
+        assert set(each.cues) <= speech.KIND_OF_TERM.keys()
+        for example in each.examples[:1]:
+            assert each.name in reader.read(manager, discover(), example, []).options, example
+
+
+def test_with_the_likeliest_tool_most_tuning_messages_are_read_rightly(weights):
+    embedded = Settings(_env_file=None)
+    scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning"))
+    assert sum(each.is_right for each in scores) > 0.85 * len(scores)
+
+
+def test_any_text_gives_a_call_a_question_or_help_and_never_a_crash(ctx):
+    pieces = [
+        *speech.TERMS,
+        "3",
+        "5.5",
+        "2027-02-30",
+        "31/31",
+        "99:99",
+        "1e9",
+        "S1001",
+        "Sara",
+        "m",
+        "-",
+        "²",
+        "٣",
+        "\n",
+    ]
+
+    @settings(max_examples=150)
+    @given(st.lists(st.sampled_from(pieces[-13:]) | st.sampled_from(pieces) | st.text(max_size=4), max_size=8))
+    def check(words):
+        choice = reader.read(ctx, discover(), " ".join(words), [])
+        assert "\n" not in choice.question
+        assert all(answers.for_fit(fit, "en") for fit in choice.fits)
+
+    check()

@@ -1,0 +1,13 @@
+class Unwatched:
+    """A surface that shows no progress."""
+
+    def watch(self, *_, **__):
+        return self
+
+    def step(self, *_):
+        pass
+
+    text = step
+
+    async def settle(self):
+        pass

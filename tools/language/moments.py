@@ -1,0 +1,227 @@
+"""The days and times of day in a sentence."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from typing import Literal, NamedTuple
+
+from tools.language.message import Message
+from tools.language.quantities import FRACTIONS, Quantity
+from tools.language.text import fold
+from tools.language.vocabulary import MONTHS, WEEKDAYS
+
+# Nobody views a flat before this hour, so "at 5" is in the afternoon.
+EARLIEST_HOUR = 8
+_SATURDAY = 5  # The first day of the week.
+_ISO_DATE = re.compile(r"(?<![\w-])(\d{4})-(\d\d?)-(\d\d?)(?![\w-])")
+_DAY_FIRST_DATE = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?(?![\w/])")
+_CLOCK = re.compile(r"(\d\d?)[:.](\d\d)")
+_FOUR_DIGIT_CLOCK = re.compile(r"[01]\d[0-5][05]")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_DAY_PARTS = ("morning", "noon", "evening")
+
+
+class SaidDay(NamedTuple):
+    day: str  # As the tools take it: a weekday, "today", "tomorrow", "yesterday" or a date.
+    words: range
+    end: Literal["min", "max"] | None = None  # Which end of a week or a month it is.
+
+
+class SaidTime(NamedTuple):
+    time: str
+    words: range
+    is_sure: bool  # A bare number may be something else.
+
+
+def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidDay]:
+    today = now.date()
+    dates = list(_dates(message, numbers, today))
+    spans = list(_weeks_and_months(message, today))
+    named = [_named_day(message, words, name, today) for words, name in message.phrases(WEEKDAYS.exactly)]
+    if len(named) == 1 and len(spans) == 2 and named[0].day in WEEKDAYS.names[:7]:  # "Tuesday next week"
+        first = date.fromisoformat(spans[0].day)
+        day = first + timedelta((WEEKDAYS.names.index(named[0].day) - first.weekday()) % 7)
+        places = [*named[0].words, *spans[0].words, *spans[1].words]
+        return [SaidDay(day.isoformat(), range(min(places), max(places) + 1))]
+    for at, said in enumerate(dates):  # "Thursday 14 January" is one day, if the two agree.
+        weekday = WEEKDAYS.names[date.fromisoformat(said.day).weekday()]
+        for same in [each for each in named if each.day == weekday and 0 <= said.words.start - each.words.stop <= 1]:
+            named.remove(same)
+            dates[at] = said._replace(words=range(same.words.start, said.words.stop))
+    this_evening = (at for at in message.places_of("morning", "evening") if message.key(at - 1) == "this")
+    named += [SaidDay("today", range(at - 1, at)) for at in this_evening]
+    ahead = [
+        SaidDay(moment.date().isoformat(), words if "days" in map(message.term, words) else words[:1])
+        for words, moment in _from_now(message, numbers, now)
+    ]
+    return sorted([*dates, *spans, *named, *ahead], key=lambda each: each.words.start)
+
+
+def times(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidTime]:
+    found = [SaidTime(f"{moment:%H:%M}", words[1:], True) for words, moment in _from_now(message, numbers, now)]
+    found = [each for each in found if "days" not in map(message.term, each.words)]
+    for words, hour, minute, is_written_as_time in _clock_readings(message, numbers):
+        if time := _time_of_day(message, words, hour, minute, is_sure=is_written_as_time):
+            found.append(time)
+    if not any(each.is_sure for each in found):
+        found += [SaidTime("12:00", range(at, at + 1), True) for at in message.places_of("noon")]
+    return found
+
+
+def _named_day(message: Message, words: range, name: str, today: date) -> SaidDay:
+    before, after = message.before(words.start), words.stop + (message.key(words.stop) == "اللي")
+    if name == "tomorrow" and message.key(before) in ("after", "بعد", "عقب"):
+        start = before - (message.term(before - 1) == "days")
+        return SaidDay((today + timedelta(2)).isoformat(), range(start, words.stop))
+    if name == "today" and message.term(before) == "from" and message.term(before - 1) == "week":
+        return SaidDay((today + timedelta(7)).isoformat(), range(before - 1, words.stop))
+    if name not in WEEKDAYS.names[:7]:
+        return SaidDay(name, words)
+    ahead = (WEEKDAYS.names.index(name) - today.weekday()) % 7
+    for beside in (before, after):
+        both = range(min(beside, words.start), max(beside + 1, words.stop))
+        is_in_word_order = message.key(beside).isascii() == (beside == before)
+        if message.term(beside) == "last" and is_in_word_order:
+            return SaidDay((today + timedelta(ahead - 7)).isoformat(), both)
+        if message.term(beside) == "next" and is_in_word_order:
+            return SaidDay(name if ahead else (today + timedelta(7)).isoformat(), both)
+    return SaidDay(name, words)
+
+
+def _dates(message: Message, numbers: list[Quantity], today: date) -> Iterator[SaidDay]:
+    for words, year, month, day in _written_dates(message, numbers, today):
+        with suppress(ValueError):  # There is no such date, so its words go unused.
+            found = date(year or today.year, month, day)
+            if not year and (today - found).days > 182:
+                found = found.replace(year=today.year + 1)
+            elif not year and (found - today).days > 330:
+                found = found.replace(year=today.year - 1)
+            yield SaidDay(found.isoformat(), words)
+
+
+def _written_dates(message: Message, numbers: list[Quantity], today: date) -> Iterator[tuple[range, int, int, int]]:
+    """(words, year or 0, month, day)."""
+    for words, match in message.matches(_ISO_DATE):
+        yield words, int(match[1]), int(match[2]), int(match[3])
+    for words, match in message.matches(_DAY_FIRST_DATE):
+        yield words, (int(match[3]) % 100 + 2000 if match[3] else 0), int(match[2]), int(match[1])
+    for number in (each for each in numbers if each.value % 1 == 0 and 1 <= each.value <= 31 and not each.unit):
+        start = next(at for at in number.words if message.term(at) not in ("under", "over"))
+        is_ordinal = message.key(number.end) in _ORDINAL_ENDINGS
+        end = number.end + is_ordinal
+        after = end + (message.term(end) == "of")
+        if month := _month_at(message, after):
+            end = after + 1
+        elif (month := _month_at(message, start - 1)) and not message.key(start - 2)[:1].isdigit():
+            start -= 1
+        elif is_ordinal and _is_day_of_month(message, number):
+            coming = today if number.value >= today.day else today.replace(day=28) + timedelta(4)
+            yield range(start, end), coming.year, coming.month, int(number.value)
+        if month:
+            year = int(message.key(end)) if re.fullmatch(r"20\d\d", message.key(end)) else 0
+            yield range(start, end + bool(year)), year, month, int(number.value)
+
+
+def _is_day_of_month(message: Message, number: Quantity) -> bool:
+    """Unlike "the 2nd one" and "the 7th floor"."""
+    before = message.before(number.start)
+    if message.key(number.end + 1) == "one" or message.term(number.end + 1) in ("floor", "listing"):
+        return False
+    return number.value > 5 or message.term(before) in ("on", "to") or bool(WEEKDAYS.exactly(message.key(before)))
+
+
+def _month_at(message: Message, at: int) -> int:
+    return int(MONTHS.exactly(message.key(at)) or 0) if message.key(at).isalpha() else 0
+
+
+def _weeks_and_months(message: Message, today: date) -> Iterator[SaidDay]:
+    """Each as its first day and its last."""
+    for at in message.places_of("week", "month"):
+        beside = [each for each in (at - 1, at + 1, at + 2) if message.term(each) in ("it", "next", "last")]
+        if not beside:
+            continue
+        shift = {"it": 0, "next": 1, "last": -1}[message.term(beside[0]) or ""]
+        if message.term(at) == "week":
+            first = today - timedelta((today.weekday() - _SATURDAY) % 7) + timedelta(weeks=shift)
+            last = first + timedelta(6)
+        else:
+            first = (today.replace(day=15) + timedelta(30 * shift)).replace(day=1)
+            last = (first + timedelta(31)).replace(day=1) - timedelta(1)
+        yield SaidDay(first.isoformat(), range(beside[0], beside[0] + 1), "min")
+        yield SaidDay(last.isoformat(), range(at, at + 1), "max")
+
+
+def _from_now(message: Message, numbers: list[Quantity], now: datetime) -> Iterator[tuple[range, datetime]]:
+    """As in "in 2 hours", "بعد نص ساعة" and "three days from now"."""
+    for words, length in _lengths_of_time(message, numbers):
+        before = message.before(words.start)
+        if message.term(before) in ("in", "later") or message.key(before) == "كمان":
+            yield range(before, words.stop), now + length
+        elif message.term(words.stop) == "from" and message.key(words.stop + 1) == "now":
+            yield range(words.start, words.stop + 2), now + length
+
+
+def _lengths_of_time(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, timedelta]]:
+    for at, word in enumerate(message.words):
+        unit = "hours" if word.key == fold("ساعة") else word.term
+        if unit not in ("hours", "minutes", "days"):
+            continue
+        number = next((each for each in numbers if at in (each.end - 1, each.end)), None)
+        before = message.before(at)
+        if number and number.value < 1000:
+            yield range(number.start, at + 1), timedelta(**{unit: float(number.value)})
+        elif fraction := FRACTIONS.get(message.term(before) or ""):
+            yield range(before, at + 1), timedelta(**{unit: float(fraction)})
+        elif unit == "hours" and not any(each.start == at + 1 for each in numbers):
+            yield range(at, at + 1), timedelta(hours=1)
+
+
+def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, int, int, bool]]:
+    """(words, hour, minute, whether only a time is written so)."""
+    for at, word in enumerate(message.words):
+        if clock := _CLOCK.fullmatch(word.key):
+            yield range(at, at + 1), int(clock[1]), int(clock[2]), ":" in word.key
+        elif _FOUR_DIGIT_CLOCK.fullmatch(word.key) and not message.is_joined(at):
+            yield range(at, at + 1), int(word.key[:2]), int(word.key[2:]), False
+    for number in numbers:
+        start, end = number.start, number.end
+        is_a_position = message.term(start - 1) == "number" or message.key(start - 1) == "."
+        if not number.is_bare or number.value >= 24 or not message.key(start).isalnum() or is_a_position:
+            continue
+        minutes = round(number.value * 60)
+        if message.term(end) == "minus" and message.term(end + 1) in FRACTIONS:  # "خمسة إلا ربع"
+            minutes, end = minutes - round(FRACTIONS[message.term(end + 1) or ""] * 60), end + 2
+        elif message.term(start - 2) in FRACTIONS and message.key(start - 1) in ("past", "to"):
+            part = round(FRACTIONS[message.term(start - 2) or ""] * 60)
+            minutes, start = minutes + (part if message.key(start - 1) == "past" else -part), start - 2
+        elif message.key(end) in ("thirty", "30", "15", "45") and message.term(end + 1) not in ("bedrooms", "minutes"):
+            minutes, end = minutes + int(message.key(end).replace("thirty", "30")), end + 1
+        if minutes > 0 and message.key(end) not in _ORDINAL_ENDINGS:
+            yield range(start, end), *divmod(minutes, 60), (start, end) != (number.start, number.end)
+
+
+def _time_of_day(message: Message, words: range, hour: int, minute: int, *, is_sure: bool) -> SaidTime | None:
+    if hour > 23 or minute > 59:
+        return None
+    end = words.stop + (message.term(words.stop) == "oclock")
+    attached = end
+    while message.term(attached) in ("in", "the", "at"):
+        attached += 1
+    part = {"am": "morning", "م": "evening"}.get(message.key(end))
+    if part:
+        end += 1
+    elif message.term(attached) in _DAY_PARTS:
+        part, end = message.term(attached), attached + 1
+    before = message.before(words.start, skipping=("around",))
+    is_beside_a_day = any(WEEKDAYS.exactly(message.key(at)) for at in (before, end))
+    is_sure = is_sure or end > words.stop or message.term(before) == "at" or is_beside_a_day
+    # As in "tomorrow morning at 9".
+    part = part or next((each for each in _DAY_PARTS if each in message.terms), None)
+    if part == "morning":
+        hour = hour % 12 if hour <= 12 else hour
+    elif part == "evening":
+        hour += 12 * (hour < 12)
+    elif 0 < hour < EARLIEST_HOUR and not message.key(words.start).startswith("0"):
+        hour += 12
+    return SaidTime(f"{hour:02}:{minute:02}", range(words.start, end), is_sure)

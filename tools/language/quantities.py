@@ -1,0 +1,264 @@
+"""The numbers in a sentence, in digits or in words, each with its unit and whether it is a floor or a ceiling."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+from tools.language import numbers
+from tools.language.message import Message
+from tools.language.speech import NUMBERS
+from tools.language.vocabulary import AREAS, CURRENCIES, SCALES
+
+Bound = Literal["min", "max"]
+Unit = Literal["price", "bedrooms", "bathrooms", "size", "other"]
+
+MILLION = 1_000_000
+FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal(1) / 3}
+# "3m" is money and "150m" is metres.
+_METRES_FROM = 80
+_BOUNDS: dict[str | None, Bound] = {"under": "max", "or less": "max", "over": "min", "or more": "min"}
+_UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bathrooms": "bathrooms", "size": "size"}
+_OTHER_UNITS = ("percent", "days", "hours", "minutes", "week", "far", "floor", "deposit", "per metre")
+_BETWEEN_LABEL_AND_NUMBER = ("the", "is", "of", "to", "with", "it", "her", "my", "change", "around", "at", "from")
+_BETWEEN_BOUND_AND_NUMBER = ("the", "of", "price", "size", "with", "is")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    value: Decimal
+    start: int
+    end: int  # After its last word.
+    scale: int = 1  # That of its last part, if "thousand" or "million" was said.
+    unit: Unit | None = None
+    bound: Bound | None = None
+
+    @property
+    def words(self) -> range:
+        return range(self.start, self.end)
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.unit and not self.bound
+
+
+def quantities(message: Message) -> list[Quantity]:
+    found: list[Quantity] = []
+    at = 0
+    while at < len(message.words):
+        if number := _number_at(message, at):
+            found.append(_with_unit(message, number))
+            at = found[-1].end
+        else:
+            at += 1
+    starts = {each.start for each in found}
+    bounded = [_with_bound(message, each, starts) for each in found]
+    return _with_ranges(message, bounded)
+
+
+def _number_at(message: Message, start: int) -> Quantity | None:
+    """Parts add up while each is smaller than the last, as in "4 million and 300 thousand"."""
+    number = _part_at(message, start)
+    while number and number.scale > 1:
+        following = number.end + (message.term(number.end) == "and")
+        if fraction := FRACTIONS.get(message.term(following) or ""):
+            return replace(number, value=number.value + fraction * number.scale, end=following + 1)
+        if message.term(following) == "minus" and (fraction := FRACTIONS.get(message.term(following + 1) or "")):
+            return replace(number, value=number.value - fraction * number.scale, end=following + 2)
+        part = _part_at(message, following)
+        if part and part.scale == 1 and number.scale == MILLION and _is_thousands(message, number, part):
+            part = replace(part, value=part.value * 1000, scale=1000)
+        if not part or not 1 < part.scale < number.scale or message.term(start - 1) == "between":
+            break
+        number = replace(number, value=number.value + part.value, end=part.end, scale=part.scale)
+    return number
+
+
+def _is_thousands(message: Message, millions: Quantity, part: Quantity) -> bool:
+    """Egyptians say "2 million and 300" for 2,300,000."""
+    return part.start > millions.end and 100 <= part.value < 1000 and _with_unit(message, part).unit in (None, "price")
+
+
+def _part_at(message: Message, start: int) -> Quantity | None:
+    value, end = _figure_at(message, start)
+    if value is None and (fraction := FRACTIONS.get(message.term(start) or "")):
+        after = start + 1 + (message.term(start + 1) == "the")  # "half a million"
+        value, end = (fraction, after) if _scale_at(message, after) else (None, start)
+    if value is None:
+        is_lone_scale = len(message.key(start)) > 3 and _scale_at(message, start) == MILLION
+        return Quantity(Decimal(MILLION), start, start + 1, MILLION) if is_lone_scale else None
+    if message.term(end) == "and" and (fraction := FRACTIONS.get(message.term(end + 1) or "")):
+        value, end = value + fraction, end + 2
+    scale = _scale_at(message, end)
+    if message.key(end) in ("m", "م"):
+        scale = None if _is_metres(message, start, value) else MILLION
+    if not scale:
+        return Quantity(value, start, end)
+    if message.key(start)[0].isdigit() and end == start + 1:
+        value = _digits(message.key(start), scale) or Decimal(0)
+        return Quantity(value, start, end + 1, scale, "price") if value else None
+    return Quantity(value * scale, start, end + 1, scale, "price")
+
+
+def _figure_at(message: Message, start: int) -> tuple[Decimal | None, int]:
+    """In digits, or in words such as "two hundred and fifty" or "خمسة وعشرين"."""
+    if message.key(start)[:1].isdigit():
+        is_part_of_a_code = (
+            message.is_joined(start) and message.key(start - 1).isascii() and not _is_sign(message, start)
+        )
+        return (None if is_part_of_a_code else _digits(message.key(start))), start + 1
+    total, end, last = 0, start, 0
+    while True:
+        at = end + (bool(total) and (message.term(end) == "and" or message.key(end) == "-"))
+        spelled = int(NUMBERS.exactly(message.key(at)) or 0) if message.key(at).isalpha() else 0
+        is_larger_part = (total < 10 and spelled >= 20) or (last >= 20 and len(str(spelled)) < len(str(last)))
+        starts_another = total >= 100 and NUMBERS.exactly(message.key(at + 1)) == "100"
+        if not spelled or (total and not is_larger_part) or starts_another:
+            break
+        total = total * 100 if spelled == 100 and 0 < total < 10 else total + spelled
+        end, last = at + 1, spelled
+    if total == 1 and not _is_counting_one(message, start):
+        total = 0
+    return (Decimal(total) if total else None), end
+
+
+def _is_sign(message: Message, start: int) -> bool:
+    """Whether what is written onto the front of a number leaves it a number, as in "EGP500" and "2-3"."""
+    before = message.key(start - 1)
+    if before == "-":
+        return not (message.is_joined(start - 1) and message.key(start - 2).isalpha() and _is_code(message, start - 2))
+    return not before.isalpha() or not _is_code(message, start - 1)
+
+
+def _is_code(message: Message, at: int) -> bool:
+    is_word = len(message.key(at)) > 1 and (message.term(at) or CURRENCIES.exactly(message.key(at)))
+    return not (is_word or (message.key(at - 1)[:1].isdigit() and message.is_joined(at)))
+
+
+def _is_counting_one(message: Message, at: int) -> bool:
+    """Unlike the "one" of "the second one"."""
+    following = at + 1 + (message.key(at + 1) == "-")
+    counted = message.term(following) in ("bedrooms", "bathrooms", "evening", "noon", "oclock", "hours")
+    adds_a_fraction = message.term(at + 1) == "and" and message.term(at + 2) in FRACTIONS
+    labelled = message.term(at - 1) in ("at", "bedrooms", "bathrooms") or message.key(at - 1) == "past"
+    return counted or adds_a_fraction or labelled or bool(_scale_at(message, at + 1))
+
+
+def _digits(key: str, scale: int = 1) -> Decimal | None:
+    try:
+        return numbers.money(key, scale).amount or Decimal(0)
+    except ValueError:
+        return None
+
+
+def _scale_at(message: Message, at: int) -> int | None:
+    scale = SCALES.exactly(message.key(at)) if message.key(at).isalpha() else None
+    return int(scale) if scale else None
+
+
+def _is_metres(message: Message, start: int, value: Decimal) -> bool:
+    label = _label_before(message, start)
+    if label or (message.term(start - 1) == "at" and message.key(start + 1) == "م"):
+        return label != "price"
+    return value >= _METRES_FROM and not CURRENCIES.exactly(message.key(start + 2))
+
+
+def _label_before(message: Message, start: int) -> Unit | None:
+    """As in "the budget is 4m". A label that follows a number of its own is that number's."""
+    at = message.before(start, skipping=(*_BETWEEN_LABEL_AND_NUMBER, "under", "over", "between"))
+    at -= message.key(at) in (":", "=")
+    if message.term(at) in _OTHER_UNITS:
+        return "other" if message.term(at) in ("floor", "deposit", "per metre") else None
+    is_taken = message.key(at - 1)[:1].isdigit() or message.key(at - 1) == "-" or NUMBERS.exactly(message.key(at - 1))
+    if message.term(at) in ("bedrooms", "bathrooms") and (is_taken or at < start - 2):
+        return None
+    return _UNITS.get(message.term(at))
+
+
+def _with_unit(message: Message, number: Quantity) -> Quantity:
+    at = number.end + (message.key(number.end) in ("-", "+") or message.term(number.end) in ("or more", "or less"))
+    label = _label_before(message, number.start)
+    is_down_payment = message.key(number.end) == "down" or message.term(number.end) in ("deposit", "per metre")
+    if label == "other" or is_down_payment:
+        return replace(number, unit="other", end=number.end + is_down_payment)
+    if number.scale > 1:
+        return replace(number, unit="price")
+    if message.term(at) in ("bedrooms", "bathrooms"):
+        return replace(number, unit=_UNITS[message.term(at)], end=at + 1)
+    for end in (at + 2, at + 1):
+        written = " ".join(message.key(each) for each in range(at, end))
+        metres = "1" if written == "m2" or written == "م2" else AREAS.exactly(written)
+        is_area = metres and message.key(end - 1)[:1].isalpha() and message.key(at)[:1].isalpha()
+        if metres and is_area and message.term(number.start - 1) != "at":
+            return replace(number, value=round(number.value * Decimal(metres), 2), unit="size", end=end)
+    if message.term(at) in _OTHER_UNITS:
+        return replace(number, unit="other", end=at + 1)
+    if any(CURRENCIES.exactly(message.key(beside)) for beside in (number.start - 1, number.end)):
+        return replace(number, unit="price")
+    if label in ("bedrooms", "bathrooms") and number.value > 20:
+        label = None
+    return replace(number, unit=label)
+
+
+def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantity:
+    inside = [message.term(at) for at in number.words]
+    if bound := next((_BOUNDS[term] for term in inside if term in _BOUNDS), None):
+        return replace(number, bound=bound)
+    before = number.start - 1
+    while (
+        message.term(before) in _BETWEEN_BOUND_AND_NUMBER or _is_currency(message, before) or message.key(before) == "-"
+    ):
+        before -= 1
+    if message.term(before) in ("under", "over"):
+        negation = message.before(before, skipping=("is", "want", "listing", "change", "price", "show", "the"))
+        is_another_try = negation == 0 and message.is_a_correction
+        if message.term(negation) in ("not", "no", "forget", "delete") and not is_another_try:
+            return replace(number, start=negation, bound="min" if message.term(before) == "under" else "max")
+        return replace(number, start=before, bound=_BOUNDS[message.term(before)])
+    after = number.end + _is_currency(message, number.end)
+    after += message.key(after) == "ب"  # "بحد أقصى"
+    leads_another = message.term(after) in ("under", "over") and _leads_to(message, after, starts)
+    if message.term(after) in _BOUNDS and not leads_another:
+        return replace(number, bound=_BOUNDS[message.term(after)])
+    return number
+
+
+def _leads_to(message: Message, at: int, starts: set[int]) -> bool:
+    at += 1
+    while message.term(at) in ("the", "of", "price", "size", "is") or _is_currency(message, at):
+        at += 1
+    return at in starts or (at < len(message.words) and message.words[at].kind is None and message.key(at).isalpha())
+
+
+def _is_currency(message: Message, at: int) -> bool:
+    return bool(CURRENCIES.exactly(message.key(at)))
+
+
+def _with_ranges(message: Message, found: list[Quantity]) -> list[Quantity]:
+    """In "3 to 5 million", the first number takes the second's scale and unit."""
+    for at in range(len(found) - 1):
+        low, high = found[at], found[at + 1]
+        if not _is_range(message, low, high):
+            continue
+        shares_scale = low.scale == 1 and low.value * high.scale <= high.value
+        value = low.value * high.scale if shares_scale else low.value
+        if value < high.value:
+            unit = high.unit or low.unit
+            found[at] = replace(low, value=value, unit=unit, bound="min")
+            found[at + 1] = replace(high, unit=unit, bound="max")
+    return found
+
+
+def _is_range(message: Message, low: Quantity, high: Quantity) -> bool:
+    link = [at for at in range(low.end, high.start) if not _is_currency(message, at) and message.term(at) != "the"]
+    opener = message.term(message.before(low.start, skipping=("the",)))
+    if low.bound or (low.unit and high.unit and low.unit != high.unit):
+        return False
+    if not link:
+        return opener == "from" and high.bound == "max"
+    if len(link) > 1:
+        return False
+    if message.term(link[0]) == "and":
+        return opener == "between"
+    return bool(high.unit or low.unit or high.value >= 1000) and (
+        message.key(link[0]) in ("-", "–") or message.term(link[0]) in ("to", "or")
+    )
