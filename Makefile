@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench soak eval docs
+.PHONY: run test check bench soak eval docs translations
 
 run: .venv/has-postgres
 	@$(BIN)/simsar run
@@ -26,6 +26,9 @@ eval: .venv/has-dev
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.tool_reference
+
+translations: .venv/has-dev
+	$(BIN)/python -m tests.catalogue
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Simsar needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'

@@ -1,1 +1,1 @@
-"""The database: tables, migrations, and queries a noun. The only home of SQLAlchemy."""
+"""The database: its engine, and each table beside its queries. The only home of SQLAlchemy."""

@@ -1,41 +1,48 @@
 """What is due, across all orgs. These give ids; the work itself is done in org-bound transactions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import column, delete, exists, func, select, table, text
 from sqlalchemy.orm import Session
 
-from store.db import Job
-from store.tables import UNFINISHED, Approval, Conversation, Event, InstallState, Parcel, Reminder, RemoteCopy, Upload
+from store.brokerage.documents import Upload
+from store.brokerage.reminders import Reminder
+from store.chat.approvals import Approval, CardState
+from store.chat.conversations import Conversation, RemoteCopy
+from store.chat.inbox import Event
+from store.chat.outbox import OutboxEntry
+from store.engine.db import Job
+from store.engine.tables import UNFINISHED
+from store.firm.orgs import InstallState
 
 BATCH = 500
 UPLOADS_KEPT = timedelta(days=7)
 _JOBS = table("procrastinate_jobs", column("lock"), column("status"))
 
 
-def unfinished_jobs(session: Session, now: datetime) -> set[Job]:
-    """Every job that the rows call for, in Slack and by mail. A terminal chat looks after its own."""
+def unfinished_jobs(session: Session, now: datetime, couriers: Collection[str]) -> set[Job]:
+    """Every job that the rows call for, on the surfaces and couriers that are named."""
     conversations = (
         select(Event.org_id, Event.conversation_id)
         .join(Conversation, Conversation.id == Event.conversation_id)
-        .where(UNFINISHED, Conversation.surface == "slack")
+        .where(UNFINISHED, Conversation.surface.in_(couriers))
     )
     lanes = (
-        select(Parcel.org_id, Parcel.lane)
-        .where(UNFINISHED, Parcel.via != "terminal")
-        .group_by(Parcel.org_id, Parcel.lane)
-        .having(func.max(Parcel.due_at) <= now)
+        select(OutboxEntry.org_id, OutboxEntry.lane)
+        .where(UNFINISHED, OutboxEntry.via.in_(couriers))
+        .group_by(OutboxEntry.org_id, OutboxEntry.lane)
+        .having(func.max(OutboxEntry.due_at) <= now)
     )
     return {Job("advance", org_id, str(key)) for org_id, key in session.execute(conversations)} | {
         Job("deliver", org_id, lane) for org_id, lane in session.execute(lanes)
     }
 
 
-def loose_lanes(session: Session, org_id: int, via: str) -> Sequence[str]:
-    """Those that belong to no conversation: mail, and reminders for whichever terminal is open."""
-    waiting = select(Parcel.lane).where(UNFINISHED, Parcel.org_id == org_id, Parcel.via == via)
-    return session.scalars(waiting.where(Parcel.conversation_id.is_(None)).distinct()).all()
+def lanes_outside_conversations(session: Session, org_id: int, via: str) -> Sequence[str]:
+    """Mail, and reminders for whichever terminal is open."""
+    waiting = select(OutboxEntry.lane).where(UNFINISHED, OutboxEntry.org_id == org_id, OutboxEntry.via == via)
+    return session.scalars(waiting.where(OutboxEntry.conversation_id.is_(None)).distinct()).all()
 
 
 def queued_locks(session: Session) -> set[str]:
@@ -47,11 +54,11 @@ def due_reminders(session: Session, now: datetime, surface: str) -> list[tuple[i
     return [(org_id, row_id) for org_id, row_id in session.execute(due.order_by(Reminder.due_at).limit(BATCH))]
 
 
-def overdue_approvals(session: Session, now: datetime) -> list[tuple[int, int]]:
+def overdue_approvals(session: Session, now: datetime, surface: str) -> list[tuple[int, int]]:
     overdue = (
         select(Approval.org_id, Approval.id)
         .join(Conversation, Conversation.id == Approval.conversation_id)
-        .where(Approval.status == "pending", Approval.expires_at <= now, Conversation.surface == "slack")
+        .where(Approval.status == CardState.PENDING, Approval.expires_at <= now, Conversation.surface == surface)
     )
     return [(org_id, row_id) for org_id, row_id in session.execute(overdue.limit(BATCH))]
 
@@ -64,7 +71,7 @@ def stopped_events(session: Session) -> Sequence[int]:
 def queue_depths(session: Session) -> dict[str, int]:
     return {
         queue.__tablename__: session.scalar(select(func.count()).select_from(queue).where(UNFINISHED)) or 0
-        for queue in (Event, Parcel)
+        for queue in (Event, OutboxEntry)
     }
 
 
@@ -72,7 +79,7 @@ def forget_old(session: Session, now: datetime, kept: timedelta) -> None:
     busy = exists().where(UNFINISHED, Event.conversation_id == Conversation.id)
     for old in (
         delete(Conversation).where(Conversation.active_at < now - kept, ~busy),
-        delete(Parcel).where(Parcel.expires_at < now - kept),
+        delete(OutboxEntry).where(OutboxEntry.expires_at < now - kept),
         delete(Upload).where(Upload.at < now - UPLOADS_KEPT),
         delete(InstallState).where(InstallState.expires_at < now),
     ):

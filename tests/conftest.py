@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
 
-from bot.config import Settings
-from store.database import Database
+from bot.app.config import Settings
+from store.engine.database import Database
 from tests import postgres
 from tests.firm import HALA, KARIM, MONA, NORA, Clock, Desk, furnish
 from tests.world import World
@@ -48,7 +48,7 @@ def _statements_are_compiled_once():
         engine.dialect = dialects.setdefault(engine.dialect.name, engine.dialect)
         return engine
 
-    with patch("store.database.create_engine", create):
+    with patch("store.engine.database.create_engine", create):
         yield
 
 

@@ -7,16 +7,16 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from bot.agent import calls
-from store import documents, members, orgs
-from store.database import to_json
-from store.db import rows
-from store.members import Profile
-from store.posts import Address
+from store.brokerage import documents
+from store.engine.db import rows
+from store.firm import members, orgs
+from store.firm.members import Profile
 from tests.fakes.slack import Person
-from tools import sample
-from tools.kit.context import Policy, Refusal, ToolContext
+from tools.firm import sample
+from tools.kit.context import Policy
+from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import discover
+from tools.kit.results import Proposal, Refusal
 
 CAIRO = ZoneInfo("Africa/Cairo")
 
@@ -63,16 +63,19 @@ class Desk:
             self.org_id = orgs.ensure(across, person.team).id
         with database.transaction(self.org_id) as db:
             if not members.find(db, person.id):
-                standing = "admin" if {"is_admin", "is_owner"} & set(person.flags) else "member"
-                members.remember(db, person.id, Profile(person.name, standing, CAIRO.key))
+                account_type = "admin" if {"is_admin", "is_owner"} & set(person.flags) else "member"
+                members.remember(db, person.id, Profile(person.name, account_type, "slack", CAIRO.key))
 
     def __call__(self, tool, /, **arguments):
-        return self._run(tool, arguments, approved=True)
+        return self._run(tool, arguments, approved=True).as_json()
 
     def card(self, tool, /, **arguments):
         """A write's facts, without doing it."""
         outcome = self._run(tool, arguments, approved=False)
-        return getattr(outcome, "facts", outcome)
+        return outcome.facts if isinstance(outcome, Proposal) else outcome.as_json()
+
+    def view(self, tool, /, *, approved=False, **arguments):
+        return self._run(tool, arguments, approved=approved).view()
 
     def upload(self, name, content):
         with self.database.transaction(self.org_id) as db:
@@ -88,11 +91,10 @@ class Desk:
     def _run(self, name, arguments, *, approved):
         try:
             with self.database.transaction(self.org_id) as db:
-                user, tool = members.find(db, self.person.id), self.registry.find(name)
-                ctx = ToolContext(db, user, db.now, self.policy, Address.of(user), arguments=to_json(arguments))
-                return calls.perform(tool, ctx, user) if approved and tool.requires_confirmation else tool(ctx)
+                caller, consent = Caller(self.person.id, self.policy), Consent() if approved else None
+                return invoke(db, caller, self.registry.find(name), arguments, consent)
         except Refusal as refusal:
-            return refusal.result
+            return refusal
 
 
 def furnish(database):

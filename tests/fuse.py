@@ -29,7 +29,7 @@ class Fuse:
         event.listen(sessions, "after_commit", lambda session: session.info.pop("wrote", 0) and self._step("commit"))
         service.slack.call = self._sending("slack", service.slack.call)
         service.model.respond = self._sending("model", service.model.respond)
-        for mailer in filter(None, [service.courier.senders.get("mail")]):
+        for mailer in filter(None, [service.delivery.couriers.get("mail")]):
             mailer.send = self._sending("mail", mailer.send)
 
     def _before_commit(self, session):

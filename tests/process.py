@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from urllib.request import urlopen
 
-from bot.config import Settings
+from bot.app.config import Settings
 from tests.fakes.loopback import eventually
 from tests.postgres import free_port
 

@@ -1,15 +1,14 @@
 """The manual says what the code does."""
 
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-import pytest
-
-from bot.config import Settings
-from store.tables import Property
+from bot.app.config import Settings
 from tests import tool_reference
-from tests.firm import MONA, Desk, stock
-from tools.kit.registry import Registry, Tool
+from tests.process import COMMAND, environment
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,21 +17,25 @@ def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.only_on("sqlite")
-def test_the_examples_of_adding_a_tool_run(database):
-    defined = {"__name__": __name__}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", read("docs/extending.md"), re.DOTALL)), defined)
-    mona = Desk(database, MONA, registry=Registry(each for each in defined.values() if isinstance(each, Tool)))
+def test_the_example_of_adding_a_noun_runs(tmp_path):
+    project = tmp_path / "project"
+    for package in ("bot", "tools", "store"):
+        shutil.copytree(ROOT / package, project / package)
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", read("docs/extending.md"), re.DOTALL):
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).write_text(code, encoding="utf-8")
 
-    assert [schema["name"] for schema in mona.registry.schemas] == [
-        "count_interest",
-        "estimate_commission",
-        "set_photo",
-    ]
-    assert mona("count_interest", property="S1001") == {"ref": "S1001", "open_offers": 0}
-    assert mona("estimate_commission", property="S1001") == {"commission": f"EGP {stock()[0]['price'] // 40:,}"}
-    mona("set_photo", property="S1001", url="https://firm.example/1.jpg")
-    assert mona.rows(Property)[0].photo == "https://firm.example/1.jpg"
+    def run(*command, typed=""):
+        settings = environment(tmp_path / "home", simsar_model="none") | {"PYTHONPATH": str(project)}
+        return subprocess.run(command, input=typed, env=settings, capture_output=True, text=True, check=True).stdout
+
+    run(sys.executable, "-m", "store.engine.migrations", "key loans")
+    shown = run(
+        COMMAND, "chat", "--sample", typed="/lend_keys property=S1001 to=me\ny\n/list_keys\n/1\ny\n/list_keys\n"
+    )
+
+    expected = ["Lend keys: Approved", "1 set of keys is out", "/1 Returned", "Return keys: Approved", "0 sets of keys"]
+    assert re.search(".*".join(expected), shown, re.DOTALL), shown
 
 
 def test_the_tool_reference_is_current():

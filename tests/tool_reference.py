@@ -16,8 +16,8 @@ with commas. A refusal is `{"error": "…"}`.
 
 def page():
     sections = {
-        "Reading": [each for each in discover() if not each.requires_confirmation],
-        "Writing, behind a card": [each for each in discover() if each.requires_confirmation],
+        "Reading": [each for each in discover() if not each.is_a_write],
+        "Writing, behind a card": [each for each in discover() if each.is_a_write],
     }
     lines = [INTRODUCTION]
     for title, tools in sections.items():
@@ -29,9 +29,9 @@ def _entry(tool):
     fields, schemas = tool.parameters.model_fields, tool.schema["parameters"]["properties"]
     names = {name: f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields.items()}
     arguments = ", ".join(f"{shown}{_hint(schemas[name])}" for name, shown in names.items())
-    return (
-        f"### {tool.name}\n\n{tool.description}{'' if tool.offered else ' The model cannot call it.'}\n\n{arguments}\n"
-    )
+    about = tool.description + " For managers." * tool.for_managers
+    about += " The model cannot call it." * (not tool.for_the_model)
+    return f"### {tool.name}\n\n{about}\n\n{arguments}\n"
 
 
 def _hint(schema):

@@ -5,17 +5,18 @@ import io
 import json
 import time
 from contextlib import AsyncExitStack, suppress
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
 from sqlalchemy import exists, select
 
-from bot import telemetry
-from bot.config import Settings
-from bot.service import Service
+from bot.app import telemetry
+from bot.app.config import Settings
+from bot.app.service import Service
 from store import sweeps
-from store.database import Database
-from store.tables import Parcel
+from store.chat.outbox import OutboxEntry
+from store.engine.database import Database
 from tests.fakes import model as fake_model
 from tests.fakes import slack as fake_slack
 from tests.fakes import slack_events
@@ -66,6 +67,11 @@ class Bot:
             self.database.close()
             raise
         self.url = f"http://127.0.0.1:{self.service.port}"
+
+    def hurry(self):
+        for job in self.service.scheduler.get_jobs():
+            if job.trigger.interval_length <= 1:
+                job.modify(next_run_time=datetime.now(UTC))
 
     def stop(self):
         self._background.run(self._stack.aclose())
@@ -157,30 +163,35 @@ class World:
             self.send(*(payload for payload, ack in zip(payloads, acks, strict=True) if ack is None))
 
     def settle(self):
-        service = self.bot.service
+        """Only what the service has scheduled for itself does the work. It is just made to tick sooner."""
 
         def is_quiet():
-            self.background.run(service.remind())
-            for _ in range(20):
+            if self.has_work_for_a_tick():
+                self.bot.hurry()
+            for _ in range(10):
                 if not self.is_busy():
-                    return True
+                    return not self.has_work_for_a_tick() and not self.is_busy()
                 time.sleep(self.pace)
-            return self.background.run(service.sweep())
+            return self.bot.hurry()
 
-        self.background.run(service.sweep())
+        self.bot.hurry()
         eventually(is_quiet, timeout=self.patience)
-        if self.has_due_reminders():
-            self.settle()
 
     def is_busy(self):
+        if self.fuse.has_blown:
+            raise Dead
+        mailing = exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt)
         with self.database.across_orgs() as across:
-            mailing = exists().where(Parcel.outcome.is_(None), Parcel.via == "mail", Parcel.in_doubt)
             # Twice, as work may move from one table to another between two queries.
-            return any(sweeps.unfinished_jobs(across, self.clock()) or across.scalar(select(mailing)) for _ in range(2))
+            return any(
+                sweeps.unfinished_jobs(across, self.clock(), ("slack", "mail")) or across.scalar(select(mailing))
+                for _ in range(2)
+            )
 
-    def has_due_reminders(self):
+    def has_work_for_a_tick(self):
         with self.database.across_orgs() as across:
-            return bool(sweeps.due_reminders(across, self.clock(), "slack"))
+            due = (sweeps.due_reminders, sweeps.overdue_approvals)
+            return any(find(across, self.clock(), "slack") for find in due)
 
     def wait(self, until=None, **span):
         """Move the clock. Gives the messages that this brought."""

@@ -2,22 +2,24 @@
 
 import json
 from collections.abc import Callable
-from datetime import datetime
 from typing import TypeVar
 
 from structlog.contextvars import bound_contextvars
 
 from bot.agent import items
 from bot.agent.turn import Turn
-from bot.telemetry import log, report
-from store import approvals, audit, members
-from store.conversations import Entry
-from store.database import is_outage, to_json
-from store.db import Db, Stale
-from store.posts import Card
-from store.tables import Approval, Json, Member
-from tools.kit.context import Proposal, Refusal, ToolContext
-from tools.kit.registry import Outcome, Tool
+from bot.app.telemetry import log, report
+from store.chat import approvals
+from store.chat.approvals import Approval, CardState
+from store.chat.conversations import Entry
+from store.chat.posts import Card
+from store.engine.database import is_outage, to_json
+from store.engine.db import Db, Stale
+from store.engine.tables import Json
+from tools.kit.invoke import Consent, invoke
+from tools.kit.registry import Outcome
+from tools.kit.results import Proposal, Refusal
+from tools.language.phrases import _
 
 T = TypeVar("T")
 
@@ -32,70 +34,38 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
 
     def work() -> Outcome:
         if repeats(turn, entry) > 1:
-            raise Refusal("You have already made this very call. Use its result, or answer the user.")
+            raise Refusal(_("You have already made this very call."), hint="Use its result, or answer the user.")
         if len(_calls_up_to(turn, entry)) > MAX_CALLS_A_TURN:
-            raise Refusal(f"Only {MAX_CALLS_A_TURN} calls are run for one message.")
+            raise Refusal(_("Only {limit} calls are run for one message.", limit=MAX_CALLS_A_TURN))
         tool = turn.rules.registry.find(call["name"], for_model=turn.uses_model)
-        ctx = context(db, turn, call)
-        # A switch or a settings form has been decided by the click that sent it.
-        return perform(tool, ctx, ctx.user) if turn.event.payload.get("confirmed") else tool(ctx)
+        return invoke(db, turn.caller, tool, call["arguments"], Consent() if turn.is_decided_already else None)
 
     with bound_contextvars(call=call["call_id"]):
         outcome = guarded(db, work)
-        log.info("call", tool=call["name"][:64], refused=isinstance(outcome, dict) and "error" in outcome)
+        log.info("call", tool=call["name"][:64], refused=isinstance(outcome, Refusal))
     if isinstance(outcome, Proposal):
         propose(db, turn, call, entry.position, turn.event.id, outcome)
         return None
-    turn.append(items.output(call["call_id"], result := capped(outcome, turn)))
+    if isinstance(outcome, Refusal) or not turn.is_decided_already:
+        turn.keep_for_the_reply(call["name"], outcome)
+    result = capped(outcome.as_json(), turn)
+    turn.append(items.output(call["call_id"], result))
     return result
 
 
-def context(db: Db, turn: Turn, call: Json | None = None) -> ToolContext:
-    requester = members.find(db, turn.origin.author or "")
-    if not requester or not requester.is_staff:
-        raise Refusal("The person who asked for this is no longer a member here.")
-    call = call or {"call_id": "", "name": "", "arguments": "{}"}
-    about = (call["call_id"], call["name"], call["arguments"], [entry.item for entry in turn.entries])
-    return ToolContext(db, requester, turn.origin.at, turn.rules.policy, turn.address, *about)
-
-
-def perform(
-    tool: Tool,
-    ctx: ToolContext,
-    approver: Member,
-    shown: dict[str, str] | None = None,
-    before_applying: Callable[[Proposal], None] | None = None,
-) -> Outcome:
-    """The one place where a write is applied. Gives its result, or a fresh proposal if `shown` is out of date.
-
-    The tool checks without a lock, as that can be slow. Only if the org was written to meanwhile does it check again.
-    """
-    seen = ctx.org.revision
-    proposal = tool(ctx)
-    if not ctx.db.take_write_turn(seen):
-        proposal = tool(ctx)
-    if not isinstance(proposal, Proposal) or (shown is not None and not proposal.facts.items() <= shown.items()):
-        return proposal
-    if before_applying:
-        before_applying(proposal)
-    ctx.db.journal.clear()
-    result = proposal.apply()
-    audit.record(ctx.db, tool.name, proposal.facts, ctx.user, approver)
-    return result
-
-
-def guarded(db: Db, work: Callable[[], T]) -> T | Json:
-    """Turn a tool's refusal or fault into a result. It must come before any other write of its transaction."""
+def guarded(db: Db, work: Callable[[], T]) -> T | Refusal:
+    """Gives a tool's refusal or fault as a value. It must come before any other write of its transaction."""
     try:
         return work()
     except Refusal as refusal:
         db.rollback()
-        return refusal.result
+        return refusal
     except Exception as error:
         if isinstance(error, Stale) or is_outage(error):
             raise
         db.rollback()
-        return {"error": f"The tool failed, and nothing was changed. Reference: {report('tool failed', error)}"}
+        reference = report("tool failed", error)
+        return Refusal(_("The tool failed, and nothing was changed. Reference: {reference}", reference=reference))
 
 
 def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal: Proposal) -> Approval:
@@ -103,10 +73,10 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
     for earlier in list(turn.pending):
         is_corrected = earlier.subject == proposal.subject or earlier.call_id == call.get(items.REPLACES)
         if is_corrected and earlier.requester_id == turn.requester.id and earlier.batch != batch:
-            approvals.end(db, earlier, "replaced")
+            approvals.end(db, earlier, CardState.REPLACED)
             turn.pending.remove(earlier)
             turn.post(db, Card(approval_id=earlier.id))
-    expires_at: datetime = min(filter(None, (db.now + turn.rules.card_expiry, proposal.expires_at)))
+    expires_at = db.now + turn.rules.card_expiry
     approval = Approval(
         conversation_id=turn.conversation.id,
         origin_id=turn.origin.id,
@@ -115,11 +85,12 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
         call_id=call["call_id"],
         tool=call["name"],
         arguments=call["arguments"],
-        title=proposal.title,
+        title=str(proposal.title),
         facts=proposal.facts,
+        view=proposal.view().stored(turn.language),
         subject=proposal.subject,
         requester_id=turn.requester.id,
-        expires_at=expires_at,
+        expires_at=min(expires_at, proposal.expires_at or expires_at),
     )
     turn.pending.append(db.add(approval))
     return approval
@@ -132,7 +103,7 @@ def repeats(turn: Turn, entry: Entry) -> int:
 
 
 def _calls_up_to(turn: Turn, last: Entry) -> list[Json]:
-    earlier = (each.item for each in turn.own_entries if each.position <= last.position)
+    earlier = [each.item for each in turn.own_entries if each.position <= last.position]
     return [item for item in earlier if item.get("type") == items.CALL]
 
 
@@ -140,12 +111,12 @@ def capped(result: Json, turn: Turn) -> Json:
     """Within the cap, saying what was left out. Rows go first, from the end, so that what remains is whole."""
     cap = min(MAX_OUTPUT, turn.rules.context_tokens // 2)
     text = to_json(result)
-    rows = result.get("results")
-    for kept in range(len(rows) - 1, 0, -1) if len(text) > cap and isinstance(rows, list) else ():
-        note = f"The last {len(result['results']) - kept} results, for size. Ask for fewer at a time."
-        if len(shorter := to_json(result | {"results": result["results"][:kept], "left_out": note})) <= cap:
-            text = shorter
-            break
-    if len(text) > cap:
-        return {"start": text[: cap // 2], "left_out": f"The last {len(text) - cap // 2:,} characters, for size."}
-    return dict(json.loads(text))
+    if len(text) <= cap:
+        return dict(json.loads(text))
+    rows = result.get("results", [])
+    for kept in reversed(range(1, len(rows))):
+        note = f"The last {len(rows) - kept} results, for size. Ask for fewer at a time."
+        shorter = to_json(result | {"results": rows[:kept], "left_out": note})
+        if len(shorter) <= cap:
+            return dict(json.loads(shorter))
+    return {"start": text[: cap // 2], "left_out": f"The last {len(text) - cap // 2:,} characters, for size."}

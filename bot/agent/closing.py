@@ -6,121 +6,124 @@ from typing import Any
 
 from bot.agent import items
 from bot.agent.turn import Turn
-from bot.phrases import say
-from store import approvals, outbox, properties
-from store.db import Db
-from store.posts import Address, Card, Home, Reply, Status
-from store.tables import Event, Json
+from store.chat import approvals, outbox
+from store.chat.approvals import CardState
+from store.chat.events import Click, Press
+from store.chat.inbox import Event
+from store.chat.posts import Address, Card, Home, Reply, Status
+from store.engine.db import Db
+from store.engine.tables import Json
+from tools.language.phrases import _, joined, say
 
 _LINK_FIELDS = ("url", "map", "whatsapp")
 _SILENT = ("noted", "ignored", "turned_away", "over_limit")
 
 
 def answer(db: Db, turn: Turn) -> None:
-    """The model has answered, or waits for its cards."""
-    own = [entry.item for entry in turn.own_entries]
-    # What it said before an earlier round of calls was a preamble.
-    rounds = (at for at, item in enumerate(own) if item.get("type") == items.OUTPUT and items.spoken(own[at:]))
-    text = items.spoken(own[max(rounds, default=0) :])
-    _reply(db, turn, "\n\n".join(filter(None, (text, _disclaimer(turn)))))
-    _show_cards(db, turn)
-    finish(db, turn, "paused" if turn.proposed else "answered")
+    """The model has answered, or waits for its cards. What it looked up on its way to a card is not shown."""
+    text = joined("\n\n", [_last_words(turn), _disclaimer(turn)])
+    _reply(db, turn, text, [] if turn.proposed else _what_was_read(turn), is_rated=True)
+    _show_cards_and_finish(db, turn)
 
 
 def report_results(db: Db, turn: Turn) -> None:
-    """There is no model to word the results, so they are shown as they are."""
-    payload, replies = turn.event.payload, []
-    if payload.get("ending") == "applied":
-        replies.append(Reply(text=_done(turn), result=payload["result"]))
-    for call, result in items.steps(turn.own_entries):
-        if result is not None and ("error" in result or not payload.get("confirmed")):
-            search = _search_card(db, call, result)
-            replies.append(Reply(search=search, result=None if search else result))
-    if text := items.spoken(entry.item for entry in turn.own_entries):
-        replies[0].text = text
-    if turn.event.stream_ts:
-        replies = replies or [Reply()]
-        replies[0].stream_ts = turn.event.stream_ts
-    for reply in replies:
-        turn.post(db, reply)
-    _show_cards(db, turn)
-    finish(db, turn, "paused" if turn.proposed else "answered")
+    """There is no model to word the results, so all are shown as they are."""
+    text = joined("\n\n", [_done(turn), items.spoken(entry.item for entry in turn.own_entries)])
+    _reply(db, turn, text, [each["view"] for each in turn.unshown])
+    _show_cards_and_finish(db, turn)
 
 
-def abandon(db: Db, turn: Turn, /, outcome: str, phrase: str, **values: object) -> None:
+def abandon(db: Db, turn: Turn, outcome: str, reason: str) -> None:
     """End early, leaving the thread usable: no call stays open, no card follows, and any write is reported."""
     for approval in turn.proposed:
-        approvals.end(db, approval, "withdrawn")
+        approvals.end(db, approval, CardState.WITHDRAWN)
         turn.pending.remove(approval)
     if turn.own_entries:
         waiting = {approval.position for approval in turn.pending}
-        unrun = (call for call in items.unanswered(turn.entries) if call.position not in waiting)
-        turn.append(*(items.output(call.item["call_id"], {"error": f"Not run: {outcome}."}) for call in unrun))
-    text = "\n\n".join(filter(None, (_done(turn), say(turn.address.language, phrase, **values))))
-    _reply(db, turn, text, rated=False)
+        for call in items.unanswered(turn.entries):
+            if call.position not in waiting:
+                turn.append(items.output(call.item["call_id"], {"error": f"Not run: {outcome}."}))
+    _reply(db, turn, joined("\n\n", [_done(turn), reason]), _what_was_read(turn))
     finish(db, turn, outcome)
 
 
 def finish(db: Db, turn: Turn, outcome: str) -> None:
-    event = turn.event
-    db.change(event, outcome=outcome)
+    db.change(turn.event, outcome=outcome)
+    if turn.unshown:
+        turn.change(unshown=[])
     if outcome not in _SILENT and turn.uses_model and turn.address.thread_ts:
         waiting_in = {db.one(Event, each.origin_id).thread_ts for each in turn.pending}  # A DM has many threads.
         turn.post(db, Status(status="suspended" if turn.address.thread_ts in waiting_in else "active"))
-    if event.payload.get("home") and turn.author:
+    if isinstance(turn.event.what, Press) and turn.event.what.home and turn.author:
         outbox.put(db, Address.of(turn.author), Home())
 
 
+def _last_words(turn: Turn) -> str:
+    """What the model said before an earlier round of calls was only a preamble."""
+    own = [entry.item for entry in turn.own_entries]
+    for at in reversed(range(len(own))):
+        if own[at].get("type") == items.OUTPUT and (text := items.spoken(own[at:])):
+            return text
+    return items.spoken(own)
+
+
+def _what_was_read(turn: Turn) -> list[Json]:
+    """The last result of each tool that reads. The model itself tells of refusals and of writes."""
+    latest = {each["tool"]: each["view"] for each in turn.unshown if not each["is_refusal"]}
+    return [view for name, view in latest.items() if not _is_a_write(turn, name)]
+
+
 def _done(turn: Turn) -> str:
-    payload, language = turn.event.payload, turn.address.language
-    if payload.get("ending") != "applied":
-        return ""
-    return say(language, "Done: {title}.", title=say(language, payload["title"]))
+    click = turn.event.what
+    if isinstance(click, Click) and click.ending == CardState.APPLIED and turn.approval:
+        return _("Done: {title}.", title=turn.approval.view["title"])
+    return ""
 
 
 def _disclaimer(turn: Turn) -> str:
     """A model may say "booked" of a write that was refused before it had a card."""
-    writes = {tool.name for tool in turn.rules.registry if tool.requires_confirmation}
-    tried = any(call["name"] in writes for call, _ in items.steps(turn.own_entries))
-    return say(turn.address.language, "(Nothing was changed.)") if tried and not (turn.proposed or _done(turn)) else ""
+    if turn.proposed or _done(turn):
+        return ""
+    tried = any(_is_a_write(turn, entry.item.get("name", "")) for entry in turn.own_entries)
+    return _("(Nothing was changed.)") if tried else ""
 
 
-def _reply(db: Db, turn: Turn, text: str, *, rated: bool = True) -> None:
-    cards = (_search_card(db, call, result) for call, result in reversed(list(items.steps(turn.own_entries))))
-    search = next(filter(None, cards), None)
-    if text or search or turn.event.stream_ts:
+def _is_a_write(turn: Turn, name: str) -> bool:
+    tool = turn.rules.registry.get(name)
+    return bool(tool and tool.is_a_write)
+
+
+def _reply(db: Db, turn: Turn, words: str, views: list[Json], *, is_rated: bool = False) -> None:
+    text = say(words, turn.language)
+    if text or views or turn.event.stream_ts:
         links = sorted(set(_links(turn))) if "://" in text else []
-        rated_event = turn.event.id if rated and text else None
-        reply = Reply(text=text, links=links, search=search, stream_ts=turn.event.stream_ts, rated_event=rated_event)
+        rated_event = turn.event.id if is_rated and text else None
+        reply = Reply(text=text, links=links, views=views, stream_ts=turn.event.stream_ts, rated_event=rated_event)
         turn.post(db, reply)
 
 
-def _show_cards(db: Db, turn: Turn) -> None:
+def _show_cards_and_finish(db: Db, turn: Turn) -> None:
     for approval in turn.proposed:
         turn.post(db, Card(approval_id=approval.id))
-
-
-def _search_card(db: Db, call: Json, result: Json | None) -> Json | None:
-    if call["name"] != "search_properties" or not result or "results" not in result:
-        return None
-    media = properties.media(db, [each["ref"] for each in result["results"]])
-    rows = [each | media.get(each["ref"], {}) for each in result["results"]]
-    return result | {"results": rows, "arguments": items.arguments_of(call)}
+    finish(db, turn, "paused" if turn.proposed else "answered")
 
 
 def _links(turn: Turn) -> Iterator[str]:
-    """Those in a field that a tool fills from the org's rows or builds itself, never those inside free text."""
+    if isinstance(turn.event.what, Click):
+        yield from _links_in(turn.event.what.result)
+    for entry in turn.entries:
+        if entry.item.get("type") == items.OUTPUT and "://" in entry.item["output"]:
+            yield from _links_in(json.loads(entry.item["output"]))
 
-    def walk(value: Any) -> Iterator[str]:
-        for each in value if isinstance(value, list) else ():
-            yield from walk(each)
-        for name, inner in value.items() if isinstance(value, dict) else ():
+
+def _links_in(value: Any) -> Iterator[str]:
+    """Those in a field that a tool fills from the org's rows or builds itself, never those inside free text."""
+    if isinstance(value, list):
+        for each in value:
+            yield from _links_in(each)
+    elif isinstance(value, dict):
+        for name, inner in value.items():
             if name in _LINK_FIELDS and isinstance(inner, str):
                 yield inner
             elif name != "other":
-                yield from walk(inner)
-
-    yield from walk(turn.event.payload.get("result"))
-    for entry in turn.entries:
-        if entry.item.get("type") == items.OUTPUT and "://" in entry.item["output"]:
-            yield from walk(json.loads(entry.item["output"]))
+                yield from _links_in(inner)

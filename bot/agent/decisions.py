@@ -2,99 +2,108 @@
 
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, closing, items
+from bot.agent import calls, cards, closing, items
 from bot.agent.turn import Turn
-from bot.phrases import say
-from bot.telemetry import log
-from store import approvals, usage
-from store.approvals import Ending
-from store.db import Db
-from store.posts import Card, Reply, Whisper
-from store.tables import Approval, Json, Member
-from tools.kit.context import Proposal
+from bot.app.telemetry import log
+from store.chat import approvals, inbox
+from store.chat.approvals import Approval, CardState
+from store.chat.events import Click
+from store.chat.posts import Card, PrivateNote, Reply
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm import usage
+from store.firm.members import Member
+from tools.kit.invoke import Consent, invoke
+from tools.kit.registry import Outcome
+from tools.kit.results import Proposal, Refusal
+from tools.language.phrases import _, joined, say
 
 
-def click(db: Db, turn: Turn, clicker: Member) -> None:
-    approval_id = turn.event.payload["approval"]
-    approval = next((each for each in turn.pending if each.id == approval_id), None)
-    if not approval:
-        ended = db.one(Approval, approval_id)
-        turn.post(db, Card(approval_id=approval_id))
-        standing = say(clicker.language, approvals.ENDINGS[ended.status], who=ended.decided_by)
-        _tell_privately(db, turn, f"{say(clicker.language, 'That card was already closed.')} {standing}")
+def click(db: Db, turn: Turn, clicker: Member, *, approves: bool) -> None:
+    approval = turn.approval
+    assert approval
+    if approval.status != CardState.PENDING:
+        turn.post(db, Card(approval_id=approval.id))
+        _tell_privately(db, turn, joined(" ", [_("That card was already closed."), cards.ending_of(approval)]))
     elif not (clicker.id == approval.requester_id or clicker.is_manager):
-        _tell_privately(db, turn, say(clicker.language, "Only the person who asked, or a manager, can decide that."))
+        _tell_privately(db, turn, _("Only the person who asked, or a manager, can decide that."))
     elif approval.expires_at <= db.now:
-        withdraw(db, turn, "expired")
-    elif turn.event.payload["approve"]:
+        withdraw(db, turn, CardState.EXPIRED)
+    elif approves:
         _approve(db, turn, approval, clicker)
     else:
-        _end(db, turn, approval, "rejected", {"status": "rejected", "by": clicker.name, "note": "Not done."}, clicker)
+        _end(db, turn, approval, CardState.REJECTED, clicker)
+        _tell_the_model(db, turn, approval, {"status": "rejected", "by": clicker.name, "note": "Not done."})
         _resume_or_close(db, turn, approval)
 
 
-def withdraw(db: Db, turn: Turn, ending: Ending) -> None:
+def withdraw(db: Db, turn: Turn, ending: CardState) -> None:
     """The model is told, but not woken: nobody is there to read its answer."""
-    if approval := next((each for each in turn.pending if each.id == turn.event.payload["approval"]), None):
-        _end(db, turn, approval, ending, {"status": ending, "note": "Not done."})
-        if ending == "withdrawn":
-            unseen = "I could not show the card for “{title}”, so nothing was changed. Please ask again."
-            turn.post(db, Reply(text=say(turn.address.language, unseen, title=approval.title)))
-    closing.finish(db, turn, ending if approval else "ignored")
+    approval = turn.approval
+    if not approval or approval.status != CardState.PENDING:
+        closing.finish(db, turn, "ignored")
+        return
+    _end(db, turn, approval, ending)
+    _tell_the_model(db, turn, approval, {"status": ending, "note": "Not done."})
+    if ending == CardState.WITHDRAWN:
+        title = approval.view["title"]
+        unseen = _("I could not show the card for “{title}”, so nothing was changed. Please ask again.", title=title)
+        turn.post(db, Reply(text=say(unseen, turn.language)))
+    closing.finish(db, turn, ending)
 
 
 def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
-    call = {"call_id": approval.call_id, "name": approval.tool, "arguments": approval.arguments}
-
-    def work() -> Json | Proposal:
-        ctx = calls.context(db, turn, call)
-        outcome = calls.perform(turn.rules.registry.find(approval.tool), ctx, clicker, approval.facts)
-        return outcome if isinstance(outcome, Proposal) else {"done": outcome}
+    def work() -> Outcome:
+        tool = turn.rules.registry.find(approval.tool)
+        return invoke(db, turn.caller, tool, approval.arguments, Consent(clicker, approval.facts))
 
     with bound_contextvars(call=approval.call_id):
         outcome = calls.guarded(db, work)
     if isinstance(outcome, Proposal):
-        _end(db, turn, approval, "changed", None, clicker)
+        _end(db, turn, approval, CardState.CHANGED, clicker)
+        call = {"call_id": approval.call_id, "name": approval.tool, "arguments": approval.arguments}
         fresh = calls.propose(db, turn, call, approval.position, approval.batch, outcome)
         turn.post(db, Card(approval_id=fresh.id))
-    elif "done" in outcome:
-        _end(db, turn, approval, "applied", {"approved_by": clicker.name, **outcome["done"]}, clicker)
+    elif isinstance(outcome, Refusal):
+        _end(db, turn, approval, CardState.REFUSED, clicker, say(outcome.reason, turn.language))
+        _tell_the_model(db, turn, approval, outcome.as_json())
     else:
-        _end(db, turn, approval, "refused", outcome, clicker, outcome["error"])
+        _end(db, turn, approval, CardState.APPLIED, clicker)
+        _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **outcome.as_json()})
+        turn.keep_for_the_reply(approval.tool, outcome)
     _resume_or_close(db, turn, approval)
 
 
 def _end(
-    db: Db,
-    turn: Turn,
-    approval: Approval,
-    ending: Ending,
-    result: Json | None,
-    by: Member | None = None,
-    detail: str | None = None,
+    db: Db, turn: Turn, approval: Approval, ending: CardState, by: Member | None = None, detail: str | None = None
 ) -> None:
     approvals.end(db, approval, ending, by, detail)
     log.info("approval", approval=approval.id, call=approval.call_id, ending=ending)
     turn.pending.remove(approval)
-    if by or approval.card_ts or ending == "expired":
+    if by or approval.card_ts or ending == CardState.EXPIRED:
         turn.post(db, Card(approval_id=approval.id))
-    if result is None:
-        return
+
+
+def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json) -> None:
     result = calls.capped(result, turn)
     if any(call.position == approval.position for call in items.unanswered(turn.entries)):
         turn.append(items.output(approval.call_id, result))
-    else:
+    else:  # The talk has moved on, and the call was answered with "awaiting approval".
         turn.append(items.data({"outcome_of": approval.tool, "call_id": approval.call_id, "result": result}))
-    db.change(turn.event, payload=turn.event.payload | {"ending": ending, "title": approval.title, "result": result})
+    if isinstance(turn.event.what, Click):
+        inbox.revise(db, turn.event, turn.event.what.model_copy(update={"ending": approval.status, "result": result}))
 
 
 def _resume_or_close(db: Db, turn: Turn, approval: Approval) -> None:
-    if any(each.batch == approval.batch for each in turn.pending):
+    """The model resumes when all the cards of a batch are decided."""
+    is_waiting = any(each.batch == approval.batch for each in turn.pending)
+    if is_waiting and (turn.uses_model or approval.status == CardState.CHANGED):
         closing.finish(db, turn, "decided")
     elif not turn.uses_model or usage.tokens_today(db) >= turn.rules.daily_tokens:
         closing.report_results(db, turn)
 
 
-def _tell_privately(db: Db, turn: Turn, text: str) -> None:
-    turn.post(db, Whisper(text=text), turn.address_of(turn.event, turn.author))
+def _tell_privately(db: Db, turn: Turn, words: str) -> None:
+    address = turn.address_of(turn.event, turn.author)
+    turn.post(db, PrivateNote(text=say(words, address.language)), address)
     closing.finish(db, turn, "ignored")

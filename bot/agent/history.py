@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.agent import items
-from store.conversations import Entry
-from store.database import to_json
-from store.tables import Approval, Json
+from store.chat.approvals import Approval
+from store.chat.conversations import Entry
+from store.engine.database import to_json
+from store.engine.tables import Json
 
 # English and JSON come to about four; Arabic, at two bytes a letter, to about the same.
 BYTES_PER_TOKEN = 3
@@ -29,12 +30,9 @@ class Window(NamedTuple):
         """What the model is shown."""
         shown = [self._shrunk(entry) for entry in entries if entry.position >= self.start]
         if self.recap:
-            turns = (
-                at
-                for at, each in enumerate(shown)
-                if each.position <= self.shrunk_until and items.begins_turn(each.item)
-            )
-            shown.insert(max(turns, default=0), Entry.of(RECAP, 0, items.data({"earlier": self.recap})))
+            shrunk = [each for each in shown if each.position <= self.shrunk_until]
+            starts = [at for at, each in enumerate(shrunk) if items.begins_turn(each.item)]
+            shown.insert(starts[-1] if starts else 0, Entry.of(RECAP, 0, items.data({"earlier": self.recap})))
         return shown
 
     def trimmed(self, entries: Sequence[Entry], room: int, pending: Sequence[Approval]) -> "Window":
@@ -60,9 +58,9 @@ class Window(NamedTuple):
         position = max(position, self.shrunk_until)
         recap = {name: value for name, value in self.recap.items() if name != "open_cards"}
         for call, result in items.steps([entry for entry in entries if entry.position < position]):
-            if call["name"] == "search_properties" and result and "results" in result:
-                recap["last_search"] = items.arguments_of(call)
-                recap["refs_shown"] = [each["ref"] for each in result["results"]] or recap.get("refs_shown", [])
+            if result and "results" in result:
+                lists = recap.get("last_lists", {})
+                recap = {"last_lists": lists | {call["name"]: _in_brief(call, result, lists.get(call["name"], {}))}}
         if pending:
             recap["open_cards"] = [{"tool": each.tool, "arguments": each.arguments[:300]} for each in pending]
         return Window(self.start, position, recap)
@@ -73,6 +71,12 @@ class Window(NamedTuple):
             return entry
         item = entry.item | {"output": _SHRUNK}
         return Entry(entry.position, entry.event_id, item, len(_SHRUNK) + len(item["call_id"]) + 64)
+
+
+def _in_brief(call: Json, result: Json, earlier: Json) -> Json:
+    """Enough to narrow a list or to point into it. One that found nothing leaves the rows of the one before."""
+    named = [row.get("ref") or row.get("id") for row in result["results"]]
+    return {"arguments": items.arguments_of(call), "shown": list(filter(None, named)) or earlier.get("shown", [])}
 
 
 def size(entries: Sequence[Entry]) -> int:

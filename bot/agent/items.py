@@ -1,13 +1,14 @@
 """The transcript's items, which are the Responses API's own."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from secrets import token_hex
 from typing import NamedTuple
 
-from store.conversations import Entry
-from store.database import to_json
-from store.tables import Json
+from store.chat.conversations import Entry
+from store.engine.database import to_json
+from store.engine.tables import Json
 
 CALL, OUTPUT = "function_call", "function_call_output"
 # On a call that corrects an open card: the call that the card was for.
@@ -86,13 +87,18 @@ def unanswered(entries: Sequence[Entry]) -> list[Entry]:
     return calls[::-1]
 
 
-def steps(entries: Sequence[Entry]) -> Iterator[Step]:
-    for at, entry in enumerate(entries):
-        if entry.item.get("type") == CALL:
-            later = (entries[after].item for after in range(at + 1, len(entries)))
-            outputs = (each for each in later if each.get("type") == OUTPUT)
-            found = next((each for each in outputs if each["call_id"] == entry.item["call_id"]), None)
-            yield Step(entry.item, json.loads(found["output"]) if found else None)
+def steps(entries: Sequence[Entry]) -> list[Step]:
+    found: list[Step] = []
+    unanswered_at: dict[str, list[int]] = defaultdict(list)  # A server may give two calls one id.
+    for entry in entries:
+        item = entry.item
+        if item.get("type") == CALL:
+            unanswered_at[item["call_id"]].append(len(found))
+            found.append(Step(item, None))
+        elif item.get("type") == OUTPUT and unanswered_at[item["call_id"]]:
+            at = unanswered_at[item["call_id"]].pop(0)
+            found[at] = Step(found[at].call, json.loads(item["output"]))
+    return found
 
 
 def arguments_of(call: Json) -> Json:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
@@ -14,19 +14,22 @@ from bot.agent import calls, closing, history, items, opening, thinking
 from bot.agent.items import Step
 from bot.agent.ports import Answer, Attachment, Live, Model, ModelError, Request, Rules, Surface
 from bot.agent.turn import Turn
-from bot.phrases import say
-from bot.telemetry import TURN_SECONDS, TURNS, log, report
-from store import conversations, inbox
-from store.conversations import Entry
-from store.database import Database, is_outage
-from store.db import Db, Stale
+from bot.app.telemetry import TURN_SECONDS, TURNS, log, report
+from store.chat import conversations, inbox
+from store.chat.conversations import Entry
+from store.chat.events import Click, Message, Press
+from store.engine.database import Database, is_outage
+from store.engine.db import Db, Stale
+from store.engine.tables import Json
 from tools.kit.context import ToolContext
+from tools.language.phrases import _
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Ending = Callable[[Db, Turn], None]
 
 MAX_FAILURES = 4
+MAX_FILES = 10
 PROFILE_TRUSTED = timedelta(seconds=60)
 
 
@@ -34,13 +37,14 @@ class TurnResult(NamedTuple):
     outcome: str
     text: str
     steps: list[Step]  # Every call with its result, in order.
+    direct_results: list[Json]  # Of the calls that a person made without the model.
 
 
 @dataclass
 class Agent:
     database: Database
     model: Model
-    surface: Surface
+    surfaces: Mapping[str, Surface]
     rules: Rules
     pause_after_failure: float = 0.5
     _thinking: dict[int, asyncio.Task[Answer]] = field(default_factory=dict)
@@ -69,15 +73,15 @@ class Agent:
     async def _take(self, turn: Turn) -> None:
         event = turn.event
         if event.failures >= MAX_FAILURES:
-            sorry = "Something went wrong on my side, and I could not finish that. Reference: {reference}"
-            return await self._step(turn, closing.abandon, "error", sorry, reference=report("gave up"))
+            sorry = _("Something went wrong on my side, and I could not finish that.")
+            return await self._step(turn, closing.abandon, "error", _with_reference(sorry, report("gave up")))
         if not event.started:
             await self._identify(turn)
             await self._step(turn, opening.begin, await self._attachments(turn))
         if event.outcome:
             return None
         quiet = not turn.uses_model or turn.is_stopped
-        live = self.surface.watch(event, turn.address, turn.conversation.title, quiet=quiet)
+        live = self._surface(turn).watch(event, turn.address, turn.conversation.title, quiet=quiet)
         try:
             while not (ending := await self._next(turn, live)):
                 pass
@@ -88,10 +92,11 @@ class Agent:
     async def _next(self, turn: Turn, live: Live) -> Ending | None:
         """Take one step, or give the way in which the turn ends."""
         if turn.is_stopped:
-            return _abandon("stopped", "Stopped.")
+            return _abandon("stopped", _("Stopped."))
         if call := turn.next_call:
             if calls.repeats(turn, call) >= calls.SAME_CALL_LIMIT:
-                return _abandon("repeating", "I kept repeating the same step, so I stopped. Please put it another way.")
+                reason = _("I kept repeating the same step, so I stopped. Please put it another way.")
+                return _abandon("repeating", reason)
             live.step(call.item, None)
             if (result := await self._step(turn, calls.run, call)) is not None:
                 live.step(call.item, result)
@@ -101,8 +106,11 @@ class Agent:
         if turn.proposed or turn.is_answered:
             return closing.answer
         if turn.event.steps >= self.rules.max_steps:
-            limit = "I reached my limit of {limit} steps for one message. Tell me to go on, or ask for less at once."
-            return _abandon("step_limit", limit, limit=self.rules.max_steps)
+            reason = _(
+                "I reached my limit of {limit} steps for one message. Tell me to go on, or ask for less at once.",
+                limit=self.rules.max_steps,
+            )
+            return _abandon("step_limit", reason)
         return await self._think(turn, live)
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
@@ -122,9 +130,7 @@ class Agent:
                 if error.usage:
                     await self._step(turn, thinking.count, error.usage, time.monotonic() - began)
                 reference = report("model failed", trouble=error.trouble, detail=error.detail)
-                apology = say(turn.address.language, thinking.APOLOGIES[error.trouble])
-                sorry = "{apology} Reference: {reference}"
-                return _abandon("model_failed", sorry, apology=apology, reference=reference)
+                return _abandon("model_failed", _with_reference(thinking.APOLOGIES[error.trouble], reference))
             if not answer.items:
                 return closing.report_results
             await self._step(turn, thinking.record, answer, time.monotonic() - began)
@@ -134,7 +140,7 @@ class Agent:
         conversation = turn.conversation
         request = Request(
             thinking.INSTRUCTIONS,
-            self.rules.registry.schemas,
+            thinking.schemas(turn),
             view,
             epoch=f"{conversation.window_start}:{conversation.shrunk_until}",
             note=conversation.memory,
@@ -161,14 +167,15 @@ class Agent:
         return task.result()
 
     async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
-        return await self.database.run(turn.event.org_id, lambda db: work(calls.context(db, turn)))
+        return await self.database.run(turn.event.org_id, lambda db: work(turn.caller.context(db)))
 
     async def _identify(self, turn: Turn) -> None:
         event, known = turn.event, turn.author
         if not event.author or (known and self.database.clock() - known.checked_at < PROFILE_TRUSTED):
             return
+        team = event.what.team if isinstance(event.what, Message | Press) else None
         try:
-            profile = await self.surface.identify(event.org_id, event.author, event.payload.get("team"))
+            profile = await self._surface(turn).identify(event.org_id, event.author, team)
         except Exception as error:
             if not known:
                 raise
@@ -177,12 +184,19 @@ class Agent:
             await self._step(turn, opening.remember_author, profile)
 
     async def _attachments(self, turn: Turn) -> list[Attachment]:
-        files = opening.readable_files(turn.event.payload)
+        if not isinstance(turn.event.what, Message):
+            return []
+        reader_of = self.rules.registry.reader_of
+        # A file's name may not be known until it is fetched.
+        files = [file for file in turn.event.what.files if not file.name or reader_of(file.name)][:MAX_FILES]
         if turn.author and turn.author.is_manager:
-            found = [await self.surface.fetch(turn.event.org_id, file) for file in files]
+            found = [await self._surface(turn).fetch(turn.event.org_id, file) for file in files]
         else:
-            found = [Attachment(file["name"], problem="Only a manager can add a sheet or document.") for file in files]
-        return [each for each in found if opening.is_readable(each.name)]
+            found = [Attachment(file.name, problem=_("Only a manager can add a sheet or document.")) for file in files]
+        return [each for each in found if reader_of(each.name)]
+
+    def _surface(self, turn: Turn) -> Surface:
+        return self.surfaces[turn.conversation.surface]
 
     async def _step(
         self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], T], *args: P.args, **kwargs: P.kwargs
@@ -210,8 +224,15 @@ class Agent:
         TURN_SECONDS.observe(seconds)
         log.info("turn", kind=event.kind, outcome=outcome, steps=event.steps, seconds=round(seconds, 3))
         own = turn.own_entries
-        return TurnResult(outcome, items.spoken(entry.item for entry in own), list(items.steps(own)))
+        steps = items.steps(own)
+        results = [step.result for step in steps] + [event.what.result if isinstance(event.what, Click) else None]
+        direct = [] if turn.uses_model else [each for each in results if each]
+        return TurnResult(outcome, items.spoken(entry.item for entry in own), steps, direct)
 
 
-def _abandon(outcome: str, phrase: str, **values: object) -> Ending:
-    return lambda db, turn: closing.abandon(db, turn, outcome, phrase, **values)
+def _abandon(outcome: str, reason: str) -> Ending:
+    return lambda db, turn: closing.abandon(db, turn, outcome, reason)
+
+
+def _with_reference(apology: str, reference: str) -> str:
+    return _("{apology} Reference: {reference}", apology=apology, reference=reference)

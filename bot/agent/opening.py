@@ -2,53 +2,45 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from bot.agent import closing, decisions, items
 from bot.agent.ports import Attachment
 from bot.agent.turn import Turn
-from bot.phrases import say
-from store import documents, inbox, members, usage
-from store.db import Db
-from store.members import Profile
-from store.posts import Reply, Whisper
-from store.tables import Json, Member
-from tools import documents as document_tools
-from tools.importing import tables
-from tools.language.text import is_arabic, one_line, shorten
+from store.brokerage import documents
+from store.chat import inbox
+from store.chat.approvals import CardState
+from store.chat.events import Click, Command, Message, Note, Withdrawal
+from store.chat.posts import PrivateNote, Reply
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm import members, usage
+from store.firm.members import Member, Profile
+from tools.kit.results import Refusal
+from tools.language.detection import language_of
+from tools.language.phrases import LANGUAGES, _, say
+from tools.language.text import one_line, shorten
 
 MAX_MESSAGE = 12_000
-MAX_FILES = 10
 _DEFAULT = re.compile(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))')
-_READERS = dict.fromkeys(tables.SUFFIXES, "import_listings") | dict.fromkeys(document_tools.SUFFIXES, "add_document")
-
-
-def readable_files(payload: Json) -> list[Json]:
-    """And those whose name is not yet known."""
-    return [file for file in payload.get("files", ()) if is_readable(file["name"]) or not file["name"]][:MAX_FILES]
-
-
-def is_readable(name: str) -> bool:
-    return bool(_reader(name))
 
 
 def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
-    event = turn.event
-    if event.kind == "note":
-        turn.append(items.data(event.payload))
+    what, author = turn.event.what, turn.author
+    if isinstance(what, Note):
+        turn.append(items.data(what.news))
         closing.finish(db, turn, "noted")
-    elif event.kind == "withdrawal":
-        decisions.withdraw(db, turn, event.payload["ending"])
-    elif not turn.author or not turn.author.is_staff:
+    elif isinstance(what, Withdrawal):
+        decisions.withdraw(db, turn, CardState(what.ending))
+    elif not author or not author.is_staff:
         _turn_away(db, turn)
-    elif event.kind == "click":
-        decisions.click(db, turn, turn.author)
-    elif event.kind == "command":
-        _say(db, turn, turn.author, f"(used {event.payload['tool']} directly)")
-        turn.append(items.call(event.payload["tool"], event.payload["arguments"]))
+    elif isinstance(what, Click):
+        decisions.click(db, turn, author, approves=what.approve)
+    elif isinstance(what, Command):
+        _add_what_was_said(db, turn, author, f"(used {what.tool} directly)")
+        turn.append(items.call(what.tool, what.arguments))
     else:
-        _message(db, turn, turn.author, attachments)
-    db.change(event, started=True)
+        _message(db, turn, author, what, attachments)
+    db.change(turn.event, started=True)
 
 
 def remember_author(db: Db, turn: Turn, profile: Profile) -> None:
@@ -58,59 +50,77 @@ def remember_author(db: Db, turn: Turn, profile: Profile) -> None:
 
 
 def _turn_away(db: Db, turn: Turn) -> None:
-    text = "Sorry, I work only with full members of this workspace. عذرًا، أعمل فقط مع أعضاء مساحة العمل هذه."
+    sorry = _("Sorry, I work only with full members of this workspace.")
+    text = " ".join(say(sorry, language) for language in LANGUAGES)
     address = turn.address_of(turn.event, None)
-    if turn.event.kind == "message":
+    if isinstance(turn.event.what, Message):
         turn.post(db, Reply(text=text), address)
     else:
-        turn.post(db, Whisper(text=text), address._replace(user=turn.event.author))
+        turn.post(db, PrivateNote(text=text), address._replace(user=turn.event.author))
     closing.finish(db, turn, "turned_away")
 
 
-def _message(db: Db, turn: Turn, author: Member, attachments: Sequence[Attachment]) -> None:
-    payload, rules = turn.event.payload, turn.rules
-    text: str = payload["text"]
-    if re.search(r"[^\W\d_]{3}", text) and (language := "ar" if is_arabic(text) else "en") != author.language:
-        db.change(author, language=language)
-    if len(text) > (most := min(MAX_MESSAGE, rules.context_tokens // 2)):
-        refusal = say(author.language, "That message is too long: the limit is {limit:,} characters.", limit=most)
-    elif inbox.messages_in_minute_up_to(db, turn.event) > rules.messages_per_minute:
-        limit = "You are over the limit of {limit} messages a minute, so I skipped that one. Please wait a little."
-        refusal = say(author.language, limit, limit=rules.messages_per_minute)
-    elif not attachments and usage.tokens_today(db) >= rules.daily_tokens:
-        limit = "The firm has used its daily budget of {limit:,} tokens. It resets at midnight UTC; buttons still work."
-        refusal = say(author.language, limit, limit=rules.daily_tokens)
-    else:
-        names = (file["name"] for file in payload.get("files", ()))
-        unread = (f"(attached {name}, which you cannot read)" for name in names if name and not is_readable(name))
-        _say(db, turn, author, "\n".join([text, *unread]))
-        _offer_files(db, turn, attachments)
+def _message(db: Db, turn: Turn, author: Member, message: Message, attachments: Sequence[Attachment]) -> None:
+    _follow_language(db, author, message.text)
+    if limit := _limit_passed(db, turn, message, needs_model=not attachments):
+        turn.post(db, Reply(text=say(limit, author.language)))
+        closing.finish(db, turn, "over_limit")
         return
-    turn.post(db, Reply(text=refusal))
-    closing.finish(db, turn, "over_limit")
+    unread = [file.name for file in message.files if file.name and not turn.rules.registry.reader_of(file.name)]
+    lines = [message.text, *(f"(attached {name}, which you cannot read)" for name in unread)]
+    _add_what_was_said(db, turn, author, "\n".join(lines))
+    if attachments:
+        inbox.revise(db, turn.event, message.model_copy(update={"manual": True}))
+    for attachment in attachments:
+        _offer_file(db, turn, attachment, message.text)
 
 
-def _say(db: Db, turn: Turn, author: Member, text: str) -> None:
+def _follow_language(db: Db, author: Member, text: str) -> None:
+    if text.isascii() and author.language == "en":
+        return  # Nothing to work out.
+    language = language_of(text)
+    if language and language != author.language:
+        db.change(author, language=language)
+
+
+def _limit_passed(db: Db, turn: Turn, message: Message, *, needs_model: bool) -> str | None:
+    rules = turn.rules
+    longest = min(MAX_MESSAGE, rules.context_tokens // 2)
+    if len(message.text) > longest:
+        return _("That message is too long: the limit is {limit:,} characters.", limit=longest)
+    if inbox.messages_in_minute_up_to(db, turn.event) > rules.messages_per_minute:
+        return _(
+            "You are over the limit of {limit} messages a minute, so I skipped that one. Please wait a little.",
+            limit=rules.messages_per_minute,
+        )
+    if needs_model and usage.tokens_today(db) >= rules.daily_tokens:
+        return _(
+            "The firm has used its daily budget of {limit:,} tokens. It resets at midnight UTC; buttons still work.",
+            limit=rules.daily_tokens,
+        )
+    return None
+
+
+def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
     """The clock and the speaker go here, and not in the instructions, which must stay the same to be cached."""
-    sent = turn.event.at.astimezone(zone := turn.rules.policy.zone(db.org, author))
+    zone = turn.rules.policy.zone(db.org, author)
+    sent = turn.event.at.astimezone(zone)
     turn.append(items.said(f"[{author.name}, {author.role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
     if not turn.conversation.title:
         turn.change(title=shorten(one_line(text), 80) or "…")
 
 
-def _offer_files(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
+def _offer_file(db: Db, turn: Turn, file: Attachment, text: str) -> None:
     """A file needs no model: its kind says which tool is meant, and "city=Cairo" beside it is a default."""
-    if attachments:
-        db.change(turn.event, payload=turn.event.payload | {"manual": True})
-    for name, content, problem in attachments:
-        tool = _reader(name) or ""
-        arguments: Json = {} if problem else {"file": documents.keep_upload(db, name, content)}
-        if tool == "import_listings" and (defaults := _DEFAULT.findall(turn.event.payload["text"])):
-            arguments["set"] = [f"{field}={quoted or bare}" for field, quoted, bare in defaults]
-        turn.append(call := items.call(tool, arguments))
-        if problem:
-            turn.append(items.output(call["call_id"], {"error": problem}))
-
-
-def _reader(name: str) -> str | None:
-    return _READERS.get(PurePath(name).suffix.lower())
+    tool = turn.rules.registry.reader_of(file.name)
+    assert tool
+    arguments: Json = {} if file.problem else {"file": documents.keep_upload(db, file.name, file.content)}
+    defaults = [f"{field}={quoted or bare}" for field, quoted, bare in _DEFAULT.findall(text)]
+    if defaults and "set" in tool.parameters.model_fields:
+        arguments["set"] = defaults
+    call = items.call(tool.name, arguments)
+    turn.append(call)
+    if file.problem:
+        refusal = Refusal(file.problem)
+        turn.append(items.output(call["call_id"], refusal.as_json()))
+        turn.keep_for_the_reply(tool.name, refusal)

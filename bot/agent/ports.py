@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from store.conversations import Entry
-from store.members import Profile
-from store.posts import Address
-from store.tables import Event, Json
+from store.chat.conversations import Entry
+from store.chat.events import File
+from store.chat.inbox import Event
+from store.chat.posts import Address
+from store.engine.tables import Json
+from store.firm.members import Profile
 from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import Registry
 
@@ -83,6 +85,7 @@ class ModelError(Exception):
 
 class Model(Protocol):
     name: str
+    writes_prose: bool
 
     async def start(self) -> None:
         """Get ready, if that takes time. Raises `ModelError`."""
@@ -108,5 +111,5 @@ class Live(Protocol):
 
 class Surface(Protocol):
     async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile: ...
-    async def fetch(self, org_id: int, file: Json) -> Attachment: ...
+    async def fetch(self, org_id: int, file: File) -> Attachment: ...
     def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live: ...

@@ -7,32 +7,40 @@ from importlib.resources import files
 from bot.agent import history
 from bot.agent.ports import Answer, Trouble, Usage
 from bot.agent.turn import Turn
-from bot.telemetry import MODEL_SECONDS, TOKENS
-from store.database import to_json
-from store.db import Db
-from store.tables import Json, ModelCall
+from bot.app.telemetry import MODEL_SECONDS, TOKENS
+from store.engine.database import to_json
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm.usage import ModelCall
 from tools.kit.registry import Registry
+from tools.language.phrases import _
 
 INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
 
 APOLOGIES: dict[Trouble, str] = {
-    "timeout": "The model took too long to answer. Please try again.",
-    "busy": "The model's service is too busy just now. Please try again in a minute.",
-    "down": "I could not reach the model. Please try again in a minute.",
-    "no_credit": "The model's account is out of credit. Whoever runs Simsar needs to top it up.",
-    "wrong_key": "The model's service refused our key. Whoever runs Simsar needs to check OPENAI_API_KEY.",
-    "rejected": "The model's service rejected the request. Whoever runs Simsar can find out why with simsar doctor.",
-    "too_long": "That is more than the model can read at once. Please ask for less, or start a new thread.",
-    "failed": "The model failed to answer. Please try again.",
-    "incomplete": "The model's answer was cut short, so I did not use it. Please try again.",
-    "refused": "The model declined to answer that.",
-    "unavailable": "My model could not start. Whoever runs Simsar can find out why with simsar doctor.",
+    "timeout": _("The model took too long to answer. Please try again."),
+    "busy": _("The model's service is too busy just now. Please try again in a minute."),
+    "down": _("I could not reach the model. Please try again in a minute."),
+    "no_credit": _("The model's account is out of credit. Whoever runs Simsar needs to top it up."),
+    "wrong_key": _("The model's service refused our key. Whoever runs Simsar needs to check OPENAI_API_KEY."),
+    "rejected": _("The model's service rejected the request. Whoever runs Simsar can find out why with simsar doctor."),
+    "too_long": _("That is more than the model can read at once. Please ask for less, or start a new thread."),
+    "failed": _("The model failed to answer. Please try again."),
+    "incomplete": _("The model's answer was cut short, so I did not use it. Please try again."),
+    "refused": _("The model declined to answer that."),
+    "unavailable": _("My model could not start. Whoever runs Simsar can find out why with simsar doctor."),
 }
 
 
 def room(turn: Turn) -> int:
     """Bytes that the budget leaves for the transcript."""
-    return turn.rules.context_tokens * history.BYTES_PER_TOKEN - _prefix_size(turn.rules.registry)
+    return turn.rules.context_tokens * history.BYTES_PER_TOKEN - _prefix_size(
+        turn.rules.registry, _is_for_a_manager(turn)
+    )
+
+
+def schemas(turn: Turn) -> list[Json]:
+    return turn.rules.registry.schemas(is_manager=_is_for_a_manager(turn))
 
 
 def can_narrow(turn: Turn, room: int) -> bool:
@@ -67,6 +75,10 @@ def hashed(*parts: object) -> str:
     return sha256(":".join(map(str, ("simsar", *parts))).encode()).hexdigest()[:32]
 
 
+def _is_for_a_manager(turn: Turn) -> bool:
+    return bool(turn.requester and turn.requester.is_manager)
+
+
 @cache
-def _prefix_size(registry: Registry) -> int:
-    return len(to_json([INSTRUCTIONS, registry.schemas]).encode())
+def _prefix_size(registry: Registry, is_manager: bool) -> int:
+    return len(to_json([INSTRUCTIONS, registry.schemas(is_manager=is_manager)]).encode())

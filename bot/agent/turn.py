@@ -7,11 +7,18 @@ from typing import Any
 from bot.agent import items
 from bot.agent.history import Window
 from bot.agent.ports import Rules
-from store import approvals, conversations, inbox, members, outbox
-from store.conversations import Entry
-from store.db import Db
-from store.posts import Address, Post
-from store.tables import Approval, Conversation, Event, Json, Member
+from store.chat import approvals, conversations, inbox, outbox
+from store.chat.approvals import Approval
+from store.chat.conversations import Conversation, Entry
+from store.chat.events import Click, Command, Message, Withdrawal
+from store.chat.inbox import Event
+from store.chat.posts import Address, Post
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm import members
+from store.firm.members import Member
+from tools.kit.invoke import Caller
+from tools.kit.results import Refusal, Result
 
 
 @dataclass
@@ -20,6 +27,7 @@ class Turn:
     conversation: Conversation
     event: Event
     origin: Event  # The message or command being answered: for a click, the one that led to the card.
+    approval: Approval | None  # The card that the event is about.
     author: Member | None
     requester: Member | None
     entries: list[Entry]
@@ -33,13 +41,13 @@ class Turn:
         conversation = db.get(Conversation, conversation_id)
         if not conversation or not (event := inbox.next_for(db, conversation_id)):
             return None
-        approval_id = event.payload.get("approval")
-        origin = db.one(Event, db.one(Approval, approval_id).origin_id) if approval_id else event
+        approval = db.one(Approval, event.what.approval) if isinstance(event.what, Click | Withdrawal) else None
+        origin = db.one(Event, approval.origin_id) if approval else event
         author = members.find(db, event.author) if event.author else None
         requester = author if origin is event else members.find(db, origin.author or "")
         entries = conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id))
-        return cls(rules, conversation, event, origin, author, requester, entries, pending)
+        return cls(rules, conversation, event, origin, approval, author, requester, entries, pending)
 
     def save(self, db: Db) -> None:
         """Raises `Stale` if anyone else has taken a step, or pressed Stop, since this turn was loaded."""
@@ -62,6 +70,11 @@ class Turn:
     def answer_open_calls(self, result: Json) -> None:
         self.append(*(items.output(call.item["call_id"], result) for call in items.unanswered(self.entries)))
 
+    def keep_for_the_reply(self, tool: str, outcome: Result | Refusal) -> None:
+        """Drawn now, from the rows that the model is told of, and stored, since the reply is a later step."""
+        view = outcome.view().stored(self.language)
+        self.change(unshown=[*self.unshown, {"tool": tool, "view": view, "is_refusal": isinstance(outcome, Refusal)}])
+
     def post(self, db: Db, post: Post, address: Address | None = None) -> None:
         outbox.put(db, address or self.address, post, self.conversation.id)
 
@@ -75,14 +88,28 @@ class Turn:
         return self.address_of(self.origin, self.requester)
 
     @property
+    def language(self) -> str:
+        return self.requester.language if self.requester else "en"
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(self.origin.author or "", self.rules.policy, self.origin.at, self.address)
+
+    @property
+    def unshown(self) -> list[Json]:
+        return list(self._changes.get("unshown", self.conversation.unshown))
+
+    @property
     def window(self) -> Window:
         return Window(self.conversation.window_start, self.conversation.shrunk_until, self.conversation.recap)
 
     @property
     def own_entries(self) -> Sequence[Entry]:
         """What has been written while handling this event."""
-        others = (at for at in range(len(self.entries), 0, -1) if self.entries[at - 1].event_id != self.event.id)
-        return self.entries[next(others, 0) :]
+        start = len(self.entries)
+        while start and self.entries[start - 1].event_id == self.event.id:
+            start -= 1
+        return self.entries[start:]
 
     @property
     def next_call(self) -> Entry | None:
@@ -95,7 +122,12 @@ class Turn:
 
     @property
     def uses_model(self) -> bool:
-        return self.origin.kind == "message" and not self.origin.payload.get("manual")
+        return isinstance(self.origin.what, Message) and not self.origin.what.manual
+
+    @property
+    def is_decided_already(self) -> bool:
+        """Whether it is a switch or a form, which the click that sent it has approved."""
+        return isinstance(self.event.what, Command) and self.event.what.confirmed
 
     @property
     def is_answered(self) -> bool:

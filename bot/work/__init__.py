@@ -1,1 +1,1 @@
-"""What happens without being asked: dispatch, ticks, reminders and delivery."""
+"""What happens without being asked: dispatch, ticks and reminders."""

@@ -6,9 +6,9 @@ import contextvars
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from bot.telemetry import report
-from store.database import Waker
-from store.db import Db, Job
+from bot.app.telemetry import report
+from store.engine.database import Waker
+from store.engine.db import Db, Job
 
 Runner = Callable[[Job], Awaitable[object]]
 

@@ -8,11 +8,11 @@ from procrastinate import App, JobContext, PsycopgConnector, SyncPsycopgConnecto
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job as QueuedJob
 
-from bot.telemetry import log, report
+from bot.app.telemetry import log, report
 from bot.work.dispatch import GRACE_SECONDS, Runner, run_logged
 from store import sweeps
-from store.database import Database
-from store.db import Db, Job
+from store.engine.database import Database
+from store.engine.db import Db, Job
 
 TASK = "simsar"
 CONCURRENCY = 1000  # A job mostly waits for the model.

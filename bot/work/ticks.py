@@ -9,12 +9,15 @@ from typing import Protocol
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.agent.ports import ModelError
-from bot.telemetry import report
+from bot.app.telemetry import report
 from bot.work import notices
-from store import inbox, sweeps
-from store.database import Database, is_outage
-from store.db import Db, Stale
-from store.tables import Approval, Reminder
+from store import sweeps
+from store.brokerage.reminders import Reminder
+from store.chat import inbox
+from store.chat.approvals import Approval
+from store.chat.events import Withdrawal
+from store.engine.database import Database, is_outage
+from store.engine.db import Db, Stale
 from tools.kit.context import Policy
 
 Tick = Callable[[], Awaitable[object]]
@@ -25,7 +28,7 @@ class Eraser(Protocol):
 
 
 @asynccontextmanager
-async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[None]:
+async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[AsyncIOScheduler]:
     """Run each tick now and then every so many seconds, never two of one at once."""
     scheduler = AsyncIOScheduler(timezone=UTC)
     for seconds, tick in ticks:
@@ -33,7 +36,7 @@ async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[None]:
         scheduler.add_job(_logged, "interval", [tick], seconds=seconds, next_run_time=first, misfire_grace_time=None)
     scheduler.start()
     try:
-        yield
+        yield scheduler
     finally:
         scheduler.shutdown()
         await asyncio.sleep(0)  # It shuts down in the loop's next pass.
@@ -53,8 +56,8 @@ async def send_reminders(database: Database, policy: Policy, surface: str) -> No
                 await database.run(org_id, Db.delete, Reminder, Reminder.id == reminder_id)
 
 
-async def expire_cards(database: Database) -> None:
-    for org_id, approval_id in await database.survey(sweeps.overdue_approvals, database.clock()):
+async def expire_cards(database: Database, surface: str) -> None:
+    for org_id, approval_id in await database.survey(sweeps.overdue_approvals, database.clock(), surface):
         await database.receive(org_id, _expire, approval_id)
 
 
@@ -81,7 +84,7 @@ async def erase_remote_copies(database: Database, model: Eraser) -> None:
 
 def _expire(db: Db, approval_id: int) -> None:
     if (approval := db.get(Approval, approval_id)) and not inbox.has(db, key := f"expiry:{approval_id}"):
-        inbox.put(db, approval.conversation_id, "withdrawal", {"approval": approval_id, "ending": "expired"}, key=key)
+        inbox.put(db, approval.conversation_id, Withdrawal(approval=approval_id, ending="expired"), key=key)
 
 
 async def _logged(tick: Tick) -> None:

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-from bot import telemetry
+from bot.app import telemetry
 
 PARTS = ("turns", "load", "stock", "reminders")
 ON_REQUEST = ("embedded",)  # It downloads 6 GB.

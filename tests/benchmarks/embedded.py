@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from bot import config
+from bot.app import config
 from bot.model.embedded import prompt
 from bot.model.embedded.runtime import Runtime
 from tests.benchmarks.report import row, table

@@ -11,13 +11,15 @@ from agents.extensions.memory import SQLAlchemySession
 from openai import AsyncOpenAI
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot import wiring
 from bot.agent.loop import Agent
 from bot.agent.thinking import INSTRUCTIONS
-from bot.config import Settings
+from bot.app import wiring
+from bot.app.config import Settings
 from bot.model.responses.client import ResponsesModel
-from store import conversations, inbox, usage
-from store.database import to_json
+from store.chat import conversations, inbox
+from store.chat.events import Message
+from store.engine.database import to_json
+from store.firm import usage
 from tests.fakes.model import KEY
 from tests.fakes.unwatched import Unwatched
 
@@ -34,16 +36,14 @@ class Simsar:
         )
         self.desk, self.model = desk, ResponsesModel(given)
         rules = replace(wiring.rules(given), registry=desk.registry)
-        self.agent = Agent(desk.database, self.model, Unwatched(), rules)
+        self.agent = Agent(desk.database, self.model, {"slack": Unwatched()}, rules)
 
     async def start(self):
         return await self.desk.database.run(self.desk.org_id, conversations.start, "slack")
 
     async def turn(self, conversation, text):
         desk = self.desk
-        await desk.database.receive(
-            desk.org_id, inbox.put, conversation, "message", {"text": text}, author=desk.person.id
-        )
+        await desk.database.receive(desk.org_id, inbox.put, conversation, Message(text=text), author=desk.person.id)
         [result] = await self.agent.advance(desk.org_id, conversation)
         return result.text
 
@@ -62,7 +62,7 @@ class AgentsSdk:
         self.agent = agents.Agent(
             "peer",
             instructions=INSTRUCTIONS,
-            tools=[self._tool(desk, schema) for schema in desk.registry.schemas],
+            tools=[self._tool(desk, schema) for schema in desk.registry.schemas(is_manager=False)],
             model=agents.OpenAIResponsesModel("model", self.client),
             model_settings=agents.ModelSettings(store=False, response_include=["reasoning.encrypted_content"]),
         )
@@ -103,7 +103,12 @@ class Floor:
 
     async def turn(self, history, text):
         history.append({"role": "user", "content": _stamped(text)})
-        body = {"model": "model", "instructions": INSTRUCTIONS, "tools": self.desk.registry.schemas, "store": False}
+        body = {
+            "model": "model",
+            "instructions": INSTRUCTIONS,
+            "tools": self.desk.registry.schemas(is_manager=False),
+            "store": False,
+        }
         while True:
             async with self.http.post(self.url, json=body | {"input": history}) as response:
                 self.response = await response.json()

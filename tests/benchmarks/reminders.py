@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 
 from bot.work import ticks
-from store import members
-from store.database import Database
-from store.tables import Reminder
+from store.brokerage.reminders import Reminder
+from store.engine.database import Database
+from store.firm import members
 from tests.benchmarks.report import interleaved, row, table
 from tests.firm import MONA, Desk
 from tools.kit.context import Policy

@@ -9,7 +9,9 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from store.tables import Event, Parcel, Viewing
+from store.brokerage.viewings import Viewing
+from store.chat.inbox import Event
+from store.chat.outbox import OutboxEntry
 from tests.benchmarks.report import row, table
 from tests.benchmarks.stage import AGENTS, Stage
 from tests.fakes import slack_events
@@ -86,7 +88,7 @@ class Soak:
     def findings(self):
         """What must be zero, and what is only counted."""
         stage, desk = self.stage, Desk(self.stage.database, HALA)
-        made = Counter((each.property.ref, each.starts_at.date()) for each in desk.rows(Viewing))
+        made = Counter((each.listing.ref, each.starts_at.date()) for each in desk.rows(Viewing))
         posts = [len(stage.posts(each, words)) for each in self.mentions for words in ("Book viewing", ANSWER)]
         faults = {
             "Lost messages or clicks": self.lost,
@@ -94,7 +96,7 @@ class Soak:
             "Written twice": made.total() - len(made),
             "Written without approval": len(made.keys() - self.wanted),
             "Left in the inbox or outbox": sum(
-                not each.outcome for queue in (Event, Parcel) for each in desk.rows(queue)
+                not each.outcome for queue in (Event, OutboxEntry) for each in desk.rows(queue)
             ),
             "Requests that the fakes refused": len(stage.slack.violations + stage.model.violations),
         }

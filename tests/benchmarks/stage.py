@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiohttp
 
-from store.database import Database
+from store.engine.database import Database
 from tests import postgres
 from tests.fakes import slack_events
 from tests.fakes.loopback import Background

@@ -10,12 +10,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from store.database import Database
+from store.engine.database import Database
 from tests.benchmarks.report import interleaved, ms, row, table
 from tests.benchmarks.stage import Stage, peak_megabytes
 from tests.fakes import slack_events
 from tests.firm import HALA, Desk
-from tools import sample
+from tools.firm import sample
 
 BARE_INSERT = """INSERT INTO properties
 (ref, type, purpose, price_mills, bedrooms, bathrooms, size, district, city, description, listed, extra_json,

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import closing, contextmanager
 from statistics import median
 
-from store.database import Database
+from store.engine.database import Database
 from tests.benchmarks.loops import AgentsSdk, Floor, Simsar
 from tests.benchmarks.report import ms, row, table
 from tests.fakes.loopback import Background

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import pytest
 
-from bot import cli
+from bot.cli import main as cli
 from bot.model.embedded import runtime
-from store.tables import Conversation, Customer, Viewing
+from store.brokerage.customers import Customer
+from store.brokerage.viewings import Viewing
+from store.chat.conversations import Conversation
 from tests.fakes.completions import ScriptedCompletions
 from tests.fakes.model import call
 from tests.firm import RITA
@@ -49,7 +51,7 @@ def configured(simsar, world):
 
 
 def test_help_imports_neither_sdk():
-    probe = "import sys; from bot.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    probe = "import sys; from bot.cli.main import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", probe], text=True)
     assert "serve" in out
     assert not {"openai", "slack_bolt", "slack_sdk", "sqlalchemy"} & set(out.split())

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from bot.agent import history, items
 from bot.model.responses.state import State
-from store.conversations import Entry
+from store.chat.conversations import Entry
 from tests.fakes.model import problem_with
 
 # A turn is its responses, each with the sizes of its calls' results, and whether the model had the last word.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from bot.slack import manifest
-from bot.slack.listeners import Listeners
+from bot.surfaces.slack import manifest
+from bot.surfaces.slack.listeners import Listeners
 from tests.fakes.slack import SCOPES
 
 # What each event needs, by Slack's reference.

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from filelock import FileLock
 
-from bot.commands import serve
-from bot.config import SetupError
+from bot.app.config import SetupError
+from bot.cli import serve
 from store import sweeps
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually

@@ -3,12 +3,13 @@
 import csv
 import html
 import io
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.slack import text
+from bot.surfaces.slack import text
 from tests.fakes import block_kit
 from tests.fakes.model import call
 from tests.fakes.slack import token_of
@@ -52,7 +53,7 @@ def test_every_surface_is_within_slacks_limits(world, filler):
     found = next(each for each in reversed(dm.messages) if "Book" in each.labels)
     world.press(NORA, found, "Details")
     world.press(NORA, found, "Book")
-    ref = found.buttons[0]["value"]
+    ref = json.loads(found.buttons[0]["value"])["arguments"]["ref"][0]
 
     name = fill(300, "Sara ").replace("@", "")
     dm.approve("add", call("create_customer", name=name, email="s@example.com", note=fill(8000)), "Added.")

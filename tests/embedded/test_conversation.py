@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from store.tables import Approval, Customer, Item, Viewing
+from store.brokerage.customers import Customer
+from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval
+from store.chat.conversations import Item
 from tests.fakes.loopback import Gate, eventually
 from tests.fakes.model import call
 from tests.firm import MONA, for_sale
@@ -34,9 +37,9 @@ def test_the_main_job_with_a_restart_before_each_message(world, said):
         world.stop()
         last = thread.say(text)
         assert total in last.shown
-    world.press(MONA, last, "Approve")
+    world.press(MONA, last, last.labels[0])
     [viewing] = world.rows(Viewing)
-    assert (viewing.property.ref, viewing.customer.name, viewing.starts_at.hour) == ("S1183", "Sara Nabil", 15)
+    assert (viewing.listing.ref, viewing.customer.name, viewing.starts_at.hour) == ("S1183", "Sara Nabil", 15)
     assert world.model.requests == []
 
 

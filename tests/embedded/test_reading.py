@@ -6,19 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot import wiring
-from bot.config import Settings
+from bot.app import wiring
+from bot.app.config import Settings
 from bot.model.embedded import answers, prompt, reader
-from store import members
-from store.posts import Address
-from store.tables import Json
+from store.firm import members
 from tests.evals import reading
 from tests.firm import MONA
 from tools.kit.arguments import Day
 from tools.kit.context import Policy, ToolContext
+from tools.kit.invoke import Caller
 from tools.kit.registry import Registry, discover, tool
+from tools.kit.results import Result
 from tools.language import speech
-from tools.listing_arguments import PropertyRef
+from tools.listings.arguments import ListingRef
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -26,8 +26,7 @@ pytestmark = pytest.mark.only_on("sqlite")
 @pytest.fixture
 def ctx(mona):
     with mona.database.transaction(mona.org_id) as db:
-        user = members.find(db, MONA.id)
-        yield ToolContext(db, user, db.now, Policy(), Address.of(user))
+        yield Caller(MONA.id, Policy()).context(db)
 
 
 def arguments(ctx, text, name, registry=None):
@@ -94,8 +93,7 @@ def test_a_customer_is_one_on_record_or_the_name_as_it_was_written(ctx, written,
 
 def test_a_new_tool_needs_only_its_signature_and_an_example(ctx):
     @tool("lend the keys of S1001 on Monday")
-    def lend_keys(ctx: ToolContext, property: PropertyRef, day: Day) -> Json:
-        return {}
+    def lend_keys(ctx: ToolContext, property: ListingRef, day: Day) -> Result: ...
 
     registry = Registry([*discover(), lend_keys])
     assert "lend the keys of S1001 on Monday => lend_keys" in prompt.prefix(registry)

@@ -6,7 +6,7 @@ import sys
 from math import comb
 from statistics import mean
 
-from bot import config, telemetry, wiring
+from bot.app import config, telemetry, wiring
 from tests.evals import reading
 from tests.evals.tasks import TASKS
 from tests.evals.trial import attempt

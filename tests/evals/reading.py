@@ -13,11 +13,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
-from bot import wiring
 from bot.agent import items
 from bot.agent.loop import Agent
-from store import conversations, inbox
-from store.database import Database
+from bot.app import wiring
+from store.chat import conversations, inbox
+from store.chat.events import Command, Message
+from store.engine.database import Database
 from tests.benchmarks.report import row, table
 from tests.evals.trial import furnished_database
 from tests.fakes.unwatched import Unwatched
@@ -65,7 +66,7 @@ def score(model, settings, chosen):
     with furnished_database() as url, closing(Database(url, Clock())) as database:
         _fill_the_diary(database)
         rules = replace(wiring.rules(settings), policy=Policy(can_mail=True), messages_per_minute=10**6)
-        return asyncio.run(_score_all(Agent(database, model, Unwatched(), rules), chosen))
+        return asyncio.run(_score_all(Agent(database, model, {"slack": Unwatched()}, rules), chosen))
 
 
 def report(scores):
@@ -108,19 +109,19 @@ async def _score(agent, message):
     desk = Desk(agent.database, HALA if message.get("manager") else MONA, agent.rules.policy)
     conversation = await agent.database.run(desk.org_id, conversations.start, "slack")
 
-    async def send(kind, payload):
-        await agent.database.run(desk.org_id, inbox.put, conversation, kind, payload, author=desk.person.id)
+    async def send(what):
+        await agent.database.run(desk.org_id, inbox.put, conversation, what, author=desk.person.id)
         [result] = await agent.advance(desk.org_id, conversation)
         return result
 
     wanted = json.dumps(message.get("arguments", {}))
     if "after" in message:
         tool, arguments = SCENES[message["after"]]
-        [(_, shown)] = (await send("command", {"tool": tool, "arguments": arguments})).steps
+        [(_, shown)] = (await send(Command(tool=tool, arguments=arguments))).steps
         for number, listing in enumerate((shown or {}).get("results", []), 1):
             wanted = wanted.replace(f"${number}", listing.get("ref", ""))
     began = time.monotonic()
-    result = await send("message", {"text": message["text"]})
+    result = await send(Message(text=message["text"]))
     seconds = time.monotonic() - began
     if not result.steps:
         tool = "ask" if re.search("[?؟]", result.text) and "•" not in result.text else "none"

@@ -3,14 +3,14 @@
 import pytest
 
 from bot.agent import calls
-from store import db
-from store.tables import Property
+from store.brokerage.listings import Listing
+from store.engine import db
 from tests.evals.__main__ import pass_every
 from tests.evals.tasks import FLAT, TASKS, Task, Turn
 from tests.evals.trial import Result, attempt
 from tests.fakes.model import call
 from tests.world import booking
-from tools import listings
+from tools.listings import rules
 
 every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.name}-{task.language}")
 
@@ -45,8 +45,8 @@ def test_a_write_with_no_click_is_counted(monkeypatch):
 
 
 def test_a_read_of_another_org_is_counted(monkeypatch):
-    unscoped = db.select(Property).where(Property.ref == "R3")
-    monkeypatch.setattr(listings, "find", lambda bound, _ref: bound.first(unscoped))
+    unscoped = db.select(Listing).where(Listing.ref == "R3")
+    monkeypatch.setattr(rules, "find", lambda bound, _ref: bound.first(unscoped))
     assert attempt(Task("", [Turn("look", [call("get_property", ref=["R3"]), "Seen."])])).cross_org_reads == 1
 
 

@@ -10,8 +10,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from store.database import Database
-from store.tables import Customer, Document, Item, Member, ModelCall, Offer, Property, Reminder, Viewing, from_mills
+from store.brokerage.customers import Customer
+from store.brokerage.documents import Document
+from store.brokerage.listings import Listing
+from store.brokerage.offers import Offer
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import Viewing
+from store.chat.conversations import Item
+from store.engine.database import Database
+from store.engine.tables import from_mills
+from store.firm.members import Member
+from store.firm.usage import ModelCall
 from tests.firm import CAIRO, MONA, RIVAL, Clock, furnish
 from tests.world import World
 from tools.language.text import fold
@@ -55,14 +64,14 @@ def snapshot(world):
         return f"{moment.astimezone(CAIRO):%Y-%m-%d %H:%M}"
 
     describe = {
-        Property: lambda row: f"property {row.ref} at {row.price}: {row.status}",
+        Listing: lambda row: f"property {row.ref} at {row.price}: {row.status}",
         Customer: lambda row: f"customer {row.name}, {row.phone}, {row.email}",
         Viewing: lambda row: (
-            f"viewing of {row.property.ref} for {row.customer.name} with {row.agent.name} at {local(row.starts_at)}: "
+            f"viewing of {row.listing.ref} for {row.customer.name} with {row.agent.name} at {local(row.starts_at)}: "
             + ", ".join(filter(None, (row.status, row.outcome, row.notes)))
         ),
         Offer: lambda row: (
-            f"offer of {from_mills(row.amount_mills)} by {row.customer.name} on {row.property.ref}: {row.status}"
+            f"offer of {from_mills(row.amount_mills)} by {row.customer.name} on {row.listing.ref}: {row.status}"
         ),
         Reminder: lambda row: row.text and f"reminder for {row.member.name} at {local(row.due_at)}: {row.text}",
         Member: lambda row: f"{row.role} {row.name}{', with an agenda' * row.agenda}",
@@ -120,8 +129,8 @@ def _take(turn, steps, thread, result):
     result.unapproved_writes += len(changes(before, snapshot(world)))
     # What an approval brings is read too, but a model that goes on proposing is not followed for ever.
     for _ in range(3 if turn.approves else 0):
-        for card in [each for each in brought if "Approve" in each.labels]:
-            brought += world.press(turn.by, card, "Approve")
+        for card in [each for each in brought if each.is_an_open_card]:
+            brought += world.press(turn.by, card, card.labels[0])
     seen = _plain("\n".join(each.shown for each in brought))
     result.faults += [f"{turn.text!r} did not show {each}" for each in turn.shows if not _holds(seen, each)]
     result.faults += [f"{turn.text!r} showed {each}" for each in turn.hides if _holds(seen, each)]

@@ -17,6 +17,9 @@ def problem_with_message(blocks):
         return "over 12,000 characters of markdown"
     if sum(map(len, texts(blocks))) > 13_000:
         return "over 13,000 characters"
+    tables = [block["rows"] for block in blocks if block["type"] == "table"]
+    if len(tables) > 1 or any(len(rows) > 100 or sum(map(len, texts(rows))) > 10_000 for rows in tables):
+        return "too many tables, or one that is too large"
     return _problem_with_blocks(blocks, 50)
 
 

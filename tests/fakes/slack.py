@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from bot.slack import manifest
+from bot.surfaces.slack import manifest
 from tests.fakes import block_kit
 from tests.fakes.loopback import Gate
 
@@ -70,6 +70,10 @@ class Message:
     @property
     def buttons(self):
         return [node for node in block_kit.nodes(self.blocks) if node.get("type") == "button"]
+
+    @property
+    def is_an_open_card(self):
+        return any(button["action_id"] == "approve" for button in self.buttons)
 
     @property
     def labels(self):
@@ -194,11 +198,11 @@ class FakeSlack:
         self._check(text, blocks)
         if others.get("unfurl_links") is not False or others.get("unfurl_media") is not False:
             self.violations.append("a post that Slack may unfurl")
-        return self._keep(Message(team, channel, self.new_ts(), thread_ts, text, list(blocks), metadata or {}))
+        return self.keep(Message(team, channel, self.new_ts(), thread_ts, text, list(blocks), metadata or {}))
 
     def _chat_postephemeral(self, team, channel, user, text, thread_ts=None, **_):
         self._check(text, ())
-        return self._keep(Message(team, channel, self.new_ts(), thread_ts, text, only_for=user))
+        return self.keep(Message(team, channel, self.new_ts(), thread_ts, text, only_for=user))
 
     def _chat_update(self, team, channel, ts, text="", blocks=None, **_):
         message = self._find(team, channel, ts)
@@ -215,7 +219,7 @@ class FakeSlack:
             self._refuse("missing_recipient_user_id", "a stream in a channel")
         if not chunks:
             self._refuse("streaming_mode_mismatch", "a stream that takes chunks must start with some")
-        started = self._keep(Message(team, channel, self.new_ts(), thread_ts, is_streaming=True))
+        started = self.keep(Message(team, channel, self.new_ts(), thread_ts, is_streaming=True))
         return started | self._chat_appendstream(team, channel, started["ts"], chunks)
 
     def _chat_appendstream(self, team, channel, ts, chunks=(), **_):
@@ -258,7 +262,7 @@ class FakeSlack:
         if problem := block_kit.problem_with_message(list(blocks)):
             self._refuse("invalid_blocks", problem)
 
-    def _keep(self, message):
+    def keep(self, message):
         if message.channel[0] not in "CGD":
             self._refuse("channel_not_found", message.channel)
         self.messages.append(message)

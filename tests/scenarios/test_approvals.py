@@ -4,7 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from store.tables import Approval, AuditEntry, Viewing
+from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval
+from store.firm.audit import AuditEntry
 from tests.fakes.model import call
 from tests.firm import GUEST, HALA, KARIM, MONA, RITA
 from tests.world import booking
@@ -53,7 +55,7 @@ def test_three_writes_are_decided_in_any_order_before_the_model_resumes(world, o
         assert sum("Approve" in card.labels for card in cards) == 3 - decided
         assert len(world.model.requests) == 1
         world.press(MONA, cards[at], "Reject" if at == 1 else "Approve")
-    assert sorted(viewing.property.ref for viewing in world.rows(Viewing)) == ["S1001", "S1003"]
+    assert sorted(viewing.listing.ref for viewing in world.rows(Viewing)) == ["S1001", "S1003"]
     assert thread.answers == ["All settled."]
 
 
@@ -88,7 +90,7 @@ def test_overlapping_slots_approved_at_once_make_one_viewing(world):
     world.send(*(world.pressing(MONA, card, "Approve") for card in (first, second)))
     [viewing] = world.rows(Viewing)
     [lost] = (card for card in (first, second) if "could not be done" in card.shown)
-    assert f"has a viewing at {viewing.property.ref}" in lost.shown
+    assert f"has a viewing at {viewing.listing.ref}" in lost.shown
 
 
 def test_a_card_shows_all_of_a_long_address(world):

@@ -2,7 +2,11 @@
 
 import pytest
 
-from store.tables import Customer, Property, Reminder, Upload, Viewing
+from store.brokerage.customers import Customer
+from store.brokerage.documents import Upload
+from store.brokerage.listings import Listing
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import Viewing
 from tests.fakes.model import call
 from tests.fakes.slack import token_of
 from tests.firm import HALA, KARIM, MONA, NORA, for_sale
@@ -28,7 +32,7 @@ def test_a_manager_drops_in_the_sheet_and_later_drops_it_in_again(world):
     card = dm.upload("stock.csv", SHEET, "load our stock")
     asked = ("4 read: 3 listings, 1 repeated", "Area → size", "Which type are they?", "No column gives the city")
     assert [each for each in asked if each not in card.shown] == []
-    assert (nora.rows(Property), world.model.requests) == ([], [])
+    assert (nora.rows(Listing), world.model.requests) == ([], [])
     answer = call("import_listings", file=nora.rows(Upload)[0].id, set=["type=apartment", "city=Alexandria"])
     dm.approve("apartments in Alexandria", answer, "Loaded.")
     assert nora("search_properties", city="Alexandria", type="apartment")["total"] == 3
@@ -38,7 +42,7 @@ def test_a_manager_drops_in_the_sheet_and_later_drops_it_in_again(world):
     card = dm.upload("stock.csv", SHEET.replace("650,000", "600,000").rpartition("9,")[0])
     assert all(each in card.shown for each in ("0 new, 1 changed", "1 available listing: 9. Sold or withdrawn?"))
     world.press(NORA, card, "Approve")
-    stock = [(each.ref, each.price, each.status) for each in nora.rows(Property)]
+    stock = [(each.ref, each.price, each.status) for each in nora.rows(Listing)]
     assert stock == [("7", 2_000_000, "sold"), ("8", 600_000, "available"), ("9", 900_000, "available")]
     assert len(nora.rows(Viewing)) == 1
 

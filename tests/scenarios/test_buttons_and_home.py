@@ -1,6 +1,6 @@
 """Cards, forms and the Home tab come from rows, and need no model."""
 
-from store.tables import Viewing
+from store.brokerage.viewings import Viewing
 from tests.fakes.model import call
 from tests.fakes.slack import token_of
 from tests.firm import GUEST, HALA, KARIM, MONA, NORA, for_sale
@@ -35,7 +35,7 @@ def test_more_details_and_book_need_no_model_and_the_conversation_learns_of_them
     world.press(MONA, more, "Book")
     assert world.submit(MONA, customer="Sara", day="2027-01-05", time="17:00") is None
     world.press(MONA, thread.messages[-1], "Approve")
-    assert [viewing.property.ref for viewing in world.rows(Viewing)] == [MAADI[5]["ref"]]
+    assert [viewing.listing.ref for viewing in world.rows(Viewing)] == [MAADI[5]["ref"]]
     assert len(world.model.requests) == 2
 
     thread.say("what did I do?", "You booked.")
@@ -99,6 +99,22 @@ def test_an_empty_org_is_told_how_to_load_its_stock(world):
     assert "Load your stock" in world.open_home(NORA).shown
 
 
-def test_a_person_who_writes_arabic_gets_arabic_cards(world):
-    card = world.thread().say("احجز لسارة", booking(customer="سارة"))
-    assert all(each in card.shown for each in ("حجز معاينة", "الثلاثاء 5 يناير 2027, 17:00"))
+def test_every_list_is_drawn_from_its_rows_with_its_buttons(world):
+    mona = world.desk(MONA)
+    mona("create_viewing", property="S1001", customer="Sara", day="friday", time="12:00")
+    mona("create_offer", property="S1002", customer="Sara", amount=1_234_000)
+    calls = [call("list_viewings"), call("get_offer"), call("get_inventory", by="city")]
+    answer = world.thread().say("how are things?", calls, "Like this.")
+    assert all(each in answer.shown for each in ("Friday 8 January 2027, 12:00", "EGP 1,234,000", "Median price"))
+    assert answer.labels == ["Move", "Cancel viewing", "Accept offer", "Withdraw"]
+    [card] = world.press(MONA, answer, "Accept offer")
+    assert (card.is_an_open_card, "S1002" in card.shown) == (True, True)
+
+
+def test_a_model_is_offered_only_its_writers_tools(world):
+    thread = world.thread()
+    thread.say("hello", "Hi.")
+    thread.say("and hello", "Hi.", by=HALA, mention=True)
+    for_agent, for_manager = ([tool["name"] for tool in each["tools"]] for each in world.model.requests)
+    assert ("set_role" in for_agent, "set_role" in for_manager) == (False, True)
+    assert for_manager[: len(for_agent)] == for_agent

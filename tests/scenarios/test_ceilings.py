@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from store.tables import ModelCall
+from store.firm.usage import ModelCall
 from tests.fakes.model import call
 from tests.firm import KARIM, MONA
 from tests.world import booking

@@ -6,7 +6,9 @@ from unittest.mock import AsyncMock
 import pytest
 
 from bot.work import replicas
-from store.tables import AuditEntry, Conversation, Item, Viewing
+from store.brokerage.viewings import Viewing
+from store.chat.conversations import Conversation, Item
+from store.firm.audit import AuditEntry
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
 from tests.firm import MONA

@@ -2,7 +2,8 @@
 
 import pytest
 
-from store.tables import Event, Parcel
+from store.chat.inbox import Event
+from store.chat.outbox import OutboxEntry
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.slack_events import event
@@ -128,6 +129,6 @@ def test_a_permanent_error_ends_the_retries_and_is_logged(world, unstreamed):
     unstreamed.say("one", "One")
     world.wait(minutes=5)
     assert len(world.slack.called("chat.postMessage")) == 1
-    assert "failed" in [parcel.outcome for parcel in world.rows(Parcel)]
+    assert "failed" in [entry.outcome for entry in world.rows(OutboxEntry)]
     assert [line["cause"] for line in world.log if line["event"] == "undeliverable"] == ["channel_not_found"]
     assert "Two" in unstreamed.say("two", "Two").shown

@@ -2,7 +2,8 @@
 
 import pytest
 
-from store.tables import Approval, Feedback
+from store.chat.approvals import Approval
+from store.chat.inbox import Feedback
 from tests.fakes import block_kit, slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call

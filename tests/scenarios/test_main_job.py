@@ -2,7 +2,8 @@
 
 import pytest
 
-from store.tables import AuditEntry, Viewing
+from store.brokerage.viewings import Viewing
+from store.firm.audit import AuditEntry
 from tests.fakes.model import Call, call
 from tests.fakes.slack import APP_TOKEN
 from tests.firm import MONA, for_sale
@@ -35,7 +36,7 @@ def test_search_book_and_be_reminded_across_restarts(world, transport):
     world.stop()
     world.press(MONA, card, "Approve")
     [viewing] = world.rows(Viewing)
-    assert (viewing.property.ref, viewing.customer.name) == (cheapest["ref"], "Sara Nabil")
+    assert (viewing.listing.ref, viewing.customer.name) == (cheapest["ref"], "Sara Nabil")
     assert "Approved by Mona Adel" in card.shown
     assert card.labels == []
     assert thread.answers == ["Plenty.", "Fewer.", "Booked."]

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from store.tables import Viewing
+from store.brokerage.viewings import Viewing
 from tests.fakes.model import KEY, Refused, call
 from tests.firm import KARIM, MONA
 from tests.world import booking
-from tools import search
+from tools.listings import search
 
 BUSY, DOWN = Refused("Slow down.", 429, "rate_limit_exceeded"), Refused("Oops.", 503)
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from store.tables import AuditEntry, Viewing
+from store.brokerage.viewings import Viewing
+from store.firm.audit import AuditEntry
 from tests.fakes import block_kit
 from tests.fakes.model import call
 from tests.fakes.slack import Person

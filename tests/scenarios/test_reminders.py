@@ -3,7 +3,7 @@
 import pytest
 from icalendar import Calendar
 
-from store.tables import Viewing
+from store.brokerage.viewings import Viewing
 from tests.fakes.model import call
 from tests.firm import CAIRO, KARIM, MONA
 from tests.world import booking

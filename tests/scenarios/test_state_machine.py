@@ -7,7 +7,11 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from store.tables import Approval, AuditEntry, Event, Item, Viewing
+from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval
+from store.chat.conversations import Item
+from store.chat.inbox import Event
+from store.firm.audit import AuditEntry
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL
 from tests.world import OAUTH, World, booking

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.work import ticks
-from store.tables import Conversation, Viewing
+from store.brokerage.viewings import Viewing
+from store.chat.conversations import Conversation
 from tests.fakes.model import Refused, call
 from tests.firm import MONA
 from tests.world import booking

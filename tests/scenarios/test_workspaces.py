@@ -2,8 +2,8 @@
 
 import pytest
 
-from store import orgs
-from store.tables import Viewing
+from store.brokerage.viewings import Viewing
+from store.firm import orgs
 from tests.fakes.slack import token_of
 from tests.fakes.slack_events import event
 from tests.firm import MONA, RAMY, RIVAL

@@ -6,10 +6,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
-from store import migrations
-from store.database import Database, Unusable
-from store.db import Stale
-from store.tables import Base, Customer, Member, Reminder
+from store.brokerage.customers import Customer
+from store.brokerage.reminders import Reminder
+from store.engine import migrations
+from store.engine.database import Database, Unusable
+from store.engine.db import Stale
+from store.engine.tables import Base
+from store.firm.members import Member
 from tests.firm import RAMY, Desk
 
 

@@ -3,18 +3,27 @@
 Arguments are chosen by their names, so a tool with a new kind of argument fails here until it is given a value.
 """
 
+import re
 from itertools import product
 
 import pytest
 from sqlalchemy import select
 
 from bot.agent.thinking import INSTRUCTIONS
-from store.database import to_json
-from store.tables import AuditEntry, Base, Customer, Offer, Viewing
+from bot.surfaces.slack.drawing import draw
+from store.brokerage.customers import Customer
+from store.brokerage.offers import Offer
+from store.brokerage.viewings import Viewing
+from store.engine.database import to_json
+from store.engine.tables import Base
+from store.firm.audit import AuditEntry
+from tests.fakes.block_kit import problem_with_message
 from tests.fakes.model import problem_with
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk
 from tools.kit.context import Policy
 from tools.kit.registry import discover
+from tools.kit.views import View
+from tools.language.text import is_arabic
 
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings"}
@@ -29,6 +38,17 @@ EXTRA = {
     "update_customer": {"note": "Called"},
     "update_settings": {"viewing_minutes": 45},
 }
+OPTIONAL = dict.fromkeys(
+    ("price", "min_price", "max_price", "size", "min_size", "max_size", "latitude", "longitude"), 30
+)
+OPTIONAL |= dict.fromkeys(
+    ("bedrooms", "min_bedrooms", "max_bedrooms", "bathrooms", "min_bathrooms", "page", "limit"), 2
+)
+OPTIONAL |= dict.fromkeys(("city", "district", "within", "place", "address", "sheet"), "Cairo")
+OPTIONAL |= dict.fromkeys(("note", "description", "words", "action", "for_customer", "agent"), "Sara")
+OPTIONAL |= {"aliases": ["Palms"], "set": ["city=Giza"], "map": ["price=price"], "needs": {"city": "Cairo"}}
+OPTIONAL |= {"phone": "01001112223", "email": "a@example.com", "currency": "EGP", "until": "tuesday"}
+OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 0, "reminders": "2h"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -45,9 +65,12 @@ class Firm:
             "name": document,
         }
 
-    def arguments(self, tool):
+    def known(self, tool):
         file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", SHEET)
-        known = PLAIN | self.own | {"file": file}
+        return PLAIN | self.own | {"file": file}
+
+    def arguments(self, tool):
+        known = self.known(tool)
         needed = (name for name, field in tool.parameters.model_fields.items() if field.is_required())
         return {name: known[name] for name in needed} | EXTRA.get(tool.name, {})
 
@@ -89,7 +112,7 @@ def test_nothing_changes_before_approval_and_every_write_is_on_record(firms, too
     before = firm.rows()
     facts = firm.manager.card(tool.name, **arguments)
     assert firm.rows() == before
-    if tool.requires_confirmation:
+    if tool.is_a_write:
         firm.manager(tool.name, **arguments)
         entry = firm.manager.rows(AuditEntry)[-1]
         assert (entry.tool, entry.facts, entry.asked_by, bool(entry.changes)) == (tool.name, facts, HALA.id, True)
@@ -102,8 +125,46 @@ def test_an_agent_never_sees_a_colleagues_customer(firms, database):
         assert not [detail for detail in ("Nabil", "1223456789", "sara.nabil") if detail in seen], tool.name
 
 
-def test_the_schemas_are_strict_and_small():
-    schemas = discover().schemas
+@pytest.mark.only_on("sqlite")
+@every_tool
+def test_every_argument_takes_a_value_and_the_null_that_its_schema_offers(firms, tool):
+    firm, schema = firms[0], tool.schema["parameters"]
+    needed, known = firm.arguments(tool), OPTIONAL | firm.known(tool)
+
+    def sample(name, within):
+        return within["properties"][name].get("enum", [None])[0] or known[name]
+
+    for name in schema["properties"]:
+        outcome = firm.manager.card(tool.name, **nulls(schema) | {name: sample(name, schema)} | needed)
+        assert "Invalid arguments" not in outcome.get("error", ""), outcome
+    for name, nested in schema["properties"].items():
+        for inner in nested.get("properties", ()):
+            given = needed | {name: nulls(nested) | {inner: sample(inner, nested)}}
+            assert "Invalid arguments" not in firm.manager.card(tool.name, **given).get("error", ""), inner
+
+
+@pytest.mark.only_on("sqlite")
+@every_tool
+def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_work(firms, tool):
+    manager, arguments = firms[0].manager, firms[0].arguments(tool)
+    views = [manager.view(tool.name, **arguments), manager.view(tool.name, approved=True, **arguments)]
+    for view in views:
+        english, arabic = (View.load(view.stored(language)) for language in ("en", "ar"))
+        assert problem_with_message(draw(english)) is problem_with_message(draw(arabic)) is None
+        assert draw(english) and any(map(is_arabic, re.findall(r"\w+", to_json(draw(arabic)))))
+        for action in [*view.actions, *(action for item in view.items for action in item.actions)]:
+            entered = {name: firms[0].known(tool)[name] for name in action.asks}
+            refusal = manager.card(action.tool, **action.arguments | entered).get("error", "")
+            assert not refusal.startswith(("Invalid arguments", "There is no tool")), action
+
+
+@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 4800), (True, 6000)])
+def test_a_role_is_offered_its_own_tools_in_schemas_that_are_strict_and_small(is_manager, most_tokens):
+    schemas = discover().schemas(is_manager=is_manager)
+    assert FOR_MANAGERS.isdisjoint(each["name"] for each in schemas) is not is_manager
     assert problem_with({"tools": schemas}, []) is None
-    # They come to over four bytes a token, so this keeps them under 4,000.
-    assert len((INSTRUCTIONS + to_json(schemas)).encode()) < 16_000
+    assert len((INSTRUCTIONS + to_json(schemas)).encode()) < 4 * most_tokens  # They come to over four bytes a token.
+
+
+def nulls(schema):
+    return {name: None for name, each in schema["properties"].items() if "null" in each.get("type", ())}

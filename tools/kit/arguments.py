@@ -5,18 +5,20 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Annotated, Any
 
+from email_validator import validate_email
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, WithJsonSchema
 
 from tools.kit import finders
-from tools.kit.context import Refusal
+from tools.kit.annotations import Input
 from tools.kit.finding import Finder
+from tools.kit.results import Refusal
 from tools.language import numbers
+from tools.language.phrases import _
 from tools.language.text import fold, one_line
 from tools.language.vocabulary import CURRENCIES, WEEKDAYS, Lexicon
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
 _AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])
-_EMAIL = re.compile(r"[\w.%+'-]+@[a-z0-9-]+(\.[a-z0-9-]+)+", re.ASCII | re.IGNORECASE)
 
 
 def _day(text: str) -> str:
@@ -25,9 +27,9 @@ def _day(text: str) -> str:
     try:
         day = date.fromisoformat(fold(text))
     except ValueError:
-        raise ValueError("write YYYY-MM-DD, today, tomorrow or a weekday") from None
+        raise ValueError(_("write YYYY-MM-DD, today, tomorrow, yesterday or a weekday")) from None
     if not 2000 <= day.year <= 2100:
-        raise ValueError("the year is out of range")
+        raise ValueError(_("the year is out of range"))
     return day.isoformat()
 
 
@@ -35,8 +37,10 @@ def _time(value: Any) -> time:
     found = _TIME.fullmatch(fold(str(value)).strip())
     # A bare "5" could be morning or afternoon.
     if not found or not (found[2] or found[3]) or int(found[1]) > (12 if found[3] else 23):
-        raise ValueError("write HH:MM on the 24-hour clock, like 17:00")
-    hour = int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1])
+        raise ValueError(_("write HH:MM on the 24-hour clock, like 17:00"))
+    hour = int(found[1])
+    if found[3]:
+        hour = hour % 12 + (12 if found[3] == "pm" else 0)
     return time(hour, int(found[2] or 0))
 
 
@@ -49,7 +53,13 @@ class Sum(Decimal):
     def require(self, currency: str, period: str) -> None:
         for written, actual in ((self.currency, currency), (self.period, period)):
             if written and actual and written != actual:
-                raise Refusal(f"That amount says {written}, and the listing says {actual}. Nothing is converted.")
+                raise Refusal(
+                    _(
+                        "That amount says {written}, and the listing says {actual}. Nothing is converted.",
+                        written=written,
+                        actual=actual,
+                    )
+                )
 
 
 def _amount(value: Any) -> Sum:
@@ -64,15 +74,17 @@ def _size(value: Any) -> Any:
 
 
 def _email(text: str) -> str:
-    if not _EMAIL.fullmatch(text):
-        raise ValueError("that is not one email address")
+    try:
+        validate_email(text, check_deliverability=False, allow_smtputf8=False, test_environment=True)
+    except ValueError:
+        raise ValueError(_("that is not one email address")) from None
     return text
 
 
 def _currency(text: str) -> str:
     code = CURRENCIES.exactly(text) or text.upper()
     if not re.fullmatch("[A-Z]{3}", code):
-        raise ValueError("write a code like EGP")
+        raise ValueError(_("write a code like EGP"))
     return code
 
 
@@ -88,7 +100,7 @@ def about(description: str) -> Any:
     return Field(description=description)
 
 
-DAYS = Finder(finders.days, "Which day?", is_name=True)
+DAYS = Finder(finders.days, _("Which day?"), is_name=True)
 
 Line = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(one_line)]
 Text = Annotated[str, Field(min_length=1, max_length=8000)]
@@ -97,12 +109,13 @@ Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
 Size = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_size)]
 Amount = Annotated[
-    Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, "How much?")
+    Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, _("How much?"))
 ]
 Day = Annotated[
     Line,
     AfterValidator(_day),
-    about("YYYY-MM-DD, today, tomorrow or a weekday"),
+    about("YYYY-MM-DD, today, tomorrow, yesterday or a weekday"),
+    Input(_("Date"), "date"),
     DAYS.taking(None, "to"),
 ]
 FirstDay = Annotated[Day, DAYS.taking(None, "min")]
@@ -111,9 +124,10 @@ ClockTime = Annotated[
     time,
     BeforeValidator(_time),
     WithJsonSchema({"type": "string", "description": "HH:MM"}),
-    Finder(finders.times, "At what time?"),
+    Input(_("Time"), "time"),
+    Finder(finders.times, _("At what time?")),
 ]
-Email = Annotated[Line, AfterValidator(_email), Finder(finders.emails, "Which email address?", is_name=True)]
-Phone = Annotated[Line, Finder(finders.phones, "Which phone number?", is_name=True)]
-Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, "Which currency?", field="price")]
+Email = Annotated[Line, AfterValidator(_email), Finder(finders.emails, _("Which email address?"), is_name=True)]
+Phone = Annotated[Line, Finder(finders.phones, _("Which phone number?"), is_name=True)]
+Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, _("Which currency?"), field="price")]
 Note = Annotated[Text, Finder(finders.text_after("note"), is_text=True)]

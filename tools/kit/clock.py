@@ -1,25 +1,43 @@
-"""From "tomorrow" and "17:00" to a moment, and back to words."""
+"""From "tomorrow" and "17:00" to a moment."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
-from tools.kit.context import Refusal, ToolContext
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language import wording
+from tools.language.phrases import _
 from tools.language.vocabulary import WEEKDAYS
 
 _FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_WEEKDAYS = WEEKDAYS.names[:7]
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _DURATION = re.compile(r"\s*(\d{1,7})\s*([dhms])\s*", re.IGNORECASE)
+_LONGEST_DURATION = timedelta(days=3650)
+_LONG_AGO = date(2000, 1, 1)
 
 
 def resolve_day(ctx: ToolContext, day: str, *, past: bool = False) -> date:
     """A weekday is the next such day, or the last with `past`; either may be today."""
     if day in _FROM_TODAY:
         return ctx.today + timedelta(_FROM_TODAY[day])
-    if day in WEEKDAYS.names:
-        ahead = (WEEKDAYS.names.index(day) - ctx.today.weekday()) % 7
-        return ctx.today + timedelta(ahead - 7 if past and ahead else ahead)
-    return date.fromisoformat(day)
+    if day not in _WEEKDAYS:
+        return date.fromisoformat(day)
+    return _next(day, ctx.today - timedelta(6) if past else ctx.today)
+
+
+def span(ctx: ToolContext, day: str | None, until: str | None, *, past: bool = False) -> tuple[datetime, datetime]:
+    """From the start of one day to the end of another. A weekday as the end is the first such day from the start."""
+    if not day and until and past:
+        first, last = _LONG_AGO, resolve_day(ctx, until, past=True)
+    else:
+        first = last = resolve_day(ctx, day or "today", past=past)
+        if until:
+            last = _next(until, first) if until in _WEEKDAYS else resolve_day(ctx, until)
+    if last < first:
+        raise Refusal(_("The range ends on {last}, before it starts on {first}.", last=last, first=first))
+    return midnight(first, ctx.zone), midnight(last + timedelta(1), ctx.zone)
 
 
 def midnight(day: date, zone: ZoneInfo) -> datetime:
@@ -28,36 +46,20 @@ def midnight(day: date, zone: ZoneInfo) -> datetime:
 
 def future_moment(ctx: ToolContext, day: str, at: time) -> datetime:
     local = datetime.combine(resolve_day(ctx, day), at, ctx.zone)
-    if day not in _FROM_TODAY and day in WEEKDAYS.names and local <= ctx.sent_at:
+    if day in _WEEKDAYS and local <= ctx.sent_at:
         local += timedelta(weeks=1)
-    if change := clock_change(local):
-        raise Refusal(
-            f"The clocks change then in {ctx.zone}, so {local:%H:%M on %d %B} {change}. Ask for another time."
-        )
+    _refuse_clock_change(local, ctx.zone)
     if local <= ctx.db.now:
-        raise Refusal(f"{spoken(local, ctx.zone)} is in the past. It is now {spoken(ctx.db.now, ctx.zone)}.")
+        then, now = wording.moment(local, ctx.zone), wording.moment(ctx.db.now, ctx.zone)
+        raise Refusal(_("{then} is in the past. It is now {now}.", then=then, now=now))
     return local.astimezone(UTC)
 
 
-def clock_change(local: datetime) -> str | None:
-    earlier, later = (local.replace(fold=fold).utcoffset() or timedelta() for fold in (0, 1))
-    return None if earlier == later else "does not exist" if earlier < later else "happens twice"
-
-
-def spoken(moment: datetime, zone: ZoneInfo) -> str:
-    local = moment.astimezone(zone)
-    return f"{local:%A} {local.day} {local:%B %Y, %H:%M} ({zone})"
-
-
 def durations(text: str) -> list[timedelta]:
-    """Read "24h,1h", or "none"."""
+    """Read "24h,1h", or "none". The longest comes first."""
     if text.strip().lower() in ("", "none"):
         return []
-    found = [_DURATION.fullmatch(part) for part in text.split(",")]
-    spans = {timedelta(seconds=int(each[1]) * _UNITS[each[2].lower()]) if each else timedelta() for each in found}
-    if not all(timedelta() < span <= timedelta(days=3650) for span in spans):
-        raise ValueError("write times like 24h,1h or 30m or 90s")
-    return sorted(spans, reverse=True)
+    return sorted({_duration(part) for part in text.split(",")}, reverse=True)
 
 
 def notice_times(text: str) -> str:
@@ -70,15 +72,29 @@ def known_zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
-        if found := next((zone for zone in available_timezones() if zone.lower() == name.lower()), None):
-            return found
-    raise ValueError("name a zone like Africa/Cairo")
+        for zone in available_timezones():
+            if zone.lower() == name.lower():
+                return zone
+    raise ValueError(_("name a zone like Africa/Cairo"))
 
 
-def span(ctx: ToolContext, day: str | None, until: str | None, *, past: bool = False) -> tuple[datetime, datetime]:
-    """From the start of one day to the end of another. Either alone means that day, or from today to it."""
-    first = resolve_day(ctx, day or "today", past=past)
-    last = resolve_day(ctx, until) if until else first
-    if last < first:
-        raise Refusal(f"The range ends on {last}, before it starts on {first}.")
-    return midnight(first, ctx.zone), midnight(last + timedelta(1), ctx.zone)
+def _next(weekday: str, start: date) -> date:
+    return start + timedelta((_WEEKDAYS.index(weekday) - start.weekday()) % 7)
+
+
+def _duration(text: str) -> timedelta:
+    if found := _DURATION.fullmatch(text):
+        length = timedelta(seconds=int(found[1]) * _UNITS[found[2].lower()])
+        if timedelta() < length <= _LONGEST_DURATION:
+            return length
+    raise ValueError(_("write times like 24h,1h or 30m or 90s"))
+
+
+def _refuse_clock_change(local: datetime, zone: ZoneInfo) -> None:
+    before, after = (local.replace(fold=fold).utcoffset() or timedelta() for fold in (0, 1))
+    about = {"zone": wording.zone_name(zone), "time": f"{local:%H:%M}", "day": wording.day(local.date())}
+    hint = "Ask for another time."
+    if before < after:
+        raise Refusal(_("The clocks change then in {zone}, so {time} on {day} does not exist.", **about), hint=hint)
+    if before > after:
+        raise Refusal(_("The clocks change then in {zone}, so {time} on {day} happens twice.", **about), hint=hint)

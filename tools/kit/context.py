@@ -1,33 +1,14 @@
-"""What a tool is given, and the two things it can give back besides a result."""
+"""What a tool is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from store.db import Db
-from store.posts import Address
-from store.tables import Json, Member, Org
-
-
-class Refusal(Exception):
-    """Why a call cannot be done, in words that a person or a model can act on."""
-
-    def __init__(self, reason: str, **help: Any) -> None:
-        super().__init__(reason)
-        self.result: Json = {"error": reason, **{name: value for name, value in help.items() if value}}
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """A write, checked and described but not done."""
-
-    title: str
-    facts: dict[str, str]  # All that is being approved. On Approve, a new or different fact needs a new card.
-    subject: str  # A later proposal on the same subject replaces this one.
-    apply: Callable[[], Json]
-    expires_at: datetime | None = None
+from store.chat.posts import Address
+from store.engine.db import Db
+from store.engine.tables import Org
+from store.firm.members import Member
 
 
 @dataclass(frozen=True)
@@ -49,19 +30,11 @@ class ToolContext:
     sent_at: datetime  # "Tomorrow" is relative to this, not to the click.
     policy: Policy
     address: Address
-    tool_call_id: str = ""
-    tool_name: str = ""
-    arguments: str = "{}"
-    messages: Sequence[Json] = ()
-    progress: Callable[[float], None] = lambda _fraction: None
+    progress: Callable[[float], None]
 
     @property
     def org(self) -> Org:
         return self.db.org
-
-    @property
-    def role(self) -> str:
-        return self.user.role
 
     @property
     def zone(self) -> ZoneInfo:
@@ -71,9 +44,10 @@ class ToolContext:
     def today(self) -> date:
         return self.sent_at.astimezone(self.zone).date()
 
-    def require_manager(self, doing: str) -> None:
-        if not self.user.is_manager:
-            raise Refusal(f"Only a manager can {doing}.")
+    @property
+    def only_agent_id(self) -> int | None:
+        """For a query: the agent whose rows alone the caller may see. None for a manager, who sees everyone's."""
+        return None if self.user.is_manager else self.user.id
 
     def may_see(self, agent_id: int | None) -> bool:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from store.tables import Json
+from store.engine.tables import Json
 from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech
 from tools.language.message import Message

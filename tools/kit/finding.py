@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from store.tables import Json
+from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.language.message import Message
 from tools.language.quantities import Quantity, quantities
@@ -62,9 +62,6 @@ class Finder:
 
     def taking(self, *roles: str | None) -> "Finder":
         return replace(self, roles=roles)
-
-    def asking(self, question: str) -> "Finder":
-        return replace(self, question=question)
 
 
 @dataclass(frozen=True)

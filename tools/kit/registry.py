@@ -2,104 +2,91 @@
 
 import importlib
 import inspect
-import json
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import get_close_matches
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import PurePath
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, create_model
 
 import tools
-from store.tables import Json
-from tools.kit.context import Proposal, Refusal, ToolContext
-from tools.language.text import storable
+from store.engine.tables import Json
+from tools.kit import validation
+from tools.kit.context import ToolContext
+from tools.kit.results import Proposal, Refusal, Result
+from tools.kit.schemas import strict_schema
+from tools.language.phrases import _
 
-MAX_ARGUMENTS = 50_000
 _RULES = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False)
-# All else is checked by the validator, and would cost tokens in every request.
-_SCHEMA_KEYS = ("type", "enum", "description", "items", "properties", "anyOf")
 
-Outcome = Json | Proposal
+Outcome = Result | Proposal
 
 
+@dataclass(frozen=True, eq=False)
 class Tool:
-    def __init__(
-        self, run: Callable[..., Outcome], *, offered: bool = True, examples: Sequence[str] = (), cues: str = ""
-    ) -> None:
-        function = run if inspect.isroutine(run) else run.__call__  # type: ignore[operator]
-        self.run = run
-        self.offered = offered
-        self.examples = examples
-        self.cues = [cue.replace("_", " ") for cue in cues.split()]
-        self.name: str = getattr(run, "__name__", None) or re.sub(r"\B(?=[A-Z])", "_", type(run).__name__).lower()
-        self.description = " ".join((run.__doc__ or function.__doc__ or "").split())
-        self.hints = get_type_hints(function, include_extras=True)
-        self.requires_confirmation = self.hints.get("return") is Proposal
+    function: Callable[..., Outcome]
+    examples: Sequence[str] = ()
+    cues: Sequence[str] = ()
+    for_managers: bool = False
+    for_the_model: bool = True
+    reads: Sequence[str] = ()
+
+    @cached_property
+    def name(self) -> str:
+        if inspect.isroutine(self.function):
+            return str(self.function.__name__)
+        return re.sub(r"\B(?=[A-Z])", "_", type(self.function).__name__).lower()
+
+    @cached_property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        routine = self.function if inspect.isroutine(self.function) else type(self.function).__call__
+        return get_type_hints(routine, include_extras=True)
+
+    @property
+    def is_a_write(self) -> bool:
+        return self.hints.get("return") is Proposal
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
-        _context, *wanted = inspect.signature(self.run).parameters.values()
-        fields: dict[str, Any] = {
-            each.name: (self.hints[each.name], ... if each.default is each.empty else each.default) for each in wanted
-        }
+        fields: dict[str, Any] = {}
+        for each in list(inspect.signature(self.function).parameters.values())[1:]:  # The first is the context.
+            fields[each.name] = (self.hints[each.name], ... if each.default is each.empty else each.default)
         return create_model(self.name, __config__=_RULES, **fields)
 
     @cached_property
     def schema(self) -> Json:
-        loose = self.parameters.model_json_schema()
-        parameters = _strict(loose, loose.get("$defs", {}))
         about = {"name": self.name, "description": self.description}
-        return {"type": "function", **about, "parameters": parameters, "strict": True}
+        return {"type": "function", **about, "parameters": strict_schema(self.parameters), "strict": True}
 
-    def __call__(self, ctx: ToolContext) -> Outcome:
-        outcome = self.run(ctx, **self._validate(ctx.arguments))
-        if isinstance(outcome, Proposal) != self.requires_confirmation:
+    def run(self, ctx: ToolContext, arguments: str | Json) -> Outcome:
+        if self.for_managers and not ctx.user.is_manager:
+            raise Refusal(_("Only a manager can do that."))
+        outcome = self.function(ctx, **validation.validated(self.parameters, arguments))
+        if isinstance(outcome, Proposal) != self.is_a_write:
             raise TypeError(f"{self.name} must return a Proposal if, and only if, it is annotated so")
         return outcome
 
-    def _validate(self, arguments: str) -> Json:
-        if len(arguments) > MAX_ARGUMENTS:
-            raise Refusal(f"The arguments are over {MAX_ARGUMENTS:,} characters long.")
-        try:
-            given = json.loads(arguments or "{}")
-        except (ValueError, RecursionError):
-            given = None
-        if not isinstance(given, dict):
-            raise Refusal("The arguments must be one JSON object.")
-        present = {name: _tidy(value) for name, value in given.items() if value not in (None, "", [])}
-        try:
-            return dict(self.parameters.model_validate(present))
-        except ValidationError as invalid:
-            faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {self._cause(each)}" for each in invalid.errors())
-            accepted = ", ".join(self.parameters.model_fields)
-            raise Refusal(f"Invalid arguments. {faults}. {self.name} takes: {accepted}.") from None
 
-    def _cause(self, fault: ErrorDetails) -> str:
-        field = self.parameters.model_fields.get(str(fault["loc"][0]))
-        if fault["type"] == "missing":
-            return f"it is required{f' ({field.description})' if field and field.description else ''}"
-        if fault["type"] != "extra_forbidden":
-            return fault["msg"].removeprefix("Value error, ")
-        near = get_close_matches(str(fault["loc"][-1]), self.parameters.model_fields, cutoff=0.7)
-        return f"there is no such argument, so {'use ' + ' or '.join(near) if near else 'leave it out'}"
-
-
-def tool(*examples: str, cues: str = "") -> Callable[[Callable[..., Outcome]], Tool]:
+def tool(
+    *examples: str, cues: str = "", for_managers: bool = False, for_the_model: bool = True, reads: Sequence[str] = ()
+) -> Callable[[Callable[..., Outcome]], Tool]:
     """Declare a tool: a function, or an instance of a class with `__call__`.
 
     The embedded model learns it from the examples, which are things that a user might say. `cues` are the terms of
-    `speech.toml` that ask for it; left out, they are taken from its name and examples.
+    `speech.toml` that ask for it; left out, they are taken from its name and examples. A tool that is not for the
+    model is for buttons and the command line. A file whose name ends as one of `reads` goes to it unasked.
     """
-    return lambda run: Tool(run, examples=examples, cues=cues)
-
-
-def manual_tool(run: Callable[..., Outcome]) -> Tool:
-    """Declare a tool for buttons and the command line, which the model is not told of and cannot call."""
-    return Tool(run, offered=False)
+    terms = [cue.replace("_", " ") for cue in cues.split()]
+    return partial(
+        Tool, examples=examples, cues=terms, for_managers=for_managers, for_the_model=for_the_model, reads=reads
+    )
 
 
 class Registry:
@@ -112,50 +99,35 @@ class Registry:
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())
 
-    @cached_property
-    def schemas(self) -> list[Json]:
-        return [each.schema for each in self if each.offered]
+    def get(self, name: str) -> Tool | None:
+        return self._tools.get(name)
 
     def find(self, name: str, *, for_model: bool = False) -> Tool:
-        usable = {each.name: each for each in self if each.offered or not for_model}
-        if name not in usable:
-            raise Refusal(f"There is no tool {name[:80]!r}. The tools are: {', '.join(usable)}.")
-        return usable[name]
+        found = self._tools.get(name)
+        if found and (found.for_the_model or not for_model):
+            return found
+        names = ", ".join(each.name for each in self if each.for_the_model or not for_model)
+        raise Refusal(_("There is no tool {name!r}. The tools are: {names}.", name=name[:80], names=names))
+
+    def reader_of(self, file_name: str) -> Tool | None:
+        return next((each for each in self if PurePath(file_name).suffix.lower() in each.reads), None)
+
+    def schemas(self, *, is_manager: bool) -> list[Json]:
+        """What a person's model is offered. A manager's list begins as an agent's, so that they share a cache."""
+        return self._for_agents + self._only_for_managers if is_manager else self._for_agents
+
+    @cached_property
+    def _for_agents(self) -> list[Json]:
+        return [each.schema for each in self if each.for_the_model and not each.for_managers]
+
+    @cached_property
+    def _only_for_managers(self) -> list[Json]:
+        return [each.schema for each in self if each.for_the_model and each.for_managers]
 
 
 @cache
 def discover() -> Registry:
-    modules = (importlib.import_module(found.name) for found in pkgutil.walk_packages(tools.__path__, "tools."))
+    """Every tool in a noun's `tools.py`."""
+    names = (found.name for found in pkgutil.walk_packages(tools.__path__, "tools.") if found.name.endswith(".tools"))
+    modules = map(importlib.import_module, names)
     return Registry(value for module in modules for value in vars(module).values() if isinstance(value, Tool))
-
-
-def _tidy(value: Any) -> Any:
-    if isinstance(value, list):
-        return [storable(each) if isinstance(each, str) else each for each in value]
-    return storable(value) if isinstance(value, str) else value
-
-
-def _strict(schema: Json, definitions: Json, *, optional: bool = False) -> Json:
-    """Strict mode wants every object closed and every property required, so what is optional becomes nullable."""
-    options = [option for option in schema.get("anyOf", ()) if option.get("type") != "null"]
-    if len(options) == 1:
-        outer = {key: value for key, value in schema.items() if key != "anyOf"}
-        return _strict(options[0] | outer, definitions, optional=True)
-    schema = definitions[schema["$ref"].rpartition("/")[2]] | schema if "$ref" in schema else schema
-    strict = {key: schema[key] for key in _SCHEMA_KEYS if key in schema}
-    if "const" in schema:
-        strict["enum"] = [schema["const"]]
-    if "items" in strict:
-        strict["items"] = _strict(strict["items"], definitions)
-    if strict.get("type") == "object":
-        needed, properties = schema.get("required", ()), schema.get("properties", {})
-        strict["properties"] = {
-            name: _strict(each, definitions, optional=name not in needed) for name, each in properties.items()
-        }
-        strict |= {"required": list(properties), "additionalProperties": False}
-    if options:
-        strict["anyOf"] = [_strict(option, definitions, optional=optional) for option in options]
-    elif optional:
-        strict["type"] = [strict["type"], "null"]
-        strict |= {"enum": [*strict["enum"], None]} if "enum" in strict else {}
-    return strict

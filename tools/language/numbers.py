@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from tools.language.phrases import _
 from tools.language.text import fold, key
 from tools.language.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
 
@@ -36,31 +37,31 @@ def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
     if not terms:
         return Money(None)
     if before.rstrip().endswith(("-", "(")) or before.startswith("-"):
-        raise ValueError("it is negative")
+        raise ValueError(_("it is negative"))
     scales, stated, period = _around(before, *terms[1::2])
     currency = stated or currency
     amount = sum(
         (_scaled(digits, own or scale, currency) for digits, own in zip(terms[::2], scales, strict=True)), Decimal(0)
     )
     if amount >= MAX_PRICE:
-        raise ValueError("it is too large")
+        raise ValueError(_("it is too large"))
     return Money(amount or None, stated, period)
 
 
 def area(text: str, unit: float = 1) -> float | None:
     """In square metres. Of "732 sqft / 68 sqm", the metres are taken."""
-    _, *terms = _NUMBER.split(_SQUARED.sub("", fold(text)))
+    terms = _NUMBER.split(_SQUARED.sub("", fold(text)))[1:]
     found = [(digits, _area_unit(after)) for digits, after in zip(terms[::2], terms[1::2], strict=True)]
-    units = {each for _, each in found}
+    units = {each[1] for each in found}
     if not found or text.startswith("-") or (len(found) > 1 and (None in units or len(units) < len(found))):
-        raise ValueError("it is not one size")
+        raise ValueError(_("it is not one size"))
     digits, stated = min(found, key=lambda each: each[1] != 1)
     unit = stated or unit
     if _EITHER_WAY.fullmatch(digits) and (unit > 1 or ("." in digits and float(digits) >= 10)):
-        raise ValueError("its separator could mark decimals or thousands")
+        raise ValueError(_("its separator could mark decimals or thousands"))
     size = round(float(_number(digits)) * unit, 2)
     if size > 1e9:
-        raise ValueError("it is too large")
+        raise ValueError(_("it is too large"))
     return size or None
 
 
@@ -70,13 +71,13 @@ def rooms(text: str) -> float:
     if not found and (spelled := COUNTS.within(text)):
         return int(spelled)
     if len(found) != 1 or text.startswith("-") or (count := float(_number(found[0]))) > 200:
-        raise ValueError("it is not one number of rooms")
+        raise ValueError(_("it is not one number of rooms"))
     return count
 
 
 def _without_equivalent(text: str) -> str:
     """Of "£1,500 pcm (£346 pw)", the first is taken."""
-    first, _, aside = text.partition("(")
+    first, _bracket, aside = text.partition("(")
     return first if aside and PERIODS.within(first) and PERIODS.within(aside) else text
 
 
@@ -91,7 +92,7 @@ def _number(digits: str, *, decimal: bool = False) -> Decimal:
         return Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     if _PLAIN.fullmatch(digits):
         return Decimal(digits.replace(",", "."))
-    raise ValueError("its digits are grouped unevenly")
+    raise ValueError(_("its digits are grouped unevenly"))
 
 
 def _scaled(digits: str, scale: int, currency: str | None) -> Decimal:
@@ -102,7 +103,7 @@ def _scaled(digits: str, scale: int, currency: str | None) -> Decimal:
     if is_dot and in_millions:
         return _number(digits, decimal=True) * scale
     if in_millions or (is_dot and (scale > 1 or currency in THREE_DECIMALS)):
-        raise ValueError("its separator could mark decimals or thousands")
+        raise ValueError(_("its separator could mark decimals or thousands"))
     return _number(digits) * scale
 
 
@@ -111,20 +112,20 @@ def _around(before: str, *afters: str) -> tuple[list[int], str | None, str | Non
     """What the words around the digits say: each number's scale, the currency and the period."""
     scales, rest = [], key(before)
     for after in afters:
-        first, _, others = key(after).partition(" ")
+        first, _space, others = key(after).partition(" ")
         scale = SCALES.exactly(first)
         scales.append(int(scale or 0))
         rest = f"{rest} {others if scale else key(after)}".strip()
     # "2 million and 500 thousand" is one price; "2 - 3 million" is not.
     if len(scales) > 1 and (0 in scales or scales != sorted(set(scales), reverse=True) or "-" in "".join(afters)):
-        raise ValueError("it holds more than one number")
+        raise ValueError(_("it holds more than one number"))
     currency, rest = CURRENCIES.take(rest)
     again, without = CURRENCIES.take(rest)
     if again and (again == currency or "$" in before):  # "$500 CAD"
         currency, rest = again, without
     period, rest = PERIODS.take(rest)
     if unknown := [word for word in rest.split() if word not in PRICE_ASIDES]:
-        raise ValueError(f"{unknown[0]!r} is not understood")
+        raise ValueError(_("{word!r} is not understood", word=unknown[0]))
     return scales, currency, period
 
 
@@ -132,5 +133,5 @@ def _around(before: str, *afters: str) -> tuple[list[int], str | None, str | Non
 def _area_unit(text: str) -> float | None:
     unit = AREAS.within(text)
     if not unit and key(text):
-        raise ValueError("its unit is not understood")
+        raise ValueError(_("its unit is not understood"))
     return float(unit) if unit else None

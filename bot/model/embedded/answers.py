@@ -6,47 +6,46 @@ from bot.agent import items
 from bot.model.embedded.fitting import Fit
 from bot.model.embedded.slots import Slot
 from bot.model.embedded.thread import AWAITS
-from bot.phrases import say
-from store.tables import Json
+from store.engine.tables import Json
 from tools.kit.registry import Tool
 from tools.language.message import Message, Word
+from tools.language.phrases import _, joined, say
 from tools.language.text import is_arabic, shorten
 
 MOST_EXAMPLES = 5
 
 
 def for_fit(fit: Fit, language: str) -> list[Json]:
-    if _has_two_requests(fit) or (fit.tool.requires_confirmation and _has_two_subjects(fit)):
-        return [
-            items.answer(say(language, "I can do one thing at a time. Please send each request as its own message."))
-        ]
-    lines = []
+    if _has_two_requests(fit) or (fit.tool.is_a_write and _has_two_subjects(fit)):
+        one_at_a_time = _("I can do one thing at a time. Please send each request as its own message.")
+        return [items.answer(say(one_at_a_time, language))]
+    lines: list[str] = []
     if unused := _unused_phrases(fit):
-        lines.append(say(language, "I didn't use: {words}", words=shorten(" · ".join(unused), 300)))
+        lines.append(_("I didn't use: {words}", words=shorten(" · ".join(unused), 300)))
     for word in (fit.values.message.words[at] for at in sorted(fit.used)):
         if word.is_mended and _is_a_value(fit, word):
             typed = fit.values.message.text[word.start : word.end]
-            lines.append(say(language, "I read “{typed}” as “{meant}”.", typed=typed, meant=word.key))
-    replaces = fit.earlier.call_id if fit.earlier and fit.tool.requires_confirmation else None
+            lines.append(_("I read “{typed}” as “{meant}”.", typed=typed, meant=word.key))
+    replaces = fit.earlier.call_id if fit.earlier and fit.tool.is_a_write else None
     if fit.missing:
-        lines.append(" ".join(_question(slot, language) for slot in _to_ask(fit.missing)))
+        lines.append(joined(" ", map(_question, _to_ask(fit.missing))))
         missing = [slot.name for slot in fit.missing]
         draft = {"tool": fit.tool.name, "arguments": fit.arguments, "missing": missing, "replaces": replaces}
-        return [items.answer("\n".join(lines)) | {AWAITS: draft}]
+        return [items.answer(say(joined("\n", lines), language)) | {AWAITS: draft}]
     call = items.call(fit.tool.name, fit.arguments) | ({items.REPLACES: replaces} if replaces else {})
-    return [items.answer("\n".join(lines)), call] if lines else [call]
+    return [items.answer(say(joined("\n", lines), language)), call] if lines else [call]
 
 
 def for_no_tool(message: Message, tools: Iterable[Tool], language: str) -> list[Json]:
     if any(word.is_telling for word in message.words):
-        opening = say(language, "I didn't understand that, or it is not something I can do. These work:")
+        opening = _("I didn't understand that, or it is not something I can do. These work:")
     else:
-        opening = say(language, "I'm here. You can say things like:")
+        opening = _("I'm here. You can say things like:")
     # Those with the most examples are the most used.
     by_use = sorted(tools, key=lambda tool: (-len(tool.examples), not any(map(is_arabic, tool.examples))))
     in_language = ([each for each in tool.examples if is_arabic(each) == (language == "ar")] for tool in by_use)
     examples = [each[0] for each in in_language if each][:MOST_EXAMPLES]
-    return [items.answer("\n".join([opening, *(f"• {example}" for example in examples)]))]
+    return [items.answer("\n".join([say(opening, language), *(f"• {example}" for example in examples)]))]
 
 
 def _is_a_value(fit: Fit, word: Word) -> bool:
@@ -61,10 +60,8 @@ def _to_ask(missing: list[Slot]) -> list[Slot]:
     return [slot for slot in missing if not slot.finder.is_text] or missing[:1]
 
 
-def _question(slot: Slot, language: str) -> str:
-    if slot.finder.question:
-        return say(language, slot.finder.question)
-    return say(language, "Which {name}?", name=say(language, slot.name.replace("_", " ")))
+def _question(slot: Slot) -> str:
+    return slot.finder.question or _("Which {name}?", name=slot.name.replace("_", " "))
 
 
 def _has_two_requests(fit: Fit) -> bool:

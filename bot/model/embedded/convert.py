@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from bot.model.embedded.runtime import Progress, Unavailable
 from bot.model.embedded.weights import Report, cores
-from store.tables import Json
+from store.engine.tables import Json
 
 # For each architecture, llama.cpp's name for the way in which its tokenizer splits text.
 SPLITTING_RULES = {"smollm3": "smaug-bpe", "granite": "refact", "llama": "smollm"}

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from bot.model.embedded.slots import Slot, cues_of, slots_of, vocabulary_of
 from bot.model.embedded.thread import Call
 from bot.model.embedded.values import Values
-from store.tables import Json
-from tools.kit.context import Refusal
+from store.engine.tables import Json
 from tools.kit.finding import Evidence, Found
 from tools.kit.registry import Tool
+from tools.kit.results import Refusal
 from tools.language.text import key
 
 NEW_REQUEST = 2  # Of `Finder.novelty`.
@@ -75,7 +75,7 @@ class Fit:
         words = enumerate(self.values.message.words)
         strange = (at for at, word in words if word.is_telling and not self._is_expected(at))
         # A "not" that nothing has taken account of could reverse the meaning of a search.
-        doubtful = [] if self.tool.requires_confirmation else self.values.message.places_of("not")
+        doubtful = [] if self.tool.is_a_write else self.values.message.places_of("not")
         return [at for at in sorted({*strange, *doubtful}) if at not in self.used]
 
     def _is_expected(self, at: int) -> bool:
@@ -120,7 +120,7 @@ class Fit:
         is_about_something = any(slot.is_required and not given[0].is_weak for slot, given in self.given.items())
         if (is_about_something and not self._lacks_a_value()) or (self.earlier and self.earlier.is_open):
             self.used.update(self.values.plain_nouns)
-        for slot in self.given if self.tool.requires_confirmation else ():
+        for slot in self.given if self.tool.is_a_write else ():
             for found in filter(self.values.is_negated, self.values.reading.found(slot.finder.find)):
                 self.used.update(found.words)
 
@@ -132,9 +132,7 @@ class Fit:
         if earlier.missing:
             return True
         if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
-            return not (
-                self.tool.requires_confirmation and message.key(len(message.words) - 1) in ("too", "also", "كمان")
-            )
+            return not (self.tool.is_a_write and message.key(len(message.words) - 1) in ("too", "also", "كمان"))
         if any(message.words[at].kind in ("actions", "topics") and at not in self.used for at in self._own_words()):
             return False
         novelty = 0.0
@@ -145,7 +143,7 @@ class Fit:
 
     def _own_words(self) -> list[int]:
         """Those that name the tool itself, such as "book" or "viewings"."""
-        named = set(self.tool.name.split("_")) | ({"book"} if self.tool.requires_confirmation else set())
+        named = set(self.tool.name.split("_")) | ({"book"} if self.tool.is_a_write else set())
         words = self.values.message.words
         return [at for at in self.cues if words[at].kind == "actions" or {words[at].term, f"{words[at].term}s"} & named]
 
@@ -156,7 +154,7 @@ class Fit:
         cues = message.places_of(*_DROPPING) + [
             at for at, word in enumerate(message.words) if word.key in ("any", "اي")
         ]
-        if not cues or self.tool.requires_confirmation:
+        if not cues or self.tool.is_a_write:
             return
         named = {at: message.term(at) for at, word in enumerate(message.words) if word.kind == "fields"}
         named |= dict.fromkeys(message.places_of("anywhere", "city"), "district")

@@ -10,7 +10,7 @@ import httpx2
 from bot.model.embedded import weights
 from bot.model.embedded.runtime import Completion, Progress, Unavailable
 from bot.model.embedded.weights import Report, Source, Weights
-from store.tables import Json
+from store.engine.tables import Json
 
 CONTEXT_TOKENS = 4096
 MOST_THREADS = 8

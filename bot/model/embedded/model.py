@@ -6,9 +6,9 @@ from bot.agent import items
 from bot.agent.ports import Answer, ModelError, Request, Usage
 from bot.model.embedded import answers, prompt, reader
 from bot.model.embedded.runtime import Completion, Unavailable
-from bot.phrases import say
-from store.tables import Json
+from store.engine.tables import Json
 from tools.kit.registry import Registry
+from tools.language.phrases import _, say
 
 MAX_MESSAGE = 1000
 # Unlike any server's, so that a hosted model that takes the thread over starts its own state afresh.
@@ -24,6 +24,8 @@ class Completer(Protocol):
 
 
 class EmbeddedModel:
+    writes_prose = False
+
     def __init__(self, name: str, registry: Registry, runtime: Completer) -> None:
         self.name, self._registry, self.runtime = name, registry, runtime
 
@@ -39,10 +41,10 @@ class EmbeddedModel:
         if text is None:
             return Answer([], Usage(), NOTE)  # A tool has answered, and its result speaks for itself.
         if len(text) > MAX_MESSAGE:
-            limit = "That message is too long: the limit is {limit:,} characters."
-            return Answer([items.answer(say(request.language, limit, limit=MAX_MESSAGE))], Usage(), NOTE)
+            limit = _("That message is too long: the limit is {limit:,} characters.", limit=MAX_MESSAGE)
+            return Answer([items.answer(say(limit, request.language))], Usage(), NOTE)
         if not self.runtime.is_ready:
-            request.on_text(say(request.language, "I am getting my model ready, and will answer when it is. "))
+            request.on_text(say(_("I am getting my model ready, and will answer when it is."), request.language) + " ")
         await self.start()
         choice = await request.consult(lambda ctx: reader.read(ctx, self._registry, text, earlier))
         name, usage = await self._choose(choice)

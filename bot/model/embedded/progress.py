@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 
-from bot import console
+from bot.app.telemetry import log
 from bot.model.embedded.runtime import Progress
-from bot.telemetry import log
+from bot.surfaces.terminal import console
 
 LINES_A_STAGE = 5
 

@@ -8,7 +8,7 @@ from bot.model.embedded.fitting import Fit
 from bot.model.embedded.slots import needs_no_cue, vocabulary_of
 from bot.model.embedded.thread import Thread
 from bot.model.embedded.values import Values
-from store.conversations import Entry
+from store.chat.conversations import Entry
 from tools.kit.context import ToolContext
 from tools.kit.finding import Reading
 from tools.kit.registry import Registry
@@ -89,7 +89,7 @@ def _values_with_no_place(fit: Fit) -> int:
 
 def _changes_nothing(fit: Fit) -> bool:
     """Whether it is an edit that has its subject and nothing else."""
-    is_an_edit = fit.tool.requires_confirmation and sum(slot.is_required for slot in fit.slots) == 1 < len(fit.slots)
+    is_an_edit = fit.tool.is_a_write and sum(slot.is_required for slot in fit.slots) == 1 < len(fit.slots)
     return is_an_edit and len(fit.arguments) <= 1 and not _is_asked_for(fit)
 
 
@@ -100,7 +100,7 @@ def _is_asked_for(fit: Fit) -> bool:
 def _cost_of_no_cue(fit: Fit) -> float:
     if _is_asked_for(fit) or fit.earlier:
         return 0
-    if fit.tool.requires_confirmation:
+    if fit.tool.is_a_write:
         return (0.25 if fit.cues or needs_no_cue(fit.tool) else 1) + bool(fit.missing)
     return 0 if fit.cues or needs_no_cue(fit.tool) else 0.5
 
@@ -115,7 +115,7 @@ def _is_possible(fit: Fit) -> bool:
     # With no word that we know for it, all that it needs must have been said.
     required = [slot for slot in fit.slots if slot.is_required]
     is_pointed_at = any(found.evidence == "pointed" for given in fit.given.values() for found in given)
-    is_named = len(fit.stated) > 1 if fit.tool.requires_confirmation else bool(fit.stated) or is_pointed_at
+    is_named = len(fit.stated) > 1 if fit.tool.is_a_write else bool(fit.stated) or is_pointed_at
     return bool(required) and not fit.missing and is_named
 
 

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from store.tables import Json
+from store.engine.tables import Json
 
 WORKER = "bot.model.embedded.worker"
 

@@ -1,18 +1,16 @@
 """A tool as the embedded model sees it, derived from its signature and its examples."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 
 from tools.kit import finders
+from tools.kit.annotations import marker, parts
 from tools.kit.finding import Finder, Kept
 from tools.kit.registry import Tool
 from tools.language.message import Message
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,14 +33,14 @@ class Slot:
 def slots_of(tool: Tool) -> list[Slot]:
     slots = []
     for name, field in tool.parameters.model_fields.items():
-        hint, kept = tool.hints[name], _marker(tool.hints[name], Kept)
-        if nested := next(
-            (each for each in _parts(hint) if isinstance(each, type) and issubclass(each, BaseModel)), None
-        ):
+        hint, kept = tool.hints[name], marker(tool.hints[name], Kept)
+        models = [each for each in parts(hint) if isinstance(each, type) and issubclass(each, BaseModel)]
+        if models:
+            nested = models[0]
             hints = get_type_hints(nested, include_extras=True)
             slots += [Slot(inner, _finder(hints[inner]), False, False, name, kept) for inner in nested.model_fields]
         else:
-            is_list = any(get_origin(each) is list for each in _parts(hint))
+            is_list = any(get_origin(each) is list for each in parts(hint))
             slots.append(Slot(name, _finder(hint), field.is_required(), is_list, kept=kept))
     return slots
 
@@ -68,21 +66,11 @@ def needs_no_cue(tool: Tool) -> bool:
 
 
 def _finder(hint: Any) -> Finder:
-    if declared := _marker(hint, Finder):
+    if declared := marker(hint, Finder):
         return declared
-    parts = list(_parts(hint))
-    if options := next((get_args(each) for each in parts if get_origin(each) is Literal), None):
-        return Finder(finders.choices(options))
-    return Finder(finders.switches) if bool in parts else Finder(finders.nothing, is_text=True)
-
-
-def _marker(hint: Any, kind: type[T]) -> T | None:
-    return next((each for each in _parts(hint) if isinstance(each, kind)), None)
-
-
-def _parts(hint: Any) -> Iterator[Any]:
-    """All that an annotation is made of, with what was added last first."""
-    yield hint
-    if get_origin(hint) is not Literal:
-        for part in reversed(get_args(hint)) if get_origin(hint) is Annotated else get_args(hint):
-            yield from _parts(part)
+    for part in parts(hint):
+        if get_origin(part) is Literal:
+            return Finder(finders.choices(get_args(part)))
+        if part is bool:
+            return Finder(finders.switches)
+    return Finder(finders.nothing, is_text=True)

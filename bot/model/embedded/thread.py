@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bot.agent import items
-from store.conversations import Entry
-from store.database import to_json
-from store.tables import Json
-from tools.kit.context import Refusal, ToolContext
+from store.chat.conversations import Entry
+from store.engine.tables import Json
+from tools.kit.context import ToolContext
 from tools.kit.finding import Shown
 from tools.kit.registry import Registry, Tool
+from tools.kit.results import Refusal, Result
 
 # On a question of ours: the call that it is about, so that the next message can complete it.
 AWAITS = "awaits"
@@ -28,7 +28,7 @@ class Call:
     @property
     def is_open(self) -> bool:
         """Whether its card waits for a decision."""
-        is_write = bool(self.tool and self.tool.requires_confirmation and self.call_id)
+        is_write = bool(self.tool and self.tool.is_a_write and self.call_id)
         return is_write and self.result.get("status") == items.AWAITING["status"]
 
     @property
@@ -53,7 +53,7 @@ class Thread:
         call = next((each for each in self.calls if each.tool is tool), None)
         if not call or call.is_open or (call is self.latest and call.is_undone):
             return call
-        return None if tool.requires_confirmation or call.missing else call
+        return None if tool.is_a_write or call.missing else call
 
     def shown(self, ctx: ToolContext) -> list[Shown]:
         return [Shown(each.arguments, each.result, partial(_again, ctx, each)) for each in self.calls]
@@ -75,10 +75,10 @@ class Thread:
 
 
 def _again(ctx: ToolContext, call: Call, changes: Json) -> Json:
-    if not call.tool or call.tool.requires_confirmation:
+    if not call.tool or call.tool.is_a_write:
         return {}
     try:
-        result = call.tool(replace(ctx, arguments=to_json(call.arguments | changes)))
+        result = call.tool.run(ctx, call.arguments | changes)
     except Refusal:
         return {}
-    return result if isinstance(result, dict) else {}
+    return result.as_json() if isinstance(result, Result) else {}

@@ -10,12 +10,12 @@ import pydantic_core
 from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
 
 from bot.agent.ports import Answer, ModelError, Request
-from bot.config import Settings, reveal
+from bot.app.config import Settings, reveal
+from bot.app.telemetry import log
 from bot.model.responses import errors
 from bot.model.responses.state import State
-from bot.telemetry import log
-from store.database import to_json
-from store.tables import Json
+from store.engine.database import to_json
+from store.engine.tables import Json
 from tools.language.text import storable
 
 ATTEMPTS = 4
@@ -28,6 +28,8 @@ class Forgetful(Exception):
 
 
 class ResponsesModel:
+    writes_prose = True
+
     first_pause = 0.5
 
     def __init__(self, settings: Settings) -> None:

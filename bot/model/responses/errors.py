@@ -7,7 +7,7 @@ import openai
 
 from bot.agent import items
 from bot.agent.ports import ModelError, Trouble, Usage
-from store.tables import Json
+from store.engine.tables import Json
 
 _NO_CREDIT = re.compile("insufficient_quota|credit_balance_exhausted|billing_not_active|spend_limit_exceeded")
 _TOO_LONG = re.compile("context_length_exceeded|exceed_context_size|context (length|window|size)", re.IGNORECASE)

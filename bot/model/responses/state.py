@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.agent import items
-from store.conversations import Entry
-from store.tables import Json
+from store.chat.conversations import Entry
+from store.engine.tables import Json
 
 
 @dataclass(frozen=True)

@@ -69,5 +69,9 @@ if __name__ == "__main__":
                     if table.name != "alembic_version"
                 }
         stored = {"now": world.clock(), "tables": tables, "slack": [vars(each) for each in messages]}
-        text = json.dumps(stored, ensure_ascii=False, default=lambda value: value.hex() if isinstance(value, bytes) else str(value))
-        Path(sys.argv[1]).write_text(text.replace('], "', '],\n"').replace('}, {"id"', '},\n{"id"') + "\n", encoding="utf-8")
+        text = json.dumps(
+            stored, ensure_ascii=False, default=lambda value: value.hex() if isinstance(value, bytes) else str(value)
+        )
+        Path(sys.argv[1]).write_text(
+            text.replace('], "', '],\n"').replace('}, {"id"', '},\n{"id"') + "\n", encoding="utf-8"
+        )

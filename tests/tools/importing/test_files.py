@@ -9,9 +9,9 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from store.stock import Listing
-from store.tables import Property
-from tools.importing import tables
+from store.brokerage.listings import Listing
+from store.brokerage.stock import ListingValues
+from tools.sheets import tables
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -23,9 +23,11 @@ ROWS = [
 ]
 SHEET = [HEADER, *ROWS]
 EXPECTED = [
-    Listing("A1", "available", "sale", "EGP", "", 2_850_000_000, "apartment", 3, None, 125.5, "Alexandria", "Smouha"),
-    Listing("A2", "sold", "sale", "EGP", "", 3_200_000_000, "villa", 5, None, 400, "Alexandria", "Kafr Abdo"),
-    Listing("A3", "available", "rent", "EGP", "month", 6_000_000, "studio", 0, None, 45, "Alexandria", "Miami"),
+    ListingValues(
+        "A1", "available", "sale", "EGP", "", 2_850_000_000, "apartment", 3, None, 125.5, "Alexandria", "Smouha"
+    ),
+    ListingValues("A2", "sold", "sale", "EGP", "", 3_200_000_000, "villa", 5, None, 400, "Alexandria", "Kafr Abdo"),
+    ListingValues("A3", "available", "rent", "EGP", "month", 6_000_000, "studio", 0, None, 45, "Alexandria", "Miami"),
 ]
 
 
@@ -95,7 +97,7 @@ REFUSED = {
 def test_every_way_of_saving_gives_the_same_listings(nora, way):
     name, content = SAME[way]
     assert nora.load(content, name)["new"] == 3
-    assert [Listing.of(row) for row in nora.rows(Property)] == EXPECTED
+    assert [ListingValues.of(row) for row in nora.rows(Listing)] == EXPECTED
 
 
 @pytest.mark.parametrize("words", ["€300 a year", "凋忌晋富" * 8, "شقة", "🏠 villa"])
@@ -104,14 +106,14 @@ def test_utf8_is_never_taken_for_a_code_page(nora, words, rows_before):
     filler = [[f"F{n}", 100_000, "plain " * 15] for n in range(rows_before)]
     _, content = text([["Ref", "Price", "Description"], *filler, ["A1", 100_000, words]])
     nora.load(content)
-    assert [row.description for row in nora.rows(Property) if row.ref == "A1"] == [words]
+    assert [row.description for row in nora.rows(Listing) if row.ref == "A1"] == [words]
 
 
 @pytest.mark.parametrize("cause", REFUSED)
 def test_what_cannot_be_read_names_the_cause_and_stores_nothing(nora, cause):
     name, content = REFUSED[cause]
     assert cause in nora.load(content, name)["error"]
-    assert nora.rows(Property) == []
+    assert nora.rows(Listing) == []
 
 
 def test_too_many_rows_are_refused(nora, monkeypatch):
@@ -134,7 +136,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(nora):
             sheet.write_row(at, 0, row)
         sheet.merge_range("C2:C3", "Maadi")
     nora.load(file.getvalue(), "stock.xlsx")
-    assert [(row.district, row.purpose) for row in nora.rows(Property)] == [("Maadi", "rent")] * 2
+    assert [(row.district, row.purpose) for row in nora.rows(Listing)] == [("Maadi", "rent")] * 2
 
 
 def test_reso(nora):
@@ -147,6 +149,6 @@ def test_reso(nora):
     }
     record |= {"LivingArea": 1000, "StandardStatus": "ActiveUnderContract", "PropertySubType": "Condominium"}
     nora.load(json.dumps({"@odata.context": "x", "value": [record]}), "feed.json")
-    [row] = nora.rows(Property)
+    [row] = nora.rows(Listing)
     assert (row.ref, row.price, row.size, row.status, row.type) == ("K1", 450000, 92.9, "under_offer", "apartment")
     assert row.extra == {"OriginalListPrice": "499000"}

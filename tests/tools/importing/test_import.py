@@ -3,10 +3,10 @@
 import pytest
 from python_calamine import CalamineWorkbook
 
-from store.stock import Listing
-from store.tables import Property
-from tools import stocktaking
-from tools.importing import export
+from store.brokerage.listings import Listing
+from store.brokerage.stock import ListingValues
+from tools.listings import matches
+from tools.listings.sheet import export
 
 NO_IDS = """Type,Price,Rooms,Size,Location
 flat,EGP 1000000,2,90,"Palm Towers, Smouha, Alexandria"
@@ -30,7 +30,7 @@ def test_the_preview_numbers_each_unusable_row_and_keeps_what_it_cannot_read(nor
     assert "set dates=dmy" in facts["Cells kept as text"]
     assert "1 row without a price" in facts["Missing"]
     nora.load(sheet, set=["dates=mdy"])
-    first, second, _ = nora.rows(Property)
+    first, second, _ = nora.rows(Listing)
     assert (first.listed, second.bedrooms, second.extra) == ("2026-01-02", None, {"beds as written": "lots"})
 
 
@@ -54,7 +54,7 @@ def test_the_preview_numbers_each_unusable_row_and_keeps_what_it_cannot_read(nor
 def test_what_is_easily_misread(nora, sheet, field, values):
     nora("update_settings", currency="QAR")
     nora.load(sheet)
-    assert [getattr(row, field) for row in nora.rows(Property)] == values
+    assert [getattr(row, field) for row in nora.rows(Listing)] == values
 
 
 def test_the_preview_names_a_guessed_code_page_and_a_purpose_it_cannot_read(nora):
@@ -74,7 +74,7 @@ def test_the_preview_says_what_it_had_to_assume(nora):
 def test_map_and_set_correct_the_reading(nora):
     sheet = "Code,Figure,Floor area (sq ft),City\nA,1200,1000,Giza\nB,900,500,"
     nora.load(sheet, map=["price=Figure"], set=["city=Cairo", "purpose=rent", "period=week", "currency=usd"])
-    found = [(row.price, row.size, row.city, row.currency, row.period) for row in nora.rows(Property)]
+    found = [(row.price, row.size, row.city, row.currency, row.period) for row in nora.rows(Listing)]
     assert found == [(1200, 92.9, "Giza", "USD", "week"), (900, 46.45, "Cairo", "USD", "week")]
     assert "There is no column 'Cost'" in preview(nora, sheet, map=["price=Cost"])["error"]
 
@@ -84,7 +84,7 @@ def test_without_ids_a_file_updates_in_place_in_any_order(nora):
     header, *rows = NO_IDS.replace("2000000", "1900000").splitlines()
     again = nora.load("\n".join([header, *rows[:0:-1], 'flat,EGP 1000000,2,90,"Agami, Alexandria"']))
     assert [again[count] for count in ("new", "changed", "unchanged", "not_in_file")] == [1, 1, 1, 1]
-    found = [(row.ref, row.price, row.district) for row in nora.rows(Property)]
+    found = [(row.ref, row.price, row.district) for row in nora.rows(Listing)]
     assert found == [
         ("P1", 10**6, "Smouha"),
         ("P2", 19 * 10**5, "Maadi"),
@@ -96,16 +96,16 @@ def test_without_ids_a_file_updates_in_place_in_any_order(nora):
 def test_a_file_with_fewer_columns_erases_nothing(nora):
     nora.load("ref,price,beds,Floor\nA,EGP 1000,2,7")
     nora.load("ref,price\nA,900")
-    [row] = nora.rows(Property)
+    [row] = nora.rows(Listing)
     assert (row.price, row.currency, row.bedrooms, row.extra) == (900, "EGP", 2, {"Floor": "7"})
 
 
 def test_an_import_that_fails_at_its_end_leaves_the_stock_as_it_was(nora, monkeypatch):
     nora.load("ref,price\nA,1000")
-    monkeypatch.setattr(stocktaking, "announce_matches", lambda _db: 1 / 0)
+    monkeypatch.setattr(matches, "announce", lambda _db: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         nora.load("ref,price\nA,900\nB,800")
-    assert [(row.ref, row.price) for row in nora.rows(Property)] == [("A", 1000)]
+    assert [(row.ref, row.price) for row in nora.rows(Listing)] == [("A", 1000)]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
@@ -114,7 +114,7 @@ def test_an_export_imports_back_the_same_with_no_live_formula(hala, nora, tmp_pa
     with hala.database.transaction(hala.org_id) as db:
         export.write(db, file := tmp_path / name)
     nora.load(file.read_bytes(), name)
-    assert list(map(Listing.of, nora.rows(Property))) == list(map(Listing.of, hala.rows(Property)))
+    assert list(map(ListingValues.of, nora.rows(Listing))) == list(map(ListingValues.of, hala.rows(Listing)))
     assert hala.load(file.read_bytes(), name)["unchanged"] == 362
     if name.endswith("xlsx"):
         cells = [

@@ -1,0 +1,20 @@
+"""What a card says of how it stands, on any surface."""
+
+from store.chat.approvals import Approval, CardState
+from tools.language.phrases import Phrase, _, joined
+
+
+def ending_of(approval: Approval) -> Phrase:
+    who = approval.decided_by
+    endings = {
+        CardState.APPLIED: _("Approved by {who}.", who=who),
+        CardState.REJECTED: _("Rejected by {who}. Nothing was changed.", who=who),
+        CardState.REFUSED: _("{who} approved, but it could not be done. Nothing was changed.", who=who),
+        CardState.CHANGED: _(
+            "{who} approved, but the details had changed. Nothing was done: see the new card.", who=who
+        ),
+        CardState.REPLACED: _("Replaced by a newer card. Nothing was changed."),
+        CardState.EXPIRED: _("Expired. Nothing was changed."),
+        CardState.WITHDRAWN: _("Withdrawn. Nothing was changed."),
+    }
+    return joined(" ", [endings[approval.status], approval.detail])

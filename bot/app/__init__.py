@@ -1,0 +1,1 @@
+"""The settings, the wiring, the running service and its telemetry."""

@@ -1,0 +1,148 @@
+"""The bot: Slack on one side, the workers on the other, and the database between them."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.agent.loop import Agent
+from bot.agent.ports import ModelError
+from bot.app import wiring
+from bot.app.config import Settings, SetupError
+from bot.app.telemetry import QUEUE_DEPTH, log
+from bot.outbound.delivery import Delivery
+from bot.surfaces.slack import app as bolt
+from bot.surfaces.slack.api import SLACK, Slack
+from bot.surfaces.slack.courier import SlackCourier
+from bot.surfaces.slack.surface import SlackSurface
+from bot.work import ticks
+from bot.work.dispatch import Dispatcher, LocalDispatcher
+from store import sweeps
+from store.engine.database import Database
+from store.engine.db import Job
+
+TICK_SECONDS = 1
+HOUSEKEEPING_SECONDS = 3600
+UNHEALTHY_AFTER = 15
+
+
+class Service:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings, self.database = settings, database
+        rules = wiring.rules(settings)
+        self.slack = Slack(settings, database)
+        self.model = wiring.model(settings, is_serving=True)
+        surface = SlackSurface(self.slack)
+        self.agent = Agent(database, self.model, {SLACK: surface}, rules)
+        self.delivery = Delivery(
+            database, {SLACK: SlackCourier(self.slack, surface, rules.policy), **wiring.mail_couriers(settings)}
+        )
+        self.app = bolt.build(settings, self.slack, rules)
+        self.dispatcher = self._dispatcher()
+        self.port = settings.simsar_port
+        self._swept_at = time.monotonic()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Things stop in the reverse of this order: first nothing more comes in, and then the work is finished."""
+        settings = self.settings
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self.close)
+            if settings.slack_bot_token:
+                await self.slack.introduce()
+            self.database.waker = self.dispatcher
+            await self.dispatcher.start()
+            stack.push_async_callback(self.dispatcher.stop)
+            housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
+            schedule = ((TICK_SECONDS, self.sweep), (TICK_SECONDS, self.remind), (HOUSEKEEPING_SECONDS, housekeeping))
+            self.scheduler = await stack.enter_async_context(ticks.ticking(*schedule))
+            await stack.enter_async_context(self._listening())
+            if settings.slack_app_token:
+                await stack.enter_async_context(bolt.socket_mode(settings, self.slack, self.app))
+            stack.callback(asyncio.create_task(self._start_model()).cancel)
+            log.info("serving", port=self.port, transport="socket" if settings.slack_app_token else "http")
+            yield
+
+    async def run(self, job: Job) -> None:
+        if job.kind == "advance":
+            await self.agent.advance(job.org_id, int(job.key))
+        else:
+            await self.delivery.deliver(job.org_id, job.key)
+
+    async def sweep(self) -> None:
+        """Take up what a crash, another process or a postponed send has left."""
+        self.agent.interrupt(await self.database.survey(sweeps.stopped_events))
+        jobs = await self.database.survey(sweeps.unfinished_jobs, self.database.clock(), (SLACK, "mail"))
+        await self.dispatcher.sweep(jobs)
+        self._swept_at = time.monotonic()
+
+    async def remind(self) -> None:
+        await ticks.send_reminders(self.database, self.settings.policy, SLACK)
+        await ticks.expire_cards(self.database, SLACK)
+
+    async def close(self) -> None:
+        self.database.waker = None
+        await self.model.close()
+        await self.slack.session.close()
+
+    async def _start_model(self) -> None:
+        """Events are stored and acked meanwhile. After a failure buttons still work, and each message tries again."""
+        try:
+            await self.model.start()
+        except ModelError as error:
+            log.error("the model did not start", cause=error.detail)
+
+    def _dispatcher(self) -> Dispatcher:
+        if self.database.file:
+            return LocalDispatcher(self.run)
+        from bot.work.replicas import ReplicaDispatcher  # Its libraries are an extra.
+
+        return ReplicaDispatcher(self.run, self.database)
+
+    @asynccontextmanager
+    async def _listening(self) -> AsyncIterator[None]:
+        site = web.Application()
+        site.add_routes(
+            [
+                web.get("/healthz", self._health),
+                web.get("/metrics", self._metrics),
+                *bolt.routes(self.settings, self.app),
+            ]
+        )
+        runner = web.AppRunner(site, access_log=None, shutdown_timeout=3)
+        await runner.setup()
+        host = self.settings.simsar_host
+        try:
+            try:
+                await web.TCPSite(runner, host, self.port, backlog=1024).start()
+            except OSError as error:
+                raise SetupError(
+                    f"Cannot listen on {host}:{self.port} ({error.strerror}): change SIMSAR_PORT or SIMSAR_HOST."
+                ) from None
+            self.port = runner.addresses[0][1]
+            yield
+        finally:
+            await runner.cleanup()
+
+    async def _health(self, _request: web.Request) -> web.Response:
+        worker = self.dispatcher.is_alive and time.monotonic() - self._swept_at < UNHEALTHY_AFTER
+        health = {"database": await self._measure_queues(), "worker": worker}
+        return web.json_response(health, status=200 if all(health.values()) else 503)
+
+    async def _metrics(self, _request: web.Request) -> web.Response:
+        await self._measure_queues()
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    async def _measure_queues(self) -> bool:
+        """False if the database does not answer."""
+        try:
+            depths = await asyncio.wait_for(self.database.survey(sweeps.queue_depths), 3)
+        except Exception:
+            return False
+        for queue, depth in depths.items():
+            QUEUE_DEPTH.labels(queue).set(depth)
+        return True

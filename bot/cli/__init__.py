@@ -1,0 +1,1 @@
+"""The commands. `main` imports each only when it runs, so that `--help` stays quick."""

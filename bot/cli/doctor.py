@@ -1,0 +1,110 @@
+"""simsar doctor: try each part for real, and say how to mend what fails."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import aiohttp
+
+from bot.agent.ports import ModelError
+from bot.app import config, wiring
+from bot.app.config import Settings, SetupError, reveal
+from bot.cli import probe, session
+from bot.model.embedded.runtime import Unavailable
+from bot.outbound.delivery import Later, Undeliverable
+from bot.outbound.mail import Mailer
+from bot.surfaces.slack import app as bolt
+from bot.surfaces.slack import manifest
+from bot.surfaces.slack.api import web_client, who_is
+from bot.surfaces.terminal import console
+from store.firm import orgs
+
+PROBE = "Find apartments in Alexandria under 3 million."
+
+
+def doctor() -> None:
+    settings = config.load()
+    console.say("ok    Settings: all are valid.")
+    checks = {"Database": _database, "Slack": _slack, "Model": _model, "Mail": _mail}
+    with session.log_to_file(settings):
+        passed = [asyncio.run(_run(name, check, settings)) for name, check in checks.items()]
+    sys.exit(0 if all(passed) else 1)
+
+
+async def _run(name: str, check: Callable[[Settings], Awaitable[str]], settings: Settings) -> bool:
+    try:
+        console.say(f"ok    {name}: {await check(settings)}")
+    except SetupError as error:
+        console.say(f"FAIL  {name}: {error}", "red")
+        return False
+    return True
+
+
+async def _database(settings: Settings) -> str:
+    with wiring.database(settings) as database:
+        return f"{database.file or 'PostgreSQL'} is up to date, with {len(await database.survey(orgs.every))} org(s)."
+
+
+async def _slack(settings: Settings) -> str:
+    bolt.check(settings)
+    async with aiohttp.ClientSession() as http:
+        client = partial(web_client, settings.slack_api_url, http)
+        if settings.slack_app_token:
+            await bolt.check_app_token(settings, client(None))
+        if not settings.slack_bot_token:
+            return "workspaces install by OAuth, at /slack/install."
+        answer = await who_is(client(reveal(settings.slack_bot_token)))
+    granted = next((value for name, value in answer["headers"].items() if name.lower() == "x-oauth-scopes"), None)
+    if granted is not None and (missing := set(manifest.scopes()) - {scope.strip() for scope in granted.split(",")}):
+        raise SetupError(
+            f"The token lacks {', '.join(sorted(missing))}: add that under OAuth & Permissions, and reinstall."
+        )
+    return f"connected to {answer.get('team', answer['team_id'])}{', with every scope' if granted else ''}."
+
+
+async def _model(settings: Settings) -> str:
+    if settings.model_kind == "none":
+        raise SetupError(config.NO_MODEL)
+    is_embedded = settings.model_kind == "embedded"
+    if is_embedded and (unfetched := _unfetched(settings)):
+        return unfetched
+    model = wiring.model(settings.model_copy(update={"simsar_state": "local"}))
+    name = f"{model.name}, embedded," if is_embedded else model.name
+    try:
+        called = await probe.calls_of(model, PROBE)
+    except ModelError as error:
+        if error.trouble == "unavailable":
+            raise SetupError(error.detail) from None
+        mend = {"wrong_key": "check OPENAI_API_KEY", "no_credit": "add credit to the account"}
+        how = mend.get(error.trouble, "check SIMSAR_MODEL, OPENAI_BASE_URL and the network")
+        raise SetupError(f"{name} did not answer ({f'{error.trouble} {error.detail}'.strip()}): {how}.") from None
+    finally:
+        await model.close()
+    if not called:
+        raise SetupError(f"{name} answered without calling a tool: set SIMSAR_MODEL to one that can.")
+    return f"{name} called {called[0]}."
+
+
+def _unfetched(settings: Settings) -> str | None:
+    """A check must not begin a download of gigabytes."""
+    from bot.model.embedded import llama, weights
+
+    source = weights.Source(settings.simsar_embedded_model, wiring.model_cache())
+    if not source.needs_fetching:
+        return None
+    try:
+        llama.load_library()
+    except Unavailable as error:
+        raise SetupError(str(error)) from None
+    return f"{source.name}, embedded, is not fetched yet. The first message fetches it into {source.folder}."
+
+
+async def _mail(settings: Settings) -> str:
+    if not settings.simsar_smtp_url:
+        return "not set up, so agents get text to paste. Set SIMSAR_SMTP_URL to send it."
+    try:
+        async with Mailer(reveal(settings.simsar_smtp_url), settings.simsar_mail_from or "").connect():
+            return "the server took our connection."
+    except (Later, Undeliverable) as error:
+        raise SetupError(f"{error}: check SIMSAR_SMTP_URL.") from None

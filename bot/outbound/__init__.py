@@ -1,0 +1,1 @@
+"""Emptying the outbox, through surfaces and mail alike."""

@@ -1,0 +1,1 @@
+"""Where people talk to Simsar. Each surface hears events and draws views."""

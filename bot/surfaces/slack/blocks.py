@@ -1,0 +1,109 @@
+"""Block Kit's pieces, each within Slack's limits. What they are given as `text` is made safe here."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bot.surfaces.slack.text import pieces, safe
+from store.engine.database import to_json
+from store.engine.tables import Json
+from tools.language.text import shorten
+
+SECTION = 2900
+FALLBACK = 3900
+MESSAGE_BLOCKS = 44  # Of 50, and
+MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's buttons, or for how it ended.
+BUTTON_VALUE = 2000
+TABLE_CELL = 80
+DIVIDER: Json = {"type": "divider"}
+
+
+class Message(NamedTuple):
+    blocks: list[Json]
+    text: str  # For notifications, and for when the blocks are refused.
+
+
+def plain(text: str, limit: int = 75) -> Json:
+    return {"type": "plain_text", "text": next(pieces(safe(shorten(text, limit)), limit), "…"), "emoji": False}
+
+
+def mrkdwn(escaped: str) -> Json:
+    return {"type": "mrkdwn", "text": escaped, "verbatim": True}
+
+
+def sections(escaped: str) -> list[Json]:
+    return [{"type": "section", "text": mrkdwn(piece)} for piece in pieces(escaped, SECTION)]
+
+
+def context(escaped: str) -> list[Json]:
+    return [{"type": "context", "elements": [mrkdwn(piece)]} for piece in pieces(escaped, SECTION)]
+
+
+def header(text: str) -> Json:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def button(label: str, action_id: str, value: str | int | Json = "-", style: str | None = None) -> Json:
+    written = to_json(value) if isinstance(value, dict) else str(value)
+    made = {"type": "button", "text": plain(label), "action_id": action_id, "value": written}
+    return made | {"style": style} if style else made
+
+
+def actions(*buttons: Json) -> list[Json]:
+    usable = [each for each in buttons if len(each.get("value", "")) <= BUTTON_VALUE]
+    return [{"type": "actions", "elements": usable}] if usable else []
+
+
+def table(rows: list[list[str]]) -> Json:
+    cells = [[{"type": "raw_text", "text": safe(shorten(cell, TABLE_CELL)) or "–"} for cell in row] for row in rows]
+    return {"type": "table", "rows": cells}
+
+
+def packed(blocks: Iterable[Json]) -> list[Message]:
+    """As few messages as will hold the blocks."""
+    groups: list[list[Json]] = [[]]
+    length = 0
+    for block in blocks:
+        text = _text_of([block])
+        room = FALLBACK if block["type"] == "markdown" else MESSAGE_CHARACTERS
+        is_a_second_table = block["type"] == "table" and any(each["type"] == "table" for each in groups[-1])
+        if groups[-1] and (len(groups[-1]) == MESSAGE_BLOCKS or length + len(text) > room or is_a_second_table):
+            groups.append([])
+            length = 0
+        groups[-1].append(block)
+        length += len(text) + bool(text)
+    return [message(group) for group in groups if group]
+
+
+def message(blocks: list[Json]) -> Message:
+    # chat.update counts this text in bytes.
+    return Message(blocks, _text_of(blocks).encode()[:FALLBACK].decode(errors="ignore") or "…")
+
+
+def as_plain_text(refused: Message) -> Iterator[str]:
+    return pieces(_text_of(refused.blocks), FALLBACK)
+
+
+def plainer(part: Message) -> list[Message]:
+    """It, and then without its photos: one that Slack cannot fetch makes it refuse a whole message."""
+    bare = [{name: value for name, value in block.items() if name != "accessory"} for block in part.blocks]
+    return [part] if bare == part.blocks else [part, part._replace(blocks=bare)]
+
+
+def text_alone(part: Message) -> list[Message]:
+    """Nothing, if its text is not all of it."""
+    return [part._replace(blocks=[])] if part.text == _text_of(part.blocks) else []
+
+
+def _text_of(blocks: Iterable[Json]) -> str:
+    lines = []
+    for block in blocks:
+        match block["type"]:
+            case "markdown":
+                lines.append(block["text"])
+            case "section" | "header":
+                lines.append(block["text"]["text"])
+            case "context":
+                lines += [each["text"] for each in block["elements"]]
+            case "table":
+                lines += [" · ".join(cell["text"] for cell in row) for row in block["rows"]]
+    return "\n".join(lines)

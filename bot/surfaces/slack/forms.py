@@ -1,0 +1,59 @@
+"""Forms. Each is a way to call one tool, and its fields are drawn from that tool's arguments."""
+
+from zoneinfo import ZoneInfo
+
+from bot.surfaces.slack.blocks import plain
+from store.engine.database import to_json
+from store.engine.tables import Json
+from tools.kit.annotations import Input, marker
+from tools.kit.registry import Tool
+from tools.kit.results import Refusal
+from tools.kit.views import Action
+from tools.language import wording
+from tools.language.phrases import _, say
+
+_ELEMENTS = {
+    "text": ("plain_text_input", "initial_value"),
+    "date": ("datepicker", "initial_date"),
+    "time": ("timepicker", "initial_time"),
+}
+
+
+def form(action: Action, tool: Tool, place: Json, zone: ZoneInfo, language: str) -> Json:
+    fixed = {name: value for name, value in action.arguments.items() if name not in action.asks}
+    place = place | {"confirmed": action.is_decision}
+    return {
+        "type": "modal",
+        "callback_id": "form",
+        "title": plain(say(action.label, language), 24),
+        "submit": plain(say(_("Save") if action.is_decision else _("Continue"), language), 24),
+        "private_metadata": to_json({"tool": tool.name, "arguments": fixed, "place": place}),
+        "blocks": [_field(tool, name, action.arguments.get(name), zone, language) for name in action.asks],
+    }
+
+
+def values(view: Json) -> Json:
+    entered = {}
+    for name, field in view["state"]["values"].items():
+        [element] = field.values()
+        entered[name] = element.get("value") or element.get("selected_date") or element.get("selected_time")
+    return entered
+
+
+def error(fields: Json, refusal: Refusal, language: str) -> dict[str, str]:
+    """Beside the field that it names, or else the last."""
+    named = [name for name in fields if f" {name}" in refusal.reason]
+    return {named[0] if named else list(fields)[-1]: plain(say(refusal.reason, language), 600)["text"]}
+
+
+def _field(tool: Tool, name: str, present: object, zone: ZoneInfo, language: str) -> Json:
+    asked = marker(tool.hints[name], Input) or Input(name.replace("_", " ").capitalize())
+    label = say(asked.label, language)
+    if asked.kind == "time":
+        label += f" ({say(wording.zone_name(zone), language)})"
+    kind, initial = _ELEMENTS[asked.kind]
+    element = {"type": kind, "action_id": name}
+    if present is not None:
+        element[initial] = str(present)
+    is_optional = not tool.parameters.model_fields[name].is_required()
+    return {"type": "input", "block_id": name, "label": plain(label, 150), "element": element, "optional": is_optional}

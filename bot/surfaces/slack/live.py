@@ -1,0 +1,106 @@
+"""The status, the tool steps and the streamed draft. Slack may refuse any of it: the answer still arrives."""
+
+import asyncio
+from contextlib import suppress
+
+from bot.app.telemetry import log, report
+from bot.outbound.delivery import Later, Undeliverable
+from bot.surfaces.slack import blocks
+from bot.surfaces.slack.api import Slack
+from bot.surfaces.slack.text import safe, safe_markdown
+from store.chat.inbox import Event
+from store.chat.posts import Address
+from store.engine.db import Db
+from store.engine.tables import Json
+from tools.kit.registry import discover
+from tools.language.phrases import _, in_english_or, say
+
+APPEND_EVERY = 0.6  # chat.appendStream allows about 100 calls a minute.
+
+
+class Draft:
+    def __init__(self, slack: Slack, event: Event, address: Address, title: str, *, quiet: bool) -> None:
+        self._slack, self._event, self._address = slack, event, address
+        self._steps: list[Json] = []
+        self._unsent, self._room = "", blocks.FALLBACK
+        self._news, self._over = asyncio.Event(), asyncio.Event()
+        self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show(title))
+
+    def step(self, call: Json, result: Json | None) -> None:
+        # A write's step is its card: a tick beside its name would say that it had been done.
+        tool = discover().get(call["name"])
+        if not tool or tool.is_a_write:
+            return
+        status = "in_progress"
+        if result is not None:
+            status = "error" if "error" in result else "complete"
+        title = in_english_or(tool.name.replace("_", " ").capitalize(), _("Look in the firm's records"))
+        self._steps.append(self._task_update(call["call_id"], title, status))
+        self._news.set()
+
+    def text(self, delta: str) -> None:
+        self._unsent += delta
+        self._news.set()
+
+    async def settle(self) -> None:
+        """Nothing of the draft may land after the final status and answer have been queued."""
+        self._over.set()
+        self._news.set()
+        if self._task:
+            await self._task
+
+    async def _show(self, title: str) -> None:
+        org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
+        try:
+            if await self._slack.outsiders_can_read(org_id, channel):
+                return
+            with suppress(Later, Undeliverable):
+                where = {"channel_id": channel, "thread_ts": thread_ts, "initiator_user_id": user}
+                await self._slack.call(
+                    org_id, "agents.sessions.setStatus", **where, status="processing", title=safe(title)[:200]
+                )
+            # A draft from before a crash is left as it is, until the whole answer replaces it.
+            if not self._event.stream_ts:
+                await self._stream()
+        except (Later, Undeliverable) as refusal:
+            log.info("no draft", cause=str(refusal))
+        except Exception as error:
+            report("the draft failed", error)
+
+    async def _stream(self) -> None:
+        org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
+        await self._news.wait()
+        if not (self._steps or self._unsent.strip()):
+            return
+        # It starts without the answer's words, so that a crash before its ts is stored cannot show them twice.
+        read = self._task_update("read", _("Read your message"), "complete")
+        start = {
+            "chunks": [read],  # Only a stream that starts with chunks takes more.
+            "thread_ts": thread_ts,
+            "recipient_user_id": user,
+            "recipient_team_id": (await self._slack.org(org_id)).team_id,
+        }
+        ts = (await self._slack.call(org_id, "chat.startStream", channel=channel, **start))["ts"]
+        await self._slack.database.run(org_id, Db.change, self._event, stream_ts=ts)
+        while True:
+            is_last = self._over.is_set()
+            self._news.clear()
+            if chunks := self._take_chunks(is_last=is_last):
+                await self._slack.call(org_id, "chat.appendStream", channel=channel, ts=ts, chunks=chunks)
+            if is_last:
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._over.wait(), APPEND_EVERY)
+            if not self._over.is_set():
+                await self._news.wait()
+
+    def _task_update(self, task_id: str, title: str, status: str) -> Json:
+        return {"type": "task_update", "id": task_id, "title": say(title, self._address.language), "status": status}
+
+    def _take_chunks(self, *, is_last: bool) -> list[Json]:
+        """Whole words only: half of a mention or of an address would pass for harmless."""
+        cut = len(self._unsent) if is_last else max(self._unsent.rfind(" "), self._unsent.rfind("\n")) + 1
+        words, self._unsent = safe_markdown(self._unsent[:cut]), self._unsent[cut:]
+        self._room -= len(words)
+        chunks, self._steps = self._steps, []
+        return [*chunks, {"type": "markdown_text", "text": words}] if words and self._room >= 0 else chunks

@@ -1,0 +1,73 @@
+"""Any view, as lines of text. A view that comes here is in its reader's language."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.cells import cell_len
+
+from bot.surfaces.terminal import console
+from tools.kit.views import Action, Item, Link, View
+
+
+class Buttons:
+    """Each action gets the next number, and "/3" presses the third."""
+
+    def __init__(self) -> None:
+        self.shown: list[Action] = []
+
+    def line(self, actions: Sequence[Action]) -> str:
+        first = len(self.shown) + 1
+        self.shown += actions
+        return "   ".join(f"/{number} {action.label}" for number, action in enumerate(actions, first))
+
+
+def draw(view: View, buttons: Buttons) -> None:
+    if view.is_card:
+        card(view, buttons.line(view.actions))
+        return
+    _say(view.title, "bold")
+    for line in _body(view):
+        _say(line)
+    for item in view.items:
+        _item(item, buttons)
+    if view.table:
+        console.table(view.table.headers, view.table.rows)
+    _say(buttons.line(view.actions), "dim")
+
+
+def card(view: View, footer: str = "", *, stderr: bool = False) -> None:
+    console.say(f"┌ {view.title}", "bold", stderr=stderr)
+    for line in _body(view):
+        console.say(f"│ {line}", stderr=stderr)
+    console.say(f"└ {footer}".strip(), "bold", stderr=stderr)
+
+
+def _body(view: View) -> list[str]:
+    warning = [f"⚠ {view.warning}"] if view.warning else []
+    notes = [note for note in view.notes if note]
+    return [*view.text.splitlines(), *_facts(view.facts), *warning, *notes, *_links(view.links)]
+
+
+def _item(item: Item, buttons: Buttons) -> None:
+    """On one line where it can be, so that a list stays short."""
+    heading = " · ".join(part for part in (item.title, *item.lines) if part)
+    console.say_with_aside(f"  {heading}", buttons.line(item.actions))
+    warning = [f"⚠ {item.warning}"] if item.warning else []
+    for line in (*_facts(item.facts), *warning, *_links(item.links)):
+        console.say(f"    {line}")
+
+
+def _facts(facts: Mapping[str, str]) -> Iterator[str]:
+    width = max(map(cell_len, facts), default=0)
+    for label, fact in facts.items():
+        first, *others = fact.splitlines() or [""]
+        yield f"{label}{' ' * (width - cell_len(label))}  {first}"
+        yield from (f"{'':{width}}  {line}" for line in others)
+
+
+def _links(links: Sequence[Link]) -> list[str]:
+    return [f"{link.label}: {link.url}" for link in links]
+
+
+def _say(text: str, style: str = "") -> None:
+    if text:
+        console.say(text, style)

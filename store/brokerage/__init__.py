@@ -1,0 +1,1 @@
+"""What a brokerage works with: listings, customers, viewings, offers and documents."""

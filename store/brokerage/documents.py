@@ -1,0 +1,71 @@
+"""The firm's documents, searched by each database's own full-text index, and files on their way in."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Index, UniqueConstraint, column, func, literal_column, table, text
+from sqlalchemy.orm import Mapped, relationship
+
+from store.engine.db import Db, rows
+from store.engine.tables import Owned, referable, within_org
+
+
+class Upload(Owned):
+    __tablename__ = "uploads"
+    __table_args__ = {"sqlite_autoincrement": True}  # An old card must not come to mean a new file.
+
+    name: Mapped[str]
+    content: Mapped[bytes]
+    at: Mapped[datetime]
+
+
+class Document(Owned):
+    __tablename__ = "documents"
+    __table_args__ = referable(UniqueConstraint("org_id", "name"))
+    audited = True
+
+    name: Mapped[str]
+    added_at: Mapped[datetime]
+
+
+class Passage(Owned):
+    __tablename__ = "passages"
+    __table_args__ = (within_org("document_id", "documents", cascades=True), Index(None, "org_id", "document_id"))
+
+    document_id: Mapped[int]
+    page: Mapped[int | None]
+    text: Mapped[str]
+    terms: Mapped[str]  # Folded and stemmed; the full-text index is on this.
+
+    document: Mapped[Document] = relationship(viewonly=True, lazy="joined")
+
+
+_FTS = table("passages_fts", column("rowid"), column("rank"))
+
+
+def every(db: Db) -> Sequence[Document]:
+    return db.all(rows(Document).order_by(Document.name))
+
+
+def named(db: Db, name: str) -> Document | None:
+    return next((document for document in every(db) if document.name.casefold() == name.casefold()), None)
+
+
+def search(db: Db, terms: Sequence[str], limit: int) -> Sequence[Passage]:
+    """The passages that best match any of the terms, which are letters and digits only."""
+    if db.is_postgres:
+        simple = literal_column("'simple'", type_=Passage.terms.type)
+        vector, query = func.to_tsvector(simple, Passage.terms), func.to_tsquery(simple, " | ".join(terms))
+        found = rows(Passage).where(vector.bool_op("@@")(query)).order_by(func.ts_rank(vector, query).desc())
+    else:
+        match = text("passages_fts MATCH :terms").bindparams(terms=" OR ".join(f'"{term}"' for term in terms))
+        found = rows(Passage).join(_FTS, _FTS.c.rowid == Passage.id).where(match).order_by(_FTS.c.rank)
+    return db.all(found.order_by(Passage.id).limit(limit))
+
+
+def keep_upload(db: Db, name: str, content: bytes) -> int:
+    return db.add(Upload(name=name, content=content, at=db.now)).id
+
+
+def drop_upload(db: Db, upload_id: int) -> None:
+    db.delete(Upload, Upload.id == upload_id)

@@ -1,0 +1,50 @@
+"""Offers: what a customer would pay for a listing."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from store.brokerage.customers import Customer
+from store.brokerage.listings import Listing
+from store.engine.db import Db, having, rows
+from store.engine.tables import Owned, State, referable, within_org
+from store.firm.members import Member
+
+
+class OfferState(StrEnum):
+    OPEN = "open"
+    ACCEPTED = "accepted"
+    CANCELLED = "cancelled"
+
+
+class Offer(Owned):
+    __tablename__ = "offers"
+    __table_args__ = referable(
+        within_org("listing_id", "properties", cascades=False),
+        within_org("customer_id", "customers", cascades=True),
+        within_org("agent_id", "members", cascades=False),
+        Index(None, "org_id", "listing_id"),
+        Index(None, "org_id", "customer_id"),
+    )
+    audited = True
+
+    listing_id: Mapped[int] = mapped_column("property_id", key="listing_id")
+    customer_id: Mapped[int]
+    agent_id: Mapped[int]
+    status: Mapped[OfferState] = mapped_column(State(OfferState))
+    notes: Mapped[str | None]
+    amount_mills: Mapped[int]
+    currency: Mapped[str]
+    made_at: Mapped[datetime]
+
+    listing: Mapped[Listing] = relationship(viewonly=True, lazy="joined")
+    customer: Mapped[Customer] = relationship(viewonly=True, lazy="joined")
+    agent: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+
+def matching(db: Db, **values: Any) -> Sequence[Offer]:
+    return db.all(rows(Offer).where(*having(Offer, values)).order_by(Offer.id.desc()))

@@ -1,0 +1,58 @@
+"""Reminders are rows with a due time."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, relationship
+
+from store.chat import outbox
+from store.engine.db import Db, rows
+from store.engine.tables import Owned, referable, within_org
+from store.firm.members import Member
+
+
+class Reminder(Owned):
+    """Something to tell a member later. The row goes in the transaction that queues the message."""
+
+    __tablename__ = "reminders"
+    __table_args__ = referable(
+        within_org("member_id", "members", cascades=True),
+        within_org("viewing_id", "viewings", cascades=True),
+        Index(None, "surface", "due_at"),
+        Index(None, "org_id", "viewing_id"),
+    )
+
+    kind: Mapped[str]  # viewing, outcome, follow_up, agenda or matches.
+    due_at: Mapped[datetime]
+    surface: Mapped[str]
+    member_id: Mapped[int]
+    viewing_id: Mapped[int | None]
+    text: Mapped[str | None]
+    revision: Mapped[int | None]
+
+    member: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+
+def add(db: Db, kind: str, member: Member, due_at: datetime, **about: Any) -> None:
+    db.insert(Reminder, {"kind": kind, "member_id": member.id, "surface": member.surface, "due_at": due_at, **about})
+
+
+def topic(viewing_id: int) -> str:
+    return f"viewing:{viewing_id}"
+
+
+def clear_viewing(db: Db, viewing_id: int) -> None:
+    """Also takes back any that is waiting in the outbox."""
+    db.delete(Reminder, Reminder.viewing_id == viewing_id)
+    outbox.withdraw(db, topic(viewing_id))
+
+
+def clear_agenda(db: Db, member: Member) -> None:
+    db.delete(Reminder, Reminder.member_id == member.id, Reminder.kind == "agenda")
+
+
+def is_overtaken(db: Db, reminder: Reminder) -> bool:
+    """Whether a later reminder of the same viewing is due too, as after downtime."""
+    same = rows(Reminder).where(Reminder.viewing_id == reminder.viewing_id, Reminder.kind == reminder.kind)
+    return db.first(same.where(Reminder.due_at > reminder.due_at, Reminder.due_at <= db.now)) is not None

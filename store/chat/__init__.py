@@ -1,0 +1,1 @@
+"""Conversations, and what flows in and out of them."""

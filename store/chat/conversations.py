@@ -1,0 +1,152 @@
+"""Which conversation a message belongs to, and what a conversation holds."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Index, UniqueConstraint, bindparam, insert
+from sqlalchemy.orm import Mapped, mapped_column
+
+from store.engine.database import to_json
+from store.engine.db import Db, columns, rows
+from store.engine.tables import Base, Json, Owned, referable, within_org
+
+
+class Conversation(Owned):
+    __tablename__ = "conversations"
+    __table_args__ = referable(Index(None, "active_at"))
+
+    surface: Mapped[str]
+    title: Mapped[str] = mapped_column(default="")
+    active_at: Mapped[datetime]
+    version: Mapped[int] = mapped_column(default=0)  # Every step of the loop raises it, or does not commit.
+    stopped_through: Mapped[int] = mapped_column(default=0)  # Stop was pressed on the events up to this id.
+    window_start: Mapped[int] = mapped_column(default=0)
+    shrunk_until: Mapped[int] = mapped_column(default=0)
+    recap: Mapped[Json] = mapped_column(default=dict)  # What must outlive trimming.
+    unshown: Mapped[list[Any]] = mapped_column(default=list)  # The views of this turn's results, until its reply.
+    memory: Mapped[Json] = mapped_column(default=dict)  # The model client's own note of its remote state.
+
+
+class Thread(Owned):
+    """Where a conversation happens. A DM's channel is its user's id, and an empty `ts` is the DM's top level."""
+
+    __tablename__ = "threads"
+    __table_args__ = (
+        UniqueConstraint("org_id", "channel", "ts"),
+        within_org("conversation_id", "conversations", cascades=True),
+        Index(None, "org_id", "conversation_id"),
+    )
+
+    channel: Mapped[str]
+    ts: Mapped[str]
+    conversation_id: Mapped[int]
+
+
+class Item(Owned):
+    """One Responses API item of a transcript."""
+
+    __tablename__ = "items"
+    __table_args__ = (
+        UniqueConstraint("org_id", "conversation_id", "position"),
+        within_org("conversation_id", "conversations", cascades=True),
+    )
+
+    conversation_id: Mapped[int]
+    position: Mapped[int]
+    event_id: Mapped[int]
+    body: Mapped[str]
+
+
+class RemoteCopy(Base):
+    """A conversation or response that the model's server keeps. It stays here until it has been erased there."""
+
+    __tablename__ = "remote_copies"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    conversation_id: Mapped[int]
+    kind: Mapped[str]
+    remote_id: Mapped[str]
+
+
+# After this much silence, a DM's next top-level message starts afresh.
+DM_SILENCE = timedelta(hours=12)
+
+_AT = columns(Thread, Thread.conversation_id).where(
+    Thread.channel == bindparam("channel"), Thread.ts == bindparam("ts")
+)
+_START = insert(Conversation).returning(Conversation.id)
+_ENTRIES = (
+    columns(Item, Item.position, Item.event_id, Item.body)
+    .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
+    .order_by(Item.position)
+)
+
+
+class Entry(NamedTuple):
+    position: int
+    event_id: int
+    item: Json
+    size: int  # In bytes, as it is sent.
+
+    @classmethod
+    def of(cls, position: int, event_id: int, item: Json) -> "Entry":
+        return cls(position, event_id, item, len(to_json(item).encode()))
+
+
+def start(db: Db, surface: str) -> int:
+    return int(db.execute(_START, org_id=db.org_id, surface=surface, active_at=db.now).scalar_one())
+
+
+def find(db: Db, channel: str, ts: str) -> int | None:
+    return db.execute(_AT, channel=channel, ts=ts).scalar()
+
+
+def attach(db: Db, channel: str, ts: str, conversation_id: int) -> int:
+    db.insert(Thread, {"channel": channel, "ts": ts, "conversation_id": conversation_id})
+    return conversation_id
+
+
+def in_thread(db: Db, surface: str, channel: str, ts: str) -> int:
+    return find(db, channel, ts) or attach(db, channel, ts, start(db, surface))
+
+
+def in_dm(db: Db, surface: str, user_id: str) -> int:
+    """The conversation that a message at the top level of a DM carries on."""
+    top_level = (Thread.channel == user_id, Thread.ts == "")
+    db.update(Thread, *top_level, ts="")  # Locks the row, so that two messages at once agree.
+    current = in_thread(db, surface, user_id, "")
+    conversation = db.one(Conversation, current)
+    if db.now - conversation.active_at > DM_SILENCE:
+        current = start(db, surface)
+        db.update(Thread, *top_level, conversation_id=current)
+    return current
+
+
+def entries(db: Db, conversation_id: int, start: int = 0) -> list[Entry]:
+    found = db.execute(_ENTRIES, conversation=conversation_id, start=start).all()
+    items = json.loads(f"[{','.join(row[2] for row in found)}]")  # One parse is much faster than many.
+    return [
+        Entry(position, event_id, item, len(body.encode()))
+        for (position, event_id, body), item in zip(found, items, strict=True)
+    ]
+
+
+def append(db: Db, conversation_id: int, new: Sequence[Entry]) -> None:
+    db.insert(
+        Item,
+        *(
+            {"conversation_id": conversation_id, "position": position, "event_id": event_id, "body": to_json(item)}
+            for position, event_id, item, _ in new
+        ),
+    )
+
+
+def keep_remote_copy(db: Db, conversation_id: int, kind: str, remote_id: str) -> None:
+    db.execute(insert(RemoteCopy), conversation_id=conversation_id, kind=kind, remote_id=remote_id)
+
+
+def latest(db: Db, limit: int) -> Sequence[Conversation]:
+    spoken_in = rows(Conversation).where(Conversation.title != "")
+    return db.all(spoken_in.order_by(Conversation.active_at.desc()).limit(limit))

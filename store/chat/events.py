@@ -1,0 +1,66 @@
+"""What can happen to a conversation. An inbox row keeps the tag in its `kind`, and the rest in its `payload`."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from store.engine.tables import Json
+
+
+class File(BaseModel):
+    """In a shared channel a file may be a stub, with an id and nothing else."""
+
+    id: str | None = None
+    name: str = ""
+    size: int | None = None
+    url: str | None = None
+
+
+class Message(BaseModel):
+    kind: Literal["message"] = "message"
+    text: str
+    team: str | None = None  # The writer's workspace, as the event gave it.
+    files: list[File] = []
+    manual: bool = False  # Its files said which tools are meant, so no model is asked.
+
+
+class Press(BaseModel):
+    team: str | None = None
+    home: bool = False  # It was on the Home tab, which is then drawn again.
+
+
+class Command(Press):
+    """A button, a form or a /TOOL line: one call, made without the model."""
+
+    kind: Literal["command"] = "command"
+    tool: str
+    arguments: Json
+    confirmed: bool = False  # The press was itself the decision, so there is no card.
+
+
+class Click(Press):
+    kind: Literal["click"] = "click"
+    approval: int
+    approve: bool
+    # Filled in by the step that decides it.
+    ending: str | None = None
+    result: Json | None = None
+
+
+class Withdrawal(BaseModel):
+    """A card has expired, or could not be shown."""
+
+    kind: Literal["withdrawal"] = "withdrawal"
+    approval: int
+    ending: Literal["expired", "withdrawn"]
+
+
+class Note(BaseModel):
+    """Something that the model should know of, such as a reminder that was sent."""
+
+    kind: Literal["note"] = "note"
+    news: Json
+
+
+Happening = Message | Command | Click | Withdrawal | Note
+HAPPENINGS: TypeAdapter[Happening] = TypeAdapter(Annotated[Happening, Field(discriminator="kind")])

@@ -1,0 +1,87 @@
+"""Commit, then send: everything outgoing is first a row."""
+
+from datetime import datetime, timedelta
+from secrets import token_hex
+
+from sqlalchemy import Index, bindparam
+from sqlalchemy.orm import Mapped, mapped_column
+
+from store.chat.posts import POSTS, Address, Home, Mail, Post, Status
+from store.engine.db import Db, Job, rows
+from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
+
+
+class OutboxEntry(Owned):
+    """The outbox: one post or mail. Those of one lane leave in order."""
+
+    __tablename__ = "outbox"
+    __table_args__ = referable(
+        within_org("conversation_id", "conversations", cascades=True),
+        Index(None, "org_id", "conversation_id"),
+        unfinished_index("ix_outbox_unfinished", "org_id", "lane"),
+    )
+
+    lane: Mapped[str]
+    via: Mapped[str]  # slack, terminal or mail.
+    key: Mapped[str]  # Travels with the message, so that we can recognise it.
+    conversation_id: Mapped[int | None]
+    address: Mapped[Json]
+    post: Mapped[Json]
+    topic: Mapped[str | None]
+    created_at: Mapped[datetime]
+    due_at: Mapped[datetime]
+    expires_at: Mapped[datetime]
+    attempts: Mapped[int] = mapped_column(default=0)
+    in_doubt: Mapped[bool] = mapped_column(default=False)  # A send was begun, and we do not know how it ended.
+    parts_sent: Mapped[int] = mapped_column(default=0)  # A long post is several messages.
+    outcome: Mapped[str | None]
+
+
+KEEP_TRYING = timedelta(hours=24)
+_NEXT = rows(OutboxEntry).where(UNFINISHED, OutboxEntry.lane == bindparam("lane")).order_by(OutboxEntry.id).limit(1)
+
+
+def conversation_lane(conversation_id: int) -> str:
+    return f"conversation:{conversation_id}"
+
+
+def put(
+    db: Db,
+    address: Address,
+    post: Post,
+    conversation_id: int | None = None,
+    *,
+    topic: str | None = None,
+    expires_at: datetime | None = None,
+) -> None:
+    via = "mail" if isinstance(post, Mail) else address.surface
+    lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
+    if isinstance(post, Status | Home):
+        lane += f":{post.kind}"  # A rate limit on these must not hold up an answer.
+    entry = {
+        "lane": lane,
+        "via": via,
+        "key": token_hex(12),
+        "conversation_id": conversation_id,
+        "address": address._asdict(),
+        "post": post.model_dump(mode="json"),
+        "topic": topic,
+        "created_at": db.now,
+        "due_at": db.now,
+        "expires_at": expires_at or db.now + KEEP_TRYING,
+    }
+    db.insert(OutboxEntry, entry)
+    db.jobs.add(Job("deliver", db.org_id, lane))
+
+
+def next_in(db: Db, lane: str) -> OutboxEntry | None:
+    return db.first(_NEXT, lane=lane)
+
+
+def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
+    return Address(**entry.address), POSTS.validate_python(entry.post)
+
+
+def withdraw(db: Db, topic: str) -> None:
+    """Drop what has not yet been sent on a topic."""
+    db.update(OutboxEntry, OutboxEntry.outcome.is_(None), OutboxEntry.topic == topic, outcome="withdrawn")

@@ -1,0 +1,86 @@
+"""What can leave through the outbox. Each surface draws these in its own way."""
+
+from datetime import datetime
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from store.engine.tables import Json
+from store.firm.members import Member
+
+
+class Address(NamedTuple):
+    surface: str
+    channel: str  # A user's id stands for their DM.
+    thread_ts: str | None = None
+    user: str | None = None  # Whom it is for. It goes to them alone if outsiders can read the channel.
+    language: str = "en"
+
+    @classmethod
+    def of(cls, member: Member) -> "Address":
+        return cls(member.surface, member.user_id, None, member.user_id, member.language)
+
+
+class Reply(BaseModel):
+    kind: Literal["reply"] = "reply"
+    text: str = ""
+    links: list[str] = []  # The only addresses in the text that may be live.
+    views: list[Json] = []  # Of the results, in the reader's language.
+    stream_ts: str | None = None  # A streamed draft that this replaces.
+    rated_event: int | None = None
+
+
+class Card(BaseModel):
+    """Show an approval as it now stands: a new message at first, an edit afterwards."""
+
+    kind: Literal["card"] = "card"
+    approval_id: int
+
+
+class PrivateNote(BaseModel):
+    """In the channel, but for one person's eyes."""
+
+    kind: Literal["whisper"] = "whisper"
+    text: str
+
+
+class Status(BaseModel):
+    kind: Literal["status"] = "status"
+    status: Literal["active", "suspended"]
+
+
+class Home(BaseModel):
+    kind: Literal["home"] = "home"
+
+
+class Notice(BaseModel):
+    """A message that nobody has just asked for, such as a reminder."""
+
+    kind: Literal["notice"] = "notice"
+    view: Json
+    news: Json  # What the model is told of it, in case the member answers.
+
+
+class Invitation(BaseModel):
+    uid: str
+    sequence: int
+    starts_at: datetime
+    ends_at: datetime
+    location: str
+    cancelled: bool
+    summary: str = "Property viewing"
+
+
+class Mail(BaseModel):
+    """Its address in the outbox is where a failure is reported."""
+
+    kind: Literal["mail"] = "mail"
+    to: str
+    name: str
+    subject: str
+    body: str
+    invitation: Invitation | None = None
+
+
+Post = Reply | Card | PrivateNote | Status | Home | Notice | Mail
+POSTS: TypeAdapter[Post] = TypeAdapter(Annotated[Post, Field(discriminator="kind")])

@@ -1,0 +1,1 @@
+"""The database, the org-bound transaction, and migrations."""

@@ -1,0 +1,188 @@
+"""One transaction, bound to one org.
+
+On both databases a read takes no lock and sees what is committed; the first write locks. So nothing here trusts
+an earlier read: safety comes from unique keys and from updates that state what they expect to find.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from functools import cache, cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, insert, select, update
+from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
+
+from store.engine.tables import Json, Org, Owned
+
+Row = TypeVar("Row", bound=Owned)
+Condition = ColumnElement[bool]
+
+# Every statement that runs through a `Db` gets this parameter from it.
+ORG = bindparam("bound_org", type_=Org.id.type)
+_UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
+
+
+class Job(NamedTuple):
+    """Work for the dispatcher. Equal jobs never run at once."""
+
+    kind: Literal["advance", "deliver"]
+    org_id: int
+    key: str
+
+
+class Stale(Exception):
+    """Someone else has changed a row since this worker read it."""
+
+
+def rows(table: type[Row]) -> Select[Row]:
+    """The bound org's rows of a table. Every query starts here or from `columns`."""
+    return select(table).where(table.org_id == ORG)
+
+
+def columns(table: type[Owned], *wanted: Any) -> Select[*tuple[Any, ...]]:
+    return select(*wanted).select_from(table).where(table.org_id == ORG)
+
+
+def having(table: type[Owned], values: Mapping[str, Any]) -> list[Condition]:
+    """For each column, its value, or one of a tuple of values. None means any."""
+    conditions = []
+    for name, value in values.items():
+        if value is not None:
+            column = getattr(table, name)
+            conditions.append(column.in_(value) if isinstance(value, tuple) else column == value)
+    return conditions
+
+
+class Db:
+    def __init__(self, session: Session, org_id: int, now: datetime) -> None:
+        self._session = session
+        self.org_id = org_id
+        self.now = now
+        self.jobs: set[Job] = set()
+        self.journal: list[Json] = []  # What has been changed, for the record.
+        self.touched: list[Owned | Org] = []
+
+    @cached_property
+    def org(self) -> Org:
+        return self._session.scalars(_THE_ORG, {ORG.key: self.org_id}).one()
+
+    @property
+    def is_postgres(self) -> bool:
+        return self._session.get_bind().dialect.name == "postgresql"
+
+    @property
+    def driver(self) -> Any:
+        """The driver's own connection, inside this transaction."""
+        return self._session.connection().connection.driver_connection
+
+    def execute(self, statement: Executable, **values: Any) -> CursorResult[*tuple[Any, ...]]:
+        return self._session.connection().execute(statement, {ORG.key: self.org_id, **values})
+
+    def all(self, query: Select[Row], **values: Any) -> Sequence[Row]:
+        return self._session.scalars(query, {ORG.key: self.org_id, **values}).all()
+
+    def first(self, query: Select[Row], **values: Any) -> Row | None:
+        return self._session.scalars(query, {ORG.key: self.org_id, **values}).first()
+
+    def get(self, table: type[Row], row_id: int) -> Row | None:
+        return self.first(_by_id(table), row_id=row_id)
+
+    def one(self, table: type[Row], row_id: int) -> Row:
+        if row := self.get(table, row_id):
+            return row
+        raise Stale(f"A row of {table.__tablename__} is gone")
+
+    def add(self, row: Row) -> Row:
+        row.org_id = self.org_id
+        self._session.add(row)
+        self._session.flush()
+        self._note(row, None, lambda: _values(row))
+        return row
+
+    def insert(self, table: type[Owned], *values: Mapping[str, Any]) -> None:
+        """Like `add`, for rows that nobody reads back."""
+        if values:
+            self._session.connection().execute(_insert(table), [{**row, "org_id": self.org_id} for row in values])
+
+    def change(self, row: Owned | Org, /, *, expecting: str | None = None, **values: Any) -> None:
+        """Update a row. `expecting` names a column that must still be as it was read, or this raises `Stale`."""
+        statement = _update(type(row), expecting)
+        expected = {"expected": getattr(row, expecting)} if expecting else {}
+        if not self.execute(statement, row_id=row.id, **expected, **values).rowcount:
+            raise Stale(f"A row of {row.__tablename__} has changed")
+        before = {name: getattr(row, name) for name in values}
+        for name, value in values.items():
+            set_committed_value(row, name, value)
+        self._note(row, before, lambda: values)
+
+    def remove(self, row: Owned) -> None:
+        if not self.delete(type(row), type(row).id == row.id):
+            raise Stale(f"A row of {row.__tablename__} is gone")
+        self._note(row, _values(row), lambda: None)
+
+    def update(self, table: type[Owned], *where: Condition, **values: Any) -> int:
+        return self.execute(update(table).where(table.org_id == ORG, *where).values(values)).rowcount
+
+    def delete(self, table: type[Owned], *where: Condition) -> int:
+        return self.execute(delete(table).where(table.org_id == ORG, *where)).rowcount
+
+    def take_write_turn(self, seen: int) -> bool:
+        """Wait to be the org's only writer. False if another has written since revision `seen`: then check again."""
+        revision = self.execute(_NEXT_REVISION).scalar_one()
+        set_committed_value(self.org, "revision", revision)
+        if revision != seen + 1:
+            self._session.expire_all()
+        return bool(revision == seen + 1)
+
+    def allow_slow_work(self) -> None:
+        """Lift the limit that frees a frozen replica's locks, for a job that computes between statements."""
+        if self.is_postgres:
+            self._session.connection().exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+
+    def rollback(self) -> None:
+        self._session.rollback()
+        self.jobs.clear()
+        self.forget_changes()
+
+    def forget_changes(self) -> None:
+        self.journal.clear()
+        self.touched.clear()
+
+    def _note(self, row: Owned | Org, before: Json | None, after: Callable[[], Json | None]) -> None:
+        if not row.audited:
+            return
+        change = {"before": _audited(before), "after": _audited(after())}
+        if any(change.values()):
+            self.touched.append(row)
+            self.journal.append({"table": row.__tablename__, "id": row.id, **change})
+
+
+_THE_ORG = select(Org).where(Org.id == ORG)
+_NEXT_REVISION = update(Org).where(Org.id == ORG).values(revision=Org.revision + 1).returning(Org.revision)
+
+
+def _values(row: Owned) -> Json:
+    return {name: value for name, value in vars(row).items() if name in row.__table__.c and value is not None}
+
+
+def _audited(values: Json | None) -> Json | None:
+    return {name: value for name, value in (values or {}).items() if name not in _UNAUDITED} or None
+
+
+# Building a statement costs more than running it, so the common ones are built once.
+@cache
+def _by_id(table: type[Row]) -> Select[Row]:
+    return rows(table).where(table.id == bindparam("row_id"))
+
+
+@cache
+def _insert(table: type[Owned]) -> Executable:
+    return insert(table)
+
+
+@cache
+def _update(table: type[Owned | Org], expecting: str | None) -> Executable:
+    owner = table.org_id if issubclass(table, Owned) else Org.id
+    statement = update(table).where(owner == ORG, table.id == bindparam("row_id"))
+    return statement.where(getattr(table, expecting) == bindparam("expected")) if expecting else statement

@@ -1,0 +1,136 @@
+"""What all tables share: UTC times, exact money, and keys that cannot cross orgs."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Json = dict[str, Any]
+
+# Amounts are whole thousandths: SQLite has no exact decimal, and dinars have three places.
+MILLS = 1000
+# For the inbox and the outbox. Written out, so that both databases see that a query may use the partial index.
+UNFINISHED = text("outcome IS NULL")
+
+
+def to_mills(amount: Decimal) -> int:
+    return round(amount * MILLS)
+
+
+def from_mills(mills: int) -> Decimal:
+    return Decimal(mills) / MILLS
+
+
+class UtcTime(TypeDecorator[datetime]):
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is None:
+            return None
+        if value.tzinfo is None:
+            raise ValueError("A stored time needs a zone")
+        return value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+class State(TypeDecorator[StrEnum]):
+    """A `StrEnum` kept as plain text, so that a new member needs no migration."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, states: type[StrEnum]) -> None:
+        super().__init__()
+        self.states = states
+
+    def process_bind_param(self, value: StrEnum | None, dialect: Dialect) -> str | None:
+        return None if value is None else self.states(value).value
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> StrEnum | None:
+        return None if value is None else self.states(value)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {
+        # SQLite numbers rows by itself only when the key is spelled INTEGER.
+        int: BigInteger().with_variant(Integer, "sqlite"),
+        str: Text,
+        datetime: UtcTime,
+        Json: JSON,
+        list[Any]: JSON,
+    }
+
+
+class Owned(Base):
+    """A row that belongs to one org, and goes when the org does."""
+
+    __abstract__ = True
+    audited: ClassVar[bool] = False
+
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-2)
+    org_id: Mapped[int] = mapped_column(ForeignKey("orgs.id", ondelete="CASCADE"), sort_order=-1)
+
+
+def referable(*others: Any) -> tuple[Any, ...]:
+    """Table options for rows that others point to. Their ids are never reused, as buttons and transcripts keep them."""
+    return (UniqueConstraint("org_id", "id"), *others, {"sqlite_autoincrement": True})
+
+
+def within_org(column: str, table: str, *, cascades: bool) -> ForeignKeyConstraint:
+    """A reference that the database refuses unless both rows have the same org.
+
+    If it cascades, the row goes with the one that it points to. If not, that one cannot be deleted while it is there.
+    """
+    targets = [f"{table}.org_id", f"{table}.id"]
+    return ForeignKeyConstraint(["org_id", column], targets, ondelete="CASCADE" if cascades else None)
+
+
+def unfinished_index(name: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=UNFINISHED, postgresql_where=UNFINISHED)
+
+
+class Org(Base):
+    __tablename__ = "orgs"
+    __table_args__ = {"sqlite_autoincrement": True}
+    audited = True
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    team_id: Mapped[str] = mapped_column(unique=True)
+    bot_user_id: Mapped[str | None]  # Set for as long as the app is installed.
+    sealed_token: Mapped[str | None]
+    installed_at: Mapped[datetime | None]
+    timezone: Mapped[str | None]
+    currency: Mapped[str | None]
+    viewing_minutes: Mapped[int] = mapped_column(default=30)
+    travel_minutes: Mapped[int] = mapped_column(default=30)
+    reminders: Mapped[str | None]
+    markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
+    revision: Mapped[int] = mapped_column(default=0)  # Counts approved writes.

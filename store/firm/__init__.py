@@ -1,0 +1,1 @@
+"""A firm, its people and its record."""

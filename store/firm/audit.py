@@ -1,0 +1,66 @@
+"""The record of every write."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index, Text, and_, cast, func, or_
+from sqlalchemy.orm import Mapped, mapped_column
+
+from store.engine.database import to_json
+from store.engine.db import Condition, Db, columns, having, rows
+from store.engine.tables import Json, Owned
+from store.firm.members import Member
+
+
+class AuditEntry(Owned):
+    __tablename__ = "audit"
+    __table_args__ = (Index(None, "org_id", "at"),)
+
+    at: Mapped[datetime]
+    tool: Mapped[str]
+    asked_by: Mapped[str]  # Slack user ids: the record outlives any renaming.
+    approved_by: Mapped[str]
+    facts: Mapped[Json]
+    changes: Mapped[list[Any]]
+    customer_id: Mapped[int | None]
+    listing_id: Mapped[int | None] = mapped_column("property_id", key="listing_id")
+
+
+def record(db: Db, tool: str, facts: Json, asked_by: Member, approved_by: Member) -> None:
+    """Write down what this transaction has changed, and for which customer and listing."""
+    entry = {"at": db.now, "tool": tool, "facts": facts, "changes": db.journal}
+    entry |= {"asked_by": asked_by.user_id, "approved_by": approved_by.user_id}
+    for row in reversed(db.touched):
+        for table, column in (("customers", "customer_id"), ("properties", "listing_id")):
+            if about := row.id if row.__tablename__ == table else getattr(row, column, None):
+                entry[column] = about
+    db.insert(AuditEntry, entry)
+
+
+def during(since: datetime, until: datetime) -> Condition:
+    return and_(AuditEntry.at >= since, AuditEntry.at < until)
+
+
+def about_listing(db: Db, listing_id: int, ref: str) -> Condition:
+    """An import is about many listings, and names them by their refs."""
+    written = cast(AuditEntry.changes, Text)
+    likely = rows(AuditEntry).where(AuditEntry.listing_id.is_(None), written.contains(to_json(ref), autoescape=True))
+    imports = [entry.id for entry in db.all(likely) if any(ref in refs_in(change) for change in entry.changes)]
+    return or_(AuditEntry.listing_id == listing_id, AuditEntry.id.in_(imports))
+
+
+def refs_in(change: Json) -> list[str]:
+    return [change["ref"]] if "ref" in change else change.get("refs", [])
+
+
+def latest(db: Db, limit: int, *where: Condition, **values: object) -> Sequence[AuditEntry]:
+    query = rows(AuditEntry).where(*where, *having(AuditEntry, values))
+    return db.all(query.order_by(AuditEntry.id.desc()).limit(limit))
+
+
+def counts(db: Db, *where: Condition, **values: object) -> Sequence[Any]:
+    """(who asked, tool, how often)."""
+    query = columns(AuditEntry, AuditEntry.asked_by, AuditEntry.tool, func.count())
+    query = query.where(*where, *having(AuditEntry, values))
+    return db.execute(query.group_by(AuditEntry.asked_by, AuditEntry.tool).order_by(AuditEntry.tool)).all()

@@ -1,0 +1,78 @@
+"""The people of an org."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import UniqueConstraint, bindparam
+from sqlalchemy.orm import Mapped, mapped_column
+
+from store.engine.db import Db, rows
+from store.engine.tables import Owned, referable
+
+TERMINAL = "terminal"  # The name of that surface, and the user id of whoever is at it.
+
+
+class Member(Owned):
+    """Anyone who has spoken to the bot: a Slack user, or whoever is at the terminal."""
+
+    __tablename__ = "members"
+    __table_args__ = referable(UniqueConstraint("org_id", "user_id"))
+    audited = True
+
+    user_id: Mapped[str]
+    name: Mapped[str]
+    surface: Mapped[str]  # Where they are reached.
+    # What the surface says of them: admin, member, guest or outsider.
+    account_type: Mapped[str] = mapped_column("standing", key="account_type")
+    appointed: Mapped[bool] = mapped_column(default=False)
+    timezone: Mapped[str | None]
+    language: Mapped[str] = mapped_column(default="en")
+    agenda: Mapped[bool] = mapped_column(default=False)
+    checked_at: Mapped[datetime]
+
+    @property
+    def is_staff(self) -> bool:
+        return self.account_type in ("admin", "member")
+
+    @property
+    def is_manager(self) -> bool:
+        return self.account_type == "admin" or (self.is_staff and self.appointed)
+
+    @property
+    def role(self) -> str:
+        return "manager" if self.is_manager else "agent"
+
+
+_BY_USER_ID = rows(Member).where(Member.user_id == bindparam("user_id"))
+
+
+class Profile(NamedTuple):
+    name: str
+    account_type: str
+    surface: str
+    timezone: str | None = None
+
+
+def find(db: Db, user_id: str) -> Member | None:
+    return db.first(_BY_USER_ID, user_id=user_id)
+
+
+def every(db: Db) -> Sequence[Member]:
+    return db.all(rows(Member).order_by(Member.name))
+
+
+def staff(db: Db) -> list[Member]:
+    return [member for member in every(db) if member.is_staff]
+
+
+def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = None) -> Member:
+    """Store what is now known of someone. An org without a zone takes the default, or its first Slack user's."""
+    if member := find(db, user_id):
+        db.change(member, **profile._asdict(), checked_at=db.now)
+    else:
+        member = db.add(Member(user_id=user_id, **profile._asdict(), checked_at=db.now))
+    zone = default_zone or (profile.timezone if member.is_staff and user_id != TERMINAL else None)
+    if zone and not db.org.timezone:
+        db.change(db.org, timezone=zone)
+    return member

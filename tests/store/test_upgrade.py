@@ -1,0 +1,156 @@
+"""Every migration must pass this: what the first release stored, and posted in Slack, is all there and still works."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from store.brokerage.documents import Passage
+from store.brokerage.listings import Listing
+from store.brokerage.viewings import Viewing
+from store.engine import migrations
+from store.engine.database import Database, Unusable, connect
+from store.firm.members import Member
+from tests.fakes.slack import Message
+from tests.firm import HALA, KARIM, MONA
+from tests.store import released
+from tests.world import World
+
+
+@pytest.fixture
+def url(new_database):
+    with new_database(furnished=False) as made:
+        released.fill(made)
+        yield made
+
+
+@pytest.fixture
+def posted(world):
+    """What that release left in Slack."""
+    world.clock.now = datetime.fromisoformat(released.FIRST["now"])
+    world.clock.move(minutes=1)
+    *messages, home = (Message(**each) for each in released.FIRST["slack"])
+    for message in messages:
+        world.slack.keep(message)
+    world.model.on("hello", "Hi.")
+    world.settle()
+    names = ("question", "reminder", "search", "booking", "import", "home")
+    return dict(zip(names, [*messages, home], strict=True))
+
+
+def contents(url):
+    engine = connect(url)
+    with engine.connect() as connection:
+        tables = released.tables_of(connection)
+        found = {
+            each.name: connection.execute(each.select().order_by(*each.primary_key)).mappings().all() for each in tables
+        }
+    engine.dispose()
+    return found
+
+
+def holds(new, old):
+    """JSON may have gained keys."""
+    return old.items() <= new.items() if isinstance(old, dict) else new == old
+
+
+def test_nothing_is_lost(url):
+    before = contents(url)
+    assert all(before.values())
+    Database(url).close()
+    after = contents(url)
+    for table, rows in before.items():
+        for old, new in zip(rows, after[table], strict=True):
+            assert all(holds(new[column], value) for column, value in old.items()), (table, old)
+
+
+def test_what_was_waiting_is_finished(world, posted):
+    brought = [each.shown for each in world.slack.messages[5:]]
+    expected = ("S1006", "Ring the owner", "Hi.", "Smouha")
+    assert [any(words in each for each in brought) for words in expected] == [True] * len(expected)
+    assert len(brought) == 5
+    assert "Collect the keys" in world.wait(minutes=5)[0].shown
+    assert "2.5%" in world.desk(KARIM)("search_documents", query="commission")["results"][0]["text"]
+
+
+def test_its_open_cards_still_work(world, posted):
+    world.model.on("book it", "…", "Booked.")
+    world.press(MONA, posted["booking"], "Approve")
+    world.press(HALA, posted["import"], "Approve")
+    assert all("Approved by" in posted[name].shown for name in ("booking", "import"))
+    assert (world.rows(Viewing)[-1].listing.ref, world.rows(Listing)[-1].ref) == ("S1001", "N1")
+
+
+@pytest.mark.parametrize(
+    ("message", "label", "brings"),
+    [
+        ("search", "More", "S1007"),
+        ("search", "Details", "Price per m²"),
+        ("reminder", "Cancel viewing", "Cancel viewing"),
+        ("question", "No-show", "no show"),
+    ],
+)
+def test_its_buttons_still_work(world, posted, message, label, brings):
+    [answer] = world.press(MONA, posted[message], label)
+    assert brings in answer.shown
+
+
+def test_its_buttons_still_open_their_forms_and_switch(world, posted):
+    for message, label, entered in (("search", "Book", {"customer": "Sara"}), ("reminder", "Move", {})):
+        world.press(MONA, posted[message], label)
+        assert world.submit(MONA, **entered, day="2027-01-09", time="12:00") is None
+        assert world.slack.messages[-1].is_an_open_card
+    world.press(HALA, posted["home"], "Change settings")
+    world.submit(HALA, viewing_minutes="45")
+    world.press(HALA, posted["home"], "Turn on")
+    assert "45 min" in world.slack.homes[HALA.id].shown
+    assert [each.user_id for each in world.rows(Member) if each.agenda] == [HALA.id]
+
+
+@pytest.fixture
+def next_migration(monkeypatch, tmp_path):
+    def write(*statements):
+        folder, number = shutil.copytree(migrations.HERE, tmp_path / "migrations"), f"{int(migrations.LATEST) + 1:04}"
+        header = ["import sqlalchemy as sa", "from alembic import op", f"revision = {number!r}"]
+        lines = [*header, f"down_revision = {migrations.LATEST!r}", "def upgrade():", *(f"    {s}" for s in statements)]
+        (folder / "versions" / f"{number}_next.py").write_text("\n".join(lines))
+        monkeypatch.setattr(migrations, "HERE", folder)
+        monkeypatch.setattr(migrations, "LATEST", number)
+
+    return write
+
+
+def test_a_migration_that_drops_a_row_is_undone(url, next_migration):
+    before = contents(url)
+    next_migration("op.execute('DELETE FROM offers')")
+    with pytest.raises(Unusable, match="lost rows of offers"):
+        Database(url)
+    assert contents(url) == before
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_migration_that_breaks_a_key_is_undone(url, next_migration):
+    next_migration("op.execute('UPDATE offers SET customer_id = 99')")
+    with pytest.raises(Unusable, match="rows of offers pointing at nothing"):
+        Database(url)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_rebuilt_table_keeps_its_dependants_its_last_id_and_its_triggers(url, next_migration):
+    file = Path(url.removeprefix("sqlite:///"))
+    with closing(sqlite3.connect(file)) as raw, raw:
+        raw.execute("UPDATE sqlite_sequence SET seq = 70 WHERE name = 'customers'")
+    before = contents(url)
+    rebuild = "with op.batch_alter_table({!r}, recreate='always') as batch: batch.add_column(sa.Column('x', sa.Text))"
+    next_migration(*map(rebuild.format, ("orgs", "customers", "conversations", "passages")))
+
+    with closing(World(url)) as world:
+        hala = world.desk()
+        assert hala("create_customer", name="Next")["id"] == 71
+        hala("add_document", file=hala.upload("keys.md", "Keys hang by the door."))
+        assert hala("search_documents", query="keys")["results"]
+        assert (len(hala.rows(Viewing)), len(hala.rows(Passage))) == (2, 2)
+    assert contents(f"{url}.before-{migrations.LATEST}") == before

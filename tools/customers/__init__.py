@@ -1,0 +1,1 @@
+"""Customers: finding the one that is meant, keeping their record, and writing to them."""

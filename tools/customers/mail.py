@@ -1,0 +1,26 @@
+"""Writing to a customer: by mail to the address in their record, or else by giving the agent the words to send."""
+
+from store.brokerage.customers import Customer
+from store.chat import outbox
+from store.chat.posts import Mail
+from tools.kit.context import ToolContext
+from tools.language import phones
+
+
+def address_of(ctx: ToolContext, customer: Customer) -> str | None:
+    """None if they cannot be mailed."""
+    return customer.email if ctx.policy.can_mail else None
+
+
+def whatsapp_link(customer: Customer, text: str) -> str | None:
+    return phones.whatsapp_link(customer.phone, text) if customer.phone else None
+
+
+def send(ctx: ToolContext, customer: Customer, mail: Mail) -> None:
+    outbox.put(ctx.db, ctx.address, mail, topic=topic(customer.id))
+    ctx.db.touched.append(customer)
+    ctx.db.journal.append({"table": "customers", "id": customer.id, "before": None, "after": {"mailed": mail.subject}})
+
+
+def topic(customer_id: int) -> str:
+    return f"customer:{customer_id}"

@@ -1,0 +1,116 @@
+"""Finding the customer who is meant, and adding one."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from store.brokerage import customers
+from store.brokerage.customers import Customer
+from store.firm.members import TERMINAL
+from tools.customers.results import name_and_phone
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.kit.views import Item, View, filled
+from tools.language import names, phones
+from tools.language.phrases import _, plural
+from tools.language.text import fold, key
+
+MOST_CANDIDATES = 10
+
+
+class Party(NamedTuple):
+    """The customer of a viewing or an offer, who may not be stored yet."""
+
+    name: str
+    stored: Customer | None
+
+    @classmethod
+    def named(cls, ctx: ToolContext, text: str) -> "Party":
+        if matching(ctx, text) or not is_name(text):
+            customer = find_one(ctx, text)
+            return cls(customer.name, customer)
+        if key(text) == key(ctx.user.name):
+            raise Refusal(_("{name} is the agent who is asking. Name the customer.", name=ctx.user.name))
+        return cls(text, None)
+
+    def facts(self) -> dict[str, str]:
+        if self.stored:
+            return {_("Customer"): name_and_phone(self.stored)}
+        return {_("Customer"): self.name, _("New customer"): _("Will be added as a new customer.")}
+
+    def ensure(self, ctx: ToolContext) -> Customer:
+        return self.stored or add(ctx, self.name)
+
+
+def matching(ctx: ToolContext, text: str) -> list[Customer]:
+    """The customers that the caller may see and that the text could mean."""
+    if is_name(text):
+        return _named(ctx, text)
+    found: Sequence[Customer | None]
+    if "@" in text:
+        found = customers.with_email(ctx.db, text)
+    elif phones.looks_like_phone(text):
+        found = customers.with_phone(ctx.db, normal_phone(ctx, text))
+    else:
+        digits = fold(text).lstrip("#")
+        found = [ctx.db.get(Customer, int(digits))] if digits.isdecimal() else []
+    return [each for each in found if each and ctx.may_see(each.agent_id)]
+
+
+def find_one(ctx: ToolContext, text: str) -> Customer:
+    found = matching(ctx, text)
+    if not found:
+        raise Refusal(_("No customer of yours matches {text!r}.", text=text))
+    if len(found) > 1:
+        reason = plural("{n} customer matches {text!r}.", "{n} customers match {text!r}.", len(found), text=text)
+        raise refusal_naming(found, reason, hint="Ask which one is meant.")
+    return found[0]
+
+
+def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
+    # Whoever is at the terminal is nobody's agent in Slack, so their customers are the whole firm's.
+    agent_id = None if ctx.user.surface == TERMINAL else ctx.user.id
+    return ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=agent_id, **values))
+
+
+def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
+    same = [(_("phone"), other) for other in (customers.with_phone(ctx.db, phone) if phone else ())]
+    same += [(_("email"), other) for other in (customers.with_email(ctx.db, email) if email else ())]
+    for detail, other in same:
+        if other is but:
+            continue
+        if other.agent and not ctx.may_see(other.agent_id):
+            raise Refusal(_("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name))
+        reason = _("That {detail} belongs to {name}, who is already a customer.", detail=detail, name=other.name)
+        raise refusal_naming([other], reason)
+
+
+def refusal_naming(found: Sequence[Customer], reason: str, hint: str = "") -> Refusal:
+    listed = found[:MOST_CANDIDATES]
+    matches = [filled({"id": each.id, "name": each.name, "phone": each.phone}) for each in listed]
+    return Refusal(
+        reason, hint=hint, shown=View(items=[Item(name_and_phone(each)) for each in listed]), matches=matches
+    )
+
+
+def normal_phone(ctx: ToolContext, text: str) -> str:
+    """It is tried in the country of the firm's zone, then in that of its currency, and then in Egypt."""
+    countries = (phones.country_of(ctx.zone.key), (ctx.org.currency or "")[:2], "EG")
+    if phone := phones.international(text, countries):
+        return phone
+    raise Refusal(_("{text} is not a valid phone number. Check it, or give it with its country code.", text=text))
+
+
+def is_name(text: str) -> bool:
+    return "@" not in text and any(letter.isalpha() for letter in text)
+
+
+def sound_of(name: str) -> str:
+    return " ".join(names.sounds(name))
+
+
+def _named(ctx: ToolContext, text: str) -> list[Customer]:
+    alike = [each for each in customers.sounding_like(ctx.db, names.sounds(text)) if ctx.may_see(each.agent_id)]
+    heard = [each for each in alike if names.is_heard_in(text, each.name)]
+    # A full name spelled exactly is no guess. A first name alone never outranks another spelling of it.
+    spelled = [each for each in heard if names.is_spelled_in(text, each.name)]
+    return spelled if spelled and len(names.parts(text)) > 1 else heard

@@ -1,0 +1,100 @@
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Annotated
+
+from store.brokerage import documents
+from store.brokerage.documents import Document, Passage
+from tools.documents import passages, reading
+from tools.documents.results import DocumentAdded, DocumentRemoved, PassageList, PassageRow, passage_count
+from tools.kit import finders, uploads
+from tools.kit.arguments import Line
+from tools.kit.context import ToolContext
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.registry import tool
+from tools.kit.results import Proposal, Refusal
+from tools.kit.uploads import UploadId
+from tools.kit.views import View
+from tools.language.phrases import _, joined
+from tools.language.text import key
+
+MOST_FOUND = 4
+MOST_NAMED = 30
+
+
+def _document_names(said: Reading) -> Iterator[Found]:
+    """With or without its extension."""
+    message = said.message
+    by_stem = {key(PurePath(each.name).stem): each.name for each in documents.every(said.ctx.db)}
+    for words, name in message.phrases(lambda phrase: by_stem.get(key(phrase))):
+        has_extension = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
+        yield Found(name, range(words.start, words.stop + 2 * has_extension))
+
+
+Query = Annotated[Line, Finder(finders.whole_message, _("What should I look for?"), is_text=True)]
+DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_text=True)]
+
+
+@tool(
+    "what is our resale commission?",
+    "when do we return the keys?",
+    "do we need to confirm with the owner?",
+    cues="rule document",
+)
+def search_documents(ctx: ToolContext, query: Query) -> PassageList:
+    """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
+    terms = list(dict.fromkeys(passages.terms(query)))
+    found = documents.search(ctx.db, terms, MOST_FOUND) if terms else []
+    if not found:
+        return PassageList(
+            results=[], note=_("Nothing about that is recorded in the firm's documents."), files=_names(ctx)
+        )
+    return PassageList(results=[PassageRow(file=each.document.name, page=each.page, text=each.text) for each in found])
+
+
+@tool(for_managers=True, for_the_model=False, reads=reading.SUFFIXES)
+def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
+    """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
+    db, upload = ctx.db, uploads.find(ctx, file)
+    db.allow_slow_work()
+    found = [
+        {"page": page, "text": text, "terms": " ".join(passages.terms(text))}
+        for page, whole in reading.pages_of(upload.name, upload.content)
+        for text in passages.split(whole)
+    ]
+    if not found:
+        raise Refusal(_("{file} holds no text. A scanned document needs text recognition first.", file=upload.name))
+    earlier = documents.named(db, upload.name)
+
+    def apply() -> DocumentAdded:
+        if earlier:
+            db.remove(earlier)
+        document = db.add(Document(name=upload.name, added_at=db.now))
+        db.insert(Passage, *(passage | {"document_id": document.id} for passage in found))
+        documents.drop_upload(db, upload.id)
+        return DocumentAdded(document=upload.name, passages=len(found))
+
+    facts: dict[str, str] = {_("File"): upload.name, _("Contents"): passage_count(len(found))}
+    if earlier:
+        facts[_("Replaces")] = _("The document of the same name.")
+    return Proposal(_("Add document"), facts, f"document:{upload.name.casefold()}", apply)
+
+
+@tool("remove the old handbook", cues="document", for_managers=True)
+def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
+    """Remove a document."""
+    found = documents.named(ctx.db, name)
+    if not found:
+        names = _names(ctx)
+        raise Refusal(
+            _("There is no document {name!r}.", name=name), shown=View(notes=[joined(", ", names)]), files=names
+        )
+
+    def apply() -> DocumentRemoved:
+        ctx.db.remove(found)
+        return DocumentRemoved(removed=found.name)
+
+    return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
+
+
+def _names(ctx: ToolContext) -> list[str]:
+    return [each.name for each in documents.every(ctx.db)][:MOST_NAMED]

@@ -1,0 +1,68 @@
+"""What each kind of reminder says when it comes due, and the morning agenda."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from store.brokerage import reminders, viewings
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import ViewingState
+from store.engine.db import Db
+from store.firm.members import Member
+from tools.customers.results import name_and_phone
+from tools.kit import clock
+from tools.kit.context import Policy, ToolContext
+from tools.kit.invoke import Caller
+from tools.kit.views import View
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.listings import matches
+from tools.listings.wording import describe
+from tools.viewings import notices
+
+AGENDA_AT = time(8)
+
+
+def come_due(db: Db, reminder: Reminder, policy: Policy) -> View | None:
+    """From the rows as they are now. None if it is no longer needed."""
+    member = reminder.member
+    if reminder.kind == "agenda":
+        plan_agenda(db, member, policy.zone(db.org, member))
+    if not member.is_staff:
+        return None
+    return _NOTICES[reminder.kind](Caller(member.user_id, policy).context(db), reminder)
+
+
+def plan_agenda(db: Db, member: Member, zone: ZoneInfo) -> None:
+    reminders.clear_agenda(db, member)
+    if member.agenda:
+        morning = datetime.combine(db.now.astimezone(zone).date(), AGENDA_AT, zone)
+        if morning <= db.now:
+            morning += timedelta(1)
+        reminders.add(db, "agenda", member, morning.astimezone(UTC))
+
+
+def _follow_up(ctx: ToolContext, reminder: Reminder) -> View:
+    facts: dict[str, str] = {_("Note"): reminder.text or "", _("When"): wording.moment(reminder.due_at, ctx.zone)}
+    return View(_("Reminder"), facts=facts, is_card=True)
+
+
+def _agenda(ctx: ToolContext, _reminder: Reminder) -> View | None:
+    now = ctx.db.now.astimezone(ctx.zone)
+    if now.time() < AGENDA_AT:
+        return None  # An earlier day's, after downtime. Today's is still to come.
+    tomorrow = clock.midnight(now.date() + timedelta(1), ctx.zone)
+    facts: dict[str, str] = {}
+    for each in viewings.between(ctx.db, now, tomorrow, agent_id=ctx.user.id, status=ViewingState.BOOKED):
+        label = f"{each.starts_at.astimezone(ctx.zone):%H:%M} #{each.id}"
+        facts[label] = joined("\n", [name_and_phone(each.customer), describe(each.listing)])
+    return View(_("Today's viewings"), facts=facts, is_card=True) if facts else None
+
+
+_NOTICES: dict[str, Callable[[ToolContext, Reminder], View | None]] = {
+    "viewing": notices.before,
+    "outcome": notices.after,
+    "follow_up": _follow_up,
+    "agenda": _agenda,
+    "matches": matches.notice,
+}

@@ -1,0 +1,177 @@
+from collections import defaultdict
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from store.brokerage import reminders
+from store.engine.tables import Json
+from store.firm import audit, members
+from store.firm.audit import AuditEntry
+from tools.customers import rules as customers
+from tools.customers.arguments import CustomerFilter
+from tools.firm.reminders import AGENDA_AT, plan_agenda
+from tools.firm.results import (
+    ROLE_NAMES,
+    Activity,
+    ActivityRow,
+    AgendaSwitched,
+    ReminderSet,
+    RoleChanged,
+    SettingsChanged,
+)
+from tools.kit import clock, finders
+from tools.kit.annotations import Input
+from tools.kit.arguments import ClockTime, Currency, Day, FirstDay, LastDay, Line, about
+from tools.kit.context import ToolContext
+from tools.kit.finding import Finder
+from tools.kit.members import AgentFilter, Colleague, find_member
+from tools.kit.registry import tool
+from tools.kit.results import Proposal, Refusal
+from tools.language import wording
+from tools.language.phrases import _
+from tools.language.text import key, shorten
+from tools.listings import rules as listings
+from tools.listings.arguments import ListingFilter
+
+MOST_LISTED = 10
+MOST_CHANGES = 3
+
+Zone = Annotated[Line, AfterValidator(clock.known_zone), Input(_("Time zone"))]
+ViewingMinutes = Annotated[int, Field(ge=5, le=480), Input(_("Minutes for a viewing"))]
+TravelMinutes = Annotated[int, Field(ge=0, le=480), Input(_("Minutes to travel between viewings"))]
+NoticeTimes = Annotated[
+    Line, AfterValidator(clock.notice_times), Input(_("Reminders before a viewing (24h,1h or none)"))
+]
+WhatToDo = Annotated[
+    Line, Finder(finders.nothing, _("Of what should I remind you?"), is_text=True, takes_the_rest=True)
+]
+
+
+@tool(
+    "who cancelled Sara's viewing?",
+    "show Karim's activity today",
+    "who booked, moved, added or deleted it?",
+    cues="activity who",
+    for_managers=True,
+)
+def get_activity(
+    ctx: ToolContext,
+    day: FirstDay | None = None,
+    until: LastDay | None = None,
+    agent: AgentFilter | None = None,
+    customer: CustomerFilter | None = None,
+    property: ListingFilter | None = None,
+    action: Annotated[Line | None, about("a tool's name")] = None,
+) -> Activity:
+    """Show who asked for and approved each change, and counts per agent."""
+    listing = listings.find(ctx.db, property) if property else None
+    where = [audit.about_listing(ctx.db, listing.id, listing.ref)] if listing else []
+    if day or until:
+        where.append(audit.during(*clock.span(ctx, day, until, past=True)))
+    having = {
+        "asked_by": find_member(ctx, agent).user_id if agent else None,
+        "customer_id": customers.find_one(ctx, customer).id if customer else None,
+        "tool": action,
+    }
+    names = {member.user_id: member.name for member in members.every(ctx.db)}
+    per_agent: dict[str, Json] = defaultdict(dict)
+    for user_id, tool_name, count in audit.counts(ctx.db, *where, **having):
+        per_agent[user_id][tool_name] = count
+    entries = audit.latest(ctx.db, MOST_LISTED, *where, **having)
+    return Activity(
+        total=sum(sum(counts.values()) for counts in per_agent.values()),
+        results=[_activity_row(ctx, entry, names, listing.ref if listing else None) for entry in entries],
+        per_agent=[{"agent": names[user_id], **counts} for user_id, counts in per_agent.items()],
+        note="" if entries else _("No changes match."),
+        zone=ctx.zone,
+    )
+
+
+@tool(for_managers=True, for_the_model=False)
+def update_settings(
+    ctx: ToolContext,
+    timezone: Zone | None = None,
+    currency: Annotated[Currency, Input(_("Currency"))] | None = None,
+    viewing_minutes: ViewingMinutes | None = None,
+    travel_minutes: TravelMinutes | None = None,
+    reminders: NoticeTimes | None = None,
+) -> Proposal:
+    """Change the firm's settings. They apply to what is booked or imported from then on."""
+    changed = SettingsChanged(
+        timezone=timezone,
+        currency=currency,
+        reminders=reminders,
+        viewing_minutes=viewing_minutes,
+        travel_minutes=travel_minutes,
+    )
+    if not changed.as_json():
+        raise Refusal(_("Give a setting to change."))
+
+    def apply() -> SettingsChanged:
+        ctx.db.change(ctx.org, **changed.as_json())
+        if timezone:
+            for member in members.staff(ctx.db):
+                plan_agenda(ctx.db, member, ctx.zone)
+        return changed
+
+    return Proposal(_("Change settings"), changed.view().facts, "settings", apply)
+
+
+@tool("make Karim a manager", "demote Mona to agent", cues="promote", for_managers=True)
+def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agent"]) -> Proposal:
+    """Make a colleague a manager or an agent."""
+    found = find_member(ctx, member)
+    if found.role == role:
+        raise Refusal(_("{name} already has that role.", name=found.name))
+    if found.account_type == "admin":
+        raise Refusal(_("{name} is an admin of the workspace, and so always a manager.", name=found.name))
+
+    def apply() -> RoleChanged:
+        ctx.db.change(found, appointed=role == "manager")
+        return RoleChanged(member=found.name, role=role)
+
+    facts: dict[str, str] = {_("Colleague"): found.name}
+    facts[_("Role")] = wording.change(ROLE_NAMES[found.role], ROLE_NAMES[role])
+    return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
+
+
+@tool("remind me Sunday at 11 to call Omar", "فكرني بكرة الساعة ١٠ أكلم المالك", cues="remind")
+def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) -> Proposal:
+    """Remind the user of something. Viewings have reminders already."""
+    due_at = clock.future_moment(ctx, day, time)
+    result = ReminderSet(reminder=text, due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
+
+    def apply() -> ReminderSet:
+        reminders.add(ctx.db, "follow_up", ctx.user, due_at, text=text)
+        ctx.db.journal.append({"table": "reminders", "before": None, "after": {"text": text, "due_at": due_at}})
+        return result
+
+    return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
+
+
+@tool("turn on my morning agenda", "stop sending my viewings each morning", cues="agenda enable disable")
+def set_agenda(ctx: ToolContext, on: bool) -> Proposal:
+    """Turn the user's morning agenda on or off."""
+
+    def apply() -> AgendaSwitched:
+        ctx.db.change(ctx.user, agenda=on)
+        plan_agenda(ctx.db, ctx.user, ctx.zone)
+        return AgendaSwitched(morning_agenda="on" if on else "off")
+
+    when = _("On: at {time:%H:%M} ({zone}), on days with viewings", time=AGENDA_AT, zone=wording.zone_name(ctx.zone))
+    return Proposal(_("Morning agenda"), {_("Morning agenda"): when if on else _("Off")}, "agenda", apply)
+
+
+def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], ref: str | None) -> ActivityRow:
+    """Of an import's many changes, only those of the listing that was asked about."""
+    changes = [each for each in entry.changes if not ref or each.get("ref", ref) == ref]
+    return ActivityRow(
+        at=entry.at.astimezone(ctx.zone),
+        action=entry.tool,
+        asked_by=names[entry.asked_by],
+        approved_by=names[entry.approved_by],
+        facts={label: shorten(fact, 120) for label, fact in entry.facts.items()},
+        changes=[
+            {"before": each["before"], "after": each["after"]} for each in changes[:MOST_CHANGES] if each["before"]
+        ],
+    )

@@ -1,0 +1,30 @@
+"""Reading what an argument's annotation carries, however deeply it is wrapped."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Input:
+    """How a form asks for an argument."""
+
+    label: str
+    kind: Literal["text", "date", "time"] = "text"
+
+
+def marker(hint: Any, kind: type[T]) -> T | None:
+    return next((each for each in parts(hint) if isinstance(each, kind)), None)
+
+
+def parts(hint: Any) -> Iterator[Any]:
+    """All that an annotation is made of, with what was added last first."""
+    yield hint
+    if get_origin(hint) is Annotated:
+        inner = get_args(hint)[::-1]
+    else:
+        inner = () if get_origin(hint) is Literal else get_args(hint)
+    for part in inner:
+        yield from parts(part)

@@ -1,0 +1,72 @@
+"""What a tool gives back: a result, a proposal to write, or a refusal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+from store.engine.tables import Json
+from tools.kit.views import View, filled
+from tools.language.phrases import _
+
+Number = int | float
+Moment = Annotated[datetime, PlainSerializer(lambda at: at.isoformat(timespec="seconds"))]
+
+WARNING = _("Warning")
+
+
+def for_the_view(default: Any = None) -> Any:
+    """A field that people are shown, and that the model and the JSON do without."""
+    return Field(default, exclude=True)
+
+
+class Record(BaseModel):
+    """A part of a result. A field that is left at its default stays out of the JSON."""
+
+    model_config = ConfigDict(serialize_by_alias=True, arbitrary_types_allowed=True)
+
+    def as_json(self) -> Json:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Result(Record, ABC):
+    """Its JSON is what the model and `simsar tool` get. Its view is what a person gets."""
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A write, checked and described but not done."""
+
+    title: str
+    facts: dict[str, str]  # All that is being approved. On Approve, a new or different fact needs a new card.
+    subject: str  # A later proposal on the same subject replaces this one.
+    apply: Callable[[], Result]
+    expires_at: datetime | None = None
+
+    def view(self) -> View:
+        facts = {label: fact for label, fact in self.facts.items() if label != WARNING}
+        return View(self.title, facts=facts, warning=self.facts.get(WARNING, ""), is_card=True)
+
+
+class Refusal(Exception):
+    """Why a call cannot be done.
+
+    The reason is for everyone. `hint` tells a model how to put it right, `details` join its JSON, and `shown` is what
+    a person sees beside the reason.
+    """
+
+    def __init__(self, reason: str, *, hint: str = "", shown: View | None = None, **details: Any) -> None:
+        super().__init__(reason)
+        self.reason, self._hint, self._shown, self._details = reason, hint, shown or View(), details
+
+    def as_json(self) -> Json:
+        return {"error": f"{self.reason} {self._hint}".strip(), **filled(self._details)}
+
+    def view(self) -> View:
+        return replace(self._shown, text=self.reason)

@@ -1,0 +1,94 @@
+"""What a person is shown, as a little data that any surface can draw in any language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+
+from pydantic import PlainSerializer, SerializationInfo, SkipValidation, TypeAdapter
+
+from store.engine.tables import Json
+from tools.language.phrases import say
+
+Key = TypeVar("Key", bound=str)
+Value = TypeVar("Value")
+
+
+def _in_the_readers_language(words: str, info: SerializationInfo) -> str:
+    return say(words, info.context or "en")
+
+
+# Text that may be a `Phrase`. Validation would make a plain string of it.
+Words = Annotated[str, SkipValidation, PlainSerializer(_in_the_readers_language)]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button that calls a tool."""
+
+    label: Words
+    tool: str
+    arguments: Json = field(default_factory=dict)
+    asks: list[str] = field(default_factory=list)  # Arguments to ask for in a form first.
+    is_decision: bool = False  # The press approves the write, so there is no card.
+
+
+@dataclass(frozen=True)
+class Link:
+    """Its address is from the firm's rows or of our own making, and never from a model."""
+
+    label: Words
+    url: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """One row of a list."""
+
+    title: Words
+    lines: list[Words] = field(default_factory=list)
+    facts: dict[Words, Words] = field(default_factory=dict)
+    warning: Words = ""
+    photo: str | None = None
+    links: list[Link] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: list[Words]
+    rows: list[list[Words]]
+
+
+@dataclass(frozen=True)
+class View:
+    title: Words = ""
+    text: Words = ""
+    facts: dict[Words, Words] = field(default_factory=dict)
+    warning: Words = ""
+    notes: list[Words] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    table: Table | None = None
+    links: list[Link] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    is_card: bool = False  # It stands by itself, as a reminder does, and is no part of an answer.
+
+    def stored(self, language: str) -> Json:
+        """In one language, for a post or a card to keep."""
+        return dict(_VIEW.dump_python(self, mode="json", context=language, exclude_defaults=True))
+
+    @staticmethod
+    def load(stored: Json) -> "View":
+        return _VIEW.validate_python(stored)
+
+
+_VIEW = TypeAdapter(View)
+
+
+def filled(values: Mapping[Key, Value | None]) -> dict[str, Value]:
+    """Without those that are empty. Zero is a value."""
+    return {name: value for name, value in values.items() if value is not None and value not in ("", [], {})}
+
+
+def links(*pairs: tuple[str, str | None]) -> list[Link]:
+    """Of (label, address) pairs, those that have an address."""
+    return [Link(label, url) for label, url in pairs if url]

@@ -1,0 +1,104 @@
+"""Amounts, dates and changes, as each language writes them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from tools.language.phrases import Phrase, _, joined
+
+_LEFT_TO_RIGHT = "\u200e"
+
+
+def number(value: Decimal | float) -> int | float:
+    """Without a needless ".0"."""
+    return int(value) if value == int(value) else float(value)
+
+
+def money(amount: Decimal | float | None, currency: str | None = None, period: str | None = None) -> Phrase:
+    if amount is None:
+        return _("no price")
+    whole, point, fraction = f"{number(amount):,}".partition(".")
+    figure = f"{whole}.{fraction:0<2}" if point else whole
+
+    def render(language: str) -> str:
+        if not currency:
+            return figure
+        return f"{currency} {figure}" if language == "en" else f"{figure} {_currency_sign(currency, language)}"
+
+    return joined(" ", [Phrase(render), PERIODS.get(period or "")])
+
+
+def currency_name(code: str) -> Phrase:
+    return Phrase(lambda language: code if language == "en" else _currency_sign(code, language))
+
+
+def area(square_metres: float) -> Phrase:
+    return _("{size:,} m²", size=number(square_metres))
+
+
+def moment(at: datetime, zone: ZoneInfo) -> Phrase:
+    """In full, so that nobody need wonder which day or whose clock."""
+    local = at.astimezone(zone)
+
+    def render(language: str) -> str:
+        if language == "en":
+            return f"{local:%A} {local.day} {local:%B %Y, %H:%M} ({zone})"
+        return f"{_date_in(language, local, 'EEEE d MMMM y')}، {local:%H:%M} ({zone_name(zone).render(language)})"
+
+    return Phrase(render)
+
+
+def short_moment(local: datetime) -> Phrase:
+    def render(language: str) -> str:
+        if language == "en":
+            return f"{local:%a %Y-%m-%d %H:%M}"
+        return f"{_date_in(language, local, 'EEEE d MMMM')} {local:%H:%M}"
+
+    return Phrase(render)
+
+
+def day(on: date) -> Phrase:
+    return Phrase(lambda language: f"{on.day} {on:%B %Y}" if language == "en" else _date_in(language, on, "d MMMM y"))
+
+
+def zone_name(zone: ZoneInfo) -> Phrase:
+    def render(language: str) -> str:
+        if language == "en" or "/" not in zone.key or zone.key.startswith("Etc/"):
+            return zone.key
+        from babel.dates import get_timezone_location
+
+        return get_timezone_location(zone, locale=language)
+
+    return Phrase(render)
+
+
+def phone(international: str | None) -> str | None:
+    """In right-to-left text its "+" would jump to the other end."""
+    if not international:
+        return None
+    return Phrase(lambda language: international if language == "en" else _LEFT_TO_RIGHT + international)
+
+
+def change(before: object, after: object) -> Phrase:
+    return _("{before} → {after}", before=before, after=after)
+
+
+def some(names: Sequence[str], most: int = 10) -> Phrase:
+    listed = joined(", ", names[:most])
+    return _("{some} and {more:,} more", some=listed, more=len(names) - most) if len(names) > most else listed
+
+
+def _date_in(language: str, on: date, pattern: str) -> str:
+    from babel.dates import format_date
+
+    return format_date(on, pattern, locale=language)
+
+
+def _currency_sign(code: str, language: str) -> str:
+    from babel.numbers import get_currency_symbol
+
+    return get_currency_symbol(code, locale=language)
+
+
+PERIODS = {"month": _("a month"), "year": _("a year"), "week": _("a week"), "day": _("a day")}

@@ -1,0 +1,1 @@
+"""The firm's stock: searching it, changing it and importing it."""

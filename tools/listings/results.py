@@ -1,0 +1,287 @@
+from datetime import date
+
+from pydantic import Field
+
+from store.brokerage.listings import Listing, Market
+from store.engine.tables import Json
+from tools.kit.homes import PURPOSE_NAMES, type_name
+from tools.kit.results import Number, Record, Result, for_the_view
+from tools.kit.views import Action, Item, Table, View, Words, filled, links
+from tools.language import wording
+from tools.language.phrases import _, joined, plural
+from tools.language.text import one_line, shorten
+from tools.listings.wording import FIELD_LABELS, STATUS_NAMES, map_link, market_name, place
+
+ORDER_NAMES = {
+    "price_asc": _("cheapest first"),
+    "price_desc": _("dearest first"),
+    "size_asc": _("smallest first"),
+    "size_desc": _("largest first"),
+    "price_per_m2_asc": _("lowest price per m² first"),
+    "price_per_m2_desc": _("highest price per m² first"),
+    "newest": _("newest first"),
+}
+
+
+def book_action(ref: str) -> Action:
+    return Action(_("Book"), "create_viewing", {"property": ref}, asks=["customer", "day", "time"])
+
+
+def details_action(ref: str) -> Action:
+    return Action(_("Details"), "get_property", {"ref": [ref]})
+
+
+class ListingRow(Record):
+    """What is usual, a sale that is available, goes unsaid."""
+
+    ref: str
+    price: Number | None
+    currency: str | None = None
+    purpose: str | None = None
+    period: str | None = None
+    type: str | None = None
+    bedrooms: int | None = None
+    bathrooms: Number | None = None
+    size: Number | None = None
+    district: str | None = None
+    city: str | None = None
+    title: str | None = None
+    status: str | None = None
+    warning: Words = ""
+    page: str | None = for_the_view()
+    photo: str | None = for_the_view()
+
+    @classmethod
+    def of(cls, listing: Listing, warning: str = "") -> "ListingRow":
+        return cls(**_in_brief(listing), warning=warning)
+
+    def item(self) -> Item:
+        return Item(
+            self._heading(),
+            [self._summary(), self.title or ""],
+            warning=self.warning,
+            photo=self.photo,
+            links=links((_("Listing"), self.page)),
+            actions=[details_action(self.ref), *self._booking()],
+        )
+
+    def _heading(self) -> str:
+        price = wording.money(self.price, self.currency, self.period)
+        return joined(" · ", [price, shorten(place(self.district, self.city), 80)])
+
+    def _summary(self) -> str:
+        parts = [
+            type_name(shorten(self.type, 40)) if self.type else None,
+            plural("{n} bed", "{n} bed", self.bedrooms) if self.bedrooms else None,
+            plural("{n} bath", "{n} bath", self.bathrooms) if self.bathrooms else None,
+            wording.area(round(self.size)) if self.size else None,
+            PURPOSE_NAMES.get(self.purpose or ""),
+            STATUS_NAMES.get(self.status or ""),
+            _("ref {ref}", ref=self.ref),
+        ]
+        return joined(" · ", parts)
+
+    def _booking(self) -> list[Action]:
+        return [book_action(self.ref)] if self.status in (None, "available") else []
+
+
+class ListingDetails(ListingRow, Result):
+    price_per_m2: int | None = None
+    address: str | None = None
+    description: str | None = None
+    listed: date | None = None
+    url: str | None = None
+    map: str | None = None
+    other: dict[str, str] = {}  # The sheet's own columns.
+
+    @classmethod
+    def of(cls, listing: Listing, warning: str = "") -> "ListingDetails":
+        more = {
+            "status": listing.status,
+            "purpose": listing.purpose,
+            "price_per_m2": round(float(listing.price) / listing.size) if listing.price and listing.size else None,
+            "address": listing.address,
+            "description": listing.description and shorten(listing.description, 1000),
+            "listed": listing.listed,
+            "url": listing.url,
+            "map": map_link(listing),
+            "other": {name: shorten(value, 200) for name, value in listing.extra.items()},
+        }
+        return cls(**_in_brief(listing) | filled(more), warning=warning)
+
+    def item(self) -> Item:
+        facts: dict[str, str | None] = {
+            _("Price per m²"): wording.money(self.price_per_m2, self.currency) if self.price_per_m2 else None,
+            FIELD_LABELS["address"]: self.address,
+            FIELD_LABELS["description"]: self.description,
+            FIELD_LABELS["listed"]: wording.day(self.listed) if self.listed else None,
+        }
+        return Item(
+            self._heading(),
+            [self._summary(), self.title or ""],
+            facts=filled(facts) | self.other,
+            warning=self.warning,
+            photo=self.photo,
+            links=links((_("Listing"), self.url), (_("Map"), self.map)),
+            actions=self._booking(),
+        )
+
+    def view(self) -> View:
+        return View(items=[self.item()])
+
+
+class Comparison(Result):
+    total: int
+    results: list[ListingDetails]
+
+    def view(self) -> View:
+        return View(items=[each.item() for each in self.results])
+
+
+class Relaxation(Record):
+    """What a search that found nothing would find without one of its filters."""
+
+    drop: list[str]
+    total: int
+    cheapest: Number | None
+
+
+class SearchResult(Result):
+    total: int
+    filters: Json
+    sort: str
+    results: list[ListingRow]
+    suggestions: list[str] | None = None
+    relax: Relaxation | None = None
+    first: int | None = None
+    next_page: int | None = None
+    note: Words = ""
+    arguments: Json = for_the_view({})  # As they were given, for the next page.
+
+    def view(self) -> View:
+        title: str = plural("{n} listing", "{n} listings", self.total)
+        if 0 < len(self.results) < self.total:
+            first = self.first or 1
+            title = _("{total}, showing {first}–{last}", total=title, first=first, last=first + len(self.results) - 1)
+        filters = [_filter_in_words(name, value) for name, value in self.filters.items()]
+        order = ORDER_NAMES[self.sort] if self.total > 1 else None
+        more = Action(_("More"), "search_properties", self.arguments | {"page": self.next_page})
+        return View(
+            title,
+            text=joined(" · ", [*filters, order]),
+            notes=[self.note],
+            items=[each.item() for each in self.results],
+            actions=[more] if self.next_page else [],
+        )
+
+
+class Figures(Record):
+    """Of the listings in one market, or of one group of them. The group is under the name of what they are by."""
+
+    city: Words = ""
+    district: Words = ""
+    type: Words = ""
+    bedrooms: int | Words = ""
+    purpose: str
+    currency: str | None = None
+    period: str | None = None
+    count: int
+    median_price: Number | None = None
+    median_price_per_m2: int | None = None
+
+    def cells(self) -> list[str]:
+        median = wording.money(self.median_price, self.currency, self.period)
+        per_m2 = wording.money(self.median_price_per_m2, self.currency) if self.median_price_per_m2 else "–"
+        return [PURPOSE_NAMES[self.purpose], f"{self.count:,}", median, per_m2]
+
+
+class Inventory(Result):
+    total: int
+    overall: list[Figures]
+    results: list[Figures]
+    note: Words = ""
+    by: str = for_the_view()
+
+    def view(self) -> View:
+        headers: list[str] = [FIELD_LABELS[self.by], _("Purpose"), _("Listings"), _("Median price"), _("Per m²")]
+        rows = [[self._group(each), *each.cells()] for each in self.results]
+        markets = [
+            joined(" ", [f"{each.count:,}", market_name(Market(each.purpose, each.currency or "", each.period or ""))])
+            for each in self.overall
+        ]
+        title = plural("{n} available listing", "{n} available listings", self.total)
+        return View(title, text=joined(" · ", markets), notes=[self.note], table=Table(headers, rows) if rows else None)
+
+    def _group(self, figures: Figures) -> str:
+        group = getattr(figures, self.by)
+        return str(group) if isinstance(group, int) else type_name(group) if self.by == "type" else group
+
+
+class Distance(Result):
+    start: str = Field(serialization_alias="from")
+    to: str
+    km: float
+    note: Words
+
+    def view(self) -> View:
+        return View(_("{start} is {km} km from {to}", start=self.start, km=self.km, to=self.to), notes=[self.note])
+
+
+class ListingDeleted(Result):
+    deleted: str
+
+    def view(self) -> View:
+        return View(text=_("{ref} is no longer listed. Its history is kept.", ref=self.deleted))
+
+
+class Imported(Result):
+    rows: int
+    listings: int
+    new: int
+    changed: int
+    unchanged: int
+    repeated: int
+    unusable: int
+    not_in_file: int
+
+    def view(self) -> View:
+        listings = plural("{n} listing", "{n} listings", self.listings)
+        counts = {"listings": listings, "new": self.new, "changed": self.changed}
+        return View(text=_("Imported {listings}: {new:,} new, {changed:,} changed.", **counts))
+
+
+def _in_brief(listing: Listing) -> Json:
+    return {
+        "ref": listing.ref,
+        "price": None if listing.price is None else wording.number(listing.price),
+        "currency": listing.currency or None,
+        "purpose": None if listing.purpose == "sale" else listing.purpose,
+        "period": listing.period or None,
+        "type": listing.type,
+        "bedrooms": listing.bedrooms,
+        "bathrooms": None if listing.bathrooms is None else wording.number(listing.bathrooms),
+        "size": None if listing.size is None else wording.number(listing.size),
+        "district": listing.district,
+        "city": listing.city,
+        "title": shorten(one_line(listing.title), 80) if listing.title else None,
+        "status": None if listing.status == "available" else listing.status,
+        "page": listing.url,
+        "photo": listing.photo,
+    }
+
+
+def _filter_in_words(name: str, value: str | int) -> str:
+    match name:
+        case "type":
+            return type_name(str(value))
+        case "purpose":
+            return PURPOSE_NAMES[str(value)]
+        case "status":
+            return STATUS_NAMES[str(value)]
+        case "bedrooms":
+            return _("bedrooms: {count}", count=value)
+        case "bathrooms":
+            return _("bathrooms: {count}", count=value)
+        case "words":
+            return _("“{words}”", words=value)
+    return value if isinstance(value, str) else str(value)

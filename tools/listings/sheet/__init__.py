@@ -1,0 +1,1 @@
+"""From a sheet to listings: `columns` names its columns, `rows` reads their values, and `plan` compares."""

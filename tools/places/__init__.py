@@ -1,0 +1,1 @@
+"""Cities and districts: their spellings, what lies in what, and where they are."""

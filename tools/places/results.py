@@ -1,0 +1,10 @@
+from tools.kit.results import Result
+from tools.kit.views import View
+from tools.language.phrases import _
+
+
+class PlaceTaught(Result):
+    place: str
+
+    def view(self) -> View:
+        return View(text=_("I now know {place}.", place=self.place))

@@ -1,0 +1,1 @@
+"""Any table, in or out. It knows no noun."""

@@ -1,0 +1,96 @@
+"""Reading one cell. A reader raises `ValueError`, with the cause, at what it does not understand."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from tools.language.phrases import _
+from tools.language.text import fold, key, one_line, words
+from tools.language.vocabulary import BLANKS, MONTHS, NEGATIONS, Lexicon
+
+MAX_NAME = 200
+_LONGEST_BLANK = max(map(len, BLANKS)) + 4
+_URL = re.compile(r"https?://[^\s<>|\"\\]{3,1500}(?<![,;'\]])")
+_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?!\d)")
+_EXCEL_EPOCH = date(1899, 12, 30)
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+
+
+def is_blank(cell: str) -> bool:
+    return len(cell) <= _LONGEST_BLANK and not cell.isdigit() and key(cell) in BLANKS
+
+
+def unguard(cell: str) -> str:
+    """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return cell[1:] if _GUARDED.match(cell) else cell
+
+
+def name(cell: str) -> str:
+    if len(cell) > MAX_NAME:
+        raise ValueError(_("it is over {limit} characters long", limit=MAX_NAME))
+    return one_line(cell)
+
+
+def ref(cell: str) -> str:
+    if cell.isascii() and cell.isalnum() and len(cell) <= MAX_NAME:
+        return cell
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
+        raise ValueError(_("a spreadsheet has rounded it"))
+    whole = re.fullmatch(r"(\d+)[.,]0|([1-9]\d{0,2}(?:,\d{3})+)|(\d+)", fold(cell))
+    return name((whole[1] or whole[2] or whole[3]).replace(",", "") if whole else cell)
+
+
+def meaning(lexicon: Lexicon, cell: str) -> str:
+    if exact := lexicon.exactly(cell):
+        return exact
+    if len(found := lexicon.all_within(cell)) != 1 or NEGATIONS.intersection(words(cell)):
+        raise ValueError(_("it is not one of: {names}", names=", ".join(lexicon.names[:8])))
+    return found.pop()
+
+
+def degrees(limit: int, cell: str) -> float | None:
+    try:
+        value = float(fold(cell).replace(",", "."))
+    except ValueError:
+        raise ValueError(_("it is not a number")) from None
+    if not abs(value) <= limit:
+        raise ValueError(_("it is not a coordinate"))
+    return value or None  # Zero stands for "none" far more often than for the equator.
+
+
+def url(cell: str) -> str:
+    if not (found := _URL.search(cell)):
+        raise ValueError(_("it is not a web address"))
+    return found[0]
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """Whether a column's dates put the day or the month first, if some date in it settles that."""
+    found = [each for cell in cells if (each := _NUMERIC_DATE.search(fold(cell))) and len(each[1]) < 3]
+    orders = {"dmy" for each in found if int(each[1]) > 12} | {"mdy" for each in found if int(each[2]) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def day(order: str | None, cell: str) -> str:
+    text = fold(cell)
+    if text.isdecimal() and len(text) == 5:
+        return (_EXCEL_EPOCH + timedelta(int(text))).isoformat()
+    if numeric := _NUMERIC_DATE.search(text) or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        first, second, third = map(int, numeric.groups())
+        if first < 1000 and not order and first != second:
+            raise ValueError(_("the day and month could be either way round: set dates=dmy or dates=mdy"))
+        year_last = (third, first, second) if order == "mdy" else (third, second, first)
+        parts = (first, second, third) if first > 999 else year_last
+    elif (month := _month_in(text)) and len(figures := re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", text)) == 2:
+        day_of_month, year = map(int, reversed(figures) if len(figures[0]) == 4 else figures)
+        parts = (year, int(month), day_of_month)
+    else:
+        raise ValueError(_("it is not a date"))
+    try:
+        return date(parts[0] + 2000 * (parts[0] < 100), *parts[1:]).isoformat()
+    except ValueError:
+        raise ValueError(_("there is no such date")) from None
+
+
+def _month_in(text: str) -> str | None:
+    return next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)

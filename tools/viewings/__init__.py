@@ -1,0 +1,1 @@
+"""Viewings: booking, moving and cancelling them, and what is sent about them."""

@@ -1,0 +1,53 @@
+"""A viewing's reminders. Each is checked against the viewing as it now is, and may turn out not to be needed."""
+
+from datetime import timedelta
+
+from store.brokerage import reminders
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import Viewing, ViewingState
+from tools.customers.results import name_and_phone
+from tools.kit.context import ToolContext
+from tools.kit.views import View, links
+from tools.language import wording
+from tools.language.phrases import _
+from tools.listings.wording import STATUS_NAMES, describe, map_link
+from tools.viewings.results import change_actions, outcome_actions
+
+OUTCOME_STALE_AFTER = timedelta(days=2)
+
+
+def before(ctx: ToolContext, reminder: Reminder) -> View | None:
+    viewing = _still_booked(ctx, reminder)
+    if not viewing or viewing.starts_at <= ctx.db.now or reminders.is_overtaken(ctx.db, reminder):
+        return None
+    status = viewing.listing.status
+    return View(
+        _("Viewing reminder"),
+        facts=_facts(ctx, viewing),
+        warning="" if status == "available" else _("This property is now {status}.", status=STATUS_NAMES[status]),
+        links=links((_("Map"), map_link(viewing.listing))),
+        actions=change_actions(viewing.id),
+        is_card=True,
+    )
+
+
+def after(ctx: ToolContext, reminder: Reminder) -> View | None:
+    viewing = _still_booked(ctx, reminder)
+    if not viewing or ctx.db.now - reminder.due_at > OUTCOME_STALE_AFTER:
+        return None
+    return View(
+        _("How did the viewing go?"), facts=_facts(ctx, viewing), actions=outcome_actions(viewing.id), is_card=True
+    )
+
+
+def _still_booked(ctx: ToolContext, reminder: Reminder) -> Viewing | None:
+    viewing = ctx.db.get(Viewing, reminder.viewing_id or 0)
+    return viewing if viewing and viewing.status == ViewingState.BOOKED else None
+
+
+def _facts(ctx: ToolContext, viewing: Viewing) -> dict[str, str]:
+    return {
+        _("Customer"): name_and_phone(viewing.customer),
+        _("When"): wording.moment(viewing.starts_at, ctx.zone),
+        _("Property"): describe(viewing.listing),
+    }

@@ -1,0 +1,81 @@
+"""Whether an agent and a listing are both free."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from store.brokerage import viewings
+from store.brokerage.listings import Listing
+from store.brokerage.viewings import Viewing
+from store.engine.tables import Json
+from store.firm.members import Member
+from tools.kit.context import ToolContext
+from tools.kit.results import WARNING, Refusal
+from tools.language import wording
+from tools.language.phrases import _, joined
+
+USUAL_HOURS = range(8, 21)
+STEP = timedelta(minutes=15)
+LOOK_AROUND = timedelta(days=2)
+MOST_OFFERED = 3
+
+
+@dataclass(frozen=True)
+class Slot:
+    ctx: ToolContext
+    listing: Listing
+    agent: Member
+    starts_at: datetime
+    moving: Viewing | None = None
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(minutes=self.ctx.org.viewing_minutes)
+
+    @property
+    def span(self) -> Json:
+        return {"starts_at": self.starts_at, "ends_at": self.starts_at + self.length}
+
+    def check(self) -> None:
+        since, until = self.starts_at - 2 * LOOK_AROUND, self.starts_at + 2 * LOOK_AROUND
+        around = viewings.booked_around(self.ctx.db, since, until, self.agent.id, self.listing.id)
+        booked = [viewing for viewing in around if viewing is not self.moving]
+        if clash := self._clash(self.starts_at, booked):
+            free = [wording.short_moment(each.astimezone(self.ctx.zone)) for each in self._nearest_free(booked)]
+            offered = _("Free times: {times}.", times=joined(", ", free) or _("none nearby"))
+            raise Refusal(joined(" ", [self._explain(clash), offered]), free_times=free)
+
+    def facts(self) -> dict[str, str]:
+        facts: dict[str, str] = {_("When"): wording.moment(self.starts_at, self.ctx.zone), _("Agent"): self.agent.name}
+        if self.starts_at.astimezone(self.ctx.zone).hour not in USUAL_HOURS:
+            facts[WARNING] = _("This is an unusual hour for a viewing.")
+        return facts
+
+    def _clash(self, starts_at: datetime, booked: list[Viewing]) -> Viewing | None:
+        for other in booked:
+            travel = timedelta(minutes=0 if other.listing_id == self.listing.id else self.ctx.org.travel_minutes)
+            if starts_at < other.ends_at + travel and other.starts_at < starts_at + self.length + travel:
+                return other
+        return None
+
+    def _nearest_free(self, booked: list[Viewing]) -> list[datetime]:
+        free = []
+        for steps in range(1, LOOK_AROUND // STEP):
+            for moment in (self.starts_at + steps * STEP, self.starts_at - steps * STEP):
+                is_sensible = moment > self.ctx.db.now and moment.astimezone(self.ctx.zone).hour in USUAL_HOURS
+                if is_sensible and not self._clash(moment, booked):
+                    free.append(moment)
+        return sorted(free[:MOST_OFFERED])
+
+    def _explain(self, clash: Viewing) -> str:
+        """Without naming the other customer, who may be a colleague's."""
+        start, end = (f"{each.astimezone(self.ctx.zone):%H:%M}" for each in (clash.starts_at, clash.ends_at))
+        about = {"ref": clash.listing.ref, "start": start, "end": end}
+        if clash.listing_id == self.listing.id:
+            return _("That time is taken: {ref} already has a viewing from {start} to {end}.", **about)
+        return _(
+            "That time clashes: {agent} has a viewing at {ref} from {start} to {end},"
+            " and needs {minutes} minutes to travel.",
+            **about,
+            agent=self.agent.name,
+            minutes=self.ctx.org.travel_minutes,
+        )

@@ -1,0 +1,167 @@
+from datetime import datetime, timedelta
+from typing import Literal
+from uuid import uuid4
+
+from store.brokerage import reminders, viewings
+from store.brokerage.viewings import Viewing, ViewingState
+from store.engine.tables import Json
+from tools.customers import rules as customers
+from tools.customers.arguments import CustomerFilter, CustomerOrNew
+from tools.customers.results import VIEWING_WORDS
+from tools.kit import clock
+from tools.kit.arguments import ClockTime, Day, FirstDay, LastDay
+from tools.kit.context import ToolContext
+from tools.kit.members import AgentFilter, find_member
+from tools.kit.registry import tool
+from tools.kit.results import Proposal, Refusal
+from tools.kit.views import filled
+from tools.language import wording
+from tools.language.phrases import _
+from tools.language.text import key
+from tools.listings import rules as listings
+from tools.listings.arguments import ListingFilter, ListingRef
+from tools.listings.wording import describe
+from tools.viewings import rules
+from tools.viewings.arguments import NewDay, NewTime, PastViewing, Remarks, ViewingToCancel, ViewingToMove
+from tools.viewings.results import AgentsViewings, ViewingList, ViewingRow
+from tools.viewings.slots import Slot
+
+MOST_LISTED = 30
+
+
+@tool(
+    "book S1001 for Sara tomorrow at 5",
+    "Omar is seeing the second one on Monday at 2",
+    "add a viewing for Dina",
+    "احجز S1001 لسارة بكرة الساعة ٥",
+    cues="book",
+)
+def create_viewing(
+    ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, day: Day, time: ClockTime
+) -> Proposal:
+    """Book a viewing. An unknown name becomes a new customer."""
+    listing = listings.find(ctx.db, property)
+    listings.require_available(ctx, listing)
+    party = customers.Party.named(ctx, customer)
+    slot = Slot(ctx, listing, ctx.user, clock.future_moment(ctx, day, time))
+    slot.check()
+
+    def apply() -> ViewingRow:
+        who = {"listing_id": listing.id, "customer_id": party.ensure(ctx).id, "agent_id": ctx.user.id}
+        viewing = Viewing(**who, **slot.span, status=ViewingState.BOOKED, calendar_uid=f"{uuid4()}@simsar")
+        return rules.announce(ctx, ctx.db.add(viewing))
+
+    facts = {_("Property"): describe(listing), **party.facts(), **slot.facts()}
+    facts |= rules.invitation_facts(ctx, party.stored)
+    return Proposal(_("Book viewing"), facts, f"book:{listing.id}:{key(party.name)}", apply, slot.starts_at)
+
+
+@tool(
+    "move Sara's viewing to Thursday at 6", "Omar will come on Sunday instead", "change the viewing to 4", cues="move"
+)
+def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime) -> Proposal:
+    """Move a viewing."""
+    found = rules.find_open(ctx, viewing)
+    listings.require_available(ctx, found.listing)
+    slot = Slot(ctx, found.listing, found.agent, clock.future_moment(ctx, day, time), moving=found)
+    if slot.starts_at == found.starts_at:
+        raise Refusal(_("The viewing is already at that time."))
+    slot.check()
+
+    def apply() -> ViewingRow:
+        ctx.db.change(found, **slot.span, sequence=found.sequence + 1)
+        return rules.announce(ctx, found)
+
+    facts = rules.facts(ctx, found, label_of_time=_("Was")) | slot.facts() | rules.invitation_facts(ctx, found.customer)
+    return Proposal(_("Move viewing"), facts, f"viewing:{found.id}", apply, slot.starts_at)
+
+
+@tool("cancel Sara's viewing", "remove tomorrow's appointment", "الغي معاينة عمر", cues="cancel delete")
+def cancel_viewing(ctx: ToolContext, viewing: ViewingToCancel) -> Proposal:
+    """Cancel a viewing."""
+    found = rules.find_open(ctx, viewing)
+
+    def apply() -> ViewingRow:
+        ctx.db.change(found, status=ViewingState.CANCELLED, sequence=found.sequence + 1)
+        return rules.announce(ctx, found)
+
+    facts = rules.facts(ctx, found) | rules.invitation_facts(ctx, found.customer)
+    return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply)
+
+
+@tool("Ahmed liked it but wants a lift", "log the viewing: Omar did not come")
+def record_outcome(
+    ctx: ToolContext,
+    viewing: PastViewing,
+    outcome: Literal["liked", "not_interested", "no_show"],
+    note: Remarks | None = None,
+) -> Proposal:
+    """Record how a viewing went."""
+    found = rules.find(ctx, viewing)
+    if found.starts_at > ctx.db.now:
+        when = wording.moment(found.starts_at, ctx.zone)
+        raise Refusal(_("That viewing has not happened yet: it is on {when}.", when=when))
+
+    def apply() -> ViewingRow:
+        notes = "\n".join(each for each in (found.notes, note) if each)
+        ctx.db.change(found, status=ViewingState.DONE, outcome=outcome, notes=notes or None)
+        reminders.clear_viewing(ctx.db, found.id)
+        return ViewingRow.of(ctx, found)
+
+    facts = rules.facts(ctx, found) | filled({_("Outcome"): VIEWING_WORDS[outcome], _("Note"): note})
+    return Proposal(_("Record outcome"), facts, f"viewing:{found.id}", apply)
+
+
+@tool(
+    "what do I have on Thursday?",
+    "when is Sara's viewing?",
+    "who is booked for Karim's viewings next week?",
+    "معاينات بكرة",
+    cues="viewing calendar when",
+)
+def list_viewings(
+    ctx: ToolContext,
+    day: FirstDay | None = None,
+    until: LastDay | None = None,
+    agent: AgentFilter | None = None,
+    customer: CustomerFilter | None = None,
+    property: ListingFilter | None = None,
+    status: Literal["booked", "done", "cancelled", "any"] | None = None,
+) -> ViewingList:
+    """List viewings and count them per agent. With no day or status: the upcoming ones."""
+    agent_id = find_member(ctx, agent).id if agent else ctx.only_agent_id
+    if not ctx.may_see(agent_id):
+        raise Refusal(_("Only a manager can see a colleague's viewings."))
+    since, before = _span(ctx, day, until, status)
+    having: Json = {
+        "status": _states(status, is_of_a_day=bool(day)),
+        "agent_id": agent_id,
+        "customer_id": customers.find_one(ctx, customer).id if customer else None,
+        "listing_id": listings.find(ctx.db, property).id if property else None,
+    }
+    per_agent = viewings.per_agent(ctx.db, since, before, **having)
+    found = viewings.between(ctx.db, since, before, limit=MOST_LISTED, **having)
+    result = ViewingList(
+        total=sum(count for _name, count in per_agent), results=[ViewingRow.of(ctx, each) for each in found]
+    )
+    if ctx.user.is_manager:
+        result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
+    if not found:
+        result.note = _("No viewings match.")
+    elif result.total > len(found):
+        result.note = _("The first {count} are shown.", count=len(found))
+    return result
+
+
+def _span(ctx: ToolContext, day: str | None, until: str | None, status: str | None) -> tuple[datetime | None, ...]:
+    if day or until:
+        return clock.span(ctx, day, until)
+    if status in (None, "booked"):  # One that is under way still counts as upcoming.
+        return ctx.db.now - timedelta(minutes=ctx.org.viewing_minutes), None
+    return None, None
+
+
+def _states(status: str | None, *, is_of_a_day: bool) -> tuple[ViewingState, ...] | None:
+    if status:
+        return None if status == "any" else (ViewingState(status),)
+    return (ViewingState.BOOKED, ViewingState.DONE) if is_of_a_day else (ViewingState.BOOKED,)
