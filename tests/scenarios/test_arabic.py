@@ -28,14 +28,14 @@ def test_a_booking_from_search_to_outcome_shows_no_english(world):
     clash = world.submit(MONA, customer="سارة", day="2027-01-01", time="17:00")
     world.submit(MONA, customer="سارة", day="2027-01-05", time="17:00")
     card = thread.messages[-1]
-    assert all(each in card.shown for each in ("حجز معاينة", "الثلاثاء 5 يناير 2027، 17:00 (القاهرة)"))
+    assert all(each in card.shown for each in ("حجز معاينة", "الثلاثاء 5 يناير 2027، 17:00 (توقيت مصر)"))
     world.press(MONA, card, "موافقة")
     home = world.open_home(MONA)
     [reminder] = world.wait("2027-01-05 16:00")
     [question] = world.wait("2027-01-05 18:00")
 
     assert ("تذكير بمعاينة" in reminder.shown, question.labels) == (True, ["أعجبه", "غير مهتم", "لم يحضر"])
-    [mail] = world.mailbox.messages
+    [mail] = world.mailbox.received
     form = [each["label"]["text"] for each in world.slack.forms[-1]["blocks"]]
     steps = [title for message in world.slack.messages for title, _ in message.steps]
     shown = [each.shown for each in (*world.slack.messages, home)]

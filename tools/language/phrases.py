@@ -3,6 +3,7 @@
 Only what is marked passes through a catalogue, so a customer called May is never taken for a month.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -11,6 +12,12 @@ from io import BytesIO
 from typing import Any, Self
 
 LANGUAGES = ("en", "ar")
+
+# Without this invisible mark, a price after a Latin name is drawn as part of the name, and a line that starts with a
+# name is drawn from the left.
+_RIGHT_TO_LEFT = "\u200f"
+_ARABIC_SEPARATORS = str.maketrans({",": f"،{_RIGHT_TO_LEFT}", ";": "؛", "·": f"{_RIGHT_TO_LEFT}·"})
+_LATIN_START_OF_AN_ARABIC_LINE = re.compile(r"^(?=[\W\d]*[A-Za-z].*[ء-ي])", re.MULTILINE)
 
 
 class Phrase(str):
@@ -45,10 +52,10 @@ def joined(separator: str, parts: Iterable[str | None]) -> Phrase:
     present = [part for part in parts if part]
 
     def render(language: str) -> str:
-        between = say(separator, language)
+        between: str = _rendered(separator, language)
         if language == "ar":
-            between = between.replace(",", "،").replace(";", "؛")
-        return between.join(say(part, language) for part in present)
+            between = between.translate(_ARABIC_SEPARATORS)
+        return between.join(_rendered(part, language) for part in present)
 
     return Phrase(render)
 
@@ -59,7 +66,9 @@ def in_english_or(english: str, otherwise: Phrase) -> Phrase:
 
 
 def say(words: str, language: str) -> str:
-    return words.render(language) if language != "en" and isinstance(words, Phrase) else str(words)
+    if language == "en" or not isinstance(words, Phrase):
+        return str(words)
+    return _LATIN_START_OF_AN_ARABIC_LINE.sub(_RIGHT_TO_LEFT, words.render(language))
 
 
 def cause_of(error: Exception) -> str:
@@ -67,11 +76,15 @@ def cause_of(error: Exception) -> str:
     return error.args[0] if error.args and isinstance(error.args[0], str) else str(error)
 
 
+def _rendered(words: Any, language: str) -> Any:
+    return words.render(language) if isinstance(words, Phrase) else words
+
+
 def _filled(template: str, values: dict[str, Any], language: str) -> str:
     if not values:
         return template
     if language != "en":
-        values = {name: each.render(language) if isinstance(each, Phrase) else each for name, each in values.items()}
+        values = {name: _rendered(each, language) for name, each in values.items()}
     return template.format_map(values)
 
 

@@ -22,8 +22,9 @@ def draw(view: View) -> list[Json]:
         drawn = sections(_lines(_bold(view.title), safe(view.text)))
     drawn += sections(_lines(*_facts(view.facts), _warning(view.warning)))
     drawn += context(safe(_lines(*view.notes)))
-    for item in view.items:
-        if drawn and len(view.items) <= MOST_DIVIDED and not view.is_card:
+    is_divided = len(view.items) <= MOST_DIVIDED and not view.is_card
+    for at, item in enumerate(view.items):
+        if is_divided and (at or view.text or view.facts):
             drawn.append(DIVIDER)
         drawn += _item(item)
     if view.table:

@@ -22,7 +22,9 @@ _SIGNS = {
 def reply(post: Reply, language: str) -> list[Message]:
     prose = pieces(safe_markdown(post.text, post.links), blocks.FALLBACK)
     drawn: list[Json] = [{"type": "markdown", "text": piece} for piece in prose]
-    for view in post.views:
+    for at, view in enumerate(post.views):
+        if at:
+            drawn.append(blocks.DIVIDER)
         drawn += draw(View.load(view))
     if post.rated_event:
         drawn.append(_thumbs(post.rated_event, language))
