@@ -26,6 +26,7 @@ _LABELS = {"name": _("Name"), "phone": _("Phone"), "email": _("Email")}
     "whose number is 01001234567?",
     "what does Omar want?",
     "show me her notes",
+    "what do we have on Omar?",
     "بيانات العميلة سارة",
     cues="phone email note details number who customer",
 )
@@ -52,6 +53,7 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
 @tool(
     "new client Laila Mansour, phone 01098765432",
     "save Dina, email dina@example.com, note: from Facebook",
+    "just met Hany Samir, 01002003004",
     "سجل عميل اسمه هشام عادل",
     cues="add",
 )
@@ -96,6 +98,7 @@ def create_customer(
     "Sara's budget is now 6 million",
     "add a note to Omar: prefers evenings",
     "move Sara to Karim",
+    "Omar has a new email",
     cues="change phone email note name assign price",
 )
 def update_customer(
@@ -138,7 +141,12 @@ def update_customer(
     return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(values)}", apply)
 
 
-@tool("send Sara an email, subject: Keys, text: They are ready", "email Omar", cues="email")
+@tool(
+    "send Sara an email, subject: Keys, text: They are ready",
+    "email Omar",
+    "let him know by mail that we are late",
+    cues="email",
+)
 def send_email(ctx: ToolContext, customer: CustomerRef, subject: Subject, body: Body) -> Proposal:
     """Email a stored customer in plain text. If that cannot be done, gives a WhatsApp link."""
     if "@" in customer and not rules.matching(ctx, customer):

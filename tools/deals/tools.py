@@ -21,7 +21,7 @@ from tools.listings.wording import describe
 MOST_LISTED = 20
 
 
-@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", cues="offer")
+@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer")
 def create_offer(
     ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: Amount, note: Note | None = None
 ) -> Proposal:
@@ -68,7 +68,12 @@ def get_offer(
     return OfferList(total=len(found), results=shown, note="" if found else _("No offers match."))
 
 
-@tool("withdraw Sara's offer", "cancel offer 2", cues="withdraw cancel delete")
+@tool(
+    "withdraw Sara's offer",
+    "cancel offer 2",
+    "Omar changed his mind about buying, his bid is off",
+    cues="withdraw cancel delete",
+)
 def cancel_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
     """Withdraw an offer."""
     found = rules.find(ctx, offer)
@@ -86,7 +91,7 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
     return Proposal(_("Cancel offer"), facts, f"offer:{found.id}", apply)
 
 
-@tool("the owner accepts Omar's offer", cues="accept")
+@tool("the owner accepts Omar's offer", "seller said yes to her price", "it's a deal, go ahead", cues="accept")
 def accept_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
     """Accept an offer, taking the property off the market."""
     found = rules.find(ctx, offer)

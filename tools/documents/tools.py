@@ -79,7 +79,7 @@ def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
     return Proposal(_("Add document"), facts, f"document:{upload.name.casefold()}", apply)
 
 
-@tool("remove the old handbook", cues="document", for_managers=True)
+@tool("remove the old handbook", "delete the document fees.pdf", cues="document", for_managers=True)
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document."""
     found = documents.named(ctx.db, name)

@@ -51,6 +51,7 @@ WhatToDo = Annotated[
     "who cancelled Sara's viewing?",
     "show Karim's activity today",
     "who booked, moved, added or deleted it?",
+    "what did Mona do yesterday?",
     cues="activity who",
     for_managers=True,
 )
@@ -149,7 +150,12 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
 
 
-@tool("turn on my morning agenda", "stop sending my viewings each morning", cues="agenda enable disable")
+@tool(
+    "turn on my morning agenda",
+    "stop sending my viewings each morning",
+    "I want my day's plan every morning",
+    cues="agenda enable disable",
+)
 def set_agenda(ctx: ToolContext, on: bool) -> Proposal:
     """Turn the user's morning agenda on or off."""
 

@@ -43,6 +43,7 @@ StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market
     "what do we have for Sara?",
     "I have a buyer who can pay 5 million for a villa",
     "anything suitable for Omar?",
+    "which ones are sold?",
     "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
     cues="suits",
 )
@@ -95,6 +96,7 @@ def search_properties(
     "tell me about the third one",
     "does it have parking?",
     "which floor is it on?",
+    "is it still available?",
     cues="details compare where floor how_much how_many price size address description",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
@@ -110,6 +112,7 @@ def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     "how many villas do we have?",
     "average price per metre by district",
     "give me a breakdown of our stock",
+    "what do flats go for in Maadi?",
     cues="how_many average",
 )
 def get_inventory(
@@ -137,7 +140,12 @@ def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) 
     return distance.measure(ctx.db, rules.find(ctx.db, property), to)
 
 
-@tool("add a villa in New Cairo for 18 million", "new listing: 2 bed flat in Maadi, 4 million", cues="add")
+@tool(
+    "add a villa in New Cairo for 18 million",
+    "new listing: 2 bed flat in Maadi, 4 million",
+    "an owner gave us a shop in Glim to sell, list it",
+    cues="add",
+)
 def create_property(
     ctx: ToolContext,
     type: homes.PropertyType,
@@ -188,6 +196,7 @@ def create_property(
     "S1001 is sold",
     "the owner cut S1002 to 2.4 million",
     "it has 2 bathrooms, fix that",
+    "the price of S1003 went up",
     "S1002 اتأجرت",
     cues="change address description",
 )
@@ -237,7 +246,7 @@ def update_property(
     return Proposal(_("Update listing"), facts, f"listing:{listing.id}:{','.join(values)}", apply)
 
 
-@tool("delete S1001", cues="delete", for_managers=True)
+@tool("delete S1001", "this ad is a duplicate, take it down", cues="delete", for_managers=True)
 def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     """Remove a listing, keeping its history."""
     listing = rules.find(ctx.db, property)

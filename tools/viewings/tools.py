@@ -33,6 +33,7 @@ MOST_LISTED = 30
     "book S1001 for Sara tomorrow at 5",
     "Omar is seeing the second one on Monday at 2",
     "add a viewing for Dina",
+    "Sara would like to visit it",
     "احجز S1001 لسارة بكرة الساعة ٥",
     cues="book",
 )
@@ -57,7 +58,11 @@ def create_viewing(
 
 
 @tool(
-    "move Sara's viewing to Thursday at 6", "Omar will come on Sunday instead", "change the viewing to 4", cues="move"
+    "move Sara's viewing to Thursday at 6",
+    "Omar will come on Sunday instead",
+    "change the viewing to 4",
+    "make hers an hour later",
+    cues="move",
 )
 def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime) -> Proposal:
     """Move a viewing."""
@@ -76,7 +81,13 @@ def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, ti
     return Proposal(_("Move viewing"), facts, f"viewing:{found.id}", apply, slot.starts_at)
 
 
-@tool("cancel Sara's viewing", "remove tomorrow's appointment", "الغي معاينة عمر", cues="cancel delete")
+@tool(
+    "cancel Sara's viewing",
+    "remove tomorrow's appointment",
+    "Sara is ill, Wednesday is off",
+    "الغي معاينة عمر",
+    cues="cancel delete",
+)
 def cancel_viewing(ctx: ToolContext, viewing: ViewingToCancel) -> Proposal:
     """Cancel a viewing."""
     found = rules.find_open(ctx, viewing)
@@ -89,7 +100,7 @@ def cancel_viewing(ctx: ToolContext, viewing: ViewingToCancel) -> Proposal:
     return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply)
 
 
-@tool("Ahmed liked it but wants a lift", "log the viewing: Omar did not come")
+@tool("Ahmed liked it but wants a lift", "log the viewing: Omar did not come", "he saw it and it is too small for him")
 def record_outcome(
     ctx: ToolContext,
     viewing: PastViewing,

@@ -17,7 +17,8 @@ _NOT_FOR_A_TOOL = (
     "thanks, bye",
     "write a poem about the sea",
     "what is the weather tomorrow?",
-    "order me a taxi",
+    "book me a taxi",
+    "any advice on being a good salesman?",
     "one moment",
     "how are you?",
 )
