@@ -52,3 +52,4 @@ settings:
       - message.groups
       - message.im
       - tokens_revoked
+      - user_change

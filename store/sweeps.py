@@ -3,15 +3,17 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import column, delete, exists, func, select, table, text
+from sqlalchemy import column, delete, exists, func, or_, select, table, text
 from sqlalchemy.orm import Session
 
 from store.brokerage.documents import Upload
 from store.brokerage.reminders import Reminder
+from store.chat import strays
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Conversation, RemoteCopy
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
+from store.chat.strays import Stray
 from store.engine.db import Job
 from store.engine.tables import UNFINISHED
 from store.firm.orgs import InstallState
@@ -27,6 +29,8 @@ def unfinished_jobs(session: Session, now: datetime, couriers: Collection[str]) 
         select(Event.org_id, Event.conversation_id)
         .join(Conversation, Conversation.id == Event.conversation_id)
         .where(UNFINISHED, Conversation.surface.in_(couriers))
+        .group_by(Event.org_id, Event.conversation_id)
+        .having(or_(func.max(Event.not_before).is_(None), func.max(Event.not_before) <= now))
     )
     lanes = (
         select(OutboxEntry.org_id, OutboxEntry.lane)
@@ -49,9 +53,10 @@ def queued_locks(session: Session) -> set[str]:
     return set(session.scalars(select(_JOBS.c.lock).where(text("status IN ('todo', 'doing')"))))
 
 
-def due_reminders(session: Session, now: datetime, surface: str) -> list[tuple[int, int]]:
-    due = select(Reminder.org_id, Reminder.id).where(Reminder.surface == surface, Reminder.due_at <= now)
-    return [(org_id, row_id) for org_id, row_id in session.execute(due.order_by(Reminder.due_at).limit(BATCH))]
+def reminder_jobs(session: Session, now: datetime, surface: str) -> set[Job]:
+    """One for each kind in each org, so that no slow one holds up another."""
+    due = select(Reminder.org_id, Reminder.kind).where(Reminder.surface == surface, Reminder.due_at <= now)
+    return {Job("remind", org_id, f"{surface}:{kind}") for org_id, kind in session.execute(due.distinct())}
 
 
 def overdue_approvals(session: Session, now: datetime, surface: str) -> list[tuple[int, int]]:
@@ -81,6 +86,7 @@ def forget_old(session: Session, now: datetime, kept: timedelta) -> None:
         delete(Conversation).where(Conversation.active_at < now - kept, ~busy),
         delete(OutboxEntry).where(OutboxEntry.expires_at < now - kept),
         delete(Upload).where(Upload.at < now - UPLOADS_KEPT),
+        delete(Stray).where(Stray.received_at < now - strays.KEPT),
         delete(InstallState).where(InstallState.expires_at < now),
     ):
         session.connection().execute(old)

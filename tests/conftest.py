@@ -1,10 +1,7 @@
-import os
 import shutil
 from contextlib import closing, contextmanager
-from secrets import token_hex
 from unittest.mock import patch
 
-import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
@@ -14,9 +11,6 @@ from store.engine.database import Database
 from tests import postgres
 from tests.firm import HALA, KARIM, MONA, NORA, Clock, Desk, furnish
 from tests.world import World
-
-POSTGRES = os.environ.get(postgres.SETTING)
-NO_POSTGRES = pytest.mark.skipif(not POSTGRES, reason=f"PostgreSQL: {postgres.SETTING} is not set")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -52,10 +46,10 @@ def _statements_are_compiled_once():
         yield
 
 
-@pytest.fixture(scope="session", params=["sqlite", pytest.param("postgresql", marks=NO_POSTGRES)])
+@pytest.fixture(scope="session", params=["sqlite", pytest.param("postgresql", marks=postgres.NEEDED)])
 def new_database(request, tmp_path_factory):
     """Makes a database of one kind: empty, or a copy of the two invented firms."""
-    make = _postgres if request.param == "postgresql" else lambda source: _sqlite(tmp_path_factory, source)
+    make = postgres.database if request.param == "postgresql" else lambda source: _sqlite(tmp_path_factory, source)
     with make(None) as original:
         with closing(Database(original, Clock())) as database:
             furnish(database)
@@ -69,17 +63,6 @@ def _sqlite(folders, source):
         shutil.copy(source.removeprefix("sqlite:///"), file)
     yield f"sqlite:///{file}"
     shutil.rmtree(file.parent)
-
-
-@contextmanager
-def _postgres(source):
-    name = f"simsar_{token_hex(6)}"
-    with psycopg.connect(POSTGRES, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE {source.rpartition('/')[2] if source else 'template0'}")
-        try:
-            yield f"{POSTGRES.rpartition('/')[0]}/{name}"
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

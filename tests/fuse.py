@@ -59,5 +59,5 @@ class Fuse:
 
 
 def _note_write(connection, _cursor, statement, *_):
-    if not statement.startswith("SELECT"):
+    if not statement.startswith(("SELECT", "SET")):
         connection.info["wrote"] = True

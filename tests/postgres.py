@@ -8,8 +8,14 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
+
+import psycopg
+import pytest
 
 SETTING = "SIMSAR_TEST_POSTGRES"
+SERVER = os.environ.get(SETTING)
+NEEDED = pytest.mark.skipif(not SERVER, reason=f"PostgreSQL: {SETTING} is not set")
 
 
 def programs():
@@ -54,6 +60,18 @@ def cluster(*, durable=True):
             yield server
         finally:
             server.run("pg_ctl", "stop", "-m", "immediate")
+
+
+@contextmanager
+def database(source):
+    """On the server that the setting names: empty, or a copy of another."""
+    name = f"simsar_{token_hex(6)}"
+    with psycopg.connect(SERVER, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {source.rpartition('/')[2] if source else 'template0'}")
+        try:
+            yield f"{SERVER.rpartition('/')[0]}/{name}"
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 if __name__ == "__main__":

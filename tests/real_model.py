@@ -19,11 +19,13 @@ def test_a_real_model_survives_conversion_and_keeps_to_a_grammar(tmp_path, monke
     async def ask():
         runtime = Runtime("HuggingFaceTB/SmolLM2-135M-Instruct", tmp_path, prefix, 60, Heard())
         try:
-            return [
-                (await runtime.complete(f"The capital of {each} is", capitals)).text
-                for each in ("France", "Japan", "Spain")
+            right = [
+                await runtime.complete(f"The capital of {each} is", capitals) for each in ("France", "Japan", "Spain")
             ]
+            return right, await runtime.complete("The capital of France is", prompt.grammar(["Tokyo"]))
         finally:
             await runtime.close()
 
-    assert asyncio.run(ask()) == [" Paris", " Tokyo", " Madrid"]
+    right, forced = asyncio.run(ask())
+    assert [each.text for each in (*right, forced)] == [" Paris", " Tokyo", " Madrid", " Tokyo"]
+    assert forced.logprob + 3 < right[0].logprob < 0

@@ -17,6 +17,7 @@ from bot.app.service import Service
 from store import sweeps
 from store.chat.outbox import OutboxEntry
 from store.engine.database import Database
+from store.engine.schema import metadata
 from tests.fakes import model as fake_model
 from tests.fakes import slack as fake_slack
 from tests.fakes import slack_events
@@ -125,6 +126,20 @@ class World:
     def rows(self, table):
         return self.desk().rows(table)
 
+    def everything(self):
+        """Every row of the database, as text."""
+        with self.database.engine.connect() as connection:
+            return str(
+                [
+                    connection.execute(table.select().order_by(*table.primary_key)).all()
+                    for table in metadata().sorted_tables
+                ]
+            )
+
+    def change_flags(self, person, *flags):
+        """In Slack, which tells the bot nothing."""
+        self.slack.people[person.id] = person._replace(flags=flags)
+
     @property
     def log(self):
         return [json.loads(line) for line in self._log.getvalue().splitlines()]
@@ -149,7 +164,7 @@ class World:
         seen = len(self.slack.messages)
         assert None not in self.deliver(*payloads)
         self.settle()
-        return self.slack.messages[seen:]
+        return [each for each in self.slack.messages[seen:] if not each.is_deleted]
 
     def survive(self, *payloads):
         """Like `send`. If the bot dies meanwhile, another starts, and Slack repeats what was not acked."""
@@ -190,7 +205,7 @@ class World:
 
     def has_work_for_a_tick(self):
         with self.database.across_orgs() as across:
-            due = (sweeps.due_reminders, sweeps.overdue_approvals)
+            due = (sweeps.reminder_jobs, sweeps.overdue_approvals)
             return any(find(across, self.clock(), "slack") for find in due)
 
     def wait(self, until=None, **span):
@@ -273,7 +288,7 @@ class Thread:
     @property
     def messages(self):
         here = (each for each in self.world.slack.messages if each.channel == self.channel and not each.only_for)
-        return [each for each in here if self.ts in (None, each.thread_ts)]
+        return [each for each in here if self.ts in (None, each.thread_ts) and not each.is_deleted]
 
     @property
     def answers(self):

@@ -13,8 +13,9 @@ from store.chat import approvals
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Entry
 from store.chat.posts import Card
-from store.engine.database import is_outage, to_json
+from store.engine.database import to_json
 from store.engine.db import Db, Stale
+from store.engine.failures import is_outage
 from store.engine.tables import Json
 from tools.kit.invoke import Consent, invoke
 from tools.kit.registry import Outcome
@@ -49,7 +50,9 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     if isinstance(outcome, Refusal) or not turn.is_decided_already:
         turn.keep_for_the_reply(call["name"], outcome)
     result = capped(outcome.as_json(), turn)
-    turn.append(items.output(call["call_id"], result))
+    known = turn.rules.registry.get(call["name"])
+    is_private = bool(db.customers_shown) or not known or known.is_a_write or known.for_managers
+    turn.append(items.output(call["call_id"], result), private=is_private or "error" in result)
     return result
 
 

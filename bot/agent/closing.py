@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from bot.agent import items
 from bot.agent.turn import Turn
 from store.chat import approvals, outbox
 from store.chat.approvals import CardState
-from store.chat.events import Click, Press
+from store.chat.events import Click, Message, Press
 from store.chat.inbox import Event
-from store.chat.posts import Address, Card, Home, Reply, Status
+from store.chat.posts import Address, Card, ClearDrafts, Home, Reply, Status
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.language.phrases import _, joined, say
@@ -43,7 +43,7 @@ def abandon(db: Db, turn: Turn, outcome: str, reason: str) -> None:
         for call in items.unanswered(turn.entries):
             if call.position not in waiting:
                 turn.append(items.output(call.item["call_id"], {"error": f"Not run: {outcome}."}))
-    _reply(db, turn, joined("\n\n", [_done(turn), reason]), _what_was_read(turn))
+    _reply(db, turn, joined("\n\n", [_done(turn), reason]), _what_was_read(turn) if reason else [])
     finish(db, turn, outcome)
 
 
@@ -51,11 +51,18 @@ def finish(db: Db, turn: Turn, outcome: str) -> None:
     db.change(turn.event, outcome=outcome)
     if turn.unshown:
         turn.change(unshown=[])
-    if outcome not in _SILENT and turn.uses_model and turn.address.thread_ts:
-        waiting_in = {db.one(Event, each.origin_id).thread_ts for each in turn.pending}  # A DM has many threads.
-        turn.post(db, Status(status="suspended" if turn.address.thread_ts in waiting_in else "active"))
+    has_files = isinstance(turn.event.what, Message) and bool(turn.event.what.files)
+    if turn.shows_status and (outcome not in _SILENT or has_files):
+        turn.post(db, Status(status=_status(db, turn)))
+    if turn.may_have_lost_a_draft and turn.uses_model and turn.address.thread_ts:
+        turn.post(db, ClearDrafts(since=turn.event.at, status=_status(db, turn)))
     if isinstance(turn.event.what, Press) and turn.event.what.home and turn.author:
         outbox.put(db, Address.of(turn.author), Home())
+
+
+def _status(db: Db, turn: Turn) -> Literal["active", "suspended"]:
+    waiting_in = {db.one(Event, each.origin_id).thread_ts for each in turn.pending}  # A DM has many threads.
+    return "suspended" if turn.address.thread_ts in waiting_in else "active"
 
 
 def _last_words(turn: Turn) -> str:
@@ -69,8 +76,7 @@ def _last_words(turn: Turn) -> str:
 
 def _what_was_read(turn: Turn) -> list[Json]:
     """The last result of each tool that reads. The model itself tells of refusals and of writes."""
-    latest = {each["tool"]: each["view"] for each in turn.unshown if not each["is_refusal"]}
-    return [view for name, view in latest.items() if not _is_a_write(turn, name)]
+    return list({each["tool"]: each["view"] for each in turn.unshown if each["is_a_read"]}.values())
 
 
 def _done(turn: Turn) -> str:
@@ -84,13 +90,8 @@ def _disclaimer(turn: Turn) -> str:
     """A model may say "booked" of a write that was refused before it had a card."""
     if turn.proposed or _done(turn):
         return ""
-    tried = any(_is_a_write(turn, entry.item.get("name", "")) for entry in turn.own_entries)
+    tried = any(turn.is_a_write(entry.item) for entry in turn.own_entries)
     return _("(Nothing was changed.)") if tried else ""
-
-
-def _is_a_write(turn: Turn, name: str) -> bool:
-    tool = turn.rules.registry.get(name)
-    return bool(tool and tool.is_a_write)
 
 
 def _reply(db: Db, turn: Turn, words: str, views: list[Json], *, is_rated: bool = False) -> None:
@@ -98,7 +99,9 @@ def _reply(db: Db, turn: Turn, words: str, views: list[Json], *, is_rated: bool 
     if text or views or turn.event.stream_ts:
         links = sorted(set(_links(turn))) if "://" in text else []
         rated_event = turn.event.id if is_rated and text else None
-        reply = Reply(text=text, links=links, views=views, stream_ts=turn.event.stream_ts, rated_event=rated_event)
+        reply = Reply(text=text, links=links, views=views, rated_event=rated_event)
+        if turn.event.stream_ts:
+            reply.stream_ts, reply.status = turn.event.stream_ts, _status(db, turn)
         turn.post(db, reply)
 
 

@@ -87,9 +87,10 @@ def _end(
 def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json) -> None:
     result = calls.capped(result, turn)
     if any(call.position == approval.position for call in items.unanswered(turn.entries)):
-        turn.append(items.output(approval.call_id, result))
+        turn.append(items.output(approval.call_id, result), private=True)
     else:  # The talk has moved on, and the call was answered with "awaiting approval".
-        turn.append(items.data({"outcome_of": approval.tool, "call_id": approval.call_id, "result": result}))
+        news = {"outcome_of": approval.tool, "call_id": approval.call_id, "result": result}
+        turn.append(items.data(news), private=True)
     if isinstance(turn.event.what, Click):
         inbox.revise(db, turn.event, turn.event.what.model_copy(update={"ending": approval.status, "result": result}))
 

@@ -11,6 +11,7 @@ from store.chat.approvals import Approval
 from store.chat.conversations import Entry
 from store.engine.database import to_json
 from store.engine.tables import Json
+from tools.kit.views import filled
 
 # English and JSON come to about four; Arabic, at two bytes a letter, to about the same.
 BYTES_PER_TOKEN = 3
@@ -26,13 +27,19 @@ class Window(NamedTuple):
     shrunk_until: int = 0
     recap: Json = {}
 
-    def view(self, entries: Sequence[Entry]) -> list[Entry]:
+    @classmethod
+    def starting_at(cls, position: int) -> "Window":
+        return cls(position, position, {"left_out": "The earlier messages."})
+
+    def view(self, entries: Sequence[Entry], reader_id: int | None = None) -> list[Entry]:
         """What the model is shown."""
         shown = [self._shrunk(entry) for entry in entries if entry.position >= self.start]
         if self.recap:
+            cards = [card for card in self.recap.get("open_cards", ()) if card.get("of") == reader_id]
+            recap = filled(self.recap | {"open_cards": cards})
             shrunk = [each for each in shown if each.position <= self.shrunk_until]
             starts = [at for at, each in enumerate(shrunk) if items.begins_turn(each.item)]
-            shown.insert(starts[-1] if starts else 0, Entry.of(RECAP, 0, items.data({"earlier": self.recap})))
+            shown.insert(starts[-1] if starts else 0, Entry.of(RECAP, 0, items.data({"earlier": recap})))
         return shown
 
     def trimmed(self, entries: Sequence[Entry], room: int, pending: Sequence[Approval]) -> "Window":
@@ -54,15 +61,25 @@ class Window(NamedTuple):
                 window = window._shrunk_to(position, entries, pending)
         return window
 
+    def restarted(self, entries: Sequence[Entry]) -> "Window | None":
+        """With only the latest turn, for when something before it cannot be used. None if there is nothing before."""
+        starts = [each.position for each in entries if each.position > self.start and items.begins_turn(each.item)]
+        return Window.starting_at(starts[-1]) if starts else None
+
     def _shrunk_to(self, position: int, entries: Sequence[Entry], pending: Sequence[Approval]) -> "Window":
         position = max(position, self.shrunk_until)
         recap = {name: value for name, value in self.recap.items() if name != "open_cards"}
-        for call, result in items.steps([entry for entry in entries if entry.position < position]):
+        private_ids = {each.item.get("call_id") for each in entries if each.private_to and "output" in each.item}
+        public = [each for each in entries if each.position < position and each.item.get("call_id") not in private_ids]
+        for call, result in items.steps(public):
             if result and "results" in result:
                 lists = recap.get("last_lists", {})
                 recap = {"last_lists": lists | {call["name"]: _in_brief(call, result, lists.get(call["name"], {}))}}
         if pending:
-            recap["open_cards"] = [{"tool": each.tool, "arguments": each.arguments[:300]} for each in pending]
+            cards = [
+                {"tool": each.tool, "arguments": each.arguments[:300], "of": each.requester_id} for each in pending
+            ]
+            recap["open_cards"] = cards
         return Window(self.start, position, recap)
 
     def _shrunk(self, entry: Entry) -> Entry:
@@ -70,7 +87,7 @@ class Window(NamedTuple):
         if not is_old_result or entry.size < _WORTH_SHRINKING:
             return entry
         item = entry.item | {"output": _SHRUNK}
-        return Entry(entry.position, entry.event_id, item, len(_SHRUNK) + len(item["call_id"]) + 64)
+        return entry._replace(item=item, size=len(_SHRUNK) + len(item["call_id"]) + 64)
 
 
 def _in_brief(call: Json, result: Json, earlier: Json) -> Json:

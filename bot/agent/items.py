@@ -104,7 +104,17 @@ def steps(entries: Sequence[Entry]) -> list[Step]:
 def arguments_of(call: Json) -> Json:
     """Those that were given, or nothing if they are not an object."""
     try:
-        given = json.loads(call["arguments"])
+        given = json.loads(to_json(json.loads(call["arguments"])))  # An escape in it may be half of a character.
     except (ValueError, RecursionError):
         return {}
     return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else {}
+
+
+def plain(item: Json) -> Json | None:
+    """Without reasoning and without ids: what any server accepts from any other."""
+    if item.get("role") == "assistant":
+        phase = {"phase": item["phase"]} if item.get("phase") else {}
+        return {"type": "message", "role": "assistant", "content": text_of(item), **phase}
+    if item.get("type") == CALL:
+        return {name: item[name] for name in ("type", "call_id", "name", "arguments")}
+    return item if item.get("type") == OUTPUT or begins_turn(item) else None

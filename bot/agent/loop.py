@@ -3,34 +3,38 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, closing, history, items, opening, thinking
+from bot.agent import calls, closing, enquiries, history, items, opening, thinking
 from bot.agent.items import Step
-from bot.agent.ports import Answer, Attachment, Live, Model, ModelError, Request, Rules, Surface
+from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
 from bot.app.telemetry import TURN_SECONDS, TURNS, log, report
 from store.chat import conversations, inbox
 from store.chat.conversations import Entry
-from store.chat.events import Click, Message, Press
-from store.engine.database import Database, is_outage
+from store.chat.events import Click
+from store.engine.database import Database
 from store.engine.db import Db, Stale
+from store.engine.failures import is_broken, is_outage
+from store.engine.fairness import PERSON
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
-from tools.language.phrases import _
+from tools.language.phrases import _, say
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Ending = Callable[[Db, Turn], None]
 
 MAX_FAILURES = 4
-MAX_FILES = 10
-PROFILE_TRUSTED = timedelta(seconds=60)
+FAILURES_BEFORE_FORGETTING = 2
+LONGEST_POSTPONEMENT = timedelta(seconds=15)
 
 
 class TurnResult(NamedTuple):
@@ -38,6 +42,13 @@ class TurnResult(NamedTuple):
     text: str
     steps: list[Step]  # Every call with its result, in order.
     direct_results: list[Json]  # Of the calls that a person made without the model.
+
+
+class Thought(NamedTuple):
+    answer: Answer
+    seconds: float
+    window: history.Window  # What the model was shown.
+    version: int  # The conversation's, when the answer came.
 
 
 @dataclass
@@ -48,14 +59,21 @@ class Agent:
     rules: Rules
     pause_after_failure: float = 0.5
     _thinking: dict[int, asyncio.Task[Answer]] = field(default_factory=dict)
+    # By event. While nothing can be stored, only this process can remember what it has paid for and whom it has told.
+    _unstored: LRUCache[int, Thought] = field(default_factory=lambda: LRUCache(1000))
+    _apologised: LRUCache[int, bool] = field(default_factory=lambda: LRUCache(100_000))
 
     async def advance(self, org_id: int, conversation_id: int) -> list[TurnResult]:
         """Handle a conversation's events, in order, until none is left. Safe to call at any time, from anywhere."""
         results = []
         with bound_contextvars(org=org_id, conversation=conversation_id):
             while turn := await self.database.run(org_id, Turn.load, conversation_id, self.rules):
+                PERSON.set(turn.event.author or PERSON.get())
                 try:
                     await self._take(turn)
+                except Unreachable:
+                    await self._postpone(turn)
+                    break
                 except Stale:
                     log.info("overtaken")  # Whoever overtook us carries on, or has woken someone to.
                     break
@@ -75,24 +93,46 @@ class Agent:
         if event.failures >= MAX_FAILURES:
             sorry = _("Something went wrong on my side, and I could not finish that.")
             return await self._step(turn, closing.abandon, "error", _with_reference(sorry, report("gave up")))
+        if event.failures >= FAILURES_BEFORE_FORGETTING:
+            await self._forget_earlier_turns(turn)
         if not event.started:
-            await self._identify(turn)
-            await self._step(turn, opening.begin, await self._attachments(turn))
+            await self._begin(turn)
         if event.outcome:
             return None
-        quiet = not turn.uses_model or turn.is_stopped
+        quiet = not turn.uses_model or turn.is_stopped or turn.is_superseded or event.id in self._apologised
         live = self._surface(turn).watch(event, turn.address, turn.conversation.title, quiet=quiet)
         try:
             while not (ending := await self._next(turn, live)):
                 pass
         finally:
-            await live.settle()
+            turn.may_have_lost_a_draft |= not await live.settle()
         return await self._step(turn, ending)
+
+    async def _forget_earlier_turns(self, turn: Turn) -> None:
+        """Something in them may be why this one keeps failing."""
+        adds_a_turn = not turn.event.started and turn.origin is turn.event
+        if adds_a_turn and turn.entries:
+            window: history.Window | None = history.Window.starting_at(turn.entries[-1].position + 1)
+        else:
+            window = turn.window.restarted(turn.entries)
+        if window:
+            await self._step(turn, thinking.narrow, window)
+            turn.entries = [entry for entry in turn.entries if entry.position >= window.start]
+
+    async def _begin(self, turn: Turn) -> None:
+        surface, now = self._surface(turn), self.database.clock()
+        for user_id, profile in (await enquiries.profiles(surface, turn, now)).items():
+            await self._step(turn, opening.remember, user_id, profile)
+        if enquiries.has_files_to_read(turn):
+            await surface.watch(turn.event, turn.address, turn.conversation.title, quiet=False).settle()  # The status.
+        await self._step(turn, opening.begin, await enquiries.attachments(surface, turn, now))
 
     async def _next(self, turn: Turn, live: Live) -> Ending | None:
         """Take one step, or give the way in which the turn ends."""
         if turn.is_stopped:
             return _abandon("stopped", _("Stopped."))
+        if turn.is_superseded:
+            return _abandon("superseded", "")
         if call := turn.next_call:
             if calls.repeats(turn, call) >= calls.SAME_CALL_LIMIT:
                 reason = _("I kept repeating the same step, so I stopped. Please put it another way.")
@@ -114,35 +154,46 @@ class Agent:
         return await self._think(turn, live)
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
+        thought = self._unstored.pop(turn.event.id, None)
+        try:
+            if not thought or thought.version != turn.conversation.version:
+                thought = await self._ask_within_limits(turn, live)
+        except ModelError as error:
+            if error.usage:
+                await self._step(turn, thinking.count, error.usage, 0)
+            reference = report("model failed", trouble=error.trouble, detail=error.detail)
+            return _abandon("model_failed", _with_reference(thinking.APOLOGIES[error.trouble], reference))
+        if not thought.answer.items:
+            return closing.report_results
+        self._unstored[turn.event.id] = thought
+        await self._step(turn, thinking.record, thought.answer, thought.seconds, thought.window)
+        self._unstored.pop(turn.event.id, None)
+        return None
+
+    async def _ask_within_limits(self, turn: Turn, live: Live) -> Thought:
+        """If the history is too long it is trimmed. If it is refused, the latest turn is tried without it."""
         room = thinking.room(turn)
         while True:
-            view = turn.window.view(turn.entries)
+            view = thinking.shown(turn, turn.window)
             if history.size(view) > room:
                 await self._step(turn, thinking.narrow, turn.window.trimmed(turn.entries, room, turn.pending))
-                view = turn.window.view(turn.entries)
-            began = time.monotonic()
+                view = thinking.shown(turn, turn.window)
             try:
-                answer = await self._ask(turn, view, live)
+                return await self._ask(turn, turn.window, view, live)
             except ModelError as error:
                 room = history.size(view) * 2 // 3
-                if error.trouble == "too_long" and thinking.can_narrow(turn, room):
-                    continue
-                if error.usage:
-                    await self._step(turn, thinking.count, error.usage, time.monotonic() - began)
-                reference = report("model failed", trouble=error.trouble, detail=error.detail)
-                return _abandon("model_failed", _with_reference(thinking.APOLOGIES[error.trouble], reference))
-            if not answer.items:
-                return closing.report_results
-            await self._step(turn, thinking.record, answer, time.monotonic() - began)
-            return None
+                if error.trouble == "rejected" and (window := turn.window.restarted(turn.entries)):
+                    return await self._ask(turn, window, thinking.shown(turn, window), live)
+                if error.trouble != "too_long" or not thinking.can_narrow(turn, room):
+                    raise
 
-    async def _ask(self, turn: Turn, view: list[Entry], live: Live) -> Answer:
-        conversation = turn.conversation
+    async def _ask(self, turn: Turn, window: history.Window, view: list[Entry], live: Live) -> Thought:
+        conversation, began = turn.conversation, time.monotonic()
         request = Request(
             thinking.INSTRUCTIONS,
             thinking.schemas(turn),
             view,
-            epoch=f"{conversation.window_start}:{conversation.shrunk_until}",
+            epoch=thinking.epoch(turn, window),
             note=conversation.memory,
             remember=lambda note: self._step(turn, thinking.remember, note),
             # Apart from the steps, which may not commit: the copy exists all the same.
@@ -152,7 +203,7 @@ class Agent:
             on_text=live.text,
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),
-            transcript=turn.entries,
+            transcript=turn.visible(turn.entries),
             consult=partial(self._consult, turn),
             language=turn.address.language,
         )
@@ -164,36 +215,10 @@ class Agent:
             self._thinking.pop(turn.event.id, None)
         if task.cancelled():
             raise Stale("Stopped")
-        return task.result()
+        return Thought(task.result(), time.monotonic() - began, window, conversation.version)
 
     async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
         return await self.database.run(turn.event.org_id, lambda db: work(turn.caller.context(db)))
-
-    async def _identify(self, turn: Turn) -> None:
-        event, known = turn.event, turn.author
-        if not event.author or (known and self.database.clock() - known.checked_at < PROFILE_TRUSTED):
-            return
-        team = event.what.team if isinstance(event.what, Message | Press) else None
-        try:
-            profile = await self._surface(turn).identify(event.org_id, event.author, team)
-        except Exception as error:
-            if not known:
-                raise
-            report("going by the stored profile", error)
-        else:
-            await self._step(turn, opening.remember_author, profile)
-
-    async def _attachments(self, turn: Turn) -> list[Attachment]:
-        if not isinstance(turn.event.what, Message):
-            return []
-        reader_of = self.rules.registry.reader_of
-        # A file's name may not be known until it is fetched.
-        files = [file for file in turn.event.what.files if not file.name or reader_of(file.name)][:MAX_FILES]
-        if turn.author and turn.author.is_manager:
-            found = [await self._surface(turn).fetch(turn.event.org_id, file) for file in files]
-        else:
-            found = [Attachment(file.name, problem=_("Only a manager can add a sheet or document.")) for file in files]
-        return [each for each in found if reader_of(each.name)]
 
     def _surface(self, turn: Turn) -> Surface:
         return self.surfaces[turn.conversation.surface]
@@ -210,12 +235,29 @@ class Agent:
 
         return await self.database.run(turn.event.org_id, commit)
 
+    async def _postpone(self, turn: Turn) -> None:
+        """For longer, the longer it has waited."""
+        now = self.database.clock()
+        pause = min((now - turn.event.received_at) / 2 + timedelta(seconds=1), LONGEST_POSTPONEMENT)
+        log.info("postponed", seconds=pause.total_seconds())
+        await self.database.run(turn.event.org_id, Db.change, turn.event, not_before=now + pause)
+
     async def _note_failure(self, turn: Turn, error: Exception) -> None:
-        if is_outage(error) or turn.event.failures > MAX_FAILURES:
+        is_hopeless = turn.event.failures >= MAX_FAILURES  # Even the apology could not be stored.
+        if is_broken(error) or (is_hopeless and not is_outage(error)):
+            await self._apologise_once(turn)
+        if is_outage(error) or is_hopeless:
             raise error  # The sweep brings us back.
         report("step failed", error)
         await self.database.run(turn.event.org_id, inbox.note_failure, turn.event.id)
         await asyncio.sleep(self.pause_after_failure * 2**turn.event.failures)
+
+    async def _apologise_once(self, turn: Turn) -> None:
+        if turn.event.author and turn.event.id not in self._apologised:
+            self._apologised[turn.event.id] = True
+            sorry = _("I cannot store anything just now. I have kept this, and will answer when that is mended.")
+            with suppress(Unreachable):
+                await self._surface(turn).tell_at_once(turn.event.org_id, turn.address, say(sorry, turn.language))
 
     def _result(self, turn: Turn) -> TurnResult:
         event = turn.event

@@ -27,10 +27,13 @@ _DEFAULT = re.compile(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))')
 def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
     what, author = turn.event.what, turn.author
     if isinstance(what, Note):
-        turn.append(items.data(what.news))
+        turn.append(items.data(what.news), private=what.is_for_a_manager)
+        db.customers_shown.update(what.customers)
         closing.finish(db, turn, "noted")
     elif isinstance(what, Withdrawal):
         decisions.withdraw(db, turn, CardState(what.ending))
+    elif turn.is_superseded:
+        closing.finish(db, turn, "ignored")
     elif not author or not author.is_staff:
         _turn_away(db, turn)
     elif isinstance(what, Click):
@@ -43,10 +46,12 @@ def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
     db.change(turn.event, started=True)
 
 
-def remember_author(db: Db, turn: Turn, profile: Profile) -> None:
-    turn.author = members.remember(db, turn.event.author or "", profile, turn.rules.policy.timezone)
-    if turn.origin.author == turn.event.author:
-        turn.requester = turn.author
+def remember(db: Db, turn: Turn, user_id: str, profile: Profile) -> None:
+    member = members.remember(db, user_id, profile, turn.rules.policy.timezone)
+    if user_id == turn.event.author:
+        turn.author = member
+    if user_id == turn.origin.author:
+        turn.requester = member
 
 
 def _turn_away(db: Db, turn: Turn) -> None:
@@ -62,17 +67,21 @@ def _turn_away(db: Db, turn: Turn) -> None:
 
 def _message(db: Db, turn: Turn, author: Member, message: Message, attachments: Sequence[Attachment]) -> None:
     _follow_language(db, author, message.text)
-    if limit := _limit_passed(db, turn, message, needs_model=not attachments):
+    readable = [file for file in attachments if turn.rules.registry.reader_of(file.name)]
+    if limit := _limit_passed(db, turn, message, needs_model=not readable):
         turn.post(db, Reply(text=say(limit, author.language)))
         closing.finish(db, turn, "over_limit")
         return
-    unread = [file.name for file in message.files if file.name and not turn.rules.registry.reader_of(file.name)]
+    unread = [file.name for file in attachments if file not in readable]
     lines = [message.text, *(f"(attached {name}, which you cannot read)" for name in unread)]
     _add_what_was_said(db, turn, author, "\n".join(lines))
-    if attachments:
-        inbox.revise(db, turn.event, message.model_copy(update={"manual": True}))
-    for attachment in attachments:
+    if not readable:
+        return
+    inbox.revise(db, turn.event, message.model_copy(update={"manual": True}))
+    for attachment in readable:
         _offer_file(db, turn, attachment, message.text)
+    for name in unread:
+        turn.keep_for_the_reply("", Refusal(_("{file} is not a kind of file that I read.", file=name)))
 
 
 def _follow_language(db: Db, author: Member, text: str) -> None:

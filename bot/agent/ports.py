@@ -23,6 +23,7 @@ Trouble = Literal[
     "no_credit",
     "wrong_key",
     "rejected",
+    "no_model",
     "too_long",
     "failed",
     "incomplete",
@@ -81,6 +82,7 @@ class ModelError(Exception):
     def __init__(self, trouble: Trouble, detail: str = "", usage: Usage | None = None, wait: float = 0) -> None:
         super().__init__(trouble)
         self.trouble, self.detail, self.usage, self.wait = trouble, detail, usage, wait
+        self.servers_words = ""  # For the operator's own check, and never for the log: they may quote the request.
 
 
 class Model(Protocol):
@@ -95,6 +97,10 @@ class Model(Protocol):
     async def close(self) -> None: ...
 
 
+class Unreachable(Exception):
+    """A surface is down for now. The event waits, and that does not count against it."""
+
+
 class Attachment(NamedTuple):
     name: str
     content: bytes = b""
@@ -106,10 +112,14 @@ class Live(Protocol):
 
     def step(self, call: Json, result: Json | None) -> None: ...
     def text(self, delta: str) -> None: ...
-    async def settle(self) -> None: ...
+    async def settle(self) -> bool:
+        """False if a draft may have been left that the event does not know of."""
 
 
 class Surface(Protocol):
     async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile: ...
     async def fetch(self, org_id: int, file: File) -> Attachment: ...
+    async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
+        """Past the outbox, for when nothing can be stored."""
+
     def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live: ...

@@ -8,6 +8,7 @@ from bot.agent import history
 from bot.agent.ports import Answer, Trouble, Usage
 from bot.agent.turn import Turn
 from bot.app.telemetry import MODEL_SECONDS, TOKENS
+from store.chat.conversations import Entry
 from store.engine.database import to_json
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -24,6 +25,7 @@ APOLOGIES: dict[Trouble, str] = {
     "no_credit": _("The model's account is out of credit. Whoever runs Simsar needs to top it up."),
     "wrong_key": _("The model's service refused our key. Whoever runs Simsar needs to check OPENAI_API_KEY."),
     "rejected": _("The model's service rejected the request. Whoever runs Simsar can find out why with simsar doctor."),
+    "no_model": _("We may not use this model. Whoever runs Simsar can find out why with simsar doctor."),
     "too_long": _("That is more than the model can read at once. Please ask for less, or start a new thread."),
     "failed": _("The model failed to answer. Please try again."),
     "incomplete": _("The model's answer was cut short, so I did not use it. Please try again."),
@@ -43,6 +45,18 @@ def schemas(turn: Turn) -> list[Json]:
     return turn.rules.registry.schemas(is_manager=_is_for_a_manager(turn))
 
 
+def shown(turn: Turn, window: history.Window) -> list[Entry]:
+    return turn.visible(window.view(turn.entries, turn.requester.id if turn.requester else None))
+
+
+def epoch(turn: Turn, window: history.Window) -> str:
+    """It changes whenever a server's copy of the conversation would hold something that must not be sent now."""
+    name, hidden = f"{window.start}:{window.shrunk_until}", turn.hidden
+    if "open_cards" in window.recap:
+        name += f":{turn.origin.author}"
+    return f"{name}:{hashed(*hidden)}" if hidden else name
+
+
 def can_narrow(turn: Turn, room: int) -> bool:
     now, trimmed = turn.window, turn.window.trimmed(turn.entries, room, turn.pending)
     return (trimmed.start, trimmed.shrunk_until) != (now.start, now.shrunk_until)
@@ -56,8 +70,10 @@ def remember(_db: Db, turn: Turn, note: Json) -> None:
     turn.change(memory=note)
 
 
-def record(db: Db, turn: Turn, answer: Answer, seconds: float) -> None:
-    turn.append(*answer.items)
+def record(db: Db, turn: Turn, answer: Answer, seconds: float, window: history.Window) -> None:
+    if window != turn.window:
+        narrow(db, turn, window)
+    turn.append(*answer.items, private=any(each.private_to for each in turn.visible(turn.entries)))
     remember(db, turn, answer.note)
     db.change(turn.event, steps=turn.event.steps + 1)
     count(db, turn, answer.usage, seconds)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.agent import items
+from bot.agent import items, privacy
 from bot.agent.history import Window
 from bot.agent.ports import Rules
+from store.brokerage import mentions
 from store.chat import approvals, conversations, inbox, outbox
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation, Entry
@@ -32,6 +33,7 @@ class Turn:
     requester: Member | None
     entries: list[Entry]
     pending: list[Approval]
+    may_have_lost_a_draft: bool = False
     _unsaved: list[Entry] = field(default_factory=list)
     _changes: dict[str, Any] = field(default_factory=dict)
 
@@ -41,31 +43,43 @@ class Turn:
         conversation = db.get(Conversation, conversation_id)
         if not conversation or not (event := inbox.next_for(db, conversation_id)):
             return None
+        if event.not_before and event.not_before > db.now:
+            return None
         approval = db.one(Approval, event.what.approval) if isinstance(event.what, Click | Withdrawal) else None
         origin = db.one(Event, approval.origin_id) if approval else event
         author = members.find(db, event.author) if event.author else None
         requester = author if origin is event else members.find(db, origin.author or "")
         entries = conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id))
-        return cls(rules, conversation, event, origin, approval, author, requester, entries, pending)
+        return cls(rules, conversation, event, origin, approval, author, requester, entries, pending, event.started)
 
     def save(self, db: Db) -> None:
         """Raises `Stale` if anyone else has taken a step, or pressed Stop, since this turn was loaded."""
         version = self.conversation.version + 1
         db.change(self.conversation, expecting="version", version=version, active_at=db.now, **self._changes)
         conversations.append(db, self.conversation.id, self._unsaved)
+        mentions.add(db, self.conversation.id, db.customers_shown)
         self._unsaved, self._changes = [], {}
 
     def change(self, **values: Any) -> None:
         self._changes |= values
 
-    def append(self, *new: Json) -> None:
+    def append(self, *new: Json, private: bool = False) -> None:
         for item in new:
             if items.begins_turn(item):
                 self.answer_open_calls(items.AWAITING)
-            entry = Entry.of(self.entries[-1].position + 1 if self.entries else 0, self.event.id, item)
+            position = self.entries[-1].position + 1 if self.entries else self.conversation.window_start
+            is_private = private or self.is_a_write(item)
+            entry = Entry.of(position, self.event.id, item, privacy.circle_of(self.requester) if is_private else None)
             self.entries.append(entry)
             self._unsaved.append(entry)
+
+    def is_a_write(self, item: Json) -> bool:
+        tool = self.rules.registry.get(item["name"]) if item.get("type") == items.CALL else None
+        return bool(tool and tool.is_a_write)
+
+    def visible(self, entries: Sequence[Entry]) -> list[Entry]:
+        return privacy.without(self.hidden, entries, self.rules.registry)
 
     def answer_open_calls(self, result: Json) -> None:
         self.append(*(items.output(call.item["call_id"], result) for call in items.unanswered(self.entries)))
@@ -73,7 +87,8 @@ class Turn:
     def keep_for_the_reply(self, tool: str, outcome: Result | Refusal) -> None:
         """Drawn now, from the rows that the model is told of, and stored, since the reply is a later step."""
         view = outcome.view().stored(self.language)
-        self.change(unshown=[*self.unshown, {"tool": tool, "view": view, "is_refusal": isinstance(outcome, Refusal)}])
+        is_a_read = isinstance(outcome, Result) and not self.rules.registry.find(tool).is_a_write
+        self.change(unshown=[*self.unshown, {"tool": tool, "view": view, "is_a_read": is_a_read}])
 
     def post(self, db: Db, post: Post, address: Address | None = None) -> None:
         outbox.put(db, address or self.address, post, self.conversation.id)
@@ -102,6 +117,11 @@ class Turn:
     @property
     def window(self) -> Window:
         return Window(self.conversation.window_start, self.conversation.shrunk_until, self.conversation.recap)
+
+    @property
+    def hidden(self) -> list[int]:
+        """The positions of the items that the requester may not see."""
+        return privacy.hidden_from(self.requester, self.entries)
 
     @property
     def own_entries(self) -> Sequence[Entry]:
@@ -134,6 +154,14 @@ class Turn:
         """Whether the model has had the last word."""
         last = self.entries[-1].item
         return not (last.get("type") == items.OUTPUT or items.begins_turn(last) or items.unanswered(self.entries))
+
+    @property
+    def is_superseded(self) -> bool:
+        return isinstance(self.event.what, Message) and self.event.what.superseded
+
+    @property
+    def shows_status(self) -> bool:
+        return isinstance(self.origin.what, Message) and bool(self.address.thread_ts)
 
     @property
     def is_stopped(self) -> bool:

@@ -1,5 +1,6 @@
 """The settings, from the environment or `.env`."""
 
+import re
 from datetime import timedelta
 from email.utils import parseaddr
 from pathlib import Path
@@ -29,6 +30,11 @@ NO_MODEL = (
     " (in the environment or .env), or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own."
 )
 
+OPEN_TO_ALL = (
+    "Any workspace that reaches /slack/install can install Simsar and spend your tokens:"
+    " list those that may in SIMSAR_WORKSPACES."
+)
+
 
 class SetupError(Exception):
     """Something that the person running Simsar must mend. The message says how, in a sentence."""
@@ -52,6 +58,13 @@ def _url(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _team_ids(listed: str) -> str:
+    ids = listed.replace(",", " ").upper().split()
+    if not ids or not all(re.fullmatch("T[A-Z0-9]+", each) for each in ids):
+        raise ValueError("list team ids with commas, like T024BE7LD,T0G9PQBBK")
+    return ",".join(ids)
+
+
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 WebAddress = Annotated[str, _url("https", "http")]
 
@@ -71,6 +84,7 @@ class Settings(BaseSettings):
     simsar_model: str | None = None
     simsar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
     simsar_state: Literal["local", "conversation", "previous_response"] = "local"
+    simsar_reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     simsar_model_timeout: float = Field(120, gt=0)
     simsar_max_steps: int = Field(8, ge=1)
     simsar_context_tokens: int = Field(24_000, ge=6_000)
@@ -82,6 +96,8 @@ class Settings(BaseSettings):
     simsar_host: str = "127.0.0.1"
     simsar_port: int = Field(3000, ge=0, le=65535)
     simsar_secret_key: SecretStr | None = None
+
+    simsar_workspaces: Annotated[str, AfterValidator(_team_ids)] | None = None
 
     simsar_timezone: Annotated[str, AfterValidator(clock.known_zone)] | None = None
     simsar_reminders: Annotated[str, AfterValidator(clock.notice_times)] = "24h,1h"
@@ -116,6 +132,13 @@ class Settings(BaseSettings):
     @property
     def has_slack(self) -> bool:
         return bool(self.slack_bot_token or self.slack_app_token or self.slack_client_id)
+
+    @property
+    def anyone_may_install(self) -> bool:
+        return bool(self.slack_client_id and not self.simsar_workspaces)
+
+    def allows(self, team_id: str) -> bool:
+        return not self.simsar_workspaces or team_id in self.simsar_workspaces.split(",")
 
     @property
     def policy(self) -> Policy:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -12,21 +12,23 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.agent.loop import Agent
 from bot.agent.ports import ModelError
 from bot.app import wiring
-from bot.app.config import Settings, SetupError
+from bot.app.config import OPEN_TO_ALL, Settings, SetupError
 from bot.app.telemetry import QUEUE_DEPTH, log
 from bot.outbound.delivery import Delivery
 from bot.surfaces.slack import app as bolt
 from bot.surfaces.slack.api import SLACK, Slack
 from bot.surfaces.slack.courier import SlackCourier
+from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
+from bot.work.backoff import Backoff
 from bot.work.dispatch import Dispatcher, LocalDispatcher
 from store import sweeps
 from store.engine.database import Database
 from store.engine.db import Job
 
 TICK_SECONDS = 1
-HOUSEKEEPING_SECONDS = 3600
+HOUSEKEEPING_SECONDS = 600
 UNHEALTHY_AFTER = 15
 
 
@@ -41,7 +43,10 @@ class Service:
         self.delivery = Delivery(
             database, {SLACK: SlackCourier(self.slack, surface, rules.policy), **wiring.mail_couriers(settings)}
         )
-        self.app = bolt.build(settings, self.slack, rules)
+        self.door = Door(database)
+        self.app = bolt.build(settings, self.slack, self.door, rules)
+        self._backoff = Backoff()
+        self._is_connected: Callable[[], bool] | None = None
         self.dispatcher = self._dispatcher()
         self.port = settings.simsar_port
         self._swept_at = time.monotonic()
@@ -58,34 +63,46 @@ class Service:
             await self.dispatcher.start()
             stack.push_async_callback(self.dispatcher.stop)
             housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
-            schedule = ((TICK_SECONDS, self.sweep), (TICK_SECONDS, self.remind), (HOUSEKEEPING_SECONDS, housekeeping))
-            self.scheduler = await stack.enter_async_context(ticks.ticking(*schedule))
+            schedule = [(TICK_SECONDS, tick) for tick in (self.sweep, self.remind, self.door.drain)]
+            self.scheduler = await stack.enter_async_context(
+                ticks.ticking(*schedule, (HOUSEKEEPING_SECONDS, housekeeping))
+            )
             await stack.enter_async_context(self._listening())
             if settings.slack_app_token:
-                await stack.enter_async_context(bolt.socket_mode(settings, self.slack, self.app))
+                self._is_connected = await stack.enter_async_context(bolt.socket_mode(settings, self.slack, self.app))
             stack.callback(asyncio.create_task(self._start_model()).cancel)
+            if settings.anyone_may_install:
+                log.warning(OPEN_TO_ALL)
             log.info("serving", port=self.port, transport="socket" if settings.slack_app_token else "http")
             yield
 
     async def run(self, job: Job) -> None:
-        if job.kind == "advance":
-            await self.agent.advance(job.org_id, int(job.key))
-        else:
-            await self.delivery.deliver(job.org_id, job.key)
+        await self._backoff.run(job, self._do)
+
+    async def _do(self, job: Job) -> None:
+        match job.kind:
+            case "advance":
+                await self.agent.advance(job.org_id, int(job.key))
+            case "deliver":
+                await self.delivery.deliver(job.org_id, job.key)
+            case "remind":
+                await ticks.send_reminders(self.database, self.settings.policy, job)
 
     async def sweep(self) -> None:
         """Take up what a crash, another process or a postponed send has left."""
         self.agent.interrupt(await self.database.survey(sweeps.stopped_events))
         jobs = await self.database.survey(sweeps.unfinished_jobs, self.database.clock(), (SLACK, "mail"))
-        await self.dispatcher.sweep(jobs)
+        await self.dispatcher.sweep({job for job in jobs if not self._backoff.is_resting(job)})
         self._swept_at = time.monotonic()
 
     async def remind(self) -> None:
-        await ticks.send_reminders(self.database, self.settings.policy, SLACK)
+        if jobs := await self.database.survey(sweeps.reminder_jobs, self.database.clock(), SLACK):
+            await self.dispatcher.sweep(jobs)
         await ticks.expire_cards(self.database, SLACK)
 
     async def close(self) -> None:
         self.database.waker = None
+        self.door.close()
         await self.model.close()
         await self.slack.session.close()
 
@@ -130,7 +147,9 @@ class Service:
 
     async def _health(self, _request: web.Request) -> web.Response:
         worker = self.dispatcher.is_alive and time.monotonic() - self._swept_at < UNHEALTHY_AFTER
-        health = {"database": await self._measure_queues(), "worker": worker}
+        health = {"database": await self._measure_queues() and not self.database.is_broken, "worker": worker}
+        if self._is_connected:
+            health["slack"] = self._is_connected()
         return web.json_response(health, status=200 if all(health.values()) else 503)
 
     async def _metrics(self, _request: web.Request) -> web.Response:

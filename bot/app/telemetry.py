@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import PurePath
 from secrets import token_hex
 from typing import Any, TextIO
@@ -37,10 +38,18 @@ def configure(file: TextIO = sys.stderr) -> None:
             structlog.processors.TimeStamper(fmt="iso"),
             structlog.processors.JSONRenderer(),
         ],
-        logger_factory=structlog.WriteLoggerFactory(file),
+        logger_factory=lambda *_: _Writer(file),
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
     logging.getLogger("apscheduler").setLevel(logging.ERROR)  # It warns of each tick that a slow one makes it skip.
+
+
+class _Writer(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        with suppress(OSError):  # The log may be on the disk that is full.
+            super().msg(message)
+
+    info = warning = error = msg
 
 
 class _Libraries(logging.Handler):

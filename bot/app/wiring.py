@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from bot.agent.ports import Model, Rules
@@ -56,11 +57,29 @@ def home(settings: Settings) -> Path:
     return folder
 
 
+def database_url(settings: Settings) -> str:
+    return reveal(settings.simsar_database_url) or f"sqlite:///{home(settings) / 'simsar.db'}"
+
+
+@contextmanager
+def alone_on(file: Path | None, advice: str) -> Iterator[None]:
+    """SQLite allows one server."""
+    if not file:
+        yield
+        return
+    try:
+        # A little patience, for a restart whose predecessor is just leaving.
+        lock = FileLock(f"{file.resolve()}.serving").acquire(timeout=2)
+    except Timeout:
+        raise SetupError(f"Another simsar serve is using this SQLite database: {advice}.") from None
+    with lock:
+        yield
+
+
 @contextmanager
 def database(settings: Settings, *, sample: bool = False) -> Iterator[Database]:
-    given = "" if sample else reveal(settings.simsar_database_url)
     try:
-        opened = Database(given or f"sqlite:///{home(settings) / ('sample.db' if sample else 'simsar.db')}")
+        opened = Database(f"sqlite:///{home(settings) / 'sample.db'}" if sample else database_url(settings))
     except Unusable as error:
         raise SetupError(str(error)) from None
     with closing(opened):

@@ -21,6 +21,12 @@ from bot.surfaces.terminal import console
 from store.firm import orgs
 
 PROBE = "Find apartments in Alexandria under 3 million."
+_MENDS = {
+    "wrong_key": "check OPENAI_API_KEY",
+    "no_credit": "add credit to the account",
+    "no_model": "check the spelling of SIMSAR_MODEL, that the key's project may use that model,"
+    " and that the organisation is verified",
+}
 
 
 def doctor() -> None:
@@ -53,7 +59,7 @@ async def _slack(settings: Settings) -> str:
         if settings.slack_app_token:
             await bolt.check_app_token(settings, client(None))
         if not settings.slack_bot_token:
-            return "workspaces install by OAuth, at /slack/install."
+            return f"workspaces install by OAuth. {config.OPEN_TO_ALL * settings.anyone_may_install}".strip()
         answer = await who_is(client(reveal(settings.slack_bot_token)))
     granted = next((value for name, value in answer["headers"].items() if name.lower() == "x-oauth-scopes"), None)
     if granted is not None and (missing := set(manifest.scopes()) - {scope.strip() for scope in granted.split(",")}):
@@ -76,9 +82,12 @@ async def _model(settings: Settings) -> str:
     except ModelError as error:
         if error.trouble == "unavailable":
             raise SetupError(error.detail) from None
-        mend = {"wrong_key": "check OPENAI_API_KEY", "no_credit": "add credit to the account"}
-        how = mend.get(error.trouble, "check SIMSAR_MODEL, OPENAI_BASE_URL and the network")
-        raise SetupError(f"{name} did not answer ({f'{error.trouble} {error.detail}'.strip()}): {how}.") from None
+        said = (
+            f" The server says: {error.servers_words}" if error.servers_words and error.trouble != "wrong_key" else ""
+        )
+        how = _MENDS.get(error.trouble, "check SIMSAR_MODEL, OPENAI_BASE_URL and the network")
+        cause = f"{error.trouble} {error.detail}".strip()
+        raise SetupError(f"{name} did not answer ({cause}): {how}.{said}") from None
     finally:
         await model.close()
     if not called:

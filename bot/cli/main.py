@@ -141,9 +141,25 @@ def erase(
     yes: Yes = False,
 ) -> None:
     """Erase a customer, a conversation or an org for good, here and on the model's server."""
-    from bot.cli import data
+    from bot.cli import erase
 
-    data.erase(kind.value, which, org, yes=yes)
+    erase.erase(kind.value, which, org, yes=yes)
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Write the whole database to one file. It is safe beside a running server."""
+    from bot.cli import backups
+
+    backups.back_up(file)
+
+
+@app.command()
+def restore(file: Path, yes: Yes = False) -> None:
+    """Replace the whole database with a backup, from either kind of database into either."""
+    from bot.cli import backups
+
+    backups.restore(file, yes=yes)
 
 
 @app.command()
@@ -172,11 +188,11 @@ def main() -> None:
     except Exception as error:
         from bot.app.config import SetupError
         from bot.surfaces.terminal.console import say
-        from store.engine.database import is_outage
+        from store.engine.failures import is_outage
         from tools.kit.results import Refusal
 
         if not (isinstance(error, SetupError | Refusal) or is_outage(error)):
             raise
-        outage = "The database is busy or out of reach: try again, or run simsar doctor."
+        outage = "The database is busy, full or out of reach: try again, or run simsar doctor."
         say(outage if is_outage(error) else str(error), stderr=True)
         sys.exit(1)

@@ -3,10 +3,6 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
 
 from bot.app import config, telemetry, wiring
 from bot.app.config import Settings, SetupError
@@ -21,24 +17,9 @@ def serve() -> None:
     if settings.model_kind == "none":
         raise SetupError(config.NO_MODEL)
     telemetry.configure()
-    with wiring.database(settings) as database, _alone_on(database):
+    advice = "to run several, set SIMSAR_DATABASE_URL to PostgreSQL"
+    with wiring.database(settings) as database, wiring.alone_on(database.file, advice):
         asyncio.run(_until_signalled(settings, database))
-
-
-@contextmanager
-def _alone_on(database: Database) -> Iterator[None]:
-    if not database.file:
-        yield
-        return
-    try:
-        # A little patience, for a restart whose predecessor is just leaving.
-        lock = FileLock(f"{database.file.resolve()}.serving").acquire(timeout=2)
-    except Timeout:
-        raise SetupError(
-            "Another simsar serve is using this SQLite database: to run several, set SIMSAR_DATABASE_URL to PostgreSQL."
-        ) from None
-    with lock:
-        yield
 
 
 async def _until_signalled(settings: Settings, database: Database) -> None:

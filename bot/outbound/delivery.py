@@ -10,11 +10,12 @@ from structlog.contextvars import bound_contextvars
 from bot.app.telemetry import POSTS, log, report
 from store.chat import conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
-from store.chat.events import Note, Withdrawal
+from store.chat.events import Withdrawal
 from store.chat.outbox import OutboxEntry
 from store.chat.posts import Card, Mail, Notice, Reply
-from store.engine.database import Database, is_outage
+from store.engine.database import Database
 from store.engine.db import Db, Stale
+from store.engine.failures import is_outage
 from tools.language.phrases import _, in_english_or, say
 
 MAX_PAUSE = 60
@@ -131,7 +132,7 @@ def _after_sending(db: Db, entry: OutboxEntry, receipt: Receipt) -> None:
         # The answer to a reminder may come in its thread, or beneath it.
         in_its_thread = conversations.in_thread(db, address.surface, address.user, receipt.ts)
         for conversation_id in (in_its_thread, conversations.in_dm(db, address.surface, address.user)):
-            inbox.put(db, conversation_id, Note(news=post.news))
+            inbox.put(db, conversation_id, post.note())
     elif entry.conversation_id and not conversations.find(db, address.user, receipt.ts):
         conversations.attach(db, address.user, receipt.ts, entry.conversation_id)
 

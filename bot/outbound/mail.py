@@ -71,10 +71,11 @@ class Mailer:
         if mail.invitation:
             method = "CANCEL" if mail.invitation.cancelled else "REQUEST"
             calendar = self._calendar(entry, mail, mail.invitation, method)
-            message.add_alternative(calendar, subtype="calendar", params={"method": method}, cte="base64")
+            # As bytes, or its lines would lose their carriage returns.
+            message.add_alternative(calendar, "text", "calendar", params={"method": method, "charset": "utf-8"})
         return message
 
-    def _calendar(self, entry: OutboxEntry, mail: Mail, invitation: Invitation, method: str) -> str:
+    def _calendar(self, entry: OutboxEntry, mail: Mail, invitation: Invitation, method: str) -> bytes:
         event, calendar = Event(), Calendar()
         details = {
             "uid": invitation.uid,
@@ -86,14 +87,15 @@ class Mailer:
             "location": invitation.location,
             "status": "CANCELLED" if invitation.cancelled else "CONFIRMED",
             "organizer": f"mailto:{self._sender.addr_spec}",
-            "attendee": f"mailto:{mail.to}",
         }
         for name, value in details.items():
             event.add(name, value)
+        asked = {} if invitation.cancelled else {"RSVP": "TRUE", "PARTSTAT": "NEEDS-ACTION"}
+        event.add("attendee", f"mailto:{mail.to}", parameters=asked)
         for name, value in {"prodid": "-//Simsar//EN", "version": "2.0", "method": method}.items():
             calendar.add(name, value)
         calendar.add_component(event)
-        return str(calendar.to_ical().decode())
+        return bytes(calendar.to_ical())
 
 
 def _header(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Protocol
 from bot.app.telemetry import report
 from store.engine.database import Waker
 from store.engine.db import Db, Job
+from store.engine.fairness import PERSON
 
 Runner = Callable[[Job], Awaitable[object]]
 
@@ -50,7 +51,9 @@ class LocalDispatcher:
         pass
 
     def after_commit(self, jobs: set[Job]) -> None:
-        self._loop.call_soon_threadsafe(self._wake, jobs, context=contextvars.Context())
+        context = contextvars.Context()
+        context.run(PERSON.set, PERSON.get())
+        self._loop.call_soon_threadsafe(self._wake, jobs, context=context)
 
     async def sweep(self, jobs: set[Job]) -> None:
         self._wake(jobs - self._running.keys())

@@ -2,32 +2,46 @@
 
 from bot.app.telemetry import REMINDER_LATENESS
 from store.brokerage import reminders
+from store.brokerage.customers import Customer
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from tools.firm.reminders import come_due
+from store.firm.members import Member
+from tools.firm.reminders import notice, plan_agenda
 from tools.kit.context import Policy
-from tools.kit.views import filled
+from tools.kit.invoke import Caller
+from tools.kit.views import View, filled
 
 
 def fire(db: Db, reminder_id: int, policy: Policy) -> None:
     """The row goes in the transaction that queues its message, so of two replicas only one sends it."""
     if not (reminder := db.get(Reminder, reminder_id)):
         return
-    db.remove(reminder)
-    if not (view := come_due(db, reminder, policy)):
+    member = reminder.member
+    view = notice(Caller(member.user_id, policy).context(db), reminder) if member.is_staff else None
+    db.remove(reminder)  # Only now, so that no lock is held while the notice is worked out.
+    if reminder.kind == "agenda":
+        plan_agenda(db, member, policy.zone(db.org, member))
+    if not view:
         return
     REMINDER_LATENESS.observe((db.now - reminder.due_at).total_seconds())
     viewing = db.get(Viewing, reminder.viewing_id) if reminder.viewing_id else None
-    news: Json = {"you_sent_the_user": view.title, **view.facts}
-    news |= filled({"Warning": view.warning, "viewing_id": reminder.viewing_id})
     outbox.put(
         db,
-        Address.of(reminder.member),
-        Notice(view=view.stored(reminder.member.language), news=news),
+        Address.of(member),
+        _post(db, view, member, reminder.viewing_id),
         topic=reminders.topic(viewing.id) if viewing else None,
         expires_at=viewing.starts_at if viewing and reminder.kind == "viewing" else None,
     )
+
+
+def _post(db: Db, view: View, member: Member, viewing_id: int | None) -> Notice:
+    news: Json = {"you_sent_the_user": view.title, **view.facts}
+    news |= filled({"Warning": view.warning, "viewing_id": viewing_id})
+    shown = sorted(db.customers_shown)
+    owners = {db.one(Customer, each).agent_id for each in shown} if member.is_manager else set()
+    is_for_a_manager = bool(owners - {None, member.id})
+    return Notice(view=view.stored(member.language), news=news, customers=shown, is_for_a_manager=is_for_a_manager)

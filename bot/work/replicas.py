@@ -13,17 +13,19 @@ from bot.work.dispatch import GRACE_SECONDS, Runner, run_logged
 from store import sweeps
 from store.engine.database import Database
 from store.engine.db import Db, Job
+from store.engine.tables import Json
 
 TASK = "simsar"
 CONCURRENCY = 1000  # A job mostly waits for the model.
 HEARTBEAT_SECONDS = 2
 STALLED_AFTER = 6
+POOL: Json = {"min_size": 1, "max_size": 4, "timeout": 5, "kwargs": {"prepare_threshold": None}}
 
 
 class ReplicaDispatcher:
     def __init__(self, run: Runner, database: Database) -> None:
         self._database = database
-        self._app = App(connector=PsycopgConnector(conninfo=database.postgres_url, min_size=1, max_size=4, timeout=5))
+        self._app = App(connector=PsycopgConnector(conninfo=database.postgres_url, **POOL))
         # It only ever writes through our transactions' connections, so it needs no pool.
         self._deferrer = App(connector=SyncPsycopgConnector())
         self._worker: asyncio.Task[None] | None = None

@@ -12,12 +12,14 @@ from bot.agent.ports import ModelError
 from bot.app.telemetry import report
 from bot.work import notices
 from store import sweeps
+from store.brokerage import reminders
 from store.brokerage.reminders import Reminder
 from store.chat import inbox
 from store.chat.approvals import Approval
 from store.chat.events import Withdrawal
-from store.engine.database import Database, is_outage
-from store.engine.db import Db, Stale
+from store.engine.database import Database
+from store.engine.db import Db, Job, Stale
+from store.engine.failures import is_outage
 from tools.kit.context import Policy
 
 Tick = Callable[[], Awaitable[object]]
@@ -42,27 +44,28 @@ async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[AsyncIOScheduler]
         await asyncio.sleep(0)  # It shuts down in the loop's next pass.
 
 
-async def send_reminders(database: Database, policy: Policy, surface: str) -> None:
-    while due := await database.survey(sweeps.due_reminders, database.clock(), surface):
-        for org_id, reminder_id in due:
+async def send_reminders(database: Database, policy: Policy, job: Job) -> None:
+    surface, kind = job.key.split(":")
+    while due := await database.run(job.org_id, reminders.due, surface, kind):
+        for reminder_id in due:
             try:
-                await database.run(org_id, notices.fire, reminder_id, policy)
+                await database.run(job.org_id, notices.fire, reminder_id, policy)
             except Stale:
                 continue  # Another replica has it.
             except Exception as error:
                 if is_outage(error):
                     raise
-                report("reminder dropped", error, org=org_id, reminder=reminder_id)  # Or it would block the rest.
-                await database.run(org_id, Db.delete, Reminder, Reminder.id == reminder_id)
+                report("reminder dropped", error, org=job.org_id, reminder=reminder_id)  # Or it would block the rest.
+                await database.run(job.org_id, Db.delete, Reminder, Reminder.id == reminder_id)
 
 
 async def expire_cards(database: Database, surface: str) -> None:
     for org_id, approval_id in await database.survey(sweeps.overdue_approvals, database.clock(), surface):
-        await database.receive(org_id, _expire, approval_id)
+        await database.run(org_id, _expire, approval_id)
 
 
 async def forget_old(database: Database, model: Eraser, retention: timedelta) -> None:
-    await database.survey(sweeps.forget_old, database.clock(), retention)
+    await database.tidy(sweeps.forget_old, database.clock(), retention)
     await erase_remote_copies(database, model)
 
 
@@ -77,13 +80,15 @@ async def erase_remote_copies(database: Database, model: Eraser) -> None:
                 raise
             refusal = error
         else:
-            await database.survey(sweeps.drop_remote_copy, copy.id)
+            await database.tidy(sweeps.drop_remote_copy, copy.id)
     if refusal:
         raise refusal
 
 
 def _expire(db: Db, approval_id: int) -> None:
-    if (approval := db.get(Approval, approval_id)) and not inbox.has(db, key := f"expiry:{approval_id}"):
+    key = f"expiry:{approval_id}"
+    db.lock(key)
+    if (approval := db.get(Approval, approval_id)) and not inbox.has(db, key):
         inbox.put(db, approval.conversation_id, Withdrawal(approval=approval_id, ending="expired"), key=key)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Text, UniqueConstraint, cast, func
+from sqlalchemy import Text, UniqueConstraint, cast, func, or_, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from store.engine.db import Db, columns, rows
+from store.engine.db import Condition, Db, columns, rows
 from store.engine.tables import Json, Owned, referable, within_org
 from store.firm.members import Member
 
@@ -37,15 +37,27 @@ def with_email(db: Db, email: str) -> Sequence[Customer]:
     return db.all(rows(Customer).where(func.lower(Customer.email) == email.lower()))
 
 
-def sounding_like(db: Db, sounds: Iterable[str]) -> Sequence[Customer]:
-    alike = (Customer.sound.contains(sound, autoescape=True) for sound in sounds)
-    return db.all(rows(Customer).where(*alike).order_by(Customer.id))
+def names_sounding_like(db: Db, sounds: Iterable[str], agent_id: int | None) -> Sequence[str]:
+    alike = [(" " + Customer.sound + " ").contains(f" {sound} ") for sound in sounds]
+    found = columns(Customer, Customer.name).where(*alike, _visible_to(agent_id)).group_by(Customer.name)
+    return db.execute(found.order_by(func.min(Customer.id))).scalars().all()
 
 
-def with_needs(db: Db, agent_id: int) -> Sequence[Customer]:
-    return db.all(rows(Customer).where(Customer.agent_id == agent_id, _HAS_NEEDS).order_by(Customer.id))
+def named(db: Db, names: Sequence[str], agent_id: int | None, limit: int) -> Sequence[Customer]:
+    found = rows(Customer).where(Customer.name.in_(names), _visible_to(agent_id))
+    return db.all(found.order_by(Customer.id).limit(limit)) if names else []
+
+
+def needs_of(db: Db, agent_id: int) -> list[tuple[int, Json]]:
+    found = columns(Customer, Customer.id, Customer.needs).where(Customer.agent_id == agent_id, _HAS_NEEDS)
+    return [(customer_id, needs) for customer_id, needs in db.execute(found.order_by(Customer.id))]
 
 
 def agents_with_needs(db: Db) -> Sequence[int]:
     agents = columns(Customer, Customer.agent_id).where(_HAS_NEEDS, Customer.agent_id.is_not(None))
     return db.execute(agents.distinct()).scalars().all()
+
+
+def _visible_to(agent_id: int | None) -> Condition:
+    """None stands for a manager."""
+    return true() if agent_id is None else or_(Customer.agent_id == agent_id, Customer.agent_id.is_(None))

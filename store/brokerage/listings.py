@@ -74,9 +74,6 @@ ORDERS: dict[str, Any] = {
     "newest": Listing.listed.desc(),
 }
 _BY_REF = rows(Listing).where(Listing.ref == bindparam("ref"))
-_MEDIA = columns(Listing, Listing.ref, Listing.url, Listing.photo).where(
-    Listing.ref.in_(bindparam("refs", expanding=True))
-)
 _BY_REF_IN_ANY_CASE = rows(Listing).where(func.lower(Listing.ref) == func.lower(bindparam("ref")))
 
 
@@ -157,10 +154,6 @@ def find(db: Db, ref: str) -> Listing | None:
     return db.first(_BY_REF, ref=ref) or db.first(_BY_REF_IN_ANY_CASE, ref=ref)
 
 
-def media(db: Db, refs: list[str]) -> dict[str, dict[str, str | None]]:
-    return {ref: {"url": url, "photo": photo} for ref, url, photo in db.execute(_MEDIA, refs=refs)}
-
-
 def refs_starting(db: Db, prefix: str) -> Sequence[str]:
     return db.execute(columns(Listing, Listing.ref).where(Listing.ref.startswith(prefix))).scalars().all()
 
@@ -185,6 +178,14 @@ def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any
     """(group, price in mills, size) for every match."""
     query = columns(Listing, getattr(Listing, by), Listing.price_mills, Listing.size)
     return db.execute(query.where(*criteria.conditions([market]))).all()
+
+
+def news(db: Db, revision: int) -> Sequence[Any]:
+    """What a write brought or made cheaper: (city, district, type, bedrooms, *market, price before, lowest price)."""
+    kind = (Listing.city, Listing.district, Listing.type, Listing.bedrooms)
+    group = (*kind, Listing.purpose, Listing.currency, Listing.period, Listing.was_mills)
+    query = columns(Listing, *group, func.min(Listing.price_mills))
+    return db.execute(query.where(Listing.revision == revision, Listing.status == "available").group_by(*group)).all()
 
 
 def count_by_status(db: Db) -> dict[str, int]:

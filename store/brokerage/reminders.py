@@ -1,5 +1,6 @@
 """Reminders are rows with a due time."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -7,7 +8,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, relationship
 
 from store.chat import outbox
-from store.engine.db import Db, rows
+from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, referable, within_org
 from store.firm.members import Member
 
@@ -36,6 +37,11 @@ class Reminder(Owned):
 
 def add(db: Db, kind: str, member: Member, due_at: datetime, **about: Any) -> None:
     db.insert(Reminder, {"kind": kind, "member_id": member.id, "surface": member.surface, "due_at": due_at, **about})
+
+
+def due(db: Db, surface: str, kind: str, limit: int = 500) -> Sequence[int]:
+    found = columns(Reminder, Reminder.id).where(Reminder.surface == surface, Reminder.kind == kind)
+    return db.execute(found.where(Reminder.due_at <= db.now).order_by(Reminder.due_at).limit(limit)).scalars().all()
 
 
 def topic(viewing_id: int) -> str:

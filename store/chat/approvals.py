@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
+from secrets import token_hex
 
 from sqlalchemy import Index, bindparam
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -51,6 +52,8 @@ class Approval(Owned):
     decided_by: Mapped[str | None]  # A name, for the card.
     decided_at: Mapped[datetime | None]
     detail: Mapped[str | None]
+    # Its buttons carry it, as an id comes round again when an older database is put back. The first release had none.
+    token: Mapped[str | None] = mapped_column(default=lambda: token_hex(8))
     card_channel: Mapped[str | None]
     card_ts: Mapped[str | None]
 

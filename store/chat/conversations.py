@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -57,6 +58,7 @@ class Item(Owned):
     position: Mapped[int]
     event_id: Mapped[int]
     body: Mapped[str]
+    private_to: Mapped[str | None]  # An agent's user id, or MANAGERS. Managers may see everything.
 
 
 class RemoteCopy(Base):
@@ -70,6 +72,7 @@ class RemoteCopy(Base):
     remote_id: Mapped[str]
 
 
+MANAGERS = "managers"
 # After this much silence, a DM's next top-level message starts afresh.
 DM_SILENCE = timedelta(hours=12)
 
@@ -78,7 +81,7 @@ _AT = columns(Thread, Thread.conversation_id).where(
 )
 _START = insert(Conversation).returning(Conversation.id)
 _ENTRIES = (
-    columns(Item, Item.position, Item.event_id, Item.body)
+    columns(Item, Item.position, Item.event_id, Item.body, Item.private_to)
     .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
     .order_by(Item.position)
 )
@@ -88,11 +91,18 @@ class Entry(NamedTuple):
     position: int
     event_id: int
     item: Json
-    size: int  # In bytes, as it is sent.
+    size: int  # In bytes, as the model reads it.
+    private_to: str | None = None
 
     @classmethod
-    def of(cls, position: int, event_id: int, item: Json) -> "Entry":
-        return cls(position, event_id, item, len(to_json(item).encode()))
+    def of(cls, position: int, event_id: int, item: Json, private_to: str | None = None) -> "Entry":
+        return cls(position, event_id, item, _size(to_json(item), item), private_to)
+
+
+def _size(body: str, item: Json) -> int:
+    """Encrypted reasoning is long, but it is not read as text."""
+    sealed = item.get("encrypted_content")
+    return len(body.encode()) - (len(sealed) if isinstance(sealed, str) else 0)
 
 
 def start(db: Db, surface: str) -> int:
@@ -126,21 +136,34 @@ def in_dm(db: Db, surface: str, user_id: str) -> int:
 
 def entries(db: Db, conversation_id: int, start: int = 0) -> list[Entry]:
     found = db.execute(_ENTRIES, conversation=conversation_id, start=start).all()
-    items = json.loads(f"[{','.join(row[2] for row in found)}]")  # One parse is much faster than many.
     return [
-        Entry(position, event_id, item, len(body.encode()))
-        for (position, event_id, body), item in zip(found, items, strict=True)
+        Entry(position, event_id, item, _size(body, item), private_to)
+        for (position, event_id, body, private_to), item in zip(found, _parsed([row[2] for row in found]), strict=True)
     ]
 
 
+def _parsed(bodies: list[str]) -> list[Json]:
+    """One parse is much faster than many. A damaged item becomes an empty one, and spoils no other."""
+    with suppress(ValueError, RecursionError):
+        items = json.loads(f"[{','.join(bodies)}]")
+        if len(items) == len(bodies) and all(isinstance(item, dict) for item in items):
+            return list(items)
+    if len(bodies) == 1:
+        return [{}]
+    return [item for body in bodies for item in _parsed([body])]
+
+
 def append(db: Db, conversation_id: int, new: Sequence[Entry]) -> None:
-    db.insert(
-        Item,
-        *(
-            {"conversation_id": conversation_id, "position": position, "event_id": event_id, "body": to_json(item)}
-            for position, event_id, item, _ in new
-        ),
-    )
+    values = []
+    for entry in new:
+        place = {"conversation_id": conversation_id, "position": entry.position, "event_id": entry.event_id}
+        values.append(place | {"body": to_json(entry.item), "private_to": entry.private_to})
+    db.insert(Item, *values)
+
+
+def next_version(db: Db, conversation_id: int, **values: Any) -> None:
+    """The step that is under way cannot commit after this, and so is taken again from the rows."""
+    db.update(Conversation, Conversation.id == conversation_id, version=Conversation.version + 1, **values)
 
 
 def keep_remote_copy(db: Db, conversation_id: int, kind: str, remote_id: str) -> None:

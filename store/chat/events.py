@@ -22,6 +22,7 @@ class Message(BaseModel):
     team: str | None = None  # The writer's workspace, as the event gave it.
     files: list[File] = []
     manual: bool = False  # Its files said which tools are meant, so no model is asked.
+    superseded: bool = False  # A fuller copy of it has come since.
 
 
 class Press(BaseModel):
@@ -60,6 +61,8 @@ class Note(BaseModel):
 
     kind: Literal["note"] = "note"
     news: Json
+    customers: list[int] = []  # Whose details it holds.
+    is_for_a_manager: bool = False
 
 
 Happening = Message | Command | Click | Withdrawal | Note

@@ -8,7 +8,7 @@ from secrets import token_hex
 from sqlalchemy import Index, UniqueConstraint, bindparam, func
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat.conversations import Conversation
+from store.chat import conversations
 from store.chat.events import HAPPENINGS, Happening
 from store.engine.db import Db, Job, columns, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
@@ -38,6 +38,7 @@ class Event(Owned):
     started: Mapped[bool] = mapped_column(default=False)
     steps: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
+    not_before: Mapped[datetime | None]  # It waits for its surface to come back.
     stream_ts: Mapped[str | None]
     outcome: Mapped[str | None]
 
@@ -60,6 +61,7 @@ LATEST_DELIVERY = timedelta(days=2)
 
 _OF_CONVERSATION = Event.conversation_id == bindparam("conversation")
 _KNOWN = columns(Event, Event.id).where(Event.key == bindparam("key"))
+_BY_KEY = rows(Event).where(Event.key == bindparam("key"))
 # By the time of writing, since Slack may deliver out of order.
 _NEXT = rows(Event).where(UNFINISHED, _OF_CONVERSATION).order_by(Event.started.desc(), Event.at, Event.id).limit(1)
 _RECENT = columns(Event, func.count()).where(
@@ -78,6 +80,10 @@ _LAST_SPEAKER = (
 
 def has(db: Db, key: str) -> bool:
     return db.execute(_KNOWN, key=key).first() is not None
+
+
+def find(db: Db, key: str) -> Event | None:
+    return db.first(_BY_KEY, key=key)
 
 
 def put(
@@ -128,6 +134,17 @@ def note_failure(db: Db, event_id: int) -> None:
     db.update(Event, Event.id == event_id, failures=Event.failures + 1)
 
 
+def keep_draft(db: Db, event: Event, ts: str) -> bool:
+    """False if another worker has finished the event meanwhile, or has a draft of its own."""
+    is_kept = db.update(Event, Event.id == event.id, Event.outcome.is_(None), Event.stream_ts.is_(None), stream_ts=ts)
+    return bool(is_kept)
+
+
+def drafts_in_use(db: Db, conversation_id: int) -> set[str]:
+    unfinished = columns(Event, Event.stream_ts).where(UNFINISHED, _OF_CONVERSATION, Event.stream_ts.is_not(None))
+    return set(db.execute(unfinished, conversation=conversation_id).scalars())
+
+
 def messages_in_minute_up_to(db: Db, event: Event) -> int:
     since = event.received_at - timedelta(minutes=1)
     return int(db.execute(_RECENT, author=event.author, since=since, last=event.id).scalar_one())
@@ -140,12 +157,7 @@ def last_speaker(db: Db, conversation_id: int) -> str | None:
 def stop(db: Db, conversation_id: int) -> None:
     """Stop all that has been asked so far. Raising the version means that the step under way cannot commit."""
     latest = db.execute(columns(Event, func.max(Event.id)).where(_OF_CONVERSATION), conversation=conversation_id)
-    db.update(
-        Conversation,
-        Conversation.id == conversation_id,
-        version=Conversation.version + 1,
-        stopped_through=latest.scalar() or 0,
-    )
+    conversations.next_version(db, conversation_id, stopped_through=latest.scalar() or 0)
     wake(db, conversation_id)
 
 

@@ -6,7 +6,7 @@ from secrets import token_hex
 from sqlalchemy import Index, bindparam
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat.posts import POSTS, Address, Home, Mail, Post, Status
+from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
 
@@ -34,6 +34,7 @@ class OutboxEntry(Owned):
     attempts: Mapped[int] = mapped_column(default=0)
     in_doubt: Mapped[bool] = mapped_column(default=False)  # A send was begun, and we do not know how it ended.
     parts_sent: Mapped[int] = mapped_column(default=0)  # A long post is several messages.
+    lookup_cursor: Mapped[str | None]  # How far we have looked for a post that is in doubt.
     outcome: Mapped[str | None]
 
 
@@ -56,7 +57,7 @@ def put(
 ) -> None:
     via = "mail" if isinstance(post, Mail) else address.surface
     lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
-    if isinstance(post, Status | Home):
+    if isinstance(post, Status | Home | ClearDrafts):
         lane += f":{post.kind}"  # A rate limit on these must not hold up an answer.
     entry = {
         "lane": lane,
@@ -80,6 +81,10 @@ def next_in(db: Db, lane: str) -> OutboxEntry | None:
 
 def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
     return Address(**entry.address), POSTS.validate_python(entry.post)
+
+
+def waiting_in(db: Db, lane: str) -> list[Post]:
+    return [unpack(each)[1] for each in db.all(rows(OutboxEntry).where(UNFINISHED, OutboxEntry.lane == lane))]
 
 
 def withdraw(db: Db, topic: str) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from store.chat.events import Note
 from store.engine.tables import Json
 from store.firm.members import Member
 
@@ -27,6 +28,7 @@ class Reply(BaseModel):
     links: list[str] = []  # The only addresses in the text that may be live.
     views: list[Json] = []  # Of the results, in the reader's language.
     stream_ts: str | None = None  # A streamed draft that this replaces.
+    status: Literal["active", "suspended"] = "active"  # The thread's, which ending a draft would otherwise reset.
     rated_event: int | None = None
 
 
@@ -49,6 +51,14 @@ class Status(BaseModel):
     status: Literal["active", "suspended"]
 
 
+class ClearDrafts(BaseModel):
+    """Remove any draft that a crash, or an answer that we never saw, may have left in the thread."""
+
+    kind: Literal["clear_drafts"] = "clear_drafts"
+    since: datetime
+    status: Literal["active", "suspended"]
+
+
 class Home(BaseModel):
     kind: Literal["home"] = "home"
 
@@ -59,6 +69,11 @@ class Notice(BaseModel):
     kind: Literal["notice"] = "notice"
     view: Json
     news: Json  # What the model is told of it, in case the member answers.
+    customers: list[int] = []  # Whose details it holds.
+    is_for_a_manager: bool = False  # Some of them are a colleague's customers.
+
+    def note(self) -> Note:
+        return Note(news=self.news, customers=self.customers, is_for_a_manager=self.is_for_a_manager)
 
 
 class Invitation(BaseModel):
@@ -82,5 +97,5 @@ class Mail(BaseModel):
     invitation: Invitation | None = None
 
 
-Post = Reply | Card | PrivateNote | Status | Home | Notice | Mail
+Post = Reply | Card | PrivateNote | Status | ClearDrafts | Home | Notice | Mail
 POSTS: TypeAdapter[Post] = TypeAdapter(Annotated[Post, Field(discriminator="kind")])

@@ -1,24 +1,23 @@
 """Opening the database, and running transactions on it from async code."""
 
-import asyncio
-import contextvars
+import glob
 import json
 import sqlite3
-import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 
-from store.engine.db import Db, Job
+from store.engine import failures
+from store.engine.db import SQLITE_PATIENCE, Db, Job
+from store.engine.fairness import FairPool
 from store.engine.migrations import Newer, Unsafe, migrate
 from store.engine.schema import metadata
 
@@ -29,7 +28,14 @@ WORK_THREADS = 4
 RACES = 3
 GIVE_WAY_SECONDS = 0.5
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+BROKEN_FOR_SECONDS = 20  # After a write has failed. Whatever made it is tried again sooner than this.
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def to_json(value: Any) -> str:
+    """Half of a surrogate pair, which JSON can hold and UTF-8 cannot, becomes "?"."""
+    return _ENCODER.encode(value).encode(errors="replace").decode()
 
 
 class Unusable(Exception):
@@ -43,17 +49,12 @@ class Waker(Protocol):
     def after_commit(self, jobs: set[Job]) -> None: ...
 
 
-def is_outage(error: BaseException) -> bool:
-    """Whether the database is down or busy, as opposed to having refused what we asked."""
-    lost = isinstance(error, DBAPIError) and error.connection_invalidated
-    return lost or isinstance(error, OperationalError | InterfaceError | PoolTimeout)
-
-
 class Database:
     def __init__(self, url: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.clock = clock
         self.waker: Waker | None = None
         self.engine = connect(url)
+        self._broken_until = 0.0
         metadata()  # So that every key finds the table that it names.
         try:
             migrate(self.engine)
@@ -67,16 +68,19 @@ class Database:
         except Newer as error:
             raise Unusable("The database was written by a newer Simsar: upgrade this one.") from error
         self._sessions = sessionmaker(self.engine, expire_on_commit=False, autoflush=False)
-        self._workers = ThreadPoolExecutor(WORK_THREADS, "db")
-        # Slack's ack waits for this thread alone, never behind a queue of turns.
-        self._doorman = ThreadPoolExecutor(1 if self.file else WORK_THREADS, "db-ack")
-        self._at_door, self._door_is_clear = 0, threading.Event()
-        self._door_is_clear.set()
+        self._workers = FairPool(WORK_THREADS, WORK_THREADS // 2, "db")
+        # Slack's ack waits for these alone, never behind a queue of turns.
+        door_threads = 1 if self.file else WORK_THREADS
+        self.door = FairPool(door_threads, door_threads, "db-ack")
 
     @property
     def file(self) -> Path | None:
-        """SQLite's file; None on PostgreSQL."""
-        return Path(str(self.engine.url.database)) if self.engine.dialect.name == "sqlite" else None
+        return file_of(self.engine)
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether it has lately failed in a way that needs a person, as with a full disk. Reads may still work."""
+        return time.monotonic() < self._broken_until
 
     @property
     def postgres_url(self) -> str:
@@ -96,57 +100,68 @@ class Database:
     def across_orgs(self) -> Iterator[Session]:
         """An unbound transaction, for `store.orgs` and `store.sweeps`. No tool can reach one."""
         with self._sessions() as session:
-            yield session
-            session.commit()
+            try:
+                yield session
+                session.commit()
+            except Exception as error:
+                if failures.is_broken(error):
+                    self._broken_until = time.monotonic() + BROKEN_FOR_SECONDS
+                raise
 
     async def run(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` in a thread, in a transaction of its own."""
 
         def transact() -> T:
-            self._door_is_clear.wait(GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
             with self.transaction(org_id) as db:
                 return work(db, *args, **kwargs)
 
-        return await _in_thread(self._workers, transact)
+        await self.door.give_way(org_id, GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
+        return await self._workers.run(org_id, transact)
 
     async def receive(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `run`, for what an ack waits on. The loser of a race to insert runs again, and finds the row."""
+        """Like `run`, for what an ack waits on."""
+        return await self.door.run(org_id, lambda: self.race(org_id, lambda db: work(db, *args, **kwargs)))
 
-        def transact(tries: int = RACES) -> T:
-            try:
-                with self.transaction(org_id) as db:
-                    return work(db, *args, **kwargs)
-            except IntegrityError:
-                if tries == 1:
-                    raise
-                return transact(tries - 1)
-
-        self._at_door += 1
-        self._door_is_clear.clear()
-        try:
-            return await _in_thread(self._doorman, transact)
-        finally:
-            self._at_door -= 1
-            if not self._at_door:
-                self._door_is_clear.set()
+    def race(self, org_id: int, work: Callable[[Db], T]) -> T:
+        """The loser of a race to insert runs again, and finds the row."""
+        for _attempt in range(RACES - 1):
+            with suppress(IntegrityError), self.transaction(org_id) as db:
+                return work(db)
+        with self.transaction(org_id) as db:
+            return work(db)
 
     async def survey(self, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Like `receive`, across orgs."""
+        return await self.door.run(None, lambda: self._across(lambda session: work(session, *args, **kwargs)))
+
+    async def tidy(self, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `run`, across orgs."""
+        return await self._workers.run(None, lambda: self._across(lambda session: work(session, *args, **kwargs)))
 
-        def transact() -> T:
-            with self.across_orgs() as session:
-                return work(session, *args, **kwargs)
+    def _across(self, work: Callable[[Session], T]) -> T:
+        with self.across_orgs() as session:
+            return work(session)
 
-        return await _in_thread(self._doorman, transact)
+    def scrub(self) -> None:
+        """SQLite leaves what was deleted in its free pages and its log, until they are needed again."""
+        if self.file:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def copies(self) -> list[Path]:
+        """Those that were kept before an upgrade or a restore."""
+        return sorted(self.file.parent.glob(f"{glob.escape(self.file.name)}.before-*")) if self.file else []
 
     def close(self) -> None:
-        self._workers.shutdown(cancel_futures=True)
-        self._doorman.shutdown(cancel_futures=True)
+        self._workers.close()
+        self.door.close()
         self.engine.dispose()
 
 
-async def _in_thread(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(pool, contextvars.copy_context().run, work)
+def file_of(engine: Engine) -> Path | None:
+    """SQLite's file; None on PostgreSQL."""
+    return Path(str(engine.url.database)) if engine.dialect.name == "sqlite" else None
 
 
 def connect(address: str) -> Engine:
@@ -156,23 +171,28 @@ def connect(address: str) -> Engine:
         url = None
     create = partial(create_engine, json_serializer=to_json, hide_parameters=True, pool_size=2 * WORK_THREADS)
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        engine = create(url.set(drivername="sqlite"), connect_args={"timeout": 60, "isolation_level": "IMMEDIATE"})
+        engine = create(
+            url.set(drivername="sqlite"), connect_args={"timeout": SQLITE_PATIENCE, "isolation_level": "IMMEDIATE"}
+        )
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
     if url and url.get_backend_name() in ("postgresql", "postgres"):
-        # A replica that freezes inside a transaction must not keep its locks.
-        options = f"{url.query.get('options', '')} -c idle_in_transaction_session_timeout=10s"
         try:
-            return create(
-                url.set(drivername="postgresql+psycopg"),
-                connect_args={"options": options, "connect_timeout": 5},
-                pool_pre_ping=True,
-            )
+            # A pooler such as PgBouncer may give each transaction another session, so nothing is kept in one.
+            options = {"connect_timeout": 5, "prepare_threshold": None}
+            engine = create(url.set(drivername="postgresql+psycopg"), connect_args=options, pool_pre_ping=True)
         except ImportError as error:
             raise Unusable('PostgreSQL needs an extra: run pip install ".[postgres]" in the checkout.') from error
+        event.listen(engine, "begin", _limit_idleness)
+        return engine
     raise Unusable("Set SIMSAR_DATABASE_URL to sqlite:///path/to/file.db or postgresql://user:password@host/name.")
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     # FULL: what Slack was told we have must survive a power cut.
     connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA cache_size=-16000")
+
+
+def _limit_idleness(connection: Connection) -> None:
+    """A replica that freezes inside a transaction must not keep its locks."""
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10s'")

@@ -4,12 +4,13 @@ On both databases a read takes no lock and sees what is committed; the first wri
 an earlier read: safety comes from unique keys and from updates that state what they expect to find.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -20,13 +21,14 @@ Condition = ColumnElement[bool]
 
 # Every statement that runs through a `Db` gets this parameter from it.
 ORG = bindparam("bound_org", type_=Org.id.type)
+SQLITE_PATIENCE = 60  # Seconds to wait for its one writer.
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
 
 
 class Job(NamedTuple):
     """Work for the dispatcher. Equal jobs never run at once."""
 
-    kind: Literal["advance", "deliver"]
+    kind: Literal["advance", "deliver", "remind"]
     org_id: int
     key: str
 
@@ -62,6 +64,7 @@ class Db:
         self.jobs: set[Job] = set()
         self.journal: list[Json] = []  # What has been changed, for the record.
         self.touched: list[Owned | Org] = []
+        self.customers_shown: set[int] = set()  # The ids of those whose details a tool has put into its answer.
 
     @cached_property
     def org(self) -> Org:
@@ -134,6 +137,21 @@ class Db:
         if revision != seen + 1:
             self._session.expire_all()
         return bool(revision == seen + 1)
+
+    def lock(self, name: str) -> None:
+        """Keep other replicas out until the commit. SQLite has only one."""
+        if self.is_postgres:
+            self.execute(select(func.pg_advisory_xact_lock(self.org_id % 2**31, func.hashtext(name))))
+
+    @contextmanager
+    def impatient(self, seconds: float) -> Iterator[None]:
+        """For SQLite: give up sooner on a turn to write."""
+        connection = self.driver
+        connection.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+        try:
+            yield
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {SQLITE_PATIENCE * 1000}")
 
     def allow_slow_work(self) -> None:
         """Lift the limit that frees a frozen replica's locks, for a job that computes between statements."""

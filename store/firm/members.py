@@ -1,7 +1,7 @@
 """The people of an org."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import UniqueConstraint, bindparam
@@ -10,6 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from store.engine.db import Db, rows
 from store.engine.tables import Owned, referable
 
+PROFILE_TRUSTED = timedelta(seconds=60)
 TERMINAL = "terminal"  # The name of that surface, and the user id of whoever is at it.
 
 
@@ -38,6 +39,10 @@ class Member(Owned):
     @property
     def is_manager(self) -> bool:
         return self.account_type == "admin" or (self.is_staff and self.appointed)
+
+    def is_current(self, now: datetime) -> bool:
+        """Whether what their surface said of them is recent enough to go by."""
+        return now - self.checked_at < PROFILE_TRUSTED
 
     @property
     def role(self) -> str:

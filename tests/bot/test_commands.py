@@ -1,53 +1,24 @@
 """The command line, in this process."""
 
-import io
 import json
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
-from bot.cli import main as cli
 from bot.model.embedded import runtime
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
 from tests.fakes.completions import ScriptedCompletions
-from tests.fakes.model import call
+from tests.fakes.model import Refused, call
 from tests.firm import RITA
 from tests.world import booking
 
 SHEET = "id,Cost,Beds\n1,2.5M,3\n2,900k,2\n"
 BOOK = "/create_viewing property=S1001 customer=Sara day=tomorrow time=17:00"
 pytestmark = pytest.mark.only_on("sqlite")
-
-
-class Run(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def simsar(monkeypatch, capsys):
-    def run(*arguments, typed="", **settings):
-        for name, value in settings.items():
-            monkeypatch.setenv(name.upper(), str(value))
-        monkeypatch.setattr(sys, "argv", ["simsar", *arguments])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed.encode())), "utf-8"))
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        return Run(ended.value.code, *capsys.readouterr())
-
-    return run
-
-
-@pytest.fixture
-def configured(simsar, world):
-    """The command line beside a running bot."""
-    return lambda *given, **more: simsar(*given, **world.settings, simsar_database_url=world.url, **more)
 
 
 def test_help_imports_neither_sdk():
@@ -157,3 +128,9 @@ def test_erasing_a_customer_and_then_an_org(configured, world):
 
     configured("erase", "org", "T1", "--yes")
     assert (world.rows(Customer), world.model.conversations, len(world.desk(RITA).rows(Customer))) == ([], {}, 1)
+
+
+def test_doctor_gives_the_servers_own_words_when_a_model_is_not_to_be_had(configured, world):
+    world.model.faults.append(Refused("Project p1 does not have access to it.", 403, "model_not_found"))
+    out = configured("doctor").out
+    assert ("project may use" in out, "Project p1" in out, "OPENAI_API_KEY" in out) == (True, True, False)

@@ -19,12 +19,13 @@ EVENT_SCOPES = {
     "message.groups": {"groups:history"},
     "message.im": {"im:history"},
     "tokens_revoked": set(),
+    "user_change": {"users:read"},
 }
 EVENTS = manifest.load()["settings"]["event_subscriptions"]["bot_events"]
 
 
 def test_it_subscribes_to_the_events_that_we_listen_to():
-    assert {event.partition(".")[0] for event in EVENTS} == set(Listeners(None, None).events())
+    assert {event.partition(".")[0] for event in EVENTS} == set(Listeners(None, None, None).events())
 
 
 def test_its_scopes_are_those_of_our_events_and_methods():

@@ -124,8 +124,9 @@ def test_a_request_for_no_tool_or_for_two_gets_an_honest_answer(world, weights):
     thread = world.thread()
     weights.choices.append("none")
     assert "• apartments in Alexandria" in thread.say("will it rain on Sunday?").shown
-    for text in ("find villas in Cairo and book the cheapest for Sara tomorrow at 5", "S1001 and S1002 are sold"):
-        assert "one thing at a time" in thread.say(text).shown
+    assert "one thing at a time" in thread.say("find villas in Cairo and book the cheapest for Sara at 5").shown
+    weights.choices.append("update_property")
+    assert "one thing at a time" in thread.say("S1001 and S1002 are sold").shown
     assert world.rows(Approval) == []
 
 

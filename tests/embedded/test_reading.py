@@ -30,8 +30,9 @@ def ctx(mona):
 
 
 def arguments(ctx, text, name, registry=None):
-    [fit] = (each for each in reader.read(ctx, registry or discover(), text, []).fits if each.tool.name == name)
-    return fit.arguments
+    choice = reader.read(ctx, registry or discover(), text, [])
+    assert name in choice.merits
+    return choice.fits[name].arguments
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,9 @@ def arguments(ctx, text, name, registry=None):
         ("مش أقل من ٤ مليون و٣٠٠ ألف", {"min_price": 4_300_000}),
         ("من ٣ ل ٥ مليون", {"min_price": 3_000_000, "max_price": 5_000_000}),
         ("أوضتين وحمامين فوق مية وخمسين متر", {"bedrooms": 2, "min_bathrooms": 2, "min_size": 150}),
+        ("2+ baths under 4.75m", {"min_bathrooms": 2, "max_price": 4_750_000}),
+        ("try 4 bedrooms", {"bedrooms": 4}),
+        ("for a couple in the office, nothing with fewer than 4 rooms", {"min_bedrooms": 4}),
         ("in Kilo 21", {"district": "Kilo 21"}),
         ("with an elevator", {"words": "lift"}),
     ],
@@ -63,6 +67,7 @@ def test_numbers_and_bounds_as_both_languages_write_them(ctx, text, expected):
         ("next monday at half past ten", "2027-01-11", "10:30"),
         ("Thursday 14 January 9pm", "2027-01-14", "21:00"),
         ("on 3/2 at 05:00", "2027-02-03", "05:00"),
+        ("11 jan 1pm", "2027-01-11", "13:00"),
         ("tonight at 8", "today", "20:00"),
         ("in 2 hours", "2027-01-04", "11:00"),
         ("the day after tomorrow at noon", "2027-01-06", "12:00"),
@@ -105,12 +110,12 @@ def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(ctx):
     for each in discover():
         assert set(each.cues) <= speech.KIND_OF_TERM.keys()
         for example in each.examples[:1]:
-            assert each.name in reader.read(manager, discover(), example, []).options, example
+            assert each.name in reader.read(manager, discover(), example, []).merits, example
 
 
 def test_with_the_likeliest_tool_most_tuning_messages_are_read_rightly(weights):
     embedded = Settings(_env_file=None)
-    scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning"))
+    scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning_1"))
     assert sum(each.is_right for each in scores) > 0.85 * len(scores)
 
 
@@ -137,6 +142,6 @@ def test_any_text_gives_a_call_a_question_or_help_and_never_a_crash(ctx):
     def check(words):
         choice = reader.read(ctx, discover(), " ".join(words), [])
         assert "\n" not in choice.question
-        assert all(answers.for_fit(fit, "en") for fit in choice.fits)
+        assert all(answers.for_fit(fit, "en") for fit in choice.fits.values())
 
     check()

@@ -1,6 +1,7 @@
 """Scoring a model on single messages, each of which has one right call. They are in `messages/`.
 
-A call is right if it has the same outcome as the labelled one: the same rows, or the same card.
+A call is right if it has the same outcome as the labelled one: the same rows, or the same card. A label's `tool`
+may also be "ask" or "none", its `after` names one of SCENES, and "$2" stands for the second listing shown there.
 """
 
 import asyncio
@@ -59,7 +60,8 @@ class Score:
 
 
 def messages(name):
-    return tomllib.loads((Path(__file__).parent / "messages" / f"{name}.toml").read_text(encoding="utf-8"))["messages"]
+    files = sorted((Path(__file__).parent / "messages").glob(f"{name}*.toml"))
+    return [each for file in files for each in tomllib.loads(file.read_text(encoding="utf-8"))["messages"]]
 
 
 def score(model, settings, chosen):

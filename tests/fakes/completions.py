@@ -6,7 +6,7 @@ from bot.model.embedded.runtime import Completion, Unavailable
 
 
 class ScriptedCompletions:
-    """It chooses the next of `choices`, or with none left the first thing on offer, which is the likeliest."""
+    """It is sure of the next of `choices`. With none left it takes the first on offer, which has the most merit."""
 
     def __init__(self):
         self.choices, self.asked, self.starts = [], [], 0
@@ -24,9 +24,11 @@ class ScriptedCompletions:
     async def complete(self, text, grammar):
         options = re.findall(r'" (\w+)"', grammar)
         self.asked.append((text, options))
-        choice = self.choices.pop(0) if self.choices else options[0]
+        if not self.choices:
+            return Completion(f" {options[0]}", 900, 890, 3, logprob=-0.5)
+        choice = self.choices.pop(0)
         assert choice in options, f"{choice} is not among {options}"
-        return Completion(f" {choice}", 900, 890, 3)
+        return Completion(f" {choice}", 900, 890, 3, logprob=0)
 
     async def close(self):
         self.is_ready = False

@@ -14,6 +14,7 @@ from aiohttp import web
 from tests.fakes.loopback import Gate
 
 KEY = "sk-test-0123456789"
+RATE_LIMIT = {"code": "rate_limit_exceeded", "message": "Rate limit reached. Please try again in 250ms."}
 CHUNK = 7  # Short enough to cut a mention or an address in two.
 
 
@@ -40,6 +41,7 @@ class FakeModel:
         self.faults = []  # For the next requests: a Refused, a Gate, or the name of a bad ending.
         self.conversations, self.responses, self.locked = {}, {}, set()
         self.forgetful, self.context_bytes, self.seconds, self.keeps_requests = False, None, 0, True
+        self.sealed = "sealed"
         self._ids = count(1)
         routes = {
             ("POST", "/responses"): self._respond,
@@ -143,6 +145,7 @@ class FakeModel:
             "failed": {"status": "failed", "output": [], "error": {"code": "server_error", "message": "It broke."}},
             "incomplete": {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}},
             "refusal": {"output": [refusal]},
+            "rate_limited": {"status": "failed", "output": [], "error": RATE_LIMIT},
             "empty": {"output": []},
         }
         return response | endings.get(fault, {})
@@ -160,7 +163,7 @@ class FakeModel:
         return "Noted."
 
     def _output(self, step):
-        output = [{"type": "reasoning", "id": self._id("rs"), "summary": [], "encrypted_content": "sealed"}]
+        output = [{"type": "reasoning", "id": self._id("rs"), "summary": [], "encrypted_content": self.sealed}]
         for part in step if isinstance(step, list) else [step]:
             if isinstance(part, Call):
                 item = {"type": "function_call", "id": self._id("fc"), "call_id": self._id("call"), **part._asdict()}
@@ -237,6 +240,8 @@ def problem_with(body, history):
     open_calls = set()
     for item, following in zip(history, [*history[1:], {}], strict=False):
         kind = item.get("type")
+        if kind not in ("function_call", "function_call_output", "reasoning") and "role" not in item:
+            return "Invalid input item"
         if kind == "function_call":
             open_calls.add(item["call_id"])
         elif kind == "function_call_output" and item["call_id"] not in open_calls:

@@ -4,7 +4,9 @@ import html
 import json
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import NamedTuple
 
 from aiohttp import web
@@ -21,6 +23,7 @@ SCOPES = {
     "apps.connections.open": set(),
     "auth.test": set(),
     "chat.appendStream": {"chat:write"},
+    "chat.delete": {"chat:write"},
     "chat.postEphemeral": {"chat:write"},
     "chat.postMessage": {"chat:write"},
     "chat.startStream": {"chat:write"},
@@ -61,6 +64,7 @@ class Message:
     only_for: str | None = None
     is_streaming: bool = False
     steps: list = field(default_factory=list)
+    is_deleted: bool = False
 
     @property
     def shown(self):
@@ -80,6 +84,15 @@ class Message:
         return [button["text"]["text"] for button in self.buttons]
 
 
+class Page(NamedTuple):
+    """A proxy's answer, which may come after Slack has done what was asked."""
+
+    status: int
+    is_done: bool = False
+    body: str = "<html>Something went wrong</html>"
+    content_type: str = "text/html"
+
+
 class SlackError(Exception):
     pass
 
@@ -93,16 +106,19 @@ class FakeSlack:
         self.people = {person.id: person for person in people}
         self.messages, self.calls, self.violations, self.sockets = [], [], [], []
         self.homes, self.forms, self.files, self.acks = {}, [], {}, {}
-        self.statuses = defaultdict(list)
+        self.statuses, self.session_statuses = defaultdict(list), {}
         self.shared_channels, self.scopes = set(), manifest.scopes()
+        self.is_down, self.is_distributed, self.tickets = False, False, set()
+        self._history_read_at = {}
         self._faults, self._by_ts = defaultdict(list), {}
         self._now, self._last_ts = now, 0
         routes = [web.route("*", "/api/{method}", self._api), web.get("/files/{id}", self._download)]
+        routes.append(web.get("/moved", self._redirect))
         self.origin = background.serve([*routes, web.get("/socket", self._socket)])
         self.url = f"{self.origin}/api/"
 
     def fail(self, method, *faults):
-        """For the method's next calls: an error code, a status, a Gate, "drop", or "drop_after" it has taken effect."""
+        """For its next calls: an error code, a status, a Page, a Gate, "drop", or "drop_after" it has taken effect."""
         self._faults[method] += faults
 
     def hold(self, method):
@@ -126,6 +142,18 @@ class FakeSlack:
         arguments = {**request.query, **sent}
         self.calls.append((method, arguments))
         fault = self._faults[method].pop(0) if self._faults[method] else None
+        if self.is_down:
+            fault = Page(503)
+        elif self.is_distributed and method in ("conversations.history", "conversations.replies"):
+            if self._now() - self._history_read_at.get(method, 0) < 60:
+                fault = 429
+            else:
+                self._history_read_at[method] = self._now()
+        if isinstance(fault, Page):
+            if fault.is_done:
+                with suppress(SlackError):
+                    self._perform(method, request, arguments)
+            return web.Response(status=fault.status, text=fault.body, content_type=fault.content_type)
         if isinstance(fault, Gate):
             await fault.pass_through()
         elif isinstance(fault, int):
@@ -157,7 +185,8 @@ class FakeSlack:
         return {"team_id": team, "team": f"Firm {team}", "user_id": BOT, "bot_id": "BBOT"}
 
     def _apps_connections_open(self, _team, **_):
-        return {"url": f"{self.origin.replace('http', 'ws')}/socket"}
+        self.tickets.add(ticket := token_hex(4))
+        return {"url": f"{self.origin.replace('http', 'ws')}/socket?ticket={ticket}"}
 
     def _oauth_v2_access(self, _team, code, **_):
         team = code.removeprefix("code-for-")
@@ -178,16 +207,21 @@ class FakeSlack:
     def _conversations_info(self, _team, channel, **_):
         return {"channel": {"id": channel, "is_ext_shared": channel in self.shared_channels}}
 
-    def _conversations_history(self, team, channel, ts=None, oldest=0, include_all_metadata=None, **_):
+    def _conversations_history(self, team, channel, ts=None, oldest=0, include_all_metadata=None, cursor=None, **_):
+        """Replies come oldest first, and a channel's history newest first."""
         with_metadata = str(include_all_metadata).lower() in ("1", "true")
-        return {
-            "messages": [
-                {"ts": each.ts, "blocks": each.blocks} | ({"metadata": each.metadata} if with_metadata else {})
-                for each in self.messages
-                if (each.team, each.channel, each.thread_ts, each.only_for) == (team, channel, ts, None)
-                and float(each.ts) > float(oldest)
-            ]
-        }
+        found = [
+            {"ts": each.ts, "user": BOT, "text": each.text, "blocks": each.blocks}
+            | ({"metadata": each.metadata} if with_metadata and each.metadata else {})
+            for each in self.messages[:: 1 if ts else -1]
+            if (each.team, each.channel, each.thread_ts, each.only_for) == (team, channel, ts, None)
+            and float(each.ts) > float(oldest)
+            and not each.is_deleted
+        ]
+        found = found[[each["ts"] for each in found].index(cursor) :] if cursor else found
+        page, rest = found[: (size := 15 if self.is_distributed else 200)], found[size:]
+        more = {"has_more": bool(rest), "response_metadata": {"next_cursor": rest[0]["ts"] if rest else ""}}
+        return {"messages": page, **more}
 
     _conversations_replies = _conversations_history
 
@@ -209,9 +243,15 @@ class FakeSlack:
         if message.is_streaming:
             raise SlackError("streaming_state_conflict")
         self._check(text, blocks or ())
-        if len(text.encode()) > 4000:
-            self._refuse("msg_too_long", "an edit's text, which is counted in bytes")
+        if len(html.escape(html.unescape(text), quote=False).encode()) > 4000:
+            self._refuse("msg_too_long", "an edit's text, which is counted in bytes after escaping")
         message.text, message.blocks = text, message.blocks if blocks is None else blocks
+        return {"ts": ts}
+
+    def _chat_delete(self, team, channel, ts, **_):
+        message = self._find(team, channel, ts)
+        del self._by_ts[team, channel, ts]
+        message.is_deleted = True
         return {"ts": ts}
 
     def _chat_startstream(self, team, channel, thread_ts, chunks=(), **to):
@@ -231,15 +271,17 @@ class FakeSlack:
             self._refuse("msg_too_long", "a stream")
         return {"ts": ts}
 
-    def _chat_stopstream(self, team, channel, ts, **others):
+    def _chat_stopstream(self, team, channel, ts, session_status="active", **others):
         self._chat_appendstream(team, channel, ts, **others)
-        self._find(team, channel, ts).is_streaming = False
+        (message := self._find(team, channel, ts)).is_streaming = False
+        self.session_statuses[channel, message.thread_ts] = session_status
         return {"ts": ts}
 
     def _agents_sessions_setstatus(self, _team, channel_id, thread_ts, status, title="", **_):
         if status not in ("processing", "active", "suspended", "closed") or len(title) > 200:
             self._refuse("invalid_arguments", "a status")
         self.statuses[channel_id, thread_ts].append(status)
+        self.session_statuses[channel_id, thread_ts] = status
         return {}
 
     def _views_open(self, _team, trigger_id, view, **_):
@@ -274,13 +316,22 @@ class FakeSlack:
             raise SlackError("message_not_found")
         return self._by_ts[key]
 
+    async def _redirect(self, request):
+        raise web.HTTPFound(request.query["to"])
+
     async def _download(self, request):
+        if self.is_down:
+            return web.Response(status=503)
         if not request.headers.get("Authorization", "").startswith("Bearer xoxb-"):
             return web.Response(text="<html>Sign in</html>", content_type="text/html")
         content, content_type, _ = self.files[request.match_info["id"]]
         return web.Response(body=content, content_type=content_type)
 
     async def _socket(self, request):
+        is_fresh = request.query["ticket"] in self.tickets
+        self.tickets.discard(request.query["ticket"])
+        if not is_fresh or self.is_down or (self._faults["socket"] and self._faults["socket"].pop(0)):
+            return web.Response(status=401)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello"})

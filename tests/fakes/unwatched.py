@@ -10,4 +10,4 @@ class Unwatched:
     text = step
 
     async def settle(self):
-        pass
+        return True

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.model.responses import errors
 from store.brokerage.viewings import Viewing
 from tests.fakes.model import KEY, Refused, call
 from tests.firm import KARIM, MONA
@@ -93,3 +94,28 @@ def test_a_conversation_that_keeps_failing_blocks_no_other(world, monkeypatch):
     assert well.answers == ["Hi."]
     assert "Something went wrong" in sick.answers[0]
     assert "Better." in sick.say("and now?", "Better.").shown
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_rate_limit_inside_a_stream_is_waited_out_or_named(world):
+    world.model.faults += ["rate_limited"]
+    assert world.thread().say("hello", "Hi.").shown.startswith("Hi.")
+    world.model.faults += ["rate_limited"] * 4
+    assert "too busy" in world.thread().say("hello", "Hi.").shown
+
+
+@pytest.mark.parametrize(
+    ("words", "seconds"),
+    [("try again in 250ms.", 0.25), ("Try again in 1m2.5s", 62.5), ("retry after 6 seconds", 6), ("later", 0)],
+)
+def test_the_wait_is_read_from_the_message(words, seconds):
+    assert errors.from_body({"code": "rate_limit_exceeded", "message": words}, "failed").wait == seconds
+
+
+@pytest.mark.only_on("sqlite")
+def test_encrypted_reasoning_takes_none_of_the_budget_and_its_effort_is_a_setting(world):
+    world.settings["simsar_reasoning_effort"] = "low"
+    world.model.sealed, thread = "x" * 40_000, world.thread()
+    for text in ("remember 42", "two", "three", "four"):
+        thread.say(text, "Yes.")
+    assert ("remember 42" in world.model.last_seen, world.model.requests[-1]["reasoning"]) == (True, {"effort": "low"})

@@ -49,7 +49,7 @@ class TwoFirms(RuleBasedStateMachine):
 
     def press(self, person, card, labels, crash):
         if person in DECIDERS[card.team] and "Approve" in labels:
-            self.approved.add(int(card.buttons[0]["value"]))
+            self.approved.add(int(card.buttons[0]["value"].partition(":")[0]))
         self.send(crash, *(self.world.pressing(person, card, label) for label in labels))
 
     @rule(at=st.integers(0, 2), crash=crashes)

@@ -1,5 +1,7 @@
 """Installing by OAuth, in many workspaces."""
 
+from contextlib import suppress
+
 import pytest
 
 from store.brokerage.viewings import Viewing
@@ -51,3 +53,14 @@ def test_uninstalling_drops_the_token_and_stops_reminders_and_reinstalling_keeps
 def test_a_redirect_that_no_install_began_is_refused(world):
     status, *_ = world.get("/slack/oauth_redirect?code=code-for-T1&state=made-up")
     assert (status, sealed_tokens(world)) == (400, {})
+
+
+def test_only_a_listed_workspace_may_install_or_be_served(world):
+    assert world.install("T2") == 200
+    assert any("SIMSAR_WORKSPACES" in line["event"] for line in world.log)
+    world.stop(simsar_workspaces="t1, T7")
+    assert (world.install("T1"), world.install("T3") == 200, sorted(sealed_tokens(world))) == (200, False, ["T1", "T2"])
+    with suppress(ValueError):  # Bolt's answer to a workspace that it does not know is not JSON.
+        world.deliver(world.thread(RAMY).saying("hello", "Hi."))
+    world.settle()
+    assert world.model.requests == []

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from store.brokerage.customers import Customer
 from store.brokerage.documents import Passage
 from store.brokerage.listings import Listing
+from store.brokerage.mentions import Mention
 from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval
 from store.engine import migrations
 from store.engine.database import Database, Unusable, connect
 from store.firm.members import Member
@@ -154,3 +157,11 @@ def test_a_rebuilt_table_keeps_its_dependants_its_last_id_and_its_triggers(url, 
         assert hala("search_documents", query="keys")["results"]
         assert (len(hala.rows(Viewing)), len(hala.rows(Passage))) == (2, 2)
     assert contents(f"{url}.before-{migrations.LATEST}") == before
+
+
+def test_its_conversations_are_linked_to_their_customers(world):
+    [sara] = world.rows(Customer)
+    [card, _import] = world.rows(Approval)
+    assert {(sara.id, card.conversation_id)} < {
+        (each.customer_id, each.conversation_id) for each in world.rows(Mention)
+    }

@@ -1,6 +1,7 @@
 """The types of arguments that name a customer, and how a name is found in a message."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated
@@ -28,6 +29,8 @@ from tools.language.written_names import written_names
 from tools.places.arguments import City, District
 
 _LONGEST_NAME = 4
+_LONGEST_SUBJECT = 60
+_OPENING_A_BODY = ("that", ":", ",", "ان", "انه", "انها")
 _PARTICLES = ("el", "al", "abu", "bin", "بن", "ابو")
 _FAMILY_NAME = re.compile(r"ال\w+ي|[ae]l\w+[yi]")
 
@@ -153,6 +156,31 @@ def _new_names(reading: Reading) -> Iterator[Found]:
             yield Found(found.value, [found.words[0] - 1, *found.words])
 
 
+_STATED_SUBJECTS = finders.text_after("subject", until=["text", "says"])
+_STATED_BODIES = finders.text_after("text", "says")
+
+
+def _bodies(reading: Reading) -> Iterator[Found]:
+    """After "saying" or "text:", or else as in "email Sara that the keys are ready"."""
+    message = reading.message
+    if (stated := reading.found(_STATED_BODIES)) or reading.found(_STATED_SUBJECTS):
+        yield from stated
+        return
+    for email in message.places_of("email")[:1]:
+        openers = [at for at in range(email + 1, len(message.words) - 2) if message.key(at) in _OPENING_A_BODY]
+        for opener in openers[:1]:
+            words = range(opener + 1, len(message.words))
+            yield Found(message.typed(words), [opener, *words], is_weak=True)
+
+
+def _subjects(reading: Reading) -> Iterator[Found]:
+    """If none is given, the text's first words will do."""
+    if stated := reading.found(_STATED_SUBJECTS):
+        yield from stated
+    for body in [] if stated else reading.found(_bodies):
+        yield Found(textwrap.shorten(body.value, _LONGEST_SUBJECT, placeholder="…"), [], "implied")
+
+
 _WHO = _("For which customer?")
 
 CustomerRef = Annotated[
@@ -195,7 +223,5 @@ def _saved_needs(ctx: ToolContext, arguments: Json) -> Json:
 
 FirstNeeds = Annotated[Needs, BeforeValidator(_from_the_command_line)]
 NewNeeds = Annotated[FirstNeeds, about("replaces earlier needs"), Kept(_saved_needs)]
-Subject = Annotated[
-    Line, Finder(finders.text_after("subject", until=["text", "says"]), _("What is the subject?"), is_text=True)
-]
-Body = Annotated[Text, Finder(finders.text_after("text", "says"), _("What should the email say?"), is_text=True)]
+Subject = Annotated[Line, Finder(_subjects, _("What is the subject?"), is_text=True)]
+Body = Annotated[Text, Finder(_bodies, _("What should the email say?"), is_text=True)]

@@ -2,6 +2,7 @@ from zoneinfo import ZoneInfo
 
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
+from tools.kit.context import ToolContext
 from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, filled
@@ -73,8 +74,15 @@ class MailQueued(Result):
         return View(text=_("The email is on its way to {name} ({address}).", name=self.name, address=self.queued_for))
 
 
-def name_and_phone(customer: Customer) -> str:
-    return joined(", ", [customer.name, wording.phone(customer.phone)])
+def name_of(ctx: ToolContext, customer: Customer) -> str:
+    """A viewing or an offer may outlast its agent's right to see its customer: by a hand-over, or a demotion."""
+    if ctx.reveal(customer) or not customer.agent:
+        return customer.name
+    return _("a customer of {agent}", agent=customer.agent.name)
+
+
+def name_and_phone(ctx: ToolContext, customer: Customer) -> str:
+    return joined(", ", [name_of(ctx, customer), wording.phone(customer.phone) if ctx.reveal(customer) else None])
 
 
 def needs_in_words(needs: Json) -> str:

@@ -15,6 +15,7 @@ from tools.language.phrases import _, plural
 from tools.language.text import fold, key
 
 MOST_CANDIDATES = 10
+MOST_COUNTED = 100
 
 
 class Party(NamedTuple):
@@ -32,9 +33,9 @@ class Party(NamedTuple):
             raise Refusal(_("{name} is the agent who is asking. Name the customer.", name=ctx.user.name))
         return cls(text, None)
 
-    def facts(self) -> dict[str, str]:
+    def facts(self, ctx: ToolContext) -> dict[str, str]:
         if self.stored:
-            return {_("Customer"): name_and_phone(self.stored)}
+            return {_("Customer"): name_and_phone(ctx, self.stored)}
         return {_("Customer"): self.name, _("New customer"): _("Will be added as a new customer.")}
 
     def ensure(self, ctx: ToolContext) -> Customer:
@@ -62,14 +63,19 @@ def find_one(ctx: ToolContext, text: str) -> Customer:
         raise Refusal(_("No customer of yours matches {text!r}.", text=text))
     if len(found) > 1:
         reason = plural("{n} customer matches {text!r}.", "{n} customers match {text!r}.", len(found), text=text)
-        raise refusal_naming(found, reason, hint="Ask which one is meant.")
+        if len(found) == MOST_COUNTED:
+            reason = _("Many customers match {text!r}.", text=text)
+        raise refusal_naming(ctx, found, reason, hint="Ask which one is meant.")
+    ctx.reveal(found[0])
     return found[0]
 
 
 def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
     # Whoever is at the terminal is nobody's agent in Slack, so their customers are the whole firm's.
     agent_id = None if ctx.user.surface == TERMINAL else ctx.user.id
-    return ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=agent_id, **values))
+    added = ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=agent_id, **values))
+    ctx.reveal(added)
+    return added
 
 
 def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
@@ -81,14 +87,14 @@ def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but
         if other.agent and not ctx.may_see(other.agent_id):
             raise Refusal(_("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name))
         reason = _("That {detail} belongs to {name}, who is already a customer.", detail=detail, name=other.name)
-        raise refusal_naming([other], reason)
+        raise refusal_naming(ctx, [other], reason)
 
 
-def refusal_naming(found: Sequence[Customer], reason: str, hint: str = "") -> Refusal:
+def refusal_naming(ctx: ToolContext, found: Sequence[Customer], reason: str, hint: str = "") -> Refusal:
     listed = found[:MOST_CANDIDATES]
     matches = [filled({"id": each.id, "name": each.name, "phone": each.phone}) for each in listed]
     return Refusal(
-        reason, hint=hint, shown=View(items=[Item(name_and_phone(each)) for each in listed]), matches=matches
+        reason, hint=hint, shown=View(items=[Item(name_and_phone(ctx, each)) for each in listed]), matches=matches
     )
 
 
@@ -109,8 +115,9 @@ def sound_of(name: str) -> str:
 
 
 def _named(ctx: ToolContext, text: str) -> list[Customer]:
-    alike = [each for each in customers.sounding_like(ctx.db, names.sounds(text)) if ctx.may_see(each.agent_id)]
-    heard = [each for each in alike if names.is_heard_in(text, each.name)]
-    # A full name spelled exactly is no guess. A first name alone never outranks another spelling of it.
-    spelled = [each for each in heard if names.is_spelled_in(text, each.name)]
-    return spelled if spelled and len(names.parts(text)) > 1 else heard
+    """Only names are read, until it is known which rows are meant."""
+    alike = customers.names_sounding_like(ctx.db, names.sounds(text), ctx.only_agent_id)
+    heard = [name for name in alike if names.is_heard_in(text, name)]
+    if len(names.parts(text)) > 1:  # A full name spelled exactly is no guess, but a first name alone is.
+        heard = [name for name in heard if names.is_spelled_in(text, name)] or heard
+    return list(customers.named(ctx.db, heard[:MOST_COUNTED], ctx.only_agent_id, MOST_COUNTED))

@@ -5,7 +5,7 @@ from store.chat.posts import Mail
 from store.engine.tables import Json
 from tools.customers import mail, rules
 from tools.customers.arguments import Body, CustomerDetail, CustomerRef, FirstNeeds, Name, NewName, NewNeeds, Subject
-from tools.customers.results import CustomerRecord, CustomersViewing, MailQueued, needs_in_words
+from tools.customers.results import CustomerRecord, CustomersViewing, MailQueued, name_of, needs_in_words
 from tools.kit.arguments import Email, Note, Phone, about
 from tools.kit.context import ToolContext
 from tools.kit.members import Colleague, find_member
@@ -74,7 +74,7 @@ def create_customer(
     same = [each for each in namesakes if key(each.name) == key(name)]
     if same and not (phone or email):
         reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
-        raise rules.refusal_naming(same, reason)
+        raise rules.refusal_naming(ctx, same, reason)
     wanted = needs.stored() if needs else {}
 
     def apply() -> CustomerRecord:
@@ -88,7 +88,7 @@ def create_customer(
         _("Needs"): needs_in_words(wanted),
     }
     if namesakes:
-        others = joined(", ", [each.name for each in namesakes[:MOST_NAMESAKES]])
+        others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
         facts[WARNING] = _("Not the same person as: {names}.", names=others)
     return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
 
@@ -145,7 +145,7 @@ def update_customer(
     "send Sara an email, subject: Keys, text: They are ready",
     "email Omar",
     "let him know by mail that we are late",
-    cues="email",
+    cues="email send",
 )
 def send_email(ctx: ToolContext, customer: CustomerRef, subject: Subject, body: Body) -> Proposal:
     """Email a stored customer in plain text. If that cannot be done, gives a WhatsApp link."""

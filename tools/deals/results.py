@@ -2,6 +2,7 @@ from datetime import date
 
 from store.brokerage.offers import Offer, OfferState
 from store.engine.tables import from_mills
+from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled
@@ -14,7 +15,7 @@ STATE_NAMES = {OfferState.OPEN: _("open"), OfferState.ACCEPTED: _("accepted"), O
 class OfferRow(Result):
     id: int
     property: str
-    customer: str
+    customer: Words
     amount: Number
     currency: str = ""
     status: OfferState
@@ -29,7 +30,7 @@ class OfferRow(Result):
         return cls(
             id=offer.id,
             property=offer.listing.ref,
-            customer=offer.customer.name,
+            customer=name_of(ctx, offer.customer),
             amount=wording.number(from_mills(offer.amount_mills)),
             currency=offer.currency,
             status=offer.status,

@@ -2,6 +2,7 @@
 
 from store.brokerage.offers import Offer
 from store.engine.tables import from_mills
+from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import wording
@@ -16,12 +17,12 @@ def find(ctx: ToolContext, offer_id: int) -> Offer:
     return found
 
 
-def facts(offer: Offer, new_status: str | None) -> dict[str, str]:
+def facts(ctx: ToolContext, offer: Offer, new_status: str | None) -> dict[str, str]:
     """`new_status` is what its listing's will be, if that changes."""
     listing = offer.listing
     known: dict[str, str] = {
         _("Property"): describe(listing),
-        _("Customer"): offer.customer.name,
+        _("Customer"): name_of(ctx, offer.customer),
         _("Offer"): wording.money(from_mills(offer.amount_mills), offer.currency, listing.period),
     }
     if new_status:

@@ -44,7 +44,7 @@ def create_offer(
         terms = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
         return OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
 
-    facts = {_("Property"): describe(listing), **party.facts()}
+    facts = {_("Property"): describe(listing), **party.facts(ctx)}
     facts |= filled({_("Offer"): wording.money(amount, listing.currency, listing.period), _("Note"): note})
     return Proposal(_("Make offer"), facts, f"offer:{listing.id}:{key(party.name)}", apply)
 
@@ -87,7 +87,7 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
             listings.change(ctx.db, found.listing, status="available")
         return OfferRow.of(ctx, found)
 
-    facts = rules.facts(found, "available" if is_relisted else None)
+    facts = rules.facts(ctx, found, "available" if is_relisted else None)
     return Proposal(_("Cancel offer"), facts, f"offer:{found.id}", apply)
 
 
@@ -107,4 +107,4 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
         row.viewings_still_booked = joined("\n", booked.values())
         return row
 
-    return Proposal(_("Accept offer"), rules.facts(found, "under_offer") | booked, f"offer:{found.id}", apply)
+    return Proposal(_("Accept offer"), rules.facts(ctx, found, "under_offer") | booked, f"offer:{found.id}", apply)

@@ -30,7 +30,7 @@ def upcoming_viewings(ctx: ToolContext) -> View:
     items = [
         Item(
             wording.moment(each.starts_at, ctx.zone),
-            [name_and_phone(each.customer), describe(each.listing)],
+            [name_and_phone(ctx, each.customer), describe(each.listing)],
             actions=change_actions(each.id),
         )
         for each in ahead[:MOST_VIEWINGS]

@@ -11,8 +11,7 @@ from store.engine.db import Db
 from store.firm.members import Member
 from tools.customers.results import name_and_phone
 from tools.kit import clock
-from tools.kit.context import Policy, ToolContext
-from tools.kit.invoke import Caller
+from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -23,14 +22,9 @@ from tools.viewings import notices
 AGENDA_AT = time(8)
 
 
-def come_due(db: Db, reminder: Reminder, policy: Policy) -> View | None:
-    """From the rows as they are now. None if it is no longer needed."""
-    member = reminder.member
-    if reminder.kind == "agenda":
-        plan_agenda(db, member, policy.zone(db.org, member))
-    if not member.is_staff:
-        return None
-    return _NOTICES[reminder.kind](Caller(member.user_id, policy).context(db), reminder)
+def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
+    """From the rows as they are now. None if it is no longer needed. It only reads, as it may take a while."""
+    return _NOTICES[reminder.kind](ctx, reminder)
 
 
 def plan_agenda(db: Db, member: Member, zone: ZoneInfo) -> None:
@@ -55,7 +49,7 @@ def _agenda(ctx: ToolContext, _reminder: Reminder) -> View | None:
     facts: dict[str, str] = {}
     for each in viewings.between(ctx.db, now, tomorrow, agent_id=ctx.user.id, status=ViewingState.BOOKED):
         label = f"{each.starts_at.astimezone(ctx.zone):%H:%M} #{each.id}"
-        facts[label] = joined("\n", [name_and_phone(each.customer), describe(each.listing)])
+        facts[label] = joined("\n", [name_and_phone(ctx, each.customer), describe(each.listing)])
     return View(_("Today's viewings"), facts=facts, is_card=True) if facts else None
 
 

@@ -79,6 +79,7 @@ def get_activity(
     for user_id, tool_name, count in audit.counts(ctx.db, *where, **having):
         per_agent[user_id][tool_name] = count
     entries = audit.latest(ctx.db, MOST_LISTED, *where, **having)
+    ctx.db.customers_shown.update(entry.customer_id for entry in entries if entry.customer_id)
     return Activity(
         total=sum(sum(counts.values()) for counts in per_agent.values()),
         results=[_activity_row(ctx, entry, names, listing.ref if listing else None) for entry in entries],
@@ -156,7 +157,7 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     "I want my day's plan every morning",
     cues="agenda enable disable",
 )
-def set_agenda(ctx: ToolContext, on: bool) -> Proposal:
+def set_agenda(ctx: ToolContext, on: Annotated[bool, Finder(finders.switches, _("On or off?"))]) -> Proposal:
     """Turn the user's morning agenda on or off."""
 
     def apply() -> AgendaSwitched:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from store.brokerage.customers import Customer
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Org
@@ -52,3 +53,10 @@ class ToolContext:
     def may_see(self, agent_id: int | None) -> bool:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""
         return self.user.is_manager or agent_id in (None, self.user.id)
+
+    def reveal(self, customer: Customer) -> bool:
+        """Whether a customer may be named to the caller. If so, the conversation is from now on about them."""
+        is_allowed = self.may_see(customer.agent_id)
+        if is_allowed:
+            self.db.customers_shown.add(customer.id)
+        return is_allowed

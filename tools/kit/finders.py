@@ -10,7 +10,7 @@ from store.engine.tables import Json
 from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech
 from tools.language.message import Message
-from tools.language.quantities import MILLION, Quantity, Unit
+from tools.language.quantities import MILLION, Quantity, Unit, is_currency
 from tools.language.text import fold
 from tools.language.vocabulary import CURRENCIES, PERIODS, Lexicon
 
@@ -82,6 +82,8 @@ def currencies(reading: Reading) -> Iterator[Found]:
     message = reading.message
     beside_a_number = {at for each in reading.quantities for at in (each.start - 1, *each.words, each.end)}
     for words, code in message.phrases(CURRENCIES.exactly):
+        if len(words) == 1 and not is_currency(message, words[0]):
+            continue
         if {words[0], words[-1]} & beside_a_number or message.term(words[0] - 1) in ("in", "with"):
             yield Found(code, words, english=code)
 
@@ -125,9 +127,7 @@ def phones(reading: Reading) -> Iterator[Found]:
 def switches(reading: Reading) -> Iterator[Found]:
     message = reading.message
     off = message.places_of("disable", "cancel", "delete", "not", "no", "forget")
-    on = message.places_of("enable", "want", "send") or [
-        at for at in message.places_of("on") if message.key(at) == "on"
-    ]
+    on = message.places_of("enable", "want", "send") or message.places_of_words("on")
     if off or on:
         yield Found(not off, off or on, is_weak=True)
 
@@ -207,7 +207,7 @@ def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequen
         yield from (Found(value, [at], evidence, is_one_of_several=True) for value in latest)
     if len(set(latest)) == 1:
         # Arabic has one pronoun for "it" and "her".
-        said = message.places_of(*pronouns) or [at for at in message.places_of("it") if message.key(at) == "هي"]
+        said = message.places_of(*pronouns) or message.places_of_words("هي")
         yield Found(latest[0], said[:1], "pointed" if said else "implied")
 
 
@@ -220,11 +220,13 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
             position = int(spelled) - 1
         elif word.term == "last":
             position = -1
-        elif word.term == "top" and end in counts:
+        elif word.term == "top" and (end in counts or message.key(end) == "one"):
             position = 0
         elif at in counts and message.key(end) in _ORDINAL_ENDINGS:
             position, end = int(counts[at].value) - 1, end + 1
-        elif at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS:
+        elif (at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS) or (
+            at in counts and "compare" in message.terms
+        ):
             position = int(counts[at].value) - 1
         else:
             continue
@@ -249,7 +251,7 @@ def numbered(reading: Reading, *terms: str) -> Iterator[Found]:
     """For an id, as in "viewing 3" and "offer #2"."""
     message = reading.message
     for each in reading.quantities:
-        label = message.before(each.start, skipping=("number",))
+        label = message.before(each.start - (message.key(each.start - 1) == "."), skipping=("number", "no"))
         is_hour = message.term(each.end) in ("evening", "morning", "noon", "oclock") or message.key(each.end) == "am"
         if message.term(label) in terms and each.is_bare and each.value % 1 == 0 and not is_hour:
             yield Found(int(each.value), range(label, each.end))

@@ -37,7 +37,9 @@ def written_types(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for found in finders.in_lexicon(TYPES, reading):
         written = " ".join(message.key(at) for at in found.words)
-        is_a_landmark = message.term(message.before(found.words[0])) in ("with", "far", "at", "to")
+        before = message.before(found.words[0])
+        is_in_the = message.term(before) == "in" and message.key(before + 1) == "the"  # "A couple in the office"
+        is_a_landmark = is_in_the or message.term(before) in ("with", "far", "at", "to")
         if written not in speech.NOT_TYPES and not (is_a_landmark and written.isascii()):
             yield found
 

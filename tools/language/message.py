@@ -59,6 +59,9 @@ class Message:
     def places_of(self, *terms: str) -> list[int]:
         return [at for at, word in enumerate(self.words) if word.term in terms]
 
+    def places_of_words(self, *keys: str) -> list[int]:
+        return [at for at, word in enumerate(self.words) if word.key in keys]
+
     def before(self, at: int, skipping: Container[str | None] = ("the",)) -> int:
         """The place of the word before, passing over some terms. It is -1 at the start."""
         at -= 1

@@ -113,7 +113,7 @@ def _written_dates(message: Message, numbers: list[Quantity], today: date) -> It
         after = end + (message.term(end) == "of")
         if month := _month_at(message, after):
             end = after + 1
-        elif (month := _month_at(message, start - 1)) and not message.key(start - 2)[:1].isdigit():
+        elif not message.key(start - 2)[:1].isdigit() and (month := _month_at(message, start - 1)):
             start -= 1
         elif is_ordinal and _is_day_of_month(message, number):
             coming = today if number.value >= today.day else today.replace(day=28) + timedelta(4)

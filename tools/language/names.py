@@ -1,6 +1,7 @@
 """Whether two spellings are one name, in one script or across Latin and Arabic. There is no score, only yes or no."""
 
 import re
+from functools import lru_cache
 
 from tools.language.text import fold, is_arabic, words
 
@@ -66,9 +67,11 @@ def is_spelled_in(asked: str, name: str) -> bool:
 
 
 def is_heard_in(asked: str, name: str) -> bool:
-    return bool(parts(asked)) and all(any(_alike(part, other) for other in parts(name)) for part in parts(asked))
+    wanted, had = parts(asked), parts(name)
+    return bool(wanted) and all(any(_alike(part, other) for other in had) for part in wanted)
 
 
+@lru_cache(20_000)
 def _alike(one: str, other: str) -> bool:
     if is_arabic(one) == is_arabic(other):
         return evened(one) == evened(other)

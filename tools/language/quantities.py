@@ -157,9 +157,11 @@ def _scale_at(message: Message, at: int) -> int | None:
 
 def _is_metres(message: Message, start: int, value: Decimal) -> bool:
     label = _label_before(message, start)
-    if label or (message.term(start - 1) == "at" and message.key(start + 1) == "م"):
-        return label != "price"
-    return value >= _METRES_FROM and not CURRENCIES.exactly(message.key(start + 2))
+    if label in ("size", "price"):
+        return label == "size"
+    if message.term(start - 1) == "at" and message.key(start + 1) == "م":  # It is "p.m.", and so no million.
+        return True
+    return value >= _METRES_FROM and not is_currency(message, start + 2)
 
 
 def _label_before(message: Message, start: int) -> Unit | None:
@@ -168,7 +170,8 @@ def _label_before(message: Message, start: int) -> Unit | None:
     at -= message.key(at) in (":", "=")
     if message.term(at) in _OTHER_UNITS:
         return "other" if message.term(at) in ("floor", "deposit", "per metre") else None
-    is_taken = message.key(at - 1)[:1].isdigit() or message.key(at - 1) == "-" or NUMBERS.exactly(message.key(at - 1))
+    before = message.key(at - 1)
+    is_taken = before[:1].isdigit() or before in ("-", "+") or NUMBERS.exactly(before)
     if message.term(at) in ("bedrooms", "bathrooms") and (is_taken or at < start - 2):
         return None
     return _UNITS.get(message.term(at))
@@ -192,7 +195,7 @@ def _with_unit(message: Message, number: Quantity) -> Quantity:
             return replace(number, value=round(number.value * Decimal(metres), 2), unit="size", end=end)
     if message.term(at) in _OTHER_UNITS:
         return replace(number, unit="other", end=at + 1)
-    if any(CURRENCIES.exactly(message.key(beside)) for beside in (number.start - 1, number.end)):
+    if is_currency(message, number.start - 1) or is_currency(message, number.end):
         return replace(number, unit="price")
     if label in ("bedrooms", "bathrooms") and number.value > 20:
         label = None
@@ -205,16 +208,16 @@ def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantit
         return replace(number, bound=bound)
     before = number.start - 1
     while (
-        message.term(before) in _BETWEEN_BOUND_AND_NUMBER or _is_currency(message, before) or message.key(before) == "-"
+        message.term(before) in _BETWEEN_BOUND_AND_NUMBER or is_currency(message, before) or message.key(before) == "-"
     ):
         before -= 1
     if message.term(before) in ("under", "over"):
-        negation = message.before(before, skipping=("is", "want", "listing", "change", "price", "show", "the"))
+        negation = message.before(before, skipping=("is", "want", "listing", "change", "price", "show", "the", "with"))
         is_another_try = negation == 0 and message.is_a_correction
         if message.term(negation) in ("not", "no", "forget", "delete") and not is_another_try:
             return replace(number, start=negation, bound="min" if message.term(before) == "under" else "max")
         return replace(number, start=before, bound=_BOUNDS[message.term(before)])
-    after = number.end + _is_currency(message, number.end)
+    after = number.end + is_currency(message, number.end)
     after += message.key(after) == "ب"  # "بحد أقصى"
     leads_another = message.term(after) in ("under", "over") and _leads_to(message, after, starts)
     if message.term(after) in _BOUNDS and not leads_another:
@@ -224,13 +227,14 @@ def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantit
 
 def _leads_to(message: Message, at: int, starts: set[int]) -> bool:
     at += 1
-    while message.term(at) in ("the", "of", "price", "size", "is") or _is_currency(message, at):
+    while message.term(at) in ("the", "of", "price", "size", "is") or is_currency(message, at):
         at += 1
     return at in starts or (at < len(message.words) and message.words[at].kind is None and message.key(at).isalpha())
 
 
-def _is_currency(message: Message, at: int) -> bool:
-    return bool(CURRENCIES.exactly(message.key(at)))
+def is_currency(message: Message, at: int) -> bool:
+    """Not "try", which is also the lira's code."""
+    return bool(CURRENCIES.exactly(message.key(at))) and not message.term(at)
 
 
 def _with_ranges(message: Message, found: list[Quantity]) -> list[Quantity]:
@@ -249,7 +253,7 @@ def _with_ranges(message: Message, found: list[Quantity]) -> list[Quantity]:
 
 
 def _is_range(message: Message, low: Quantity, high: Quantity) -> bool:
-    link = [at for at in range(low.end, high.start) if not _is_currency(message, at) and message.term(at) != "the"]
+    link = [at for at in range(low.end, high.start) if not is_currency(message, at) and message.term(at) != "the"]
     opener = message.term(message.before(low.start, skipping=("the",)))
     if low.bound or (low.unit and high.unit and low.unit != high.unit):
         return False

@@ -160,4 +160,5 @@ def _worth_mending() -> list[str]:
         phrase for phrase, term in TERMS.items() if KIND_OF_TERM[term] in ("hints", "fields", "actions", "topics")
     ]
     phrases += ["under", "between", "instead", "forget", "anything", "nothing", "listing", "bigger", "smaller"]
+    phrases += ["stretch", "disable", "enable"]
     return sorted(set(" ".join(phrases).split()))

@@ -89,9 +89,7 @@ def _orders(reading: Reading) -> Iterator[Found]:
     if not said:
         return
     order = next((each for each in said if message.term(each.words[0]) != "by"), said[0])
-    first = [
-        at for at, word in enumerate(message.words) if word.key in ("first", "اول", "اولا") and at > order.words[0]
-    ]
+    first = [at for at in message.places_of_words("first", "اول", "اولا") if at > order.words[0]]
     words = sorted({*(at for each in said for at in each.words), *per_metre, *first})
     value = order.value.replace("price", "price_per_m2") if per_metre and "m2" not in order.value else order.value
     yield replace(order, value=value, words=words)
@@ -113,7 +111,7 @@ def _limits(reading: Reading) -> Iterator[Found]:
         if each.is_bare and each.value in range(1, _MOST_ROWS + 1) and is_a_limit:
             yield Found(int(each.value), range(label if is_counted else each.start, each.end))
             return
-    one = [at for at, word in enumerate(message.words) if word.key in ("one", "واحده", "واحد")]
+    one = message.places_of_words("one", "واحده", "واحد")
     is_of_the_last_search = any("sort" in each.result for each in reading.thread) and not reading.quantities
     if orders and (one or (is_of_the_last_search and "what" in message.terms and not reading.found(written_types))):
         yield Found(1, one or message.places_of("what")[:1])

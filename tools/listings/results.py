@@ -162,7 +162,12 @@ class SearchResult(Result):
         title: str = plural("{n} listing", "{n} listings", self.total)
         if 0 < len(self.results) < self.total:
             first = self.first or 1
-            title = _("{total}, showing {first}–{last}", total=title, first=first, last=first + len(self.results) - 1)
+            if len(self.results) == 1:
+                title = _("{total}, showing number {first}", total=title, first=first)
+            else:
+                title = _(
+                    "{total}, showing {first}–{last}", total=title, first=first, last=first + len(self.results) - 1
+                )
         filters = [_filter_in_words(name, value) for name, value in self.filters.items()]
         order = ORDER_NAMES[self.sort] if self.total > 1 else None
         more = Action(_("More"), "search_properties", self.arguments | {"page": self.next_page})

@@ -10,6 +10,7 @@ from store.brokerage.stock import ListingValues, Stocked
 from store.brokerage.viewings import ViewingState
 from store.engine.db import Db
 from store.engine.tables import Json
+from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import View, filled
@@ -95,7 +96,7 @@ def booked_viewings(ctx: ToolContext, listing: Listing) -> dict[str, str]:
     for each in viewings.between(ctx.db, ctx.db.now, listing_id=listing.id, status=ViewingState.BOOKED):
         line = joined(", ", [joined(" ", [f"#{each.id}", wording.moment(each.starts_at, ctx.zone)]), each.agent.name])
         if ctx.may_see(each.agent_id):
-            line = _("{viewing} with {customer}", viewing=line, customer=each.customer.name)
+            line = _("{viewing} with {customer}", viewing=line, customer=name_of(ctx, each.customer))
         lines.append(line)
     return filled({_("Viewings still booked"): joined("\n", lines)})
 

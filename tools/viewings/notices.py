@@ -47,7 +47,7 @@ def _still_booked(ctx: ToolContext, reminder: Reminder) -> Viewing | None:
 
 def _facts(ctx: ToolContext, viewing: Viewing) -> dict[str, str]:
     return {
-        _("Customer"): name_and_phone(viewing.customer),
+        _("Customer"): name_and_phone(ctx, viewing.customer),
         _("When"): wording.moment(viewing.starts_at, ctx.zone),
         _("Property"): describe(viewing.listing),
     }

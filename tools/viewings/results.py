@@ -1,7 +1,7 @@
 from zoneinfo import ZoneInfo
 
 from store.brokerage.viewings import Viewing, ViewingState
-from tools.customers.results import VIEWING_WORDS
+from tools.customers.results import VIEWING_WORDS, name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, links
@@ -32,7 +32,7 @@ class ViewingRow(Result):
     weekday: str
     property: str
     place: str = ""
-    customer: str
+    customer: Words
     agent: str
     status: ViewingState
     outcome: str | None = None
@@ -53,7 +53,7 @@ class ViewingRow(Result):
             weekday=f"{starts_at:%A}",
             property=viewing.listing.ref,
             place=place(viewing.listing.district, viewing.listing.city),
-            customer=viewing.customer.name,
+            customer=name_of(ctx, viewing.customer),
             agent=viewing.agent.name,
             status=viewing.status,
             outcome=viewing.outcome,

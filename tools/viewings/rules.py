@@ -7,6 +7,7 @@ from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.chat.posts import Invitation, Mail
 from tools.customers import mail
+from tools.customers.results import name_of
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
@@ -37,14 +38,17 @@ def find_open(ctx: ToolContext, viewing_id: int) -> Viewing:
 def facts(ctx: ToolContext, viewing: Viewing, label_of_time: str | None = None) -> dict[str, str]:
     return {
         _("Property"): describe(viewing.listing),
-        _("Customer"): viewing.customer.name,
+        _("Customer"): name_of(ctx, viewing.customer),
         label_of_time or _("When"): wording.moment(viewing.starts_at, ctx.zone),
     }
 
 
 def invitation_facts(ctx: ToolContext, customer: Customer | None) -> dict[str, str]:
     address = customer and mail.address_of(ctx, customer)
-    return {_("Calendar invitation"): _("Will be emailed to {address}.", address=address)} if address else {}
+    if not (customer and address):
+        return {}
+    to = address if ctx.reveal(customer) else name_of(ctx, customer)
+    return {_("Calendar invitation"): _("Will be emailed to {address}.", address=to)}
 
 
 def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
@@ -65,8 +69,8 @@ def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
         mail.send(
             ctx, customer, Mail(to=address, name=customer.name, subject=subject, body=body, invitation=invitation)
         )
-        row.invitation_queued_for = address
-    elif customer.phone:
+        row.invitation_queued_for = address if ctx.reveal(customer) else None
+    elif customer.phone and ctx.reveal(customer):
         row.text_to_paste, row.whatsapp = body, mail.whatsapp_link(customer, body)
     return row
 

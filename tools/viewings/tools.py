@@ -52,7 +52,7 @@ def create_viewing(
         viewing = Viewing(**who, **slot.span, status=ViewingState.BOOKED, calendar_uid=f"{uuid4()}@simsar")
         return rules.announce(ctx, ctx.db.add(viewing))
 
-    facts = {_("Property"): describe(listing), **party.facts(), **slot.facts()}
+    facts = {_("Property"): describe(listing), **party.facts(ctx), **slot.facts()}
     facts |= rules.invitation_facts(ctx, party.stored)
     return Proposal(_("Book viewing"), facts, f"book:{listing.id}:{key(party.name)}", apply, slot.starts_at)
 
@@ -62,7 +62,7 @@ def create_viewing(
     "Omar will come on Sunday instead",
     "change the viewing to 4",
     "make hers an hour later",
-    cues="move",
+    cues="move change",
 )
 def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime) -> Proposal:
     """Move a viewing."""
@@ -128,7 +128,7 @@ def record_outcome(
     "when is Sara's viewing?",
     "who is booked for Karim's viewings next week?",
     "معاينات بكرة",
-    cues="viewing calendar when",
+    cues="viewing calendar when my",
 )
 def list_viewings(
     ctx: ToolContext,

@@ -73,9 +73,12 @@ def _has_two_requests(fit: Fit) -> bool:
         joint = message.before(action, skipping=("please", "instead", "me", "is"))
         if message.term(joint) != "and" or not any(word.is_telling for word in message.words[:joint]):
             continue
-        first_half = [at for at in unused if at < joint]
+        first_half = [at for at in range(joint) if at in unused or fit.takes_anything]
         is_left_undone = any(at in fit.values.stated_words or message.words[at].kind == "actions" for at in first_half)
-        is_another_action = any(at < joint and message.term(at) != message.term(action) for at in actions)
+        earlier_terms = {message.term(at) for at in actions if at < joint}
+        if earlier_terms == {message.term(action)} and action not in unused and not fit.spare:
+            continue  # As in "he agreed, so go ahead and accept".
+        is_another_action = bool(earlier_terms - {message.term(action)})
         if action in unused or message.term(action) == "change" or is_left_undone or is_another_action:
             return True
     return False

@@ -78,11 +78,20 @@ class Fit:
         doubtful = [] if self.tool.is_a_write else self.values.message.places_of("not")
         return [at for at in sorted({*strange, *doubtful}) if at not in self.used]
 
+    @property
+    def takes_anything(self) -> bool:
+        """Whether it would explain any message, as a reminder or a search of the documents does."""
+        for slot, (found, *_others) in self.given.items():
+            is_the_whole_message = slot.finder.is_text and len(found.words) == len(self.values.message.words)
+            if slot.finder.takes_the_rest or is_the_whole_message:
+                return True
+        return False
+
     def _is_expected(self, at: int) -> bool:
         word = self.values.message.words[at]
-        return (word.term or word.key) in vocabulary_of(self.tool) and (
-            bool(word.term) or at not in self.values.stated_words
-        )
+        if word.term:
+            return word.term in vocabulary_of(self.tool)
+        return word.key in vocabulary_of(self.tool) and at not in self.values.stated_words
 
     def _give(self, slot: Slot, found: Found) -> None:
         self.given.setdefault(slot, []).append(found)
@@ -110,6 +119,7 @@ class Fit:
         for slot, found in offers:
             is_said_twice = found.value in [each.value for each in self.given.get(slot, ())]
             is_needed = slot.is_required and slot not in self.given and not slot.finder.is_text
+            is_needed &= not any(each.evidence == "pointed" for each in self.values.for_slot(slot))
             if is_said_twice:
                 self.used.update(found.words)
             elif is_needed and in_text.issuperset(found.words):  # A note may be all that names its customer.
@@ -132,7 +142,8 @@ class Fit:
         if earlier.missing:
             return True
         if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
-            return not (self.tool.is_a_write and message.key(len(message.words) - 1) in ("too", "also", "كمان"))
+            asks_for_another = message.key(len(message.words) - 1) in ("too", "also", "كمان")
+            return not (self.tool.is_a_write and asks_for_another)
         if any(message.words[at].kind in ("actions", "topics") and at not in self.used for at in self._own_words()):
             return False
         novelty = 0.0
@@ -151,14 +162,12 @@ class Fit:
         """As in "forget the budget", "any price" and "without the balcony"."""
         assert self.earlier
         message = self.values.message
-        cues = message.places_of(*_DROPPING) + [
-            at for at, word in enumerate(message.words) if word.key in ("any", "اي")
-        ]
+        cues = message.places_of(*_DROPPING) + message.places_of_words("any", "اي")
         if not cues or self.tool.is_a_write:
             return
         named = {at: message.term(at) for at, word in enumerate(message.words) if word.kind == "fields"}
         named |= dict.fromkeys(message.places_of("anywhere", "city"), "district")
-        for slot in (each for each in self.slots if each.name in self.earlier.arguments):
+        for slot in (each for each in self.slots if each.name in self.earlier.arguments and not each.is_required):
             places = [at for at, term in named.items() if term == slot.finder.field and at not in self.used]
             places = [at for at in places if any(abs(at - cue) <= 4 for cue in cues)]
             is_given_anew = any(each.finder.field == slot.finder.field for each in self.given if each.finder.field)

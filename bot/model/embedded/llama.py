@@ -77,10 +77,14 @@ class Llama:
             (self._folder / "unfinished.prefix").replace(self._folder / saved)
 
     def complete(self, text: str, grammar: str) -> Completion:
-        answer = self._completion({"prompt": self._prefix + text, "grammar": grammar, "n_predict": 16})
+        answer = self._completion({"prompt": self._prefix + text, "grammar": grammar, "n_predict": 16, "n_probs": 1})
         timings = answer["timings"]
         return Completion(
-            answer["content"], timings["cache_n"] + timings["prompt_n"], timings["cache_n"], timings["predicted_n"]
+            answer["content"],
+            input_tokens=timings["cache_n"] + timings["prompt_n"],
+            cached_tokens=timings["cache_n"],
+            output_tokens=timings["predicted_n"],
+            logprob=sum(each["logprob"] for each in answer["completion_probabilities"] if each["token"]),
         )
 
     def _completion(self, request: Json) -> Json:

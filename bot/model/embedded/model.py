@@ -1,5 +1,6 @@
 """The embedded model behind the loop's port."""
 
+import math
 from typing import Protocol
 
 from bot.agent import items
@@ -11,6 +12,8 @@ from tools.kit.registry import Registry
 from tools.language.phrases import _, say
 
 MAX_MESSAGE = 1000
+MOST_ROUNDS = 5
+LEAST_CHANCE = 1e-5
 # Unlike any server's, so that a hosted model that takes the thread over starts its own state afresh.
 NOTE = {"mode": "embedded"}
 
@@ -57,17 +60,29 @@ class EmbeddedModel:
         await self.runtime.close()
 
     async def _choose(self, choice: reader.Choice) -> tuple[str, Usage]:
-        options = choice.options
-        if choice.is_settled or len(options) == 1:
-            return options[0], Usage()
+        """The best by merit and likelihood together. The model names one at a time, until no other could win."""
+        contenders, usage = list(choice.merits), Usage()
+        best, best_score, chance_left = contenders[0], -math.inf, 1.0
+        for _round in range(MOST_ROUNDS if len(contenders) > 1 else 0):
+            written = await self._complete(choice.question, contenders)
+            usage = Usage(written.input_tokens, written.cached_tokens, usage.output_tokens + written.output_tokens)
+            name = written.text.strip()
+            if (score := choice.merits[name] + written.logprob) > best_score:
+                best, best_score = name, score
+            chance_left = max(chance_left - math.exp(written.logprob), LEAST_CHANCE)
+            merit_needed = best_score - math.log(chance_left)
+            contenders = [each for each in contenders if each != name and choice.merits[each] > merit_needed]
+            if not contenders:
+                break
+        return best, usage
+
+    async def _complete(self, question: str, names: list[str]) -> Completion:
         try:
-            written = await self.runtime.complete(choice.question, prompt.grammar(options))
+            return await self.runtime.complete(question, prompt.grammar(names))
         except Unavailable as error:
             raise ModelError("unavailable", str(error)) from None
-        return written.text.strip(), Usage(written.input_tokens, written.cached_tokens, written.output_tokens)
 
     def _items(self, choice: reader.Choice, name: str, language: str) -> list[Json]:
-        for fit in choice.fits:
-            if fit.tool.name == name:
-                return answers.for_fit(fit, language)
-        return answers.for_no_tool(choice.values.message, self._registry, language)
+        if name == prompt.NO_TOOL:
+            return answers.for_no_tool(choice.values.message, self._registry, language)
+        return answers.for_fit(choice.fits[name], language)

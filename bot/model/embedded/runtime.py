@@ -26,6 +26,7 @@ class Completion(NamedTuple):
     input_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
+    logprob: float = 0  # How likely the model would have been to write it with no grammar.
 
 
 class Progress(NamedTuple):

@@ -23,6 +23,11 @@ class Values:
         self.firm = [found for found in self.stated if found.words and not found.is_weak]
         self.stated_words = {at for found in self.stated for at in found.words}
 
+    @property
+    def unknown_words(self) -> list[int]:
+        words = enumerate(self.message.words)
+        return [at for at, word in words if word.is_telling and not word.term and at not in self.stated_words]
+
     def for_slot(self, slot: Slot) -> list[Found]:
         found = self.reading.found(slot.finder.find)
         return [each for each in found if each.role in slot.finder.roles and self._is_usable(slot.finder, each)]

@@ -1,7 +1,6 @@
 """Calling the Responses API: always streamed, and retried within one deadline."""
 
 import asyncio
-import json
 from dataclasses import asdict, replace
 from typing import Any, cast
 
@@ -35,6 +34,7 @@ class ResponsesModel:
     def __init__(self, settings: Settings) -> None:
         self.name, self.deadline = settings.hosted_model, settings.simsar_model_timeout
         self.mode: str = settings.simsar_state
+        self._effort = settings.simsar_reasoning_effort
         self._reasons = True  # Until the server says that this model does not.
         self._client = AsyncOpenAI(
             api_key=reveal(settings.openai_api_key) or "none",
@@ -113,7 +113,7 @@ class ResponsesModel:
             raise ModelError("failed", f"unreadable answer: {type(error).__name__}") from None
         if not state.is_echoed_by(response):
             raise Forgetful
-        output = json.loads(storable(to_json(errors.usable_output(response))))
+        output = [_storable(item) for item in errors.usable_output(response)]
         return Answer(output, errors.usage_of(response), asdict(state.after(response, end + len(output))))
 
     async def _open_conversation(self, request: Request, state: State) -> State:
@@ -139,8 +139,13 @@ class ResponsesModel:
             "safety_identifier": request.speaker,
             "stream": True,
         }
+        if self._effort:
+            body["reasoning"] = {"effort": self._effort}
         # Untyped both ways: the SDK's walk over every item and event would cost more than all the rest of a turn.
-        content = pydantic_core.to_json(body)
+        try:
+            content = pydantic_core.to_json(body)
+        except ValueError:  # Half of a character, somewhere. This way is slower.
+            content = to_json(body).encode()
         stream = await self._client.post(
             "/responses", content=content, cast_to=object, stream=True, stream_cls=AsyncStream[object]
         )
@@ -165,3 +170,8 @@ class ResponsesModel:
         if final is None:
             raise ModelError("down", "the stream ended early")
         return cast("Json", final | {"output": final.get("output") or done})
+
+
+def _storable(item: Json) -> Json:
+    """A call's parts are also kept in columns of their own."""
+    return {name: storable(value) if isinstance(value, str) else value for name, value in item.items()}

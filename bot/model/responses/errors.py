@@ -11,6 +11,7 @@ from store.engine.tables import Json
 
 _NO_CREDIT = re.compile("insufficient_quota|credit_balance_exhausted|billing_not_active|spend_limit_exceeded")
 _TOO_LONG = re.compile("context_length_exceeded|exceed_context_size|context (length|window|size)", re.IGNORECASE)
+_WAIT = re.compile(r"(?:try again in|retry after) (?:(\d+)m(?!s))?(?:(\d+(?:\.\d+)?) ?(ms|s))?", re.IGNORECASE)
 _BY_STATUS: dict[int, Trouble] = {
     401: "wrong_key",
     403: "wrong_key",
@@ -29,17 +30,38 @@ def from_exception(error: openai.OpenAIError) -> ModelError:
     status, wait = error.status_code, error.response.headers.get("retry-after", "")
     found = from_body(error.body, "down" if status >= 500 else _BY_STATUS.get(status, "rejected"))
     found.detail = f"{status} {found.detail}".strip()
-    found.wait = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
+    if re.fullmatch(r"\d+(\.\d+)?", wait):
+        found.wait = float(wait)
     return found
 
 
 def from_body(body: Any, otherwise: Trouble) -> ModelError:
     """The detail is for the log, so it holds the error's codes and never its message, which may quote the request."""
     error = body if isinstance(body, dict) else {"message": body}
+    if isinstance(error.get("error"), dict):
+        error = error["error"]
+    message = str(error.get("message") or "")
     codes = " ".join(str(error[name])[:60] for name in ("type", "code", "param") if error.get(name))
+    trouble = otherwise
     if _NO_CREDIT.search(codes):
-        return ModelError("no_credit", codes)
-    return ModelError("too_long" if _TOO_LONG.search(f"{codes} {error.get('message')}") else otherwise, codes)
+        trouble = "no_credit"
+    elif "model_not_found" in codes:
+        trouble = "no_model"
+    elif _TOO_LONG.search(f"{codes} {message}"):
+        trouble = "too_long"
+    elif "rate_limit_exceeded" in codes:  # It may come inside a stream, with no status and no Retry-After.
+        trouble = "busy"
+    found = ModelError(trouble, codes, wait=_wait_in(message))
+    found.servers_words = message[:500]
+    return found
+
+
+def _wait_in(message: str) -> float:
+    """As in "Please try again in 1m2.5s"."""
+    if not (said := _WAIT.search(message)):
+        return 0
+    minutes, amount, unit = said.groups("0")
+    return 60 * int(minutes) + float(amount) / (1000 if unit == "ms" else 1)
 
 
 def usable_output(response: Json) -> list[Json]:

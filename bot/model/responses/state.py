@@ -34,10 +34,10 @@ class State:
     def carries(self, window: Sequence[Entry]) -> Json:
         """The request's `input`, `store` and state parameter."""
         if self.mode == "local":
-            sent = (_plain(each.item) if each.position < self.plain_until else each.item for each in window)
+            sent = (items.plain(each.item) if each.position < self.plain_until else each.item for each in window)
             return {"input": list(filter(None, sent)), "store": False}
         # An item's id names it in the state that it was made in, so a rebuilt state gets none.
-        new = [_plain(each.item) for each in window if not self.known_until or each.position >= self.known_until]
+        new = [items.plain(each.item) for each in window if not self.known_until or each.position >= self.known_until]
         link = {"conversation" if self.mode == "conversation" else "previous_response_id": self.remote_id}
         return {"input": list(filter(None, new)), "store": True} | (link if self.remote_id else {})
 
@@ -52,13 +52,3 @@ class State:
             return self
         remote_id = self.remote_id if self.mode == "conversation" else response["id"]
         return replace(self, remote_id=remote_id, known_until=end, in_flight=False)
-
-
-def _plain(item: Json) -> Json | None:
-    """Without reasoning and without ids: what any server accepts from any other."""
-    if item.get("role") == "assistant":
-        phase = {"phase": item["phase"]} if item.get("phase") else {}
-        return {"type": "message", "role": "assistant", "content": items.text_of(item), **phase}
-    if item.get("type") == items.CALL:
-        return {name: item[name] for name in ("type", "call_id", "name", "arguments")}
-    return item if item.get("type") == items.OUTPUT or items.begins_turn(item) else None

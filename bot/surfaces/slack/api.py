@@ -2,7 +2,7 @@
 
 from base64 import urlsafe_b64encode
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 from cachetools import LRUCache, TTLCache
@@ -13,6 +13,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, sto
 
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Later, Undeliverable
+from store.chat.posts import Address
 from store.engine.database import Database
 from store.engine.tables import Json, Org
 from store.firm import orgs
@@ -23,6 +24,13 @@ FACTS_TRUSTED = 60
 MOST_CACHED = 50_000
 ATTEMPTS = 5
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited", "rate_limited")
+INERT: Json = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}
+
+
+class Place(NamedTuple):
+    channel: str
+    thread_ts: str | None
+    is_private: bool = False
 
 
 class Slack:
@@ -30,6 +38,7 @@ class Slack:
         self.database = database
         self.base_url = settings.slack_api_url
         self.session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT))
+        self.allows = settings.allows
         self.own_team: str | None = None  # The workspace of SLACK_BOT_TOKEN.
         self._own_token = reveal(settings.slack_bot_token)
         key = reveal(settings.simsar_secret_key)
@@ -50,8 +59,8 @@ class Slack:
         """Learn whose SLACK_BOT_TOKEN is, and give that workspace what was imported before."""
         answer = await who_is(self.client(self._own_token))
         self.own_team = answer["team_id"]
-        await self.database.survey(orgs.adopt_local, answer["team_id"])
-        await self.database.survey(orgs.install, answer["team_id"], answer["user_id"], None, self.database.clock())
+        await self.database.tidy(orgs.adopt_local, answer["team_id"])
+        await self.database.tidy(orgs.install, answer["team_id"], answer["user_id"], None, self.database.clock())
 
     def seal(self, token: str) -> str:
         assert self._seal
@@ -62,6 +71,8 @@ class Slack:
             return None
         if org.team_id == self.own_team:
             return self._own_token
+        if not self.allows(org.team_id):
+            return None
         try:
             return self._seal.decrypt(org.sealed_token).decode() if self._seal and org.sealed_token else None
         except InvalidToken:
@@ -96,6 +107,13 @@ class Slack:
         if (org_id, user_id) not in self._dms:
             self._dms[org_id, user_id] = (await self.call(org_id, "conversations.open", users=user_id))["channel"]["id"]
         return self._dms[org_id, user_id]
+
+    async def place(self, org_id: int, address: Address) -> Place:
+        """Where a post really goes."""
+        user = address.user
+        if user and (address.channel == user or await self.outsiders_can_read(org_id, address.channel)):
+            return Place(await self.dm(org_id, user), None, is_private=True)
+        return Place(address.channel, address.thread_ts)
 
     async def outsiders_can_read(self, org_id: int, channel: str) -> bool:
         if channel.startswith("D"):
@@ -144,13 +162,18 @@ async def request(client: AsyncWebClient, method: str, **arguments: Any) -> Json
         raise _meaning(error.response) from None
     except (aiohttp.ClientError, TimeoutError) as error:
         raise Later(type(error).__name__, in_doubt=not isinstance(error, aiohttp.ClientConnectorError)) from None
+    except (ValueError, AttributeError, TypeError):  # The SDK, on a body that is not a JSON object.
+        raise Later("not Slack's answer", in_doubt=True) from None
     return {**response.data, "headers": response.headers}
 
 
 def _meaning(response: Any) -> Exception:
     status = getattr(response, "status_code", None) or response.status
-    code = str(data.get("error", status)) if isinstance(data := getattr(response, "data", None), dict) else str(status)
     if status == 429:
         wait = str(response.headers.get("Retry-After", ""))
         return Later("rate limit", max(float(wait), 0.1) if wait.isdecimal() else 5)
+    data = getattr(response, "data", None)
+    if not isinstance(data, dict) or data.get("ok") is not False:
+        return Later(f"not Slack's answer ({status})", in_doubt=True)  # A proxy's page says nothing of what Slack did.
+    code = str(data.get("error", status))
     return Later(code, in_doubt=True) if status >= 500 or code in _PASSING else Undeliverable(code)

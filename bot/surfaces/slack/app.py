@@ -1,7 +1,8 @@
 """Bolt, over signed HTTP or Socket Mode, with installations in our own database."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from secrets import token_urlsafe
@@ -27,11 +28,15 @@ from bot.app.telemetry import report
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import Slack, request
+from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.listeners import Listeners
+from store.engine.fairness import PERSON
 from store.firm import orgs
 
 INSTALL_WITHIN = timedelta(minutes=10)
 SHORTEST_KEY = 16
+REDIAL_SECONDS = 5.0
+DISCONNECTED_TOO_LONG = 15.0
 
 
 def check(settings: Settings) -> None:
@@ -48,7 +53,7 @@ def check(settings: Settings) -> None:
         raise SetupError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.")
 
 
-def build(settings: Settings, slack: Slack, rules: Rules) -> AsyncApp:
+def build(settings: Settings, slack: Slack, door: Door, rules: Rules) -> AsyncApp:
     oauth = settings.slack_client_id and AsyncOAuthSettings(
         client_id=settings.slack_client_id,
         client_secret=reveal(settings.slack_client_secret),
@@ -67,7 +72,7 @@ def build(settings: Settings, slack: Slack, rules: Rules) -> AsyncApp:
         attaching_conversation_kwargs_enabled=False,
     )
     app.error(_failed)
-    Listeners(slack, rules).register(app)
+    Listeners(slack, door, rules).register(app)
     return app
 
 
@@ -104,15 +109,28 @@ async def check_app_token(settings: Settings, client: AsyncWebClient) -> str | N
 
 
 @asynccontextmanager
-async def socket_mode(settings: Settings, slack: Slack, app: AsyncApp) -> AsyncIterator[None]:
-    address = await check_app_token(settings, slack.client(None))
-    handler = AsyncSocketModeHandler(app, reveal(settings.slack_app_token))
-    handler.client.wss_uri = address
-    connecting = asyncio.create_task(handler.connect_async())  # type: ignore[no-untyped-call]
+async def socket_mode(settings: Settings, slack: Slack, app: AsyncApp) -> AsyncIterator[Callable[[], bool]]:
+    """Gives a way to ask whether it is connected, or has only just lost its connection."""
+    handler = AsyncSocketModeHandler(app, reveal(settings.slack_app_token), ping_interval=REDIAL_SECONDS)
+    connected_at = time.monotonic()
+
+    async def watch() -> None:
+        nonlocal connected_at
+        while True:
+            await asyncio.sleep(REDIAL_SECONDS / 5)
+            if await handler.client.is_connected():
+                connected_at = time.monotonic()
+            else:
+                handler.client.wss_uri = None  # An address works once, and the SDK would dial it for ever.
+
+    tasks = []
     try:
-        yield
+        handler.client.wss_uri = await check_app_token(settings, slack.client(None))
+        tasks = [asyncio.create_task(each) for each in (handler.connect_async(), watch())]  # type: ignore[no-untyped-call]
+        yield lambda: time.monotonic() - connected_at < DISCONNECTED_TOO_LONG
     finally:
-        connecting.cancel()
+        for task in tasks:
+            task.cancel()
         await handler.close_async()  # type: ignore[no-untyped-call]
 
 
@@ -130,6 +148,7 @@ class _Authorize(AsyncAuthorize):
     async def __call__(
         self, *, context: AsyncBoltContext, team_id: str | None, **_others: Any
     ) -> AuthorizeResult | None:
+        PERSON.set(team_id)  # So that no workspace waits behind another's flood.
         org = await self._slack.database.survey(orgs.find, team_id or "")
         if not org or not (token := self._slack.token_of(org)):
             return None
@@ -146,8 +165,10 @@ class _Installations(AsyncInstallationStore):
         team_id, bot_user_id, token = installation.team_id, installation.bot_user_id, installation.bot_token
         if not (team_id and bot_user_id and token):
             raise BoltError("Install Simsar in one workspace, not in a whole organisation.")
+        if not self._slack.allows(team_id):
+            raise BoltError("This Simsar does not serve your workspace. Ask whoever runs it to add you.")
         database = self._slack.database
-        await database.survey(orgs.install, team_id, bot_user_id, self._slack.seal(token), database.clock())
+        await database.tidy(orgs.install, team_id, bot_user_id, self._slack.seal(token), database.clock())
 
 
 class _InstallStates(AsyncOAuthStateStore):
@@ -156,8 +177,8 @@ class _InstallStates(AsyncOAuthStateStore):
 
     async def async_issue(self, *_: Any, **__: Any) -> str:
         state = token_urlsafe()
-        await self._database.survey(orgs.keep_install_state, state, self._database.clock() + INSTALL_WITHIN)
+        await self._database.tidy(orgs.keep_install_state, state, self._database.clock() + INSTALL_WITHIN)
         return state
 
     async def async_consume(self, state: str) -> bool:
-        return await self._database.survey(orgs.use_install_state, state, self._database.clock())
+        return await self._database.tidy(orgs.use_install_state, state, self._database.clock())

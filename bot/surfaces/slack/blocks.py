@@ -1,5 +1,6 @@
 """Block Kit's pieces, each within Slack's limits. What they are given as `text` is made safe here."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's butt
 BUTTON_VALUE = 2000
 TABLE_CELL = 80
 DIVIDER: Json = {"type": "divider"}
+_UNESCAPED = re.compile("&(?!amp;|lt;|gt;)|[<>]")
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 
 class Message(NamedTuple):
@@ -75,8 +78,16 @@ def packed(blocks: Iterable[Json]) -> list[Message]:
 
 
 def message(blocks: list[Json]) -> Message:
-    # chat.update counts this text in bytes.
-    return Message(blocks, _text_of(blocks).encode()[:FALLBACK].decode(errors="ignore") or "…")
+    """An edit's text is counted in bytes, as Slack stores it."""
+    text = _text_of(blocks)[:FALLBACK]
+    while (excess := _stored_size(text) - FALLBACK) > 0:
+        text = text[: -max(1, excess // 30)]
+    return Message(blocks, text or "…")
+
+
+def _stored_size(text: str) -> int:
+    """Slack escapes what is not yet escaped, and spells out each emoji's name."""
+    return len(text.encode()) + 4 * len(_UNESCAPED.findall(text)) + 26 * len(_EMOJI.findall(text))
 
 
 def as_plain_text(refused: Message) -> Iterator[str]:

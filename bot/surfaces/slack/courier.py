@@ -2,32 +2,23 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from bot.agent.ports import Surface
-from bot.outbound.delivery import Patience, Receipt, Undeliverable
-from bot.surfaces.slack import blocks, home, messages
-from bot.surfaces.slack.api import Slack
+from bot.agent.ports import Surface, Unreachable
+from bot.outbound.delivery import Later, Patience, Receipt, Undeliverable
+from bot.surfaces.slack import blocks, history, home, messages
+from bot.surfaces.slack.api import INERT, Place, Slack
 from bot.surfaces.slack.blocks import Message
 from bot.surfaces.slack.text import safe
-from store.chat import outbox
+from store.chat import inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Address, Card, Home, Notice, PrivateNote, Reply, Status
+from store.chat.posts import Address, Card, ClearDrafts, Home, Notice, PrivateNote, Reply, Status
 from store.engine.db import Db
-from store.engine.tables import Json
 from store.firm import members
+from store.firm.members import Member
 from tools.kit.context import Policy
 
-CLOCK_SKEW = 300
-_INERT = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
-
-
-class Place(NamedTuple):
-    channel: str
-    thread_ts: str | None
-    is_private: bool = False
 
 
 @dataclass
@@ -45,7 +36,7 @@ class SlackCourier:
             case Card():
                 return await self._card(entry, address, post, in_doubt)
             case Notice():
-                return await self._post(entry, address, messages.notice(post), in_doubt)
+                return await self._notice(entry, address, post, in_doubt)
             case PrivateNote():
                 is_dm = address.channel == address.user
                 channel = await self.slack.dm(org_id, address.channel) if is_dm else address.channel
@@ -55,17 +46,22 @@ class SlackCourier:
                 with suppress(Undeliverable):  # Not every plan has statuses.
                     where = {"channel_id": address.channel, "thread_ts": address.thread_ts}
                     await self.slack.call(org_id, "agents.sessions.setStatus", **where, status=post.status)
+            case ClearDrafts():
+                await self._clear_drafts(entry, address, post)
             case Home():
                 await self._home(org_id, address.channel)
         return None
 
     async def _reply(self, entry: OutboxEntry, address: Address, post: Reply, in_doubt: bool) -> Receipt | None:
         parts = messages.reply(post, address.language)
-        if post.stream_ts and not entry.parts_sent:
+        if post.stream_ts and not parts:
+            await history.remove_draft(self.slack, entry.org_id, address.channel, post.stream_ts, post.status)
+        elif post.stream_ts and not entry.parts_sent:
             # However much of the draft arrived, an edit leaves the whole answer there, once.
             with suppress(Undeliverable):  # Slack, or Stop, may have ended it already.
-                await self.slack.call(entry.org_id, "chat.stopStream", channel=address.channel, ts=post.stream_ts)
-            if parts and await self._edit(entry, address.channel, post.stream_ts, parts[0]):
+                draft = {"channel": address.channel, "ts": post.stream_ts}
+                await self.slack.call(entry.org_id, "chat.stopStream", **draft, session_status=post.status)
+            if await self._edit(entry, address.channel, post.stream_ts, parts[0]):
                 await self._count_part(entry, parts)
         return await self._post(entry, address, parts, in_doubt)
 
@@ -77,25 +73,42 @@ class SlackCourier:
             return None if edited else await self._post(entry, address, parts[-1:], in_doubt)
         return await self._post(entry, address, parts, in_doubt, needs_blocks=approval.status == CardState.PENDING)
 
+    async def _notice(self, entry: OutboxEntry, address: Address, post: Notice, in_doubt: bool) -> Receipt | None:
+        """Nobody has just asked for it, so its reader may have left the firm since we last heard of them."""
+        member = await self.slack.database.run(entry.org_id, members.find, address.channel)
+        if not member or not member.is_current(self.slack.database.clock()):
+            member = await self._ask_slack_about(entry.org_id, address.channel)
+        if not member.is_staff or (post.is_for_a_manager and not member.is_manager):
+            raise Undeliverable("its reader may no longer see it")
+        return await self._post(entry, address, messages.notice(post), in_doubt)
+
+    async def _clear_drafts(self, entry: OutboxEntry, address: Address, post: ClearDrafts) -> None:
+        org_id, place = entry.org_id, Place(address.channel, address.thread_ts)
+        async for ts in history.empty_drafts(self.slack, entry, place, post.since.timestamp()):
+            if ts not in await self.slack.database.run(org_id, _drafts_in_use, entry.conversation_id or 0):
+                await history.remove_draft(self.slack, org_id, place.channel, ts, post.status)
+
     async def _home(self, org_id: int, user_id: str) -> None:
-        profile = await self.surface.identify(org_id, user_id, None)
+        member = await self._ask_slack_about(org_id, user_id)
+        view = await self.slack.database.run(org_id, home.view, member, self.policy)
+        await self.slack.call(org_id, "views.publish", user_id=user_id, view=view)
 
-        def draw(db: Db) -> Json:
-            return home.view(db, members.remember(db, user_id, profile, self.policy.timezone), self.policy)
-
-        await self.slack.call(
-            org_id, "views.publish", user_id=user_id, view=await self.slack.database.run(org_id, draw)
-        )
+    async def _ask_slack_about(self, org_id: int, user_id: str) -> Member:
+        try:
+            profile = await self.surface.identify(org_id, user_id, None)
+        except Unreachable as outage:
+            raise Later(str(outage)) from None
+        return await self.slack.database.run(org_id, members.remember, user_id, profile, self.policy.timezone)
 
     async def _post(
         self, entry: OutboxEntry, address: Address, parts: list[Message], in_doubt: bool, *, needs_blocks: bool = False
     ) -> Receipt | None:
         if entry.parts_sent >= len(parts):
             return None
-        place = await self._place(entry.org_id, address)
+        place = await self.slack.place(entry.org_id, address)
         for part in parts[entry.parts_sent :]:
             mark = f"{entry.key}:{entry.parts_sent}"
-            ts = await self._find(entry, place, mark) if in_doubt else None
+            ts = await history.find_post(self.slack, entry, place, mark) if in_doubt else None
             ts = ts or await self._post_part(entry.org_id, place, part, mark, needs_blocks)
             in_doubt = False
             await self._count_part(entry, parts)
@@ -105,7 +118,7 @@ class SlackCourier:
         async def post(**content: object) -> str:
             where = {"channel": place.channel, "thread_ts": place.thread_ts}
             metadata = {"event_type": "simsar_post", "event_payload": {"key": mark}}
-            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **_INERT, metadata=metadata)
+            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **INERT, metadata=metadata)
             return str(posted["ts"])
 
         for attempt in blocks.plainer(part):
@@ -142,28 +155,9 @@ class SlackCourier:
         else:
             entry.parts_sent += 1
 
-    async def _place(self, org_id: int, address: Address) -> Place:
-        if address.user and (
-            address.channel == address.user or await self.slack.outsiders_can_read(org_id, address.channel)
-        ):
-            return Place(await self.slack.dm(org_id, address.user), None, is_private=True)
-        return Place(address.channel, address.thread_ts)
 
-    async def _find(self, entry: OutboxEntry, place: Place, mark: str) -> str | None:
-        """Our own message from an attempt whose answer we never saw. If we may not look, a repeat beats a loss."""
-        query = {"channel": place.channel, "oldest": f"{entry.created_at.timestamp() - CLOCK_SKEW:.6f}", "limit": 200}
-        query |= {"include_all_metadata": True} | ({"ts": place.thread_ts} if place.thread_ts else {})
-        try:
-            found = await self.slack.call(
-                entry.org_id, "conversations.replies" if place.thread_ts else "conversations.history", **query
-            )
-        except Undeliverable:
-            return None
-        for each in found.get("messages", ()):
-            marks = [
-                each.get("metadata", {}).get("event_payload", {}).get("key"),
-                *(block.get("block_id") for block in each.get("blocks") or ()),
-            ]
-            if mark in marks:
-                return str(each["ts"])
-        return None
+def _drafts_in_use(db: Db, conversation_id: int) -> set[str | None]:
+    """Those that are being written, and those whose answer is waiting to replace them."""
+    being_written = inbox.drafts_in_use(db, conversation_id)
+    waiting = outbox.waiting_in(db, outbox.conversation_lane(conversation_id))
+    return {*being_written, *(post.stream_ts for post in waiting if isinstance(post, Reply))}

@@ -1,5 +1,6 @@
 """Forms. Each is a way to call one tool, and its fields are drawn from that tool's arguments."""
 
+import json
 from zoneinfo import ZoneInfo
 
 from bot.surfaces.slack.blocks import plain
@@ -30,6 +31,12 @@ def form(action: Action, tool: Tool, place: Json, zone: ZoneInfo, language: str)
         "private_metadata": to_json({"tool": tool.name, "arguments": fixed, "place": place}),
         "blocks": [_field(tool, name, action.arguments.get(name), zone, language) for name in action.asks],
     }
+
+
+def call_of(view: Json) -> tuple[str, Json]:
+    """The tool and the arguments of a form that has been sent."""
+    form = json.loads(view["private_metadata"])
+    return form["tool"], form["arguments"] | values(view)
 
 
 def values(view: Json) -> Json:

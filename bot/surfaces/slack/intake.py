@@ -1,20 +1,24 @@
-"""From what Slack sent to a row in the inbox. Each function is the one short transaction that an ack waits for."""
+"""From what Slack sent to rows. Each public function is the one short transaction that an ack waits for."""
 
+import json
 import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from bot.surfaces.slack import text
+from bot.surfaces.slack import buttons, forms, profiles, text
 from bot.surfaces.slack.api import SLACK
-from store.chat import conversations, inbox, outbox
+from store.chat import conversations, inbox, outbox, strays
 from store.chat.approvals import Approval
 from store.chat.events import Click, Command, File, Message
+from store.chat.inbox import Event
 from store.chat.posts import Address, Home, PrivateNote, Status
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
 from tools.language.phrases import _, say
 from tools.language.text import storable
+
+_OF_A_MESSAGE = ("type", "user", "team", "user_team", "channel", "ts", "thread_ts", "text", "files")
 
 
 class Press(NamedTuple):
@@ -27,6 +31,18 @@ class Press(NamedTuple):
     thread_ts: str | None = None
     confirmed: bool = False
 
+    @classmethod
+    def of(cls, body: Json) -> "Press":
+        user = body["user"]
+        if "actions" not in body:
+            place = json.loads(body["view"]["private_metadata"])["place"]
+            return cls(user["id"], user.get("team_id"), f"form:{body['view']['id']}", **place)
+        container, posted, action = body.get("container") or {}, body.get("message") or {}, body["actions"][0]
+        channel = (body.get("channel") or {}).get("id") or container.get("channel_id")
+        thread_ts = posted.get("thread_ts") or container.get("thread_ts") or container.get("message_ts")
+        key = f"press:{user['id']}:{action['action_id']}:{action.get('action_ts')}:{body.get('trigger_id')}"
+        return cls(user["id"], user.get("team_id"), key, channel, thread_ts if channel else None)
+
     def put(self, db: Db, conversation_id: int, what: Click | Command) -> None:
         if not inbox.has(db, self.key):
             what.team, what.home = self.team, not self.channel
@@ -34,85 +50,164 @@ class Press(NamedTuple):
             inbox.put(db, conversation_id, what, key=self.key, author=self.user, **where)
 
 
-def message(db: Db, event: Json, team_id: str, bot_user_id: str, *, is_shared: bool) -> None:
+def message(db: Db, body: Json) -> None:
+    event = body["event"]
     channel, ts, user, written = event["channel"], event["ts"], event["user"], event.get("text") or ""
-    thread_ts, author_team = event.get("thread_ts") or ts, event.get("user_team") or event.get("team")
-    if inbox.has(db, key := f"{channel}:{ts}"):
-        return
-    is_mention = event["type"] == "app_mention" or f"<@{bot_user_id}" in written
-    reply_in: tuple[str, str | None] = (channel, thread_ts)
-    if _is_dm(channel):
-        conversation_id = _in_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts)
-    elif not is_mention and not _continues(db, channel, thread_ts, user, written):
-        return
-    elif is_shared and (author_team in (None, team_id) or author_team.startswith("E")):
-        # Outsiders can read this channel, so the whole exchange moves to the DM. A Grid org's id may be a member's.
-        conversation_id, reply_in = conversations.in_dm(db, SLACK, user), (user, None)
-        moved = _("People outside the firm can read this channel, so I will answer you privately.")
-        tell_privately(db, user, channel, event.get("thread_ts"), moved)
+    thread_ts = event.get("thread_ts") or ts
+    thread = f"{channel}:{thread_ts}"
+    db.lock(thread)
+    if earlier := inbox.find(db, f"{channel}:{ts}"):
+        _add_files(db, earlier, body)
+    elif _is_dm(channel):
+        _put(db, _in_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts), body, channel, thread_ts)
+    elif event["type"] == "app_mention" or f"<@{body['bot_user_id']}" in written:
+        _to_us(db, body)
+        for stray in strays.take(db, thread, user):
+            if float(stray["ts"]) > float(ts):
+                message(db, body | {"event": stray})
+    elif thread_ts == ts or re.search("<[@!]", written):
+        return  # It is for somebody else.
+    elif _was_last_answered(db, channel, thread_ts, user):
+        _to_us(db, body)
+    elif not body.get("is_ext_shared_channel"):
+        strays.keep(db, thread, user, {name: event[name] for name in _OF_A_MESSAGE if name in event})
+
+
+def click(db: Db, body: Json) -> None:
+    action, posted = body["actions"][0], body.get("message") or {}
+    # Slack shows a private answer in a thread only if that thread exists.
+    press = Press.of(body)._replace(thread_ts=posted.get("thread_ts"))
+    card_id, _colon, token = action["value"].partition(":")
+    approval = db.get(Approval, _id(card_id))
+    if approval and (approval.token or "") == token:
+        press.put(db, approval.conversation_id, Click(approval=approval.id, approve=action["action_id"] == "approve"))
     else:
-        conversation_id = conversations.in_thread(db, SLACK, channel, thread_ts)
-    files = [file_of(each) for each in event.get("files") or ()]
-    what = Message(text=storable(text.typed(written, bot_user_id)), team=author_team, files=files)
-    at = datetime.fromtimestamp(float(ts), UTC)
-    where: Json = {"channel": reply_in[0], "thread_ts": reply_in[1]}
-    written_at = at if db.now - at < inbox.LATEST_DELIVERY else None
-    inbox.put(db, conversation_id, what, key=key, author=user, at=written_at, **where)
+        _tell_privately(db, press, _("That card is no longer on record, so nothing was changed."))
 
 
-def click(db: Db, press: Press, approval_id: int, *, approve: bool) -> None:
-    if approval := db.get(Approval, approval_id):
-        press.put(db, approval.conversation_id, Click(approval=approval_id, approve=approve))
-    else:
-        gone = _("That card is no longer on record, so nothing was changed.")
-        tell_privately(db, press.user, press.channel, press.thread_ts, gone)
+def button(db: Db, body: Json) -> None:
+    action = buttons.action_of(body["actions"][0])
+    _command(db, Press.of(body), Command(tool=action.tool, arguments=action.arguments, confirmed=action.is_decision))
 
 
-def command(db: Db, press: Press, tool: str, arguments: Json) -> None:
-    if not press.channel or not press.thread_ts:
-        conversation_id = conversations.in_dm(db, SLACK, press.user)
-    else:
-        channel = press.user if _is_dm(press.channel) else press.channel
-        conversation_id = conversations.in_thread(db, SLACK, channel, press.thread_ts)
-    press.put(db, conversation_id, Command(tool=tool, arguments=arguments, confirmed=press.confirmed))
+def form(db: Db, body: Json) -> None:
+    press, (tool, arguments) = Press.of(body), forms.call_of(body["view"])
+    _command(db, press, Command(tool=tool, arguments=arguments, confirmed=press.confirmed))
 
 
-def tell_privately(db: Db, user: str, channel: str | None, thread_ts: str | None, words: str) -> None:
-    member = members.find(db, user)
-    note = PrivateNote(text=say(words, member.language if member else "en"))
-    outbox.put(db, Address(SLACK, channel or user, thread_ts, user), note)
+def not_a_manager(db: Db, body: Json) -> None:
+    _tell_privately(db, Press.of(body), _("Only a manager can do that."))
 
 
-def stop(db: Db, event: Json) -> None:
+def rating(db: Db, body: Json) -> None:
+    verdict, _colon, event_id = body["actions"][0]["value"].partition(":")
+    inbox.rate(db, _id(event_id), body["user"]["id"], good=verdict == "good")
+
+
+def stop(db: Db, body: Json) -> None:
+    event = body["event"]
     channel, thread_ts = event["channel"], event["thread_ts"]
     if conversation_id := conversations.find(db, event["user"] if _is_dm(channel) else channel, thread_ts):
         inbox.stop(db, conversation_id)
         outbox.put(db, Address(SLACK, channel, thread_ts), Status(status="active"), conversation_id)
 
 
-def open_home(db: Db, user_id: str) -> None:
-    outbox.put(db, Address(SLACK, user_id, None, user_id), Home())
+def home_opened(db: Db, body: Json) -> None:
+    user = body["event"]["user"]
+    outbox.put(db, Address(SLACK, user, None, user), Home())
 
 
-def _is_dm(channel: str) -> bool:
-    return channel.startswith("D")
-
-
-def _in_dm_thread(db: Db, user: str, thread_ts: str, *, is_top_level: bool) -> int:
-    """A top-level message carries on the DM's conversation, and so does the thread that it starts."""
-    if is_top_level:
-        return conversations.attach(db, user, thread_ts, conversations.in_dm(db, SLACK, user))
-    return conversations.in_thread(db, SLACK, user, thread_ts)
-
-
-def _continues(db: Db, channel: str, thread_ts: str, user: str, written: str) -> bool:
-    """Whether the person we last answered is still talking to us, and not to a colleague."""
-    if re.search("<[@!]", written) or not (conversation_id := conversations.find(db, channel, thread_ts)):
-        return False
-    return inbox.last_speaker(db, conversation_id) == user
+def user_changed(db: Db, body: Json) -> None:
+    """It may be late, or cut down, so it is only a reason to ask Slack again. Drawing their Home tab does that."""
+    user = body["event"]["user"]
+    member = members.find(db, user["id"])
+    if member and member.account_type != profiles.account_type(user, db.org.team_id):
+        db.change(member, checked_at=db.now - members.PROFILE_TRUSTED)
+        outbox.put(db, Address.of(member), Home())
 
 
 def file_of(file: Json) -> File:
     name = storable(file.get("name") or "")[-200:]
     url = file.get("url_private_download") or file.get("url_private")
     return File(id=file.get("id"), name=name, size=file.get("size"), url=url)
+
+
+def _to_us(db: Db, body: Json) -> None:
+    event = body["event"]
+    channel, user, team = event["channel"], event["user"], _team_of(event)
+    could_be_ours = team in (None, body["team_id"]) or str(team).startswith("E")  # A Grid org's id may be a member's.
+    if body.get("is_ext_shared_channel") and could_be_ours:
+        moved = _("People outside the firm can read this channel, so I will answer you privately.")
+        _tell_privately(db, Press(user, team, "", channel, event.get("thread_ts")), moved)
+        _put(db, conversations.in_dm(db, SLACK, user), body, user, None)
+    else:
+        thread_ts = event.get("thread_ts") or event["ts"]
+        _put(db, conversations.in_thread(db, SLACK, channel, thread_ts), body, channel, thread_ts)
+
+
+def _put(db: Db, conversation_id: int, body: Json, channel: str, thread_ts: str | None, *, copy: str = "") -> None:
+    """The channel and thread are where it is to be answered."""
+    event = body["event"]
+    typed = storable(text.typed(event.get("text") or "", body["bot_user_id"]))
+    what = Message(text=typed, team=_team_of(event), files=[file_of(each) for each in event.get("files") or ()])
+    at = datetime.fromtimestamp(float(event["ts"]), UTC)
+    inbox.put(
+        db,
+        conversation_id,
+        what,
+        key=f"{event['channel']}:{event['ts']}{copy}",
+        author=event["user"],
+        channel=channel,
+        thread_ts=thread_ts,
+        at=at if db.now - at < inbox.LATEST_DELIVERY else None,
+    )
+
+
+def _add_files(db: Db, earlier: Event, body: Json) -> None:
+    """A mention comes twice, and the copy that comes first may lack its files. The other then takes its place."""
+    first = earlier.what
+    if not isinstance(first, Message) or first.files or first.superseded or not body["event"].get("files"):
+        return
+    inbox.revise(db, earlier, first.model_copy(update={"superseded": True}))
+    conversations.next_version(db, earlier.conversation_id)
+    _put(db, earlier.conversation_id, body, earlier.channel or "", earlier.thread_ts, copy=":files")
+
+
+def _command(db: Db, press: Press, command: Command) -> None:
+    if not press.channel or not press.thread_ts:
+        conversation_id = conversations.in_dm(db, SLACK, press.user)
+    else:
+        channel = press.user if _is_dm(press.channel) else press.channel
+        conversation_id = conversations.in_thread(db, SLACK, channel, press.thread_ts)
+    press.put(db, conversation_id, command)
+
+
+def _tell_privately(db: Db, to: Press, words: str) -> None:
+    member = members.find(db, to.user)
+    note = PrivateNote(text=say(words, member.language if member else "en"))
+    outbox.put(db, Address(SLACK, to.channel or to.user, to.thread_ts, to.user), note)
+
+
+def _in_dm_thread(db: Db, user: str, thread_ts: str, *, is_top_level: bool) -> int:
+    """A top-level message carries on the DM's conversation, and so does the thread that it starts."""
+    if is_top_level and not conversations.find(db, user, thread_ts):  # A reply to it may have come first.
+        return conversations.attach(db, user, thread_ts, conversations.in_dm(db, SLACK, user))
+    return conversations.in_thread(db, SLACK, user, thread_ts)
+
+
+def _was_last_answered(db: Db, channel: str, thread_ts: str, user: str) -> bool:
+    """Then they are still talking to us, and not to a colleague."""
+    conversation_id = conversations.find(db, channel, thread_ts)
+    return conversation_id is not None and inbox.last_speaker(db, conversation_id) == user
+
+
+def _is_dm(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+def _team_of(event: Json) -> str | None:
+    return event.get("user_team") or event.get("team")
+
+
+def _id(value: str) -> int:
+    return int(value) if value.isdecimal() and len(value) < 19 else 0

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from bot.app.telemetry import log, report
 from bot.outbound.delivery import Later, Undeliverable
-from bot.surfaces.slack import blocks
+from bot.surfaces.slack import blocks, history
 from bot.surfaces.slack.api import Slack
 from bot.surfaces.slack.text import safe, safe_markdown
+from store.chat import inbox
 from store.chat.inbox import Event
 from store.chat.posts import Address
-from store.engine.db import Db
 from store.engine.tables import Json
 from tools.kit.registry import discover
 from tools.language.phrases import _, in_english_or, say
@@ -23,6 +23,7 @@ class Draft:
         self._slack, self._event, self._address = slack, event, address
         self._steps: list[Json] = []
         self._unsent, self._room = "", blocks.FALLBACK
+        self._is_accounted_for = True
         self._news, self._over = asyncio.Event(), asyncio.Event()
         self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show(title))
 
@@ -42,12 +43,13 @@ class Draft:
         self._unsent += delta
         self._news.set()
 
-    async def settle(self) -> None:
+    async def settle(self) -> bool:
         """Nothing of the draft may land after the final status and answer have been queued."""
         self._over.set()
         self._news.set()
         if self._task:
             await self._task
+        return self._is_accounted_for
 
     async def _show(self, title: str) -> None:
         org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
@@ -73,15 +75,15 @@ class Draft:
         if not (self._steps or self._unsent.strip()):
             return
         # It starts without the answer's words, so that a crash before its ts is stored cannot show them twice.
-        read = self._task_update("read", _("Read your message"), "complete")
+        read = self._task_update("read", history.DRAFTS_FIRST_STEP, "complete")
         start = {
             "chunks": [read],  # Only a stream that starts with chunks takes more.
             "thread_ts": thread_ts,
             "recipient_user_id": user,
             "recipient_team_id": (await self._slack.org(org_id)).team_id,
         }
-        ts = (await self._slack.call(org_id, "chat.startStream", channel=channel, **start))["ts"]
-        await self._slack.database.run(org_id, Db.change, self._event, stream_ts=ts)
+        if not (ts := await self._start(start)):
+            return
         while True:
             is_last = self._over.is_set()
             self._news.clear()
@@ -93,6 +95,22 @@ class Draft:
                 await asyncio.wait_for(self._over.wait(), APPEND_EVERY)
             if not self._over.is_set():
                 await self._news.wait()
+
+    async def _start(self, arguments: Json) -> str | None:
+        org_id, channel = self._event.org_id, self._address.channel
+        try:
+            ts: str = (await self._slack.call(org_id, "chat.startStream", channel=channel, **arguments))["ts"]
+        except Later as later:
+            self._is_accounted_for = not later.in_doubt
+            raise
+        self._is_accounted_for = False
+        try:
+            self._is_accounted_for = await self._slack.database.run(org_id, inbox.keep_draft, self._event, ts)
+        finally:
+            if not self._is_accounted_for:  # No answer will ever replace it.
+                await history.remove_draft(self._slack, org_id, channel, ts)
+        self._event.stream_ts = ts if self._is_accounted_for else None
+        return self._event.stream_ts
 
     def _task_update(self, task_id: str, title: str, status: str) -> Json:
         return {"type": "task_update", "id": task_id, "title": say(title, self._address.language), "status": status}

@@ -48,9 +48,10 @@ def card(approval: Approval, language: str) -> list[Message]:
 
 
 def decision_buttons(approval: Approval, language: str) -> list[Json]:
+    card = f"{approval.id}:{approval.token}" if approval.token else approval.id
     return actions(
-        button(say(_("Approve"), language), "approve", approval.id, "primary"),
-        button(say(_("Reject"), language), "reject", approval.id, "danger"),
+        button(say(_("Approve"), language), "approve", card, "primary"),
+        button(say(_("Reject"), language), "reject", card, "danger"),
     )
 
 

@@ -18,7 +18,7 @@ from bot.work import ticks
 from store import sweeps
 from store.chat import approvals, conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
-from store.chat.events import Click, Command, File, Happening, Message, Note
+from store.chat.events import Click, Command, File, Happening, Message
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
 from store.chat.posts import Address, Card, Notice, PrivateNote, Reply
@@ -128,7 +128,8 @@ class Terminal:
                 if not sys.stdout.isatty():  # A program is reading.
                     for result in turn.direct_results:
                         console.as_json(result)
-            await ticks.send_reminders(self._database, self._rules.policy, TERMINAL)
+            for job in await self._database.survey(sweeps.reminder_jobs, self._database.clock(), TERMINAL):
+                await ticks.send_reminders(self._database, self._rules.policy, job)
             await self._delivery.deliver(self._org_id, outbox.conversation_lane(self._conversation_id))
             for via in self._delivery.couriers:
                 for lane in await self._database.survey(sweeps.lanes_outside_conversations, self._org_id, via):
@@ -139,6 +140,9 @@ class Terminal:
 
     async def fetch(self, org_id: int, file: File) -> Attachment:
         return Attachment(file.name, problem="Use simsar import, or simsar documents.")
+
+    async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
+        console.say(text)
 
     def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live:
         return _Steps(shows_errors=not quiet and self._agent.model.writes_prose and address.language == "en")
@@ -152,7 +156,7 @@ class Terminal:
                 console.say(post.text)
             case Notice():
                 drawing.draw(View.load(post.view), self._buttons)
-                await self._database.run(self._org_id, inbox.put, self._conversation_id, Note(news=post.news))
+                await self._database.run(self._org_id, inbox.put, self._conversation_id, post.note())
             case Card():
                 _card(await self._database.run(entry.org_id, Db.one, Approval, post.approval_id), address.language)
                 return Receipt(TERMINAL, str(entry.id))
@@ -190,8 +194,9 @@ class _Steps:
     def text(self, delta: str) -> None:
         """The answer is printed whole, when it leaves the outbox."""
 
-    async def settle(self) -> None:
+    async def settle(self) -> bool:
         """Nothing is left running."""
+        return True
 
 
 async def _lines() -> AsyncIterator[str]:

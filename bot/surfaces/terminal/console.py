@@ -4,10 +4,11 @@ import getpass
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
+from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 from tzlocal import get_localzone_name
@@ -68,6 +69,22 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         drawn.add_row(*(_inert(f"{cell:,}" if isinstance(cell, int) else str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(drawn)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """It shows only once the work has proved long, and makes way for what follows."""
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task = bar.add_task(title, total=1)
+
+    def advance(fraction: float) -> None:
+        bar.update(task, completed=fraction)
+        (bar.start if fraction < 1 else bar.stop)()
+
+    try:
+        yield advance
+    finally:
+        bar.stop()
 
 
 def tools(registry: Registry) -> None:

@@ -1,7 +1,7 @@
 """Databases as a release left them."""
 
 import json
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from sqlalchemy import MetaData, text
@@ -38,5 +38,4 @@ def tables_of(connection):
 
 def _typed(column, value):
     reader = _READERS.get(column.type.python_type) if isinstance(value, str) else None
-    value = reader(value) if reader else value
-    return value.replace(tzinfo=UTC) if isinstance(value, datetime) else value
+    return reader(value) if reader else value

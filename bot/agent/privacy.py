@@ -1,0 +1,61 @@
+"""Which of a shared thread's items a person's model may be sent.
+
+An item is private if it holds a customer's details or a manager's, or if the model wrote it having read some.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from bot.agent import items
+from store.chat.conversations import MANAGERS, Entry
+from store.firm.members import Member
+from tools.kit.registry import Registry
+
+_WITHHELD = items.data({"left_out": "An exchange that this person may not see."})
+
+
+def circle_of(member: Member | None) -> str:
+    """What a manager was shown stays with the managers, so that a demotion takes it away."""
+    return member.user_id if member and not member.is_manager else MANAGERS
+
+
+def hidden_from(reader: Member | None, entries: Sequence[Entry]) -> list[int]:
+    if reader and reader.is_manager:
+        return []
+    allowed = (None, reader.user_id) if reader else (None,)
+    return [entry.position for entry in entries if entry.private_to not in allowed]
+
+
+def without(hidden: Sequence[int], entries: Sequence[Entry], registry: Registry) -> list[Entry]:
+    """Still a transcript that a server accepts: each call has its output, and no item lacks its reasoning."""
+    if not hidden:
+        return list(entries)
+    secret = set(hidden)
+    shown: list[Entry] = []
+    for turn in _turns(entries):
+        shown += turn if secret.isdisjoint(each.position for each in turn) else _public_part(turn, secret, registry)
+    return shown
+
+
+def _turns(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    turn: list[Entry] = []
+    for entry in entries:
+        if turn and items.begins_turn(entry.item):
+            yield turn
+            turn = []
+        turn.append(entry)
+    yield turn
+
+
+def _public_part(turn: list[Entry], secret: set[int], registry: Registry) -> list[Entry]:
+    """Its reads of what anyone may see, such as a search. The message too, if those were all that it asked for."""
+    first = turn[0]
+    calls = [each for each in turn if each.item.get("type") == items.CALL]
+    outputs = {each.item["call_id"]: each for each in turn if each.item.get("type") == items.OUTPUT}
+    reads = []
+    for call in calls:
+        tool, output = registry.get(call.item["name"]), outputs.get(call.item["call_id"])
+        if tool and not tool.is_a_write and output and output.position not in secret:
+            reads += [call._replace(item=items.plain(call.item) or {}), output]
+    if first.position in secret or len(reads) < 2 * len(calls):
+        first = Entry.of(first.position, first.event_id, _WITHHELD)
+    return [first, *reads]

@@ -1,0 +1,74 @@
+"""Reading back what is in Slack, to learn what became of a call whose answer we never saw."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import timedelta
+
+from bot.outbound.delivery import Later, Undeliverable
+from bot.surfaces.slack.api import Place, Slack
+from store.chat.outbox import OutboxEntry
+from store.engine.db import Db
+from store.engine.tables import Json
+from tools.language.phrases import LANGUAGES, _, say
+
+CLOCK_SKEW = 60
+# A distributed app may read 15 messages a minute. Past this, a repeat is better than more delay.
+WAIT_TO_LOOK = timedelta(minutes=10)
+DRAFTS_FIRST_STEP = _("Read your message")
+_EMPTY = ("", *(say(DRAFTS_FIRST_STEP, language) for language in LANGUAGES))
+
+
+async def find_post(slack: Slack, entry: OutboxEntry, place: Place, mark: str) -> str | None:
+    try:
+        async for message in _since(slack, entry, place, entry.created_at.timestamp()):
+            if mark in _marks(message):
+                return str(message["ts"])
+    except Undeliverable:
+        pass  # If we may not look, a repeat beats a loss.
+    except Later as later:
+        if not later.wait or slack.database.clock() - entry.created_at < WAIT_TO_LOOK:
+            raise
+    return None
+
+
+async def empty_drafts(slack: Slack, entry: OutboxEntry, place: Place, since: float) -> AsyncIterator[str]:
+    """Ours alone. A post has a mark, and a draft that became an answer has words."""
+    bot_user_id = (await slack.org(entry.org_id)).bot_user_id
+    async for message in _since(slack, entry, place, since):
+        is_empty = message.get("streaming_state") == "in_progress" or message.get("text", "").strip() in _EMPTY
+        if message.get("user") == bot_user_id and is_empty and not message.get("metadata"):
+            yield message["ts"]
+
+
+async def remove_draft(slack: Slack, org_id: int, channel: str, ts: str, status: str = "processing") -> None:
+    with suppress(Undeliverable):  # Slack may have ended it already.
+        await slack.call(org_id, "chat.stopStream", channel=channel, ts=ts, session_status=status)
+    with suppress(Undeliverable):
+        await slack.call(org_id, "chat.delete", channel=channel, ts=ts)
+
+
+async def _since(slack: Slack, entry: OutboxEntry, place: Place, since: float) -> AsyncIterator[Json]:
+    """Page by page. The place that was reached is stored, since the next page may have to wait a minute."""
+    method = "conversations.replies" if place.thread_ts else "conversations.history"
+    query = {
+        "channel": place.channel,
+        "oldest": f"{since - CLOCK_SKEW:.6f}",
+        "limit": 200,
+        "include_all_metadata": True,
+    }
+    if place.thread_ts:
+        query["ts"] = place.thread_ts
+    while True:
+        page = await slack.call(entry.org_id, method, **query, cursor=entry.lookup_cursor)
+        for message in page.get("messages", ()):
+            yield message
+        cursor = (page.get("response_metadata") or {}).get("next_cursor") or None
+        if cursor != entry.lookup_cursor:
+            await slack.database.run(entry.org_id, Db.change, entry, expecting="attempts", lookup_cursor=cursor)
+        if not cursor:
+            return
+
+
+def _marks(message: Json) -> list[str | None]:
+    in_metadata = (message.get("metadata") or {}).get("event_payload", {}).get("key")
+    return [in_metadata, *(block.get("block_id") for block in message.get("blocks") or ())]

@@ -1,0 +1,39 @@
+"""Which conversations hold which customers' details, so that erasing a customer can find them."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped
+
+from store.brokerage.customers import Customer
+from store.engine.db import Db, columns
+from store.engine.tables import Owned, within_org
+
+
+class Mention(Owned):
+    __tablename__ = "mentions"
+    __table_args__ = (
+        within_org("customer_id", "customers", cascades=True),
+        within_org("conversation_id", "conversations", cascades=True),
+        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "conversation_id"),
+    )
+
+    customer_id: Mapped[int]
+    conversation_id: Mapped[int]
+
+
+def add(db: Db, conversation_id: int, customer_ids: Collection[int]) -> None:
+    if not customer_ids:
+        return
+    known = columns(Mention, Mention.customer_id).where(Mention.conversation_id == conversation_id)
+    new = columns(Customer, Customer.id).where(Customer.id.in_(customer_ids), Customer.id.not_in(known))
+    db.insert(
+        Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in db.execute(new).scalars())
+    )
+
+
+def conversations_about(db: Db, customer: Customer) -> set[int]:
+    return set(
+        db.execute(columns(Mention, Mention.conversation_id).where(Mention.customer_id == customer.id)).scalars()
+    )

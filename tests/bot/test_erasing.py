@@ -1,0 +1,64 @@
+"""Erasing a customer takes all that is theirs, and nothing that is anybody else's."""
+
+from pathlib import Path
+
+from store.brokerage.reminders import Reminder
+from store.chat.conversations import Conversation
+from store.firm.audit import AuditEntry
+from tests.fakes.model import call
+from tests.firm import HALA, KARIM, MONA
+from tests.world import booking
+
+THEIRS = ("Laila Hamdy", "1001112223", "100 111 2223", "١٠٠١١١٢٢٢٣", "laila@", "afraid of lifts")
+
+
+def titles(world):
+    return {each.title for each in world.rows(Conversation)}
+
+
+def test_all_that_is_linked_goes_however_it_was_typed(configured, world):
+    mona = world.desk(MONA)
+    world.press(
+        MONA, world.thread().say("first try", call("create_customer", name="L", phone="0100 111 2223")), "Reject"
+    )
+    world.thread().say("رقمها ٠١٠٠١١١٢٢٢٣", "Noted.")
+    new = call("create_customer", name="Laila Hamdy", phone="01001112223", email="laila@example.com")
+    world.thread().approve("add her", new, "Added.")
+    world.thread().approve("note it", call("update_customer", customer="ليلى", note="afraid of lifts"), "Noted.")
+    world.thread().approve("book it", booking(customer="Laila"), "Booked.")
+    world.thread(HALA).say("who is booked?", call("list_viewings"), "One.")
+    mona("set_reminder", text="ring Laila Hamdy", day="friday", time="10:00")
+    mona("update_property", property="S1001", status="sold")
+    world.wait("2027-01-05 16:00")
+    world.thread().say("hello", "Hi.")
+    records = len(world.rows(AuditEntry))
+
+    declined = configured("erase", "customer", "Laila", "--org", "T1")
+    assert (declined.code, "Laila Hamdy" in world.everything()) == (1, True)
+    assert all(each in declined.out for each in ("What will go", "note it", "who is booked?"))
+
+    assert configured("erase", "customer", "Laila", "--org", "T1", "--yes").code == 0
+    left = world.everything()
+    if file := world.database.file:
+        left += b"".join(each.read_bytes() for each in Path(file).parent.iterdir()).decode(errors="ignore")
+    assert [each for each in THEIRS if each in left] == []
+    assert (titles(world), len(world.rows(AuditEntry))) == ({"hello"}, records)
+
+
+def test_others_who_share_the_name_keep_their_conversations_and_records(configured, world):
+    mona, karim = world.desk(MONA), world.desk(KARIM)
+    gone = mona("create_customer", name="Ali Hassan", phone="01001112223")["id"]
+    mona("create_customer", name="Ali Hassan Omar", phone="01001112224")
+    mona("set_reminder", text="ring Ali Hassan Omar", day="friday", time="10:00")
+    world.thread().approve("book Ali Hassan Omar", booking(customer="Ali Hassan Omar"), "Booked.")
+    world.thread(KARIM).say("Ali Hassan the plumber is late", "Noted.")
+    karim("set_reminder", text="pay Ali Hassan", day="friday", time="10:00")
+    before = titles(world), len(world.rows(Reminder))
+
+    out = configured("erase", "customer", str(gone), "--org", "T1", "--yes").out
+    assert (titles(world), len(world.rows(Reminder))) == before
+    assert "Kept, as the name" in out
+    assert mona("get_customer", customer="Ali Hassan Omar")["viewings"]
+    assert [each.facts["Customer"] for each in world.rows(AuditEntry) if each.tool == "create_viewing"] == [
+        "Ali Hassan Omar, +201001112224"
+    ]

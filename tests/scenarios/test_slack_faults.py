@@ -1,0 +1,215 @@
+"""Slack, or something in front of it, at its worst: each message is still answered, once."""
+
+from urllib.parse import quote
+
+import pytest
+from sqlalchemy import delete, text
+
+from bot.surfaces.slack import app, downloads
+from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval
+from store.chat.conversations import Conversation
+from tests.fakes import slack_events
+from tests.fakes.loopback import eventually
+from tests.fakes.model import call
+from tests.fakes.slack import APP_TOKEN, Page, Person
+from tests.firm import HALA, KARIM, MONA
+from tests.world import booking
+
+pytestmark = pytest.mark.only_on("sqlite")
+on_both = pytest.mark.only_on("sqlite", "postgresql")
+
+SHEET = "ref,price\nN1,EGP 900000"
+PAGES = [
+    *(Page(status, is_done) for status in (200, 403, 404, 408) for is_done in (False, True)),
+    Page(200, True, "{oops", "application/json"),
+    Page(200, True, "[1]", "application/json"),
+    Page(200, True, "ok", "text/plain"),
+    Page(403, False, '{"error": "Forbidden"}', "application/json"),
+]
+
+
+def left_in(thread):
+    return [each.shown.splitlines()[0] if each.shown else "" for each in thread.messages]
+
+
+@on_both
+def test_a_button_means_its_own_card_after_an_older_database_is_put_back(world):
+    old = world.thread().say("book it", booking("S1001"))
+    with world.database.engine.begin() as connection:
+        connection.execute(delete(Conversation))
+        rewind = "DELETE FROM sqlite_sequence" if world.database.file else "ALTER SEQUENCE approvals_id_seq RESTART"
+        connection.execute(text(rewind))
+    world.thread().say("book another", booking("S1002"))
+    assert [each.id for each in world.rows(Approval)] == [1]
+    [note] = world.press(MONA, old, "Approve")
+    assert ("no longer on record" in note.shown, world.rows(Viewing)) == (True, [])
+
+
+@pytest.mark.parametrize("method", ["chat.postMessage", "chat.update", "chat.startStream"])
+@pytest.mark.parametrize("page", PAGES, ids=str)
+def test_a_page_in_place_of_slacks_answer_loses_and_doubles_nothing(world, method, page):
+    if method == "chat.postMessage":
+        world.slack.fail("chat.startStream", "not_allowed")
+    world.slack.fail(method, page)
+    thread = world.thread()
+    thread.say("hello", "Hi.")
+    world.wait(minutes=1)
+    assert left_in(thread) == ["Hi."]
+
+
+@on_both
+def test_a_newcomer_is_answered_after_a_long_outage(world):
+    world.slack.people["UNEW"] = newcomer = Person("UNEW", "New Comer")
+    thread = world.thread(newcomer)
+    world.settle()
+    world.slack.is_down = True
+    thread.say("hello", "Hi.")
+    for _ in range(8):
+        world.wait(seconds=20)
+    world.slack.is_down = False
+    world.wait(minutes=1)
+    assert left_in(thread) == ["Hi."]
+
+
+def test_a_file_is_read_after_an_outage(world):
+    world.dm(HALA).say("hello", "Hi.")
+    world.slack.is_down = True
+    world.dm(HALA).upload("stock.csv", SHEET)
+    world.slack.is_down = False
+    assert world.wait(minutes=1)[-1].is_an_open_card
+
+
+@on_both
+@pytest.mark.parametrize("channel", ["C1", MONA.dm])
+def test_a_reply_that_arrives_before_its_root_is_answered(world, channel):
+    thread = world.thread(channel=channel)
+    root = thread.saying("first", "One.")
+    thread.ts = root["event"]["ts"]
+    reply, aside = thread.saying("second", "Two."), thread.saying("not for the bot", by=KARIM)
+    world.send(reply, *([aside] if channel == "C1" else []))
+    world.send(root)
+    assert sorted(thread.answers) == ["One.", "Two."]
+
+
+def test_what_colleagues_say_to_each_other_is_not_kept_for_long(world):
+    world.send(slack_events.event(slack_events.message(KARIM, "gossip", "C1", "2.0", "1.0")))
+    world.clock.move(hours=2)
+    world.stop()
+    world.settle()
+    eventually(lambda: "gossip" not in world.everything())
+
+
+def test_no_file_is_passed_over_in_silence(world):
+    files = [world.slack.upload(f"{n}.md", b"Some words.") for n in range(11)] + [world.slack.upload("plan.dwg", b"x")]
+    thread = world.dm(HALA)
+    thread.say("", subtype="file_share", files=files)
+    told = next(each.shown for each in thread.messages if not each.is_an_open_card)
+    assert sum(each.is_an_open_card for each in thread.messages) == 10
+    assert ("10.md was not read" in told, "plan[.]dwg is not" in told) == (True, True)
+
+
+@on_both
+@pytest.mark.parametrize("first_copy", ["waiting", "thinking", "answered"])
+def test_files_are_read_though_the_mention_comes_first_without_them(world, first_copy):
+    thread = world.thread(HALA)
+    whole = thread.saying("load this", "Which file?", files=[world.slack.upload("stock.csv", SHEET.encode())])
+    bare = slack_events.event({**whole["event"], "type": "app_mention", "files": None})
+    gate = world.slack.hold("users.info") if first_copy == "waiting" else world.model.hold()
+    world.clock.move(minutes=2)
+    world.deliver(bare)
+    eventually(lambda: gate.arrived)
+    if first_copy == "answered":
+        gate.open()
+        world.settle()
+    world.deliver(whole)
+    gate.open()
+    world.send(whole, bare)
+    assert left_in(thread) == ["Which file?"] * (first_copy == "answered") + ["Import listings"]
+
+
+def test_a_download_follows_slacks_own_redirects_and_no_others(world):
+    def moved(to):
+        return f"{world.slack.origin}/moved?to={quote(to)}"
+
+    file = world.slack.upload("stock.csv", SHEET.encode())
+    addresses = (moved(moved(file["url_private"])), moved(f"{world.model.url}/x"), moved(moved(moved(moved("/")))))
+    shown = [world.dm(HALA).say("", files=[file | {"url_private": each}]).shown for each in addresses]
+    assert ["Import listings" in shown[0], *("not stored in Slack" in each for each in shown[1:])] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("url", "takes_token"),
+    [
+        ("https://files-origin.slack.com/a", True),
+        ("http://files.slack.com/a", False),
+        ("https://notslack.com/a", False),
+        ("https://files.slack.com.example/a", False),
+    ],
+)
+def test_which_hosts_are_slacks(url, takes_token):
+    assert downloads.is_on(downloads.TOKEN_HOSTS, url) is takes_token
+
+
+def test_reading_a_file_shows_a_status(world):
+    thread = world.thread(HALA)
+    thread.upload("stock.csv", SHEET)
+    assert (thread.statuses[0], thread.statuses[-1]) == ("processing", "suspended")
+
+
+def test_ending_a_draft_leaves_the_thread_waiting_for_its_card(world):
+    gate, thread = world.slack.hold("chat.stopStream"), world.thread()
+    world.deliver(thread.saying("book it", ["On it.", booking()]))
+    eventually(lambda: gate.arrived and "suspended" in thread.statuses)
+    gate.open()
+    world.settle()
+    assert world.slack.session_statuses["C1", thread.ts] == "suspended"
+
+
+def test_an_edit_is_measured_as_slack_stores_it(world):
+    thread = world.thread()
+    thread.say("go on", "R&D & " * 600)
+    assert (len(thread.messages), thread.answers[0].count("R&D")) == (1, 600)
+
+
+def test_a_post_in_doubt_is_found_though_history_comes_15_messages_a_minute(world):
+    thread = world.thread()
+    for number in range(20):
+        thread.say(f"say {number}", f"{number}.")
+    world.slack.is_distributed = True
+    world.slack.fail("chat.startStream", "not_allowed")
+    world.slack.fail("chat.postMessage", "drop_after")
+    thread.say("hello", "Hi.")
+    for _ in range(4):
+        world.wait(seconds=40)
+    assert thread.answers.count("Hi.") == 1
+
+
+def test_a_draft_that_a_crash_left_empty_is_cleared(world):
+    thread = world.thread()
+    world.dm().say("warm up", "Warm.")
+    for step in range(1, 9):
+        world.fuse.blow_after(step)
+        world.survive(thread.saying(f"step {step}", call("search_properties"), f"Done {step}."))
+        world.wait(minutes=1)
+    assert left_in(thread) == [f"Done {step}." for step in range(1, 9)]
+
+
+def test_socket_mode_dials_a_new_address_and_is_unhealthy_until_it_is_back(world, monkeypatch):
+    monkeypatch.setattr(app, "REDIAL_SECONDS", 0.25)
+    monkeypatch.setattr(app, "DISCONNECTED_TOO_LONG", 0.3)
+    world.settings["slack_app_token"] = APP_TOKEN
+    world.settle()
+    world.slack.fail("socket", *["refused"] * 4)
+    world.background.run(world.slack.sockets[0].close())
+    eventually(lambda: world.get("/healthz")[0] == 503, timeout=20)
+    eventually(lambda: world.get("/healthz")[0] == 200, timeout=20)
+    assert world.thread().say("hello", "Hi.").shown.startswith("Hi.")
+
+
+def test_an_invitation_has_crlf_and_asks_for_an_answer(world):
+    world.thread().approve("book it", booking(), "Booked.")
+    [calendar] = (part for part in world.mailbox.received[0].walk() if part.get_content_type() == "text/calendar")
+    raw = calendar.get_payload(decode=True)
+    assert raw.count(b"\n") == raw.count(b"\r\n") > 10
+    assert b"RSVP=TRUE" in raw.replace(b"\r\n ", b"")
