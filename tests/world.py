@@ -6,7 +6,6 @@ import json
 import time
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
-from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
 from sqlalchemy import exists, select
@@ -245,10 +244,11 @@ class World:
         return self.background.run(fetch(f"{self.bot.url}{path}"))
 
     def install(self, team):
-        _, page, headers = self.get("/slack/install")
-        state = parse_qs(urlsplit(page.split('href="http')[1].split('"')[0].replace("&amp;", "&")).query)["state"][0]
-        cookie = {"Cookie": headers["Set-Cookie"].split(";")[0]}
-        return self.get(f"/slack/oauth_redirect?code=code-for-{team}&state={state}", headers=cookie)[0]
+        async def visit():
+            async with aiohttp.ClientSession() as browser:
+                return await slack_events.install(browser, f"http://127.0.0.1:{self.bot.service.port}", team)
+
+        return self.background.run(visit())
 
 
 class Thread:

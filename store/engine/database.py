@@ -68,7 +68,7 @@ class Database:
         except Newer as error:
             raise Unusable("The database was written by a newer Simsar: upgrade this one.") from error
         self._sessions = sessionmaker(self.engine, expire_on_commit=False, autoflush=False)
-        self._workers = FairPool(WORK_THREADS, WORK_THREADS // 2, "db")
+        self._workers = FairPool(WORK_THREADS, WORK_THREADS // 2, "db", rests=True)
         # Slack's ack waits for these alone, never behind a queue of turns.
         door_threads = 1 if self.file else WORK_THREADS
         self.door = FairPool(door_threads, door_threads, "db-ack")
@@ -112,10 +112,10 @@ class Database:
         """Run `work` in a thread, in a transaction of its own."""
 
         def transact() -> T:
+            self.door.give_way(org_id, GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
             with self.transaction(org_id) as db:
                 return work(db, *args, **kwargs)
 
-        await self.door.give_way(org_id, GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
         return await self._workers.run(org_id, transact)
 
     async def receive(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:

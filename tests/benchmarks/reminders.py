@@ -5,13 +5,12 @@ import tempfile
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
-from bot.work import ticks
+from store import sweeps
 from store.brokerage.reminders import Reminder
 from store.engine.database import Database
 from store.firm import members
 from tests.benchmarks.report import interleaved, row, table
 from tests.firm import MONA, Desk
-from tools.kit.context import Policy
 
 COUNTS = (100, 100_000)
 
@@ -25,7 +24,7 @@ def main():
             with database.transaction(Desk(database, MONA).org_id) as db:
                 same = {"kind": "follow_up", "surface": "slack", "member_id": members.find(db, MONA.id).id}
                 db.insert(Reminder, *(same | {"due_at": db.now + timedelta(1, minutes=n)} for n in range(count)))
-            return lambda: loop.run(ticks.send_reminders(database, Policy(), "slack"))
+            return lambda: loop.run(database.survey(sweeps.reminder_jobs, database.clock(), "slack"))
 
         table("Future reminders", "A tick")
         for count, seconds in zip(COUNTS, interleaved(*map(tick_beside, COUNTS)), strict=True):

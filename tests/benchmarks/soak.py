@@ -1,4 +1,4 @@
-"""make soak: two real processes on PostgreSQL take bookings while they are killed, frozen and cut off."""
+"""make soak: two real processes on PostgreSQL take bookings while they are killed, frozen, cut off and lied to."""
 
 import argparse
 import asyncio
@@ -9,16 +9,23 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from random import Random
 
+from sqlalchemy import update
+
 from store.brokerage.viewings import Viewing
+from store.chat.conversations import Item
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
 from tests.benchmarks.report import row, table
 from tests.benchmarks.stage import AGENTS, Stage
 from tests.fakes import slack_events
+from tests.fakes.slack import Page
 from tests.firm import HALA, Desk
 from tests.world import booking
 
-TALKERS, FREEZE_SECONDS, ANSWER = 40, 20, "That is settled."
+TALKERS, FREEZE_SECONDS, OUTAGE_SECONDS, ANSWER = 40, 20, 25, "That is settled."
+POISONED_ONE_IN = 50
+POISONS = ('{"role": "user", "content": "\\ud83d"}', "{cut", '{"type": "function_call"}')
+POSTING = ("chat.postMessage", "chat.update", "chat.startStream", "chat.stopStream")
 
 
 class Soak:
@@ -28,6 +35,7 @@ class Soak:
         self.plan = ["Approve"] * bookings + ["Reject", None] * (bookings // 20)
         self.chance.shuffle(self.plan)
         self.mentions, self.wanted, self.waits, self.done, self.killed, self.lost = [], set(), [], 0, 0, 0
+        self.pages = self.poisoned = 0
 
     async def run(self):
         self.stage.model.seconds = 0.2
@@ -49,13 +57,25 @@ class Soak:
         stage, ref = self.stage, f"S{1001 + number % 360}"
         day = datetime.now(UTC).date() + timedelta(3 + number // TALKERS)
         stage.model.on(f"booking {number}", booking(ref, "Laila", str(day), "12:00"), ANSWER)
-        self.mentions.append(mention := stage.mention(person, f"booking {number}"))
+        thread = None if number % POISONED_ONE_IN else await self.poisoned_thread(number, person)
+        self.mentions.append(mention := stage.mention(person, f"booking {number}", thread_ts=thread))
         card = await self.exchange([mention, mention], mention, "Book viewing")
         if label == "Approve":
             self.wanted.add((ref, day))
         if label:
             presses = [slack_events.press(person, card, card.buttons[card.labels.index(label)]) for _ in range(2)]
             await self.exchange(presses, mention, ANSWER)
+
+    async def poisoned_thread(self, number, person):
+        """One whose stored answer has been spoilt."""
+        greeting = f"Hello, caller {number}."
+        self.stage.model.on(f"greeting {number}", greeting)
+        mention = self.stage.mention(person, f"greeting {number}")
+        await self.exchange([mention, mention], mention, greeting)
+        spoil = update(Item).where(Item.body.contains(greeting)).values(body=self.chance.choice(POISONS))
+        with self.stage.database.engine.begin() as connection:
+            self.poisoned += connection.execute(spoil).rowcount
+        return mention["event"]["ts"]
 
     async def exchange(self, copies, mention, awaited):
         """One copy to each replica, again until one is acked."""
@@ -73,6 +93,14 @@ class Soak:
             victim = self.chance.choice(self.stage.servers)
             self.killed += 1
             await asyncio.sleep(self.chance.uniform(0.1, 1))
+            for method in POSTING:
+                page = Page(self.chance.choice((200, 403, 404, 408)), is_done=self.chance.random() < 0.5)
+                self.stage.slack.fail(method, page)
+                self.pages += 1
+            if kill == self.kills // 2:
+                self.stage.slack.is_down = True
+                await asyncio.sleep(OUTAGE_SECONDS)
+                self.stage.slack.is_down = False
             if kill == self.kills // 3:
                 victim.process.send_signal(signal.SIGSTOP)
                 await asyncio.sleep(FREEZE_SECONDS)
@@ -95,6 +123,8 @@ class Soak:
             "Approved but not written": len(self.wanted - made.keys()),
             "Written twice": made.total() - len(made),
             "Written without approval": len(made.keys() - self.wanted),
+            "Posted twice": sum(max(0, count - 1) for count in posts),
+            "Empty drafts left behind": sum(not (each.blocks or each.is_deleted) for each in stage.slack.messages),
             "Left in the inbox or outbox": sum(
                 not each.outcome for queue in (Event, OutboxEntry) for each in desk.rows(queue)
             ),
@@ -103,8 +133,8 @@ class Soak:
         return faults, {
             "Viewings": made.total(),
             "Cards and replies": sum(posts),
-            "Of which repeats": sum(max(0, count - 1) for count in posts),
-            "Empty drafts left behind": sum(each.is_streaming for each in stage.slack.messages),
+            "HTML replies": self.pages,
+            "Poisoned items": self.poisoned,
             "Longest wait from ack to post": f"{max(self.waits):.0f} s",
         }
 
@@ -118,7 +148,10 @@ def main():
         soak, began = Soak(stage, options.bookings, options.kills), time.monotonic()
         stage.run(soak.run())
         faults, counts = soak.findings()
-    table(f"{soak.killed} kills, a freeze and a database restart in {time.monotonic() - began:.0f} s", "Count")
+    table(
+        f"{soak.killed} kills, a freeze, a Slack outage and a database restart in {time.monotonic() - began:.0f} s",
+        "Count",
+    )
     for finding in (faults | counts).items():
         row(*finding)
     sys.exit(any(faults.values()))

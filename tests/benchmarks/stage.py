@@ -25,7 +25,7 @@ AGENTS = [Person(f"U{number}", f"Agent {number}") for number in range(1000)]
 class Stage(ExitStack):
     """One process on SQLite, or several on PostgreSQL."""
 
-    def __init__(self, replicas=1):
+    def __init__(self, replicas=1, **settings):
         super().__init__()
         folder = self.enter_context(tempfile.TemporaryDirectory())
         self.cluster = self.enter_context(postgres.cluster()) if replicas > 1 else None
@@ -35,7 +35,9 @@ class Stage(ExitStack):
         self.background = self.enter_context(closing(Background()))
         self.slack, self.model = FakeSlack(self.background, [*PEOPLE, *AGENTS]), FakeModel(self.background)
         self.model.keeps_requests = False
-        settings = settings_for(self.slack, self.model) | {"simsar_database_url": url, "simsar_daily_tokens": 10**12}
+        settings |= settings_for(self.slack, self.model) | {"simsar_database_url": url, "simsar_daily_tokens": 10**12}
+        if "slack_client_id" in settings:
+            del settings["slack_bot_token"]
         self.servers = [self.enter_context(closing(Server(folder, **settings))).ready() for _ in range(replicas)]
         self._threads, self._seen = defaultdict(list), 0
 
@@ -48,7 +50,8 @@ class Stage(ExitStack):
         return self.background.run(with_http(), timeout=3600)
 
     def mention(self, person, text, **others):
-        return slack_events.event(slack_events.message(person, f"<@{BOT}> {text}", "C1", self.slack.new_ts(), **others))
+        message = slack_events.message(person, f"<@{BOT}> {text}", "C1", self.slack.new_ts(), **others)
+        return slack_events.event(message, person.team)
 
     async def send(self, payload, replica=0):
         """Gives the seconds until its ack, or None."""
@@ -61,12 +64,13 @@ class Stage(ExitStack):
         for message in self.slack.messages[self._seen :]:
             self._threads[message.thread_ts].append(message)
         self._seen = len(self.slack.messages)
-        return [each for each in self._threads[mention["event"]["ts"]] if each.blocks and words in each.text]
+        thread = self._threads[mention["event"].get("thread_ts") or mention["event"]["ts"]]
+        return [each for each in thread if each.blocks and words in each.text and not each.is_deleted]
 
-    async def post(self, mention, words, within=300):
+    async def post(self, mention, words, within=300, pause=0.1):
         async with asyncio.timeout(within):
             while not (found := self.posts(mention, words)):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(pause)
         return found[0]
 
     def peak_megabytes(self):

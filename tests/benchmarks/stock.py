@@ -1,6 +1,5 @@
 """Import and search as the stock grows, beside bare csv and hand-written SQL."""
 
-import asyncio
 import csv
 import multiprocessing
 import sqlite3
@@ -12,8 +11,7 @@ from pathlib import Path
 
 from store.engine.database import Database
 from tests.benchmarks.report import interleaved, ms, row, table
-from tests.benchmarks.stage import Stage, peak_megabytes
-from tests.fakes import slack_events
+from tests.benchmarks.stage import peak_megabytes
 from tests.firm import HALA, Desk
 from tools.firm import sample
 
@@ -38,11 +36,6 @@ def main():
                 *(count, f"{imported:.2f} s", f"{floor:.2f} s", f"{imported / floor:.1f}", f"{memory} MB"),
                 *(ms(searched), ms(by_hand), f"{searched / by_hand:.1f}"),
             )
-
-    table("Listings dropped into Slack", "Preview", "Approve", "Slowest ack meanwhile", "Server's memory")
-    with Stage() as stage:
-        preview, applied, acks = stage.run(import_in_slack(stage, sample.listings_csv(100_000).replace(b"\nS", b"\nN")))
-        row(100_000, f"{preview:.1f} s", f"{applied:.1f} s", ms(max(acks)), f"{stage.peak_megabytes()} MB")
 
 
 def import_sheet(sheet, file):
@@ -84,24 +77,3 @@ def search(file):
 
         assert by_tool() == by_hand()
         return interleaved(by_tool, by_hand)
-
-
-async def import_in_slack(stage, sheet):
-    acks = []
-
-    async def keep_talking():
-        while True:
-            acks.append(await stage.send(stage.mention(HALA, "hello")))
-            await asyncio.sleep(0.1)
-
-    stage.model.on("hello", "Hi.")
-    talking, began = asyncio.create_task(keep_talking()), time.monotonic()
-    await stage.send(upload := stage.mention(HALA, "", files=[stage.slack.upload("stock.csv", sheet)]))
-    card = await stage.post(upload, "100,000 new")
-    previewed = time.monotonic()
-    await stage.send(slack_events.press(HALA, card, card.buttons[0]))
-    await stage.post(upload, "Done")
-    applied = time.monotonic()
-    await asyncio.sleep(1)
-    talking.cancel()
-    return previewed - began, applied - previewed, acks

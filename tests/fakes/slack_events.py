@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from secrets import token_hex
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import aiohttp
 from slack_sdk.signature import SignatureVerifier
@@ -47,6 +47,16 @@ def submission(person, form, entered):
         for block in form["blocks"]
     }
     return {"type": "view_submission", "view": form | {"state": {"values": values}}, **_who(person, person.team)}
+
+
+async def install(browser, url, team):
+    """An admin's way through OAuth. Gives the last page's status."""
+    async with browser.get(f"{url}/slack/install") as first:
+        link = "http" + (await first.text()).split('href="http')[1].split('"')[0].replace("&amp;", "&")
+        cookie = {"Cookie": first.headers["Set-Cookie"].split(";")[0]}
+    [state] = parse_qs(urlsplit(link).query)["state"]
+    async with browser.get(f"{url}/slack/oauth_redirect?code=code-for-{team}&state={state}", headers=cookie) as last:
+        return last.status
 
 
 async def over_http(session, url, payload, retry=0, secret=SIGNING_SECRET):
