@@ -117,7 +117,8 @@ class World:
         self.background.close()
         self.database.close()
         telemetry.configure()
-        assert self.slack.violations + self.model.violations == []
+        violations = self.slack.violations + self.model.violations
+        assert not violations, violations
 
     def desk(self, person=HALA):
         return Desk(self.database, person, Settings(_env_file=None, **self.settings).policy)
@@ -244,11 +245,11 @@ class World:
         return self.background.run(fetch(f"{self.bot.url}{path}"))
 
     def install(self, team):
-        async def visit():
+        async def visit(url):
             async with aiohttp.ClientSession() as browser:
-                return await slack_events.install(browser, f"http://127.0.0.1:{self.bot.service.port}", team)
+                return await slack_events.install(browser, url, team)
 
-        return self.background.run(visit())
+        return self.background.run(visit(self.bot.url))
 
 
 class Thread:

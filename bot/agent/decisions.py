@@ -96,9 +96,10 @@ def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json) -> Non
 
 
 def _resume_or_close(db: Db, turn: Turn, approval: Approval) -> None:
-    """The model resumes when all the cards of a batch are decided."""
+    """The model resumes when all the cards of a batch are decided, if whoever asked is still there to be answered."""
     is_waiting = any(each.batch == approval.batch for each in turn.pending)
-    if is_waiting and (turn.uses_model or approval.status == CardState.CHANGED):
+    has_left = not (turn.requester and turn.requester.is_staff)
+    if has_left or (is_waiting and (turn.uses_model or approval.status == CardState.CHANGED)):
         closing.finish(db, turn, "decided")
     elif not turn.uses_model or usage.tokens_today(db) >= turn.rules.daily_tokens:
         closing.report_results(db, turn)

@@ -84,8 +84,9 @@ def test_a_demoted_manager_keeps_their_viewing_but_not_its_customer(world):
 
 
 def test_a_card_of_someone_who_has_left_does_nothing(world):
-    card = world.thread().say("book it", booking(), "It was not booked.")
+    card = world.thread().say("book it", booking())
     world.change_flags(MONA, "deleted")
     world.clock.move(minutes=2)
     world.press(HALA, card, "Approve")
     assert "could not be done" in card.shown
+    assert (world.rows("viewings"), len(world.model.requests)) == ([], 1)
