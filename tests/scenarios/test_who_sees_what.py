@@ -2,6 +2,7 @@
 
 import pytest
 
+from store.brokerage.viewings import Viewing
 from tests.fakes import slack_events
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA
@@ -89,4 +90,4 @@ def test_a_card_of_someone_who_has_left_does_nothing(world):
     world.clock.move(minutes=2)
     world.press(HALA, card, "Approve")
     assert "could not be done" in card.shown
-    assert (world.rows("viewings"), len(world.model.requests)) == ([], 1)
+    assert (world.rows(Viewing), len(world.model.requests)) == ([], 1)
