@@ -118,17 +118,21 @@ class Soak:
         stage, desk = self.stage, Desk(self.stage.database, HALA)
         made = Counter((each.listing.ref, each.starts_at.date()) for each in desk.rows(Viewing))
         posts = [len(stage.posts(each, words)) for each in self.mentions for words in ("Book viewing", ANSWER)]
+        public = [each for each in stage.slack.messages if not (each.is_deleted or each.only_for)]
+        # A spoilt answer leaves its reasoning alone, which the server refuses. Simsar then goes on without that turn.
+        spoilt = sum("reasoning item" in each for each in stage.model.violations)
+        refused = len(stage.slack.violations + stage.model.violations) - min(spoilt, self.poisoned)
         faults = {
             "Lost messages or clicks": self.lost,
             "Approved but not written": len(self.wanted - made.keys()),
             "Written twice": made.total() - len(made),
             "Written without approval": len(made.keys() - self.wanted),
             "Posted twice": sum(max(0, count - 1) for count in posts),
-            "Empty drafts left behind": sum(not (each.blocks or each.is_deleted) for each in stage.slack.messages),
+            "Empty drafts left behind": sum(not each.blocks for each in public),
             "Left in the inbox or outbox": sum(
                 not each.outcome for queue in (Event, OutboxEntry) for each in desk.rows(queue)
             ),
-            "Requests that the fakes refused": len(stage.slack.violations + stage.model.violations),
+            "Requests that the fakes refused, apart from poisoned ones": refused,
         }
         return faults, {
             "Viewings": made.total(),
