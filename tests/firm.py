@@ -5,9 +5,11 @@ import io
 import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from store.brokerage import documents
+from store.chat.posts import Address
 from store.engine.db import rows
 from store.firm import members, orgs
 from store.firm.members import Profile
@@ -18,6 +20,7 @@ from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import discover
 from tools.kit.results import Proposal, Refusal
 
+CASES = Path(__file__).parent / "sheets"
 CAIRO = ZoneInfo("Africa/Cairo")
 
 HALA = Person("UHALA", "Hala Samir", flags=("is_admin",))
@@ -56,8 +59,9 @@ class Clock:
 class Desk:
     """One person's tools. A write is approved by them at once; a refusal is a result."""
 
-    def __init__(self, database, person, policy=None, registry=None):
+    def __init__(self, database, person, policy=None, registry=None, channel=None):
         self.database, self.person = database, person
+        self.address = channel and Address("slack", channel, "1.0", person.id)
         self.policy, self.registry = policy or Policy(), registry or discover()
         with database.across_orgs() as across:
             self.org_id = orgs.ensure(across, person.team).id
@@ -84,6 +88,10 @@ class Desk:
     def load(self, content, name="stock.csv", **options):
         return self("import_listings", file=self.upload(name, content), **options)
 
+    def load_case(self, name, **options):
+        """One of the invented sheets in `tests/sheets`."""
+        return self.load((CASES / name).read_bytes(), name, **options)
+
     def rows(self, table):
         with self.database.transaction(self.org_id) as db:
             return list(db.all(rows(table).order_by(table.id)))
@@ -91,7 +99,10 @@ class Desk:
     def _run(self, name, arguments, *, approved):
         try:
             with self.database.transaction(self.org_id) as db:
-                caller, consent = Caller(self.person.id, self.policy), Consent() if approved else None
+                caller, consent = (
+                    Caller(self.person.id, self.policy, address=self.address),
+                    Consent() if approved else None,
+                )
                 return invoke(db, caller, self.registry.find(name), arguments, consent)
         except Refusal as refusal:
             return refusal
@@ -102,7 +113,7 @@ def furnish(database):
     hala, mona, _karim, rita, ramy = (Desk(database, person) for person in (HALA, MONA, KARIM, RITA, RAMY))
     done = [
         hala("update_settings", currency="EGP"),
-        hala.load(sample.listings_csv()),
+        *(hala.load(content, name) for name, content in sample.sheets().items()),
         hala("add_document", file=hala.upload("handbook.md", sample.HANDBOOK)),
         *(mona("create_customer", **customer) for customer in sample.CUSTOMERS),
         rita.load(RIVAL_STOCK),

@@ -51,7 +51,8 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
         turn.keep_for_the_reply(call["name"], outcome)
     result = capped(outcome.as_json(), turn)
     known = turn.rules.registry.get(call["name"])
-    is_private = bool(db.customers_shown) or not known or known.is_a_write or known.for_managers
+    is_private = bool(db.customers_shown) or db.has_shown_secrets
+    is_private |= not known or known.is_a_write or known.for_managers
     turn.append(items.output(call["call_id"], result), private=is_private or "error" in result)
     return result
 

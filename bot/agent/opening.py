@@ -120,13 +120,16 @@ def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
 
 
 def _offer_file(db: Db, turn: Turn, file: Attachment, text: str) -> None:
-    """A file needs no model: its kind says which tool is meant, and "city=Cairo" beside it is a default."""
+    """A file needs no model: its kind says which tool is meant, and "city=Cairo" beside it is an option."""
     tool = turn.rules.registry.reader_of(file.name)
     assert tool
     arguments: Json = {} if file.problem else {"file": documents.keep_upload(db, file.name, file.content)}
-    defaults = [f"{field}={quoted or bare}" for field, quoted, bare in _DEFAULT.findall(text)]
-    if defaults and "set" in tool.parameters.model_fields:
-        arguments["set"] = defaults
+    takes = tool.parameters.model_fields.keys() - {"file", "set", "map"}
+    for name, quoted, bare in _DEFAULT.findall(text):
+        if name in takes:
+            arguments[name] = quoted or bare
+        elif "set" in tool.parameters.model_fields:
+            arguments.setdefault("set", []).append(f"{name}={quoted or bare}")
     call = items.call(tool.name, arguments)
     turn.append(call)
     if file.problem:

@@ -57,6 +57,7 @@ class Service:
         settings = self.settings
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self.close)
+            await asyncio.to_thread(wiring.catch_up, self.database, settings.policy)
             if settings.slack_bot_token:
                 await self.slack.introduce()
             self.database.waker = self.dispatcher

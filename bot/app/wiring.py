@@ -10,8 +10,12 @@ from platformdirs import user_cache_path
 from bot.agent.ports import Model, Rules
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Courier
+from store.chat.posts import Address
 from store.engine.database import Database, Unusable
+from store.firm import members, orgs
+from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import discover
+from tools.stock import rereading
 
 
 def rules(settings: Settings) -> Rules:
@@ -92,3 +96,13 @@ def mail_couriers(settings: Settings) -> dict[str, Courier]:
     from bot.outbound.mail import Mailer
 
     return {"mail": Mailer(reveal(settings.simsar_smtp_url), settings.simsar_mail_from or "")}
+
+
+def catch_up(database: Database, policy: Policy) -> None:
+    """The part of an upgrade that needs the tools. It is done before anything is shown to anyone."""
+    with database.across_orgs() as across:
+        behind = [org.id for org in orgs.every(across) if org.has_unread_stock]
+    for org_id in behind:
+        with database.transaction(org_id) as db:
+            anyone = members.every(db)[0]
+            rereading.catch_up(ToolContext(db, anyone, db.now, policy, Address.of(anyone), lambda _fraction: None))

@@ -28,9 +28,7 @@ def chat(team_id: str | None, *, is_sample: bool) -> None:
     with session.opened(team_id, sample=is_sample) as opened:
         if is_sample:
             fill_with_sample(opened.database, opened.org_id, TERMINAL)
-            console.say(
-                f"An invented brokerage in Alexandria and Cairo, with {sample.SIZE} listings. /help lists the tools."
-            )
+            console.say("An invented brokerage in Alexandria and Cairo, with compounds too. /help lists the tools.")
         if opened.settings.model_kind == "embedded":
             console.say("Ask in English or Arabic, as in: apartments in Alexandria under 3 million")
         elif opened.settings.model_kind == "none":
@@ -45,7 +43,7 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
             return
         writes: list[tuple[str, Json]] = [
             ("update_settings", {"timezone": "Africa/Cairo", "currency": "EGP"}),
-            ("import_listings", {"file": documents.keep_upload(db, "sample.csv", sample.listings_csv())}),
+            *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
             ("add_document", {"file": documents.keep_upload(db, "handbook.md", sample.HANDBOOK.encode())}),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
         ]

@@ -8,9 +8,9 @@ from bot.cli import session
 from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
 from store.engine.tables import Json
+from tools.imports.importer import KINDS
 from tools.language.phrases import plural
-from tools.listings.results import Imported
-from tools.listings.sheet import export as exporting
+from tools.stock.sheet import export as exporting
 
 
 def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, *, yes: bool) -> None:
@@ -28,14 +28,16 @@ def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, 
 def import_file(path: Path, options: Json, team_id: str | None, *, yes: bool) -> None:
     with session.opened(team_id, create=True) as opened, console.progress_bar("Reading") as progress:
         done = _succeeded(opened.call_with_file("import_listings", path, options, yes=yes, progress=progress))
-    console.say(Imported(**done).view().text)
+    kind = next(name for name in KINDS if name in done)
+    things = f"{done[kind]:,} {kind.removesuffix('s') if done[kind] == 1 else kind}"
+    console.say(f"Imported {things}: {done['new']:,} new, {done['changed']:,} changed. {done.get('note', '')}".strip())
 
 
-def export(path: Path, team_id: str | None) -> None:
+def export(path: Path, team_id: str | None, *, with_secrets: bool) -> None:
     unfinished = path.with_name(f".unfinished-{path.name}")  # A failure must not spoil an earlier export.
     with session.opened(team_id) as opened, opened.database.transaction(opened.org_id) as db:
         try:
-            count = exporting.write(db, unfinished)
+            count = exporting.write(db, unfinished, with_secrets=with_secrets)
             unfinished.replace(path)
         except OSError as error:
             raise SetupError(f"{path} cannot be written: {error.strerror}.") from None
@@ -44,16 +46,16 @@ def export(path: Path, team_id: str | None) -> None:
     console.say(f"Wrote {plural('{n} listing', '{n} listings', count)} to {path}.")
 
 
-def documents(paths: list[Path], remove: str | None, team_id: str | None, *, yes: bool) -> None:
+def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for_managers: bool, yes: bool) -> None:
     with session.opened(team_id) as opened:
         if remove:
             _succeeded(opened.call("remove_document", {"name": remove}, yes=yes))
         for path in paths:
-            _succeeded(opened.call_with_file("add_document", path, {}, yes=yes))
+            _succeeded(opened.call_with_file("add_document", path, {"for_managers": for_managers or None}, yes=yes))
         with opened.database.transaction(opened.org_id) as db:
-            console.table(
-                ("Document", "Added"), [(each.name, f"{each.added_at:%Y-%m-%d}") for each in stored_documents.every(db)]
-            )
+            stored = stored_documents.every(db)
+            rows = [(each.name, f"{each.added_at:%Y-%m-%d}", "managers" * each.for_managers) for each in stored]
+            console.table(("Document", "Added", "Only for"), rows)
 
 
 def _succeeded(result: Json) -> Json:

@@ -59,7 +59,7 @@ def chat(
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, xls or JSON.")],
+    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, xls, JSON or a portal's XML.")],
     set_: Annotated[
         list[str] | None, Option("--set", metavar="FIELD=VALUE", help="A value for where the file is silent.")
     ] = None,
@@ -67,21 +67,28 @@ def import_file(
         list[str] | None, Option("--map", metavar="FIELD=COLUMN", help="The column that holds a field.")
     ] = None,
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
+    source: Annotated[str | None, Option(metavar="NAME", help="Whose sheet it is. Ids are unique within one.")] = None,
+    withdraw: Annotated[bool, Option("--withdraw", help="Take off the market what it no longer lists.")] = False,
     org: Org = None,
     yes: Yes = False,
 ) -> None:
     """Preview a sheet of listings, ask, and import it."""
     from bot.cli import data
 
-    data.import_file(file, {"set": set_, "map": map_, "sheet": sheet}, org, yes=yes)
+    options = {"set": set_, "map": map_, "sheet": sheet, "source": source, "withdraw": withdraw}
+    data.import_file(file, options, org, yes=yes)
 
 
 @app.command()
-def export(file: Annotated[Path, Argument(help="Ending in .csv or .xlsx.")], org: Org = None) -> None:
+def export(
+    file: Annotated[Path, Argument(help="Ending in .csv or .xlsx.")],
+    private: Annotated[bool, Option("--private", help="With owners, net prices and all else that is private.")] = False,
+    org: Org = None,
+) -> None:
     """Write the listings to a sheet that imports back the same."""
     from bot.cli import data
 
-    data.export(file, org)
+    data.export(file, org, with_secrets=private)
 
 
 @app.command()
@@ -104,13 +111,14 @@ def tool(
 def documents(
     files: Annotated[list[Path] | None, Argument(help="PDF, docx, Markdown or text files to add or replace.")] = None,
     remove: Annotated[str | None, Option(metavar="NAME", help="A document to remove.")] = None,
+    managers: Annotated[bool, Option("--managers", help="Only managers may read these files.")] = False,
     org: Org = None,
     yes: Yes = False,
 ) -> None:
     """List, add, replace or remove the firm's documents."""
     from bot.cli import data
 
-    data.documents(files or [], remove, org, yes=yes)
+    data.documents(files or [], remove, org, for_managers=managers, yes=yes)
 
 
 @app.command()

@@ -86,6 +86,7 @@ def opened(
 ) -> Iterator[Session]:
     settings = config.load()
     with log_to_file(settings), wiring.database(settings, sample=sample) as database:
+        wiring.catch_up(database, settings.policy)
         org_id = _org(database, team_id, create=create)
         policy = replace(settings.policy, can_mail=False) if sample else settings.policy  # Its customers are invented.
         with database.transaction(org_id) as db:

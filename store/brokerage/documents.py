@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import Index, UniqueConstraint, column, func, literal_column, table, text
-from sqlalchemy.orm import Mapped, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.engine.db import Db, rows
 from store.engine.tables import Owned, referable, within_org
@@ -26,6 +26,7 @@ class Document(Owned):
 
     name: Mapped[str]
     added_at: Mapped[datetime]
+    for_managers: Mapped[bool] = mapped_column(server_default="0")
 
 
 class Passage(Owned):
@@ -51,7 +52,7 @@ def named(db: Db, name: str) -> Document | None:
     return next((document for document in every(db) if document.name.casefold() == name.casefold()), None)
 
 
-def search(db: Db, terms: Sequence[str], limit: int) -> Sequence[Passage]:
+def search(db: Db, terms: Sequence[str], limit: int, within: Sequence[Document]) -> Sequence[Passage]:
     """The passages that best match any of the terms, which are letters and digits only."""
     if db.is_postgres:
         simple = literal_column("'simple'", type_=Passage.terms.type)
@@ -60,6 +61,7 @@ def search(db: Db, terms: Sequence[str], limit: int) -> Sequence[Passage]:
     else:
         match = text("passages_fts MATCH :terms").bindparams(terms=" OR ".join(f'"{term}"' for term in terms))
         found = rows(Passage).join(_FTS, _FTS.c.rowid == Passage.id).where(match).order_by(_FTS.c.rank)
+    found = found.where(Passage.document_id.in_([document.id for document in within]))
     return db.all(found.order_by(Passage.id).limit(limit))
 
 

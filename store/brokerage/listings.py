@@ -1,17 +1,20 @@
-"""Searching and counting listings."""
+"""Listings."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import Index, UniqueConstraint, bindparam, func, or_
+from sqlalchemy import Index, UniqueConstraint, bindparam, func, or_, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.engine.db import Condition, Db, columns, rows
-from store.engine.tables import Owned, from_mills, referable, to_mills
+from store.engine.db import Db, columns, rows
+from store.engine.tables import Owned, from_mills, referable, within_org
+
+# For the listing's holder and the managers alone.
+PRIVATE = ("unit_number", "owner_name", "owner_phone", "net_mills", "private_notes", "private_json")
+READY = 0  # The delivery year of what is already built.
+_HAS_ANOTHER_REF = text("code <> ref")
 
 
 class Listing(Owned):
@@ -22,8 +25,11 @@ class Listing(Owned):
         Index(
             "ix_properties_search",
             *("org_id", "status", "purpose", "currency", "period", "price_mills"),
-            *("city", "district", "type", "bedrooms"),
+            *("city", "district", "type", "bedrooms", "compound", "finishing", "floor"),
+            *("down_mills", "monthly_mills", "years", "delivery_year", "developer", "source", "holder_id"),
         ),
+        Index(None, "org_id", "code", sqlite_where=_HAS_ANOTHER_REF, postgresql_where=_HAS_ANOTHER_REF),
+        within_org("holder_id", "members", cascades=False),
     )
     audited = True
 
@@ -47,9 +53,49 @@ class Listing(Owned):
     url: Mapped[str | None]
     photo: Mapped[str | None]
     listed: Mapped[str | None]  # An ISO date.
-    extra_json: Mapped[str | None]
+    extra_json: Mapped[str | None]  # A sheet's own columns, as they were written.
 
-    words: Mapped[str]  # Its text, folded for search.
+    source: Mapped[str | None]  # The sheet or feed that it came from. None if a person added it.
+    code: Mapped[str | None]  # Its id there, which is its ref too unless another source had that first.
+    compound: Mapped[str | None]
+    developer: Mapped[str | None]
+    phase: Mapped[str | None]
+    sale_type: Mapped[str | None]  # primary or resale.
+    finishing: Mapped[str | None]
+    furnished: Mapped[bool | None]
+    floor: Mapped[int | None]
+    land_size: Mapped[float | None]
+    garden_size: Mapped[float | None]
+    delivery: Mapped[str | None]  # As exact as it was given: "ready", "2028" or "Q4 2028".
+    more_photos: Mapped[str | None]  # One address to a line.
+
+    down_payment: Mapped[str | None]  # A share of the price, "10%", or an amount, "600000". So is maintenance.
+    years: Mapped[float | None]
+    every: Mapped[str | None]
+    instalment_mills: Mapped[int | None]
+    plan_price_mills: Mapped[int | None]  # Where paying in instalments costs more than the price.
+    maintenance: Mapped[str | None]
+    paid_mills: Mapped[int | None]
+    premium_mills: Mapped[int | None]
+    remaining_mills: Mapped[int | None]
+
+    holder: Mapped[str | None]  # A sheet may name an agent who is not a member.
+    holder_id: Mapped[int | None]
+    unit_number: Mapped[str | None]
+    owner_name: Mapped[str | None]
+    owner_phone: Mapped[str | None]
+    net_mills: Mapped[int | None]
+    private_notes: Mapped[str | None]
+    private_json: Mapped[str | None]  # Those of a sheet's own columns that are personal.
+
+    # Worked out from the above, for searching.
+    words: Mapped[str]
+    down_mills: Mapped[int | None]
+    monthly_mills: Mapped[int | None]
+    delivery_year: Mapped[int | None]
+
+    added_in: Mapped[int | None]  # The org's revision, as is the next: by these an import is undone.
+    changed_in: Mapped[int | None]
     revision: Mapped[int]  # The org's revision when it came on the market, or its price last fell.
     was_mills: Mapped[int | None]  # The price before that fall.
     status_by_person: Mapped[bool] = mapped_column(server_default="0")  # Then no file puts it back on the market.
@@ -63,16 +109,6 @@ class Listing(Owned):
         return json.loads(self.extra_json) if self.extra_json else {}
 
 
-_PER_M2 = Listing.price_mills / Listing.size
-ORDERS: dict[str, Any] = {
-    "price_asc": Listing.price_mills.asc(),
-    "price_desc": Listing.price_mills.desc(),
-    "size_asc": Listing.size.asc(),
-    "size_desc": Listing.size.desc(),
-    "price_per_m2_asc": _PER_M2.asc(),
-    "price_per_m2_desc": _PER_M2.desc(),
-    "newest": Listing.listed.desc(),
-}
 _BY_REF = rows(Listing).where(Listing.ref == bindparam("ref"))
 _BY_REF_IN_ANY_CASE = rows(Listing).where(func.lower(Listing.ref) == func.lower(bindparam("ref")))
 
@@ -87,59 +123,6 @@ class Market(NamedTuple):
     @property
     def key(self) -> str:
         return ":".join(self)
-
-
-@dataclass(frozen=True)
-class Criteria:
-    """Bounds are inclusive, and a listing that lacks a value fails any bound on it."""
-
-    status: str | None = "available"
-    places: tuple[tuple[str, ...], ...] = ()  # The city or district is in each of these groups of names.
-    words: tuple[str, ...] = ()
-    in_address: tuple[str, ...] = ()
-    type: str | None = None
-    min_price: Decimal | None = None
-    max_price: Decimal | None = None
-    bedrooms: int | None = None
-    min_bedrooms: int | None = None
-    max_bedrooms: int | None = None
-    min_bathrooms: float | None = None
-    min_size: float | None = None
-    max_size: float | None = None
-    new_in_revision: int | None = None
-
-    def conditions(self, markets: Sequence[Market]) -> Iterator[Condition]:
-        yield Listing.status == self.status if self.status else Listing.status != "removed"
-        if len(markets) == 1:
-            yield Listing.purpose == markets[0].purpose
-            yield Listing.currency == markets[0].currency
-            yield Listing.period == markets[0].period
-        elif markets:
-            yield (Listing.purpose + ":" + Listing.currency + ":" + Listing.period).in_(m.key for m in markets)
-        for names in self.places:
-            yield or_(Listing.city.in_(names), Listing.district.in_(names))
-        for word in self.words:
-            yield Listing.words.contains(word, autoescape=True)
-        for name in self.in_address:  # The address is the first line of `words`.
-            yield Listing.words.like(f"%{re.sub('[%_/]', '_', name)}%\n%", escape="/")
-        lowest, highest = (None if price is None else to_mills(price) for price in (self.min_price, self.max_price))
-        for compare, value in (
-            (Listing.type.__eq__, self.type),
-            (Listing.price_mills.__ge__, lowest or None),
-            (Listing.price_mills.__le__, highest),
-            (Listing.bedrooms.__eq__, self.bedrooms),
-            (Listing.bedrooms.__ge__, self.min_bedrooms or None),
-            (Listing.bedrooms.__le__, self.max_bedrooms),
-            (Listing.bathrooms.__ge__, self.min_bathrooms),
-            (Listing.size.__ge__, self.min_size),
-            (Listing.size.__le__, self.max_size),
-        ):
-            if value is not None:
-                yield compare(value)
-        if self.new_in_revision is not None:
-            yield Listing.revision == self.new_in_revision
-            is_new = Listing.was_mills.is_(None)
-            yield is_new if highest is None else or_(is_new, Listing.was_mills > highest)
 
 
 def markets(db: Db) -> list[Market]:
@@ -158,31 +141,27 @@ def refs_starting(db: Db, prefix: str) -> Sequence[str]:
     return db.execute(columns(Listing, Listing.ref).where(Listing.ref.startswith(prefix))).scalars().all()
 
 
-def any_mentions(db: Db, folded: str) -> bool:
-    mentioning = columns(Listing, Listing.id).where(Listing.words.contains(folded, autoescape=True))
-    return db.execute(mentioning.limit(1)).first() is not None
+def with_code(db: Db, code: str) -> Sequence[Listing]:
+    """Those that had to be given another ref."""
+    return db.all(rows(Listing).where(_HAS_ANOTHER_REF, Listing.code == code, Listing.status != "removed"))
 
 
-def count(db: Db, criteria: Criteria, *within: Market) -> int:
-    return int(db.execute(columns(Listing, func.count()).where(*criteria.conditions(within))).scalar_one())
+def names_in(db: Db, column: str) -> list[str]:
+    """Each compound, developer, source or holder that a listing has."""
+    wanted = getattr(Listing, column)
+    return list(db.execute(columns(Listing, wanted).where(wanted.is_not(None)).distinct().order_by(wanted)).scalars())
 
 
-def page(db: Db, criteria: Criteria, within: Sequence[Market], sort: str, offset: int, limit: int) -> Sequence[Listing]:
-    order = [ORDERS[sort].nulls_last(), Listing.id.desc() if sort == "newest" else Listing.id]
-    if len(within) > 1 and sort.startswith("price"):
-        order[:0] = [Listing.purpose.desc(), Listing.currency, Listing.period]
-    return db.all(rows(Listing).where(*criteria.conditions(within)).order_by(*order).offset(offset).limit(limit))
-
-
-def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any]:
-    """(group, price in mills, size) for every match."""
-    query = columns(Listing, getattr(Listing, by), Listing.price_mills, Listing.size)
-    return db.execute(query.where(*criteria.conditions([market]))).all()
+def lies_within(db: Db, inner: Sequence[str], outer: Sequence[str]) -> bool:
+    """Whether some listing says so."""
+    in_a_city = or_(Listing.district.in_(inner), Listing.compound.in_(inner)) & Listing.city.in_(outer)
+    in_a_district = Listing.compound.in_(inner) & Listing.district.in_(outer)
+    return db.execute(columns(Listing, Listing.id).where(in_a_city | in_a_district).limit(1)).first() is not None
 
 
 def news(db: Db, revision: int) -> Sequence[Any]:
-    """What a write brought or made cheaper: (city, district, type, bedrooms, *market, price before, lowest price)."""
-    kind = (Listing.city, Listing.district, Listing.type, Listing.bedrooms)
+    """What a write brought or made cheaper: (city, district, compound, type, bedrooms, *market, was, lowest)."""
+    kind = (Listing.city, Listing.district, Listing.compound, Listing.type, Listing.bedrooms)
     group = (*kind, Listing.purpose, Listing.currency, Listing.period, Listing.was_mills)
     query = columns(Listing, *group, func.min(Listing.price_mills))
     return db.execute(query.where(Listing.revision == revision, Listing.status == "available").group_by(*group)).all()

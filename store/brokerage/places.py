@@ -7,7 +7,7 @@ from sqlalchemy import Index, UniqueConstraint, bindparam, or_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.listings import Listing
-from store.engine.db import Db, columns, rows
+from store.engine.db import Db, columns, in_batches, rows
 from store.engine.tables import Json, Owned
 
 
@@ -56,9 +56,16 @@ def medians(db: Db, names: Collection[str]) -> dict[str, Json]:
 
 
 def listings_in(db: Db, names: Collection[str] | None) -> Sequence[Any]:
-    """(city, district, status, purpose, currency, period, price in mills, size), for these places or for all."""
-    wanted = ("city", "district", "status", "purpose", "currency", "period", "price_mills", "size")
+    """(city, district, compound, status, *market, price in mills, size), for these places or for all."""
+    wanted = ("city", "district", "compound", "status", "purpose", "currency", "period", "price_mills", "size")
     query = columns(Listing, *(getattr(Listing, name) for name in wanted))
     if names is not None:
-        query = query.where(or_(Listing.city.in_(names), Listing.district.in_(names)))
+        query = query.where(or_(Listing.city.in_(names), Listing.district.in_(names), Listing.compound.in_(names)))
     return db.execute(query).all()
+
+
+def forget_all_but(db: Db, names: Collection[str]) -> None:
+    """What a manager has taught stays too."""
+    unused = [place.id for place in every(db) if not place.taught and place.name not in names]
+    for batch in in_batches(unused):
+        db.delete(OwnPlace, OwnPlace.id.in_(batch))

@@ -24,7 +24,7 @@ class Reminder(Owned):
         Index(None, "org_id", "viewing_id"),
     )
 
-    kind: Mapped[str]  # viewing, outcome, follow_up, agenda or matches.
+    kind: Mapped[str]  # `tools.firm.reminders` says what each kind tells.
     due_at: Mapped[datetime]
     surface: Mapped[str]
     member_id: Mapped[int]

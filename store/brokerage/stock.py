@@ -1,14 +1,20 @@
 """Reading and writing listings by the hundred thousand, as plain tuples through the driver."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import compress, repeat
+from operator import attrgetter, is_not, itemgetter
 from typing import Any, NamedTuple
 
+from sqlalchemy import union
+
 from store.brokerage.listings import Listing
-from store.engine.db import Db, columns
+from store.brokerage.offers import Offer
+from store.brokerage.viewings import Viewing
+from store.engine.db import Condition, Db, columns, in_batches
 
 
 class ListingValues(NamedTuple):
-    """The part of a listing that a file can state."""
+    """The part of a listing that a file or a person can state."""
 
     ref: str
     status: str = "available"
@@ -31,47 +37,125 @@ class ListingValues(NamedTuple):
     photo: str | None = None
     listed: str | None = None
     extra_json: str | None = None
+    source: str | None = None
+    code: str | None = None
+    compound: str | None = None
+    developer: str | None = None
+    phase: str | None = None
+    sale_type: str | None = None
+    finishing: str | None = None
+    furnished: bool | None = None
+    floor: int | None = None
+    land_size: float | None = None
+    garden_size: float | None = None
+    delivery: str | None = None
+    more_photos: str | None = None
+    down_payment: str | None = None
+    years: float | None = None
+    every: str | None = None
+    instalment_mills: int | None = None
+    plan_price_mills: int | None = None
+    maintenance: str | None = None
+    paid_mills: int | None = None
+    premium_mills: int | None = None
+    remaining_mills: int | None = None
+    holder: str | None = None
+    holder_id: int | None = None
+    unit_number: str | None = None
+    owner_name: str | None = None
+    owner_phone: str | None = None
+    net_mills: int | None = None
+    private_notes: str | None = None
+    private_json: str | None = None
 
     @classmethod
     def of(cls, row: Listing) -> "ListingValues":
-        return cls._make(getattr(row, name) for name in cls._fields)
+        return cls._make(_VALUES_OF(row))
+
+    def differing_from(self, other: "ListingValues") -> dict[str, Any]:
+        return {name: own for name, own, others in zip(self._fields, self, other, strict=True) if own != others}
+
+
+class Derived(NamedTuple):
+    words: str
+    down_mills: int | None
+    monthly_mills: int | None
+    delivery_year: int | None
+
+
+class Marks(NamedTuple):
+    """What is known of how a listing came to be as it is. `Listing` says what each means."""
+
+    revision: int
+    was_mills: int | None
+    changed_in: int | None
+    status_by_person: bool
 
 
 class Stocked(NamedTuple):
     id: int
-    status_by_person: bool
-    revision: int
-    was_mills: int | None
+    marks: Marks
     listing: ListingValues
 
+    @classmethod
+    def of(cls, row: Listing) -> "Stocked":
+        return cls(row.id, Marks._make(getattr(row, name) for name in Marks._fields), ListingValues.of(row))
 
-_WRITTEN = (*ListingValues._fields, "words", "revision", "was_mills")
+
+_VALUES_OF = attrgetter(*ListingValues._fields)
+_WRITTEN = (*ListingValues._fields, *Derived._fields, *Marks._fields)
 
 
-def everything(db: Db) -> Iterator[Stocked]:
-    wanted = (getattr(Listing, name) for name in (*Stocked._fields[:-1], *ListingValues._fields))
+def everything(db: Db, *where: Condition) -> Iterator[Stocked]:
+    wanted = (getattr(Listing, name) for name in ("id", *Marks._fields, *ListingValues._fields))
+    values_start = 1 + len(Marks._fields)
     db.allow_slow_work()
-    for row in db.execute(columns(Listing, *wanted).order_by(Listing.id)):
-        yield Stocked(row[0], row[1], row[2], row[3], ListingValues._make(row[4:]))
+    for row in db.execute(columns(Listing, *wanted).where(*where).order_by(Listing.id)):
+        yield Stocked(row[0], Marks._make(row[1:values_start]), ListingValues._make(row[values_start:]))
 
 
-def insert(db: Db, new: Sequence[tuple[ListingValues, str]]) -> None:
-    """Add (listing, words) pairs."""
-    names = ", ".join((*_WRITTEN, "org_id"))
-    tail = (db.org.revision, None, db.org_id)
-    values = ((*listing, words, *tail) for listing, words in new)
+def with_ids(db: Db, ids: Collection[int]) -> list[Stocked]:
+    return [each for batch in in_batches(sorted(ids)) for each in everything(db, Listing.id.in_(batch))]
+
+
+def added_in(db: Db, revision: int) -> Iterator[Stocked]:
+    return everything(db, Listing.added_in == revision)
+
+
+def with_viewings_or_offers(db: Db) -> set[int]:
+    return set(db.execute(union(columns(Viewing, Viewing.listing_id), columns(Offer, Offer.listing_id))).scalars())
+
+
+def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues], Derived]) -> None:
+    """A column that is empty in all of them is left out, as SQLite's driver is slow to bind a null."""
+    places = range(len(ListingValues._fields))
+    is_used = [any(map(is_not, map(itemgetter(at), new), repeat(None))) for at in places]
+    constant = {
+        "revision": db.org.revision,
+        "added_in": db.org.revision,
+        "changed_in": db.org.revision,
+        "org_id": db.org_id,
+    }
+    names = (*compress(ListingValues._fields, is_used), *Derived._fields, *constant)
+    values = ((*compress(listing, is_used), *derive(listing), *constant.values()) for listing in new)
     cursor = db.driver.cursor()
     if db.is_postgres:
-        with cursor.copy(f"COPY properties ({names}) FROM STDIN") as copy:
+        with cursor.copy(f"COPY properties ({', '.join(names)}) FROM STDIN") as copy:
             for row in values:
                 copy.write_row(row)
     else:
-        cursor.executemany(f"INSERT INTO properties ({names}) VALUES ({', '.join('?' * (len(_WRITTEN) + 1))})", values)
+        cursor.executemany(
+            f"INSERT INTO properties ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})", values
+        )
 
 
-def update(db: Db, changed: Sequence[tuple[int, ListingValues, str, int, int | None]]) -> None:
-    """Rewrite (id, listing, words, revision, price before) rows."""
+def update(db: Db, changed: Iterable[tuple[Stocked, Derived]]) -> None:
     mark = "%s" if db.is_postgres else "?"
     assignments = ", ".join(f"{name} = {mark}" for name in _WRITTEN)
-    values: Iterator[Any] = ((*listing, *derived, db.org_id, row_id) for row_id, listing, *derived in changed)
+    values: Iterator[Any] = ((*each.listing, *derived, *each.marks, db.org_id, each.id) for each, derived in changed)
     db.driver.cursor().executemany(f"UPDATE properties SET {assignments} WHERE org_id = {mark} AND id = {mark}", values)
+
+
+def delete(db: Db, ids: Collection[int]) -> None:
+    for batch in in_batches(sorted(ids)):
+        db.delete(Listing, Listing.id.in_(batch))

@@ -23,6 +23,8 @@ Condition = ColumnElement[bool]
 ORG = bindparam("bound_org", type_=Org.id.type)
 SQLITE_PATIENCE = 60  # Seconds to wait for its one writer.
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
+_UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year"}
+_BATCH = 5000  # Both databases limit a statement's parameters.
 
 
 class Job(NamedTuple):
@@ -56,6 +58,10 @@ def having(table: type[Owned], values: Mapping[str, Any]) -> list[Condition]:
     return conditions
 
 
+def in_batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
+
+
 class Db:
     def __init__(self, session: Session, org_id: int, now: datetime) -> None:
         self._session = session
@@ -65,6 +71,7 @@ class Db:
         self.journal: list[Json] = []  # What has been changed, for the record.
         self.touched: list[Owned | Org] = []
         self.customers_shown: set[int] = set()  # The ids of those whose details a tool has put into its answer.
+        self.has_shown_secrets = False  # Such as an owner's phone, or a document for managers.
 
     @cached_property
     def org(self) -> Org:
@@ -137,6 +144,10 @@ class Db:
         if revision != seen + 1:
             self._session.expire_all()
         return bool(revision == seen + 1)
+
+    def read_afresh(self) -> None:
+        """After a write through the driver, which the rows that are in hand know nothing of."""
+        self._session.expire_all()
 
     def lock(self, name: str) -> None:
         """Keep other replicas out until the commit. SQLite has only one."""

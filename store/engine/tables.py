@@ -129,6 +129,10 @@ class Org(Base):
     installed_at: Mapped[datetime | None]
     timezone: Mapped[str | None]
     currency: Mapped[str | None]
+    size_unit: Mapped[str] = mapped_column(server_default="sqm")  # What people write and read. Rows hold m².
+    # A manager's word on whether a sheet's column is private, by its folded header.
+    private_columns: Mapped[Json] = mapped_column(default=dict, server_default="{}")
+    has_unread_stock: Mapped[bool] = mapped_column(server_default="0")  # Stored before sheets were read in full.
     viewing_minutes: Mapped[int] = mapped_column(default=30)
     travel_minutes: Mapped[int] = mapped_column(default=30)
     reminders: Mapped[str | None]

@@ -34,6 +34,7 @@ SCENES = {
     "search": ("search_properties", SEARCH),
     "narrowed": ("search_properties", SEARCH | {"bedrooms": 3}),
     "listing": ("get_property", {"ref": ["S1010"]}),
+    "unit": ("get_property", {"ref": ["JP101"]}),
     "customer": ("get_customer", {"customer": "Sara Nabil"}),
     "viewings": ("list_viewings", {}),
     "card": ("create_viewing", {"property": "S1010", "customer": "Sara Nabil", "day": "tomorrow", "time": "17:00"}),

@@ -84,7 +84,7 @@ def test_the_agenda_switch(world):
 def test_only_a_manager_sees_the_firm_and_changes_its_settings(world):
     assert "Stock" not in world.open_home(MONA).shown
     home = world.open_home(HALA)
-    assert "360 available" in home.shown
+    assert "400 available" in home.shown
     world.press(MONA, home, "Change settings")
     assert world.slack.forms == []
 

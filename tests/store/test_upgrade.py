@@ -1,5 +1,6 @@
 """Every migration must pass this: what the first release stored, and posted in Slack, is all there and still works."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -7,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from sqlalchemy import text
 
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Passage
@@ -68,6 +70,25 @@ def test_nothing_is_lost(url):
     for table, rows in before.items():
         for old, new in zip(rows, after[table], strict=True):
             assert all(holds(new[column], value) for column, value in old.items()), (table, old)
+
+
+def test_stored_listings_gain_what_their_own_columns_held_and_their_owners_become_private(url):
+    kept = {"Compound": "Palm Court", "Floor": "Third", "DP": "10%", "Years": "8", "Delivery": "Q4 2028", "View": "Sea"}
+    personal = {"Owner Name": "Hoda Sample", "Mobile": "1000000101", "Net Price": "900000", "Key with": "the porter"}
+    engine = connect(url)
+    with engine.begin() as connection:
+        as_released = text("UPDATE properties SET extra_json = :columns, words = lower(:columns) WHERE ref = 'S1001'")
+        connection.execute(as_released, {"columns": json.dumps(kept | personal)})
+    engine.dispose()
+    with closing(World(url)) as world:
+        karim, hala = world.desk(KARIM), world.desk(HALA)
+        world.model.on("hello", "Hi.")
+        world.add_replica()
+        [seen], [private] = (desk("get_property", ref="S1001")["results"] for desk in (karim, hala))
+        assert (seen["other"], seen["floor"], seen["down_payment"]) == (kept, 3, seen["price"] / 10)
+        assert (private["owner"]["phone"], private["private_other"]) == ("+201000000101", {"Key with": "the porter"})
+        found = (karim("search_properties", **wanted) for wanted in ({"words": "hoda"}, {"compound": "Palm Court"}))
+        assert [each["total"] for each in found] == [0, 1]
 
 
 def test_what_was_waiting_is_finished(world, posted):

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from bot.agent.thinking import INSTRUCTIONS
 from bot.surfaces.slack.drawing import draw
 from store.brokerage.customers import Customer
+from store.brokerage.imports import Import
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing
 from store.engine.database import to_json
@@ -26,15 +27,18 @@ from tools.kit.views import View
 from tools.language.text import is_arabic
 
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
-FOR_MANAGERS |= {"remove_document", "set_role", "update_settings"}
+FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
+FOR_MANAGERS |= {"restrict_document", "set_column_privacy"}
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
-PLAIN |= {"type": "flat", "role": "manager"}
+PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True}
 # Optional arguments without which a call would change nothing.
 EXTRA = {
     "create_property": {"city": "Cairo"},
     "update_property": {"price": 123_000},
+    "update_properties": {"district": "Smouha", "price": "+5%"},
+    "calculate_payments": {"down_payment": "10%", "years": 5},
     "update_customer": {"note": "Called"},
     "update_settings": {"viewing_minutes": 45},
 }
@@ -46,9 +50,13 @@ OPTIONAL |= dict.fromkeys(
 )
 OPTIONAL |= dict.fromkeys(("city", "district", "within", "place", "address", "sheet"), "Cairo")
 OPTIONAL |= dict.fromkeys(("note", "description", "words", "action", "for_customer", "agent"), "Sara")
-OPTIONAL |= {"aliases": ["Palms"], "set": ["city=Giza"], "map": ["price=price"], "needs": {"city": "Cairo"}}
+OPTIONAL |= {"aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
 OPTIONAL |= {"phone": "01001112223", "email": "a@example.com", "currency": "EGP", "until": "tuesday"}
 OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 0, "reminders": "2h"}
+OPTIONAL |= dict.fromkeys(("max_down_payment", "max_monthly", "min_years", "years", "min_floor", "max_floor"), 5)
+OPTIONAL |= dict.fromkeys(("compound", "developer", "source", "phase", "owner"), "Juniper Park")
+OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "01001112223", "refs": ["S1001"]}
+OPTIONAL |= dict.fromkeys(("withdraw", "for_managers"), True)
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -62,12 +70,13 @@ class Firm:
             "viewing": self.agent.rows(Viewing)[0].id,
             "offer": self.agent.rows(Offer)[0].id,
             "member": agent.id,
+            "id": self.agent.rows(Import)[-1].id,
             "name": document,
         }
 
     def known(self, tool):
         file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", SHEET)
-        return PLAIN | self.own | {"file": file}
+        return PLAIN | self.own | {"file": file, "set": ["city=Giza" if "import" in tool.name else "floor=2"]}
 
     def arguments(self, tool):
         known = self.known(tool)
@@ -99,7 +108,7 @@ def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool
             assert foreign not in to_json(seen).replace(str(arguments.get("name")), "")
             if arguments is own:
                 assert ("error" in seen) == (each_role == "agent" and tool.name in FOR_MANAGERS), seen
-            elif arguments.keys() & {"customer", "viewing", "offer", "member", "file"}:
+            elif arguments.keys() & {"customer", "viewing", "offer", "member", "file", "id"}:
                 assert "error" in seen
         done = getattr(ours, "manager" if tool.name in FOR_MANAGERS else role)(tool.name, **own)
         assert ("error" in done, foreign in to_json(done), theirs.rows() == before) == (False, False, True)

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.language import numbers
-from tools.listings.sheet import columns
 from tools.sheets import cells
+from tools.stock.sheet import fields
 
 ARABIC_DIGITS = str.maketrans("0123456789.,", "٠١٢٣٤٥٦٧٨٩٫٬")
 
@@ -84,6 +84,6 @@ def test_any_date_in_any_usual_spelling(day, form):
 
 @given(st.one_of(st.text(min_size=1), st.text("0123456789٣.,'e+-/ mk²$", min_size=1)))
 def test_a_reader_gives_a_value_or_a_cause_and_never_crashes(text):
-    for reader in columns.READERS.values():
+    for reader in (field.read for field in fields.FIELDS.values()):
         with suppress(ValueError):
             assert reader(text) == reader(text)

@@ -62,11 +62,11 @@ def test_every_spelling_of_a_place_is_one_place(mona):
 
 
 def test_a_firm_teaches_a_place(nora):
-    nora.load("ref,price,district,city\nA,AED 900000,JVC,Dubai")
+    nora.load("ref,price,district,city\nA,QAR 900000,Pearl,Doha")
     assert "position of A is unknown" in nora("calculate_distance", property="A", to="airport")["error"]
-    nora("add_place", name="JVC", within="Dubai", aliases="Jumeirah Village", latitude=25.06, longitude=55.21)
-    assert refs(nora("search_properties", district="jumeirah village")) == "A"
-    assert 25 < nora("calculate_distance", property="A", to="DXB")["km"] < 28
+    nora("add_place", name="Pearl", within="Doha", aliases="Porto Arabia", latitude=25.37, longitude=51.55)
+    assert refs(nora("search_properties", district="porto arabia")) == "A"
+    assert 10 < nora("calculate_distance", property="A", to="DOH")["km"] < 14
 
 
 def test_with_no_match_it_says_which_filter_to_relax(mona):
@@ -90,11 +90,71 @@ def test_the_inventory_has_medians_for_each_market(nora):
     nora.load(MIXED)
     groups = nora("get_inventory", by="district")["results"]
     egp = next(each for each in groups if (each["purpose"], each.get("currency")) == ("sale", "EGP"))
-    assert (egp["count"], egp["median_price"], egp["median_price_per_m2"]) == (2, 1_500_000, 9000)
+    assert (egp["count"], egp["median_price"], egp["median_price_per_m2"]) == (3, 1_500_000, 9000)
 
 
 def test_a_deleted_listing_leaves_the_search_but_keeps_its_history(hala, mona):
     mona("create_viewing", property="S1001", customer="Sara", day="friday", time="12:00")
     hala("delete_property", property="S1001")
-    assert mona("search_properties", status="any")["total"] == 359
+    assert mona("search_properties", status="any")["total"] == 399
     assert mona("list_viewings")["results"][0]["property"] == "S1001"
+
+
+def test_several_places_or_types_at_once(mona):
+    def total(**wanted):
+        return mona("search_properties", purpose="sale", **wanted)["total"]
+
+    both = len(for_sale(district="Glim")) + len(for_sale(district="Maadi"))
+    for several in ("Glim, Maadi", ["جليم", "المعادي"], "Glim or Maadi", "Glim, Alexandria, Maadi, Cairo"):
+        assert total(district=several) == both
+    assert total(district="Sheikh Zayed, 6th of October") == total(compound="juniper, Sycamore Heights") == 28
+    assert total(type="villa, duplex") == len(for_sale(type="villa")) + len(for_sale(type="duplex"))
+    partly = mona("search_properties", district="Glim, Atlantis")
+    assert (partly["total"] > 0, "No place called Atlantis" in partly["note"]) == (True, True)
+
+
+def test_words_are_values_and_what_a_home_lacks_is_not_what_it_has(nora):
+    rows = [
+        "A,Yes,No,",
+        "B,No,Yes,",
+        "C,,,No elevator or parking",
+        "D,,,Unfurnished with a lift",
+        "E,,,بدون أسانسير ومفروشة",
+    ]
+    nora.load("ref,Furnished,Elevator,description,price\n" + "".join(f"{row},900000\n" for row in rows))
+    for words, found in (("furnished", "AE"), ("elevator", "BD"), ("مصعد", "BD"), ("no lift", "ACE"), ("parking", "")):
+        assert refs(nora("search_properties", words=words)) == found, words
+
+
+def test_rents_compare_across_periods(nora):
+    nora.load("ref,price\nA,AED 96000 a year\nB,AED 7500 a month\nC,AED 9000 a month\nD,AED 2000 a week")
+    assert refs(nora("search_properties", purpose="rent")) == "BADC"
+    assert refs(nora("search_properties", max_price="8000 a month")) == "BA"
+    assert refs(nora("search_properties", max_price=95_999, period="year")) == "B"
+
+
+def test_a_firm_works_in_square_feet(nora):
+    nora("update_settings", size_unit="sqft", currency="AED")
+    nora.load("ref,price,size,district\nA,900000,1000,Marina\nB,800000,600,JLT")
+    [found] = nora("search_properties", min_size=900, district="دبي مارينا")["results"]
+    assert (found["size"], found["size_sqft"], found["city"]) == (92.9, 1000, "Dubai")
+    assert refs(nora("search_properties", max_size="60 sqm")) == "B"
+    assert "1,000 sq ft" in nora.card("update_property", property="A", price="1m")["Property"]
+
+
+def test_a_filter_says_how_many_do_not_record_it(nora):
+    nora.load("ref,price,beds,floor\nA,900000,3,2\nB,900000,3,\nC,900000,2,\nD,POA,3,1\nE,900000,3,9")
+    found = nora("search_properties", bedrooms=3, max_floor=3, max_price="1m")
+    assert (refs(found), found["unrecorded"]) == ("A", {"floor": 1, "price": 1})
+
+
+def test_a_down_payment_and_a_delivery_on_the_sample(mona):
+    found = mona("search_properties", bedrooms=3, max_down_payment="1m", delivery_by=2028, limit=20)["results"]
+    assert found
+    assert all(row["down_payment"] <= 10**6 and not {"2029", "2030"} & set(row["delivery"].split()) for row in found)
+
+
+def test_three_letters_are_not_an_airport_on_another_continent(mona):
+    assert mona("calculate_distance", property="R201", to="AUC")["to"] == "The American University in Cairo"
+    assert "is unknown" in mona("calculate_distance", property="R201", to="BOG")["error"]
+    assert mona("calculate_distance", property="R201", to="JFK airport")["km"] > 8000

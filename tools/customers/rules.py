@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from store.brokerage import customers
 from store.brokerage.customers import Customer
-from store.firm.members import TERMINAL
 from tools.customers.results import name_and_phone
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
@@ -71,9 +70,7 @@ def find_one(ctx: ToolContext, text: str) -> Customer:
 
 
 def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
-    # Whoever is at the terminal is nobody's agent in Slack, so their customers are the whole firm's.
-    agent_id = None if ctx.user.surface == TERMINAL else ctx.user.id
-    added = ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=agent_id, **values))
+    added = ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=ctx.own_agent_id, **values))
     ctx.reveal(added)
     return added
 
@@ -99,9 +96,7 @@ def refusal_naming(ctx: ToolContext, found: Sequence[Customer], reason: str, hin
 
 
 def normal_phone(ctx: ToolContext, text: str) -> str:
-    """It is tried in the country of the firm's zone, then in that of its currency, and then in Egypt."""
-    countries = (phones.country_of(ctx.zone.key), (ctx.org.currency or "")[:2], "EG")
-    if phone := phones.international(text, countries):
+    if phone := phones.international(text, ctx.countries):
         return phone
     raise Refusal(_("{text} is not a valid phone number. Check it, or give it with its country code.", text=text))
 

@@ -14,14 +14,17 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
+from tools.listings import privacy
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, ListingRef
 from tools.listings.wording import describe
+from tools.stock import changes
+from tools.stock.changes import Change
 
 MOST_LISTED = 20
 
 
-@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer")
+@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer pay")
 def create_offer(
     ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: Amount, note: Note | None = None
 ) -> Proposal:
@@ -84,7 +87,7 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
     def apply() -> OfferRow:
         ctx.db.change(found, status=OfferState.CANCELLED)
         if is_relisted:
-            listings.change(ctx.db, found.listing, status="available")
+            changes.change(ctx, found.listing, status="available")
         return OfferRow.of(ctx, found)
 
     facts = rules.facts(ctx, found, "available" if is_relisted else None)
@@ -98,11 +101,12 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
     if found.status != OfferState.OPEN:
         raise Refusal(_("That offer is already {state}.", state=STATE_NAMES[found.status]))
     listings.require_available(ctx, found.listing)
-    booked = listings.booked_viewings(ctx, found.listing)
+    privacy.require_right_to_change(ctx, found.listing)
+    booked = changes.booked_viewings(ctx, [Change.of(found.listing, status="under_offer")]).facts()
 
     def apply() -> OfferRow:
         ctx.db.change(found, status=OfferState.ACCEPTED)
-        listings.change(ctx.db, found.listing, status="under_offer")
+        changes.change(ctx, found.listing, status="under_offer")
         row = OfferRow.of(ctx, found)
         row.viewings_still_booked = joined("\n", booked.values())
         return row

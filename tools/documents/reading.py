@@ -1,10 +1,13 @@
 """The text of a PDF, a Word file or plain text."""
 
-import io
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import PurePath
+from threading import Lock
 
+from tools.documents import word
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
@@ -12,6 +15,9 @@ from tools.language.text import storable
 
 SUFFIXES = (".pdf", ".docx", ".md", ".markdown", ".txt")
 MAX_CHARACTERS = 5_000_000
+# Ligatures, and Arabic letters in the forms in which they are drawn. Nothing else is evened out: 2½ is not 21⁄2.
+_SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u00a0]+")
+_PDFIUM = Lock()  # It cannot be used by two threads at once.
 
 
 def pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
@@ -20,10 +26,13 @@ def pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
         raise Refusal(_("{file} is not a kind of document that I read: {kinds}.", file=name, kinds=", ".join(SUFFIXES)))
     pages, length = [], 0
     try:
-        for page, text in _pages(name, suffix, content):
-            if (length := length + len(text)) > MAX_CHARACTERS:
-                raise Refusal(_("{file} is over the limit of {limit:,} characters.", file=name, limit=MAX_CHARACTERS))
-            pages.append((page, storable(unicodedata.normalize("NFKC", text))))
+        with closing(_pages(name, suffix, content)) as read:
+            for page, text in read:
+                if (length := length + len(text)) > MAX_CHARACTERS:
+                    raise Refusal(
+                        _("{file} is over the limit of {limit:,} characters.", file=name, limit=MAX_CHARACTERS)
+                    )
+                pages.append((page, storable(_SHAPED.sub(_unshaped, text))))
     except Refusal:
         raise
     except Exception as error:  # Parsers of damaged files raise all sorts.
@@ -33,23 +42,19 @@ def pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
     return pages
 
 
-def _pages(name: str, suffix: str, content: bytes) -> Iterator[tuple[int | None, str]]:
-    """Only a PDF has pages. Its reader and Word's are slow to import, and seldom needed."""
+def _pages(name: str, suffix: str, content: bytes) -> Generator[tuple[int | None, str], None, None]:
+    """Only a PDF has pages."""
     if suffix == ".pdf":
-        from pypdf import PdfReader
+        import pypdfium2  # Slow to import, and seldom needed.
 
-        yield from enumerate((page.extract_text() for page in PdfReader(io.BytesIO(content)).pages), 1)
+        with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
+            for number, page in enumerate(document, 1):
+                yield number, page.get_textpage().get_text_bounded()
     elif suffix == ".docx":
-        from docx import Document as read_docx
-        from docx.table import Table
-
-        uploads.unzip(name, content, uploads.MAX_BYTES)
-        lines: list[str] = []
-        for block in read_docx(io.BytesIO(content)).iter_inner_content():
-            if isinstance(block, Table):
-                lines += [" | ".join(cell.text for cell in row.cells) for row in block.rows]
-            else:
-                lines.append(block.text)
-        yield None, "\n".join(lines)
+        yield None, word.text_of(uploads.unzip(name, content, uploads.MAX_BYTES))
     else:
         yield None, uploads.decode(name, content).text
+
+
+def _unshaped(found: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", found[0])

@@ -2,6 +2,8 @@ from tools.kit.results import Record, Result
 from tools.kit.views import Item, View, Words
 from tools.language.phrases import _, joined, plural
 
+READERS = {True: _("Managers, in a DM"), False: _("Everyone")}
+
 
 class PassageRow(Record):
     file: str
@@ -36,6 +38,14 @@ class DocumentRemoved(Result):
 
     def view(self) -> View:
         return View(text=_("{file} is removed.", file=self.removed))
+
+
+class DocumentRestricted(Result):
+    document: str
+    for_managers: bool
+
+    def view(self) -> View:
+        return View(facts={_("File"): self.document, _("Seen by"): READERS[self.for_managers]})
 
 
 def passage_count(count: int) -> str:

@@ -5,7 +5,15 @@ from typing import Annotated
 from store.brokerage import documents
 from store.brokerage.documents import Document, Passage
 from tools.documents import passages, reading
-from tools.documents.results import DocumentAdded, DocumentRemoved, PassageList, PassageRow, passage_count
+from tools.documents.results import (
+    READERS,
+    DocumentAdded,
+    DocumentRemoved,
+    DocumentRestricted,
+    PassageList,
+    PassageRow,
+    passage_count,
+)
 from tools.kit import finders, uploads
 from tools.kit.arguments import Line
 from tools.kit.context import ToolContext
@@ -24,7 +32,7 @@ MOST_NAMED = 30
 def _document_names(said: Reading) -> Iterator[Found]:
     """With or without its extension."""
     message = said.message
-    by_stem = {key(PurePath(each.name).stem): each.name for each in documents.every(said.ctx.db)}
+    by_stem = {key(PurePath(each.name).stem): each.name for each in _readable(said.ctx)}
     for words, name in message.phrases(lambda phrase: by_stem.get(key(phrase))):
         has_extension = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
         yield Found(name, range(words.start, words.stop + 2 * has_extension))
@@ -43,7 +51,8 @@ DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_
 def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
     terms = list(dict.fromkeys(passages.terms(query)))
-    found = documents.search(ctx.db, terms, MOST_FOUND) if terms else []
+    found = documents.search(ctx.db, terms, MOST_FOUND, _readable(ctx)) if terms else []
+    ctx.db.has_shown_secrets |= any(each.for_managers for each in _readable(ctx))
     if not found:
         return PassageList(
             results=[], note=_("Nothing about that is recorded in the firm's documents."), files=_names(ctx)
@@ -52,7 +61,7 @@ def search_documents(ctx: ToolContext, query: Query) -> PassageList:
 
 
 @tool(for_managers=True, for_the_model=False, reads=reading.SUFFIXES)
-def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
+def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = None) -> Proposal:
     """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
     db, upload = ctx.db, uploads.find(ctx, file)
     db.allow_slow_work()
@@ -64,16 +73,20 @@ def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
     if not found:
         raise Refusal(_("{file} holds no text. A scanned document needs text recognition first.", file=upload.name))
     earlier = documents.named(db, upload.name)
+    if for_managers is None:
+        for_managers = bool(earlier and earlier.for_managers)
 
     def apply() -> DocumentAdded:
         if earlier:
             db.remove(earlier)
-        document = db.add(Document(name=upload.name, added_at=db.now))
+        document = db.add(Document(name=upload.name, added_at=db.now, for_managers=for_managers))
         db.insert(Passage, *(passage | {"document_id": document.id} for passage in found))
         documents.drop_upload(db, upload.id)
         return DocumentAdded(document=upload.name, passages=len(found))
 
     facts: dict[str, str] = {_("File"): upload.name, _("Contents"): passage_count(len(found))}
+    if for_managers:
+        facts[_("Seen by")] = READERS[True]
     if earlier:
         facts[_("Replaces")] = _("The document of the same name.")
     return Proposal(_("Add document"), facts, f"document:{upload.name.casefold()}", apply)
@@ -82,12 +95,7 @@ def add_document(ctx: ToolContext, file: UploadId) -> Proposal:
 @tool("remove the old handbook", "delete the document fees.pdf", cues="document", for_managers=True)
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document."""
-    found = documents.named(ctx.db, name)
-    if not found:
-        names = _names(ctx)
-        raise Refusal(
-            _("There is no document {name!r}.", name=name), shown=View(notes=[joined(", ", names)]), files=names
-        )
+    found = _find(ctx, name)
 
     def apply() -> DocumentRemoved:
         ctx.db.remove(found)
@@ -96,5 +104,31 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
 
 
+@tool(for_managers=True)
+def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: bool = True) -> Proposal:
+    """Keep a document for managers only, or open it to all again."""
+    found = _find(ctx, name)
+
+    def apply() -> DocumentRestricted:
+        ctx.db.change(found, for_managers=for_managers)
+        return DocumentRestricted(document=found.name, for_managers=for_managers)
+
+    facts: dict[str, str] = {_("File"): found.name, _("Seen by"): READERS[for_managers]}
+    return Proposal(_("Change who reads a document"), facts, f"document:{found.name.casefold()}", apply)
+
+
+def _find(ctx: ToolContext, name: str) -> Document:
+    if found := documents.named(ctx.db, name):
+        return found
+    names = _names(ctx)
+    raise Refusal(_("There is no document {name!r}.", name=name), shown=View(notes=[joined(", ", names)]), files=names)
+
+
+def _readable(ctx: ToolContext) -> list[Document]:
+    """In a channel, a manager's answer is read by everyone."""
+    may_read_all = ctx.user.is_manager and ctx.address.is_direct
+    return [each for each in documents.every(ctx.db) if may_read_all or not each.for_managers]
+
+
 def _names(ctx: ToolContext) -> list[str]:
-    return [each.name for each in documents.every(ctx.db)][:MOST_NAMED]
+    return [each.name for each in _readable(ctx)][:MOST_NAMED]

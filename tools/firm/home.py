@@ -17,7 +17,7 @@ MOST_VIEWINGS = 15
 
 def first_steps() -> View:
     steps = [
-        _("1. A manager sends me the firm's sheet of listings, as it is: CSV, Excel or JSON."),
+        _("1. A manager sends me the firm's sheet of listings, as it is: CSV, Excel, JSON or XML."),
         _("2. I show how I have read it. Press Approve."),
         _("3. Ask me for a flat, in English or Arabic."),
     ]
@@ -71,5 +71,6 @@ def settings_action(ctx: ToolContext) -> Action:
         "viewing_minutes": ctx.org.viewing_minutes,
         "travel_minutes": ctx.org.travel_minutes,
         "reminders": ctx.org.reminders or ctx.policy.reminders,
+        "size_unit": ctx.org.size_unit,
     }
     return Action(_("Change settings"), "update_settings", present, asks=list(present), is_decision=True)

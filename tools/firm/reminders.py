@@ -56,6 +56,7 @@ def _agenda(ctx: ToolContext, _reminder: Reminder) -> View | None:
 _NOTICES: dict[str, Callable[[ToolContext, Reminder], View | None]] = {
     "viewing": notices.before,
     "outcome": notices.after,
+    "revised": notices.revised,
     "follow_up": _follow_up,
     "agenda": _agenda,
     "matches": matches.notice,

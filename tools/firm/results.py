@@ -13,6 +13,7 @@ SETTING_LABELS = {
     "reminders": _("Reminders"),
     "viewing_minutes": _("Viewing minutes"),
     "travel_minutes": _("Travel minutes"),
+    "size_unit": _("Sizes in"),
 }
 
 
@@ -48,6 +49,7 @@ class SettingsChanged(Result):
     reminders: str | None = None
     viewing_minutes: int | None = None
     travel_minutes: int | None = None
+    size_unit: str | None = None
 
     def view(self) -> View:
         return View(facts={SETTING_LABELS[name]: str(value) for name, value in self.as_json().items()})

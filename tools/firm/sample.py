@@ -1,4 +1,4 @@
-"""An invented brokerage in Alexandria and Cairo, the same on every machine. Its people and prices are made up."""
+"""An invented brokerage, the same on every machine. Its people, developers, compounds and prices are made up."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from random import Random
 
 from store.engine.tables import Json
 
-SIZE = 360
+SIZE = 360  # Of its own stock in Alexandria and Cairo. The compounds come after those.
 # (district, city, EGP per m²)
 _DISTRICTS = [
     *((name, "Alexandria", rate) for name, rate in (
@@ -20,6 +20,28 @@ _DISTRICTS = [
 ]  # fmt: skip
 _FEATURES = ("a lift", "a balcony", "parking", "a doorman", "natural gas", "a fitted kitchen", "an open view")
 _FINISHES = ("Fully finished", "Semi finished", "Recently renovated")
+
+# (compound, developer, place, EGP per m², the code of its units, delivery)
+_COMPOUNDS = [
+    ("Juniper Park", "Meridian Developments", "Sheikh Zayed", 58_000, "JP", ("Q2 2028", "Q4 2028", "Q3 2029")),
+    ("Sycamore Heights", "Meridian Developments", "6th of October", 39_000, "SH", ("ready", "2027", "2028")),
+    ("Coral Steps", "Tidewater Developments", "Ras El Hekma", 96_000, "CS", ("2029", "2030")),
+]
+_PLANS = (("5%", 9), ("10%", 8), ("10%", 7), ("15%", 6), ("20%", 5))
+UNITS_A_COMPOUND = 12
+
+RESALES = (
+    "Code,Compound,District,Type,Beds,BUA,Floor,Finishing,Delivery,Elevator,Asking,"
+    "Paid,Over,Remaining,Years,Frequency,Unit No,Owner Name,Owner Phone,Net Price\n"
+    "R201,Juniper Park,Sheikh Zayed,Apartment,3,160,2,Fully finished,Ready,Yes,11200000,"
+    ",,,,,B4-21,Hoda Sample,01000000101,10900000\n"
+    "R202,Juniper Park,Sheikh Zayed,Apartment,2,120,Ground,Semi finished,2027,Yes,7400000,"
+    "2100000,600000,4700000,5,Quarterly,C1-02,Tarek Sample,01100000102,7250000\n"
+    "R203,Sycamore Heights,6th of October,Townhouse,4,235,,Core and shell,Ready,No,13500000,"
+    ",,,,,T-17,Samir Sample,01200000103,13000000\n"
+    "R204,Sycamore Heights,6th of October,Apartment,3,150,4,Fully finished,Ready,No,6300000,"
+    ",,,,,A9-43,Nagwa Sample,01000000104,6100000\n"
+)
 
 CUSTOMERS: list[Json] = [
     {"name": "Ahmed Hassan", "phone": "+201001234567", "email": "ahmed.hassan@example.com"},
@@ -67,3 +89,28 @@ def listings_csv(count: int = SIZE) -> bytes:
         terms = [f"S{1001 + number}", kind, "rent" if is_rent else "sale", price]
         sheet.writerow([*terms, bedrooms, 1 + bedrooms // 2, size, district, city, description, listed, floor])
     return file.getvalue().encode()
+
+
+def price_lists() -> dict[str, bytes]:
+    """One for each compound, as its developer would send it."""
+    chance, files = Random(11), {}
+    for compound, developer, place, rate, code, deliveries in _COMPOUNDS:
+        sheet = csv.writer(file := io.StringIO())
+        sheet.writerows([[developer], [f"{compound}, {place}: price list"], ["Prices in EGP. Maintenance is 8%."]])
+        file.write("Unit Code,Phase,Sale Type,Type,Bedrooms,BUA,Garden,Floor,Finishing,")
+        file.write("Price,Down Payment,Years,Frequency,Delivery\r\n")
+        for number in range(UNITS_A_COMPOUND):
+            bedrooms, floor, phase = chance.choice((2, 2, 3, 3, 3, 4)), number % 4, number % len(deliveries)
+            size = 5 * round((45 + 36 * bedrooms) * chance.uniform(0.92, 1.1) / 5)
+            garden = "" if floor else 5 * chance.randint(8, 16)
+            finishing = chance.choice(("Core and shell", "Semi finished", "Fully finished"))
+            home = ["Chalet" if code == "CS" else "Apartment", bedrooms, size, garden, floor, finishing]
+            price = int(round(size * rate * chance.uniform(0.95, 1.1), -4))
+            terms = [price, *chance.choice(_PLANS), "Quarterly", deliveries[phase]]
+            sheet.writerow([f"{code}{101 + number}", phase + 1, "Primary", *home, *terms])
+        files[f"{compound}.csv"] = file.getvalue().encode()
+    return files
+
+
+def sheets() -> dict[str, bytes]:
+    return {"sample.csv": listings_csv(), **price_lists(), "resales.csv": RESALES.encode()}

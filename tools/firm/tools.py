@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from store.brokerage import reminders
+from store.brokerage.listings import PRIVATE
 from store.engine.tables import Json
 from store.firm import audit, members
 from store.firm.audit import AuditEntry
@@ -42,6 +43,7 @@ TravelMinutes = Annotated[int, Field(ge=0, le=480), Input(_("Minutes to travel b
 NoticeTimes = Annotated[
     Line, AfterValidator(clock.notice_times), Input(_("Reminders before a viewing (24h,1h or none)"))
 ]
+SizeUnit = Annotated[Literal["sqm", "sqft"], Input(_("Sizes in (sqm or sqft)"))]
 WhatToDo = Annotated[
     Line, Finder(finders.nothing, _("Of what should I remind you?"), is_text=True, takes_the_rest=True)
 ]
@@ -97,6 +99,7 @@ def update_settings(
     viewing_minutes: ViewingMinutes | None = None,
     travel_minutes: TravelMinutes | None = None,
     reminders: NoticeTimes | None = None,
+    size_unit: SizeUnit | None = None,
 ) -> Proposal:
     """Change the firm's settings. They apply to what is booked or imported from then on."""
     changed = SettingsChanged(
@@ -105,6 +108,7 @@ def update_settings(
         reminders=reminders,
         viewing_minutes=viewing_minutes,
         travel_minutes=travel_minutes,
+        size_unit=size_unit,
     )
     if not changed.as_json():
         raise Refusal(_("Give a setting to change."))
@@ -172,13 +176,19 @@ def set_agenda(ctx: ToolContext, on: Annotated[bool, Finder(finders.switches, _(
 def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], ref: str | None) -> ActivityRow:
     """Of an import's many changes, only those of the listing that was asked about."""
     changes = [each for each in entry.changes if not ref or each.get("ref", ref) == ref]
+    changes, facts = [each for each in changes[:MOST_CHANGES] if each["before"]], entry.facts
+    if not ctx.address.is_direct:  # A sheet's own columns were once recorded with their owners' phones in them.
+        changes = [{when: _public(each[when]) for when in ("before", "after")} for each in changes]
+        facts = {label: fact for label, fact in facts.items() if (entry.tool, label) != ("import_listings", "Changes")}
     return ActivityRow(
         at=entry.at.astimezone(ctx.zone),
         action=entry.tool,
         asked_by=names[entry.asked_by],
         approved_by=names[entry.approved_by],
-        facts={label: shorten(fact, 120) for label, fact in entry.facts.items()},
-        changes=[
-            {"before": each["before"], "after": each["after"]} for each in changes[:MOST_CHANGES] if each["before"]
-        ],
+        facts={label: shorten(fact, 120) for label, fact in facts.items()},
+        changes=[{"before": each["before"], "after": each["after"]} for each in changes],
     )
+
+
+def _public(values: Json | None) -> Json | None:
+    return values and {name: "…" if name in (*PRIVATE, "extra_json") else value for name, value in values.items()}

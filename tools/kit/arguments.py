@@ -1,6 +1,7 @@
 """Types for tools' arguments. Each takes what a model or a person would write, and says what is wrong with the rest."""
 
 import re
+from collections.abc import Collection, Sequence
 from datetime import date, time
 from decimal import Decimal
 from typing import Annotated, Any
@@ -12,13 +13,15 @@ from tools.kit import finders
 from tools.kit.annotations import Input
 from tools.kit.finding import Finder
 from tools.kit.results import Refusal
-from tools.language import numbers
+from tools.language import numbers, shares
 from tools.language.phrases import _
 from tools.language.text import fold, one_line
 from tools.language.vocabulary import CURRENCIES, WEEKDAYS, Lexicon
+from tools.language.wording import SQUARE_FOOT
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
 _AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])
+_SIZE: TypeAdapter[float] = TypeAdapter(Annotated[float, Field(ge=0, le=1e9)])
 
 
 def _day(text: str) -> str:
@@ -62,15 +65,26 @@ class Sum(Decimal):
                 )
 
 
-def _amount(value: Any) -> Sum:
+def amount(value: Any) -> Sum:
     written = numbers.money(value) if isinstance(value, str) else numbers.Money(None)
-    amount = Sum(_AMOUNT.validate_python(written.amount or value))
-    amount.currency, amount.period = written.currency, written.period
-    return amount
+    found = Sum(_AMOUNT.validate_python(written.amount or value))
+    found.currency, found.period = written.currency, written.period
+    return found
 
 
-def _size(value: Any) -> Any:
-    return (numbers.area(value) or 0) if isinstance(value, str) else value
+class Extent(float):
+    """A size. One that was written with its unit is in m², and a bare number is in the firm's own unit."""
+
+    has_unit = False
+
+    def in_m2(self, firms_unit: str) -> float:
+        return round(self * SQUARE_FOOT, 2) if firms_unit == "sqft" and not self.has_unit else float(self)
+
+
+def _size(value: Any) -> Extent:
+    size = Extent(_SIZE.validate_python((numbers.area(value) or 0) if isinstance(value, str) else value))
+    size.has_unit = isinstance(value, str) and any(letter.isalpha() for letter in value)
+    return size
 
 
 def _email(text: str) -> str:
@@ -92,6 +106,27 @@ def _several(value: Any) -> Any:
     return value if isinstance(value, list) else [part.strip() for part in str(value).split(",")]
 
 
+def _with_commas(value: Any) -> Any:
+    return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
+def alternatives(several: str) -> list[str]:
+    """The parts of "Maadi, Zamalek or Dokki"."""
+    return [part.strip() for part in re.split("[,،;]| or | أو | او ", several) if part.strip()]
+
+
+def pairs_in(option: str, pairs: Sequence[str], allowed: Collection[str]) -> dict[str, str]:
+    found = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        name = name.strip().lower()
+        if not equals or name not in allowed:
+            about = {"option": option, "pair": pair, "fields": ", ".join(allowed)}
+            raise Refusal(_("{option} takes FIELD=VALUE, not {pair!r}. The fields are: {fields}.", **about))
+        found[name] = value.strip()
+    return found
+
+
 def spelled_as(lexicon: Lexicon) -> BeforeValidator:
     return BeforeValidator(lambda value: lexicon.exactly(str(value)) or value)
 
@@ -107,9 +142,12 @@ Text = Annotated[str, Field(min_length=1, max_length=8000)]
 Lines = Annotated[list[Line], BeforeValidator(_several), Field(max_length=30)]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
-Size = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_size)]
+Several = Annotated[Line, BeforeValidator(_with_commas)]
+Size = Annotated[Extent, PlainValidator(_size), WithJsonSchema({"type": "number"})]
+Share = Annotated[Line, AfterValidator(shares.read), about('"10%" or an amount')]
+Pairs = Annotated[list[Line], BeforeValidator(lambda one: [one] if isinstance(one, str) else one), Field(max_length=30)]
 Amount = Annotated[
-    Sum, PlainValidator(_amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, _("How much?"))
+    Sum, PlainValidator(amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, _("How much?"))
 ]
 Day = Annotated[
     Line,

@@ -9,7 +9,8 @@ from store.brokerage.customers import Customer
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Org
-from store.firm.members import Member
+from store.firm.members import TERMINAL, Member
+from tools.language import phones
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,19 @@ class ToolContext:
         return self.sent_at.astimezone(self.zone).date()
 
     @property
+    def countries(self) -> tuple[str | None, ...]:
+        """Where a phone with no country code is tried: the firm's zone, then its currency, and then Egypt."""
+        return phones.country_of(self.zone.key), (self.org.currency or "")[:2], "EG"
+
+    @property
     def only_agent_id(self) -> int | None:
         """For a query: the agent whose rows alone the caller may see. None for a manager, who sees everyone's."""
         return None if self.user.is_manager else self.user.id
+
+    @property
+    def own_agent_id(self) -> int | None:
+        """For what the caller adds. Whoever is at the terminal is nobody's agent in Slack, so theirs is the firm's."""
+        return None if self.user.surface == TERMINAL else self.user.id
 
     def may_see(self, agent_id: int | None) -> bool:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""

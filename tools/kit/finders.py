@@ -10,9 +10,10 @@ from store.engine.tables import Json
 from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech
 from tools.language.message import Message
+from tools.language.numbers import unambiguous
 from tools.language.quantities import MILLION, Quantity, Unit, is_currency
 from tools.language.text import fold
-from tools.language.vocabulary import CURRENCIES, PERIODS, Lexicon
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, Lexicon
 
 _EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
 _PHONE = re.compile(r"(?<![\w.,:/-])(?:[+0٠]\d(?:[ -]?\d){7,12}|(?:20|9[67]\d)\d{9,10})(?![\d:])")
@@ -48,7 +49,8 @@ def amounts(reading: Reading) -> Iterator[Found]:
     """Without any currency or period, which have finders of their own."""
     hours = [each.words for each in reading.found(times) if each.evidence == "stated"]
     for each in reading.quantities:
-        if any(each.start in words for words in hours):
+        is_a_year = not each.unit and 2020 <= each.value < 2100 and "delivery" in reading.message.terms
+        if is_a_year or any(each.start in words for words in hours):
             continue
         if each.unit == "price" or (not each.unit and each.value >= 1000):
             yield _amount(reading.message, each, "stated")
@@ -102,11 +104,18 @@ def _counted(unit: Unit, *, guessed_up_to: int = 0) -> Find:
         for each in reading.quantities:
             english = _bounded(each, f"{_plain(each.value)} {'sqm' if unit == 'size' else unit}")
             if each.unit == unit:
-                yield Found(_plain(each.value), each.words, role=each.bound, english=english)
+                yield Found(_in_its_unit(reading, each), each.words, role=each.bound, english=english)
             elif each.is_bare and each.value % 1 == 0 and each.value <= guessed_up_to:
                 yield Found(_plain(each.value), each.words, "guessed")
 
     return find
+
+
+def _in_its_unit(reading: Reading, said: Quantity) -> int | float | str:
+    """A size that was said with a unit is now in m², which a firm that works in square feet must be told."""
+    has_a_unit = any(AREAS.within(reading.message.key(at)) for at in said.words)
+    is_foreign = said.unit == "size" and has_a_unit and reading.ctx.org.size_unit == "sqft"
+    return f"{unambiguous(said.value)} sqm" if is_foreign else _plain(said.value)
 
 
 bedrooms = _counted("bedrooms", guessed_up_to=9)

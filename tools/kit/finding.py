@@ -26,6 +26,7 @@ class Found:
     role: str | None = None  # Which of the arguments that share a finder it is for, such as "min" or "city".
     english: str | None = None  # What the model reads in its place, if it was written in Arabic.
     is_one_of_several: bool = False  # The same words give others too, as "the first two" does.
+    is_shared: bool = False  # Its words serve two arguments, as "the third floor" is a least and a most.
     is_weak: bool = False  # It says little about which tool is meant, as an unknown name or an "off" does.
     goes_with: str | None = None  # An earlier value that it does not displace: a district leaves its own city.
 
@@ -57,11 +58,15 @@ class Finder:
     is_name: bool = False  # Then what lies inside it is no value of its own, like the 21 of "Kilo 21".
     is_a_plain_noun: bool = False  # "This flat" need not be about the type of anything.
     is_passing: bool = False  # It holds for one call, as a page does.
+    takes_several: bool = False  # They are written with commas between them.
     is_text: bool = False  # Any words can be its value.
     takes_the_rest: bool = False  # Its value is what is left of the message once the others have taken theirs.
 
     def taking(self, *roles: str | None) -> "Finder":
         return replace(self, roles=roles)
+
+    def several(self) -> "Finder":
+        return replace(self, takes_several=True)
 
 
 @dataclass(frozen=True)

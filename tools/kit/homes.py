@@ -1,17 +1,24 @@
 """The types of arguments that describe a home. A listing, a search and a customer's needs all use them."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
+from store.engine.tables import Json
 from tools.kit import finders
-from tools.kit.arguments import Amount, Count, Line, Size, spelled_as
+from tools.kit.arguments import Amount, Count, Extent, Line, Several, Size, Sum, about, alternatives, spelled_as
 from tools.kit.finding import Finder, Found, Reading
+from tools.kit.views import filled
 from tools.language import speech
+from tools.language.numbers import unambiguous
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.language.vocabulary import PERIODS, PURPOSES, STATUSES, TYPES
+from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, PERIODS, PURPOSES, STATUSES, TYPES
+from tools.language.wording import SIZE_UNIT, number
 
 PURPOSE_NAMES = {"sale": _("for sale"), "rent": _("for rent")}
 _TYPE_NAMES = {
@@ -33,6 +40,67 @@ def property_type(text: str) -> str:
     return TYPES.within(text) or key(text)
 
 
+def property_types(several: str) -> str:
+    return ", ".join(dict.fromkeys(each for part in alternatives(several) for each in _types_in(part)))
+
+
+def _types_in(text: str) -> list[str]:
+    """Of "villas and chalets" both are meant, and of "duplex apartment" the first."""
+    return [property_type(part) for part in re.split(r" and | و ?|/", text) if part.strip()]
+
+
+def as_filters(arguments: Json, size_unit: str) -> Json:
+    """Those that say something, with sizes in m², and with the currency and period that an amount was written in."""
+    wanted: Json = {}
+    for name, value in filled(arguments).items():
+        if isinstance(value, Sum):
+            period = value.period if name.endswith("_price") else None
+            wanted = filled({"currency": value.currency, "period": period}) | wanted
+        if value or not name.startswith("min_") or name == "min_floor":
+            wanted[name] = value.in_m2(size_unit) if isinstance(value, Extent) else value
+    return wanted
+
+
+def as_arguments(wanted: Json) -> Json:
+    """For a button to repeat. A size names its unit, which need not be the firm's."""
+    plain = {name: number(value) if isinstance(value, Decimal) else value for name, value in wanted.items()}
+    in_feet = SIZE_UNIT.get() == "sqft"
+    return plain | {name: f"{unambiguous(plain[name])} sqm" for name in plain if in_feet and name.endswith("_size")}
+
+
+def _features(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    found = [each for each in finders.in_lexicon(AMENITIES, reading) if not message.is_negated(each.words[0])]
+    named = [each for each in found if not _is_in_a_name(reading, each)]
+    if named:
+        wanted = " ".join(each.value for each in named)
+        yield Found(wanted, [at for each in named for at in each.words], english=wanted)
+
+
+def _is_in_a_name(reading: Reading, found: Found) -> bool:
+    return reading.message.term(found.words[-1] + 1) == "city"  # Garden City
+
+
+def _finishings(reading: Reading) -> Iterator[Found]:
+    for found in finders.in_lexicon(FINISHINGS, reading):
+        if len(found.words) > 1 or reading.message.key(found.words[0]) not in ("full", "fully", "كامل", "طوب"):
+            yield replace(found, english=found.value.replace("_", " "))
+
+
+def _floors(reading: Reading) -> Iterator[Found]:
+    """One floor is both the least and the most."""
+    message = reading.message
+    for at in message.places_of("floor"):
+        beside = [each for each in reading.quantities if each.unit == "floor" and abs(each.start - at) < 6]
+        said = [(int(each.value), each.bound, each.words) for each in beside]
+        for place in (at - 1, at + 1) if not said else ():
+            if (spelled := FLOORS.exactly(message.key(place))) and len(message.key(place)) > 2:
+                said.append((int(spelled), None, range(place, place + 1)))
+        for floor, bound, words in said:
+            for role in [bound] if bound else ["min", "max"]:
+                yield Found(floor, sorted({at, *words}), role=role, english=f"floor {floor}", is_shared=True)
+
+
 def written_types(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for found in finders.in_lexicon(TYPES, reading):
@@ -48,11 +116,18 @@ BUDGETS = Finder(finders.amounts, field="price")
 BEDROOMS = Finder(finders.bedrooms, field="bedrooms")
 BATHROOMS = Finder(finders.bathrooms, field="bathrooms")
 SIZES = Finder(finders.sizes, field="size")
+FLOOR = Finder(_floors, field="floor")
+TYPE = Finder(written_types, _("Which type of property?"), field="type", novelty=2, is_a_plain_noun=True)
 
-PropertyType = Annotated[
-    Line,
-    AfterValidator(property_type),
-    Finder(written_types, _("Which type of property?"), field="type", novelty=2, is_a_plain_noun=True),
+PropertyType = Annotated[Line, AfterValidator(property_type), TYPE]
+PropertyTypes = Annotated[
+    Several, AfterValidator(property_types), about("one or several, in the user's words"), TYPE.several()
+]
+Features = Annotated[Line, about('in the description, as "furnished", "resale" or "lift"'), Finder(_features)]
+Finishing = Annotated[
+    Literal["finished", "semi_finished", "core_and_shell"],
+    spelled_as(FINISHINGS),
+    Finder(_finishings, field="finishing"),
 ]
 Purpose = Annotated[Literal["sale", "rent"], spelled_as(PURPOSES)]
 Period = Annotated[Literal["month", "year", "week", "day"], spelled_as(PERIODS), Finder(finders.periods, field="price")]
@@ -69,3 +144,5 @@ WantedBedrooms = Annotated[Count, BEDROOMS.taking("min", None)]
 MinBathrooms = Annotated[Count, BATHROOMS.taking("min", None)]
 MinSize = Annotated[Size, SIZES.taking("min", None)]
 MaxSize = Annotated[Size, SIZES.taking("max")]
+MinFloor = Annotated[int, Field(ge=-5, le=200), about("0 is the ground"), FLOOR.taking("min")]
+MaxFloor = Annotated[int, Field(ge=-5, le=200), FLOOR.taking("max")]

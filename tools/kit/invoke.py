@@ -13,6 +13,7 @@ from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import Outcome, Tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
+from tools.language.wording import SIZE_UNIT
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Caller:
         user = members.find(db, self.user_id)
         if not user or not user.is_staff:
             raise Refusal(_("{user} is not a member of this workspace whom I know.", user=self.user_id))
+        SIZE_UNIT.set(db.org.size_unit)
         address = self.address or Address.of(user)
         return ToolContext(db, user, self.sent_at or db.now, self.policy, address, self.progress)
 
@@ -40,7 +42,10 @@ class Consent:
     before_applying: Callable[[Proposal], None] = lambda _proposal: None
 
     def covers(self, proposal: Proposal) -> bool:
-        return self.shown is None or proposal.facts.items() <= self.shown.items()
+        if self.shown is None:
+            return True
+        unseen = proposal.facts.items() - self.shown.items()
+        return all(label in proposal.optional and label not in self.shown for label, _fact in unseen)
 
 
 def invoke(db: Db, caller: Caller, tool: Tool, arguments: str | Json, consent: Consent | None = None) -> Outcome:

@@ -38,7 +38,19 @@ def find_member(ctx: ToolContext, text: str) -> Member:
     raise Refusal(reason, shown=shown, colleagues=[f"{each.name} <@{each.user_id}>" for each in listed])
 
 
-def _colleagues(reading: Reading) -> Iterator[Found]:
+def only_match(ctx: ToolContext, text: str) -> Member | None:
+    """For a name in a sheet, which may be of someone who has left, or has yet to join."""
+    try:
+        return find_member(ctx, text)
+    except Refusal:
+        return None
+
+
+def name_of_colleague(ctx: ToolContext, text: str) -> str:
+    return member.name if (member := only_match(ctx, text)) else text
+
+
+def colleagues(reading: Reading) -> Iterator[Found]:
     staff = members.staff(reading.ctx.db)
     for words, written in written_names(reading.message):
         if found := [each for each in staff if names.is_heard_in(written, each.name)]:
@@ -49,10 +61,10 @@ def _colleagues(reading: Reading) -> Iterator[Found]:
 
 def _colleagues_or_me(reading: Reading) -> Iterator[Found]:
     """A manager would otherwise be shown everyone's."""
-    yield from reading.found(_colleagues)
+    yield from reading.found(colleagues)
     if reading.ctx.user.is_manager and len(members.staff(reading.ctx.db)) > 1:
         yield from (Found("me", [at], "pointed") for at in reading.message.places_of("my")[:1])
 
 
-Colleague = Annotated[Line, Finder(_colleagues, _("Which colleague?"), is_name=True)]
+Colleague = Annotated[Line, Finder(colleagues, _("Which colleague?"), is_name=True)]
 AgentFilter = Annotated[Line, Finder(_colleagues_or_me, is_name=True)]

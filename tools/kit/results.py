@@ -1,8 +1,8 @@
 """What a tool gives back: a result, a proposal to write, or a refusal."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -48,9 +48,11 @@ class Proposal:
     subject: str  # A later proposal on the same subject replaces this one.
     apply: Callable[[], Result]
     expires_at: datetime | None = None
+    off_the_record: dict[str, str] = field(default_factory=dict)  # Shown in place of some facts, and never kept.
+    optional: Collection[str] = ()  # The labels of facts that an older card may lack, and still be approved.
 
     def view(self) -> View:
-        facts = {label: fact for label, fact in self.facts.items() if label != WARNING}
+        facts = {label: fact for label, fact in (self.facts | self.off_the_record).items() if label != WARNING}
         return View(self.title, facts=facts, warning=self.facts.get(WARNING, ""), is_card=True)
 
 

@@ -30,6 +30,7 @@ class Action:
     arguments: Json = field(default_factory=dict)
     asks: list[str] = field(default_factory=list)  # Arguments to ask for in a form first.
     is_decision: bool = False  # The press approves the write, so there is no card.
+    is_private: bool = False  # Wherever it is pressed, it is answered in the presser's DM.
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tools.language.phrases import _
-from tools.language.text import fold, key
+from tools.language.text import CURRENCY_SIGNS, fold, key
 from tools.language.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
 
 MAX_PRICE = 10**13
 THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
 
-_NUMBER = re.compile(r"((?:(?<![^\s$£€])[.])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*(?:e[+-]?\d{1,2}(?!\d))?)")
+_NUMBER = re.compile(rf"((?:(?<![^\s{CURRENCY_SIGNS}])[.])?\d+(?:[.,'’]\d+| \d{{3}}(?!\d))*(?:e[+-]?\d{{1,2}}(?!\d))?)")
 _PLAIN = re.compile(r"\d*(?:[.,]\d+)?(?:e[+-]?\d+)?")
 _GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_LAKHS = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d+)?) ?l$")  # After a longer number, an L is a pound.
+_PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:[%٪]|percent|في الميه|بالميه)|[%٪] ?(\d+(?:[.,]\d+)?)")
 _SQUARED = re.compile(r"(?<=[^\W\d])\^?2(?![\d.,])")
 
 
@@ -27,7 +29,7 @@ class Money(NamedTuple):
 
 def unambiguous(value: float | Decimal) -> str:
     """Write a number so that no reader takes three decimals for thousands."""
-    text = format(Decimal(str(value)).normalize(), "f")
+    text = plain(Decimal(str(value)))
     return f"{text}0" if _EITHER_WAY.fullmatch(text) else text
 
 
@@ -46,6 +48,16 @@ def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
     if amount >= MAX_PRICE:
         raise ValueError(_("it is too large"))
     return Money(amount or None, stated, period)
+
+
+def percentage(text: str) -> Decimal | None:
+    """None unless that is all that the text is."""
+    found = _PERCENT.fullmatch(fold(text).strip())
+    return Decimal((found[1] or found[2]).replace(",", ".")) if found else None
+
+
+def plain(number: Decimal) -> str:
+    return format(number.normalize(), "f")
 
 
 def area(text: str, unit: float = 1) -> float | None:
@@ -82,6 +94,8 @@ def _without_equivalent(text: str) -> str:
 
 
 def _in_digits(text: str) -> str:
+    if text.endswith("l"):
+        return _LAKHS.sub(r"\1 lakh", text)
     for spelled, digits in () if text.isascii() else SPELLED_AMOUNTS.items():
         text = re.sub(spelled, digits, text)
     return text

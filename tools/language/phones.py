@@ -11,10 +11,26 @@ import phonenumbers
 from tools.language.text import fold
 
 LONGEST_LINK = 1500
+# In running text: with its country code or its leading zero, so that a price or an id is not taken for one.
+IN_TEXT = re.compile(r"(?<![\w.,/=-])(?:(?:\+|00)\d(?:[ -]?\d){8,13}|[0٠][15١٥](?:[ -]?\d){8,9})(?!\d)")
+_BARE_MOBILE = re.compile(r"(?:20)?1[0125]\d{8}|(?:97[134]|96[568])5?\d{8}")
+_BETWEEN_PHONES = re.compile(r"[/,;|&\n]| - | or | او | و ")
 
 
 def looks_like_phone(text: str) -> bool:
     return bool(re.fullmatch(r"\+?[\d\s().-]{8,}", fold(text)))
+
+
+def is_surely_a_phone(cell: str) -> bool:
+    """Unlike most numbers of its length. A spreadsheet may have dropped its leading zero."""
+    first = several(cell)[:1]
+    return any(IN_TEXT.fullmatch(each) or (_BARE_MOBILE.fullmatch(each) and each[-5:] != "00000") for each in first)
+
+
+def several(cell: str) -> list[str]:
+    """Meta's downloads write "p:" before each."""
+    parts = (re.sub(r"[()]|^\s*p:|\.0$", "", part).strip() for part in _BETWEEN_PHONES.split(fold(cell)))
+    return [part for part in parts if part]
 
 
 def international(text: str, countries: Iterable[str | None]) -> str | None:

@@ -7,10 +7,10 @@ from typing import Literal
 from tools.language import numbers
 from tools.language.message import Message
 from tools.language.speech import NUMBERS
-from tools.language.vocabulary import AREAS, CURRENCIES, SCALES
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES
 
 Bound = Literal["min", "max"]
-Unit = Literal["price", "bedrooms", "bathrooms", "size", "other"]
+Unit = Literal["price", "bedrooms", "bathrooms", "size", "deposit", "instalment", "years", "floor", "percent", "other"]
 
 MILLION = 1_000_000
 FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal(1) / 3}
@@ -18,9 +18,12 @@ FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decima
 _METRES_FROM = 80
 _BOUNDS: dict[str | None, Bound] = {"under": "max", "or less": "max", "over": "min", "or more": "min"}
 _UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bathrooms": "bathrooms", "size": "size"}
-_OTHER_UNITS = ("percent", "days", "hours", "minutes", "week", "far", "floor", "deposit", "per metre")
+_UNITS |= {"deposit": "deposit", "instalment": "instalment", "floor": "floor", "per metre": "other"}
+_COUNTED: dict[str | None, Unit] = {"percent": "percent", "years": "years", "floor": "floor"}
+_COUNTED |= dict.fromkeys(("days", "hours", "minutes", "week", "far"), "other")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BETWEEN_LABEL_AND_NUMBER = ("the", "is", "of", "to", "with", "it", "her", "my", "change", "around", "at", "from")
-_BETWEEN_BOUND_AND_NUMBER = ("the", "of", "price", "size", "with", "is")
+_BETWEEN_BOUND_AND_NUMBER = ("the", "of", "price", "size", "with", "is", "floor", "deposit", "instalment")
 
 
 @dataclass(frozen=True)
@@ -168,10 +171,12 @@ def _label_before(message: Message, start: int) -> Unit | None:
     """As in "the budget is 4m". A label that follows a number of its own is that number's."""
     at = message.before(start, skipping=(*_BETWEEN_LABEL_AND_NUMBER, "under", "over", "between"))
     at -= message.key(at) in (":", "=")
-    if message.term(at) in _OTHER_UNITS:
-        return "other" if message.term(at) in ("floor", "deposit", "per metre") else None
     before = message.key(at - 1)
     is_taken = before[:1].isdigit() or before in ("-", "+") or NUMBERS.exactly(before)
+    if message.term(at) in ("deposit", "floor") and (
+        is_taken or message.term(at - 1) == "percent" or _scale_at(message, at - 1)
+    ):
+        return None
     if message.term(at) in ("bedrooms", "bathrooms") and (is_taken or at < start - 2):
         return None
     return _UNITS.get(message.term(at))
@@ -180,9 +185,11 @@ def _label_before(message: Message, start: int) -> Unit | None:
 def _with_unit(message: Message, number: Quantity) -> Quantity:
     at = number.end + (message.key(number.end) in ("-", "+") or message.term(number.end) in ("or more", "or less"))
     label = _label_before(message, number.start)
-    is_down_payment = message.key(number.end) == "down" or message.term(number.end) in ("deposit", "per metre")
-    if label == "other" or is_down_payment:
-        return replace(number, unit="other", end=number.end + is_down_payment)
+    after = at + (message.key(at) in _ORDINAL_ENDINGS)
+    if counted := _COUNTED.get(message.term(after)) if number.scale == 1 else None:
+        return replace(number, unit=counted, end=after + 1)
+    if paid_as := _paid_as(message, number, label):
+        return paid_as
     if number.scale > 1:
         return replace(number, unit="price")
     if message.term(at) in ("bedrooms", "bathrooms"):
@@ -193,13 +200,28 @@ def _with_unit(message: Message, number: Quantity) -> Quantity:
         is_area = metres and message.key(end - 1)[:1].isalpha() and message.key(at)[:1].isalpha()
         if metres and is_area and message.term(number.start - 1) != "at":
             return replace(number, value=round(number.value * Decimal(metres), 2), unit="size", end=end)
-    if message.term(at) in _OTHER_UNITS:
-        return replace(number, unit="other", end=at + 1)
     if is_currency(message, number.start - 1) or is_currency(message, number.end):
         return replace(number, unit="price")
     if label in ("bedrooms", "bathrooms") and number.value > 20:
         label = None
     return replace(number, unit=label)
+
+
+def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity | None:
+    """An amount that is not a price: "1 million down", "instalments of 50k", "30,000 per metre"."""
+    after = number.end + is_currency(message, number.end)
+    after += message.key(after) in ("as", "in", "ك")
+    term = "deposit" if message.key(after) == "down" else message.term(after)
+    leads_another = _number_at(message, after + 1) is not None and term != "per metre" and message.key(after) != "down"
+    if label in ("deposit", "instalment", "other") and message.term(number.end) not in ("bedrooms", "bathrooms"):
+        return replace(number, unit=label)
+    if term in ("deposit", "per metre") and not leads_another:
+        return replace(number, unit=_UNITS[term], end=after + 1)
+    is_periodic = any(PERIODS.exactly(message.key(at)) for at in range(after - 1, after + 2))
+    is_of_a_plan = not message.terms.isdisjoint(("instalment", "deposit")) or message.places_of_words("down")
+    if is_periodic and is_of_a_plan and number.value >= 1000:
+        return replace(number, unit="instalment")
+    return None
 
 
 def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantity:

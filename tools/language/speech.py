@@ -25,7 +25,6 @@ _PRONOUNS = {"ها": "هي", "ه": "هي", "هم": "هم", "لها": "هو", "ل
 _PRONOUNS |= dict.fromkeys(("لي", "ني", "ي", "نا", "لنا"), "لي")
 
 CHOICES: dict[str, list[str]] = _SPEECH["choices"]
-FEATURES: dict[str, list[str]] = _SPEECH["features"]
 NUMBERS = Lexicon(_SPEECH["numbers"])
 ORDINALS = Lexicon(_SPEECH["ordinals"])
 NOT_TYPES = frozenset(map(key, _SPEECH["lists"]["not_types"]))
@@ -143,9 +142,16 @@ def _ways_to_split(word: str) -> Iterator[tuple[list[str], str, list[str]]]:
 
 @cache
 def _known_words() -> frozenset[str]:
-    places = vocabulary.load("places")["within"].values()
+    places = vocabulary.load("places")["Egypt"].values()
     spellings = [each for within in places for name, entry in within.items() for each in (name, *entry[2:])]
-    rarer = (vocabulary.AREAS, vocabulary.CURRENCIES, vocabulary.MONTHS, vocabulary.PERIODS, NUMBERS)
+    rarer: tuple[Lexicon, ...] = (
+        vocabulary.AREAS,
+        vocabulary.CURRENCIES,
+        vocabulary.MONTHS,
+        vocabulary.PERIODS,
+        NUMBERS,
+    )
+    rarer += (vocabulary.FLOORS, vocabulary.FINISHINGS)
     phrases = [*_WHOLE_WORDS, *map(key, spellings), *(phrase for lexicon in rarer for phrase in lexicon.phrases)]
     return frozenset(" ".join(phrases).split()) | frozenset(_worth_mending()) | _NAMES
 
@@ -153,7 +159,7 @@ def _known_words() -> frozenset[str]:
 @cache
 def _worth_mending() -> list[str]:
     """Not the words that go unreported: a word wrongly mended into one of those would vanish."""
-    lexicons = (vocabulary.TYPES, vocabulary.WEEKDAYS, vocabulary.SCALES, ORDINALS, Lexicon(FEATURES))
+    lexicons = (vocabulary.TYPES, vocabulary.WEEKDAYS, vocabulary.SCALES, ORDINALS, vocabulary.AMENITIES)
     phrases = [phrase for lexicon in lexicons for phrase in lexicon.phrases if phrase not in NOT_TYPES]
     phrases += [key(phrase) for each in CHOICES.values() for phrase in each]
     phrases += [

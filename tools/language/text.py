@@ -7,7 +7,8 @@ import unicodedata
 _MARKS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670\u0640\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _PLAIN = dict(zip("ىةیک٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬،−", "يهيك01234567890123456789.,,-", strict=True))
 _VARIANTS = re.compile(f"[{''.join(_PLAIN)}]")
-_WORD = re.compile(r"[^\W\d_]+|\d+|[$£€#]")
+CURRENCY_SIGNS = "$£¥฿\u20a0-\u20bf"
+_WORD = re.compile(rf"[^\W\d_]+|\d+|[#{CURRENCY_SIGNS}]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ARABIC = re.compile("[\u0621-\u064a]")
 

@@ -1,12 +1,16 @@
 """Amounts, dates and changes, as each language writes them."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from datetime import date, datetime
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from tools.language.phrases import Phrase, _, joined
 
+SQUARE_FOOT = 0.09290304  # In square metres.
+# That of the firm whose tool is running. Sizes are worded in so many places that it is not handed down to each.
+SIZE_UNIT = ContextVar("size_unit", default="sqm")
 _LEFT_TO_RIGHT = "\u200e"
 
 
@@ -34,6 +38,8 @@ def currency_name(code: str) -> Phrase:
 
 
 def area(square_metres: float) -> Phrase:
+    if SIZE_UNIT.get() == "sqft":
+        return _("{size:,} sq ft", size=round(square_metres / SQUARE_FOOT))
     return _("{size:,} m²", size=number(square_metres))
 
 

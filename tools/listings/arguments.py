@@ -13,20 +13,19 @@ from tools.kit import finders
 from tools.kit.arguments import Line, Lines, Text, about
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.homes import written_types
+from tools.kit.members import colleagues
 from tools.language import speech
 from tools.language.phrases import _
 from tools.language.text import fold
-from tools.language.vocabulary import Lexicon
 from tools.places.arguments import named_places
 
 SortOrder = Literal[
     "price_asc", "price_desc", "size_asc", "size_desc", "price_per_m2_asc", "price_per_m2_desc", "newest"
 ]
-Grouping = Literal["city", "district", "type", "bedrooms"]
+Grouping = Literal["city", "district", "compound", "type", "bedrooms"]
 
 _CODE = re.compile(r"(?<![A-Za-z\d.,:@])(?=[A-Za-z_/-]*\d)[A-Za-z\d]+(?:[-/_][A-Za-z\d]+)*(?![.,:]\d|[\w.]*@)")
 _LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
-_FEATURES = Lexicon(speech.FEATURES)
 _MOST_ROWS = 20
 
 
@@ -131,20 +130,15 @@ def _pages(reading: Reading) -> Iterator[Found]:
         yield Found(int(search.arguments.get("page", 1)) + 1, [*asking, *(each.start for each in counts)])
 
 
-def _features(reading: Reading) -> Iterator[Found]:
-    """Each in the spelling that the firm's own listings use, or else as it was written."""
+def _holders(reading: Reading) -> Iterator[Found]:
+    """As in "Karim's listings", "held by Mona" and "my listings"."""
     message = reading.message
-    wanted: list[str] = []
-    words: list[int] = []
-    for found in finders.in_lexicon(_FEATURES, reading):
-        if not message.is_negated(found.words[0]):
-            written = " ".join(message.key(at) for at in found.words)
-            spellings = [written, found.value, *speech.FEATURES[found.value]]
-            used = (each for each in spellings if stored_listings.any_mentions(reading.ctx.db, fold(each)))
-            wanted.append(next(used, written))
-            words += found.words
-    if wanted:
-        yield Found(" ".join(wanted), words, english=" ".join(wanted))
+    for found in reading.found(colleagues):
+        if "listing" in message.terms or message.term(message.before(found.words[0])) == "by":
+            yield found
+    for at in message.places_of("my"):
+        if "listing" in (message.term(at + 1), message.term(at - 1)):
+            yield Found("me", [at])
 
 
 def _groupings(reading: Reading) -> Iterator[Found]:
@@ -190,7 +184,7 @@ REFS = Finder(refs, _("Which listing?"))
 ListingRef = Annotated[Line, about("a listing's ref"), REFS]
 ListingRefs = Annotated[Lines, about("refs, from search_properties"), REFS]
 ListingFilter = Annotated[Line, REFS]
-Features = Annotated[Line, about("in the description"), Finder(_features)]
+Holder = Annotated[Line, about("who holds it"), Finder(_holders, is_name=True)]
 Sort = Annotated[SortOrder, Finder(_orders, novelty=0)]
 Page = Annotated[int, Field(ge=1, le=1_000_000), Finder(_pages, novelty=0, is_passing=True)]
 Limit = Annotated[int, Field(ge=1, le=_MOST_ROWS), Finder(_limits, novelty=0, is_passing=True)]

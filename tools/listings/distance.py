@@ -20,6 +20,7 @@ from tools.places import atlas
 from tools.places.atlas import Atlas, place_key
 
 EARTH_KM = 6371.0088
+NEAR_KM = 1000
 
 
 class Spot(NamedTuple):
@@ -59,7 +60,7 @@ def _spot_of(known: Atlas, listing: Listing) -> Spot:
 def _destination(db: Db, known: Atlas, start: Spot, to: str) -> Spot:
     if other := listings.find(db, to):
         return _spot_of(known, other)
-    if (place := known.find(to)) and place.position:
+    if (place := known.find(to) or atlas.landmarks().find(to)) and place.position:
         return Spot(place.name, place.position, _("The centre of {place} is approximate.", place=place.name))
     if airport := _airport(known, start, to):
         return airport
@@ -71,12 +72,12 @@ def _destination(db: Db, known: Atlas, start: Spot, to: str) -> Spot:
 def _airport(known: Atlas, start: Spot, to: str) -> Spot | None:
     """By its code, by its name, as the nearest to a place that is named, or as the nearest to the listing."""
     terms, airports = _airport_terms(), _airports()
-    if to.upper() in airports:
-        return airports[to.upper()]
-    if set(words(to)).isdisjoint(terms["airport"]):
-        return None
     name = " ".join(word for word in words(to) if word not in (*terms["airport"], *terms["asides"]))
-    place = known.find(name)
+    place, coded = known.find(name), airports.get(name.upper())
+    if set(words(to)).isdisjoint(terms["airport"]):  # Then three letters are more likely a school's or a club's.
+        return coded if coded and _kilometres(start.position, coded.position) < NEAR_KM else None
+    if coded and not place:
+        return coded
     wanted = place_key(place.name if place else name)
     candidates = [each for each in airports.values() if not wanted or wanted in place_key(each.name)]
     if place and not candidates:

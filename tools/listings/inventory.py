@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median
 
-from store.brokerage import listings
+from store.brokerage import searching
 from store.brokerage.listings import Market
 from store.engine.tables import MILLS
 from tools.kit.views import filled
@@ -22,7 +22,7 @@ def count(search: Search, by: str) -> Inventory:
     overall, groups = [], []
     for market in search.markets:
         grouped: dict[object, list[PriceAndSize]] = defaultdict(list)
-        for group, price, size in listings.figures(search.db, search.criteria, market, by):
+        for group, price, size in searching.figures(search.db, search.criteria, market, by):
             grouped[group].append((price, size))
         if grouped:
             overall.append(_figures(market, [each for found in grouped.values() for each in found]))

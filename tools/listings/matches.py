@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from store.brokerage import customers, listings, reminders
+from store.brokerage import customers, listings, reminders, searching
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Market
 from store.brokerage.reminders import Reminder
@@ -27,6 +27,7 @@ class Kind(NamedTuple):
 
     city: str | None
     district: str | None
+    compound: str | None
     type: str | None
     bedrooms: int | None
     market: Market
@@ -63,7 +64,7 @@ def _new_for(db: Db, customer: Customer, reminder: Reminder) -> str:
     search.criteria = replace(search.criteria, new_in_revision=reminder.revision)
     if not (counts := search.counts(by_price=search.has_budget)):
         return ""
-    found = listings.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
+    found = searching.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
     more = sum(counts.values()) - len(found)
     return joined("\n", [*map(describe, found), _("and {more:,} more", more=more) if more else None])
 
@@ -71,8 +72,8 @@ def _new_for(db: Db, customer: Customer, reminder: Reminder) -> str:
 def _customers_with_news(db: Db, reminder: Reminder) -> Iterator[int]:
     """A sieve, so that there need not be a search for each customer. Those who want the same share its work."""
     news: dict[Kind, list[Fall]] = defaultdict(list)
-    for city, district, type_, bedrooms, *market, before, now in listings.news(db, reminder.revision or 0):
-        news[Kind(city, district, type_, bedrooms, Market(*market))].append(Fall(before, now))
+    for city, district, compound, type_, bedrooms, *market, before, now in listings.news(db, reminder.revision or 0):
+        news[Kind(city, district, compound, type_, bedrooms, Market(*market))].append(Fall(before, now))
     by_area: dict[tuple[str, ...], list[Kind]] = {}
     by_wish: dict[tuple[object, ...], list[Fall]] = {}
     for customer_id, needs in customers.needs_of(db, reminder.member_id) if news else ():
@@ -90,9 +91,9 @@ def _customers_with_news(db: Db, reminder: Reminder) -> Iterator[int]:
 def _in_area(db: Db, kinds: list[Kind], city: str, district: str, purpose: str) -> list[Kind]:
     search = Search(db, {"city": city, "district": district, "purpose": purpose})
     kinds = [kind for kind in kinds if kind.market in search.markets]
-    for names in search.criteria.places:
-        kinds = [kind for kind in kinds if kind.city in names or kind.district in names]
-    return [] if search.unknown_place else kinds
+    for area in (each for each in search.criteria.areas if not each.in_address or search.places.unknown):
+        kinds = [kind for kind in kinds if not {kind.city, kind.district, kind.compound}.isdisjoint(area.names)]
+    return kinds
 
 
 def _is_wanted(kind: Kind, needs: Json) -> bool:

@@ -1,16 +1,23 @@
-from datetime import date
-
 from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
-from store.engine.tables import Json
+from store.engine.tables import Json, from_mills
+from tools.kit.arguments import alternatives
 from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Number, Record, Result, for_the_view
-from tools.kit.views import Action, Item, Table, View, Words, filled, links
+from tools.kit.views import Action, Item, Table, View, Words, links
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import one_line, shorten
-from tools.listings.wording import FIELD_LABELS, STATUS_NAMES, map_link, market_name, place
+from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
+from tools.listings.wording import (
+    DELIVERY_NAMES,
+    FIELD_LABELS,
+    STATUS_NAMES,
+    market_name,
+    place,
+    years_in_words,
+)
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -47,18 +54,24 @@ class ListingRow(Record):
     city: str | None = None
     title: str | None = None
     status: str | None = None
+    size_sqft: int | None = None  # For a firm that works in square feet.
+    compound: str | None = None
+    down_payment: Number | None = None
+    monthly: Number | None = None
+    years: Number | None = None
+    delivery: str | None = None
     warning: Words = ""
     page: str | None = for_the_view()
     photo: str | None = for_the_view()
 
     @classmethod
     def of(cls, listing: Listing, warning: str = "") -> "ListingRow":
-        return cls(**_in_brief(listing), warning=warning)
+        return cls(**in_brief(listing), warning=warning)
 
     def item(self) -> Item:
         return Item(
             self._heading(),
-            [self._summary(), self.title or ""],
+            [self._summary(), self._terms(), self.title or ""],
             warning=self.warning,
             photo=self.photo,
             links=links((_("Listing"), self.page)),
@@ -67,75 +80,40 @@ class ListingRow(Record):
 
     def _heading(self) -> str:
         price = wording.money(self.price, self.currency, self.period)
-        return joined(" · ", [price, shorten(place(self.district, self.city), 80)])
+        return joined(" · ", [price, shorten(place(self.compound, self.district, self.city), 100)])
 
     def _summary(self) -> str:
         parts = [
             type_name(shorten(self.type, 40)) if self.type else None,
             plural("{n} bed", "{n} bed", self.bedrooms) if self.bedrooms else None,
             plural("{n} bath", "{n} bath", self.bathrooms) if self.bathrooms else None,
-            wording.area(round(self.size)) if self.size else None,
+            self._area(),
             PURPOSE_NAMES.get(self.purpose or ""),
             STATUS_NAMES.get(self.status or ""),
             _("ref {ref}", ref=self.ref),
         ]
         return joined(" · ", parts)
 
+    def _area(self) -> str | None:
+        if self.size_sqft:
+            return _("{size:,} sq ft", size=self.size_sqft)
+        return _("{size:,} m²", size=round(self.size)) if self.size else None
+
+    def _terms(self) -> str:
+        parts: list[str] = []
+        if self.down_payment is not None:
+            down = wording.money(self.down_payment, self.currency)
+            parts.append(_("{amount} down", amount=down) if self.down_payment else _("nothing down"))
+        if self.monthly:
+            parts.append(wording.money(self.monthly, self.currency, "month"))
+        if self.years:
+            parts.append(years_in_words(self.years))
+        if self.delivery:
+            parts.append(DELIVERY_NAMES.get(self.delivery) or _("delivery {when}", when=self.delivery))
+        return joined(" · ", parts)
+
     def _booking(self) -> list[Action]:
         return [book_action(self.ref)] if self.status in (None, "available") else []
-
-
-class ListingDetails(ListingRow, Result):
-    price_per_m2: int | None = None
-    address: str | None = None
-    description: str | None = None
-    listed: date | None = None
-    url: str | None = None
-    map: str | None = None
-    other: dict[str, str] = {}  # The sheet's own columns.
-
-    @classmethod
-    def of(cls, listing: Listing, warning: str = "") -> "ListingDetails":
-        more = {
-            "status": listing.status,
-            "purpose": listing.purpose,
-            "price_per_m2": round(float(listing.price) / listing.size) if listing.price and listing.size else None,
-            "address": listing.address,
-            "description": listing.description and shorten(listing.description, 1000),
-            "listed": listing.listed,
-            "url": listing.url,
-            "map": map_link(listing),
-            "other": {name: shorten(value, 200) for name, value in listing.extra.items()},
-        }
-        return cls(**_in_brief(listing) | filled(more), warning=warning)
-
-    def item(self) -> Item:
-        facts: dict[str, str | None] = {
-            _("Price per m²"): wording.money(self.price_per_m2, self.currency) if self.price_per_m2 else None,
-            FIELD_LABELS["address"]: self.address,
-            FIELD_LABELS["description"]: self.description,
-            FIELD_LABELS["listed"]: wording.day(self.listed) if self.listed else None,
-        }
-        return Item(
-            self._heading(),
-            [self._summary(), self.title or ""],
-            facts=filled(facts) | self.other,
-            warning=self.warning,
-            photo=self.photo,
-            links=links((_("Listing"), self.url), (_("Map"), self.map)),
-            actions=self._booking(),
-        )
-
-    def view(self) -> View:
-        return View(items=[self.item()])
-
-
-class Comparison(Result):
-    total: int
-    results: list[ListingDetails]
-
-    def view(self) -> View:
-        return View(items=[each.item() for each in self.results])
 
 
 class Relaxation(Record):
@@ -155,6 +133,7 @@ class SearchResult(Result):
     relax: Relaxation | None = None
     first: int | None = None
     next_page: int | None = None
+    unrecorded: dict[str, int] = {}  # By filter: how many it left out for not saying.
     note: Words = ""
     arguments: Json = for_the_view({})  # As they were given, for the next page.
 
@@ -184,6 +163,7 @@ class Figures(Record):
     """Of the listings in one market, or of one group of them. The group is under the name of what they are by."""
 
     city: Words = ""
+    compound: Words = ""
     district: Words = ""
     type: Words = ""
     bedrooms: int | Words = ""
@@ -232,33 +212,10 @@ class Distance(Result):
         return View(_("{start} is {km} km from {to}", start=self.start, km=self.km, to=self.to), notes=[self.note])
 
 
-class ListingDeleted(Result):
-    deleted: str
-
-    def view(self) -> View:
-        return View(text=_("{ref} is no longer listed. Its history is kept.", ref=self.deleted))
-
-
-class Imported(Result):
-    rows: int
-    listings: int
-    new: int
-    changed: int
-    unchanged: int
-    repeated: int
-    unusable: int
-    not_in_file: int
-
-    def view(self) -> View:
-        listings = plural("{n} listing", "{n} listings", self.listings)
-        counts = {"listings": listings, "new": self.new, "changed": self.changed}
-        return View(text=_("Imported {listings}: {new:,} new, {changed:,} changed.", **counts))
-
-
-def _in_brief(listing: Listing) -> Json:
+def in_brief(listing: Listing) -> Json:
     return {
         "ref": listing.ref,
-        "price": None if listing.price is None else wording.number(listing.price),
+        "price": amount(listing.price_mills),
         "currency": listing.currency or None,
         "purpose": None if listing.purpose == "sale" else listing.purpose,
         "period": listing.period or None,
@@ -270,15 +227,25 @@ def _in_brief(listing: Listing) -> Json:
         "city": listing.city,
         "title": shorten(one_line(listing.title), 80) if listing.title else None,
         "status": None if listing.status == "available" else listing.status,
+        "size_sqft": round(listing.size / SQUARE_FOOT) if listing.size and SIZE_UNIT.get() == "sqft" else None,
+        "compound": listing.compound,
+        "down_payment": amount(listing.down_mills),
+        "monthly": amount(listing.monthly_mills),
+        "years": listing.years and wording.number(listing.years),
+        "delivery": listing.delivery,
         "page": listing.url,
         "photo": listing.photo,
     }
 
 
+def amount(mills: int | None) -> Number | None:
+    return None if mills is None else wording.number(from_mills(mills))
+
+
 def _filter_in_words(name: str, value: str | int) -> str:
     match name:
         case "type":
-            return type_name(str(value))
+            return joined(_(" or "), map(type_name, alternatives(str(value))))
         case "purpose":
             return PURPOSE_NAMES[str(value)]
         case "status":
@@ -287,6 +254,12 @@ def _filter_in_words(name: str, value: str | int) -> str:
             return _("bedrooms: {count}", count=value)
         case "bathrooms":
             return _("bathrooms: {count}", count=value)
+        case "floor":
+            return _("floor: {which}", which=value)
+        case "source":
+            return _("from {source}", source=value)
+        case "agent":
+            return _("held by {agent}", agent=value)
         case "words":
             return _("“{words}”", words=value)
     return value if isinstance(value, str) else str(value)

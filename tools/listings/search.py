@@ -1,136 +1,150 @@
 """Searching the stock."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections import Counter
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
-from store.brokerage import listings
-from store.brokerage.listings import Criteria, Market
+from store.brokerage import listings, searching
+from store.brokerage.listings import Market
+from store.brokerage.searching import Criteria
 from store.engine.db import Db
 from store.engine.tables import Json
+from tools.kit.arguments import alternatives
 from tools.kit.views import filled
-from tools.language import wording
+from tools.language import names, wording
 from tools.language.phrases import Phrase, _, joined
-from tools.language.text import fold
-from tools.listings import stocktaking
+from tools.listings import filters, keywords, stocktaking
+from tools.listings.filters import AMOUNTS, Places
 from tools.listings.results import ListingRow, Relaxation, SearchResult
-from tools.listings.wording import market_name, price
-from tools.places import atlas
-from tools.places.atlas import Atlas
+from tools.listings.wording import FIELD_LABELS, market_name, price
 
-_PASSED_ON = {"type", "bedrooms", "min_bathrooms"}
-_PASSED_ON |= {f"{bound}_{name}" for bound in ("min", "max") for name in ("price", "size", "bedrooms")}
 # What can be dropped when nothing matches, the one that people give up most readily first.
 _RELAXABLE = (
     (_("the budget"), ("min_price", "max_price")),
+    (_("the down payment"), ("max_down_payment",)),
+    (_("the instalments"), ("max_monthly", "min_years")),
     (_("the size"), ("min_size", "max_size")),
     (_("the words"), ("words",)),
+    (_("the floor"), ("min_floor", "max_floor")),
+    (_("the finishing"), ("finishing",)),
+    (_("the delivery"), ("delivery_by",)),
     (_("the bathrooms"), ("min_bathrooms",)),
     (_("the bedrooms"), ("bedrooms", "min_bedrooms", "max_bedrooms")),
     (_("the type"), ("type",)),
+    (_("the compound"), ("compound",)),
+    (_("the developer"), ("developer",)),
+    (_("the source"), ("source",)),
+    (_("the agent"), ("agent",)),
     (_("the district"), ("district",)),
     (_("the city"), ("city",)),
     (_("sale or rent"), ("purpose", "period")),
     (_("the currency"), ("currency",)),
 )
+# For columns that are worked out: the result's name for each, and the field whose label it takes.
+_DERIVED_FROM = {
+    "price_mills": ("price", "price_mills"),
+    "down_mills": ("down_payment", "down_payment"),
+    "monthly_mills": ("monthly", "instalment_mills"),
+    "delivery_year": ("delivery", "delivery"),
+}
 
 
-@dataclass
 class Search:
-    """Filters as they were asked for, turned into criteria and markets."""
-
-    db: Db
-    wanted: Json
-    criteria: Criteria = field(init=False)
-    markets: list[Market] = field(init=False)
-    places: Json = field(default_factory=dict)
-    unknown_place: str | None = None
-    notes: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        status = self.wanted.get("status", "available")
-        plain = {name: self.wanted[name] for name in _PASSED_ON if name in self.wanted}
-        words = tuple(fold(self.wanted.get("words", "")).replace(",", " ").split())
-        self.criteria = Criteria(None if status == "any" else status, words=words, **plain)
-        for level in ("city", "district"):
-            for part in self.wanted.get(level, "").replace("،", ",").split(","):
-                if part.strip():
-                    self._narrow_to(level, part.strip())
-        self.markets = listings.markets(self.db)
-        for name in ("purpose", "period", "currency"):
-            if value := self.wanted.get(name):
-                stated = [market for market in self.markets if getattr(market, name) == value]
-                self.markets = stated or [market for market in self.markets if not getattr(market, name)]
-
-    @cached_property
-    def known(self) -> Atlas:
-        return atlas.of_org(self.db)
+    def __init__(self, db: Db, wanted: Json) -> None:
+        self.db, self.wanted = db, wanted
+        self.notes: list[str] = []
+        self.unrecorded: Counter[str] = Counter()
+        self.places = Places(db, wanted)
+        self.markets = self._markets()
+        status = wanted.get("status", "available")
+        self.criteria = Criteria(
+            None if status == "any" else status,
+            tuple(self.places.areas),
+            keywords.wanted(wanted.get("words", "")),
+            self._among(),
+            filters.ranges(wanted),
+            wanted.get("min_price"),
+            wanted.get("max_price"),
+            per=self._period_of_the_budget(),
+        )
 
     @property
     def has_budget(self) -> bool:
         return bool(self.wanted.get("min_price")) or "max_price" in self.wanted
 
+    @property
+    def names_an_amount(self) -> bool:
+        return self.has_budget or "max_down_payment" in self.wanted or "max_monthly" in self.wanted
+
     def counts(self, *, by_price: bool) -> dict[Market, int]:
-        """Matches in each market. Prices compare within one only, so `by_price` keeps one, and says so."""
-        counts = {market: listings.count(self.db, self.criteria, market) for market in self.markets}
-        counts = {market: count for market, count in counts.items() if count}
-        if len(counts) < 2:
-            return counts
-        if not by_price:
+        """Matches in each market. Sales and rents, or two currencies, do not compare, so `by_price` keeps one kind."""
+        found = {market: searching.count(self.db, self.criteria, market) for market in self.markets}
+        counts = {market: count.total for market, count in found.items() if count.total}
+        kept = list(found)
+        if len(set(map(_kind_of, counts))) > 1 and not by_price:
             self.notes.append(_("These prices cannot be compared with each other: {each}.", each=_listed(counts)))
-            return counts
-        main = main_market(counts, self.db.org.currency)
-        others = _listed({market: count for market, count in counts.items() if market != main})
-        self.notes.append(
-            _("Only listings {main} are counted. Left out: {others}.", main=market_name(main), others=others)
-        )
-        return {main: counts[main]}
+        elif counts and by_price:
+            main = main_market(counts, self.db.org.currency)
+            kept = [market for market in found if _kind_of(market) == _kind_of(main)]
+            if others := {market: count for market, count in counts.items() if market not in kept}:
+                about = {"main": market_name(main._replace(period="")), "others": _listed(others)}
+                self.notes.append(_("Only listings {main} are counted. Left out: {others}.", **about))
+        for market in kept:
+            self.unrecorded.update(found[market].unrecorded)
+        return {market: count for market, count in counts.items() if market in kept}
 
     def filters(self, markets: list[Market]) -> Json:
         """Those in force, in words."""
         wanted = self.wanted
-        only = markets[0] if len(markets) == 1 else Market("", "", "")
+        only = markets[0] if len(set(map(_kind_of, markets))) == 1 else Market("", "", "")
         if markets and "currency" in wanted and not any(market.currency for market in markets):
             self.notes.append(_("The currency of these listings is not recorded."))
-        currency = only.currency or wanted.get("currency")
-        described = {
+        first = {
             "type": wanted.get("type"),
             "purpose": wanted.get("purpose") or only.purpose,
-            "price": self._bounds("price", lambda amount: wording.money(amount, currency, only.period)),
             "currency": None if self.has_budget else wanted.get("currency"),
-            "bedrooms": wanted.get("bedrooms", self._bounds("bedrooms", str)),
-            "bathrooms": self._bounds("bathrooms", wording.number),
-            "size": self._bounds("size", wording.area),
-            "words": wanted.get("words"),
-            "status": wanted.get("status"),
         }
-        return self.places | filled(described)
+        period = self.criteria.per if only.period else None
+        rest = filters.in_words(wanted, only.currency or wanted.get("currency"), period)
+        return self.places.in_words | filled(first) | rest
 
-    def suggestions(self) -> list[str]:
-        return atlas.suggestions(self.db, self.known, self.unknown_place or "")
+    def _markets(self) -> list[Market]:
+        """Beside a budget, a period says what the budget is for, and rents for other periods are converted."""
+        markets = listings.markets(self.db)
+        wanted = dict(self.wanted)
+        if self.has_budget and wanted.pop("period", None):
+            wanted.setdefault("purpose", "rent")
+        for name in ("purpose", "period", "currency"):
+            if value := wanted.get(name):
+                stated = [market for market in markets if getattr(market, name) == value]
+                markets = stated or [market for market in markets if not getattr(market, name)]
+        return markets
 
-    def _narrow_to(self, level: str, name: str) -> None:
-        criteria = self.criteria
-        if names := atlas.names_for(self.db, self.known, name):
-            self.criteria = replace(criteria, places=(*criteria.places, names))
-            name = names[0]
-        else:
-            self.criteria = replace(criteria, in_address=(*criteria.in_address, fold(name)))
-            if listings.count(self.db, Criteria(None, in_address=(fold(name),))):
-                self.notes.append(_("{name} is not a known place, so it was looked for in addresses.", name=name))
-            else:
-                self.unknown_place = name
-        self.places[level] = f"{self.places[level]}, {name}" if level in self.places else name
+    def _period_of_the_budget(self) -> str:
+        """If none was said, it is the one in which most of the firm's rents are quoted."""
+        rents = [market for market in self.markets if market.period]
+        if "period" in self.wanted or not rents:
+            return str(self.wanted.get("period", ""))
+        if len({market.period for market in rents}) == 1:
+            return rents[0].period
+        return max(rents, key=lambda market: searching.count(self.db, Criteria(), market).total).period
 
-    def _bounds(self, name: str, shown: Callable[[Any], object]) -> str | None:
-        least, most = self.wanted.get(f"min_{name}"), self.wanted.get(f"max_{name}")
-        if least and most is not None:
-            return _("from {least} up to {most}", least=shown(least), most=shown(most))
-        if most is not None:
-            return _("up to {most}", most=shown(most))
-        return _("{least} or more", least=shown(least)) if least else None
+    def _among(self) -> dict[str, list[Any]]:
+        wanted = self.wanted
+        among: dict[str, list[Any]] = {name: [wanted[name]] for name in ("bedrooms", "finishing") if name in wanted}
+        if "type" in wanted:
+            among["type"] = alternatives(wanted["type"])
+        for name in (each for each in ("developer", "source") if each in wanted):
+            among[name] = [
+                like for each in alternatives(wanted[name]) for like in filters.names_like(self.db, name, each)
+            ]
+            if not among[name]:
+                known = wording.some(listings.names_in(self.db, name)) or _("none")
+                self.notes.append(_("None is called {name}. There are: {known}.", name=wanted[name], known=known))
+        if "agent" in wanted:
+            holders = listings.names_in(self.db, "holder")
+            among["holder"] = [holder for holder in holders if names.is_heard_in(wanted["agent"], holder)]
+        return among
 
 
 def main_market(counts: dict[Market, int], firms_currency: str | None) -> Market:
@@ -139,14 +153,14 @@ def main_market(counts: dict[Market, int], firms_currency: str | None) -> Market
 
 
 def saved_needs(needs: Json) -> Json:
-    return {name: Decimal(str(value)) if name.endswith("_price") else value for name, value in needs.items()}
+    return {name: Decimal(str(value)) if name in AMOUNTS else value for name, value in needs.items()}
 
 
 def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit: int = 5) -> SearchResult:
     search = Search(db, wanted)
-    counts = search.counts(by_price=search.has_budget or (sort or "").startswith("price"))
+    counts = search.counts(by_price=search.names_an_amount or (sort or "").startswith("price"))
     total, skipped, sort = sum(counts.values()), (page - 1) * limit, sort or "price_asc"
-    found = listings.page(db, search.criteria, list(counts), sort, skipped, limit) if skipped < total else []
+    found = searching.page(db, search.criteria, list(counts), sort, skipped, limit) if skipped < total else []
     result = SearchResult(
         total=total,
         filters=search.filters(list(counts) or search.markets),
@@ -155,21 +169,41 @@ def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit:
         first=skipped + 1 if skipped and found else None,
         next_page=page + 1 if skipped + limit < total else None,
     )
-    _note_other_periods(search)
+    _note_places(search, result)
+    if {market.period for market in counts} - {"", search.criteria.per} and (search.has_budget or len(counts) > 1):
+        search.notes.append(_("Rents for different periods are compared by what they come to in a year."))
     if not total:
         _explain_nothing(search, result)
     elif not found:
         search.notes.append(_("There is no page {page}.", page=page))
+    _note_unrecorded(search, result)
     result.note = joined(" ", search.notes)
     return result
 
 
-def _note_other_periods(search: Search) -> None:
-    periods = sorted({market.period for market in listings.markets(search.db) if market.period})
-    is_of_rents = search.wanted.get("purpose") == "rent" or "period" in search.wanted
-    if search.has_budget and is_of_rents and len(periods) > 1:
-        each = joined(", ", [wording.PERIODS[period] for period in periods])
-        search.notes.append(_("Rents for different periods ({periods}) are not converted: search each.", periods=each))
+def _kind_of(market: Market) -> tuple[str, str, bool]:
+    """Prices compare within a kind."""
+    return market.purpose, market.currency, bool(market.period)
+
+
+def _note_places(search: Search, result: SearchResult) -> None:
+    places = search.places
+    for name in places.in_addresses:
+        search.notes.append(_("{name} is not a known place, so it was looked for in addresses.", name=name))
+    if places.unknown and search.db.org.markets:
+        result.suggestions = places.suggestions()
+        about = {"name": joined(", ", places.unknown), "near": joined(", ", result.suggestions) or _("no place")}
+        search.notes.append(_("No place called {name} is known. Try: {near}.", **about))
+
+
+def _note_unrecorded(search: Search, result: SearchResult) -> None:
+    gaps = []
+    for column, count in search.unrecorded.items():
+        name, labelled_as = _DERIVED_FROM.get(column, (column, column))
+        result.unrecorded[name] = count
+        gaps.append(joined(" ", [FIELD_LABELS[labelled_as], f"({count:,})"]))
+    if gaps:
+        search.notes.append(_("Left out because they do not record it: {gaps}.", gaps=joined(", ", gaps)))
 
 
 def _explain_nothing(search: Search, result: SearchResult) -> None:
@@ -179,17 +213,14 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
             _("There are no listings yet. A manager can send me the firm's sheet, or run simsar import.")
         )
         return
-    if search.unknown_place:
-        result.suggestions = search.suggestions()
-        near = joined(", ", result.suggestions) or _("no place")
-        search.notes.append(_("No place called {name} is known. Try: {near}.", name=search.unknown_place, near=near))
+    if search.places.unknown:
         return
-    for what, names in _RELAXABLE:
-        dropped = [name for name in names if name in wanted]
-        looser = Search(db, {name: value for name, value in wanted.items() if name not in names}) if dropped else None
+    for what, its_filters in _RELAXABLE:
+        dropped = [name for name in its_filters if name in wanted]
+        looser = Search(db, {name: wanted[name] for name in wanted if name not in dropped}) if dropped else None
         if looser and (counts := looser.counts(by_price=True)):
-            [(market, total)] = counts.items()
-            [cheapest] = listings.page(db, looser.criteria, [market], "price_asc", 0, 1)
+            total = sum(counts.values())
+            [cheapest] = searching.page(db, looser.criteria, list(counts), "price_asc", 0, 1)
             about = {"what": what, "total": total, "price": price(cheapest), "ref": cheapest.ref}
             search.notes.append(
                 _("Nothing matches. Without {what} there would be {total:,}, from {price} (ref {ref}).", **about)

@@ -7,6 +7,7 @@ from statistics import median_low
 from store.brokerage import places
 from store.brokerage.listings import Listing, Market, market_of
 from store.brokerage.places import OwnPlace
+from store.brokerage.stock import ListingValues
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.language.phrases import _
@@ -18,20 +19,22 @@ ENOUGH_TO_COMPARE = 5
 PricesByMarket = dict[tuple[str, ...], list[tuple[int, float | None]]]  # Each price with its size.
 
 
-def refresh(db: Db, only: Collection[Listing] | None = None) -> None:
+def refresh(db: Db, only: Collection[ListingValues] | None = None) -> None:
     """Call after listings have changed: some, or by default any."""
     names = None if only is None else _places_of(only)
-    markets = {*map(tuple, db.org.markets), *map(market_of, only)} if only else set()
+    markets = {*map(tuple, db.org.markets), *map(market_of, only)} if only is not None else set()
     prices: dict[str, PricesByMarket] = defaultdict(lambda: defaultdict(list))
-    for city, district, status, purpose, currency, period, price, size in places.listings_in(db, names):
+    for city, district, compound, status, purpose, currency, period, price, size in places.listings_in(db, names):
         market = (purpose, currency, period)
         markets.add(market)
-        for name in (city, district):
+        for name in {city, district, compound}:
             by_market = prices[name]  # A place is known even if nothing in it is for sale.
             if price and status == "available":
                 by_market[market].append((price, size))
     db.change(db.org, markets=sorted(map(list, markets)))
-    _keep_medians(db, {name: prices[name] for name in (list(prices) if names is None else names) if name})
+    if names is None:
+        places.forget_all_but(db, prices.keys())
+    _keep_medians(db, {name: prices[name] for name in sorted(filter(None, prices if names is None else names))})
 
 
 def price_warnings(db: Db, listings: Sequence[Listing]) -> list[str]:
@@ -51,8 +54,8 @@ def _price_warning(listing: Listing, medians: dict[str, Json]) -> str:
     return ""
 
 
-def _places_of(listings: Collection[Listing]) -> set[str]:
-    return {name for each in listings for name in (each.city, each.district) if name}
+def _places_of(listings: Collection[Listing | ListingValues]) -> set[str]:
+    return {name for each in listings for name in (each.city, each.district, each.compound) if name}
 
 
 def _keep_medians(db: Db, prices: dict[str, PricesByMarket]) -> None:

@@ -1,38 +1,24 @@
 from typing import Annotated, Literal
 
-from store.brokerage import listings
-from store.brokerage.stock import ListingValues
-from store.engine.tables import Json, to_mills
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.kit import homes
-from tools.kit.arguments import Amount, Currency, Line, Sum, about
+from tools.kit import homes, terms
+from tools.kit.arguments import Currency, about
 from tools.kit.context import ToolContext
+from tools.kit.members import name_of_colleague
 from tools.kit.registry import tool
-from tools.kit.results import Proposal, Refusal
-from tools.kit.uploads import UploadId
+from tools.kit.results import Refusal
 from tools.kit.views import View, filled
 from tools.language.phrases import _, joined
-from tools.language.wording import number
-from tools.listings import distance, inventory, rules, search, stocktaking, wording
-from tools.listings.arguments import (
-    Address,
-    Description,
-    Destination,
-    Features,
-    GroupedBy,
-    Limit,
-    ListingRef,
-    ListingRefs,
-    Page,
-    Sort,
-)
-from tools.listings.results import Comparison, Distance, Inventory, ListingDeleted, ListingDetails, SearchResult
-from tools.listings.sheet import importer
-from tools.listings.sheet.importer import Pairs
-from tools.places.arguments import AnyPlace, City, District
+from tools.listings import distance, inventory, payments, rules, search, stocktaking
+from tools.listings.arguments import Destination, GroupedBy, Holder, Limit, ListingRef, ListingRefs, Page, Sort
+from tools.listings.details import Comparison, ListingDetails
+from tools.listings.payments import Payments
+from tools.listings.results import Distance, Inventory, SearchResult
+from tools.places.arguments import AnyPlace, Cities, Compounds, Developer, Districts, SourceName
 
 MOST_COMPARED = 5
+_NOT_FILTERS = ("ctx", "for_customer", "sort", "page", "limit")
 
 StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market", "any"]
 
@@ -44,40 +30,50 @@ StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market
     "I have a buyer who can pay 5 million for a villa",
     "anything suitable for Omar?",
     "which ones are sold?",
+    "3 bedrooms with up to 1 million down, delivered by 2028",
+    "ground floor, with instalments of 50k a month over 8 years",
     "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
     cues="suits",
 )
 def search_properties(
     ctx: ToolContext,
-    city: City | None = None,
-    district: District | None = None,
-    type: Annotated[homes.PropertyType | None, about("in the user's word")] = None,
+    city: Cities | None = None,
+    district: Districts | None = None,
+    compound: Compounds | None = None,
+    developer: Developer | None = None,
+    type: homes.PropertyTypes | None = None,
     purpose: homes.Purpose | None = None,
     min_price: homes.MinPrice | None = None,
     max_price: homes.MaxPrice | None = None,
     currency: Currency | None = None,
     period: homes.Period | None = None,
+    max_down_payment: terms.MaxDownPayment | None = None,
+    max_monthly: terms.MaxMonthly | None = None,
+    min_years: terms.Years | None = None,
+    delivery_by: terms.DeliveryBy | None = None,
     bedrooms: homes.Bedrooms | None = None,
     min_bedrooms: homes.MinBedrooms | None = None,
     max_bedrooms: homes.MaxBedrooms | None = None,
     min_bathrooms: homes.MinBathrooms | None = None,
     min_size: homes.MinSize | None = None,
     max_size: homes.MaxSize | None = None,
-    words: Features | None = None,
+    min_floor: homes.MinFloor | None = None,
+    max_floor: homes.MaxFloor | None = None,
+    finishing: homes.Finishing | None = None,
+    words: homes.Features | None = None,
     status: StatusFilter | None = None,
+    source: SourceName | None = None,
+    agent: Holder | None = None,
     for_customer: Annotated[CustomerFilter | None, about("use their saved needs")] = None,
     sort: Sort | None = None,
     page: Page = 1,
     limit: Limit = 5,
 ) -> SearchResult:
     """Find homes for sale or rent, cheapest first. Set only filters the user gave; in a follow-up, repeat them."""
-    given: Json = {"city": city, "district": district, "type": type, "purpose": purpose, "status": status}
-    given |= {"min_price": min_price, "max_price": max_price, "currency": currency, "period": period}
-    given |= {"bedrooms": bedrooms, "min_bedrooms": min_bedrooms, "max_bedrooms": max_bedrooms, "words": words}
-    given |= {"min_bathrooms": min_bathrooms or None, "min_size": min_size or None, "max_size": max_size}
-    wanted = filled(given)
-    for bound in filter(None, (min_price, max_price)):
-        wanted = filled({"currency": bound.currency, "period": bound.period}) | wanted
+    given = {name: value for name, value in locals().items() if name not in _NOT_FILTERS}
+    wanted = homes.as_filters(given, ctx.org.size_unit)
+    if agent:
+        wanted["agent"] = name_of_colleague(ctx, agent)
     if for_customer:
         customer = customers.find_one(ctx, for_customer)
         if not customer.needs:
@@ -85,8 +81,7 @@ def search_properties(
             raise Refusal(_("{name} has no saved needs.", name=customer.name), hint=hint)
         wanted = search.saved_needs(customer.needs) | wanted
     result = search.results(ctx.db, wanted, sort, page, limit)
-    again = {name: number(value) if name.endswith("_price") else value for name, value in wanted.items()}
-    result.arguments = again | filled({"sort": sort, "limit": limit})
+    result.arguments = homes.as_arguments(wanted) | filled({"sort": sort, "limit": limit})
     return result
 
 
@@ -97,7 +92,8 @@ def search_properties(
     "does it have parking?",
     "which floor is it on?",
     "is it still available?",
-    cues="details compare where floor how_much how_many price size address description",
+    "give me the owner's phone",
+    cues="details compare where owner floor how_much how_many price size address description",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""
@@ -105,7 +101,8 @@ def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
         raise Refusal(_("Ask for at most {limit} listings at a time.", limit=MOST_COMPARED))
     found = [rules.find(ctx.db, each) for each in ref]
     warnings = stocktaking.price_warnings(ctx.db, found)
-    return Comparison(total=len(found), results=list(map(ListingDetails.of, found, warnings)))
+    shown = [ListingDetails.seen_by(ctx, *each) for each in zip(found, warnings, strict=True)]
+    return Comparison(total=len(found), results=shown)
 
 
 @tool(
@@ -127,8 +124,8 @@ def get_inventory(
     matching = search.Search(
         ctx.db, filled({"district": place, "type": type, "purpose": purpose, "bedrooms": bedrooms})
     )
-    if matching.unknown_place:
-        near = matching.suggestions()
+    if matching.places.unknown:
+        near = matching.places.suggestions()
         reason = _("No place called {name} is known.", name=place)
         raise Refusal(reason, shown=View(notes=[joined(", ", near)]), suggestions=near)
     return inventory.count(matching, by)
@@ -141,143 +138,18 @@ def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) 
 
 
 @tool(
-    "add a villa in New Cairo for 18 million",
-    "new listing: 2 bed flat in Maadi, 4 million",
-    "an owner gave us a shop in Glim to sell, list it",
-    cues="add",
+    "what would she pay each quarter?",
+    "instalments on S1001 with 20% down over 5 years",
+    "show me the payment plan",
+    "القسط هيبقى كام في الشهر؟",
+    cues="instalment plan pay",
 )
-def create_property(
-    ctx: ToolContext,
-    type: homes.PropertyType,
-    purpose: homes.Purpose | None = None,
-    price: Amount | None = None,
-    currency: Currency | None = None,
-    period: homes.Period | None = None,
-    city: City | None = None,
-    district: District | None = None,
-    address: Address | None = None,
-    bedrooms: homes.Bedrooms | None = None,
-    bathrooms: homes.Bathrooms | None = None,
-    size: homes.Area | None = None,
-    description: Description | None = None,
-) -> Proposal:
-    """Add a listing."""
-    if not (city or district):
-        raise Refusal(_("A listing needs a city or a district."))
-    rent_period = period or (price.period if price else None)
-    is_rent = purpose == "rent" if purpose else bool(rent_period)
-    city, district = rules.locate(ctx.db, city, district)
-    new = ListingValues(
-        ref="",
-        purpose="rent" if is_rent else "sale",
-        currency=currency or _currency_of(ctx, price),
-        period=(rent_period or "month") if is_rent else "",
-        price_mills=to_mills(price) if price else None,
-        type=type,
-        bedrooms=bedrooms,
-        bathrooms=bathrooms,
-        size=size or None,
-        city=city,
-        district=district,
-        address=address,
-        description=description,
-        listed=ctx.today.isoformat(),
-    )
-    facts = {
-        _("Property"): wording.describe(new),
-        _("Bathrooms"): None if bathrooms is None else str(bathrooms),
-        _("Description"): description,
-    }
-    subject = f"new listing:{type}:{wording.whereabouts(new)}"
-    return Proposal(_("Add listing"), filled(facts), subject, lambda: ListingDetails.of(rules.add(ctx.db, new)))
-
-
-@tool(
-    "S1001 is sold",
-    "the owner cut S1002 to 2.4 million",
-    "it has 2 bathrooms, fix that",
-    "the price of S1003 went up",
-    "S1002 اتأجرت",
-    cues="change address description",
-)
-def update_property(
+def calculate_payments(
     ctx: ToolContext,
     property: ListingRef,
-    price: Amount | None = None,
-    status: homes.Status | None = None,
-    type: homes.PropertyType | None = None,
-    district: District | None = None,
-    address: Address | None = None,
-    bedrooms: homes.Bedrooms | None = None,
-    bathrooms: homes.Bathrooms | None = None,
-    size: homes.Area | None = None,
-    description: Description | None = None,
-) -> Proposal:
-    """Change a listing's price or details, or mark it sold, rented or available."""
-    listing = rules.find(ctx.db, property)
-    if listing.status == "removed" and not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can change a deleted listing."))
-    if price:
-        price.require(listing.currency, listing.period)
-    given: Json = {
-        "price_mills": to_mills(price) if price else None,
-        "status": status,
-        "type": type,
-        "address": address,
-    }
-    given = filled(
-        given | {"bedrooms": bedrooms, "bathrooms": bathrooms, "size": size or None, "description": description}
-    )
-    if district:
-        given["city"], given["district"] = rules.locate(ctx.db, listing.city, district)
-    values = {name: value for name, value in given.items() if value != getattr(listing, name)}
-    if not values:
-        raise Refusal(_("That would change nothing in {ref}.", ref=listing.ref))
-
-    def apply() -> ListingDetails:
-        rules.change(ctx.db, listing, **values)
-        return ListingDetails.of(listing)
-
-    before = ListingValues.of(listing)
-    after = before._replace(**values)
-    facts = {_("Property"): wording.describe(listing), **wording.differences(before, after)}
-    if after.status != "available":
-        facts |= rules.booked_viewings(ctx, listing)
-    return Proposal(_("Update listing"), facts, f"listing:{listing.id}:{','.join(values)}", apply)
-
-
-@tool("delete S1001", "this ad is a duplicate, take it down", cues="delete", for_managers=True)
-def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
-    """Remove a listing, keeping its history."""
-    listing = rules.find(ctx.db, property)
-    if listing.status == "removed":
-        raise Refusal(_("{ref} is already deleted.", ref=listing.ref))
-
-    def apply() -> ListingDeleted:
-        rules.change(ctx.db, listing, status="removed")
-        return ListingDeleted(deleted=listing.ref)
-
-    facts = {_("Property"): wording.describe(listing), **rules.booked_viewings(ctx, listing)}
-    return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
-
-
-@tool(for_managers=True, reads=importer.SUFFIXES)
-def import_listings(
-    ctx: ToolContext,
-    file: UploadId,
-    set: Annotated[Pairs | None, about('where the file is silent: "city=Cairo", "type=villa", "currency=EGP"')] = None,
-    map: Annotated[Pairs | None, about('FIELD=COLUMN: "price=Cost"')] = None,
-    sheet: Line | None = None,
-) -> Proposal:
-    """Import an uploaded sheet of listings."""
-    return importer.propose(ctx, file, set or [], map or [], sheet)
-
-
-def _currency_of(ctx: ToolContext, price: Sum | None) -> str:
-    """The one that was written beside it, the firm's, or the only one in its stock."""
-    in_use = {market.currency for market in listings.markets(ctx.db)}
-    if stated := (price and price.currency) or ctx.org.currency:
-        return stated
-    if price and len(in_use) != 1:
-        raise Refusal(_("Which currency is the price in?"))
-    return in_use.pop() if len(in_use) == 1 else ""
+    down_payment: terms.DownPayment | None = None,
+    years: terms.Years | None = None,
+    every: terms.Frequency | None = None,
+) -> Payments:
+    """Work out a listing's instalments. What is left out is taken from its own plan."""
+    return payments.calculate(rules.find(ctx.db, property), down_payment, years, every)

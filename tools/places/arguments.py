@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from store.brokerage import places
-from tools.kit.arguments import Line
-from tools.kit.finding import Finder, Found, Reading
+from store.brokerage import listings, places
+from tools.kit.arguments import Line, Several, about
+from tools.kit.finding import Find, Finder, Found, Reading
 from tools.language import speech
 from tools.language.message import Message
 from tools.language.phrases import _
+from tools.language.text import key
 from tools.places import atlas
 from tools.places.atlas import Place, place_key
 
@@ -19,6 +20,7 @@ def named_places(reading: Reading) -> Iterator[Found]:
     db, message = reading.ctx.db, reading.message
     known = atlas.of_org(db)
     cities = places.cities(db)
+    compounds = set(listings.names_in(db, "compound"))
     own = {place.key: place.name for place in places.every(db)}
     spellings = own | known.spellings()
     unfamiliar = {word.key for word in message.words if speech.is_unfamiliar(word.key) or word.is_mended}
@@ -34,7 +36,9 @@ def named_places(reading: Reading) -> Iterator[Found]:
 
     for words, name in message.phrases(meaning):
         place = known.find(name) or Place(name, None if name in cities else "", None, ())
-        if not _is_something_else(message, words):
+        if name in compounds and not known.find(name) and not _is_something_else(message, words):
+            yield Found(name, words, role="compound", english=name)
+        elif not _is_something_else(message, words):
             city = known.lineage(place)[-1].name
             role = "city" if place.within is None else "district"
             yield Found(name, words, role=role, english=name, goes_with=city if place.within else None)
@@ -53,8 +57,29 @@ def _is_something_else(message: Message, words: range) -> bool:
     return is_a_common_word or not any(letter.isalpha() for at in words for letter in message.key(at))
 
 
+def _named_in(column: str) -> Find:
+    """By its whole name, or by its first two words, as a developer's is without "Developments"."""
+
+    def find(reading: Reading) -> Iterator[Found]:
+        stored = listings.names_in(reading.ctx.db, column)
+        spellings = {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
+        places_named = {at for each in reading.found(named_places) for at in each.words}
+        for words, name in reading.message.phrases(lambda phrase: spellings.get(key(phrase))):
+            is_labelled = column in reading.message.terms
+            if is_labelled or (column == "developer" and places_named.isdisjoint(words)):
+                yield Found(name, [*words, *reading.message.places_of(column)], english=name)
+
+    return find
+
+
 PLACES = Finder(named_places, _("Where?"), field="district", novelty=1, is_name=True)
 
 City = Annotated[Line, PLACES.taking("city")]
+Cities = Annotated[Several, PLACES.taking("city").several()]
 District = Annotated[Line, PLACES.taking("district")]
-AnyPlace = Annotated[Line, PLACES.taking("city", "district")]
+Districts = Annotated[Several, about("one or several, with commas"), PLACES.taking("district").several()]
+Compound = Annotated[Line, PLACES.taking("compound")]
+Compounds = Annotated[Several, PLACES.taking("compound").several()]
+AnyPlace = Annotated[Line, PLACES.taking("city", "district", "compound")]
+Developer = Annotated[Several, Finder(_named_in("developer"), field="developer", is_name=True)]
+SourceName = Annotated[Several, about("an imported sheet"), Finder(_named_in("source"), field="source", is_name=True)]

@@ -1,4 +1,4 @@
-"""Place names: the shipped list of Egypt's, what a firm has taught, and what its listings use."""
+"""Place names: the shipped lists, what a firm has taught, and what its listings use."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,11 @@ from store.engine.db import Db
 from tools.language import vocabulary
 from tools.language.text import words
 
-_ARTICLE = re.compile(r"^(?:ال(?=..)|(?:el|al|the|governorate|محافظه)$)")
+_ARTICLE = re.compile(r"^(?:ال(?=..)|(?:el|al|the|governorate|محافظه|district|حي|compound|كمبوند|كومباوند)$)")
+_SHIPPED = vocabulary.load("places")
+
+CURRENCY_OF: dict[str, str] = _SHIPPED["countries"]
+ALSO_ABROAD = frozenset(_SHIPPED["abroad"])
 
 
 class Place(NamedTuple):
@@ -22,7 +26,7 @@ class Place(NamedTuple):
 
 
 def place_key(name: str) -> str:
-    return "".join(_ARTICLE.sub("", word) for word in words(name))
+    return "".join(_ARTICLE.sub("", word) for word in words(name)) or "".join(words(name))
 
 
 class Atlas:
@@ -57,17 +61,20 @@ class Atlas:
 
 
 @cache
-def egypt() -> Atlas:
+def of_countries(*countries: str) -> Atlas:
+    """Where two have a place of one name, such as Marina, the later one's is meant."""
     return Atlas(
-        Place(name, None if within == "Egypt" else within, (latitude, longitude), tuple(aliases))
-        for within, entries in vocabulary.load("places")["within"].items()
+        Place(name, None if within == country else within, (latitude, longitude), tuple(aliases))
+        for country in countries
+        for within, entries in _SHIPPED[country].items()
         for name, (latitude, longitude, *aliases) in entries.items()
     )
 
 
 @cache
-def also_abroad() -> frozenset[str]:
-    return frozenset(vocabulary.load("places")["abroad"])
+def landmarks() -> Atlas:
+    entries = _SHIPPED["landmarks"].items()
+    return Atlas(Place(name, None, (lat, lon), tuple(aliases)) for name, (lat, lon, *aliases) in entries)
 
 
 def taught(db: Db) -> list[Place]:
@@ -83,7 +90,12 @@ def taught(db: Db) -> list[Place]:
 
 
 def of_org(db: Db) -> Atlas:
-    return egypt().plus(taught(db))
+    """A firm that sells only in pounds has no need of the Gulf's names, some of which are also people's."""
+    currencies = {db.org.currency, *(currency for _purpose, currency, _period in db.org.markets)} - {None}
+    if currencies == {"EGP"}:
+        return of_countries("Egypt").plus(taught(db))
+    by_use = sorted(CURRENCY_OF, key=lambda country: (CURRENCY_OF[country] in currencies, country == "Egypt"))
+    return of_countries(*by_use).plus(taught(db))
 
 
 def names_for(db: Db, atlas: Atlas, name: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from tools.places import atlas
 from tools.places.atlas import Atlas, Place, place_key
 
 _SEPARATOR = re.compile(r"[,،|/•·\n]|\s[-–]\s")
-_COUNTRY = {place_key(name) for name in ("Egypt", "مصر")}
+_COUNTRY = {place_key(name) for name in ("Egypt", "مصر", "UAE", "United Arab Emirates", "KSA", "Saudi Arabia")}
 
 
 def split(text: str) -> list[str]:
@@ -19,15 +19,16 @@ def split(text: str) -> list[str]:
 @dataclass(frozen=True)
 class Locator:
     known: Atlas
-    is_egypt: bool
+    country: str | None
 
     @classmethod
     def for_names(cls, taught: list[Place], sample: Sequence[Sequence[str]], currency: str | None) -> "Locator":
-        """Egypt's list applies only where the currency or the names say Egypt: there is a Miami elsewhere."""
-        egypt, abroad = atlas.egypt(), atlas.also_abroad()
-        hits = sum(any((place := egypt.find(name)) and place.name not in abroad for name in names) for names in sample)
-        is_egypt = currency == "EGP" or hits > len(sample) / 5
-        return cls(egypt.plus(taught) if is_egypt else Atlas(taught), is_egypt)
+        """A country's list applies only where the names or the currency say so: there is a Miami elsewhere."""
+        hits = {country: sum(_is_in(country, names) for names in sample) for country in atlas.CURRENCY_OF}
+        country: str | None = max(hits, key=hits.__getitem__)
+        if max(hits.values()) <= len(sample) / 5:
+            country = next((each for each, own in atlas.CURRENCY_OF.items() if own == currency), None)
+        return cls(atlas.of_countries(country).plus(taught) if country else Atlas(taught), country)
 
     def locate(
         self, city: str, district: str, location: str, usual_city: str = ""
@@ -49,13 +50,30 @@ class Locator:
         rest = [part for part in everything if place_key(known[part].name if part in known else part) != city_key]
         if stated:
             found = stated.name
+            if cities and place_key(cities[-1]) != city_key and any(known.get(part) == stated for part in parts):
+                rest = [part for part in rest if part != cities[-1]]  # The governorate of a city that we know.
         elif usual_city:
             found = place.name if (place := self.known.find(usual_city)) else usual_city
             rest = [part for part in rest if place_key(part) != place_key(usual_city)]
         else:  # In Egypt we know the cities, so a name that is not on the list is not one.
-            found = rest.pop() if len(rest) > 1 and not district and not self.is_egypt else ""
+            found = rest.pop() if len(rest) > 1 and not district and self.country != "Egypt" else ""
         own = rest.pop(0 if district else -1) if rest else None
         return found or None, known[own].name if own in known else own, ", ".join(rest)
+
+
+def is_known(name: str) -> bool:
+    return any(_is_in(country, split(name)) for country in atlas.CURRENCY_OF)
+
+
+def starts_with_its_city(locations: Sequence[str]) -> bool:
+    """Whether a column is written "Doha, Al Sadd": the part that repeats is the city."""
+    ends = [(parts[0], parts[-1]) for parts in map(split, locations) if len(parts) > 1]
+    return len({first for first, _last in ends}) < len({last for _first, last in ends})
+
+
+def _is_in(country: str, names: Sequence[str]) -> bool:
+    found = (atlas.of_countries(country).find(name) for name in names)
+    return any(place and place.name not in atlas.ALSO_ABROAD for place in found)
 
 
 def of_address(address: str) -> str:

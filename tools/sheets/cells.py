@@ -1,18 +1,22 @@
 """Reading one cell. A reader raises `ValueError`, with the cause, at what it does not understand."""
 
+import html
 import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
 from tools.language.phrases import _
 from tools.language.text import fold, key, one_line, words
-from tools.language.vocabulary import BLANKS, MONTHS, NEGATIONS, Lexicon
+from tools.language.vocabulary import ANSWERS, BLANKS, MONTHS, NEGATIONS, Lexicon
 
 MAX_NAME = 200
 _LONGEST_BLANK = max(map(len, BLANKS)) + 4
 _URL = re.compile(r"https?://[^\s<>|\"\\]{3,1500}(?<![,;'\]])")
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?!\d)")
 _EXCEL_EPOCH = date(1899, 12, 30)
+_TAG = re.compile(r"</?(?:a|b|i|u|p|br|div|span|li|ul|ol|em|strong|font|td|h\d)(?:\s[^<>]{0,500})?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:nbsp|amp|quot|apos|#\d{2,5}|#x[0-9a-f]{2,4});")
+_ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)", re.IGNORECASE)
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
 
 
@@ -28,7 +32,33 @@ def unguard(cell: str) -> str:
 def name(cell: str) -> str:
     if len(cell) > MAX_NAME:
         raise ValueError(_("it is over {limit} characters long", limit=MAX_NAME))
-    return one_line(cell)
+    return one_line(without_markup(cell))
+
+
+def words_only(cell: str) -> str:
+    """A name, and not a number."""
+    if not any(letter.isalpha() for letter in cell):
+        raise ValueError(_("it is a number"))
+    return name(cell)
+
+
+def without_markup(cell: str) -> str:
+    """A scraper leaves the page's tags in."""
+    if "<" in cell:
+        cell = re.sub(" ?,", ",", _TAG.sub(" ", cell)).strip() if _TAG.search(cell) else cell
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), cell) if "&" in cell else cell
+
+
+def is_an_error(cell: str) -> bool:
+    """Such as #DIV/0!, which is what a formula shows when it fails."""
+    return cell[:1] == "#" and bool(_ERROR.fullmatch(cell))
+
+
+def yes_or_no(cell: str) -> bool:
+    answer = ANSWERS.exactly(cell) or {"1": "yes", "0": "no"}.get(fold(cell))
+    if not answer:
+        raise ValueError(_("it is not yes or no"))
+    return answer == "yes"
 
 
 def ref(cell: str) -> str:
@@ -50,7 +80,7 @@ def meaning(lexicon: Lexicon, cell: str) -> str:
 
 def degrees(limit: int, cell: str) -> float | None:
     try:
-        value = float(fold(cell).replace(",", "."))
+        value = float(re.sub(r"^\((.+)\)$", r"-\1", fold(cell)).replace(",", "."))  # An accountant's minus.
     except ValueError:
         raise ValueError(_("it is not a number")) from None
     if not abs(value) <= limit:
@@ -62,6 +92,11 @@ def url(cell: str) -> str:
     if not (found := _URL.search(cell)):
         raise ValueError(_("it is not a web address"))
     return found[0]
+
+
+def urls(cell: str) -> list[str]:
+    found = _URL.findall(re.sub(r"[,;](?=http)", " ", cell))
+    return list(dict.fromkeys(found or [url(cell)]))
 
 
 def date_order(cells: Iterable[str]) -> str | None:

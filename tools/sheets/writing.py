@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tools.kit.results import Refusal
@@ -15,7 +15,7 @@ _LOOKS_LIKE_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 Cell = str | float | None
 
 
-def write(path: Path, title: str, rows: Iterable[list[Cell]]) -> None:
+def write(path: Path, title: str, rows: Iterable[Sequence[Cell]]) -> None:
     guarded = ([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     match path.suffix.lower():
         case ".csv":

@@ -5,15 +5,18 @@ from datetime import timedelta
 from store.brokerage import reminders
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing, ViewingState
+from tools.customers import mail
 from tools.customers.results import name_and_phone
 from tools.kit.context import ToolContext
 from tools.kit.views import View, links
 from tools.language import wording
-from tools.language.phrases import _
+from tools.language.phrases import _, say
 from tools.listings.wording import STATUS_NAMES, describe, map_link
+from tools.viewings import rules
 from tools.viewings.results import change_actions, outcome_actions
 
 OUTCOME_STALE_AFTER = timedelta(days=2)
+_CAUSES = {"sold": _("Viewing cancelled: the property is taken"), "address": _("Your viewing has a new address")}
 
 
 def before(ctx: ToolContext, reminder: Reminder) -> View | None:
@@ -38,6 +41,19 @@ def after(ctx: ToolContext, reminder: Reminder) -> View | None:
     return View(
         _("How did the viewing go?"), facts=_facts(ctx, viewing), actions=outcome_actions(viewing.id), is_card=True
     )
+
+
+def revised(ctx: ToolContext, reminder: Reminder) -> View | None:
+    if not (viewing := ctx.db.get(Viewing, reminder.viewing_id or 0)):
+        return None
+    facts, customer = _facts(ctx, viewing), viewing.customer
+    chat = None
+    if mail.address_of(ctx, customer):
+        facts[_("Calendar invitation")] = _("Updated by email.")
+    elif ctx.reveal(customer):
+        facts[_("To send the customer")] = text = say(rules.letter(ctx, viewing)[1], ctx.user.language)
+        chat = mail.whatsapp_link(customer, text)
+    return View(_CAUSES[reminder.text or ""], facts=facts, links=links((_("WhatsApp"), chat)), is_card=True)
 
 
 def _still_booked(ctx: ToolContext, reminder: Reminder) -> Viewing | None:

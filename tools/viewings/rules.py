@@ -1,6 +1,7 @@
 """Finding a viewing, and all that follows from a change to one."""
 
 from datetime import timedelta
+from typing import Any
 
 from store.brokerage import reminders
 from store.brokerage.customers import Customer
@@ -51,11 +52,19 @@ def invitation_facts(ctx: ToolContext, customer: Customer | None) -> dict[str, s
     return {_("Calendar invitation"): _("Will be emailed to {address}.", address=to)}
 
 
+def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> None:
+    """For a change that its own agent did not ask for. They are told, with words to pass on to the customer."""
+    ctx.db.change(viewing, sequence=viewing.sequence + 1, **changed)
+    announce(ctx, viewing)
+    reminders.add(ctx.db, "revised", viewing.agent, ctx.db.now, viewing_id=viewing.id, text=cause)
+
+
 def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
     """Bring the agent's reminders and the customer's calendar into line with a viewing."""
     _plan_reminders(ctx, viewing)
     row, customer = ViewingRow.of(ctx, viewing), viewing.customer
-    subject, body = (say(words, ctx.address.language) for words in _letter(ctx, viewing))
+    language = ctx.address.language if viewing.agent_id == ctx.user.id else viewing.agent.language
+    subject, body = (say(words, language) for words in letter(ctx, viewing))
     if address := mail.address_of(ctx, customer):
         invitation = Invitation(
             uid=viewing.calendar_uid,
@@ -64,7 +73,7 @@ def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
             ends_at=viewing.ends_at,
             location=whereabouts(viewing.listing),
             cancelled=viewing.status == ViewingState.CANCELLED,
-            summary=say(_("Property viewing"), ctx.address.language),
+            summary=say(_("Property viewing"), language),
         )
         mail.send(
             ctx, customer, Mail(to=address, name=customer.name, subject=subject, body=body, invitation=invitation)
@@ -86,7 +95,7 @@ def _plan_reminders(ctx: ToolContext, viewing: Viewing) -> None:
     reminders.add(db, "outcome", viewing.agent, viewing.ends_at + ASK_OUTCOME_AFTER, viewing_id=viewing.id)
 
 
-def _letter(ctx: ToolContext, viewing: Viewing) -> tuple[str, str]:
+def letter(ctx: ToolContext, viewing: Viewing) -> tuple[str, str]:
     """Its subject and its text."""
     when, where = wording.moment(viewing.starts_at, ctx.zone), whereabouts(viewing.listing)
     which = _("your viewing at {where}", where=where) if where else _("your viewing")

@@ -99,11 +99,17 @@ class Fit:
 
     def _has_room(self, slot: Slot, found: Found) -> bool:
         given = self.given.get(slot, [])
-        if not slot.is_list and (given or found.is_one_of_several):
+        if not slot.is_list and (found.is_one_of_several or (given and not self._is_another(slot, found))):
             return False
         if found.value in [each.value for each in given]:
             return False
-        return self.used.isdisjoint(found.words) or found.is_one_of_several
+        return self.used.isdisjoint(found.words) or found.is_one_of_several or found.is_shared
+
+    def _is_another(self, slot: Slot, found: Found) -> bool:
+        """As the Glim of "Smouha or Glim" is. "A duplex apartment" is one thing."""
+        others = [at for each in self.given[slot] for at in each.words]
+        is_adjacent = found.words[0] - 1 in others or found.words[-1] + 1 in others
+        return slot.finder.takes_several and (slot.finder.is_name or not is_adjacent)
 
     def _offers(self, evidence: Evidence) -> list[tuple[Slot, Found]]:
         offers = ((slot, found) for slot in self.slots for found in self.values.for_slot(slot))
@@ -250,7 +256,7 @@ class Fit:
                 del flat[slot.path]
         for slot, given in self.given.items():
             in_order = sorted(given, key=lambda found: min(found.words, default=0))
-            flat[slot.path] = [found.value for found in in_order] if slot.is_list else given[0].value
+            flat[slot.path] = slot.value_of([found.value for found in in_order])
         self._keep_what_is_stored(flat)
         for slot in self.slots:
             if slot.path in flat:

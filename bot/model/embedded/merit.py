@@ -25,13 +25,14 @@ def of_tool(fit: Fit) -> float:
         (+1.0, bool(fit.earlier and fit.earlier.is_open)),
         (+2.0, len({message.term(at) for at in fit.cues}) > 1),
         (+3.0, fit.takes_anything and bool(fit.cues)),
+        (+0.5, needs_no_cue(fit.tool) and not fit.tool.is_a_write),
         (-4.0, fit.takes_anything),
         (-3.0, fit.tool.is_a_write),
         (-4.5, fit.tool.for_managers and not is_manager),
         (-4.5, _changes_nothing(fit)),
         (-2.0, min(len(fit.missing), 2)),
         (-3.0, _values_with_no_place(fit)),
-        (-2.0, kinds_left.count("actions")),
+        (-3.0, kinds_left.count("actions")),
         (-4.0, kinds_left.count("topics")),
         (-1.5, len((message.terms & _QUESTION_WORDS) - vocabulary_of(fit.tool))),
     )
@@ -75,5 +76,7 @@ def _values_with_no_place(fit: Fit) -> int:
     homeless = set(fit.unused)
     for _slot, found in fit.spare:
         homeless -= set(found.words)
-    wanted = [found for found in fit.values.firm if not fit.values.is_negated(found)]
-    return len({min(found.words) for found in wanted if homeless.issuperset(found.words)})
+    words = fit.values.message.words
+    wanted = (found for found in fit.values.firm if not fit.values.is_negated(found))
+    telling = ([at for at in found.words if words[at].is_telling] for found in wanted)
+    return len({min(places) for places in telling if places and homeless.issuperset(places)})

@@ -28,6 +28,11 @@ class Slot:
     def path(self) -> str:
         return f"{self.inside}.{self.name}" if self.inside else self.name
 
+    def value_of(self, found: list[Any]) -> Any:
+        if self.is_list:
+            return found
+        return ", ".join(found) if self.finder.takes_several else found[0]
+
 
 @cache
 def slots_of(tool: Tool) -> list[Slot]:

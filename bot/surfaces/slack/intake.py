@@ -86,8 +86,11 @@ def click(db: Db, body: Json) -> None:
 
 
 def button(db: Db, body: Json) -> None:
-    action = buttons.action_of(body["actions"][0])
-    _command(db, Press.of(body), Command(tool=action.tool, arguments=action.arguments, confirmed=action.is_decision))
+    action, press = buttons.action_of(body["actions"][0]), Press.of(body)
+    if action.is_private and press.channel and not _is_dm(press.channel) and not inbox.has(db, press.key):
+        _tell_privately(db, press, _("I will answer that in our DM."))
+        press = press._replace(channel=press.user, thread_ts=None)
+    _command(db, press, Command(tool=action.tool, arguments=action.arguments, confirmed=action.is_decision))
 
 
 def form(db: Db, body: Json) -> None:

@@ -97,7 +97,7 @@ REFUSED = {
 def test_every_way_of_saving_gives_the_same_listings(nora, way):
     name, content = SAME[way]
     assert nora.load(content, name)["new"] == 3
-    assert [ListingValues.of(row) for row in nora.rows(Listing)] == EXPECTED
+    assert [ListingValues.of(row)._replace(source=None) for row in nora.rows(Listing)] == EXPECTED
 
 
 @pytest.mark.parametrize("words", ["€300 a year", "凋忌晋富" * 8, "شقة", "🏠 villa"])

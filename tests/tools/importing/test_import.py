@@ -1,12 +1,14 @@
 """The preview, importing again, and exporting."""
 
+import json
+
 import pytest
 from python_calamine import CalamineWorkbook
 
 from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from tools.listings import matches
-from tools.listings.sheet import export
+from tools.stock.sheet import export
 
 NO_IDS = """Type,Price,Rooms,Size,Location
 flat,EGP 1000000,2,90,"Palm Towers, Smouha, Alexandria"
@@ -17,6 +19,12 @@ villa,EGP 9000000,5,400,"New Cairo, Cairo"
 
 def preview(desk, content, **options):
     return desk.card("import_listings", file=desk.upload("stock.csv", content), **options)
+
+
+def contents(desk):
+    """A listing's own columns may come back in another order."""
+    stored = (ListingValues.of(row)._asdict() for row in desk.rows(Listing))
+    return [row | {name: json.loads(row[name] or "{}") for name in ("extra_json", "private_json")} for row in stored]
 
 
 def test_the_preview_numbers_each_unusable_row_and_keeps_what_it_cannot_read(nora):
@@ -112,10 +120,10 @@ def test_an_import_that_fails_at_its_end_leaves_the_stock_as_it_was(nora, monkey
 def test_an_export_imports_back_the_same_with_no_live_formula(hala, nora, tmp_path, name):
     hala.load('ref,price,description,=Note\n007,KWD 1250.125,=1+1,@SUM(A1)\n-8,EGP 12.5,"\'=2\nشقة",+20')
     with hala.database.transaction(hala.org_id) as db:
-        export.write(db, file := tmp_path / name)
+        export.write(db, file := tmp_path / name, with_secrets=True)
     nora.load(file.read_bytes(), name)
-    assert list(map(ListingValues.of, nora.rows(Listing))) == list(map(ListingValues.of, hala.rows(Listing)))
-    assert hala.load(file.read_bytes(), name)["unchanged"] == 362
+    assert contents(nora) == contents(hala)
+    assert hala.load(file.read_bytes(), name)["unchanged"] == 402
     if name.endswith("xlsx"):
         cells = [
             str(cell) for row in CalamineWorkbook.from_path(file).get_sheet_by_index(0).to_python() for cell in row

@@ -32,8 +32,14 @@ class Lexicon:
     def phrase_within(self, text: str) -> str | None:
         return found[0] if (found := self._pattern.search(key(text))) else None
 
+    def phrases_within(self, text: str) -> list[str]:
+        return self._pattern.findall(key(text))
+
     def all_within(self, text: str) -> set[str]:
-        return {self._meanings[found] for found in self._pattern.findall(key(text))}
+        return {self._meanings[found] for found in self.phrases_within(text)}
+
+    def spellings_of(self, meaning: str) -> list[str]:
+        return [phrase for phrase, name in self._meanings.items() if name == meaning]
 
     def take(self, keyed: str) -> tuple[str | None, str]:
         """The meaning of the first phrase in an already keyed text, and the text without it."""
@@ -44,22 +50,30 @@ class Lexicon:
 
 _WORDS = load("words")
 
+AMENITIES = Lexicon(_WORDS["amenities"])
 ANSWERS = Lexicon(_WORDS["answers"])
 AREAS = Lexicon(_WORDS["areas"])
 COUNTS = Lexicon(_WORDS["counts"])
 CURRENCIES = Lexicon(_WORDS["currencies"])
+FINISHINGS = Lexicon(_WORDS["finishings"])
+FLOORS = Lexicon(_WORDS["floors"])
+FREQUENCIES = Lexicon(_WORDS["frequencies"])
+FURNISHINGS = Lexicon(_WORDS["furnishings"])
 MONTHS = Lexicon(_WORDS["months"])
 PERIODS = Lexicon(_WORDS["periods"])
 PURPOSES = Lexicon(_WORDS["purposes"])
+READINESS = Lexicon(_WORDS["readiness"])
+SALE_TYPES = Lexicon(_WORDS["sale_types"])
 SCALES = Lexicon(_WORDS["scales"])
 STATUSES = Lexicon(_WORDS["statuses"])
 TYPES = Lexicon(_WORDS["types"])
 WEEKDAYS = Lexicon(_WORDS["days"])
 
+FEED_CODES: dict[str, dict[str, str]] = _WORDS["feed_codes"]
 SPELLED_AMOUNTS: dict[str, str] = _WORDS["spelled_amounts"]
 SHARED_NAMES = {key(name): each["currencies"] for each in _WORDS["shared_names"].values() for name in each["names"]}
 
-BLANKS, TOTALS, NEGATIONS, PRICE_ASIDES, BEDROOM_WORDS, STOP_WORDS = (
+BLANKS, TOTALS, NEGATIONS, NOTHING, ON_REQUEST, PRICE_ASIDES, BEDROOM_WORDS, STOP_WORDS = (
     frozenset(map(key, _WORDS["lists"][name]))
-    for name in ("blanks", "totals", "negations", "price_asides", "bedrooms", "stop_words")
+    for name in ("blanks", "totals", "negations", "nothing", "on_request", "price_asides", "bedrooms", "stop_words")
 )

@@ -1,0 +1,169 @@
+"""Searching and counting listings."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+from sqlalchemy import and_, case, false, func, or_, true
+
+from store.brokerage.listings import Listing, Market
+from store.engine.db import Condition, Db, columns, rows
+from store.engine.tables import to_mills
+
+TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
+
+Spellings = tuple[tuple[str, ...], ...]  # Any one of them will do, with all of its words.
+
+
+class Area(NamedTuple):
+    """A listing is in it if its city, district or compound has one of the names, or its address one of the parts."""
+
+    names: tuple[str, ...] = ()
+    in_address: tuple[str, ...] = ()
+
+    def condition(self) -> Condition:
+        levels = (Listing.city, Listing.district, Listing.compound)
+        named = [level.in_(self.names) for level in levels] if self.names else []
+        return or_(false(), *named, *map(_address_has, self.in_address))
+
+
+class Range(NamedTuple):
+    """Both ends are in it."""
+
+    least: float | None = None
+    most: float | None = None
+
+
+class Count(NamedTuple):
+    total: int
+    unrecorded: dict[str, int]  # By column: those that are left out only for lacking something that was asked about.
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """A listing that lacks a value fails any test of it."""
+
+    status: str | None = "available"
+    areas: tuple[Area, ...] = ()
+    words: tuple[Spellings, ...] = ()
+    among: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's wanted values.
+    ranges: Mapping[str, Range] = field(default_factory=dict)
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    per: str = ""  # The period of those prices, for rents.
+    new_in_revision: int | None = None
+
+    def conditions(self, markets: Sequence[Market]) -> list[Condition]:
+        return [*self.certain(markets), *self.tests().values()]
+
+    def certain(self, markets: Sequence[Market], *, unpriced: bool = False) -> Iterator[Condition]:
+        """All but the `tests`."""
+        yield Listing.status == self.status if self.status else Listing.status != "removed"
+        if markets:
+            yield or_(*(and_(*self._in_market(market, unpriced)) for market in markets))
+        for area in self.areas:
+            yield area.condition()
+        for spellings in self.words:
+            yield or_(*(and_(*map(_has_word, spelling)) for spelling in spellings))
+        if self.new_in_revision is not None:
+            yield Listing.revision == self.new_in_revision
+
+    def tests(self) -> dict[str, Condition]:
+        """By the column that each is of."""
+        found = {name: getattr(Listing, name).in_(values) for name, values in self.among.items()}
+        for name, (least, most) in self.ranges.items():
+            found[name] = and_(*_between(getattr(Listing, name), least, most))
+        return found
+
+    def _in_market(self, market: Market, unpriced: bool) -> Iterator[Condition]:
+        yield Listing.purpose == market.purpose
+        yield Listing.currency == market.currency
+        yield Listing.period == market.period
+        if unpriced:
+            yield Listing.price_mills.is_(None)
+            return
+        rate = Fraction(TIMES_A_YEAR[self.per], TIMES_A_YEAR[market.period]) if self.per and market.period else 1
+        least = ceil(to_mills(self.min_price) * rate) if self.min_price else None
+        most = None if self.max_price is None else floor(to_mills(self.max_price) * rate)
+        yield from _between(Listing.price_mills, least, most)
+        if self.new_in_revision is not None:
+            is_new = Listing.was_mills.is_(None)
+            yield is_new if most is None else or_(is_new, Listing.was_mills > most)
+
+
+# To be from no source, or held by nobody, is not a gap in the record.
+_NEVER_UNRECORDED = ("source", "holder", "holder_id")
+
+
+def count(db: Db, criteria: Criteria, *within: Market) -> Count:
+    tests = criteria.tests()
+    open_to_doubt = [name for name in tests if name not in _NEVER_UNRECORDED]
+    lenient = [or_(test, _lacks(name)) if name in open_to_doubt else test for name, test in tests.items()]
+    recorded = [func.count(getattr(Listing, name)) for name in open_to_doubt]
+    is_complete = and_(true(), *(~_lacks(name) for name in open_to_doubt))
+    query = columns(Listing, func.count(), func.count().filter(is_complete), *recorded)
+    possible, total, *having = db.execute(query.where(*criteria.certain(within), *lenient)).one()
+    unrecorded = {name: possible - each for name, each in zip(open_to_doubt, having, strict=True)}
+    if within and (criteria.min_price or criteria.max_price is not None):
+        unpriced = columns(Listing, func.count()).where(*criteria.certain(within, unpriced=True), *tests.values())
+        unrecorded["price_mills"] = db.execute(unpriced).scalar_one()
+    return Count(total, {name: each for name, each in unrecorded.items() if each})
+
+
+def page(db: Db, criteria: Criteria, within: Sequence[Market], sort: str, offset: int, limit: int) -> Sequence[Listing]:
+    query = rows(Listing).where(*criteria.conditions(within)).order_by(*_order(sort, within))
+    return db.all(query.offset(offset).limit(limit))
+
+
+def ids(db: Db, criteria: Criteria, within: Sequence[Market]) -> set[int]:
+    return set(db.execute(columns(Listing, Listing.id).where(*criteria.conditions(within))).scalars())
+
+
+def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any]:
+    """(group, price in mills, size) for every match."""
+    query = columns(Listing, getattr(Listing, by), Listing.price_mills, Listing.size)
+    return db.execute(query.where(*criteria.conditions([market]))).all()
+
+
+def any_in(db: Db, *areas: Area) -> bool:
+    inside = columns(Listing, Listing.id).where(*(area.condition() for area in areas))
+    return db.execute(inside.limit(1)).first() is not None
+
+
+def _order(sort: str, within: Sequence[Market]) -> list[Any]:
+    if sort == "newest":
+        return [Listing.listed.desc().nulls_last(), Listing.id.desc()]
+    measure, _, direction = sort.rpartition("_")
+    price: Any = Listing.price_mills
+    apart: list[Any] = []
+    if len(within) > 1 and measure != "size":
+        price = price * case(TIMES_A_YEAR, value=Listing.period, else_=1)
+        apart = [Listing.purpose.desc(), Listing.currency, Listing.period == ""]
+    by = {"price": price, "size": Listing.size, "price_per_m2": price / Listing.size}[measure]
+    return [*apart, (by.asc() if direction == "asc" else by.desc()).nulls_last(), Listing.id]
+
+
+def _between(column: Any, least: float | None, most: float | None) -> Iterator[Condition]:
+    if least is not None:
+        yield column >= least
+    if most is not None:
+        yield column <= most
+
+
+def _lacks(name: str) -> Condition:
+    missing: Condition = getattr(Listing, name).is_(None)
+    return missing
+
+
+def _has_word(word: str) -> Condition:
+    """Or a longer one that starts with it. Every word is stored after a space."""
+    return Listing.words.contains(f" {word}" if word[0].isalnum() else word, autoescape=True)
+
+
+def _address_has(part: str) -> Condition:
+    """The address is the first line of `words`."""
+    return Listing.words.like(f"%{re.sub('[%_/]', '_', part)}%\n%", escape="/")

@@ -1,0 +1,153 @@
+"""An import: one preview, and one apply."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from store.brokerage import documents, imports
+from store.brokerage.documents import Upload
+from store.brokerage.imports import Import, Source
+from store.engine.tables import Json
+from tools.kit.arguments import pairs_in
+from tools.kit.context import ToolContext
+from tools.kit.results import Proposal, Refusal
+from tools.kit.views import filled
+from tools.language.phrases import _, joined, plural
+from tools.language.text import key
+from tools.language.wording import some
+from tools.sheets import files, layout
+from tools.sheets.importing import Imported, Kind, Options, Prepared
+from tools.sheets.tables import Table
+from tools.stock.sheet.kind import LISTINGS
+
+KINDS = {kind.name: kind for kind in (LISTINGS,)}
+# True of one file, and dangerous to assume of the next.
+NOT_REMEMBERED = ("status", "price")
+SAME_LAYOUT = 0.7
+MOST_TRIED = 5
+
+
+def propose(
+    ctx: ToolContext, upload: Upload, asked: Options, defaults: Sequence[str], mapping: Sequence[str], sheet: str | None
+) -> Proposal:
+    ctx.db.allow_slow_work()
+    kind = LISTINGS
+    asked = replace(
+        asked, set=pairs_in("set", defaults, kind.settable), map=pairs_in("map", mapping, kind.headers.fields)
+    )
+    sources = imports.sources(ctx.db, kind.name)
+    table = _table(upload, asked, sheet, sources)
+    alike = [source for source in sources if _has_the_layout(source, table)]
+    options, prepared = _prepared(ctx, kind, table, asked, alike)
+
+    def apply() -> Imported:
+        result, overwritten = prepared.apply()
+        _remember(ctx, kind, prepared.source, table, options, sources)
+        about = {"kind": kind.name, "source": prepared.source, "file": upload.name, "member_id": ctx.user.id}
+        counts = {name: getattr(result, name) for name in ("new", "changed")}
+        record = Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts, before=overwritten)
+        result.id, result.source = ctx.db.add(record).id, prepared.source
+        documents.drop_upload(ctx.db, upload.id)
+        return result
+
+    facts = _about_the_file(table, options, asked, prepared.source) | prepared.facts
+    if checks := list(filter(None, [*_about_its_form(table), facts.get(_("Please check"))])):
+        facts[_("Please check")] = joined("\n", checks)
+    return Proposal(kind.title, facts, f"import:{upload.name}", apply, optional=[_("Source")])
+
+
+def _table(upload: Upload, asked: Options, sheet: str | None, sources: Sequence[Source]) -> Table:
+    """If it cannot be read as it is, what a source was once told may be what it needs."""
+
+    def read(mapped: Json, title: str | None) -> Table:
+        score = layout.scorer(*(kind.headers for kind in KINDS.values()), mapped=mapped)
+        return files.read(upload.name, upload.content, score, title)
+
+    try:
+        return read(dict(asked.map), sheet)
+    except Refusal:
+        for source in [each for each in sources if each.corrections.keys() & {"map", "sheet"}][:MOST_TRIED]:
+            with suppress(Refusal):
+                table = read(source.corrections.get("map", {}), sheet or source.corrections.get("sheet"))
+                if _has_the_layout(source, table):
+                    return table
+        raise
+
+
+def _prepared(
+    ctx: ToolContext, kind: Kind, table: Table, asked: Options, alike: Sequence[Source]
+) -> tuple[Options, Prepared]:
+    """Which source it is shows only once it is read, and reading it may need that source's corrections. So guess."""
+    named = [source for source in alike if key(source.name) == key(asked.source or asked.stem)]
+    guess = next(iter(named or alike), None)
+    options = _corrected(asked, table, guess, is_its_own=bool(named) or not asked.source)
+    prepared = kind.prepare(ctx, table, options)
+    own = next((source for source in alike if source.name == prepared.source), None)
+    right = _corrected(asked, table, own or guess, is_its_own=bool(own))
+    return (options, prepared) if right == options else (right, kind.prepare(ctx, table, right))
+
+
+def _corrected(asked: Options, table: Table, source: Source | None, *, is_its_own: bool) -> Options:
+    """A mapping holds for any sheet that is laid out so. A city or a currency holds for one source."""
+    told = source.corrections if source else {}
+    headers = {"", *map(key, table.headers)}
+    mapping = {field: header for field, header in told.get("map", {}).items() if key(header) in headers}
+    defaults = (told.get("set", {}) if is_its_own else {}) | dict(asked.set)
+    return replace(asked, set=filled(defaults), map=mapping | dict(asked.map))
+
+
+def _has_the_layout(source: Source, table: Table) -> bool:
+    known, here = set(map(key, source.headers)), set(map(key, table.headers))
+    return len(known & here) >= SAME_LAYOUT * len(known | here)
+
+
+def _remember(ctx: ToolContext, kind: Kind, name: str, table: Table, options: Options, known: Sequence[Source]) -> None:
+    # A column's number may mean another column next time.
+    mapping = {field: layout.header_of(table, column) for field, column in options.map.items()}
+    defaults = {field: value for field, value in options.set.items() if field not in NOT_REMEMBERED}
+    learnt: Json = {
+        "headers": table.headers,
+        "corrections": filled({"set": defaults, "map": mapping, "sheet": table.sheet}),
+    }
+    source = next((each for each in known if each.name == name), None)
+    if not source:
+        ctx.db.add(Source(kind=kind.name, name=name, **learnt))
+    elif mapping or defaults or not source.corrections or _has_the_layout(source, table):
+        ctx.db.change(source, **learnt)
+
+
+def _about_the_file(table: Table, options: Options, asked: Options, source: str) -> dict[str, str]:
+    recalled = [
+        f"{field}={value}"
+        for used, given in ((options.set, asked.set), (options.map, asked.map))
+        for field, value in used.items()
+        if field not in given
+    ]
+    facts = {
+        _("File"): _("{file}, sheet {sheet}", file=options.file, sheet=table.sheet) if table.sheet else options.file,
+        _("Source"): source,
+        _("Where the file is silent"): ", ".join(f"{field}={value}" for field, value in asked.set.items()),
+        _("Remembered from last time"): ", ".join(recalled),
+    }
+    return filled(facts)
+
+
+def _about_its_form(table: Table) -> list[str]:
+    said: list[str] = []
+    if table.encoding.startswith("Windows"):  # Code pages can only be guessed at.
+        said.append(
+            _(
+                "The file is not UTF-8, so I read it as {encoding}. If any letters look wrong, save it as CSV UTF-8.",
+                encoding=table.encoding,
+            )
+        )
+    if table.left_out:
+        said.append(
+            plural(
+                "{n} hidden or struck-out row was left out: {rows}.",
+                "{n} hidden or struck-out rows were left out: {rows}.",
+                len(table.left_out),
+                rows=some(list(map(str, table.left_out))),
+            )
+        )
+    return said

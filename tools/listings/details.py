@@ -1,0 +1,197 @@
+"""All that is recorded of one listing, as far as its reader may see it."""
+
+import json
+from datetime import date
+
+from store.brokerage import listings, prices
+from store.brokerage.listings import PRIVATE, Listing
+from store.engine.tables import Json
+from tools.kit.context import ToolContext
+from tools.kit.results import Number, Record, Result, for_the_view
+from tools.kit.views import Action, Item, View, Words, filled, links
+from tools.language import shares, wording
+from tools.language.phrases import _, joined
+from tools.language.text import shorten
+from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
+from tools.listings import headers, keywords, plans, privacy
+from tools.listings.results import ListingRow, amount, in_brief
+from tools.listings.wording import AMENITY_NAMES, FIELD_LABELS, map_link, value
+
+MOST_PRICE_CHANGES = 5
+MOST_PHOTOS = 10
+_AS_STORED = ("developer", "phase", "sale_type", "finishing", "furnished", "floor", "every", "source")
+# Those that a listing's heading and summary leave unsaid, in the order in which they are shown.
+_FACTS = (
+    *("address", "developer", "phase", "sale_type", "finishing", "furnished", "floor", "land_size", "garden_size"),
+    *("plan_price_mills", "every", "maintenance", "paid_mills", "premium_mills", "remaining_mills", "holder"),
+)
+
+
+class Owner(Record):
+    name: str | None = None
+    phone: str | None = None
+    other_phones: list[str] = []
+
+
+class PriceChangeRow(Record):
+    on: date
+    before: Number | None
+    after: Number | None
+
+
+class ListingDetails(ListingRow, Result):
+    price_per_m2: int | None = None
+    address: str | None = None
+    description: str | None = None
+    listed: date | None = None
+    url: str | None = None
+    map: str | None = None
+    other: dict[str, str] = {}  # The sheet's own columns, as they were written.
+    developer: str | None = None
+    phase: str | None = None
+    sale_type: str | None = None
+    finishing: str | None = None
+    furnished: bool | None = None
+    floor: int | None = None
+    land_size: Number | None = None
+    garden_size: Number | None = None
+    amenities: dict[str, bool] = {}
+    photos: list[str] = []
+    every: str | None = None
+    plan_price: Number | None = None
+    maintenance: Number | None = None
+    paid: Number | None = None
+    premium: Number | None = None
+    remaining: Number | None = None
+    price_history: list[PriceChangeRow] = []  # The latest first.
+    source: str | None = None
+    same_code: list[str] = []  # The refs of other sources' listings whose code is this one's ref.
+    agent: str | None = None
+    # Either these, or `private`, which says why not.
+    owner: Owner | None = None
+    net_price: Number | None = None
+    unit_number: str | None = None
+    private_notes: str | None = None
+    private_other: dict[str, str] = {}
+    private: Words = ""
+    facts: dict[Words, Words] = for_the_view({})
+    may_ask_privately: bool = for_the_view(False)
+
+    @classmethod
+    def seen_by(cls, ctx: ToolContext, listing: Listing, warning: str = "") -> "ListingDetails":
+        details = cls(**in_brief(listing) | filled(_public(listing)), warning=warning)
+        details.same_code = [each.ref for each in listings.with_code(ctx.db, listing.ref)]
+        details.price_history = [
+            PriceChangeRow(
+                on=each.at.astimezone(ctx.zone).date(), before=amount(each.before_mills), after=amount(each.after_mills)
+            )
+            for each in prices.latest(ctx.db, listing.id, MOST_PRICE_CHANGES)
+        ]
+        details.facts = details._public_facts(listing)
+        if privacy.reveal(ctx, listing):
+            details._add_secrets(listing)
+        elif privacy.has_secrets(listing) and privacy.is_trusted_with(ctx, listing):
+            details.private, details.may_ask_privately = _("Its owner's details are shown only in a DM."), True
+        elif privacy.has_secrets(listing):
+            details.private = _("For its owner's details, ask {whom}.", whom=privacy.whom_to_ask(listing))
+        return details
+
+    def item(self) -> Item:
+        actions = self._booking()
+        if self.down_payment is not None and self.years:
+            actions.append(Action(_("Payments"), "calculate_payments", {"property": self.ref}))
+        if self.may_ask_privately:
+            actions.append(Action(_("Owner"), "get_property", {"ref": [self.ref]}, is_private=True))
+        photos = [(_("Photo {number}", number=number), url) for number, url in enumerate(self.photos[1:], 2)]
+        return Item(
+            self._heading(),
+            [self._summary(), self._terms(), self.title or ""],
+            facts=self.facts | filled({_("Private"): self.private}),
+            warning=self.warning,
+            photo=self.photo,
+            links=links((_("Listing"), self.url), (_("Map"), self.map), *photos),
+            actions=actions,
+        )
+
+    def view(self) -> View:
+        return View(items=[self.item()])
+
+    def _public_facts(self, listing: Listing) -> dict[str, str]:
+        has, lacks = ([AMENITY_NAMES[name] for name, it in self.amenities.items() if it is so] for so in (True, False))
+        facts: dict[str, str | None] = {
+            **self._rate(),
+            **_facts_of(listing, _FACTS),
+            _("Has"): joined(", ", has),
+            _("Has no"): joined(", ", lacks),
+            FIELD_LABELS["description"]: self.description,
+            FIELD_LABELS["listed"]: wording.day(self.listed) if self.listed else None,
+            _("Price history"): joined("\n", map(self._price_change, self.price_history)),
+            _("The same code, from other sources"): joined(", ", self.same_code),
+        }
+        return filled(facts) | headers.not_understood(listing, self.other)
+
+    def _rate(self) -> dict[str, str]:
+        if not self.price_per_m2:
+            return {}
+        if SIZE_UNIT.get() == "sqft":
+            return {_("Price per sq ft"): wording.money(round(self.price_per_m2 * SQUARE_FOOT), self.currency)}
+        return {_("Price per m²"): wording.money(self.price_per_m2, self.currency)}
+
+    def _price_change(self, change: PriceChangeRow) -> str:
+        before, after = (wording.money(each, self.currency) for each in (change.before, change.after))
+        return joined(": ", [wording.day(change.on), wording.change(before, after)])
+
+    def _add_secrets(self, listing: Listing) -> None:
+        if listing.owner_name or listing.owner_phone:
+            phone, *others = (listing.owner_phone or "").split(", ")
+            self.owner = Owner(name=listing.owner_name, phone=phone or None, other_phones=others)
+        self.net_price, self.unit_number = amount(listing.net_mills), listing.unit_number
+        self.private_notes = listing.private_notes and shorten(listing.private_notes, 1000)
+        self.private_other = headers.not_understood(listing, _shortened(json.loads(listing.private_json or "{}")))
+        self.facts |= _facts_of(listing, tuple(name for name in PRIVATE if name != "private_json")) | self.private_other
+
+
+class Comparison(Result):
+    total: int
+    results: list[ListingDetails]
+
+    def view(self) -> View:
+        return View(items=[each.item() for each in self.results])
+
+
+def photos_of(listing: Listing) -> list[str]:
+    return [*filter(None, [listing.photo]), *(listing.more_photos or "").split()]
+
+
+def _public(listing: Listing) -> Json:
+    plan_price = plans.plan_price(listing)
+    maintenance = listing.maintenance and plan_price and shares.amount_of(listing.maintenance, plan_price)
+    return {name: getattr(listing, name) for name in _AS_STORED} | {
+        "status": listing.status,
+        "purpose": listing.purpose,
+        "price_per_m2": round(float(listing.price) / listing.size) if listing.price and listing.size else None,
+        "address": listing.address,
+        "description": listing.description and shorten(listing.description, 1000),
+        "listed": listing.listed,
+        "url": listing.url,
+        "map": map_link(listing),
+        "other": _shortened(listing.extra),
+        "land_size": listing.land_size and wording.number(listing.land_size),
+        "garden_size": listing.garden_size and wording.number(listing.garden_size),
+        "amenities": keywords.amenities(listing.extra),
+        "photos": photos_of(listing)[:MOST_PHOTOS],
+        "plan_price": wording.number(plan_price) if plan_price and plan_price != listing.price else None,
+        "maintenance": wording.number(maintenance) if maintenance else None,
+        "paid": amount(listing.paid_mills),
+        "premium": amount(listing.premium_mills),
+        "remaining": amount(listing.remaining_mills),
+        "agent": listing.holder,
+    }
+
+
+def _facts_of(listing: Listing, names: tuple[str, ...]) -> dict[str, str]:
+    return {FIELD_LABELS[name]: value(listing, name, 1000) for name in names if getattr(listing, name) is not None}
+
+
+def _shortened(columns: dict[str, str]) -> dict[str, str]:
+    return {header: shorten(cell, 200) for header, cell in columns.items()}

@@ -1,0 +1,32 @@
+"""Who may see a listing's private details, and who may change it."""
+
+from store.brokerage.listings import PRIVATE, Listing
+from store.brokerage.stock import ListingValues
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language.phrases import _
+
+
+def has_secrets(listing: Listing | ListingValues) -> bool:
+    return any(getattr(listing, name) is not None for name in PRIVATE)
+
+
+def is_trusted_with(ctx: ToolContext, listing: Listing | ListingValues) -> bool:
+    return ctx.user.is_manager or listing.holder_id == ctx.user.id
+
+
+def reveal(ctx: ToolContext, listing: Listing) -> bool:
+    """Whether its private details may go into this answer. If so, the answer is for its asker alone."""
+    is_allowed = has_secrets(listing) and is_trusted_with(ctx, listing) and ctx.address.is_direct
+    ctx.db.has_shown_secrets |= is_allowed
+    return is_allowed
+
+
+def whom_to_ask(listing: Listing) -> str:
+    return listing.holder or _("a manager")
+
+
+def require_right_to_change(ctx: ToolContext, listing: Listing) -> None:
+    if listing.holder and not is_trusted_with(ctx, listing):
+        about = {"ref": listing.ref, "holder": listing.holder}
+        raise Refusal(_("{ref} is held by {holder}. Only its holder or a manager can change it.", **about))

@@ -1,0 +1,95 @@
+"""What an xlsx file says by how it looks, which its reader leaves out: percentages, and rows hidden or struck out."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from xml.etree.ElementTree import Element
+
+from defusedxml.ElementTree import fromstring
+
+from tools.language import numbers
+from tools.sheets.tables import Table
+
+_BUILT_IN_PERCENTAGES = {"9", "10"}
+_HIDDEN_ROW = re.compile(rb'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
+
+
+def applied(table: Table, archive: zipfile.ZipFile, title: str) -> Table:
+    if not (member := _member_of(archive, title)):
+        return table
+    percentages, struck = _styles(archive)
+    hidden: set[int] = set()
+    struck_cells: dict[int, int] = {}
+    for xml in _whole_rows(archive, member):
+        hidden.update(map(int, _HIDDEN_ROW.findall(xml)) if b"hidden=" in xml else ())
+        for number, column in _cells_styled(xml, percentages):
+            _show_as_percentage(table, number - table.first_number, column)
+        for number, _column in _cells_styled(xml, struck):
+            struck_cells[number] = struck_cells.get(number, 0) + 1
+    left_out = []
+    for number in sorted(hidden | struck_cells.keys()):
+        at = number - table.first_number
+        filled = sum(map(bool, table.rows[at])) if 0 <= at < len(table.rows) else 0
+        if filled and (number in hidden or struck_cells[number] > filled / 2):
+            table.rows[at] = []
+            left_out.append(number)
+    return table._replace(left_out=left_out)
+
+
+def _member_of(archive: zipfile.ZipFile, title: str) -> str | None:
+    sheets = (each for each in _part(archive, "xl/workbook.xml").iterfind(".//{*}sheet") if each.get("name") == title)
+    ids = [value for sheet in sheets for name, value in sheet.items() if name.endswith("}id")]
+    for link in _part(archive, "xl/_rels/workbook.xml.rels"):
+        member = f"xl/{link.get('Target', '').removeprefix('/xl/')}"
+        if link.get("Id") in ids and member in archive.namelist():
+            return member
+    return None
+
+
+def _styles(archive: zipfile.ZipFile) -> tuple[list[int], list[int]]:
+    """The numbers of those that show a percentage, and of those that strike through."""
+    styles = _part(archive, "xl/styles.xml")
+    formats = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
+    # A % in quotes is only printed: it does not multiply.
+    scaled = {number for number, code in formats.items() if "%" in re.sub(r'".*?"|\\.', "", code)}
+    strikes = [font.find("{*}strike") for font in styles.iterfind("{*}fonts/*")]
+    struck = {str(at) for at, each in enumerate(strikes) if each is not None and each.get("val") not in ("0", "false")}
+    cell_styles = list(enumerate(styles.iterfind("{*}cellXfs/*")))
+    return (
+        [at for at, style in cell_styles if style.get("numFmtId") in scaled | _BUILT_IN_PERCENTAGES],
+        [at for at, style in cell_styles if style.get("fontId") in struck],
+    )
+
+
+def _part(archive: zipfile.ZipFile, member: str) -> Element:
+    return fromstring(archive.read(member)) if member in archive.namelist() else Element("none")
+
+
+def _whole_rows(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+    """A sheet's XML in pieces. To parse it a second time would double an import's time."""
+    rest = b""
+    with archive.open(member) as sheet:
+        while chunk := sheet.read(2**22):
+            whole, _end, rest = (rest + chunk).rpartition(b"row>")
+            yield whole
+    yield rest
+
+
+def _cells_styled(xml: bytes, styles: list[int]) -> Iterator[tuple[int, int]]:
+    """Each cell's row number, and its column from 0."""
+    if styles:
+        pattern = rf'c (?=[^>]*\bs="(?:{"|".join(map(str, styles))})")[^>]*?\br="([A-Z]+)(\d+)"'
+        yield from ((int(row), column_number(letters) - 1) for letters, row in re.findall(pattern.encode(), xml))
+
+
+def column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _show_as_percentage(table: Table, at: int, column: int) -> None:
+    if 0 <= at < len(table.rows) and column < len(table.rows[at]):
+        try:
+            table.rows[at][column] = f"{numbers.plain(round(Decimal(table.rows[at][column]) * 100, 6))}%"
+        except InvalidOperation:
+            return  # It holds words.

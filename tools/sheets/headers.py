@@ -1,0 +1,91 @@
+"""What a header suggests of its column. It is only a suggestion: the values have their say in `layout`."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from tools.language.text import key
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES, Lexicon
+
+EXACT, MISSPELT, AT_ITS_END, INSIDE = 4.0, 3.0, 2.5, 2.0
+_ALIKE = 85  # Of 100: a letter wrong in a short word, or two in a long one.
+_PACKAGING = re.compile(r" (?:value|en|english|[12])$")  # As in a feed's "price value" and "title en".
+
+
+class Headers:
+    def __init__(self, words: dict[str, Any]) -> None:
+        """`words` is a table of `headers.toml`."""
+        self._synonyms: dict[str, list[str]] = {field: list(map(key, each)) for field, each in words["fields"].items()}
+        self._exactly: dict[str, list[tuple[str, float]]] = defaultdict(list)
+        for field, synonyms in self._synonyms.items():
+            for at, synonym in enumerate(synonyms):
+                self._exactly[synonym.replace(" ", "")].append((field, EXACT - at / 100))
+        self._about_something_else = Lexicon({"other": words["other"]})
+        self._weak = set(map(key, words["weak"]))
+        self._found_inside = words["found_inside"]
+        self.fields = tuple(self._synonyms)
+        self.evidence = lru_cache(maxsize=4096)(self._evidence)
+
+    def is_about_something_else(self, header: str) -> bool:
+        return bool(self._about_something_else.within(spaced(header)))
+
+    def _evidence(self, header: str) -> dict[str, float]:
+        """The fields that it may stand for, each with a weight. Among equals, a field's earlier synonym weighs more."""
+        whole = spaced(header)
+        if not whole or len(header) > 200 or is_a_rate(header):
+            return {}
+        forms = {each.replace(" ", "") for each in (whole, _PACKAGING.sub("", whole))}
+        bare = _without_units(spaced(re.sub(r"[(\[].*", "", header)))
+        in_brackets = whole.removeprefix(spaced(re.sub(r"[(\[].*", "", header)))
+        is_qualified = self.is_about_something_else(_without_units(in_brackets))
+        spellings = [*forms, *([] if is_qualified else [bare.replace(" ", "")])]
+        exact = dict(sorted((each for form in spellings for each in self._exactly.get(form, ())), key=itemgetter(1)))
+        if is_qualified and bare in self._synonyms.get("url", ()):  # Its brackets may hold anything.
+            exact["url"] = EXACT
+        return exact or self._misspelt(bare) or self._partial(_PACKAGING.sub("", whole))
+
+    def _misspelt(self, bare: str) -> dict[str, float]:
+        if len(bare) < 5 or self.is_about_something_else(bare):
+            return {}
+        return {
+            field: MISSPELT
+            for field, synonyms in self._synonyms.items()
+            if any(each[0] == bare[0] and len(each) > 4 and fuzz.ratio(each, bare) >= _ALIKE for each in synonyms)
+        }
+
+    def _partial(self, whole: str) -> dict[str, float]:
+        """As in "cf12 price" and "asking price today". The rest of the header must not change the subject."""
+        found: dict[str, float] = {}
+        for field, synonyms in self._synonyms.items() if len(whole.split()) <= 5 else ():
+            for at, synonym in enumerate(synonyms):
+                before, is_there, after = f" {whole} ".partition(f" {synonym} ")
+                if not is_there or synonym in self._weak:
+                    continue
+                if self.is_about_something_else(_without_units(f"{before} {after}".strip())):
+                    continue
+                if not after or field in self._found_inside:
+                    weight = (INSIDE if after else AT_ITS_END) + len(synonym.split()) / 10 - at / 1000
+                    found[field] = max(weight, found.get(field, 0))
+        return found
+
+
+def spaced(header: str) -> str:
+    return key(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header))
+
+
+def is_a_rate(header: str) -> bool:
+    """As "$/sq ft" is."""
+    return "/" in header and bool(AREAS.within(header.partition("/")[2].rstrip("2²)")))
+
+
+def _without_units(words: str) -> str:
+    period, without = PERIODS.take(words.replace("per ", "", 1))
+    words = without if period and without else words
+    for lexicon in (CURRENCIES, AREAS, SCALES):
+        unit, without = lexicon.take(words)
+        words = without.removesuffix(" 2") if unit and without else words
+    return words

@@ -1,0 +1,114 @@
+"""What a kind of sheet must offer the importer."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from store.brokerage.imports import Import
+from store.engine.tables import Json
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal, Result, for_the_view
+from tools.kit.views import Action, View, Words
+from tools.language.phrases import _, cause_of, joined
+from tools.language.text import shorten
+from tools.language.wording import some
+from tools.sheets.headers import Headers
+from tools.sheets.layout import Layout
+from tools.sheets.tables import Table
+
+
+@dataclass(frozen=True)
+class Options:
+    file: str
+    set: Mapping[str, str] = field(default_factory=dict)
+    map: Mapping[str, str] = field(default_factory=dict)
+    source: str | None = None
+    withdraw: bool = False
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.file).stem
+
+
+class Imported(Result):
+    """Each kind adds how many of its own things the file holds."""
+
+    id: int | None = None
+    source: str | None = None
+    rows: int
+    new: int
+    changed: int
+    unchanged: int
+    repeated: int
+    unusable: int
+    note: Words = ""
+    things: Words = for_the_view()
+
+    def view(self) -> View:
+        counts = {"things": self.things, "new": self.new, "changed": self.changed}
+        undo = [Action(_("Undo"), "undo_import", {"id": self.id})] if self.new or self.changed else []
+        return View(
+            text=_("Imported {things}: {new:,} new, {changed:,} changed.", **counts), notes=[self.note], actions=undo
+        )
+
+    def facts(self, label: str) -> dict[str, str]:
+        figures = dict(self)
+        return {
+            _("Rows"): _("{rows:,} read: {things}, {repeated:,} repeated, {unusable:,} unusable", **figures),
+            label: _("{new:,} new, {changed:,} changed, {unchanged:,} unchanged", **figures),
+        }
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """An import that has been worked out, and not done."""
+
+    source: str
+    facts: dict[str, str]
+    apply: Callable[[], tuple[Imported, Json]]  # It also gives what it overwrote.
+
+
+@dataclass(frozen=True)
+class Undoing:
+    removed: int
+    restored: int
+    kept: list[str]  # The names of the rows that have been changed or used since.
+    facts: dict[str, str]
+    apply: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    title: str
+    headers: Headers
+    settable: Collection[str]
+    prepare: Callable[[ToolContext, Table, Options], Prepared]
+    undo: Callable[[ToolContext, Import], Undoing]
+
+
+def defaults(given: Mapping[str, str], read: Callable[[str, str], Any]) -> dict[str, Any]:
+    """What `set` says, read as a cell would be."""
+    found = {}
+    for name, value in given.items():
+        try:
+            found[name] = _date_order(value) if name == "dates" else read(name, value)
+        except ValueError as error:
+            about = {"name": name, "value": value, "cause": cause_of(error)}
+            raise Refusal(_("{name} cannot be set to {value!r}: {cause}.", **about)) from None
+    return found
+
+
+def columns_in_words(layout: Layout, notes: Mapping[str, str] = {}) -> str:
+    in_order = sorted(layout.uses, key=lambda use: use.column.at)
+    taken = [joined(" ", [joined(" → ", [column.name, name]), notes.get(name)]) for name, column in in_order]
+    others = [shorten(column.header, 40) for column in layout.unused if column.header]
+    kept = _("Kept as they are: {headers}", headers=some(others, 30)) if others else None
+    return joined(". ", [joined(", ", taken), kept])
+
+
+def _date_order(value: str) -> str:
+    if value.lower() not in ("dmy", "mdy"):
+        raise ValueError(_("write dmy or mdy"))
+    return value.lower()

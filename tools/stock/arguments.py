@@ -1,0 +1,41 @@
+"""The types of arguments that only a change to the stock has."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from tools.kit import finders
+from tools.kit.arguments import Line, Pairs, about
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.members import colleagues
+from tools.language.written_names import written_names
+
+
+def _owners(reading: Reading) -> Iterator[Found]:
+    """As in "the owner is Hoda Samir"."""
+    message = reading.message
+    for words, _name in written_names(message):
+        label = message.before(words[0], skipping=("is", "name", "mr", "the", "to"))
+        if message.term(label) == "owner" or ("owner" in message.terms and message.key(words[0] - 1) == "is"):
+            yield Found(message.typed(words), words, english="Hoda")
+
+
+def _owners_phones(reading: Reading) -> Iterator[Found]:
+    return iter(reading.found(finders.phones) if "owner" in reading.message.terms else ())
+
+
+def _new_holders(reading: Reading) -> Iterator[Found]:
+    return iter(reading.found(colleagues) if "assign" in reading.message.terms else ())
+
+
+OwnerName = Annotated[Line, about("private"), Finder(_owners, is_name=True)]
+OwnerPhone = Annotated[Line, Finder(_owners_phones, is_name=True)]
+NewHolder = Annotated[Line, about("who holds it"), Finder(_new_holders, is_name=True)]
+Details = Annotated[
+    Pairs,
+    about(
+        "FIELD=VALUE for: developer, phase, sale_type, finishing, furnished, floor, land_size, garden_size, delivery,"
+        " every, plan_price, maintenance, paid, premium, remaining, photo, unit_number, net_price, private_notes,"
+        ' or an amenity ("lift=no")'
+    ),
+]
+MoreDetails = Annotated[Pairs, about("as for create_property; no value empties a field")]

@@ -1,0 +1,88 @@
+"""A new price: an amount, or a change to the old one."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainValidator, WithJsonSchema
+
+from store.brokerage.stock import ListingValues
+from store.engine.tables import from_mills, to_mills
+from tools.kit import finders
+from tools.kit.arguments import Sum, amount
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.results import Refusal
+from tools.language import numbers, shares
+from tools.language.phrases import _
+from tools.language.text import fold
+
+WILD = Decimal("0.25")
+_UP = ("raise", "raised", "increase", "increased", "up", "bump", "زود", "ارفع", "رفع", "زادت", "زاد")
+_DOWN = ("cut", "lower", "lowered", "reduce", "reduced", "down", "drop", "dropped", "قلل", "خفض", "نزل", "نزلت")
+
+
+class Repricing(NamedTuple):
+    direction: int  # 1 or -1 for a change, and 0 for a price.
+    amount: Sum | None = None
+    percent: Decimal | None = None
+
+    def applied_to(self, listing: ListingValues) -> ListingValues:
+        """A percentage moves the price of its plan too."""
+        if self.amount is not None:
+            self.amount.require(listing.currency, listing.period)
+        if self.amount is not None and not self.direction:
+            return listing._replace(price_mills=to_mills(self.amount))
+        if listing.price_mills is None:
+            raise Refusal(_("{ref} has no price to change. Give it the whole amount.", ref=listing.ref))
+        price = self._moved(listing.price_mills)
+        if not 0 < from_mills(price) < numbers.MAX_PRICE:
+            raise Refusal(_("That would leave {ref} with no usable price.", ref=listing.ref))
+        if self.percent is None:
+            return listing._replace(price_mills=price)
+        plan, instalment = (each and self._moved(each) for each in (listing.plan_price_mills, listing.instalment_mills))
+        return listing._replace(price_mills=price, plan_price_mills=plan, instalment_mills=instalment)
+
+    def _moved(self, mills: int) -> int:
+        step = self.amount if self.amount is not None else shares.rounded(from_mills(mills) * (self.percent or 0) / 100)
+        return mills + self.direction * to_mills(step)
+
+
+def is_wild(before: ListingValues, after: ListingValues) -> bool:
+    old, new = before.price_mills, after.price_mills
+    return bool(old and new is not None and abs(new - old) > old * WILD)
+
+
+def _repricing(value: Any) -> Repricing:
+    text = fold(str(value)).strip()
+    direction = {"+": 1, "-": -1, "–": -1}.get(text[:1], 0)
+    size = text[1:].strip() if direction else text
+    if (percent := numbers.percentage(size)) is not None:
+        if not direction:
+            raise ValueError(_("write +{size} for a rise or -{size} for a cut", size=size))
+        return Repricing(direction, percent=percent)
+    if "%" in size or not (sum_ := amount(size if direction else value)):
+        raise ValueError(_("it holds no amount"))
+    return Repricing(direction, sum_)
+
+
+def _new_prices(reading: Reading) -> Iterator[Found]:
+    """As in "cut it by 200k" and "up 5%", or else the price itself."""
+    message = reading.message
+    up, down = message.places_of_words(*_UP), message.places_of_words(*_DOWN)
+    for said in reading.quantities:
+        signed = message.key(said.start - 1) if message.is_joined(said.start) else ""
+        is_a_step = said.unit == "percent" or message.term(said.start - 1) == "by" or signed in ("+", "-")
+        if is_a_step and said.unit in ("percent", "price", None) and (bool(up) != bool(down) or signed in ("+", "-")):
+            sign = signed if signed in ("+", "-") else "+" if up else "-"
+            step = f"{sign}{numbers.plain(said.value)}{'%' if said.unit == 'percent' else ''}"
+            yield Found(step, [*up, *down, *said.words], english=f"by {step}")
+            return
+    yield from reading.found(finders.prices)
+
+
+NewPrice = Annotated[
+    Repricing,
+    PlainValidator(_repricing),
+    WithJsonSchema({"type": "string", "description": '"2500000", or a change: "+5%", "-200k"'}),
+    Finder(_new_prices, _("How much?")),
+]

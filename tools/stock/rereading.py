@@ -1,0 +1,70 @@
+"""Listings that were stored before a sheet's compounds, plans and owners were read. They gain them from the columns
+that they kept, and what is personal in those becomes private.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from store.brokerage import places, stock
+from store.brokerage.stock import ListingValues, Stocked
+from store.engine.database import to_json
+from tools.kit.context import ToolContext
+from tools.language.wording import SQUARE_FOOT
+from tools.listings import stocktaking
+from tools.listings.headers import MAIN_FIELDS
+from tools.places import atlas
+from tools.places.locations import Locator
+from tools.sheets import layout
+from tools.sheets.tables import Table
+from tools.stock import changes
+from tools.stock.sheet import fields
+from tools.stock.sheet.cells import ListingCells, Read
+from tools.stock.sheet.rows import stored_details
+
+_NEW_FIELDS = set(ListingValues._fields[ListingValues._fields.index("compound") :])
+_TEXTS = ("title", "description", "address")
+
+
+def catch_up(ctx: ToolContext) -> None:
+    """No price and no status changes, since nobody has approved this."""
+    db = ctx.db
+    db.take_write_turn(db.org.revision)
+    if not db.org.has_unread_stock:
+        return
+    for place in places.every(db):
+        db.change(place, key=atlas.place_key(place.name))
+    by_columns: dict[tuple[str, ...], list[Stocked]] = defaultdict(list)
+    for each in stock.everything(db):
+        by_columns[(each.listing.currency, *json.loads(each.listing.extra_json or "{}"))].append(each)
+    for (currency, *headers), alike in by_columns.items():
+        stock.update(db, [(each, changes.derived(db, each.listing)) for each in _reread(ctx, currency, headers, alike)])
+    db.read_afresh()
+    db.change(db.org, has_unread_stock=False)
+    stocktaking.refresh(db)
+
+
+def _reread(ctx: ToolContext, currency: str, headers: list[str], alike: Sequence[Stocked]) -> Iterator[Stocked]:
+    table = Table(headers, [list(json.loads(each.listing.extra_json or "{}").values()) for each in alike], 1)
+    understood = fields.understand(layout.profile(table), dict.fromkeys(MAIN_FIELDS, ""), currency)
+    cells = ListingCells(ctx, table, understood, {"size_unit": SQUARE_FOOT if currency in ("USD", "AED") else 1})
+    names = [list(filter(None, (each.listing.city, each.listing.district))) for each in alike[: layout.SAMPLE]]
+    known = Locator.for_names(atlas.taught(ctx.db), names, currency).known
+    for stocked, row in zip(alike, table.rows, strict=True):
+        listing = stocked.listing
+        try:
+            read = cells.read(row)
+        except ValueError:  # Such as a first cell that says "Total". Nothing is read, and so nothing is shown.
+            read = Read({}, {}, dict(zip(headers, row, strict=True)), [])
+        read.found.update({name: text for name in _TEXTS if (text := getattr(listing, name))})
+        cells.hide_phones(read._replace(public={}))
+        gained = {name: value for name, value in stored_details(read.found).items() if name in {*_NEW_FIELDS, *_TEXTS}}
+        if listing.title and "owner_phone" in gained and fields.is_a_person(listing.title):
+            gained |= {"title": None, "owner_name": listing.title}
+        if (city := known.find(listing.city or "")) and not city.within:
+            district = known.find(listing.district or "")
+            is_in_it = district and district.within and known.lineage(district)[-1] == city
+            gained |= {"city": city.name, "district": district.name if district and is_in_it else listing.district}
+        columns = {"extra_json": read.public, "private_json": read.private}
+        gained |= {name: to_json(each) if each else None for name, each in columns.items()}
+        yield stocked._replace(listing=listing._replace(**gained))

@@ -1,0 +1,180 @@
+"""A row's cells, each read as its column says, and those that are kept as they were written, in public or private."""
+
+import re
+from decimal import Decimal
+from functools import partial
+from typing import Any, NamedTuple
+
+from store.engine.tables import to_mills
+from tools.kit.context import ToolContext
+from tools.kit.members import only_match
+from tools.language import numbers, phones, shares
+from tools.language.phrases import _
+from tools.language.text import key
+from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, SCALES, SHARED_NAMES
+from tools.listings.headers import MAIN_FIELDS
+from tools.sheets import cells, reading
+from tools.sheets.headers import spaced
+from tools.sheets.layout import Column, Layout, Use
+from tools.sheets.reading import Reader, RowReader, Several
+from tools.sheets.tables import Row, Table
+from tools.stock import values
+from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, looks_personal
+
+FOUND_PHONES = "Phone in the text"
+AMOUNTS = ("plan_price", "paid", "premium", "remaining", "net_price", "instalment")
+_FREE_TEXT = ("title", "description", "address")
+
+
+class Hints(NamedTuple):
+    """What a header such as "Monthly rent (EGP thousands)" says of its values."""
+
+    currency: str | None
+    period: str | None
+    scale: int
+    unit: float | None
+
+    @classmethod
+    def of(cls, header: str) -> "Hints":
+        words = spaced(header)
+        scale = next((found for word in words.split() if word.isalpha() and (found := SCALES.exactly(word))), None)
+        unit = AREAS.within(re.sub(r"\d", "", key(header)))
+        thousands = 1000 if "000" in words.split() else 1
+        return cls(
+            CURRENCIES.within(words), PERIODS.within(words), int(scale or thousands), float(unit) if unit else None
+        )
+
+
+class Read(NamedTuple):
+    found: dict[str, Any]
+    public: dict[str, str]
+    private: dict[str, str]
+    complaints: list[str]
+
+
+class ListingCells:
+    def __init__(self, ctx: ToolContext, table: Table, layout: Layout, given: dict[str, Any]) -> None:
+        """`given` is what holds where the file is silent, with its `size_unit`."""
+        self._ctx, self._table, self._given = ctx, table, given
+        self._reader = RowReader(layout, FIELDS, self._reader_for, _merged)
+        secret = {use.column for use in layout.uses if use.field in PRIVATE_FIELDS}
+        understood = {use.column for use in layout.uses if use.field in MAIN_FIELDS or layout.is_exact}
+        kept = [column for column in layout.columns if column not in understood]
+        looks_so = secret | {column for column in layout.unused if looks_personal(column)}
+        says = ctx.org.private_columns
+        self.private_columns = [column for column in kept if says.get(key(column.header), column in looks_so)]
+        places = {column.at for column in self.private_columns}
+        self._kept = [(at, header, at in places) for at, header in reading.labelled(kept)]
+        self._as_written = reading.remembered(lambda cell: None if cells.is_blank(cell) else cells.unguard(cell))
+        self._without_phones = reading.remembered(_without_phones)
+        self._hides_phones = says.get(key(FOUND_PHONES), True) and not layout.is_exact
+        self._made_public = {header for _at, header, _is_private in self._kept if says.get(key(header)) is False}
+
+    def headers(self) -> set[str]:
+        """The names under which this file speaks for a listing's other columns."""
+        as_written = {f"{header} as written" for header in self._table.headers}
+        return {header for _at, header, _is_private in self._kept} | as_written | {FOUND_PHONES}
+
+    def read(self, row: Row) -> Read:
+        found, unread = self._reader.read(row)
+        read = Read(found, {}, {}, [])
+        for at, header, is_private in self._kept:
+            if row[at] and (text := self._as_written(row[at])):
+                (read.private if is_private else read.public)[header] = text
+        for (field, column), cause in unread:
+            is_private = field in PRIVATE_FIELDS or column in self.private_columns
+            read.complaints.append(reading.complaint(column, "…" if is_private else row[column.at], cause))
+            if field in MAIN_FIELDS:
+                read.public[f"{column.header} as written"] = row[column.at]
+            if field == "status":  # One that we cannot read may mean "sold".
+                found["status"] = _merged("status", found.get("status", "available"), "off_market")
+        self.hide_phones(read)
+        return read
+
+    def hide_phones(self, read: Read) -> None:
+        """An owner's number is often typed into the notes."""
+        if not self._hides_phones:
+            return
+        for texts, names in ((read.found, _FREE_TEXT), (read.public, read.public.keys() - self._made_public)):
+            for name in names:
+                if name in texts and (split := self._without_phones(texts[name])):
+                    texts[name], hidden = split
+                    read.private[FOUND_PHONES] = ", ".join(filter(None, [read.private.get(FOUND_PHONES), hidden]))
+
+    def _reader_for(self, use: Use) -> Reader:
+        field, column = use
+        hints, given = Hints.of(column.header), self._given
+        match field:
+            case "price" | "rent":
+                return partial(_price, hints, given.get("currency") or self._ctx.org.currency)
+            case "instalment":
+                return partial(_instalment, hints, FREQUENCIES.within(column.header))
+            case _amount if field in AMOUNTS:
+                return partial(_mills, hints)
+            case "down_payment" | "maintenance":
+                is_a_percentage = bool(re.search("%|percent|نسبة", column.header, re.IGNORECASE))
+                return partial(shares.read, scale=hints.scale, is_a_percentage=is_a_percentage)
+            case "status":
+                return partial(values.deal, header=column.header)
+            case "size" | "land_size" | "garden_size":
+                return partial(numbers.area, unit=hints.unit or given["size_unit"])
+            case "bedrooms" if self._table.is_a_feed:  # There, -1 is a studio.
+                return lambda cell: 0 if cell == "-1" else values.bedrooms(cell)
+            case "listed":
+                return partial(cells.day, given.get("dates") or cells.date_order(self._every_cell(column)))
+            case "owner_phone":
+                return partial(values.phone_numbers, self._ctx.countries)
+            case "agent":
+                return partial(holder, self._ctx)
+        return FIELDS[field].read
+
+    def _every_cell(self, column: Column) -> set[str]:
+        return {row[column.at] for row in self._table.rows if column.at < len(row)}
+
+
+def _merged(field: str, first: Any, second: Any) -> Any:
+    """Of two columns, one that says that a listing is gone outweighs one that says that it is available."""
+    match field:
+        case "status":
+            return second if first == "available" else first
+        case "photo":
+            return list(dict.fromkeys([*first, *second]))
+        case "owner_phone":
+            return ", ".join(dict.fromkeys(f"{first}, {second}".split(", ")))
+    return first
+
+
+def _price(hints: Hints, currency: str | None, cell: str) -> tuple[int, str | None, str | None] | None:
+    """Words with no figure, such as "POA", are no price."""
+    amount, stated, period = numbers.money(cell, hints.scale, hints.currency or currency)
+    if currency and stated != currency and currency in SHARED_NAMES.get(_currency_name(cell), ()):
+        stated = currency
+    return None if amount is None else (to_mills(amount), stated or hints.currency, period or hints.period)
+
+
+def _currency_name(cell: str) -> str:
+    """Empty if it has two, as "$500 USD" does."""
+    rest = CURRENCIES.take(key(cell))[1]
+    return "" if CURRENCIES.within(rest) else CURRENCIES.phrase_within(cell) or ""
+
+
+def _mills(hints: Hints, cell: str) -> int:
+    if numbers.percentage(values.figure(cell)) is not None:
+        raise ValueError(_("it holds no amount"))
+    return to_mills(numbers.money(cell, hints.scale).amount or Decimal(0))
+
+
+def _instalment(hints: Hints, often: str | None, cell: str) -> Several:
+    often = FREQUENCIES.within(re.sub(r"[\d,.]{3,}", "", cell)) or often
+    amount = _mills(hints, re.sub("quarter(?:ly)?|ربع سنوي", "", cell.lower()))
+    return Several(instalment=amount or None, **({"every": often} if often else {}))
+
+
+def holder(ctx: ToolContext, cell: str) -> Several:
+    member = only_match(ctx, cells.words_only(cell))
+    return Several(holder=member.name, holder_id=member.id) if member else Several(holder=cells.name(cell))
+
+
+def _without_phones(text: str) -> tuple[str, str] | None:
+    found = phones.IN_TEXT.findall(text)
+    return (phones.IN_TEXT.sub("…", text), ", ".join(found)) if found else None

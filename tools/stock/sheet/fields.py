@@ -1,0 +1,246 @@
+"""The fields of a sheet of listings, and the evidence by which each is told."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from tools.language import numbers, phones, shares, speech, vocabulary
+from tools.language.text import key, words
+from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
+from tools.listings.headers import HEADERS
+from tools.places import locations
+from tools.sheets import cells, layout
+from tools.sheets.headers import EXACT, spaced
+from tools.sheets.layout import FEW, HALF, MOST, Column, Field, Layout
+from tools.stock import values
+
+PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
+SMALLEST_PRICE = 1000
+_PERSONAL = Lexicon({"personal": vocabulary.load("headers")["listings"]["personal"]})
+_CODE = re.compile(r"(?=.*\d)[A-Za-z]{1,5}[-_/ ]?[A-Za-z\d]+(?:[-_/][A-Za-z\d]+)*")
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
+_VAGUE_STATUSES = ("new", "open", "free", "hidden", "vacant", "live")
+
+
+def is_a_status(cell: str) -> bool:
+    return len(cell) < 30 and key(cell) not in _VAGUE_STATUSES and bool(vocabulary.STATUSES.exactly(cell))
+
+
+def is_a_deal(cell: str) -> bool:
+    """Or a status, which firms write in the same column."""
+    is_exactly_one = any(each.exactly(cell) for each in (vocabulary.PURPOSES, vocabulary.SALE_TYPES))
+    return is_exactly_one or cell in vocabulary.FEED_CODES["purposes"] or is_a_status(cell)
+
+
+def is_a_large_amount(cell: str) -> bool:
+    return (values.price(cell).amount or 0) >= SMALLEST_PRICE and not phones.is_surely_a_phone(cell)
+
+
+def is_money(cell: str) -> bool:
+    found = values.price(cell)
+    return is_a_large_amount(cell) and bool(found.currency or not cell.isdecimal() or cell.endswith("000"))
+
+
+def is_a_person(cell: str) -> bool:
+    parts = words(cell)
+    return 0 < len(parts) <= 5 and all(map(str.isalpha, parts)) and speech.is_name(parts[0]) and not _is_a_place(cell)
+
+
+def _is_a_place(cell: str) -> bool:
+    return len(cell) < 80 and locations.is_known(cells.without_markup(cell))
+
+
+def _is_a_code(cell: str) -> bool:
+    is_something_else = values.names_a_type(cell) or _is_a_delivery(cell) or CURRENCIES.exactly(cell[:3])
+    return len(cell) < 25 and bool(_CODE.fullmatch(cell)) and not is_something_else
+
+
+def _says(field: str, share: float) -> Callable[[Column], bool]:
+    """For the columns that `values.deal` reads: whether enough of one speaks of this field."""
+    return partial(_speaks_of, field, share)
+
+
+def _speaks_of(field: str, share: float, column: Column) -> bool:
+    read = values.period if field == "period" else values.deal
+    is_of_types = column.share(values.names_a_type) > MOST
+    is_spoken_of = column.share(lambda cell: field in read(cell)) > 0
+    return is_spoken_of and not is_of_types and column.readable_share(read) >= share
+
+
+def _is_an_id(column: Column) -> bool:
+    return column.uniqueness > HALF or len(column.sample) < 3
+
+
+def _is_a_price(column: Column) -> bool:
+    """One whose header is plain is taken even if it cannot be read, so that its rows are reported."""
+    is_plain = max(HEADERS.evidence(column.header).get(each, 0) for each in ("price", "rent")) > EXACT - 1
+    return is_plain or column.readable_share(values.price) >= HALF
+
+
+def _has_bedrooms(column: Column) -> bool:
+    return column.readable_share(lambda cell: values.bedrooms(cell.removeprefix("-"))) >= HALF
+
+
+def _has_figures(column: Column) -> bool:
+    return column.readable_share(values.figure) >= HALF
+
+
+def _has_amounts(column: Column) -> bool:
+    return column.share(is_a_large_amount) >= HALF
+
+
+def _has_phones(column: Column) -> bool:
+    return column.share(lambda cell: any(map(phones.looks_like_phone, phones.several(cell)))) >= HALF
+
+
+def _has_gardens(column: Column) -> bool:
+    """And not a 1 for yes."""
+    return column.share(lambda cell: (numbers.area(cell) or 0) > 1) > FEW
+
+
+def _is_a_finishing(cell: str) -> bool:
+    return len(cell) > 6 and bool(FINISHINGS.exactly(cell))
+
+
+def _is_a_furnishing(cell: str) -> bool:
+    return bool(FURNISHINGS.exactly(cell)) and not vocabulary.ANSWERS.exactly(cell)
+
+
+def _is_a_delivery(cell: str) -> bool:
+    return bool(READINESS.exactly(cell) or re.fullmatch(r"Q[1-4] ?20\d\d", cell))
+
+
+FIELDS: dict[str, Field] = {
+    "ref": Field(cells.ref, _is_a_code, _is_an_id, is_vital=True, must_be_clear=True),
+    "price": Field(values.price, is_money, _is_a_price, is_vital=True, must_be_clear=True),
+    "rent": Field(values.price, None, _is_a_price, is_vital=True, repeats=True),
+    "currency": Field(values.currency, CURRENCIES.exactly, is_vital=True),
+    "period": Field(values.period, None, _says("period", HALF), is_vital=True),
+    "purpose": Field(values.deal, is_a_deal, _says("purpose", HALF), is_vital=True, repeats=True),
+    "status": Field(values.deal, is_a_status, _says("status", 0), repeats=True),
+    "sale_type": Field(values.deal, vocabulary.SALE_TYPES.exactly, _says("sale_type", HALF)),
+    "type": Field(values.home_type, values.names_a_type, has_known_words=True),
+    "bedrooms": Field(values.bedrooms, values.bedrooms_in_cell, _has_bedrooms, must_be_clear=True),
+    "bathrooms": Field(numbers.rooms),
+    "size_unit": Field(lambda cell: float(cells.meaning(AREAS, cell))),
+    "size": Field(numbers.area, values.is_a_size_with_its_unit, must_be_clear=True),
+    "city": Field(values.name),
+    "district": Field(values.name),
+    "location": Field(values.name, _is_a_place),
+    "address": Field(cells.without_markup),
+    "latitude": Field(partial(cells.degrees, 90)),
+    "longitude": Field(partial(cells.degrees, 180)),
+    "title": Field(cells.without_markup),
+    "description": Field(cells.without_markup),
+    "photo": Field(cells.urls, repeats=True),
+    "url": Field(cells.url),
+    "listed": Field(partial(cells.day, "dmy")),
+    "compound": Field(cells.words_only),
+    "developer": Field(cells.words_only),
+    "phase": Field(values.phase),
+    "finishing": Field(values.finishing, _is_a_finishing),
+    "furnished": Field(values.furnished, _is_a_furnishing),
+    "floor": Field(values.floor),
+    "land_size": Field(numbers.area),
+    "garden_size": Field(numbers.area, suits=_has_gardens),
+    "delivery": Field(values.delivery, _is_a_delivery),
+    "down_payment": Field(shares.read, suits=_has_figures),
+    "years": Field(values.years),
+    "every": Field(values.frequency),
+    "instalment": Field(values.price, suits=_has_amounts),
+    "terms": Field(values.terms),
+    "plan_price": Field(values.price),
+    "maintenance": Field(shares.read, suits=_has_figures),
+    "paid": Field(values.figure),
+    "premium": Field(values.figure),
+    "remaining": Field(values.figure),
+    "agent": Field(cells.words_only),
+    "unit_number": Field(cells.name, suits=lambda column: column.share(values.names_a_type) < HALF),
+    "owner_name": Field(cells.words_only, is_a_person),
+    "owner_phone": Field(str, phones.is_surely_a_phone, _has_phones, repeats=True),
+    "net_price": Field(values.price, suits=_has_amounts),
+    "private_notes": Field(str),
+    "source": Field(cells.name),
+    "code": Field(cells.ref),
+    "sold_on": Field(str),
+    "price_is_hidden": Field(cells.yes_or_no),
+}
+
+
+@dataclass
+class Context:
+    """What the rest of a sheet, and the firm, say of one column's claim."""
+
+    columns: list[Column]
+    currency: str | None
+
+    def weigh(self, field: str, column: Column, weight: float) -> float:
+        by_header = HEADERS.evidence(column.header).get(field, 0)
+        match field:
+            case "price" | "rent":
+                return self._as_a_price(field, column) if by_header else self._as_the_only_amount(column)
+            case "ref" if "unit_number" in HEADERS.evidence(column.header):
+                # A developer's list has no other id, but in a list of owners it is somebody's front door.
+                return 0 if self._has("owner_name", "owner_phone") else EXACT + 1
+            case "ref" if not by_header:
+                return weight / 2 if column.uniqueness == 1 and column.at < 2 and len(column.sample) > 2 else 0
+            case "ref":
+                return by_header + 2 if column.uniqueness > MOST else by_header
+            case "owner_name" if "title" in HEADERS.evidence(column.header):  # A bare "Name".
+                is_beside_a_phone = self._has("owner_phone") and column.share(values.names_a_type) < FEW
+                return weight + 1 if is_beside_a_phone or column.share(is_a_person) >= HALF else 0
+            case "owner_name" if not by_header:
+                return weight if column.uniqueness > MOST else 0
+            case "title" | "description" if column.share(is_a_deal) >= MOST:
+                return 1
+            case "every" if self._has("down_payment", "years"):
+                return weight + 1
+            case "location" if by_header:
+                return by_header - 0.5 * ("city" in HEADERS.evidence(column.header))
+            case "district" if "city" in HEADERS.evidence(column.header):
+                return weight - 0.25
+            case "bedrooms" | "size" | "currency" if by_header:
+                return by_header
+        return weight
+
+    def _as_a_price(self, field: str, column: Column) -> float:
+        header = spaced(column.header)
+        if AREAS.within(re.sub(r"\b[mم]\b(?! 2)", "", header)):  # "Price sqft" is a rate. A lone "m" is millions.
+            return 0
+        if field == "price" and PERIODS.within(header):
+            return 0
+        by_header = HEADERS.evidence(column.header)[field]
+        is_in_our_currency = bool(self.currency) and CURRENCIES.within(header) == self.currency
+        return by_header + 2 + is_in_our_currency / 2
+
+    def _as_the_only_amount(self, column: Column) -> float:
+        rivals = [each for each in self.columns if each.share(is_money) >= MOST]
+        return 1 if rivals == [column] and not self._has("price", "rent") else 0
+
+    def _has(self, *fields: str) -> bool:
+        return any(not HEADERS.evidence(each.header).keys().isdisjoint(fields) for each in self.columns)
+
+
+def understand(columns: list[Column], mapped: Mapping[str, str], currency: str | None) -> Layout:
+    found = layout.assign(columns, HEADERS, FIELDS, mapped, Context(columns, currency).weigh)
+    _add_other_prices(found, mapped)
+    return found
+
+
+def looks_personal(column: Column) -> bool:
+    if _PERSONAL.within(spaced(column.header)) or not HEADERS.evidence(column.header).keys().isdisjoint(PRIVATE_FIELDS):
+        return True
+    has_contacts = column.share(phones.is_surely_a_phone) + column.share(_EMAIL.fullmatch) >= FEW
+    return has_contacts or (column.share(is_a_person) >= MOST and column.uniqueness > HALF)
+
+
+def _add_other_prices(found: Layout, mapped: Mapping[str, str]) -> None:
+    """A price for a period is a rent, and a feed may have several. Beside a cash price, the plain one is the plan's."""
+    price = found.column_of("price")
+    is_cash = bool(price and {"cash", "كاش", "الكاش"} & set(words(price.header)))
+    for column in (each for each in found.unused if "price" in HEADERS.evidence(each.header) and each.sample):
+        if PERIODS.within(spaced(column.header)) and mapped.keys().isdisjoint(("price", "rent")):
+            found.uses.append(layout.Use("rent", column))
+        elif is_cash and "plan_price" not in {*found.fields, *mapped} and _has_amounts(column):
+            found.uses.append(layout.Use("plan_price", column))

@@ -1,0 +1,155 @@
+"""Sheets of listings, as the importer takes them."""
+
+from typing import Any
+
+from store.brokerage import stock
+from store.brokerage.imports import Import
+from store.brokerage.stock import Marks
+from store.engine.tables import Json, to_mills
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language import numbers
+from tools.language.phrases import _, joined
+from tools.language.text import key
+from tools.language.vocabulary import ON_REQUEST
+from tools.language.wording import change, some
+from tools.listings.headers import HEADERS
+from tools.sheets import importing, layout, problems
+from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
+from tools.sheets.layout import Use
+from tools.sheets.reading import Several
+from tools.sheets.tables import Table
+from tools.stock import changes
+from tools.stock.changes import Change
+from tools.stock.sheet import export, fields, preview
+from tools.stock.sheet.cells import holder
+from tools.stock.sheet.plan import Plan
+from tools.stock.sheet.rows import ListingReader, Reading
+
+SETTABLE = (
+    *("city", "district", "compound", "developer", "phase", "type", "purpose", "sale_type", "currency", "period"),
+    *("status", "price", "bedrooms", "bathrooms", "finishing", "delivery", "down_payment", "years", "every"),
+    *("maintenance", "agent", "size_unit", "dates"),
+)
+ENOUGH_TO_JUDGE = 10
+
+
+class ListingsImported(Imported):
+    listings: int
+    not_in_file: int
+    withdrawn: int | None = None
+    renamed: dict[str, str] = {}  # The first few ids that another source had, each with the ref that it was given.
+
+
+def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
+    reader = _reader(ctx, table, options)
+    reading = reader.read()
+    if not reading.listings:
+        raise Refusal(
+            _("No row of {file} can be used. {why}", file=options.file, why=problems.listed(reading.unusable))
+        )
+    plan = Plan(ctx, reader, reading, options)
+    _refuse_the_implausible(reader, reading, plan, options)
+    distinct = len(reading.listings) - plan.repeated
+    counts = ListingsImported(
+        rows=len(reading.listings) + len(reading.unusable),
+        listings=distinct,
+        things=preview.listings(distinct),
+        new=len(plan.new),
+        changed=len(plan.changed),
+        unchanged=plan.unchanged,
+        repeated=plan.repeated,
+        unusable=len(reading.unusable),
+        not_in_file=len(plan.missing),
+        withdrawn=len(plan.withdrawals) or None,
+    )
+
+    def apply() -> tuple[Imported, Json]:
+        overwritten = plan.apply()
+        if plan.renamed:
+            counts.renamed = dict(list(plan.renamed.items())[:20])
+            renamings = some([change(code, ref) for code, ref in plan.renamed.items()][:1000], 5)
+            counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
+        return counts, overwritten
+
+    facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader)
+    return Prepared(
+        plan.source, facts | changes.booked_viewings(ctx, [*plan.changed, *plan.withdrawals]).facts(), apply
+    )
+
+
+def undo(ctx: ToolContext, record: Import) -> Undoing:
+    db, revision = ctx.db, record.revision
+    in_use = stock.with_viewings_or_offers(db)
+    added, restored, kept = [], [], []
+    for each in stock.added_in(db, revision):
+        if each.marks.changed_in == revision and each.id not in in_use:
+            added.append(each)
+        else:
+            kept.append(each.listing.ref)
+    for each in stock.with_ids(db, list(map(int, record.before))):
+        before = record.before[str(each.id)]
+        if each.marks.changed_in == revision:
+            restored.append((Change(each, each.listing._replace(**before["values"])), Marks(**before["marks"])))
+        else:
+            kept.append(each.listing.ref)
+    facts = changes.booked_viewings(ctx, [each for each, _marks in restored]).facts()
+    return Undoing(len(added), len(restored), kept, facts, lambda: changes.undo(ctx, revision, added, restored))
+
+
+def _reader(ctx: ToolContext, table: Table, options: Options) -> ListingReader:
+    given: dict[str, Any] = {}
+    for name, value in importing.defaults(options.set, lambda name, value: _default(ctx, name, value)).items():
+        given |= value if isinstance(value, Several) else {name: value}
+    columns = layout.profile(table)
+    if export.is_ours(table.headers) and not options.map:
+        return ListingReader(ctx, table, export.layout_of(columns), given)
+    understood = fields.understand(columns, options.map, given.get("currency") or ctx.org.currency)
+    understood.uses = [use for use in understood.uses if not _would_give_away_a_secret(ctx, use)]
+    return ListingReader(ctx, table, understood, given)
+
+
+def _would_give_away_a_secret(ctx: ToolContext, use: Use) -> bool:
+    return bool(ctx.org.private_columns.get(key(use.column.header))) and use.field not in fields.PRIVATE_FIELDS
+
+
+def _default(ctx: ToolContext, name: str, value: str) -> Any:
+    match name:
+        case "price":
+            amount, currency, period = numbers.money(value)
+            return amount and (to_mills(amount), currency, period)
+        case "agent":
+            return holder(ctx, value)
+        case "currency":
+            value = value.upper()
+        case "size_unit":
+            value = value.rstrip("2²")
+    read = fields.FIELDS[name].read(value)
+    if isinstance(read, Several) and name not in read:
+        raise ValueError(_("it is not a value that I can use"))
+    return read[name] if isinstance(read, Several) else read
+
+
+def _refuse_the_implausible(reader: ListingReader, reading: Reading, plan: Plan, options: Options) -> None:
+    rows = len(reading.listings) + len(reading.unusable)
+    about = {"file": options.file, "rows": rows, "listings": preview.listings(len(reading.listings) - plan.repeated)}
+    if rows >= ENOUGH_TO_JUDGE and len(plan.conflicts) > rows / 2 and (ids := reader.layout.column_of("ref")):
+        why = _(
+            "{header} cannot be their id: different rows share it. Map ref to another column, or to none.",
+            header=ids.name,
+        )
+        raise Refusal(_("The {rows:,} rows of {file} would become {listings}. {why}", **about, why=why))
+    if rows >= ENOUGH_TO_JUDGE and len(reading.unusable) > rows * 0.8:
+        causes = problems.listed(reading.unusable)
+        raise Refusal(_("The {rows:,} rows of {file} would become {listings}. {why}", **about, why=causes))
+    is_unpriced = plan.new and not any(each.price_mills for each in reading.listings)
+    price = reader.layout.column_of("price")
+    is_on_request = bool(price and price.share(lambda cell: key(cell) in ON_REQUEST))
+    if is_unpriced and not is_on_request and options.map.get("price") != "":
+        amounts = [each.name for each in reader.layout.columns if each.share(fields.is_a_large_amount) >= layout.HALF]
+        reason = _("No row of {file} has a price. Map price to its column, or to none if there is none.", **about)
+        hint = _("These hold amounts: {headers}.", headers=some(amounts)) if amounts else None
+        raise Refusal(joined(" ", [reason, hint]))
+
+
+LISTINGS = Kind("listings", _("Import listings"), HEADERS, SETTABLE, prepare, undo)

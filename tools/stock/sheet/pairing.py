@@ -1,0 +1,152 @@
+"""Which stored listing each row of a sheet is, and so which source the sheet is from."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from operator import attrgetter
+
+from store.brokerage.stock import ListingValues, Stocked
+from tools.kit.results import Refusal
+from tools.language.phrases import _, joined
+from tools.language.text import key
+from tools.listings.headers import MAIN_FIELDS
+from tools.places.atlas import place_key
+from tools.stock.changes import REF_PREFIX
+
+Pair = tuple[Stocked | None, ListingValues]
+Likeness = Callable[[ListingValues], Hashable]
+
+_OUR_OWN_REF = re.compile(rf"{REF_PREFIX}\d+")
+_NOT_COMPARED = ("ref", "status", "purpose", "currency", "period", "source", "code", "holder_id")
+# A row that differs in one of these is another property.
+_IDENTIFYING = ("city", "district", "compound", "address", "unit_number", "url")
+_VOLATILE = ("price_mills", "listed", "extra_json", "private_json", "down_payment", "years", "net_mills", "holder")
+
+
+@dataclass
+class Pairing:
+    source: str
+    pairs: list[Pair]
+    missing: list[Stocked]  # The source's listings that the sheet no longer has.
+
+
+def by_ref(stock: Sequence[Stocked], rows: Sequence[ListingValues], source: str) -> Pairing:
+    """For our own export, which has every source's listings."""
+    unclaimed = {each.listing.ref: each for each in stock}
+    return Pairing(source, [(unclaimed.pop(row.ref, None), row) for row in rows], list(unclaimed.values()))
+
+
+def pair(stock: Sequence[Stocked], rows: Sequence[ListingValues], named: str | None, suggested: str) -> Pairing:
+    """A source that is `named` is kept to strictly. Otherwise it is the one whose listings these are, if any is."""
+    sources: dict[str | None, dict[str, Stocked]] = defaultdict(dict)
+    for each in stock:
+        sources[each.listing.source][each.listing.code or each.listing.ref] = each
+    source: str | None
+    others: set[str | None]
+    if named:
+        source = next((name for name in sources if name and key(name) == key(named)), named)
+        others = {name for name in sources if name not in (source, None)}
+    else:
+        source, others = _identify(sources, rows, suggested)
+    unclaimed = {each.listing.ref: each for each in stock if each.listing.source not in others}
+    found = _by_id(rows, sources[source] if source else {}, unclaimed)
+    _by_likeness(rows, found, unclaimed)
+    usual = Counter(each.listing.source for each in found.values() if each.listing.source).most_common(1)
+    source = source or (usual and usual[0][0]) or _unused_name(suggested, others)
+    missing = [each for each in unclaimed.values() if each.listing.source == source]
+    return Pairing(source, [(found.get(at), row) for at, row in enumerate(rows)], missing)
+
+
+def _identify(
+    sources: dict[str | None, dict[str, Stocked]], rows: Sequence[ListingValues], suggested: str
+) -> tuple[str | None, set[str | None]]:
+    """The source that shares the most ids with the sheet, and those that share ids but mean other homes by them."""
+    shared: Counter[str] = Counter()
+    others: set[str | None] = set()
+    for name, listings in sources.items():
+        overlap = [(listings[row.ref].listing, row) for row in rows if row.ref in listings]
+        if _are_other_homes(overlap):
+            others.add(name)
+        elif overlap and name:
+            shared[name] = len(overlap)
+    best = [name for name, overlap in shared.items() if overlap == max(shared.values())]
+    if suggested in best or len(best) < 2:
+        return suggested if suggested in best else next(iter(best), None), others
+    raise Refusal(_("These ids are in several sources: {names}. Say which with source.", names=joined(", ", best)))
+
+
+def _are_other_homes(overlap: list[tuple[ListingValues, ListingValues]]) -> bool:
+    """One row that differs in its rooms and its size may be a correction. Most of them cannot be."""
+    elsewhere = sum(_is_elsewhere(*pair) for pair in overlap)
+    unlike = sum(_is_elsewhere(*pair) or _is_unlike(*pair) for pair in overlap)
+    return elsewhere > len(overlap) / 2 or unlike > max(1, len(overlap) / 2)
+
+
+def _is_elsewhere(stored: ListingValues, row: ListingValues) -> bool:
+    names = ((stored.compound, row.compound), (stored.developer, row.developer))
+    return any(one and other and one != other and place_key(one) != place_key(other) for one, other in names)
+
+
+def _is_unlike(stored: ListingValues, row: ListingValues) -> bool:
+    pairs = ((getattr(stored, name), getattr(row, name)) for name in ("type", "bedrooms", "size", "district"))
+    return sum(one is not None and other is not None and one != other for one, other in pairs) >= 2
+
+
+def _unused_name(wanted: str, taken: set[str | None]) -> str:
+    return next(name for number in count(1) if (name := f"{wanted} {number}".removesuffix(" 1")) not in taken)
+
+
+def _by_id(rows: Sequence[ListingValues], own: dict[str, Stocked], unclaimed: dict[str, Stocked]) -> dict[int, Stocked]:
+    """By the source's own id first. Failing that, a sheet may quote the ref of a listing from anywhere."""
+    found = {at: own[row.ref] for at, row in enumerate(rows) if row.ref in own}
+    for each in found.values():
+        del unclaimed[each.listing.ref]
+    for at, row in enumerate(rows) if unclaimed else ():
+        if at not in found and row.ref in unclaimed and not _is_elsewhere(unclaimed[row.ref].listing, row):
+            found[at] = unclaimed.pop(row.ref)
+    return found
+
+
+def _by_likeness(rows: Sequence[ListingValues], found: dict[int, Stocked], unclaimed: dict[str, Stocked]) -> None:
+    """For rows that have no id, or that had none when they were stored. The surest likeness is tried first."""
+    has_ids = any(row.ref for row in rows)
+    gained_ids = has_ids and not found and not any(_OUR_OWN_REF.fullmatch(row.ref) for row in rows)
+    waiting = {at: row for at, row in enumerate(rows) if at not in found and (gained_ids or not row.ref)}
+    pool = {
+        ref: each
+        for ref, each in unclaimed.items()
+        if not gained_ids or (_OUR_OWN_REF.fullmatch(ref) and each.listing.source and not each.listing.code)
+    }
+    for likeness in _likenesses(list(waiting.values())) if waiting and pool else ():
+        candidates = defaultdict(list)
+        for stocked in reversed(pool.values()):
+            candidates[likeness(stocked.listing)].append(stocked)
+        candidates.pop(None, None)
+        for at, row in list(waiting.items()):
+            if alike := candidates.get(likeness(row)):
+                ref = alike.pop().listing.ref
+                found[at] = unclaimed.pop(ref)
+                del waiting[at], pool[ref]
+        if not waiting or not pool:
+            return
+
+
+def _likenesses(rows: list[ListingValues]) -> Iterator[Likeness]:
+    stated = (name for name in ListingValues._fields if name not in _NOT_COMPARED)
+    used = [name for name in stated if any(getattr(row, name) is not None for row in rows)]
+
+    def all_but(*ignored: str) -> Likeness:
+        compared = [name for name in used if name not in ignored]
+        enough = len(compared) >= (3 if ignored else 1)
+        return attrgetter(*compared) if enough else lambda _listing: None
+
+    yield all_but()
+    yield attrgetter("url")
+    yield all_but("price_mills")
+    for name in (each for each in used if each not in _IDENTIFYING):
+        is_also_kept_as_written = name not in MAIN_FIELDS and not name.endswith(("price_mills", "_json"))
+        yield all_but(name, "extra_json", "private_json") if is_also_kept_as_written else all_but(name)
+    if {"address", "title", "description", "unit_number", "owner_phone"} & set(used):
+        yield all_but(*_VOLATILE)

@@ -1,0 +1,235 @@
+from typing import Annotated
+
+from store.brokerage import listings
+from store.brokerage.stock import ListingValues
+from store.engine.database import to_json
+from store.engine.tables import Json, to_mills
+from tools.kit import homes, terms
+from tools.kit.arguments import Amount, Currency, Line, Sum, about
+from tools.kit.context import ToolContext
+from tools.kit.members import find_member
+from tools.kit.registry import tool
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.views import filled
+from tools.language.phrases import _, joined
+from tools.language.text import key
+from tools.listings import privacy, rules, wording
+from tools.listings.arguments import Address, Description, ListingRef
+from tools.listings.details import ListingDetails
+from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
+from tools.stock import cards, changes, duplicates, many, stating
+from tools.stock.arguments import Details, MoreDetails, NewHolder, OwnerName, OwnerPhone
+from tools.stock.changes import Change
+from tools.stock.repricing import NewPrice
+from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
+
+
+@tool(
+    "add a villa in New Cairo for 18 million",
+    "new listing: 2 bed flat in Maadi, 4 million",
+    "an owner gave us a shop in Glim to sell, list it",
+    cues="add",
+)
+def create_property(
+    ctx: ToolContext,
+    type: homes.PropertyType,
+    purpose: homes.Purpose | None = None,
+    price: Amount | None = None,
+    currency: Currency | None = None,
+    period: homes.Period | None = None,
+    city: City | None = None,
+    district: District | None = None,
+    compound: Compound | None = None,
+    address: Address | None = None,
+    bedrooms: homes.Bedrooms | None = None,
+    bathrooms: homes.Bathrooms | None = None,
+    size: homes.Area | None = None,
+    description: Description | None = None,
+    down_payment: terms.DownPayment | None = None,
+    years: terms.Years | None = None,
+    owner: OwnerName | None = None,
+    owner_phone: OwnerPhone | None = None,
+    set: Details | None = None,
+) -> Proposal:
+    """Add a listing, which the user then holds."""
+    rent_period = period or (price.period if price else None)
+    is_rent = purpose == "rent" if purpose else bool(rent_period)
+    city, district, compound = rules.locate(ctx.db, city, district, compound)
+    if not (city or district):
+        raise Refusal(_("A listing needs a city or a district."))
+    plain = ListingValues(
+        ref="",
+        purpose="rent" if is_rent else "sale",
+        currency=currency or _currency_of(ctx, price),
+        period=(rent_period or "month") if is_rent else "",
+        price_mills=to_mills(price) if price else None,
+        type=type,
+        bedrooms=bedrooms,
+        size=size.in_m2(ctx.org.size_unit) if size else None,
+        city=city,
+        district=district,
+        compound=compound,
+        address=address,
+        listed=ctx.today.isoformat(),
+    )
+    said = {"down_payment": down_payment, "years": years, "owner_name": owner, "owner_phone": owner_phone}
+    new = stating.stated(ctx, plain._replace(bathrooms=bathrooms, description=description), said, set or [])
+    if ctx.own_agent_id:
+        new = new._replace(holder=ctx.user.name, holder_id=ctx.user.id)
+    facts = {_("Property"): wording.describe(new), **cards.gained(plain, new)}
+    if alike := duplicates.of(ctx.db, new):
+        facts[WARNING] = _("This may already be listed:\n{listings}", listings=joined("\n", map(cards.held, alike)))
+
+    def apply() -> ListingDetails:
+        return ListingDetails.seen_by(ctx, changes.add(ctx, new))
+
+    secrets = cards.gained(plain, new, with_secrets=True) if ctx.address.is_direct else {}
+    subject = f"new listing:{type}:{wording.whereabouts(new)}"
+    return Proposal(_("Add listing"), facts, subject, apply, off_the_record=secrets)
+
+
+@tool(
+    "S1001 is sold",
+    "the owner cut S1002 to 2.4 million",
+    "it has 2 bathrooms, fix that",
+    "the price of S1003 went up by 5%",
+    "S1002 اتأجرت",
+    cues="change address description",
+)
+def update_property(
+    ctx: ToolContext,
+    property: ListingRef,
+    price: NewPrice | None = None,
+    status: homes.Status | None = None,
+    type: homes.PropertyType | None = None,
+    district: District | None = None,
+    compound: Compound | None = None,
+    address: Address | None = None,
+    bedrooms: homes.Bedrooms | None = None,
+    bathrooms: homes.Bathrooms | None = None,
+    size: homes.Area | None = None,
+    description: Description | None = None,
+    down_payment: terms.DownPayment | None = None,
+    years: terms.Years | None = None,
+    owner: OwnerName | None = None,
+    owner_phone: OwnerPhone | None = None,
+    agent: NewHolder | None = None,
+    set: MoreDetails | None = None,
+) -> Proposal:
+    """Change a listing's price or details, or mark it sold, rented or available."""
+    listing = rules.find(ctx.db, property)
+    privacy.require_right_to_change(ctx, listing)
+    if listing.status == "removed" and not ctx.user.is_manager:
+        raise Refusal(_("Only a manager can change a deleted listing."))
+    given: Json = {"status": status, "type": type, "address": address, "bedrooms": bedrooms, "bathrooms": bathrooms}
+    given = filled(given | {"size": size.in_m2(ctx.org.size_unit) if size else None, "description": description})
+    if district:
+        given["city"], given["district"], _compound = rules.locate(ctx.db, listing.city, district)
+    before = ListingValues.of(listing)
+    said = {"down_payment": down_payment, "years": years, "owner_name": owner, "owner_phone": owner_phone}
+    after = stating.stated(ctx, before._replace(**given), said | {"compound": compound}, set or [])
+    after = _with_its_holder(ctx, before, price.applied_to(after) if price else after, agent)
+    if not (changed := after.differing_from(before)):
+        raise Refusal(_("That would change nothing in {ref}.", ref=listing.ref))
+
+    def apply() -> ListingDetails:
+        changes.change(ctx, listing, **changed)
+        return ListingDetails.seen_by(ctx, listing)
+
+    change = Change.of(listing, **changed)
+    facts = {_("Property"): wording.describe(listing), **wording.differences(before, after)}
+    facts |= changes.booked_viewings(ctx, [change]).facts() | cards.warning([change])
+    secrets = wording.differences(before, after, with_secrets=True) if ctx.address.is_direct else {}
+    subject = f"listing:{listing.id}:{','.join(changed)}"
+    return Proposal(_("Update listing"), facts, subject, apply, off_the_record=secrets)
+
+
+@tool(
+    "raise all of Palm Court by 5%",
+    "take every unit of that developer off the market",
+    cues="change",
+    for_managers=True,
+)
+def update_properties(
+    ctx: ToolContext,
+    source: SourceName | None = None,
+    compound: Compounds | None = None,
+    developer: Developer | None = None,
+    phase: Line | None = None,
+    district: Districts | None = None,
+    type: homes.PropertyTypes | None = None,
+    bedrooms: homes.Bedrooms | None = None,
+    refs: many.Refs | None = None,
+    price: NewPrice | None = None,
+    status: homes.Status | None = None,
+    agent: NewHolder | None = None,
+) -> Proposal:
+    """Give the available listings that match a new price, status or agent, on one card."""
+    wanted: Json = {"source": source, "compound": compound, "developer": developer, "district": district}
+    wanted |= {"type": type, "bedrooms": bedrooms}
+    if not (price or status or agent):
+        raise Refusal(_("Give a price, a status or an agent for them."))
+    chosen = many.chosen(ctx, filled(wanted), phase, refs or [], to_relist=status == "available")
+    holder = find_member(ctx, agent) if agent else None
+    given: Json = filled({"status": status, "holder": holder and holder.name, "holder_id": holder and holder.id})
+    changed = many.changes_to(chosen, given, price)
+
+    def apply() -> ListingsChanged:
+        changes.save(ctx, changes=changed, by_person=True)
+        return ListingsChanged(changed=len(changed))
+
+    facts = many.facts(changed, chosen) | changes.booked_viewings(ctx, changed).facts() | cards.warning(changed)
+    subject = f"listings:{to_json(filled(wanted | {'phase': phase, 'refs': refs}))}"
+    return Proposal(_("Update listings"), facts, subject, apply)
+
+
+@tool("delete S1001", "this ad is a duplicate, take it down", cues="delete", for_managers=True)
+def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
+    """Remove a listing, keeping its history."""
+    listing = rules.find(ctx.db, property)
+    if listing.status == "removed":
+        raise Refusal(_("{ref} is already deleted.", ref=listing.ref))
+
+    def apply() -> ListingDeleted:
+        changes.change(ctx, listing, status="removed")
+        return ListingDeleted(deleted=listing.ref)
+
+    booked = changes.booked_viewings(ctx, [Change.of(listing, status="removed")])
+    facts = {_("Property"): wording.describe(listing), **booked.facts()}
+    return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
+
+
+@tool(for_managers=True)
+def set_column_privacy(ctx: ToolContext, column: Annotated[Line, about("its header")], private: bool) -> Proposal:
+    """Say whether a column of the imported sheets is private, or seen by all."""
+    moved = many.with_column_moved(ctx.db, column, private=private)
+
+    def apply() -> PrivacySet:
+        ctx.db.change(ctx.org, private_columns=ctx.org.private_columns | {key(column): private})
+        changes.save(ctx, changes=moved)
+        return PrivacySet(column=column, private=private, listings=len(moved))
+
+    who = _("A listing's holder, and managers") if private else _("Every agent, the model, and channels")
+    facts = {_("Column"): column, _("Seen by"): who, _("Listings"): f"{len(moved):,}"}
+    return Proposal(_("Change who sees a column"), filled(facts), f"column:{key(column)}", apply)
+
+
+def _with_its_holder(ctx: ToolContext, before: ListingValues, after: ListingValues, agent: str | None) -> ListingValues:
+    """Whoever gives a free listing its owner holds it. One that has an owner already is for a manager to give."""
+    has_new_secrets = not {*after.differing_from(before)}.isdisjoint(listings.PRIVATE)
+    if not agent and (not has_new_secrets or privacy.is_trusted_with(ctx, before)):
+        return after
+    if privacy.has_secrets(before) and not privacy.is_trusted_with(ctx, before):
+        raise Refusal(_("Only a manager can change the owner or the agent of {ref}.", ref=before.ref))
+    holder = find_member(ctx, agent) if agent else ctx.user
+    return after._replace(holder=holder.name, holder_id=holder.id)
+
+
+def _currency_of(ctx: ToolContext, price: Sum | None) -> str:
+    """The one that was written beside it, the firm's, or the only one in its stock."""
+    in_use = {market.currency for market in listings.markets(ctx.db)}
+    if stated := (price and price.currency) or ctx.org.currency:
+        return stated
+    if price and len(in_use) != 1:
+        raise Refusal(_("Which currency is the price in?"))
+    return in_use.pop() if len(in_use) == 1 else ""

@@ -1,0 +1,228 @@
+"""Reading what is said of a listing, in a cell or in a message. A reader raises `ValueError`, with the cause."""
+
+import re
+from itertools import pairwise
+
+from tools.kit.homes import property_type
+from tools.language import numbers, phones, shares
+from tools.language.phrases import _
+from tools.language.text import fold, key, words
+from tools.language.vocabulary import (
+    ANSWERS,
+    AREAS,
+    BEDROOM_WORDS,
+    COUNTS,
+    CURRENCIES,
+    FEED_CODES,
+    FINISHINGS,
+    FLOORS,
+    FREQUENCIES,
+    FURNISHINGS,
+    MONTHS,
+    NEGATIONS,
+    PERIODS,
+    PURPOSES,
+    READINESS,
+    SALE_TYPES,
+    STATUSES,
+    TYPES,
+)  # fmt: skip
+from tools.sheets import cells
+from tools.sheets.reading import Several
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_WITHIN = re.compile(r"(?:(?:within|in|after|خلال|بعد) )?(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)")
+_YEARS = r"(\d{1,2}(?:\.\d)?) ?(?:years?|yrs?|y\b|سنين|سنوات|سنه)"
+_AMOUNT = r"(\d[\d,.]* ?(?:[%٪]|k\b|m\b|million|الف|مليون)?)"
+_DOWN = r"(?:down ?payment|down\b|dp\b|مقدم)"
+_PLAN_PHRASES = {
+    "down_payment": re.compile(rf"{_AMOUNT} ?{_DOWN}|{_DOWN}(?: of)?:? ?{_AMOUNT}(?! ?(?:y|سن))"),
+    "years": re.compile(_YEARS),
+    "maintenance": re.compile(
+        r"(?:maintenance|صيانه)\D{0,15}(\d+(?:\.\d+)? ?[%٪])|(\d+(?:\.\d+)? ?[%٪]) ?(?:maintenance|صيانه)"
+    ),
+}
+
+
+def deal(cell: str, header: str = "") -> Several:
+    """Firms say sale or rent, sold or available, primary or resale, and a rent's period, all in the same columns."""
+    if answer := ANSWERS.exactly(cell) or {"1": "yes", "0": "no"}.get(cell):
+        return Several(status=_answer_to(header, answer))
+    if coded := FEED_CODES["purposes"].get(cell):
+        return Several(purpose=coded)
+    said = Several()
+    for name, lexicon in (("status", STATUSES), ("purpose", PURPOSES), ("sale_type", SALE_TYPES), ("period", PERIODS)):
+        found = {exact} if (exact := lexicon.exactly(cell)) else lexicon.all_within(cell)
+        if len(found) == 1 and (exact or NEGATIONS.isdisjoint(words(cell))):
+            said[name] = found.pop()
+    if said.get("status", "available") != "available" and STATUSES.exactly(cell):
+        return Several(status=said["status"])  # "Not for sale" says nothing of what it was for.
+    if not said:
+        raise ValueError(_("it is not one of: {names}", names=", ".join([*PURPOSES.names, *STATUSES.names])))
+    return said
+
+
+def period(cell: str) -> Several:
+    return Several(period=coded) if (coded := FEED_CODES["periods"].get(cell)) else deal(cell)
+
+
+def price(cell: str) -> numbers.Money:
+    if (found := numbers.money(cell)).amount is None:
+        raise ValueError(_("it holds no amount"))
+    return found
+
+
+def figure(cell: str) -> str:
+    """Any amount or percentage, nought included."""
+    if not any(letter.isdigit() for letter in cell):
+        shares.read(cell)
+    elif numbers.percentage(cell) is None:
+        numbers.money(cell)
+    return cell
+
+
+def currency(cell: str) -> str:
+    return cell if re.fullmatch("[A-Z]{3}", cell) else cells.meaning(CURRENCIES, cell)
+
+
+def home_type(cell: str) -> str:
+    return FEED_CODES["types"].get(cell) or property_type(name(cell))
+
+
+def names_a_type(cell: str) -> bool:
+    return cell in FEED_CODES["types"] or (len(cell) < 40 and bool(TYPES.within(cell)))
+
+
+def name(cell: str) -> str:
+    if cell[0].isdigit() and _is_a_size(cell):
+        raise ValueError(_("it is a number"))
+    return cells.words_only(cell)
+
+
+def bedrooms(cell: str) -> int:
+    if (count := numbers.rooms(cell)) != int(count):
+        raise ValueError(_("it is not a whole number"))
+    return int(count)
+
+
+def bedrooms_in_cell(cell: str) -> bool:
+    return len(cell) < 14 and bedrooms_in_title(cell) is not None
+
+
+def is_a_size_with_its_unit(cell: str) -> bool:
+    return bool(AREAS.within(re.sub(r"\d", " ", cell))) and (numbers.area(cell) or 0) > 30  # "25M" is a price.
+
+
+def bedrooms_in_title(title: str) -> int | None:
+    counts = set()
+    for before, word in pairwise(words(title)):
+        count = before if before.isdecimal() and len(before) < 3 else COUNTS.exactly(before)
+        if word in BEDROOM_WORDS and count:
+            counts.add(int(count))
+    is_range = re.search(r"\d ?(?:[-/&,]|to|and|or) ?\d+[ -]?b", fold(title))
+    return counts.pop() if len(counts) == 1 and not is_range else None
+
+
+def finishing(cell: str) -> str:
+    """Not by `cells.meaning`, since "not finished" is one of them."""
+    if len(found := FINISHINGS.all_within(cell)) != 1:
+        raise ValueError(_("it is not one of: {names}", names=", ".join(FINISHINGS.names)))
+    return found.pop()
+
+
+def furnished(cell: str) -> bool:
+    return answer == "yes" if (answer := FURNISHINGS.exactly(cell)) else cells.yes_or_no(cell)
+
+
+def floor(cell: str) -> int:
+    """Of a home on two floors, "G+1", it is the lower."""
+    lowest = re.split(r"[+&]| and | و ", fold(cell))[0].strip()
+    numbered = re.fullmatch(r"(?:floor |level |الدور |دور )?(-?\d{1,3})(?:\.0|st|nd|rd|th)?(?: floor)?", lowest)
+    spelled = FLOORS.all_within(lowest)
+    if not numbered and len(spelled) != 1:
+        raise ValueError(_("it is not a floor"))
+    return int(numbered[1] if numbered else spelled.pop())
+
+
+def phase(cell: str) -> str:
+    return re.sub(r"^(?:phase|المرحلة|مرحلة)\s+", "", cells.name(cell), flags=re.IGNORECASE)
+
+
+def delivery(cell: str) -> str:
+    """As exact as it was given."""
+    text = fold(cell)
+    if readiness := READINESS.exactly(text):
+        return readiness
+    if _WITHIN.fullmatch(text):
+        return text
+    if len(years := _YEAR.findall(text)) != 1:
+        raise ValueError(_("it is not a year, a quarter or ready"))
+    if quarter := re.search(r"q ?([1-4])(?!\d)", text):
+        return f"Q{quarter[1]} {years[0]}"
+    month = re.match(r"\d{4}-(\d\d)", text)
+    number = month[1] if month else MONTHS.within(_YEAR.sub("", re.sub(r"(?<!\d)\d\d?(?!\d)", "", text)))
+    return f"{years[0]}-{int(number):02}" if number else years[0]
+
+
+def months_until(delivery: str) -> int | None:
+    """For "within 6 months" and "3 years"."""
+    found = _WITHIN.fullmatch(delivery)
+    return round(float(found[1]) * (12 if found[2].startswith(("y", "سن")) else 1)) if found else None
+
+
+def year_of(delivery: str) -> int | None:
+    return int(found[0]) if (found := _YEAR.search(delivery)) else None
+
+
+def years(cell: str) -> float | None:
+    text = fold(cell).replace("سنتين", "2 سنين")
+    found = re.fullmatch(
+        r"(?:up to |over |حتي |علي )?(\d{1,3}(?:\.\d+)?) ?(years?|yrs?|y|سنين|سنوات|سنه|months|شهر)?", text
+    )
+    count = found and float(found[1]) / (12 if found[2] in ("months", "شهر") else 1)
+    if count is None or count > 40:
+        raise ValueError(_("it is not a number of years"))
+    return count or None
+
+
+def frequency(cell: str) -> str:
+    return cells.meaning(FREQUENCIES, cell)
+
+
+def terms(text: str) -> Several:
+    """As in "10% down, 8 years, quarterly". Of several plans in one text none is taken."""
+    said, folded = Several(), fold(text)
+    for field, pattern in _PLAN_PHRASES.items():
+        found = {next(filter(None, each.groups())).strip(" ,.") for each in pattern.finditer(folded)}
+        if len(found) > 1:
+            raise ValueError(_("it holds more than one plan"))
+        if found:
+            said[field] = years(found.pop()) if field == "years" else shares.read(found.pop())
+    if not said:
+        raise ValueError(_("it holds no down payment and no years"))
+    if len(often := FREQUENCIES.all_within(re.sub(_YEARS, "", folded))) == 1:
+        said["every"] = often.pop()
+    return said
+
+
+def phone_numbers(countries: tuple[str | None, ...], cell: str) -> str:
+    found = [phones.international(each, countries) for each in phones.several(cell)]
+    if not found or None in found:
+        raise ValueError(_("it is not a phone number"))
+    return ", ".join(dict.fromkeys(filter(None, found)))
+
+
+def _answer_to(header: str, answer: str) -> str:
+    """Such as "Sold?"."""
+    asked = STATUSES.within(key(header)) or "available"
+    if answer == "yes":
+        return asked
+    return "off_market" if asked == "available" else "available"
+
+
+def _is_a_size(cell: str) -> bool:
+    try:
+        numbers.area(cell)
+    except ValueError:
+        return False
+    return True
