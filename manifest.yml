@@ -51,5 +51,6 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - team_join
       - tokens_revoked
       - user_change

@@ -14,7 +14,7 @@ from store.engine.tables import UNFINISHED
 
 SKIPPED = "skipped at a restore"
 # A post of these kinds can be looked for, and so is sent only if it is not there.
-_FINDABLE = ("reply", "card", "notice")
+_FINDABLE = ("reply", "card", "notice", "announcement")
 
 
 def skip_what_was_waiting(backup: Engine, now: datetime) -> dict[str, int]:
@@ -34,8 +34,9 @@ def skip_what_was_waiting(backup: Engine, now: datetime) -> dict[str, int]:
 
 
 def _move_agendas_on(session: Session, now: datetime) -> None:
-    for agenda in session.scalars(select(Reminder).where(Reminder.kind == "agenda", Reminder.due_at <= now)):
-        agenda.due_at += timedelta((now - agenda.due_at).days + 1)
+    for kind, every in (("agenda", timedelta(days=1)), ("weekly", timedelta(weeks=1))):
+        for reminder in session.scalars(select(Reminder).where(Reminder.kind == kind, Reminder.due_at <= now)):
+            reminder.due_at += every * ((now - reminder.due_at) // every + 1)
     session.flush()
 
 

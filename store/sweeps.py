@@ -15,7 +15,7 @@ from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
 from store.chat.strays import Stray
 from store.engine.db import Job
-from store.engine.tables import UNFINISHED
+from store.engine.tables import UNFINISHED, Org
 from store.firm.orgs import InstallState
 
 BATCH = 500
@@ -66,6 +66,11 @@ def overdue_approvals(session: Session, now: datetime, surface: str) -> list[tup
         .where(Approval.status == CardState.PENDING, Approval.expires_at <= now, Conversation.surface == surface)
     )
     return [(org_id, row_id) for org_id, row_id in session.execute(overdue.limit(BATCH))]
+
+
+def unread_directories(session: Session, since: datetime) -> Sequence[int]:
+    is_stale = or_(Org.directory_read_at.is_(None), Org.directory_read_at < since)
+    return session.scalars(select(Org.id).where(Org.bot_user_id.is_not(None), is_stale)).all()
 
 
 def stopped_events(session: Session) -> Sequence[int]:

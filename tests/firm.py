@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 from store.brokerage import documents
 from store.chat.posts import Address
 from store.engine.db import rows
-from store.firm import members, orgs
+from store.firm import members, orgs, team
 from store.firm.members import Profile
-from tests.fakes.slack import Person
+from tests.fakes.slack_objects import Person
 from tools.firm import sample
 from tools.kit.context import Policy
 from tools.kit.invoke import Caller, Consent, invoke
@@ -68,7 +68,7 @@ class Desk:
         with database.transaction(self.org_id) as db:
             if not members.find(db, person.id):
                 account_type = "admin" if {"is_admin", "is_owner"} & set(person.flags) else "member"
-                members.remember(db, person.id, Profile(person.name, account_type, "slack", CAIRO.key))
+                team.remember(db, person.id, Profile(person.name, account_type, "slack", CAIRO.key))
 
     def __call__(self, tool, /, **arguments):
         return self._run(tool, arguments, approved=True).as_json()

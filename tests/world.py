@@ -12,7 +12,8 @@ from sqlalchemy import exists, select
 
 from bot.app import telemetry
 from bot.app.config import Settings
-from bot.app.service import Service
+from bot.app.service import DIRECTORY_SECONDS, Service
+from bot.surfaces.slack.directory import READ_EVERY
 from store import sweeps
 from store.chat.outbox import OutboxEntry
 from store.engine.database import Database
@@ -70,7 +71,7 @@ class Bot:
 
     def hurry(self):
         for job in self.service.scheduler.get_jobs():
-            if job.trigger.interval_length <= 1:
+            if job.trigger.interval_length <= DIRECTORY_SECONDS:
                 job.modify(next_run_time=datetime.now(UTC))
 
     def stop(self):
@@ -206,7 +207,8 @@ class World:
     def has_work_for_a_tick(self):
         with self.database.across_orgs() as across:
             due = (sweeps.reminder_jobs, sweeps.overdue_approvals)
-            return any(find(across, self.clock(), "slack") for find in due)
+            unread = sweeps.unread_directories(across, self.clock() - READ_EVERY)
+            return bool(unread) or any(find(across, self.clock(), "slack") for find in due)
 
     def wait(self, until=None, **span):
         """Move the clock. Gives the messages that this brought."""

@@ -47,7 +47,7 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     if isinstance(outcome, Proposal):
         propose(db, turn, call, entry.position, turn.event.id, outcome)
         return None
-    if isinstance(outcome, Refusal) or not turn.is_decided_already:
+    if isinstance(outcome, Refusal) or not turn.is_shown_at_home:
         turn.keep_for_the_reply(call["name"], outcome)
     result = capped(outcome.as_json(), turn)
     known = turn.rules.registry.get(call["name"])

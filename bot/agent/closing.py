@@ -82,7 +82,7 @@ def _what_was_read(turn: Turn) -> list[Json]:
 def _done(turn: Turn) -> str:
     click = turn.event.what
     if isinstance(click, Click) and click.ending == CardState.APPLIED and turn.approval:
-        return _("Done: {title}.", title=turn.approval.view["title"])
+        return _("Done: all of them.") if click.all else _("Done: {title}.", title=turn.approval.view["title"])
     return ""
 
 
@@ -107,6 +107,8 @@ def _reply(db: Db, turn: Turn, words: str, views: list[Json], *, is_rated: bool 
 
 def _show_cards_and_finish(db: Db, turn: Turn) -> None:
     for approval in turn.proposed:
+        if len(turn.proposed) > 1:
+            db.change(approval, batch_size=len(turn.proposed))
         turn.post(db, Card(approval_id=approval.id))
     finish(db, turn, "paused" if turn.proposed else "answered")
 

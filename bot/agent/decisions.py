@@ -15,11 +15,11 @@ from store.firm import usage
 from store.firm.members import Member
 from tools.kit.invoke import Consent, invoke
 from tools.kit.registry import Outcome
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import Proposal, Refusal, Result
 from tools.language.phrases import _, joined, say
 
 
-def click(db: Db, turn: Turn, clicker: Member, *, approves: bool) -> None:
+def click(db: Db, turn: Turn, clicker: Member, decision: Click) -> None:
     approval = turn.approval
     assert approval
     if approval.status != CardState.PENDING:
@@ -29,7 +29,9 @@ def click(db: Db, turn: Turn, clicker: Member, *, approves: bool) -> None:
         _tell_privately(db, turn, _("Only the person who asked, or a manager, can decide that."))
     elif approval.expires_at <= db.now:
         withdraw(db, turn, CardState.EXPIRED)
-    elif approves:
+    elif decision.all:
+        _approve_all(db, turn, approval, clicker)
+    elif decision.approve:
         _approve(db, turn, approval, clicker)
     else:
         _end(db, turn, approval, CardState.REJECTED, clicker)
@@ -53,12 +55,8 @@ def withdraw(db: Db, turn: Turn, ending: CardState) -> None:
 
 
 def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
-    def work() -> Outcome:
-        tool = turn.rules.registry.find(approval.tool)
-        return invoke(db, turn.caller, tool, approval.arguments, Consent(clicker, approval.facts))
-
     with bound_contextvars(call=approval.call_id):
-        outcome = calls.guarded(db, work)
+        outcome = calls.guarded(db, lambda: _apply(db, turn, approval, clicker))
     if isinstance(outcome, Proposal):
         _end(db, turn, approval, CardState.CHANGED, clicker)
         call = {"call_id": approval.call_id, "name": approval.tool, "arguments": approval.arguments}
@@ -68,10 +66,49 @@ def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
         _end(db, turn, approval, CardState.REFUSED, clicker, say(outcome.reason, turn.language))
         _tell_the_model(db, turn, approval, outcome.as_json())
     else:
-        _end(db, turn, approval, CardState.APPLIED, clicker)
-        _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **outcome.as_json()})
-        turn.keep_for_the_reply(approval.tool, outcome)
+        _end_as_applied(db, turn, approval, clicker, outcome)
     _resume_or_close(db, turn, approval)
+
+
+def _approve_all(db: Db, turn: Turn, clicked: Approval, clicker: Member) -> None:
+    """In one transaction. If any of them cannot be done as its card says, none is, and all stay open."""
+    batch = [each for each in turn.pending if each.batch == clicked.batch]
+
+    def work() -> list[Result]:
+        results = []
+        for number, approval in enumerate(batch, 1):
+            try:
+                outcome = _apply(db, turn, approval, clicker) if approval.expires_at > db.now else None
+                if not isinstance(outcome, Result):
+                    raise Refusal(_("Its details have changed.") if outcome else _("It has expired."))
+            except Refusal as refusal:
+                about = {"number": number, "title": approval.view["title"], "reason": refusal.reason}
+                raise Refusal(
+                    _("Nothing was changed, because of card {number}, “{title}”. {reason}", **about)
+                ) from None
+            results.append(outcome)
+        return results
+
+    outcomes = calls.guarded(db, work)
+    if isinstance(outcomes, Refusal):
+        words = joined(" ", [outcomes.reason, _("You can still decide them one at a time.")])
+        turn.post(db, Reply(text=say(words, turn.language)))
+        closing.finish(db, turn, "decided")
+        return
+    for approval, result in zip(batch, outcomes, strict=True):
+        _end_as_applied(db, turn, approval, clicker, result)
+    _resume_or_close(db, turn, clicked)
+
+
+def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member) -> Outcome:
+    tool = turn.rules.registry.find(approval.tool)
+    return invoke(db, turn.caller, tool, approval.arguments, Consent(clicker, approval.facts))
+
+
+def _end_as_applied(db: Db, turn: Turn, approval: Approval, clicker: Member, result: Result) -> None:
+    _end(db, turn, approval, CardState.APPLIED, clicker)
+    _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **result.as_json()})
+    turn.keep_for_the_reply(approval.tool, result)
 
 
 def _end(

@@ -31,8 +31,7 @@ async def profiles(surface: Surface, turn: Turn, now: datetime) -> dict[str, Pro
 
 
 def has_files_to_read(turn: Turn) -> bool:
-    is_allowed = bool(turn.author and turn.author.is_manager) and not turn.is_superseded
-    return is_allowed and any(_may_be_readable(turn, file) for file in _files(turn))
+    return any(_may_be_fetched(turn, file) for file in _files(turn))
 
 
 async def attachments(surface: Surface, turn: Turn, now: datetime) -> list[Attachment]:
@@ -41,7 +40,7 @@ async def attachments(surface: Surface, turn: Turn, now: datetime) -> list[Attac
     for file in _files(turn):
         if not _may_be_readable(turn, file):
             found.append(Attachment(file.name))
-        elif not has_files_to_read(turn):
+        elif not _may_be_fetched(turn, file):
             found.append(Attachment(file.name, problem=_("Only a manager can add a sheet or document.")))
         elif fetched == MAX_FILES:
             about = {"file": file.name, "limit": MAX_FILES}
@@ -64,6 +63,12 @@ async def _fetch(surface: Surface, turn: Turn, file: File, now: datetime) -> Att
 
 def _files(turn: Turn) -> list[File]:
     return turn.event.what.files if isinstance(turn.event.what, Message) else []
+
+
+def _may_be_fetched(turn: Turn, file: File) -> bool:
+    if not turn.author or not turn.author.is_staff or turn.is_superseded:
+        return False
+    return not file.name or bool(turn.rules.registry.reader_of(file.name, is_manager=turn.author.is_manager))
 
 
 def _may_be_readable(turn: Turn, file: File) -> bool:

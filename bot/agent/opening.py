@@ -13,7 +13,7 @@ from store.chat.events import Click, Command, Message, Note, Withdrawal
 from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import members, usage
+from store.firm import team, usage
 from store.firm.members import Member, Profile
 from tools.kit.results import Refusal
 from tools.language.detection import language_of
@@ -37,7 +37,7 @@ def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
     elif not author or not author.is_staff:
         _turn_away(db, turn)
     elif isinstance(what, Click):
-        decisions.click(db, turn, author, approves=what.approve)
+        decisions.click(db, turn, author, what)
     elif isinstance(what, Command):
         _add_what_was_said(db, turn, author, f"(used {what.tool} directly)")
         turn.append(items.call(what.tool, what.arguments))
@@ -47,7 +47,7 @@ def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
 
 
 def remember(db: Db, turn: Turn, user_id: str, profile: Profile) -> None:
-    member = members.remember(db, user_id, profile, turn.rules.policy.timezone)
+    member = team.remember(db, user_id, profile, turn.rules.policy.timezone)
     if user_id == turn.event.author:
         turn.author = member
     if user_id == turn.origin.author:
@@ -121,7 +121,8 @@ def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
 
 def _offer_file(db: Db, turn: Turn, file: Attachment, text: str) -> None:
     """A file needs no model: its kind says which tool is meant, and "city=Cairo" beside it is an option."""
-    tool = turn.rules.registry.reader_of(file.name)
+    registry, is_manager = turn.rules.registry, bool(turn.author and turn.author.is_manager)
+    tool = registry.reader_of(file.name, is_manager=is_manager) or registry.reader_of(file.name)
     assert tool
     arguments: Json = {} if file.problem else {"file": documents.keep_upload(db, file.name, file.content)}
     takes = tool.parameters.model_fields.keys() - {"file", "set", "map"}

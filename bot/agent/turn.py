@@ -150,6 +150,11 @@ class Turn:
         return isinstance(self.event.what, Command) and self.event.what.confirmed
 
     @property
+    def is_shown_at_home(self) -> bool:
+        """Whether it was decided on the Home tab, which is drawn again and so needs no reply."""
+        return isinstance(self.event.what, Command) and self.event.what.confirmed and self.event.what.home
+
+    @property
     def is_answered(self) -> bool:
         """Whether the model has had the last word."""
         last = self.entries[-1].item

@@ -18,6 +18,7 @@ from bot.outbound.delivery import Delivery
 from bot.surfaces.slack import app as bolt
 from bot.surfaces.slack.api import SLACK, Slack
 from bot.surfaces.slack.courier import SlackCourier
+from bot.surfaces.slack.directory import Directory
 from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
@@ -28,6 +29,7 @@ from store.engine.database import Database
 from store.engine.db import Job
 
 TICK_SECONDS = 1
+DIRECTORY_SECONDS = 5
 HOUSEKEEPING_SECONDS = 600
 UNHEALTHY_AFTER = 15
 
@@ -65,6 +67,7 @@ class Service:
             stack.push_async_callback(self.dispatcher.stop)
             housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
             schedule = [(TICK_SECONDS, tick) for tick in (self.sweep, self.remind, self.door.drain)]
+            schedule.append((DIRECTORY_SECONDS, Directory(self.slack).read_those_due))
             self.scheduler = await stack.enter_async_context(
                 ticks.ticking(*schedule, (HOUSEKEEPING_SECONDS, housekeeping))
             )

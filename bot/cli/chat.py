@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 from bot.app import wiring
 from bot.app.config import NO_MODEL
@@ -13,7 +14,7 @@ from store.brokerage import documents
 from store.engine.database import Database
 from store.engine.tables import Json
 from store.firm.members import TERMINAL
-from tools.firm import sample
+from tools.firm import history, sample
 from tools.kit.context import Policy
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import discover
@@ -28,7 +29,9 @@ def chat(team_id: str | None, *, is_sample: bool) -> None:
     with session.opened(team_id, sample=is_sample) as opened:
         if is_sample:
             fill_with_sample(opened.database, opened.org_id, TERMINAL)
-            console.say("An invented brokerage in Alexandria and Cairo, with compounds too. /help lists the tools.")
+            console.say(
+                "An invented brokerage in Alexandria and Cairo, with a few months of history. /help lists the tools."
+            )
         if opened.settings.model_kind == "embedded":
             console.say("Ask in English or Arabic, as in: apartments in Alexandria under 3 million")
         elif opened.settings.model_kind == "none":
@@ -41,11 +44,17 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
     with database.transaction(org_id) as db:
         if db.org.markets:
             return
+        today = db.now.astimezone(ZoneInfo("Africa/Cairo")).date()
         writes: list[tuple[str, Json]] = [
-            ("update_settings", {"timezone": "Africa/Cairo", "currency": "EGP"}),
+            ("update_settings", {"timezone": "Africa/Cairo", "currency": "EGP", **history.RATES}),
             *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
             ("add_document", {"file": documents.keep_upload(db, "handbook.md", sample.HANDBOOK.encode())}),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
+            *(
+                ("import_listings", {"file": documents.keep_upload(db, *sheet)})
+                for sheet in history.sheets(today).items()
+            ),
+            *history.writes(today),
         ]
         for name, arguments in writes:
             invoke(db, Caller(manager_id, Policy()), discover().find(name), arguments, Consent())

@@ -8,8 +8,9 @@ from bot.cli import session
 from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
 from store.engine.tables import Json
+from tools.imports import exports
 from tools.imports.importer import KINDS
-from tools.language.phrases import plural
+from tools.kit.invoke import Caller
 from tools.stock.sheet import export as exporting
 
 
@@ -29,21 +30,24 @@ def import_file(path: Path, options: Json, team_id: str | None, *, yes: bool) ->
     with session.opened(team_id, create=True) as opened, console.progress_bar("Reading") as progress:
         done = _succeeded(opened.call_with_file("import_listings", path, options, yes=yes, progress=progress))
     kind = next(name for name in KINDS if name in done)
-    things = f"{done[kind]:,} {kind.removesuffix('s') if done[kind] == 1 else kind}"
+    things = _counted(done[kind], kind)
     console.say(f"Imported {things}: {done['new']:,} new, {done['changed']:,} changed. {done.get('note', '')}".strip())
 
 
-def export(path: Path, team_id: str | None, *, with_secrets: bool) -> None:
+def export(path: Path, kind: str, team_id: str | None, *, with_secrets: bool) -> None:
     unfinished = path.with_name(f".unfinished-{path.name}")  # A failure must not spoil an earlier export.
     with session.opened(team_id) as opened, opened.database.transaction(opened.org_id) as db:
         try:
-            count = exporting.write(db, unfinished, with_secrets=with_secrets)
+            if kind == "listings":
+                count = exporting.write(db, unfinished, with_secrets=with_secrets)
+            else:
+                count = exports.write(Caller(opened.user_id, opened.policy).context(db), kind, unfinished)
             unfinished.replace(path)
         except OSError as error:
             raise SetupError(f"{path} cannot be written: {error.strerror}.") from None
         finally:
             unfinished.unlink(missing_ok=True)
-    console.say(f"Wrote {plural('{n} listing', '{n} listings', count)} to {path}.")
+    console.say(f"Wrote {_counted(count, kind)} to {path}.")
 
 
 def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for_managers: bool, yes: bool) -> None:
@@ -56,6 +60,10 @@ def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for
             stored = stored_documents.every(db)
             rows = [(each.name, f"{each.added_at:%Y-%m-%d}", "managers" * each.for_managers) for each in stored]
             console.table(("Document", "Added", "Only for"), rows)
+
+
+def _counted(count: int, kind: str) -> str:
+    return f"{count:,} {kind.removesuffix('s') if count == 1 else kind}"
 
 
 def _succeeded(result: Json) -> Json:

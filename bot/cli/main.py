@@ -21,6 +21,19 @@ Org = Annotated[str | None, Option(metavar="TEAM_ID", help="The workspace. Not n
 Yes = Annotated[bool, Option("--yes", help="Approve without asking.")]
 
 
+class Importable(StrEnum):
+    listings = "listings"
+    customers = "customers"
+    viewings = "viewings"
+
+
+class Exportable(StrEnum):
+    listings = "listings"
+    customers = "customers"
+    viewings = "viewings"
+    deals = "deals"
+
+
 class Erasable(StrEnum):
     customer = "customer"
     conversation = "conversation"
@@ -59,7 +72,7 @@ def chat(
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, xls, JSON or a portal's XML.")],
+    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, xls, JSON, a portal's XML or vcf.")],
     set_: Annotated[
         list[str] | None, Option("--set", metavar="FIELD=VALUE", help="A value for where the file is silent.")
     ] = None,
@@ -67,28 +80,30 @@ def import_file(
         list[str] | None, Option("--map", metavar="FIELD=COLUMN", help="The column that holds a field.")
     ] = None,
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
+    kind: Annotated[Importable | None, Option(help="Told from the columns if left out.")] = None,
     source: Annotated[str | None, Option(metavar="NAME", help="Whose sheet it is. Ids are unique within one.")] = None,
     withdraw: Annotated[bool, Option("--withdraw", help="Take off the market what it no longer lists.")] = False,
     org: Org = None,
     yes: Yes = False,
 ) -> None:
-    """Preview a sheet of listings, ask, and import it."""
+    """Preview a sheet of listings, customers or viewings, ask, and import it."""
     from bot.cli import data
 
-    options = {"set": set_, "map": map_, "sheet": sheet, "source": source, "withdraw": withdraw}
+    options = {"set": set_, "map": map_, "sheet": sheet, "kind": kind, "source": source, "withdraw": withdraw}
     data.import_file(file, options, org, yes=yes)
 
 
 @app.command()
 def export(
     file: Annotated[Path, Argument(help="Ending in .csv or .xlsx.")],
+    kind: Exportable = Exportable.listings,
     private: Annotated[bool, Option("--private", help="With owners, net prices and all else that is private.")] = False,
     org: Org = None,
 ) -> None:
-    """Write the listings to a sheet that imports back the same."""
+    """Write listings, customers, viewings or deals to a sheet. All but deals import back."""
     from bot.cli import data
 
-    data.export(file, org, with_secrets=private)
+    data.export(file, kind.value, org, with_secrets=private)
 
 
 @app.command()

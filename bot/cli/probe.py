@@ -10,7 +10,7 @@ from bot.agent.ports import Model, Request
 from bot.surfaces.terminal import console
 from store.chat.conversations import Entry
 from store.engine.database import Database
-from store.firm import members, orgs
+from store.firm import orgs, team
 from store.firm.members import TERMINAL
 from tools.kit.context import Policy, ToolContext
 from tools.kit.invoke import Caller
@@ -50,5 +50,5 @@ async def _in_an_empty_firm(work: Callable[[ToolContext], T]) -> T:
         with database.across_orgs() as across:
             org_id = orgs.ensure(across, orgs.LOCAL).id
         with database.transaction(org_id) as db:
-            members.remember(db, TERMINAL, console.operator())
+            team.remember(db, TERMINAL, console.operator())
             return work(Caller(TERMINAL, Policy()).context(db))

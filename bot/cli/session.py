@@ -15,7 +15,7 @@ from store import sweeps
 from store.brokerage import documents
 from store.engine.database import Database
 from store.engine.tables import Json
-from store.firm import members, orgs
+from store.firm import orgs, team
 from store.firm.members import TERMINAL
 from tools.kit import uploads
 from tools.kit.context import Policy
@@ -90,7 +90,7 @@ def opened(
         org_id = _org(database, team_id, create=create)
         policy = replace(settings.policy, can_mail=False) if sample else settings.policy  # Its customers are invented.
         with database.transaction(org_id) as db:
-            members.remember(db, TERMINAL, console.operator(), policy.timezone)
+            team.remember(db, TERMINAL, console.operator(), policy.timezone)
         yield Session(settings, database, org_id, policy, user_id or TERMINAL)
 
 

@@ -12,7 +12,7 @@ from store.chat import conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.events import Withdrawal
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Card, Mail, Notice, Reply
+from store.chat.posts import Announcement, Card, Mail, Notice, Reply
 from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
@@ -126,6 +126,8 @@ def _after_sending(db: Db, entry: OutboxEntry, receipt: Receipt) -> None:
     address, post = outbox.unpack(entry)
     if isinstance(post, Card):
         db.update(Approval, Approval.id == post.approval_id, card_channel=receipt.channel, card_ts=receipt.ts)
+    if isinstance(post, Announcement):
+        db.change(entry, posted_as=receipt.ts)
     if not (receipt.is_private and address.user):
         return
     if isinstance(post, Notice):

@@ -10,7 +10,7 @@ from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm.members import Member
-from tools.firm.reminders import notice, plan_agenda
+from tools.firm.reminders import notice, plan_regulars
 from tools.kit.context import Policy
 from tools.kit.invoke import Caller
 from tools.kit.views import View, filled
@@ -23,8 +23,8 @@ def fire(db: Db, reminder_id: int, policy: Policy) -> None:
     member = reminder.member
     view = notice(Caller(member.user_id, policy).context(db), reminder) if member.is_staff else None
     db.remove(reminder)  # Only now, so that no lock is held while the notice is worked out.
-    if reminder.kind == "agenda":
-        plan_agenda(db, member, policy.zone(db.org, member))
+    if reminder.kind in ("agenda", "weekly"):
+        plan_regulars(db, member, policy.zone(db.org, member), reminder.kind)
     if not view:
         return
     REMINDER_LATENESS.observe((db.now - reminder.due_at).total_seconds())
@@ -42,6 +42,6 @@ def _post(db: Db, view: View, member: Member, viewing_id: int | None) -> Notice:
     news: Json = {"you_sent_the_user": view.title, **view.facts}
     news |= filled({"Warning": view.warning, "viewing_id": viewing_id})
     shown = sorted(db.customers_shown)
-    owners = {db.one(Customer, each).agent_id for each in shown} if member.is_manager else set()
-    is_for_a_manager = bool(owners - {None, member.id})
+    owners = {db.one(Customer, each).agent_id for each in shown} - {None, member.id}
+    is_for_a_manager = member.is_manager and (bool(owners) or db.has_shown_secrets)
     return Notice(view=view.stored(member.language), news=news, customers=shown, is_for_a_manager=is_for_a_manager)

@@ -41,8 +41,8 @@ class Import(Owned):
     member: Mapped[Member] = relationship(viewonly=True, lazy="joined")
 
 
-def sources(db: Db, kind: str) -> Sequence[Source]:
-    return db.all(rows(Source).where(Source.kind == kind).order_by(Source.id.desc()))
+def sources(db: Db, kind: str | None = None) -> Sequence[Source]:
+    return db.all(rows(Source).where(*having(Source, {"kind": kind})).order_by(Source.id.desc()))
 
 
 def latest(db: Db, limit: int, **values: Any) -> Sequence[Import]:

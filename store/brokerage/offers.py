@@ -19,6 +19,8 @@ class OfferState(StrEnum):
     OPEN = "open"
     ACCEPTED = "accepted"
     CANCELLED = "cancelled"
+    CLOSED = "closed"  # It became a deal.
+    LOST = "lost"  # To another customer's deal.
 
 
 class Offer(Owned):
@@ -40,10 +42,17 @@ class Offer(Owned):
     amount_mills: Mapped[int]
     currency: Mapped[str]
     made_at: Mapped[datetime]
+    # The haggling since, as {"by": "seller" or "buyer", "mills", "at"}. `amount_mills` is the buyer's latest.
+    rounds: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
 
     listing: Mapped[Listing] = relationship(viewonly=True, lazy="joined")
     customer: Mapped[Customer] = relationship(viewonly=True, lazy="joined")
     agent: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+    @property
+    def counter_mills(self) -> int | None:
+        """What the seller has asked for, if the buyer has yet to answer it."""
+        return int(self.rounds[-1]["mills"]) if self.rounds and self.rounds[-1]["by"] == "seller" else None
 
 
 def matching(db: Db, **values: Any) -> Sequence[Offer]:

@@ -8,8 +8,9 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, relationship
 
 from store.chat import outbox
-from store.engine.db import Db, columns, rows
+from store.engine.db import Db, columns, having, rows
 from store.engine.tables import Owned, referable, within_org
+from store.firm import members
 from store.firm.members import Member
 
 
@@ -20,6 +21,8 @@ class Reminder(Owned):
     __table_args__ = referable(
         within_org("member_id", "members", cascades=True),
         within_org("viewing_id", "viewings", cascades=True),
+        within_org("customer_id", "customers", cascades=True),
+        Index(None, "org_id", "customer_id"),
         Index(None, "surface", "due_at"),
         Index(None, "org_id", "viewing_id"),
     )
@@ -29,6 +32,7 @@ class Reminder(Owned):
     surface: Mapped[str]
     member_id: Mapped[int]
     viewing_id: Mapped[int | None]
+    customer_id: Mapped[int | None]
     text: Mapped[str | None]
     revision: Mapped[int | None]
 
@@ -54,8 +58,17 @@ def clear_viewing(db: Db, viewing_id: int) -> None:
     outbox.withdraw(db, topic(viewing_id))
 
 
-def clear_agenda(db: Db, member: Member) -> None:
-    db.delete(Reminder, Reminder.member_id == member.id, Reminder.kind == "agenda")
+def add_for_managers(db: Db, kind: str, due_at: datetime, **about: Any) -> None:
+    for manager in (each for each in members.every(db) if each.is_manager):
+        add(db, kind, manager, due_at, **about)
+
+
+def matching(db: Db, **values: Any) -> Sequence[Reminder]:
+    return db.all(rows(Reminder).where(*having(Reminder, values)).order_by(Reminder.due_at, Reminder.id))
+
+
+def clear(db: Db, kind: str, **values: Any) -> None:
+    db.delete(Reminder, Reminder.kind == kind, *having(Reminder, values))
 
 
 def is_overtaken(db: Db, reminder: Reminder) -> bool:

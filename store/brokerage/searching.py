@@ -56,6 +56,7 @@ class Criteria:
     max_price: Decimal | None = None
     per: str = ""  # The period of those prices, for rents.
     new_in_revision: int | None = None
+    only: int | None = None  # One listing's id.
 
     def conditions(self, markets: Sequence[Market]) -> list[Condition]:
         return [*self.certain(markets), *self.tests().values()]
@@ -71,6 +72,8 @@ class Criteria:
             yield or_(*(and_(*map(_has_word, spelling)) for spelling in spellings))
         if self.new_in_revision is not None:
             yield Listing.revision == self.new_in_revision
+        if self.only:
+            yield Listing.id == self.only
 
     def tests(self) -> dict[str, Condition]:
         """By the column that each is of."""

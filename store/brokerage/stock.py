@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import union
 
+from store.brokerage.deals import Deal
 from store.brokerage.listings import Listing
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing
 from store.engine.db import Condition, Db, columns, in_batches
+from store.firm.members import Member
 
 
 class ListingValues(NamedTuple):
@@ -122,8 +124,13 @@ def added_in(db: Db, revision: int) -> Iterator[Stocked]:
     return everything(db, Listing.added_in == revision)
 
 
-def with_viewings_or_offers(db: Db) -> set[int]:
-    return set(db.execute(union(columns(Viewing, Viewing.listing_id), columns(Offer, Offer.listing_id))).scalars())
+def held_by(db: Db, member: Member) -> list[Stocked]:
+    is_named = Listing.holder_id.is_(None) & (Listing.holder == member.name)
+    return list(everything(db, (Listing.holder_id == member.id) | is_named, Listing.status != "removed"))
+
+
+def with_a_history(db: Db) -> set[int]:
+    return set(db.execute(union(*(columns(table, table.listing_id) for table in (Viewing, Offer, Deal)))).scalars())
 
 
 def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues], Derived]) -> None:

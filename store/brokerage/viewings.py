@@ -1,6 +1,6 @@
 """Viewings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
@@ -10,8 +10,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
-from store.engine.db import Condition, Db, columns, having, rows
-from store.engine.tables import Owned, State, referable, within_org
+from store.engine.db import Condition, Db, columns, having, in_batches, rows
+from store.engine.tables import Json, Owned, State, referable, within_org
 from store.firm.members import Member
 
 
@@ -81,3 +81,22 @@ def booked_around(db: Db, since: datetime, until: datetime, agent_id: int, listi
     return db.all(
         rows(Viewing).where(Viewing.status == ViewingState.BOOKED, theirs, *_starting(since - LONGEST_VIEWING, until))
     )
+
+
+def with_ids(db: Db, ids: Sequence[int]) -> list[Viewing]:
+    return [each for batch in in_batches(ids) for each in db.all(rows(Viewing).where(Viewing.id.in_(batch)))]
+
+
+def values(db: Db, names: Sequence[str]) -> Iterator[Json]:
+    """As plain rows, for an import."""
+    query = columns(Viewing, *(getattr(Viewing, name) for name in names)).order_by(Viewing.id)
+    return (dict(zip(names, row, strict=True)) for row in db.execute(query))
+
+
+def delete(db: Db, ids: Sequence[int]) -> None:
+    for batch in in_batches(ids):
+        db.delete(Viewing, Viewing.id.in_(batch))
+
+
+def last_id(db: Db) -> int:
+    return int(db.execute(columns(Viewing, func.max(Viewing.id))).scalar() or 0)

@@ -38,6 +38,7 @@ class Approval(Owned):
     conversation_id: Mapped[int]
     origin_id: Mapped[int]  # The message or command that led to it.
     batch: Mapped[int]  # The event in which it was proposed: the model resumes when a whole batch is decided.
+    batch_size: Mapped[int] = mapped_column(server_default="1")
     position: Mapped[int]  # Of its call, in the transcript.
     call_id: Mapped[str]
     tool: Mapped[str]

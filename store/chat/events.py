@@ -43,6 +43,7 @@ class Click(Press):
     kind: Literal["click"] = "click"
     approval: int
     approve: bool
+    all: bool = False  # Of the cards that the same message brought.
     # Filled in by the step that decides it.
     ending: str | None = None
     result: Json | None = None

@@ -3,12 +3,14 @@
 from datetime import datetime, timedelta
 from secrets import token_hex
 
-from sqlalchemy import Index, bindparam
+from sqlalchemy import Index, bindparam, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
+
+_ANNOUNCED = text("posted_as IS NOT NULL")
 
 
 class OutboxEntry(Owned):
@@ -18,6 +20,7 @@ class OutboxEntry(Owned):
     __table_args__ = referable(
         within_org("conversation_id", "conversations", cascades=True),
         Index(None, "org_id", "conversation_id"),
+        Index(None, "org_id", "lane", sqlite_where=_ANNOUNCED, postgresql_where=_ANNOUNCED),
         unfinished_index("ix_outbox_unfinished", "org_id", "lane"),
     )
 
@@ -35,6 +38,7 @@ class OutboxEntry(Owned):
     in_doubt: Mapped[bool] = mapped_column(default=False)  # A send was begun, and we do not know how it ended.
     parts_sent: Mapped[int] = mapped_column(default=0)  # A long post is several messages.
     lookup_cursor: Mapped[str | None]  # How far we have looked for a post that is in doubt.
+    posted_as: Mapped[str | None]  # For an announcement: the surface's id of its message.
     outcome: Mapped[str | None]
 
 
@@ -90,3 +94,8 @@ def waiting_in(db: Db, lane: str) -> list[Post]:
 def withdraw(db: Db, topic: str) -> None:
     """Drop what has not yet been sent on a topic."""
     db.update(OutboxEntry, OutboxEntry.outcome.is_(None), OutboxEntry.topic == topic, outcome="withdrawn")
+
+
+def announced_before(db: Db, entry: OutboxEntry) -> OutboxEntry | None:
+    earlier = rows(OutboxEntry).where(OutboxEntry.lane == entry.lane, OutboxEntry.posted_as.is_not(None))
+    return db.first(earlier.order_by(OutboxEntry.id.desc()).limit(1))

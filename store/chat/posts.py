@@ -81,6 +81,14 @@ class Notice(BaseModel):
         return Note(news=self.news, customers=self.customers, is_for_a_manager=self.is_for_a_manager)
 
 
+class Announcement(BaseModel):
+    """For a channel, such as a lead that anyone may claim. A later one on its topic replaces it."""
+
+    kind: Literal["announcement"] = "announcement"
+    view: Json
+    is_an_update: bool = False
+
+
 class Invitation(BaseModel):
     uid: str
     sequence: int
@@ -102,5 +110,5 @@ class Mail(BaseModel):
     invitation: Invitation | None = None
 
 
-Post = Reply | Card | PrivateNote | Status | ClearDrafts | Home | Notice | Mail
+Post = Reply | Card | PrivateNote | Status | ClearDrafts | Home | Notice | Announcement | Mail
 POSTS: TypeAdapter[Post] = TypeAdapter(Annotated[Post, Field(discriminator="kind")])

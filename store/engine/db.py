@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -23,7 +24,7 @@ Condition = ColumnElement[bool]
 ORG = bindparam("bound_org", type_=Org.id.type)
 SQLITE_PATIENCE = 60  # Seconds to wait for its one writer.
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
-_UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year"}
+_UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
 _BATCH = 5000  # Both databases limit a statement's parameters.
 
 
@@ -114,6 +115,12 @@ class Db:
         """Like `add`, for rows that nobody reads back."""
         if values:
             self._session.connection().execute(_insert(table), [{**row, "org_id": self.org_id} for row in values])
+
+    def insert_unless_there(self, table: type[Owned], values: Mapping[str, Any]) -> None:
+        dialect = postgresql if self.is_postgres else sqlite
+        self._session.connection().execute(
+            dialect.insert(table).on_conflict_do_nothing(), {**values, "org_id": self.org_id}
+        )
 
     def change(self, row: Owned | Org, /, *, expecting: str | None = None, **values: Any) -> None:
         """Update a row. `expecting` names a column that must still be as it was read, or this raises `Stale`."""

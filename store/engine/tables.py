@@ -136,5 +136,13 @@ class Org(Base):
     viewing_minutes: Mapped[int] = mapped_column(default=30)
     travel_minutes: Mapped[int] = mapped_column(default=30)
     reminders: Mapped[str | None]
+    lead_channel: Mapped[str | None]
+    lead_minutes: Mapped[int] = mapped_column(server_default="60")  # Then a lead that is waiting goes to the managers.
+    commission: Mapped[str | None]  # The usual one on a sale, as "2.5%".
+    # Percentages of a commission. The firm has what the two shares leave.
+    vat: Mapped[float] = mapped_column(server_default="0")
+    agent_share: Mapped[float] = mapped_column(server_default="40")
+    holder_share: Mapped[float] = mapped_column(server_default="10")
+    directory_read_at: Mapped[datetime | None]
     markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
     revision: Mapped[int] = mapped_column(default=0)  # Counts approved writes.

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Text, cast, null
 
 from store.brokerage.customers import Customer
+from store.brokerage.deals import Deal
+from store.brokerage.imports import Import
 from store.brokerage.reminders import Reminder
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation
@@ -50,8 +52,8 @@ def in_reminders(db: Db) -> Iterator[Writing]:
 
 
 def in_records(db: Db) -> Iterator[Writing]:
-    """Of those that set a reminder, whose text is the user's own."""
-    is_a_reminder = AuditEntry.tool == "set_reminder"
+    """Of those about a reminder, whose text is the user's own."""
+    is_a_reminder = AuditEntry.tool.endswith("_reminder")
     return _writings(db, AuditEntry, AuditEntry.id, AuditEntry.asked_by, AuditEntry.facts, is_a_reminder)
 
 
@@ -78,6 +80,12 @@ def erase(db: Db, customer: Customer, traces: Traces) -> None:
         db.delete(table, table.id.in_(ids))
     # Who did something, and when, stays on record; to whom does not.
     db.update(AuditEntry, AuditEntry.id.in_(traces.records), facts={"Customer": "erased"}, changes=[], customer_id=None)
+    db.update(Deal, Deal.customer_id == customer.id, customer_id=None)
+    for record in db.all(rows(Import).where(Import.kind == "customers")):
+        if str(customer.id) in record.before:
+            db.change(
+                record, before={row_id: old for row_id, old in record.before.items() if row_id != str(customer.id)}
+            )
     db.delete(Customer, Customer.id == customer.id)
 
 

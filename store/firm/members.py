@@ -11,11 +11,12 @@ from store.engine.db import Db, rows
 from store.engine.tables import Owned, referable
 
 PROFILE_TRUSTED = timedelta(seconds=60)
+EXPECTED = "expected"
 TERMINAL = "terminal"  # The name of that surface, and the user id of whoever is at it.
 
 
 class Member(Owned):
-    """Anyone who has spoken to the bot: a Slack user, or whoever is at the terminal."""
+    """A Slack user, whoever is at the terminal, or an agent whom a sheet names and Slack does not yet."""
 
     __tablename__ = "members"
     __table_args__ = referable(UniqueConstraint("org_id", "user_id"))
@@ -24,12 +25,13 @@ class Member(Owned):
     user_id: Mapped[str]
     name: Mapped[str]
     surface: Mapped[str]  # Where they are reached.
-    # What the surface says of them: admin, member, guest or outsider.
+    # What the surface says of them: admin, member, guest or outsider. Or EXPECTED.
     account_type: Mapped[str] = mapped_column("standing", key="account_type")
     appointed: Mapped[bool] = mapped_column(default=False)
     timezone: Mapped[str | None]
     language: Mapped[str] = mapped_column(default="en")
     agenda: Mapped[bool] = mapped_column(default=False)
+    weekly_report: Mapped[bool] = mapped_column(server_default="0")
     checked_at: Mapped[datetime]
 
     @property
@@ -71,13 +73,14 @@ def staff(db: Db) -> list[Member]:
     return [member for member in every(db) if member.is_staff]
 
 
-def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = None) -> Member:
-    """Store what is now known of someone. An org without a zone takes the default, or its first Slack user's."""
-    if member := find(db, user_id):
-        db.change(member, **profile._asdict(), checked_at=db.now)
-    else:
-        member = db.add(Member(user_id=user_id, **profile._asdict(), checked_at=db.now))
-    zone = default_zone or (profile.timezone if member.is_staff and user_id != TERMINAL else None)
-    if zone and not db.org.timezone:
-        db.change(db.org, timezone=zone)
+def ensure(db: Db, user_id: str, profile: Profile, checked_at: datetime) -> Member:
+    """Their first message and the reading of the directory may both be here at once."""
+    if not (member := find(db, user_id)):
+        db.insert_unless_there(Member, {"user_id": user_id, **profile._asdict(), "checked_at": checked_at})
+        member = find(db, user_id)
+    assert member
     return member
+
+
+def expect(db: Db, name: str) -> Member:
+    return ensure(db, f"{EXPECTED}:{name.casefold()}", Profile(name, EXPECTED, surface=""), db.now)

@@ -14,7 +14,8 @@ from tests import postgres
 from tests.fakes import slack_events
 from tests.fakes.loopback import Background
 from tests.fakes.model import FakeModel
-from tests.fakes.slack import BOT, FakeSlack, Person
+from tests.fakes.slack import BOT, FakeSlack
+from tests.fakes.slack_objects import Person
 from tests.firm import PEOPLE, furnish
 from tests.process import Server
 from tests.world import settings_for

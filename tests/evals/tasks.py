@@ -6,7 +6,7 @@ It is Monday 4 January 2027, 09:00 in Cairo. Expected figures come from the samp
 from typing import NamedTuple
 
 from tests.fakes.model import call
-from tests.fakes.slack import Person
+from tests.fakes.slack_objects import Person
 from tests.firm import HALA, KARIM, MONA, for_sale, stock
 from tests.world import booking
 from tools.language.text import is_arabic

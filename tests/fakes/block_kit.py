@@ -9,7 +9,7 @@ from slack_sdk.models.blocks import Block
 _LONGEST = {"block_id": 255, "action_id": 255, "value": 2000, "image_url": 3000, "alt_text": 2000}
 _LONGEST_TEXT = {"section": 3000, "header": 150, "button": 75}
 _MOST_ELEMENTS = {"actions": 25, "context": 10, "context_actions": 5}
-_MESSAGE_ONLY = ("markdown", "context_actions")
+_MESSAGE_ONLY = ("markdown", "context_actions", "data_visualization")
 
 
 def problem_with_message(blocks):
@@ -20,6 +20,8 @@ def problem_with_message(blocks):
     tables = [block["rows"] for block in blocks if block["type"] == "table"]
     if len(tables) > 1 or any(len(rows) > 100 or sum(map(len, texts(rows))) > 10_000 for rows in tables):
         return "too many tables, or one that is too large"
+    if sum(block["type"] == "data_visualization" for block in blocks) > 2:
+        return "over two charts"
     return _problem_with_blocks(blocks, 50)
 
 
@@ -73,6 +75,8 @@ def _problem_with_blocks(blocks, most):
 
 def _problem_with_node(node):
     kind, text = node.get("type"), node.get("text")
+    if "label" in node and "value" in node:  # A chart's point.
+        return None if isinstance(node["value"], int | float) else "a point that is no number"
     if over := [name for name, most in _LONGEST.items() if name in node and not 0 < len(node[name]) <= most]:
         return f"{over[0]} is empty or too long"
     if isinstance(text, dict) and len(text["text"]) > _LONGEST_TEXT.get(kind, 75):

@@ -5,7 +5,6 @@ import json
 import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from aiohttp import web
 from bot.surfaces.slack import manifest
 from tests.fakes import block_kit
 from tests.fakes.loopback import Gate
+from tests.fakes.slack_objects import Message
 
 APP_TOKEN, SIGNING_SECRET, CLIENT_ID, CLIENT_SECRET = "xapp-1-test", "signing-secret", "1.2", "client-secret"
 BOT = "UBOT"
@@ -36,52 +36,10 @@ SCOPES = {
     "files.info": {"files:read"},
     "oauth.v2.access": set(),
     "users.info": {"users:read"},
+    "users.list": {"users:read"},
     "views.open": set(),
     "views.publish": set(),
 }
-
-
-class Person(NamedTuple):
-    id: str
-    name: str
-    team: str = "T1"
-    flags: tuple[str, ...] = ()
-
-    @property
-    def dm(self):
-        return f"D{self.id}"
-
-
-@dataclass
-class Message:
-    team: str
-    channel: str
-    ts: str
-    thread_ts: str | None
-    text: str = ""
-    blocks: list = field(default_factory=list)
-    metadata: dict = field(default_factory=dict)
-    only_for: str | None = None
-    is_streaming: bool = False
-    steps: list = field(default_factory=list)
-    is_deleted: bool = False
-
-    @property
-    def shown(self):
-        """The words on the screen."""
-        return html.unescape("\n".join(block_kit.texts(self.blocks)) if self.blocks else self.text)
-
-    @property
-    def buttons(self):
-        return [node for node in block_kit.nodes(self.blocks) if node.get("type") == "button"]
-
-    @property
-    def is_an_open_card(self):
-        return any(button["action_id"] == "approve" for button in self.buttons)
-
-    @property
-    def labels(self):
-        return [button["text"]["text"] for button in self.buttons]
 
 
 class Page(NamedTuple):
@@ -196,8 +154,18 @@ class FakeSlack:
     def _users_info(self, _team, user, **_):
         if not (person := self.people.get(user)):
             raise SlackError("user_not_found")
-        about = {"id": user, "team_id": person.team, "real_name": person.name, "tz": "Africa/Cairo"}
-        return {"user": about | dict.fromkeys(person.flags, True)}
+        return {"user": person.as_user()}
+
+    def _users_list(self, team, limit=None, cursor=None, **_):
+        """A page may be shorter than its limit, and still not the last."""
+        if not limit:
+            self._refuse("limit_required", "users.list")
+        everyone = [{"id": "USLACKBOT", "team_id": team, "real_name": "Slackbot", "is_bot": False}]
+        everyone += [each.as_user() for each in self.people.values() if each.team == team]
+        start = int(cursor or 0)
+        end = start + max(3, len(everyone) // 2) if len(everyone) < int(limit) else start + int(limit)
+        following = str(end) if end < len(everyone) else ""
+        return {"members": everyone[start:end], "response_metadata": {"next_cursor": following}}
 
     def _conversations_open(self, team, users, **_):
         if self.people[users].team != team:

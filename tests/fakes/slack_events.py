@@ -38,6 +38,7 @@ def press(person, posted, button):
 
 def submission(person, form, entered):
     names = {"plain_text_input": "value", "datepicker": "selected_date", "timepicker": "selected_time"}
+    names["conversations_select"] = "selected_conversation"
     values = {
         block["block_id"]: {
             (element := block["element"])["action_id"]: {

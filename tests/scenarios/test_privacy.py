@@ -6,7 +6,7 @@ from store.brokerage.viewings import Viewing
 from store.firm.audit import AuditEntry
 from tests.fakes import block_kit
 from tests.fakes.model import call
-from tests.fakes.slack import Person
+from tests.fakes.slack_objects import Person
 from tests.firm import HALA, MONA, RITA
 from tests.world import booking
 

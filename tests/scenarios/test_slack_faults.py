@@ -12,7 +12,8 @@ from store.chat.conversations import Conversation
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
-from tests.fakes.slack import APP_TOKEN, Page, Person
+from tests.fakes.slack import APP_TOKEN, Page
+from tests.fakes.slack_objects import Person
 from tests.firm import HALA, KARIM, MONA
 from tests.world import booking
 

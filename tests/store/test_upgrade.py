@@ -19,7 +19,7 @@ from store.chat.approvals import Approval
 from store.engine import migrations
 from store.engine.database import Database, Unusable, connect
 from store.firm.members import Member
-from tests.fakes.slack import Message
+from tests.fakes.slack_objects import Message
 from tests.firm import HALA, KARIM, MONA
 from tests.store import released
 from tests.world import World

@@ -6,27 +6,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
-from pydantic_core import from_json
-
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
 from tools.customers import rules
 from tools.kit import finders
 from tools.kit.annotations import Input
 from tools.kit.arguments import Line, Text, about
-from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Kept, Reading
-from tools.kit.homes import MaxPrice, PropertyType, Purpose, WantedBedrooms
+from tools.kit.finding import Finder, Found, Reading
 from tools.kit.results import Refusal
-from tools.kit.views import filled
 from tools.language import speech
 from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import is_arabic
-from tools.language.wording import number
 from tools.language.written_names import written_names
-from tools.places.arguments import City, District
 
 _LONGEST_NAME = 4
 _LONGEST_SUBJECT = 60
@@ -198,30 +190,5 @@ Name = Annotated[Line, Finder(_names, _("What is the customer's name?"), is_name
 NewName = Annotated[Line, Finder(_new_names)]
 
 
-class Needs(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    city: City | None = None
-    district: District | None = None
-    type: PropertyType | None = None
-    purpose: Purpose | None = None
-    max_price: MaxPrice | None = None
-    min_bedrooms: WantedBedrooms | None = None
-
-    def stored(self) -> Json:
-        return filled(dict(self) | {"max_price": self.max_price and number(self.max_price)})
-
-
-def _from_the_command_line(value: object) -> object:
-    """There, needs are written as JSON."""
-    return from_json(value) if isinstance(value, str) else value
-
-
-def _saved_needs(ctx: ToolContext, arguments: Json) -> Json:
-    return rules.find_one(ctx, arguments["customer"]).needs
-
-
-FirstNeeds = Annotated[Needs, BeforeValidator(_from_the_command_line)]
-NewNeeds = Annotated[FirstNeeds, about("replaces earlier needs"), Kept(_saved_needs)]
 Subject = Annotated[Line, Finder(_subjects, _("What is the subject?"), is_text=True)]
 Body = Annotated[Text, Finder(_bodies, _("What should the email say?"), is_text=True)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from store.brokerage import customers, mentions, offers, reminders, viewings
+from store.brokerage import customers, deals, mentions, offers, reminders, viewings
 from store.brokerage.customers import Customer
 from store.chat import approvals
 from store.chat.conversations import Conversation
@@ -36,7 +36,8 @@ class Erasure:
         self._topics = {mail.topic(customer.id), *(reminders.topic(each.id) for each in self._viewings)}
         self.traces = Traces(
             conversations=mentions.conversations_about(db, customer) | self._about_them(erasure.in_conversations(db)),
-            reminders=self._about_them(erasure.in_reminders(db)),
+            reminders=self._about_them(erasure.in_reminders(db))
+            | {each.id for each in reminders.matching(db, kind="follow_up", customer_id=customer.id)},
             posts={each.id for each in erasure.posts_outside_conversations(db) if self._is_their_post(each)},
             records=erasure.records_about(db, customer) | self._about_them(erasure.in_records(db)),
             strays=self._about_them(erasure.in_strays(db)),
@@ -51,6 +52,7 @@ class Erasure:
             "Customer": ", ".join(filter(None, (customer.name, customer.phone, customer.email))),
             "Viewings": str(len(self._viewings)),
             "Offers": str(len(offers.matching(db, customer_id=customer.id))),
+            "Deals, which stay without their name": str(deals.count(db, customer_id=customer.id) or ""),
             "Follow-ups": str(len(traces.reminders)),
             "Conversations": _listed([f"{each.id}: {shorten(each.title, 60)}" for each in going]) or "0",
             "Open cards in them": str(sum(len(approvals.pending_in(db, each.id)) for each in going)),
@@ -87,8 +89,8 @@ class Erasure:
 def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str] | None:
     """Their phone however it is typed, and their email unless another customer shares it."""
     options = []
-    if customer.phone:
-        options.append(r"[ .()-]{0,2}".join(customer.phone[1:][-PHONE_DIGITS:]) + r"(?!\d)")
+    for phone in filter(None, (customer.phone, customer.other_phone)):
+        options.append(r"[ .()-]{0,2}".join(phone[1:][-PHONE_DIGITS:]) + r"(?!\d)")
     if customer.email and len(customers.with_email(db, customer.email)) == 1:
         options.append(rf"(?<![\w.+-]){re.escape(fold(customer.email))}(?![\w-]|\.\w)")
     return re.compile("|".join(options)) if options else None
@@ -99,7 +101,9 @@ def _pattern_of_name(db: Db, customer: Customer, colleagues: list[str]) -> re.Pa
     alike = customers.names_sounding_like(db, names.sounds(customer.name), None)
     holding = [each for each in (*alike, *colleagues) if customer.name.casefold() in each.casefold()]
     longer = [each for each in holding if len(each) > len(customer.name)]
-    is_shared = len(holding) - len(longer) > 1 or len(customers.named(db, [customer.name], None, 2)) > 1
+    is_shared = (
+        len(holding) - len(longer) > 1 or len(customers.named(db, [customer.name], [customer.sound], None, 2)) > 1
+    )
     if is_shared or len(customer.name.split()) < 2:
         return None
     options = [*map(re.escape, longer), f"(?P<theirs>{re.escape(customer.name)})"]

@@ -1,16 +1,18 @@
 """Finding the customer who is meant, and adding one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from store.brokerage import customers
-from store.brokerage.customers import Customer
+from store.brokerage import customers, reminders
+from store.brokerage.customers import OPEN, Customer, Stage
+from store.brokerage.notes import CustomerNote
+from store.engine.tables import Json
 from tools.customers.results import name_and_phone
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import Item, View, filled
-from tools.language import names, phones
-from tools.language.phrases import _, plural
+from tools.language import names, phones, wording
+from tools.language.phrases import _, joined, plural
 from tools.language.text import fold, key
 
 MOST_CANDIDATES = 10
@@ -22,23 +24,34 @@ class Party(NamedTuple):
 
     name: str
     stored: Customer | None
+    phone: str | None = None  # One that their record does not have yet.
 
     @classmethod
-    def named(cls, ctx: ToolContext, text: str) -> "Party":
-        if matching(ctx, text) or not is_name(text):
+    def named(cls, ctx: ToolContext, text: str, phone: str | None = None) -> "Party":
+        """The phone may be written beside the name. It says who is meant, whatever the name is."""
+        if is_name(text) and (beside := phones.IN_TEXT.search(text)):
+            text, phone = text.replace(beside[0], " ").strip(" ,،-:"), phone or beside[0]
+        phone = phone and normal_phone(ctx, phone)
+        if phone and (theirs := matching(ctx, phone)):
+            return cls(theirs[0].name, find_one(ctx, phone))
+        refuse_duplicate(ctx, phone, None)
+        known = matching(ctx, text)
+        if not is_name(text) or (known and not (phone and all(each.phone for each in known))):
             customer = find_one(ctx, text)
-            return cls(customer.name, customer)
+            return cls(customer.name, customer, None if customer.phone else phone)
         if key(text) == key(ctx.user.name):
             raise Refusal(_("{name} is the agent who is asking. Name the customer.", name=ctx.user.name))
-        return cls(text, None)
+        return cls(text, None, phone)
 
     def facts(self, ctx: ToolContext) -> dict[str, str]:
-        if self.stored:
-            return {_("Customer"): name_and_phone(ctx, self.stored)}
-        return {_("Customer"): self.name, _("New customer"): _("Will be added as a new customer.")}
+        known = name_and_phone(ctx, self.stored) if self.stored else self.name
+        facts: dict[str, str] = {_("Customer"): joined(", ", [known, wording.phone(self.phone)])}
+        return facts if self.stored else facts | {_("New customer"): _("Will be added as a new customer.")}
 
-    def ensure(self, ctx: ToolContext) -> Customer:
-        return self.stored or add(ctx, self.name)
+    def ensure(self, ctx: ToolContext, agent_id: int | None) -> Customer:
+        if self.stored and self.phone:
+            change(ctx, self.stored, phone=self.phone)
+        return self.stored or add(ctx, self.name, phone=self.phone, agent_id=agent_id)
 
 
 def matching(ctx: ToolContext, text: str) -> list[Customer]:
@@ -53,11 +66,14 @@ def matching(ctx: ToolContext, text: str) -> list[Customer]:
     else:
         digits = fold(text).lstrip("#")
         found = [ctx.db.get(Customer, int(digits))] if digits.isdecimal() else []
-    return [each for each in found if each and ctx.may_see(each.agent_id)]
+    return [each for each in found if each and ctx.may_know(each)]
 
 
-def find_one(ctx: ToolContext, text: str) -> Customer:
+def find_one(ctx: ToolContext, text: str, fits: Callable[[Customer], object] | None = None) -> Customer:
+    """Of namesakes, those that `fits` is true of are meant, if there are any."""
     found = matching(ctx, text)
+    if fits and len(found) > 1:
+        found = list(filter(fits, found)) or found
     if not found:
         raise Refusal(_("No customer of yours matches {text!r}.", text=text))
     if len(found) > 1:
@@ -70,9 +86,29 @@ def find_one(ctx: ToolContext, text: str) -> Customer:
 
 
 def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
-    added = ctx.db.add(Customer(name=name, sound=sound_of(name), agent_id=ctx.own_agent_id, **values))
+    now, revision = ctx.db.now, ctx.org.revision
+    given: Json = {"agent_id": ctx.own_agent_id, "stage": Stage.NEW, "is_hot": False} | values
+    dates = {"added_at": now, "touched_at": now, "added_in": revision, "changed_in": revision}
+    added = ctx.db.add(Customer(name=name, sound=sound_of(name), **dates, **given))
     ctx.reveal(added)
     return added
+
+
+def change(ctx: ToolContext, customer: Customer, **values: Any) -> None:
+    sound = {"sound": sound_of(values["name"])} if "name" in values else {}
+    ctx.db.change(customer, **values, **sound, changed_in=ctx.org.revision)
+
+
+def note(ctx: ToolContext, customer: Customer, text: str, kind: str = "note") -> None:
+    ctx.db.add(CustomerNote(customer_id=customer.id, author_id=ctx.user.id, at=ctx.db.now, kind=kind, text=text))
+
+
+def touch(ctx: ToolContext, customer: Customer, stage: Stage = Stage.CONTACTED) -> None:
+    """Something was done with them. It moves them on, never back; a viewing or an offer reopens what was closed."""
+    is_further = list(Stage).index(stage) > list(Stage).index(customer.stage)
+    is_reopened = customer.stage not in OPEN and stage != Stage.CONTACTED
+    change(ctx, customer, touched_at=ctx.db.now, stage=stage if is_further or is_reopened else customer.stage)
+    reminders.clear(ctx.db, "untouched", customer_id=customer.id)
 
 
 def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
@@ -81,7 +117,9 @@ def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but
     for detail, other in same:
         if other is but:
             continue
-        if other.agent and not ctx.may_see(other.agent_id):
+        if other.offered_at and not ctx.may_know(other):
+            raise Refusal(_("That {detail} belongs to a lead that is waiting to be claimed.", detail=detail))
+        if other.agent and not ctx.may_know(other):
             raise Refusal(_("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name))
         reason = _("That {detail} belongs to {name}, who is already a customer.", detail=detail, name=other.name)
         raise refusal_naming(ctx, [other], reason)
@@ -115,4 +153,5 @@ def _named(ctx: ToolContext, text: str) -> list[Customer]:
     heard = [name for name in alike if names.is_heard_in(text, name)]
     if len(names.parts(text)) > 1:  # A full name spelled exactly is no guess, but a first name alone is.
         heard = [name for name in heard if names.is_spelled_in(text, name)] or heard
-    return list(customers.named(ctx.db, heard[:MOST_COUNTED], ctx.only_agent_id, MOST_COUNTED))
+    heard = heard[:MOST_COUNTED]
+    return list(customers.named(ctx.db, heard, list(map(sound_of, heard)), ctx.only_agent_id, MOST_COUNTED))

@@ -8,8 +8,16 @@ from tools.kit.results import Number, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
+from tools.listings.results import amount
+from tools.listings.wording import STATUS_NAMES
 
-STATE_NAMES = {OfferState.OPEN: _("open"), OfferState.ACCEPTED: _("accepted"), OfferState.CANCELLED: _("withdrawn")}
+STATE_NAMES = {
+    OfferState.OPEN: _("open"),
+    OfferState.ACCEPTED: _("accepted"),
+    OfferState.CANCELLED: _("withdrawn"),
+    OfferState.CLOSED: _("closed as a deal"),
+    OfferState.LOST: _("lost to another buyer"),
+}
 
 
 class OfferRow(Result):
@@ -22,8 +30,13 @@ class OfferRow(Result):
     agent: str
     made_on: date
     notes: str | None = None
+    counter: Number | None = None  # What the seller has asked for instead.
+    # After a change.
     viewings_still_booked: Words = ""
+    listing_status: str | None = None
+    new_customer: bool = False
     period: str = for_the_view()
+    customer_id: int = for_the_view()
 
     @classmethod
     def of(cls, ctx: ToolContext, offer: Offer) -> "OfferRow":
@@ -37,20 +50,32 @@ class OfferRow(Result):
             agent=offer.agent.name,
             made_on=offer.made_at.astimezone(ctx.zone).date(),
             notes=offer.notes,
+            counter=amount(offer.counter_mills),
             period=offer.listing.period,
+            customer_id=offer.customer_id,
         )
 
     def item(self) -> Item:
         title = joined(" · ", [wording.money(self.amount, self.currency, self.period), self.property])
         who = _("{customer} with {agent}", customer=self.customer, agent=self.agent)
         line = joined(" · ", [who, wording.day(self.made_on), STATE_NAMES[self.status], _("offer {id}", id=self.id)])
-        actions = []
+        facts = {
+            _("The seller asks"): wording.money(self.counter, self.currency, self.period) if self.counter else None,
+            _("The listing is now"): STATUS_NAMES.get(self.listing_status or ""),
+            _("Viewings still booked"): self.viewings_still_booked,
+            _("New customer"): self.customer if self.new_customer else None,
+        }
+        return Item(title, [line, self.notes or ""], filled(facts), actions=self._actions())
+
+    def _actions(self) -> list[Action]:
+        withdraw = Action(_("Withdraw"), "cancel_offer", {"offer": self.id})
         if self.status == OfferState.OPEN:
-            actions.append(Action(_("Accept offer"), "accept_offer", {"offer": self.id}))
-        if self.status != OfferState.CANCELLED:
-            actions.append(Action(_("Withdraw"), "cancel_offer", {"offer": self.id}))
-        facts = filled({_("Viewings still booked"): self.viewings_still_booked})
-        return Item(title, [line, self.notes or ""], facts, actions=actions)
+            counter = Action(_("Counter"), "counter_offer", {"offer": self.id}, asks=["amount"])
+            return [Action(_("Accept offer"), "accept_offer", {"offer": self.id}), counter, withdraw]
+        if self.status == OfferState.ACCEPTED:
+            parties = {"property": self.property, "customer": str(self.customer_id)}
+            return [Action(_("Close deal"), "close_deal", parties, asks=["commission"]), withdraw]
+        return []
 
     def view(self) -> View:
         return View(items=[self.item()])

@@ -1,27 +1,36 @@
-from store.brokerage import offers
+from datetime import timedelta
+from typing import Annotated, Literal
+
+from store.brokerage import deals, offers
+from store.brokerage.customers import Stage
+from store.brokerage.deals import Deal, DealState
 from store.brokerage.offers import Offer, OfferState
-from store.engine.tables import to_mills
+from store.engine.tables import Json, from_mills, to_mills
 from tools.customers import rules as customers
-from tools.customers.arguments import CustomerFilter, CustomerOrNew
-from tools.deals import rules
-from tools.deals.arguments import LiveOffer, OfferId
+from tools.customers.arguments import CustomerFilter, CustomerOrNew, CustomerRef
+from tools.deals import closing, rules
+from tools.deals.arguments import Bid, Commission, DealId, LiveOffer, OfferId, Side
+from tools.deals.closed import DealList, DealRow
 from tools.deals.results import STATE_NAMES, OfferList, OfferRow
-from tools.kit.arguments import Amount, Note
+from tools.kit import clock
+from tools.kit.arguments import Amount, Day, Note, about
 from tools.kit.context import ToolContext
+from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
-from tools.listings import privacy
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, ListingRef
 from tools.listings.wording import describe
 from tools.stock import changes
 from tools.stock.changes import Change
+from tools.viewings.arguments import ShownBy, WhichListing
 
 MOST_LISTED = 20
+MOST_DEALS = 10
 
 
 @tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer pay")
@@ -40,16 +49,52 @@ def create_offer(
             ctx.db, listing_id=listing.id, customer_id=party.stored.id, status=OfferState.OPEN
         ):
             about = {"name": party.name, "id": earlier.id, "ref": listing.ref}
-            raise Refusal(_("{name} already has open offer {id} on {ref}. Cancel it first.", **about))
+            raise Refusal(_("{name} already has open offer {id} on {ref}.", **about), hint="Use counter_offer.")
 
     def apply() -> OfferRow:
-        who = {"listing_id": listing.id, "customer_id": party.ensure(ctx).id, "agent_id": ctx.user.id}
+        bidder = party.ensure(ctx, ctx.own_agent_id)
+        who = {"listing_id": listing.id, "customer_id": bidder.id, "agent_id": ctx.user.id}
         terms = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
-        return OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
+        row = OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
+        customers.touch(ctx, bidder, Stage.NEGOTIATING)
+        row.new_customer = not party.stored
+        return row
 
     facts = {_("Property"): describe(listing), **party.facts(ctx)}
     facts |= filled({_("Offer"): wording.money(amount, listing.currency, listing.period), _("Note"): note})
-    return Proposal(_("Make offer"), facts, f"offer:{listing.id}:{key(party.name)}", apply)
+    facts |= rules.in_context(ctx, listing, to_mills(amount))
+    subject = f"offer:{listing.id}:{key(party.name)}"
+    return Proposal(_("Make offer"), facts, subject, apply, optional=(rules.ASKING, rules.RIVALS))
+
+
+@tool(
+    "the owner counters Sara at 2.3 million",
+    "Omar comes back with 1.6m",
+    "المالك رد على سارة بـ ٢ مليون و٣٠٠",
+    cues="counter",
+)
+def counter_offer(
+    ctx: ToolContext, offer: LiveOffer, amount: Bid, by: Side = "seller", property: WhichListing | None = None
+) -> Proposal:
+    """Record a counter-offer on an open offer."""
+    found = rules.find_open(ctx, offer, property)
+    amount.require(found.currency, found.listing.period)
+    mills = to_mills(amount)
+    if not mills or (mills == found.amount_mills and not (by == "buyer" and found.counter_mills)):
+        raise Refusal(_("A counter-offer needs another amount, above zero."))
+
+    def apply() -> OfferRow:
+        first = [] if found.rounds else [{"by": "buyer", "mills": found.amount_mills, "at": found.made_at.isoformat()}]
+        rounds = [*first, *found.rounds, {"by": by, "mills": mills, "at": ctx.db.now.isoformat()}]
+        ctx.db.change(found, rounds=rounds, amount_mills=mills if by == "buyer" else found.amount_mills)
+        customers.touch(ctx, found.customer, Stage.NEGOTIATING)
+        return OfferRow.of(ctx, found)
+
+    label = _("The seller now asks") if by == "seller" else _("The buyer now offers")
+    facts = rules.facts(ctx, found, None) | {label: wording.money(amount, found.currency, found.listing.period)}
+    return Proposal(
+        _("Counter-offer"), facts | rules.in_context(ctx, found.listing, mills, found), f"offer:{found.id}", apply
+    )
 
 
 @tool("any offers on S1001?", "how much did Omar offer?", cues="offer")
@@ -60,13 +105,12 @@ def get_offer(
     customer: CustomerFilter | None = None,
 ) -> OfferList:
     """Show a customer's bid, or list bids."""
-    found = offers.matching(
-        ctx.db,
-        id=rules.find(ctx, offer).id if offer else None,
-        listing_id=listings.find(ctx.db, property).id if property else None,
-        customer_id=customers.find_one(ctx, customer).id if customer else None,
-        agent_id=ctx.only_agent_id,
-    )
+    having: Json = {"id": rules.find(ctx, offer).id if offer else None, "agent_id": ctx.only_agent_id}
+    having["listing_id"] = listings.find(ctx.db, property).id if property else None
+    if customer:
+        bidder = customers.find_one(ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, **having))
+        having["customer_id"] = bidder.id
+    found = offers.matching(ctx.db, **having)
     shown = [OfferRow.of(ctx, each) for each in found[:MOST_LISTED]]
     return OfferList(total=len(found), results=shown, note="" if found else _("No offers match."))
 
@@ -77,38 +121,107 @@ def get_offer(
     "Omar changed his mind about buying, his bid is off",
     cues="withdraw cancel delete",
 )
-def cancel_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
+def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Withdraw an offer."""
-    found = rules.find(ctx, offer)
+    found = rules.find(ctx, offer, property)
     if found.status == OfferState.CANCELLED:
         raise Refusal(_("That offer is already cancelled."))
+    if found.status not in rules.LIVE:
+        raise Refusal(_("That offer is already {state}.", state=STATE_NAMES[found.status]))
     is_relisted = found.status == OfferState.ACCEPTED and found.listing.status == "under_offer"
 
     def apply() -> OfferRow:
         ctx.db.change(found, status=OfferState.CANCELLED)
         if is_relisted:
             changes.change(ctx, found.listing, status="available")
-        return OfferRow.of(ctx, found)
+            rules.tell_the_holder(ctx, found.listing)
+        return OfferRow.of(ctx, found).model_copy(update={"listing_status": "available" if is_relisted else None})
 
     facts = rules.facts(ctx, found, "available" if is_relisted else None)
     return Proposal(_("Cancel offer"), facts, f"offer:{found.id}", apply)
 
 
 @tool("the owner accepts Omar's offer", "seller said yes to her price", "it's a deal, go ahead", cues="accept")
-def accept_offer(ctx: ToolContext, offer: LiveOffer) -> Proposal:
-    """Accept an offer, taking the property off the market."""
-    found = rules.find(ctx, offer)
-    if found.status != OfferState.OPEN:
-        raise Refusal(_("That offer is already {state}.", state=STATE_NAMES[found.status]))
-    listings.require_available(ctx, found.listing)
-    privacy.require_right_to_change(ctx, found.listing)
+def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
+    """Accept an offer, or the seller's counter to it, taking the property off the market."""
+    found = rules.find_open(ctx, offer, property)
+    agreed = found.counter_mills or found.amount_mills
     booked = changes.booked_viewings(ctx, [Change.of(found.listing, status="under_offer")]).facts()
 
     def apply() -> OfferRow:
-        ctx.db.change(found, status=OfferState.ACCEPTED)
+        met = [{"by": "buyer", "mills": agreed, "at": ctx.db.now.isoformat()}] if found.counter_mills else []
+        ctx.db.change(found, status=OfferState.ACCEPTED, amount_mills=agreed, rounds=[*found.rounds, *met])
+        customers.touch(ctx, found.customer, Stage.NEGOTIATING)
         changes.change(ctx, found.listing, status="under_offer")
+        rules.tell_the_holder(ctx, found.listing)
         row = OfferRow.of(ctx, found)
-        row.viewings_still_booked = joined("\n", booked.values())
+        row.viewings_still_booked, row.listing_status = joined("\n", booked.values()), "under_offer"
         return row
 
-    return Proposal(_("Accept offer"), rules.facts(ctx, found, "under_offer") | booked, f"offer:{found.id}", apply)
+    facts = rules.facts(ctx, found, "under_offer")
+    if found.counter_mills:
+        facts[_("Agreed at")] = wording.money(from_mills(agreed), found.currency, found.listing.period)
+    return Proposal(_("Accept offer"), facts | booked, f"offer:{found.id}", apply)
+
+
+@tool(
+    "close the deal on S1002 with Sara at 2.2 million, commission 2.5%",
+    "Omar signed the contract for it",
+    "قفلنا صفقة S1002 مع سارة بعمولة ٢٫٥٪",
+    cues="close deal",
+)
+def close_deal(
+    ctx: ToolContext,
+    property: ListingRef,
+    customer: CustomerRef,
+    price: Annotated[Amount | None, about("by default, the accepted offer")] = None,
+    commission: Commission | None = None,
+    agent: ShownBy | None = None,
+    day: Annotated[Day | None, about("if not today")] = None,
+) -> Proposal:
+    """Record a sale or a letting, with its commission."""
+    listing = listings.find(ctx.db, property)
+    buyer = customers.find_one(
+        ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, listing_id=listing.id)
+    )
+    if price is not None:
+        price.require(listing.currency, listing.period)
+    if price == 0:
+        raise Refusal(_("A deal needs a price above zero."))
+    seller = whose(ctx, agent, _("Only a manager can close a deal for a colleague.")) if agent else None
+    closed_on = clock.resolve_day(ctx, day or "today", past=True)
+    if closed_on > ctx.today:
+        raise Refusal(_("A deal is recorded once it has closed, and that day is still to come."))
+    noon = clock.midnight(closed_on, ctx.zone) + timedelta(hours=12)
+    return closing.propose(
+        ctx, listing, buyer, price, commission, seller, ctx.sent_at if closed_on == ctx.today else noon
+    )
+
+
+@tool("the commission on Sara's deal is collected", "deal 3 fell through", cues="deal commission")
+def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fell_through", "due"]) -> Proposal:
+    """Mark a deal's commission as collected, or the deal as fallen through."""
+    found = ctx.db.get(Deal, deal)
+    if not found or not ctx.may_see(found.agent_id):
+        raise Refusal(_("You have no deal with id {id}.", id=deal), hint="Take an id from list_deals.")
+    return closing.propose_update(ctx, found, DealState(status))
+
+
+@tool("list my deals", "which commissions are still due?", cues="deal")
+def list_deals(
+    ctx: ToolContext,
+    status: Literal["due", "collected", "fell_through"] | None = None,
+    agent: AgentFilter | None = None,
+    customer: CustomerFilter | None = None,
+    property: ListingFilter | None = None,
+) -> DealList:
+    """List deals with their commission, newest first."""
+    member = whose(ctx, agent, _("Only a manager can see a colleague's deals."))
+    where = [deals.involving(member.id)] if member else []
+    having: Json = {"status": status, "listing_id": listings.find(ctx.db, property).id if property else None}
+    if customer:
+        having["customer_id"] = customers.find_one(
+            ctx, customer, lambda each: deals.count(ctx.db, customer_id=each.id)
+        ).id
+    found = deals.matching(ctx.db, *where, limit=MOST_DEALS, **having)
+    return DealList(total=deals.count(ctx.db, *where, **having), results=[DealRow.of(ctx, each) for each in found])

@@ -46,7 +46,7 @@ DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_
     "what is our resale commission?",
     "when do we return the keys?",
     "do we need to confirm with the owner?",
-    cues="rule document",
+    cues="rule commission document",
 )
 def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""

@@ -1,6 +1,9 @@
 """A member's own page: their viewings, their agenda and, for a manager, the firm."""
 
-from store.brokerage import listings, viewings
+from datetime import timedelta
+
+from store.brokerage import customers, listings, viewings
+from store.brokerage.customers import OPEN
 from store.brokerage.viewings import ViewingState
 from store.firm import usage
 from tools.customers.results import name_and_phone
@@ -10,9 +13,14 @@ from tools.kit.views import Action, Item, View
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES, describe
+from tools.pipeline.arguments import COLD_AFTER_DAYS
+from tools.pipeline.results import CustomerRow
+from tools.reports import rules as reports
+from tools.reports.rules import Scope
 from tools.viewings.results import change_actions
 
-MOST_VIEWINGS = 15
+MOST_VIEWINGS = 10
+MOST_COLD = 5
 
 
 def first_steps() -> View:
@@ -39,6 +47,29 @@ def upcoming_viewings(ctx: ToolContext) -> View:
     return View(_("My upcoming viewings"), items=items, notes=[note if ahead else _("None booked.")], is_card=True)
 
 
+def cold_customers(ctx: ToolContext) -> View:
+    where = [
+        *customers.those(agent_id=ctx.user.id, stage=OPEN),
+        customers.untouched_since(ctx.db.now - timedelta(COLD_AFTER_DAYS)),
+    ]
+    items = [
+        CustomerRow.of(ctx, each).item() for each in customers.page(ctx.db, where, 0, MOST_COLD, coldest_first=True)
+    ]
+    more = customers.count(ctx.db, *where) - len(items)
+    note = _("and {more:,} more", more=more) if more else ""
+    return View(
+        _("Going cold"), items=items, notes=[note if items else _("Nobody has waited over two weeks.")], is_card=True
+    )
+
+
+def month_so_far(ctx: ToolContext) -> View:
+    month = reports.of_deals(Scope.this_month(ctx, None if ctx.user.is_manager else ctx.user))
+    facts = {_("Deals"): f"{month.total:,}", **month.facts()}
+    report = Action(_("Report"), "get_report", {"about": "deals"})
+    title = _("The firm's month") if ctx.user.is_manager else _("My month")
+    return View(title, facts=facts, actions=[report], is_card=True)
+
+
 def agenda_switch(ctx: ToolContext) -> View:
     is_on = ctx.user.agenda
     state = _("On: I send you the day's viewings at {time:%H:%M}.", time=AGENDA_AT) if is_on else _("Off.")
@@ -60,7 +91,12 @@ def the_firm(ctx: ToolContext) -> View:
         _("Viewings"): _("{viewing} min, with {travel} min to travel", **lengths),
         _("Reminders"): org.reminders or ctx.policy.reminders,
     }
-    return View(_("The firm"), facts=facts, actions=[settings_action(ctx)], is_card=True)
+    is_on = ctx.user.weekly_report
+    label = _("Stop the weekly report") if is_on else _("Get a weekly report")
+    weekly = Action(label, "set_weekly_report", {"on": not is_on}, is_decision=True)
+    rates = _form_of(ctx, _("Commission"), "commission", "vat", "agent_share", "holder_share")
+    leads = _form_of(ctx, _("Leads"), "lead_channel", "lead_minutes")
+    return View(_("The firm"), facts=facts, actions=[settings_action(ctx), rates, leads, weekly], is_card=True)
 
 
 def settings_action(ctx: ToolContext) -> Action:
@@ -74,3 +110,9 @@ def settings_action(ctx: ToolContext) -> Action:
         "size_unit": ctx.org.size_unit,
     }
     return Action(_("Change settings"), "update_settings", present, asks=list(present), is_decision=True)
+
+
+def _form_of(ctx: ToolContext, label: str, *settings: str) -> Action:
+    present = {name: getattr(ctx.org, name) for name in settings}
+    shown = {name: wording.number(value) if isinstance(value, float) else value for name, value in present.items()}
+    return Action(label, "update_settings", shown, asks=list(settings), is_decision=True)

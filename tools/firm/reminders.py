@@ -10,6 +10,7 @@ from store.brokerage.viewings import ViewingState
 from store.engine.db import Db
 from store.firm.members import Member
 from tools.customers.results import name_and_phone
+from tools.deals import notices as dealing
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.views import View
@@ -17,9 +18,13 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings import matches
 from tools.listings.wording import describe
+from tools.pipeline import leads
+from tools.pipeline import notices as handing
+from tools.reports import rules as reports
 from tools.viewings import notices
 
 AGENDA_AT = time(8)
+SUNDAY = 6  # The first working day, in Egypt and most of the Gulf.
 
 
 def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
@@ -27,18 +32,24 @@ def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
     return _NOTICES[reminder.kind](ctx, reminder)
 
 
-def plan_agenda(db: Db, member: Member, zone: ZoneInfo) -> None:
-    reminders.clear_agenda(db, member)
-    if member.agenda:
+def plan_regulars(db: Db, member: Member, zone: ZoneInfo, *kinds: str) -> None:
+    """The next morning agenda, and the next weekly report."""
+    for kind in kinds:
+        reminders.clear(db, kind, member_id=member.id)
         morning = datetime.combine(db.now.astimezone(zone).date(), AGENDA_AT, zone)
-        if morning <= db.now:
+        while morning <= db.now or (kind == "weekly" and morning.weekday() != SUNDAY):
             morning += timedelta(1)
-        reminders.add(db, "agenda", member, morning.astimezone(UTC))
+        if member.weekly_report if kind == "weekly" else member.agenda:
+            reminders.add(db, kind, member, morning.astimezone(UTC))
 
 
 def _follow_up(ctx: ToolContext, reminder: Reminder) -> View:
     facts: dict[str, str] = {_("Note"): reminder.text or "", _("When"): wording.moment(reminder.due_at, ctx.zone)}
     return View(_("Reminder"), facts=facts, is_card=True)
+
+
+def _weekly(ctx: ToolContext, _reminder: Reminder) -> View | None:
+    return reports.weekly(ctx) if ctx.user.is_manager else None
 
 
 def _agenda(ctx: ToolContext, _reminder: Reminder) -> View | None:
@@ -59,5 +70,13 @@ _NOTICES: dict[str, Callable[[ToolContext, Reminder], View | None]] = {
     "revised": notices.revised,
     "follow_up": _follow_up,
     "agenda": _agenda,
+    "weekly": _weekly,
     "matches": matches.notice,
+    "unclaimed": leads.left_waiting,
+    "untouched": leads.left_waiting,
+    "given": handing.given,
+    "taken": handing.taken,
+    "left": handing.left,
+    "outbid": dealing.outbid,
+    "held": dealing.held,
 }

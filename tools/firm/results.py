@@ -14,6 +14,12 @@ SETTING_LABELS = {
     "viewing_minutes": _("Viewing minutes"),
     "travel_minutes": _("Travel minutes"),
     "size_unit": _("Sizes in"),
+    "lead_channel": _("Leads channel"),
+    "lead_minutes": _("Lead minutes"),
+    "commission": _("Commission"),
+    "vat": _("VAT (%)"),
+    "agent_share": _("Agent's share (%)"),
+    "holder_share": _("Holder's share (%)"),
 }
 
 
@@ -50,9 +56,17 @@ class SettingsChanged(Result):
     viewing_minutes: int | None = None
     travel_minutes: int | None = None
     size_unit: str | None = None
+    lead_channel: str | None = None
+    lead_minutes: int | None = None
+    commission: str | None = None
+    vat: float | None = None
+    agent_share: float | None = None
+    holder_share: float | None = None
 
     def view(self) -> View:
-        return View(facts={SETTING_LABELS[name]: str(value) for name, value in self.as_json().items()})
+        return View(
+            facts={SETTING_LABELS[name]: str(value).removesuffix(".0") for name, value in self.as_json().items()}
+        )
 
 
 class RoleChanged(Result):
@@ -77,3 +91,10 @@ class AgendaSwitched(Result):
 
     def view(self) -> View:
         return View(facts={_("Morning agenda"): _("On") if self.morning_agenda == "on" else _("Off")})
+
+
+class WeeklySwitched(Result):
+    weekly_report: str
+
+    def view(self) -> View:
+        return View(facts={_("Weekly report"): _("On") if self.weekly_report == "on" else _("Off")})

@@ -1,8 +1,6 @@
 from collections import defaultdict
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
-
 from store.brokerage import reminders
 from store.brokerage.listings import PRIVATE
 from store.engine.tables import Json
@@ -10,24 +8,39 @@ from store.firm import audit, members
 from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.firm.reminders import AGENDA_AT, plan_agenda
+from tools.firm import follow_ups
+from tools.firm.follow_ups import NewDay, NewTime, ReminderCancelled, ReminderList, ReminderRow, WhichReminder
+from tools.firm.reminders import AGENDA_AT, plan_regulars
 from tools.firm.results import (
     ROLE_NAMES,
+    SETTING_LABELS,
     Activity,
     ActivityRow,
     AgendaSwitched,
     ReminderSet,
     RoleChanged,
     SettingsChanged,
+    WeeklySwitched,
+)
+from tools.firm.settings import (
+    LeadChannel,
+    LeadMinutes,
+    NoticeTimes,
+    Percentage,
+    SizeUnit,
+    TravelMinutes,
+    ViewingMinutes,
+    Zone,
 )
 from tools.kit import clock, finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import ClockTime, Currency, Day, FirstDay, LastDay, Line, about
+from tools.kit.arguments import ClockTime, Currency, Day, FirstDay, LastDay, Line, Share, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.members import AgentFilter, Colleague, find_member
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
+from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
 from tools.language.text import key, shorten
@@ -36,14 +49,9 @@ from tools.listings.arguments import ListingFilter
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
+MOST_REMINDERS = 15
 
-Zone = Annotated[Line, AfterValidator(clock.known_zone), Input(_("Time zone"))]
-ViewingMinutes = Annotated[int, Field(ge=5, le=480), Input(_("Minutes for a viewing"))]
-TravelMinutes = Annotated[int, Field(ge=0, le=480), Input(_("Minutes to travel between viewings"))]
-NoticeTimes = Annotated[
-    Line, AfterValidator(clock.notice_times), Input(_("Reminders before a viewing (24h,1h or none)"))
-]
-SizeUnit = Annotated[Literal["sqm", "sqft"], Input(_("Sizes in (sqm or sqft)"))]
+Switch = Annotated[bool, Finder(finders.switches, _("On or off?"))]
 WhatToDo = Annotated[
     Line, Finder(finders.nothing, _("Of what should I remind you?"), is_text=True, takes_the_rest=True)
 ]
@@ -100,24 +108,25 @@ def update_settings(
     travel_minutes: TravelMinutes | None = None,
     reminders: NoticeTimes | None = None,
     size_unit: SizeUnit | None = None,
+    lead_channel: LeadChannel | None = None,
+    lead_minutes: LeadMinutes | None = None,
+    commission: Annotated[Share, Input(_("Usual commission on a sale (2.5%)"))] | None = None,
+    vat: Annotated[Percentage, Input(_("VAT on commission (%)"))] | None = None,
+    agent_share: Annotated[Percentage, Input(_("The selling agent's share (%)"))] | None = None,
+    holder_share: Annotated[Percentage, Input(_("The holder's share (%)"))] | None = None,
 ) -> Proposal:
-    """Change the firm's settings. They apply to what is booked or imported from then on."""
-    changed = SettingsChanged(
-        timezone=timezone,
-        currency=currency,
-        reminders=reminders,
-        viewing_minutes=viewing_minutes,
-        travel_minutes=travel_minutes,
-        size_unit=size_unit,
-    )
-    if not changed.as_json():
+    """Change the firm's settings. They apply to what is booked, imported or closed from then on."""
+    given = filled({name: value for name, value in locals().items() if name in SETTING_LABELS})
+    if not given:
         raise Refusal(_("Give a setting to change."))
+    if sum(given.get(name, getattr(ctx.org, name)) for name in ("agent_share", "holder_share")) > 100:
+        raise Refusal(_("The agent's and the holder's shares come to over 100%."))
+    changed = SettingsChanged(**given)
 
     def apply() -> SettingsChanged:
-        ctx.db.change(ctx.org, **changed.as_json())
-        if timezone:
-            for member in members.staff(ctx.db):
-                plan_agenda(ctx.db, member, ctx.zone)
+        ctx.db.change(ctx.org, **given | ({"lead_channel": None} if lead_channel == "none" else {}))
+        for member in members.staff(ctx.db) if timezone else ():
+            plan_regulars(ctx.db, member, ctx.zone, "agenda", "weekly")
         return changed
 
     return Proposal(_("Change settings"), changed.view().facts, "settings", apply)
@@ -148,11 +157,61 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     result = ReminderSet(reminder=text, due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
 
     def apply() -> ReminderSet:
-        reminders.add(ctx.db, "follow_up", ctx.user, due_at, text=text)
+        about = follow_ups.customer_named_in(ctx, text)
+        reminders.add(ctx.db, "follow_up", ctx.user, due_at, text=text, customer_id=about)
         ctx.db.journal.append({"table": "reminders", "before": None, "after": {"text": text, "due_at": due_at}})
         return result
 
     return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
+
+
+@tool("what reminders do I have?", cues="reminders")
+def list_reminders(ctx: ToolContext) -> ReminderList:
+    """List the reminders that the user has set."""
+    found = follow_ups.own(ctx)
+    return ReminderList(total=len(found), results=[ReminderRow.of(ctx, each) for each in found[:MOST_REMINDERS]])
+
+
+@tool("move my reminder about the keys to Monday at 9", cues="move remind reminders")
+def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
+    """Move one of the user's reminders."""
+    found, due_at = follow_ups.find(ctx, reminder), clock.future_moment(ctx, day, time)
+    result = ReminderSet(reminder=found.text or "", due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
+
+    def apply() -> ReminderSet:
+        ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": {"due_at": due_at}})
+        ctx.db.change(found, due_at=due_at)
+        return result
+
+    facts = result.view().facts | {_("Was"): wording.moment(found.due_at, ctx.zone)}
+    return Proposal(_("Move reminder"), facts, f"reminder:{found.id}", apply, due_at)
+
+
+@tool("cancel the reminder about the keys", "delete reminder 2", cues="cancel delete remind reminders")
+def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
+    """Cancel one of the user's reminders."""
+    found = follow_ups.find(ctx, reminder)
+
+    def apply() -> ReminderCancelled:
+        ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": None})
+        ctx.db.remove(found)
+        return ReminderCancelled(cancelled=found.text or "")
+
+    facts: dict[str, str] = {_("Reminder"): found.text or "", _("When"): wording.moment(found.due_at, ctx.zone)}
+    return Proposal(_("Cancel reminder"), facts, f"reminder:{found.id}", apply)
+
+
+@tool("send me the report every week", "stop the weekly report", cues="weekly", for_managers=True)
+def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
+    """Turn the user's weekly report on or off."""
+
+    def apply() -> WeeklySwitched:
+        ctx.db.change(ctx.user, weekly_report=on)
+        plan_regulars(ctx.db, ctx.user, ctx.zone, "weekly")
+        return WeeklySwitched(weekly_report="on" if on else "off")
+
+    when = _("On: every Sunday at {time:%H:%M}.", time=AGENDA_AT)
+    return Proposal(_("Weekly report"), {_("Weekly report"): when if on else _("Off")}, "weekly", apply)
 
 
 @tool(
@@ -161,12 +220,12 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     "I want my day's plan every morning",
     cues="agenda enable disable",
 )
-def set_agenda(ctx: ToolContext, on: Annotated[bool, Finder(finders.switches, _("On or off?"))]) -> Proposal:
+def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
     """Turn the user's morning agenda on or off."""
 
     def apply() -> AgendaSwitched:
         ctx.db.change(ctx.user, agenda=on)
-        plan_agenda(ctx.db, ctx.user, ctx.zone)
+        plan_regulars(ctx.db, ctx.user, ctx.zone, "agenda")
         return AgendaSwitched(morning_agenda="on" if on else "off")
 
     when = _("On: at {time:%H:%M} ({zone}), on days with viewings", time=AGENDA_AT, zone=wording.zone_name(ctx.zone))

@@ -1,8 +1,9 @@
 """An import: one preview, and one apply."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from store.brokerage import documents, imports
 from store.brokerage.documents import Upload
@@ -15,28 +16,45 @@ from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
 from tools.language.text import key
 from tools.language.wording import some
+from tools.pipeline.sheet.kind import CUSTOMERS
 from tools.sheets import files, layout
+from tools.sheets.headers import MISSPELT
 from tools.sheets.importing import Imported, Kind, Options, Prepared
 from tools.sheets.tables import Table
 from tools.stock.sheet.kind import LISTINGS
+from tools.viewings.sheet import VIEWINGS
 
-KINDS = {kind.name: kind for kind in (LISTINGS,)}
+KINDS = {kind.name: kind for kind in (LISTINGS, CUSTOMERS, VIEWINGS)}
 # True of one file, and dangerous to assume of the next.
-NOT_REMEMBERED = ("status", "price")
+NOT_REMEMBERED = ("status", "price", "stage", "agent")
 SAME_LAYOUT = 0.7
 MOST_TRIED = 5
 
 
-def propose(
-    ctx: ToolContext, upload: Upload, asked: Options, defaults: Sequence[str], mapping: Sequence[str], sheet: str | None
-) -> Proposal:
+class Asked(NamedTuple):
+    """As the tool was given it. What `set` and `map` may name depends on the kind of sheet."""
+
+    set: Sequence[str]
+    map: Sequence[str]
+    sheet: str | None = None
+    kind: str | None = None
+    source: str | None = None
+    withdraw: bool = False
+
+
+def propose(ctx: ToolContext, upload: Upload, given: Asked) -> Proposal:
     ctx.db.allow_slow_work()
-    kind = LISTINGS
-    asked = replace(
-        asked, set=pairs_in("set", defaults, kind.settable), map=pairs_in("map", mapping, kind.headers.fields)
-    )
+    every_field = dict.fromkeys(field for kind in KINDS.values() for field in kind.headers.fields)
+    mapped = pairs_in("map", given.map, KINDS[given.kind].headers.fields if given.kind else every_field)
+    table = _table(upload, mapped, given.sheet, imports.sources(ctx.db))
+    kind = KINDS[given.kind] if given.kind else _kind_of(table, mapped)
+    if kind is not CUSTOMERS and not ctx.user.is_manager:
+        raise Refusal(
+            _("Only a manager can add a sheet or document."), hint="An agent can import only their own clients."
+        )
+    corrections = pairs_in("set", given.set, kind.settable), pairs_in("map", given.map, kind.headers.fields)
+    asked = Options(upload.name, *corrections, given.source, given.withdraw)
     sources = imports.sources(ctx.db, kind.name)
-    table = _table(upload, asked, sheet, sources)
     alike = [source for source in sources if _has_the_layout(source, table)]
     options, prepared = _prepared(ctx, kind, table, asked, alike)
 
@@ -47,6 +65,7 @@ def propose(
         counts = {name: getattr(result, name) for name in ("new", "changed")}
         record = Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts, before=overwritten)
         result.id, result.source = ctx.db.add(record).id, prepared.source
+        result.may_undo = ctx.user.is_manager and bool(result.new or result.changed)
         documents.drop_upload(ctx.db, upload.id)
         return result
 
@@ -56,7 +75,19 @@ def propose(
     return Proposal(kind.title, facts, f"import:{upload.name}", apply, optional=[_("Source")])
 
 
-def _table(upload: Upload, asked: Options, sheet: str | None, sources: Sequence[Source]) -> Table:
+def _kind_of(table: Table, mapped: Mapping[str, str]) -> Kind:
+    """By its signs, and then by how many of its headers are understood."""
+
+    def likelihood(kind: Kind) -> tuple[bool, int, int]:
+        evidence = [kind.headers.evidence(header) for header in table.headers]
+        fields = {field for each in evidence for field in each} | {field for field, column in mapped.items() if column}
+        understood = sum(max(each.values(), default=0) >= MISSPELT for each in evidence)
+        return mapped.keys() <= set(kind.headers.fields), kind.signs(fields), understood
+
+    return max(KINDS.values(), key=likelihood)
+
+
+def _table(upload: Upload, mapped_now: Json, sheet: str | None, sources: Sequence[Source]) -> Table:
     """If it cannot be read as it is, what a source was once told may be what it needs."""
 
     def read(mapped: Json, title: str | None) -> Table:
@@ -64,7 +95,7 @@ def _table(upload: Upload, asked: Options, sheet: str | None, sources: Sequence[
         return files.read(upload.name, upload.content, score, title)
 
     try:
-        return read(dict(asked.map), sheet)
+        return read(mapped_now, sheet)
     except Refusal:
         for source in [each for each in sources if each.corrections.keys() & {"map", "sheet"}][:MOST_TRIED]:
             with suppress(Refusal):

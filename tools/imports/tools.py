@@ -1,9 +1,10 @@
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from store.brokerage import imports
 from store.brokerage.imports import Import
 from tools.imports import importer
+from tools.imports.importer import Asked
 from tools.imports.results import ImportList, ImportRow, ImportUndone
 from tools.kit import finders, uploads
 from tools.kit.arguments import Id, Line, Pairs, about
@@ -14,7 +15,6 @@ from tools.kit.results import Proposal, Refusal
 from tools.kit.uploads import UploadId
 from tools.language.phrases import _, joined
 from tools.sheets import files
-from tools.sheets.importing import Options
 
 MOST_LISTED = 15
 MOST_NAMED = 100
@@ -37,12 +37,24 @@ def import_listings(
     sheet: Line | None = None,
     source: Annotated[Line | None, about("whose sheet it is")] = None,
     withdraw: Annotated[bool, about("what the source no longer lists")] = False,
+    kind: Annotated[Literal["listings", "customers", "viewings"] | None, about("if it was misjudged")] = None,
 ) -> Proposal:
-    """Import an uploaded sheet of listings."""
-    upload = uploads.find(ctx, file)
-    return importer.propose(
-        ctx, upload, Options(upload.name, source=source, withdraw=withdraw), set or [], map or [], sheet
-    )
+    """Import an uploaded sheet of listings, customers or viewings."""
+    return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind, source, withdraw))
+
+
+@tool(for_the_model=False, reads=files.SUFFIXES)
+def import_customers(
+    ctx: ToolContext,
+    file: UploadId,
+    set: Pairs | None = None,
+    map: Pairs | None = None,
+    sheet: Line | None = None,
+    kind: Literal["customers"] | None = None,
+) -> Proposal:
+    """Import an agent's own clients, from a sheet or a phone's contacts."""
+    kind = "customers" if ctx.user.is_manager else kind
+    return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind))
 
 
 @tool("which sheets were imported?", "list the imports", cues="import", for_managers=True)

@@ -12,7 +12,7 @@ class Input:
     """How a form asks for an argument."""
 
     label: str
-    kind: Literal["text", "date", "time"] = "text"
+    kind: Literal["text", "date", "time", "channel"] = "text"
 
 
 def marker(hint: Any, kind: type[T]) -> T | None:

@@ -87,7 +87,7 @@ def _size(value: Any) -> Extent:
     return size
 
 
-def _email(text: str) -> str:
+def email(text: str) -> str:
     try:
         validate_email(text, check_deliverability=False, allow_smtputf8=False, test_environment=True)
     except ValueError:
@@ -165,7 +165,7 @@ ClockTime = Annotated[
     Input(_("Time"), "time"),
     Finder(finders.times, _("At what time?")),
 ]
-Email = Annotated[Line, AfterValidator(_email), Finder(finders.emails, _("Which email address?"), is_name=True)]
+Email = Annotated[Line, AfterValidator(email), Finder(finders.emails, _("Which email address?"), is_name=True)]
 Phone = Annotated[Line, Finder(finders.phones, _("Which phone number?"), is_name=True)]
 Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, _("Which currency?"), field="price")]
 Note = Annotated[Text, Finder(finders.text_after("note"), is_text=True)]

@@ -40,6 +40,11 @@ def span(ctx: ToolContext, day: str | None, until: str | None, *, past: bool = F
     return midnight(first, ctx.zone), midnight(last + timedelta(1), ctx.zone)
 
 
+def month_of(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    first = day.replace(day=1)
+    return midnight(first, zone), midnight((first + timedelta(32)).replace(day=1), zone)
+
+
 def midnight(day: date, zone: ZoneInfo) -> datetime:
     return datetime.combine(day, time.min, zone).astimezone(UTC)
 

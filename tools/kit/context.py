@@ -65,9 +65,13 @@ class ToolContext:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""
         return self.user.is_manager or agent_id in (None, self.user.id)
 
+    def may_know(self, customer: Customer) -> bool:
+        """A lead that is on offer is nobody's to see until they have claimed it."""
+        return self.may_see(customer.agent_id) and (self.user.is_manager or not customer.offered_at)
+
     def reveal(self, customer: Customer) -> bool:
         """Whether a customer may be named to the caller. If so, the conversation is from now on about them."""
-        is_allowed = self.may_see(customer.agent_id)
+        is_allowed = self.may_know(customer)
         if is_allowed:
             self.db.customers_shown.add(customer.id)
         return is_allowed

@@ -116,6 +116,7 @@ BUDGETS = Finder(finders.amounts, field="price")
 BEDROOMS = Finder(finders.bedrooms, field="bedrooms")
 BATHROOMS = Finder(finders.bathrooms, field="bathrooms")
 SIZES = Finder(finders.sizes, field="size")
+UNSAID = Finder(finders.nothing)  # For an argument whose words another takes.
 FLOOR = Finder(_floors, field="floor")
 TYPE = Finder(written_types, _("Which type of property?"), field="type", novelty=2, is_a_plain_noun=True)
 

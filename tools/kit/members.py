@@ -1,11 +1,12 @@
 """Finding the colleague who is meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from store.firm import members
 from store.firm.members import Member
+from tools.kit.annotations import Input
 from tools.kit.arguments import Line
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Found, Reading
@@ -13,29 +14,48 @@ from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import names
 from tools.language.phrases import _, joined
+from tools.language.text import key
 from tools.language.written_names import written_names
 
 MOST_LISTED = 20
 _MENTION = re.compile(r"<@\w+(?:\|[^<>]*)?>")
 
 
-def find_member(ctx: ToolContext, text: str) -> Member:
+def find_member(ctx: ToolContext, text: str, *, past_or_present: bool = False) -> Member:
     """By name, Slack mention, or "me"."""
     if text.lower() in ("me", "my", "mine", "myself"):
         return ctx.user
-    staff = members.staff(ctx.db)
+    everyone = members.every(ctx.db)
+    staff = [each for each in everyone if each.is_staff]
     user_id = text.strip("<@>").partition("|")[0]
-    found = [each for each in staff if each.user_id == user_id]
-    found = found or [each for each in staff if names.is_heard_in(text, each.name)]
+    others = [each for each in everyone if past_or_present and not each.is_staff]
+    found = (
+        [each for each in (*staff, *others) if each.user_id == user_id] or called(text, staff) or called(text, others)
+    )
     if len(found) == 1:
         return found[0]
     listed = (found or staff)[:MOST_LISTED]
     if found:
         reason = _("Several colleagues match {text!r}.", text=text)
     else:
-        reason = _("Nobody who has written to me matches {text!r}.", text=text)
+        reason = _("No colleague matches {text!r}.", text=text)
     shown = View(notes=[joined(", ", [each.name for each in listed])])
     raise Refusal(reason, shown=shown, colleagues=[f"{each.name} <@{each.user_id}>" for each in listed])
+
+
+def called(text: str, among: Sequence[Member]) -> list[Member]:
+    heard = [each for each in among if names.is_heard_in(text, each.name)]
+    return [each for each in heard if key(each.name) == key(text) and len(names.parts(text)) > 1] or heard
+
+
+def whose(ctx: ToolContext, agent: str | None, refusal: str) -> Member | None:
+    """The one whose work is asked about. None is everyone's, which only a manager gets."""
+    if not agent:
+        return None if ctx.user.is_manager else ctx.user
+    found = find_member(ctx, agent, past_or_present=True)
+    if not ctx.may_see(found.id):
+        raise Refusal(refusal)
+    return found
 
 
 def only_match(ctx: ToolContext, text: str) -> Member | None:
@@ -51,7 +71,7 @@ def name_of_colleague(ctx: ToolContext, text: str) -> str:
 
 
 def colleagues(reading: Reading) -> Iterator[Found]:
-    staff = members.staff(reading.ctx.db)
+    staff = [each for each in members.every(reading.ctx.db) if each.account_type != "guest"]
     for words, written in written_names(reading.message):
         if found := [each for each in staff if names.is_heard_in(written, each.name)]:
             yield Found(found[0].name if len(found) == 1 else written, words, english="Karim")
@@ -62,9 +82,9 @@ def colleagues(reading: Reading) -> Iterator[Found]:
 def _colleagues_or_me(reading: Reading) -> Iterator[Found]:
     """A manager would otherwise be shown everyone's."""
     yield from reading.found(colleagues)
-    if reading.ctx.user.is_manager and len(members.staff(reading.ctx.db)) > 1:
+    if reading.ctx.user.is_manager and reading.ctx.own_agent_id:
         yield from (Found("me", [at], "pointed") for at in reading.message.places_of("my")[:1])
 
 
-Colleague = Annotated[Line, Finder(colleagues, _("Which colleague?"), is_name=True)]
+Colleague = Annotated[Line, Input(_("Colleague")), Finder(colleagues, _("Which colleague?"), is_name=True)]
 AgentFilter = Annotated[Line, Finder(_colleagues_or_me, is_name=True)]

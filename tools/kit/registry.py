@@ -109,8 +109,11 @@ class Registry:
         names = ", ".join(each.name for each in self if each.for_the_model or not for_model)
         raise Refusal(_("There is no tool {name!r}. The tools are: {names}.", name=name[:80], names=names))
 
-    def reader_of(self, file_name: str) -> Tool | None:
-        return next((each for each in self if PurePath(file_name).suffix.lower() in each.reads), None)
+    def reader_of(self, file_name: str, *, is_manager: bool = True) -> Tool | None:
+        """A manager's file goes to a manager's tool, if there is one."""
+        readers = [each for each in self if PurePath(file_name).suffix.lower() in each.reads]
+        allowed = (each for each in readers if is_manager or not each.for_managers)
+        return max(allowed, key=lambda each: each.for_managers, default=None)
 
     def schemas(self, *, is_manager: bool) -> list[Json]:
         """What a person's model is offered. A manager's list begins as an agent's, so that they share a cache."""

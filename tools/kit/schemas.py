@@ -30,6 +30,8 @@ def _strict(schema: Json, definitions: Json, *, is_optional: bool = False) -> Js
         strict["items"] = _strict(schema["items"], definitions)
     if strict["type"] == "object":
         strict |= _closed(schema, definitions)
+        for inner in strict["properties"].values() if schema.get("is_terse") else ():
+            inner.pop("description", None)  # They are described where they first appear.
     if is_optional:
         strict["type"] = [strict["type"], "null"]
         if "enum" in strict:

@@ -58,6 +58,16 @@ class Item:
 class Table:
     headers: list[Words]
     rows: list[list[Words]]
+    text_columns: int = 1  # The rest hold figures, and are set to the right.
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Bars. Its figures are in the view's table too, for wherever it cannot be drawn."""
+
+    title: Words
+    categories: list[Words]
+    series: dict[Words, list[float]]
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,7 @@ class View:
     notes: list[Words] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     table: Table | None = None
+    chart: Chart | None = None
     links: list[Link] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     is_card: bool = False  # It stands by itself, as a reminder does, and is no part of an answer.

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import phonenumbers
 
+from tools.language.phrases import _
 from tools.language.text import fold
 
 LONGEST_LINK = 1500
@@ -45,6 +46,13 @@ def international(text: str, countries: Iterable[str | None]) -> str | None:
         if phonenumbers.is_valid_number(phone) or (digits[0] == "+" and phonenumbers.is_possible_number(phone)):
             return phonenumbers.format_number(phone, phonenumbers.PhoneNumberFormat.E164)
     return None
+
+
+def all_in(countries: Iterable[str | None], cell: str) -> list[str]:
+    found = [international(each, countries) for each in several(cell)]
+    if not found or None in found:
+        raise ValueError(_("it is not a phone number"))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def whatsapp_link(phone: str, text: str) -> str:

@@ -81,9 +81,11 @@ def zone_name(zone: ZoneInfo) -> Phrase:
 
 def phone(international: str | None) -> str | None:
     """In right-to-left text its "+" would jump to the other end."""
-    if not international:
-        return None
-    return Phrase(lambda language: international if language == "en" else _LEFT_TO_RIGHT + international)
+    return left_to_right(international) if international else None
+
+
+def left_to_right(signed: str) -> Phrase:
+    return Phrase(lambda language: signed if language == "en" else _LEFT_TO_RIGHT + signed)
 
 
 def change(before: object, after: object) -> Phrase:

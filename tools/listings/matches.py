@@ -1,17 +1,19 @@
 """Telling agents when a listing has come to meet a customer's saved needs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from store.brokerage import customers, listings, reminders, searching
 from store.brokerage.customers import Customer
-from store.brokerage.listings import Market
+from store.brokerage.listings import Listing, Market, market_of
 from store.brokerage.reminders import Reminder
-from store.engine.db import Db
-from store.engine.tables import Json, to_mills
+from store.engine.database import to_json
+from store.engine.db import Condition, Db
+from store.engine.tables import MILLS, Json
 from store.firm.members import Member
+from tools.kit.arguments import alternatives
 from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language.phrases import _, joined, plural
@@ -20,10 +22,11 @@ from tools.listings.wording import describe
 
 MOST_SHOWN = 3
 MOST_CUSTOMERS = 20
+_SIFTED = {"city", "district", "purpose", "type", "min_bedrooms", "min_price", "max_price"}
 
 
-class Kind(NamedTuple):
-    """All that saved needs can ask of a listing, apart from its price."""
+class Profile(NamedTuple):
+    """What most saved needs ask of a listing, apart from its price."""
 
     city: str | None
     district: str | None
@@ -46,22 +49,32 @@ def announce(db: Db) -> None:
 
 def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
     db, others = ctx.db, 0
+    news: dict[Profile, list[Fall]] = defaultdict(list)
+    for city, district, compound, type_, bedrooms, *market, before, now in listings.news(db, reminder.revision or 0):
+        news[Profile(city, district, compound, type_, bedrooms, Market(*market))].append(Fall(before, now))
     facts: dict[str, str] = {}
-    for customer_id in _customers_with_news(db, reminder):
+    theirs = customers.those(agent_id=reminder.member_id)
+    for customer_id, needs in _wanting(db, news, theirs, new_in_revision=reminder.revision) if news else ():
         if len(facts) == MOST_CUSTOMERS:
             others += 1
             continue
         customer = db.one(Customer, customer_id)
-        if (lines := _new_for(db, customer, reminder)) and ctx.reveal(customer):
+        if (lines := _new_for(db, needs, reminder.revision)) and ctx.reveal(customer):
             facts[f"{customer.name} #{customer.id}"] = lines
     more = plural("There is news for {n} more customer.", "There is news for {n} more customers.", others)
     notes: list[str] = [more] if others else []
     return View(_("New matches for your customers"), facts=facts, notes=notes, is_card=True) if facts else None
 
 
-def _new_for(db: Db, customer: Customer, reminder: Reminder) -> str:
-    search = Search(db, saved_needs(customer.needs))
-    search.criteria = replace(search.criteria, new_in_revision=reminder.revision)
+def who_would_want(db: Db, listing: Listing, among: Sequence[Condition]) -> list[int]:
+    its = Profile(listing.city, listing.district, listing.compound, listing.type, listing.bedrooms, market_of(listing))
+    wanting = _wanting(db, {its: [Fall(None, listing.price_mills)]}, among, status=None, only=listing.id)
+    return [customer_id for customer_id, _needs in wanting]
+
+
+def _new_for(db: Db, needs: Json, revision: int | None) -> str:
+    search = Search(db, saved_needs(needs))
+    search.criteria = replace(search.criteria, new_in_revision=revision)
     if not (counts := search.counts(by_price=search.has_budget)):
         return ""
     found = searching.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
@@ -69,38 +82,56 @@ def _new_for(db: Db, customer: Customer, reminder: Reminder) -> str:
     return joined("\n", [*map(describe, found), _("and {more:,} more", more=more) if more else None])
 
 
-def _customers_with_news(db: Db, reminder: Reminder) -> Iterator[int]:
+def _wanting(
+    db: Db, on_offer: dict[Profile, list[Fall]], among: Sequence[Condition], **criteria: Any
+) -> Iterator[tuple[int, Json]]:
     """A sieve, so that there need not be a search for each customer. Those who want the same share its work."""
-    news: dict[Kind, list[Fall]] = defaultdict(list)
-    for city, district, compound, type_, bedrooms, *market, before, now in listings.news(db, reminder.revision or 0):
-        news[Kind(city, district, compound, type_, bedrooms, Market(*market))].append(Fall(before, now))
-    by_area: dict[tuple[str, ...], list[Kind]] = {}
-    by_wish: dict[tuple[object, ...], list[Fall]] = {}
-    for customer_id, needs in customers.needs_of(db, reminder.member_id) if news else ():
+    by_area: dict[tuple[str, ...], list[Profile]] = {}
+    by_wish: dict[tuple[object, ...], tuple[list[Fall], bool]] = {}
+    searched: dict[str, bool] = {}
+    for customer_id, needs in customers.needs(db, *among):
         area = tuple(needs.get(name, "") for name in ("city", "district", "purpose"))
         wish = (area, needs.get("type"), needs.get("min_bedrooms"))
         if area not in by_area:
-            by_area[area] = _in_area(db, list(news), *area)
+            by_area[area] = _in_area(db, list(on_offer), *area)
         if wish not in by_wish:
-            by_wish[wish] = [fall for kind in by_area[area] if _is_wanted(kind, needs) for fall in news[kind]]
-        budget = to_mills(saved_needs(needs)["max_price"]) if "max_price" in needs else None
-        if any(_has_come_within(budget, fall) for fall in by_wish[wish]):
-            yield customer_id
+            wanted = [each for each in by_area[area] if _is_wanted(each, needs)]
+            by_wish[wish] = (
+                [fall for each in wanted for fall in on_offer[each]],
+                any(each.market.period for each in wanted),
+            )
+        falls, has_rents = by_wish[wish]
+        if not falls or not (has_rents or any(_is_within_budget(needs, fall) for fall in falls)):
+            continue
+        if has_rents or not needs.keys() <= _SIFTED:  # Only a search can tell.
+            if (asked := to_json(needs)) not in searched:
+                searched[asked] = _finds_any(db, needs, criteria)
+            if not searched[asked]:
+                continue
+        yield customer_id, needs
 
 
-def _in_area(db: Db, kinds: list[Kind], city: str, district: str, purpose: str) -> list[Kind]:
+def _finds_any(db: Db, needs: Json, criteria: Json) -> bool:
+    search = Search(db, saved_needs(needs))
+    return any(searching.count(db, replace(search.criteria, **criteria), market).total for market in search.markets)
+
+
+def _in_area(db: Db, profiles: list[Profile], city: str, district: str, purpose: str) -> list[Profile]:
     search = Search(db, {"city": city, "district": district, "purpose": purpose})
-    kinds = [kind for kind in kinds if kind.market in search.markets]
+    profiles = [each for each in profiles if each.market in search.markets]
     for area in (each for each in search.criteria.areas if not each.in_address or search.places.unknown):
-        kinds = [kind for kind in kinds if not {kind.city, kind.district, kind.compound}.isdisjoint(area.names)]
-    return kinds
+        profiles = [each for each in profiles if not {each.city, each.district, each.compound}.isdisjoint(area.names)]
+    return profiles
 
 
-def _is_wanted(kind: Kind, needs: Json) -> bool:
-    return needs.get("type") in (None, kind.type) and (kind.bedrooms or 0) >= needs.get("min_bedrooms", 0)
+def _is_wanted(profile: Profile, needs: Json) -> bool:
+    is_of_a_type = "type" not in needs or profile.type in alternatives(needs["type"])
+    return is_of_a_type and (profile.bedrooms or 0) >= needs.get("min_bedrooms", 0)
 
 
-def _has_come_within(budget: int | None, fall: Fall) -> bool:
-    if budget is None:
-        return fall.before is None
-    return fall.now is not None and fall.now <= budget and (fall.before is None or fall.before > budget)
+def _is_within_budget(needs: Json, fall: Fall) -> bool:
+    """Now, and not before."""
+    if "max_price" not in needs:
+        return fall.before is None and (fall.now or 0) >= needs.get("min_price", 0) * MILLS
+    least, most = needs.get("min_price", 0) * MILLS, needs["max_price"] * MILLS
+    return fall.now is not None and least <= fall.now <= most and (fall.before is None or fall.before > most)

@@ -31,7 +31,7 @@ ORDER_NAMES = {
 
 
 def book_action(ref: str) -> Action:
-    return Action(_("Book"), "create_viewing", {"property": ref}, asks=["customer", "day", "time"])
+    return Action(_("Book"), "create_viewing", {"property": ref}, asks=["customer", "phone", "day", "time"])
 
 
 def details_action(ref: str) -> Action:
@@ -147,7 +147,7 @@ class SearchResult(Result):
                 title = _(
                     "{total}, showing {first}–{last}", total=title, first=first, last=first + len(self.results) - 1
                 )
-        filters = [_filter_in_words(name, value) for name, value in self.filters.items()]
+        filters = [filter_in_words(name, value) for name, value in self.filters.items()]
         order = ORDER_NAMES[self.sort] if self.total > 1 else None
         more = Action(_("More"), "search_properties", self.arguments | {"page": self.next_page})
         return View(
@@ -195,7 +195,12 @@ class Inventory(Result):
             for each in self.overall
         ]
         title = plural("{n} available listing", "{n} available listings", self.total)
-        return View(title, text=joined(" · ", markets), notes=[self.note], table=Table(headers, rows) if rows else None)
+        return View(
+            title,
+            text=joined(" · ", markets),
+            notes=[self.note],
+            table=Table(headers, rows, text_columns=2) if rows else None,
+        )
 
     def _group(self, figures: Figures) -> str:
         group = getattr(figures, self.by)
@@ -242,7 +247,7 @@ def amount(mills: int | None) -> Number | None:
     return None if mills is None else wording.number(from_mills(mills))
 
 
-def _filter_in_words(name: str, value: str | int) -> str:
+def filter_in_words(name: str, value: str | int) -> str:
     match name:
         case "type":
             return joined(_(" or "), map(type_name, alternatives(str(value))))

@@ -9,10 +9,10 @@ from typing import Any
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
-from tools.sheets import records, tables, workbooks
+from tools.sheets import contacts, records, tables, workbooks
 from tools.sheets.tables import HEADER_WITHIN, MAX_COLUMNS, Scorer, Table
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".xml")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".xml", ".vcf")
 
 
 def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> Table:
@@ -25,13 +25,21 @@ def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> 
         table = records.from_xml(name, content)
     else:
         text, encoding = uploads.decode(name, content)
-        table = records.from_json(name, text) if suffix == ".json" else _delimited(name, text, score)
-        table = table._replace(encoding=encoding)
+        table = _from_text(name, suffix, text, score)._replace(encoding=encoding)
     if len(table.headers) > MAX_COLUMNS:
         raise Refusal(_("{file} is over the limit of {limit:,} columns.", file=name, limit=MAX_COLUMNS))
     if not any(any(row) for row in table.rows):
         raise Refusal(_("{file} has a header but no rows under it.", file=name))
     return table
+
+
+def _from_text(name: str, suffix: str, text: str, score: Scorer) -> Table:
+    match suffix:
+        case ".json":
+            return records.from_json(name, text)
+        case ".vcf":
+            return contacts.read(name, text)
+    return _delimited(name, text, score)
 
 
 def _delimited(name: str, text: str, score: Scorer) -> Table:

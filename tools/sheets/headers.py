@@ -27,6 +27,7 @@ class Headers:
         self._about_something_else = Lexicon({"other": words["other"]})
         self._weak = set(map(key, words["weak"]))
         self._found_inside = words["found_inside"]
+        self._longest = words.get("longest", 5)
         self.fields = tuple(self._synonyms)
         self.evidence = lru_cache(maxsize=4096)(self._evidence)
 
@@ -60,7 +61,7 @@ class Headers:
     def _partial(self, whole: str) -> dict[str, float]:
         """As in "cf12 price" and "asking price today". The rest of the header must not change the subject."""
         found: dict[str, float] = {}
-        for field, synonyms in self._synonyms.items() if len(whole.split()) <= 5 else ():
+        for field, synonyms in self._synonyms.items() if len(whole.split()) <= self._longest else ():
             for at, synonym in enumerate(synonyms):
                 before, is_there, after = f" {whole} ".partition(f" {synonym} ")
                 if not is_there or synonym in self._weak:

@@ -1,6 +1,6 @@
 """What a kind of sheet must offer the importer."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
@@ -13,8 +13,10 @@ from tools.kit.views import Action, View, Words
 from tools.language.phrases import _, cause_of, joined
 from tools.language.text import shorten
 from tools.language.wording import some
+from tools.sheets import problems
 from tools.sheets.headers import Headers
 from tools.sheets.layout import Layout
+from tools.sheets.problems import Problem
 from tools.sheets.tables import Table
 
 
@@ -44,10 +46,11 @@ class Imported(Result):
     unusable: int
     note: Words = ""
     things: Words = for_the_view()
+    may_undo: bool = for_the_view(False)
 
     def view(self) -> View:
         counts = {"things": self.things, "new": self.new, "changed": self.changed}
-        undo = [Action(_("Undo"), "undo_import", {"id": self.id})] if self.new or self.changed else []
+        undo = [Action(_("Undo"), "undo_import", {"id": self.id})] if self.may_undo else []
         return View(
             text=_("Imported {things}: {new:,} new, {changed:,} changed.", **counts), notes=[self.note], actions=undo
         )
@@ -84,6 +87,7 @@ class Kind:
     title: str
     headers: Headers
     settable: Collection[str]
+    signs: Callable[[set[str]], int]  # How surely a sheet with headers for these fields is of this kind.
     prepare: Callable[[ToolContext, Table, Options], Prepared]
     undo: Callable[[ToolContext, Import], Undoing]
 
@@ -112,3 +116,7 @@ def _date_order(value: str) -> str:
     if value.lower() not in ("dmy", "mdy"):
         raise ValueError(_("write dmy or mdy"))
     return value.lower()
+
+
+def nothing_usable(file: str, unusable: Sequence[Problem]) -> Refusal:
+    return Refusal(_("No row of {file} can be used. {why}", file=file, why=problems.listed(unusable)))

@@ -88,7 +88,11 @@ def _careful(use: Use, read: Reader) -> Reader:
         except ValueError as error:
             return Unread(cause_of(error))
 
-    return reader if use.column.uniqueness > 0.95 and use.field in ("ref", "description") else remembered(reader)
+    return (
+        reader
+        if use.column.uniqueness > 0.95 and use.field in ("ref", "description", "phone", "note")
+        else remembered(reader)
+    )
 
 
 def _fit(row: Row, width: int) -> None:

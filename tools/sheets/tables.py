@@ -34,6 +34,9 @@ class Table(NamedTuple):
     def caption(self) -> str:
         return " ".join(self.titles)
 
+    def cells_at(self, at: int) -> set[str]:
+        return {row[at] for row in self.rows if at < len(row)}
+
     def numbered(self) -> Iterator[tuple[int, Row]]:
         """Without empty rows, and without the header where it is repeated."""
         for number, written in enumerate(self.rows, self.first_number):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from store.brokerage import viewings
 from store.brokerage.stock import ListingValues
 from store.brokerage.viewings import Viewing, ViewingState
 from tools.customers import mail
@@ -27,7 +26,7 @@ class BookedViewings:
         self.moved: list[Viewing] = []
         self.staying: list[Viewing] = []
         only = next(iter(changes)) if len(changes) == 1 else None
-        upcoming = viewings.between(ctx.db, ctx.db.now, listing_id=only, status=ViewingState.BOOKED) if changes else ()
+        upcoming = rules.upcoming(ctx, listing_id=only) if changes else ()
         for viewing in (each for each in upcoming if each.listing_id in changes):
             before, after = changes[viewing.listing_id]
             if after.status in GONE and before.status not in GONE:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from tools.kit.homes import property_type
-from tools.language import numbers, phones, shares
+from tools.language import numbers, shares
 from tools.language.phrases import _
 from tools.language.text import fold, key, words
 from tools.language.vocabulary import (
@@ -203,13 +203,6 @@ def terms(text: str) -> Several:
     if len(often := FREQUENCIES.all_within(re.sub(_YEARS, "", folded))) == 1:
         said["every"] = often.pop()
     return said
-
-
-def phone_numbers(countries: tuple[str | None, ...], cell: str) -> str:
-    found = [phones.international(each, countries) for each in phones.several(cell)]
-    if not found or None in found:
-        raise ValueError(_("it is not a phone number"))
-    return ", ".join(dict.fromkeys(filter(None, found)))
 
 
 def _answer_to(header: str, answer: str) -> str:

@@ -1,18 +1,25 @@
 """The types of arguments that name a viewing, and how one is told from its customer, its listing or its day."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated
 
 from store.brokerage import viewings as stored_viewings
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
+from tools.customers import rules as customers
+from tools.customers.arguments import stored_customers
 from tools.kit import clock, finders
-from tools.kit.arguments import ClockTime, Day, Id, Text, about
+from tools.kit.annotations import Input
+from tools.kit.arguments import ClockTime, Day, Line, Text, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Found, Kept, Reading
+from tools.kit.homes import UNSAID
+from tools.kit.members import colleagues
+from tools.kit.results import Refusal
 from tools.language.phrases import _
-from tools.viewings import particulars
+from tools.viewings import particulars, rules
 
 # How long after a viewing its outcome is still spoken of without an id.
 RECENT = timedelta(days=14)
@@ -58,17 +65,31 @@ def _viewing_in(row: Json) -> int | None:
     return int(found) if found.isdecimal() else None
 
 
+def _colleagues_who_show(reading: Reading) -> Iterator[Found]:
+    """As in "with Karim" and "Karim will take her"."""
+    customers_named = {at for each in reading.found(stored_customers) for at in each.words}
+    found = reading.found(colleagues) if reading.ctx.user.is_manager else []
+    return (each for each in found if customers_named and customers_named.isdisjoint(each.words))
+
+
+def _phones_of_newcomers(reading: Reading) -> Iterator[Found]:
+    for phone in reading.found(finders.phones):
+        with suppress(Refusal):
+            if not customers.matching(reading.ctx, phone.value):
+                yield phone
+
+
 def _present_day(ctx: ToolContext, arguments: Json) -> str | None:
-    viewing = ctx.db.get(Viewing, int(arguments["viewing"]))
-    return f"{viewing.starts_at.astimezone(ctx.zone):%Y-%m-%d}" if viewing else None
+    viewing = rules.find(ctx, str(arguments["viewing"]))
+    return f"{viewing.starts_at.astimezone(ctx.zone):%Y-%m-%d}"
 
 
 def _present_time(ctx: ToolContext, arguments: Json) -> str | None:
-    viewing = ctx.db.get(Viewing, int(arguments["viewing"]))
-    return f"{viewing.starts_at.astimezone(ctx.zone):%H:%M}" if viewing else None
+    viewing = rules.find(ctx, str(arguments["viewing"]))
+    return f"{viewing.starts_at.astimezone(ctx.zone):%H:%M}"
 
 
-_ViewingId = Annotated[Id, about("id, from list_viewings")]
+_ViewingId = Annotated[Line, about("its id, or its customer's name")]
 _WHICH = _("Which viewing? Name its customer, its listing or its day.")
 
 ViewingToCancel = Annotated[_ViewingId, Finder(_to_cancel, _WHICH)]
@@ -77,3 +98,10 @@ PastViewing = Annotated[_ViewingId, Finder(_to_report_on, _WHICH)]
 NewDay = Annotated[Day, Kept(_present_day)]
 NewTime = Annotated[ClockTime, Kept(_present_time)]
 Remarks = Annotated[Text, Finder(finders.text_after("note", "says", "but"), is_text=True)]
+ShownBy = Annotated[Line, about("a colleague, if not the user"), Finder(_colleagues_who_show, is_name=True)]
+CustomersPhone = Annotated[
+    Line, about("a new customer's"), Input(_("Phone")), Finder(_phones_of_newcomers, is_name=True)
+]
+# For a customer who has several viewings. The embedded model finds the viewing itself, and so needs neither.
+WhichListing = Annotated[Line, about("if they have several"), UNSAID]
+WhichDay = Annotated[Day, about("if they have several"), UNSAID]

@@ -16,7 +16,13 @@ from tools.viewings import rules
 from tools.viewings.results import change_actions, outcome_actions
 
 OUTCOME_STALE_AFTER = timedelta(days=2)
-_CAUSES = {"sold": _("Viewing cancelled: the property is taken"), "address": _("Your viewing has a new address")}
+_CAUSES = {
+    "sold": _("Viewing cancelled: the property is taken"),
+    "address": _("Your viewing has a new address"),
+    "booked": _("A viewing was booked for you"),
+    "moved": _("Your viewing was moved"),
+    "cancelled": _("Your viewing was cancelled"),
+}
 
 
 def before(ctx: ToolContext, reminder: Reminder) -> View | None:
@@ -51,7 +57,9 @@ def revised(ctx: ToolContext, reminder: Reminder) -> View | None:
     if mail.address_of(ctx, customer):
         facts[_("Calendar invitation")] = _("Updated by email.")
     elif ctx.reveal(customer):
-        facts[_("To send the customer")] = text = say(rules.letter(ctx, viewing)[1], ctx.user.language)
+        facts[_("To send the customer")] = text = say(
+            rules.letter(ctx, viewing)[1], customer.language or ctx.user.language
+        )
         chat = mail.whatsapp_link(customer, text)
     return View(_CAUSES[reminder.text or ""], facts=facts, links=links((_("WhatsApp"), chat)), is_card=True)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from store.brokerage.deals import Deal
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing
 from store.engine.tables import Json
@@ -14,7 +15,7 @@ from tools.listings.arguments import written_refs
 
 def one_of(
     reading: Reading,
-    candidates: Sequence[Viewing | Offer],
+    candidates: Sequence[Viewing | Offer | Deal],
     id_in: Callable[[Json], int | None],
     words: Sequence[int] = (),
 ) -> Iterator[Found]:
@@ -38,12 +39,12 @@ def one_of(
         yield Found(candidates[0].id, sorted(used))
 
 
-def _of_the_last_customer(reading: Reading, candidates: Sequence[Viewing | Offer]) -> Iterator[Found]:
+def _of_the_last_customer(reading: Reading, candidates: Sequence[Viewing | Offer | Deal]) -> Iterator[Found]:
     """As in "cancel her viewing". With nobody in mind, it is the only one that there is."""
     _, people = reading.last_shown(lambda row: row.get("name") if "id" in row else row.get("customer"))
     said = reading.message.places_of("her")
     if said and len(set(people)) == 1:
-        candidates = [each for each in candidates if each.customer.name == people[0]]
+        candidates = [each for each in candidates if each.customer and each.customer.name == people[0]]
     names_another = any(word.term is None and word.key.isalpha() for word in reading.message.words) and not said
     if len(candidates) == 1 and not names_another:
         yield Found(candidates[0].id, said[:1], "implied")

@@ -21,7 +21,7 @@ def change_actions(viewing_id: int) -> list[Action]:
 
 def outcome_actions(viewing_id: int) -> list[Action]:
     return [
-        Action(label, "record_outcome", {"viewing": viewing_id, "outcome": outcome})
+        Action(label, "record_outcome", {"viewing": viewing_id, "outcome": outcome}, is_decision=True)
         for outcome, label in OUTCOME_BUTTONS.items()
     ]
 
@@ -41,6 +41,7 @@ class ViewingRow(Result):
     invitation_queued_for: str | None = None
     text_to_paste: str | None = None
     whatsapp: str | None = None
+    new_customer: bool = False
     zone: ZoneInfo = for_the_view()
     has_begun: bool = for_the_view()
 
@@ -73,8 +74,11 @@ class ViewingRow(Result):
     def view(self) -> View:
         item = self.item()
         facts = {_("Invitation sent to"): self.invitation_queued_for, _("To send the customer"): self.text_to_paste}
+        notes: list[str] = [_("{name} is now a customer.", name=self.customer)] if self.new_customer else []
         whatsapp = links((_("WhatsApp"), self.whatsapp))
-        return View(items=[Item(item.title, item.lines, filled(facts), links=whatsapp, actions=item.actions)])
+        return View(
+            items=[Item(item.title, item.lines, filled(facts), links=whatsapp, actions=item.actions)], notes=notes
+        )
 
 
 class AgentsViewings(Record):

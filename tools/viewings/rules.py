@@ -1,39 +1,76 @@
 """Finding a viewing, and all that follows from a change to one."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from store.brokerage import reminders
+from store.brokerage import reminders, viewings
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.chat.posts import Invitation, Mail
+from store.engine.tables import Json
 from tools.customers import mail
+from tools.customers import rules as customers
 from tools.customers.results import name_of
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.language import wording
-from tools.language.phrases import _, say
+from tools.kit.views import View
+from tools.language import phones, wording
+from tools.language.phrases import _, plural, say
+from tools.language.text import fold
+from tools.listings import rules as listings
 from tools.listings.wording import describe, whereabouts
 from tools.viewings.results import ViewingRow
 
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
+MOST_CANDIDATES = 10
 
 
-def find(ctx: ToolContext, viewing_id: int) -> Viewing:
-    found = ctx.db.get(Viewing, viewing_id)
+def find(
+    ctx: ToolContext, which: str, ref: str | None = None, day: str | None = None, *, is_past: bool = False
+) -> Viewing:
+    """By its id, or by its customer."""
+    if not (written := fold(which).lstrip("#")).isdecimal() or phones.looks_like_phone(written):
+        return _of_a_customer(ctx, which, ref, day, is_past)
+    found = ctx.db.get(Viewing, int(written))
     if not found or not ctx.may_see(found.agent_id):
-        raise Refusal(_("You have no viewing with id {id}.", id=viewing_id), hint="Take an id from list_viewings.")
+        raise Refusal(_("You have no viewing with id {id}.", id=written), hint="Take an id from list_viewings.")
     if found.status == ViewingState.CANCELLED:
         raise Refusal(_("That viewing has been cancelled."))
     return found
 
 
-def find_open(ctx: ToolContext, viewing_id: int) -> Viewing:
-    found = find(ctx, viewing_id)
-    if found.outcome:
+def find_open(ctx: ToolContext, which: str, ref: str | None = None, day: str | None = None) -> Viewing:
+    found = find(ctx, which, ref, day)
+    if found.status == ViewingState.DONE:
         raise Refusal(_("That viewing has already taken place. Book a new one."))
     return found
+
+
+def _of_a_customer(ctx: ToolContext, name: str, ref: str | None, day: str | None, is_past: bool) -> Viewing:
+    """Of two Ahmeds, the one who has such a viewing is meant."""
+    now, named = ctx.db.now, customers.matching(ctx, name)
+    since, until = (None, now) if is_past else (now - timedelta(minutes=ctx.org.viewing_minutes), None)
+    if day:
+        since, until = clock.span(ctx, day, None)
+    having: Json = {"agent_id": ctx.only_agent_id, "listing_id": listings.find(ctx.db, ref).id if ref else None}
+    having["customer_id"] = tuple(each.id for each in named or [customers.find_one(ctx, name)])
+    found = viewings.between(ctx.db, since, until, status=ViewingState.BOOKED, **having)
+    if is_past and not found:  # An outcome may be corrected.
+        found = viewings.between(ctx.db, since, until, status=ViewingState.DONE, **having)[-1:]
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise Refusal(_("{name} has no such viewing.", name=name))
+    shown = [ViewingRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
+    reason = plural("{n} viewing could be meant.", "{n} viewings could be meant.", len(found))
+    listed = View(items=[each.item() for each in shown])
+    raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
+
+
+def upcoming(ctx: ToolContext, **having: Any) -> Sequence[Viewing]:
+    return viewings.between(ctx.db, ctx.db.now, status=ViewingState.BOOKED, **having)
 
 
 def facts(ctx: ToolContext, viewing: Viewing, label_of_time: str | None = None) -> dict[str, str]:
@@ -53,17 +90,20 @@ def invitation_facts(ctx: ToolContext, customer: Customer | None) -> dict[str, s
 
 
 def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> None:
-    """For a change that its own agent did not ask for. They are told, with words to pass on to the customer."""
+    """For a change that comes from elsewhere. Its agent is told, with words to pass on to the customer."""
     ctx.db.change(viewing, sequence=viewing.sequence + 1, **changed)
     announce(ctx, viewing)
-    reminders.add(ctx.db, "revised", viewing.agent, ctx.db.now, viewing_id=viewing.id, text=cause)
+    _tell_its_agent(ctx, viewing, cause)
 
 
-def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
+def announce(ctx: ToolContext, viewing: Viewing, cause: str | None = None) -> ViewingRow:
     """Bring the agent's reminders and the customer's calendar into line with a viewing."""
-    _plan_reminders(ctx, viewing)
+    plan_reminders(ctx, viewing)
+    if cause and viewing.agent_id != ctx.user.id:
+        _tell_its_agent(ctx, viewing, cause)
     row, customer = ViewingRow.of(ctx, viewing), viewing.customer
-    language = ctx.address.language if viewing.agent_id == ctx.user.id else viewing.agent.language
+    agents_language = ctx.address.language if viewing.agent_id == ctx.user.id else viewing.agent.language
+    language = customer.language or agents_language
     subject, body = (say(words, language) for words in letter(ctx, viewing))
     if address := mail.address_of(ctx, customer):
         invitation = Invitation(
@@ -84,7 +124,11 @@ def announce(ctx: ToolContext, viewing: Viewing) -> ViewingRow:
     return row
 
 
-def _plan_reminders(ctx: ToolContext, viewing: Viewing) -> None:
+def _tell_its_agent(ctx: ToolContext, viewing: Viewing, cause: str) -> None:
+    reminders.add(ctx.db, "revised", viewing.agent, ctx.db.now, viewing_id=viewing.id, text=cause)
+
+
+def plan_reminders(ctx: ToolContext, viewing: Viewing) -> None:
     db = ctx.db
     reminders.clear_viewing(db, viewing.id)
     if viewing.status != ViewingState.BOOKED:

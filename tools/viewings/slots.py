@@ -35,10 +35,11 @@ class Slot:
     def span(self) -> Json:
         return {"starts_at": self.starts_at, "ends_at": self.starts_at + self.length}
 
+    def clash(self) -> Viewing | None:
+        return self._clash(self.starts_at, self._booked())
+
     def check(self) -> None:
-        since, until = self.starts_at - 2 * LOOK_AROUND, self.starts_at + 2 * LOOK_AROUND
-        around = viewings.booked_around(self.ctx.db, since, until, self.agent.id, self.listing.id)
-        booked = [viewing for viewing in around if viewing is not self.moving]
+        booked = self._booked()
         if clash := self._clash(self.starts_at, booked):
             free = [wording.short_moment(each.astimezone(self.ctx.zone)) for each in self._nearest_free(booked)]
             offered = _("Free times: {times}.", times=joined(", ", free) or _("none nearby"))
@@ -49,6 +50,11 @@ class Slot:
         if self.starts_at.astimezone(self.ctx.zone).hour not in USUAL_HOURS:
             facts[WARNING] = _("This is an unusual hour for a viewing.")
         return facts
+
+    def _booked(self) -> list[Viewing]:
+        since, until = self.starts_at - 2 * LOOK_AROUND, self.starts_at + 2 * LOOK_AROUND
+        around = viewings.booked_around(self.ctx.db, since, until, self.agent.id, self.listing.id)
+        return [viewing for viewing in around if viewing is not self.moving]
 
     def _clash(self, starts_at: datetime, booked: list[Viewing]) -> Viewing | None:
         for other in booked:

@@ -3,6 +3,7 @@ from typing import Literal
 from uuid import uuid4
 
 from store.brokerage import reminders, viewings
+from store.brokerage.customers import Customer, Stage
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
 from tools.customers import rules as customers
@@ -11,7 +12,7 @@ from tools.customers.results import VIEWING_WORDS
 from tools.kit import clock
 from tools.kit.arguments import ClockTime, Day, FirstDay, LastDay
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, find_member
+from tools.kit.members import AgentFilter, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
@@ -22,7 +23,18 @@ from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, ListingRef
 from tools.listings.wording import describe
 from tools.viewings import rules
-from tools.viewings.arguments import NewDay, NewTime, PastViewing, Remarks, ViewingToCancel, ViewingToMove
+from tools.viewings.arguments import (
+    CustomersPhone,
+    NewDay,
+    NewTime,
+    PastViewing,
+    Remarks,
+    ShownBy,
+    ViewingToCancel,
+    ViewingToMove,
+    WhichDay,
+    WhichListing,
+)
 from tools.viewings.results import AgentsViewings, ViewingList, ViewingRow
 from tools.viewings.slots import Slot
 
@@ -38,19 +50,32 @@ MOST_LISTED = 30
     cues="book",
 )
 def create_viewing(
-    ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, day: Day, time: ClockTime
+    ctx: ToolContext,
+    property: ListingRef,
+    customer: CustomerOrNew,
+    day: Day,
+    time: ClockTime,
+    phone: CustomersPhone | None = None,
+    agent: ShownBy | None = None,
 ) -> Proposal:
     """Book a viewing. An unknown name becomes a new customer."""
     listing = listings.find(ctx.db, property)
     listings.require_available(ctx, listing)
-    party = customers.Party.named(ctx, customer)
-    slot = Slot(ctx, listing, ctx.user, clock.future_moment(ctx, day, time))
+    party = customers.Party.named(ctx, customer, phone)
+    guide = find_member(ctx, agent) if agent else ctx.user
+    if guide is not ctx.user and not ctx.user.is_manager:
+        raise Refusal(_("Only a manager can book for a colleague."))
+    slot = Slot(ctx, listing, guide, clock.future_moment(ctx, day, time))
     slot.check()
 
     def apply() -> ViewingRow:
-        who = {"listing_id": listing.id, "customer_id": party.ensure(ctx).id, "agent_id": ctx.user.id}
-        viewing = Viewing(**who, **slot.span, status=ViewingState.BOOKED, calendar_uid=f"{uuid4()}@simsar")
-        return rules.announce(ctx, ctx.db.add(viewing))
+        visitor = party.ensure(ctx, guide.id if agent else ctx.own_agent_id)
+        who = {"listing_id": listing.id, "customer_id": visitor.id, "agent_id": guide.id}
+        viewing = ctx.db.add(Viewing(**who, **slot.span, status=ViewingState.BOOKED, calendar_uid=f"{uuid4()}@simsar"))
+        customers.touch(ctx, visitor, Stage.VIEWING)
+        row = rules.announce(ctx, viewing, cause="booked")
+        row.new_customer = not party.stored
+        return row
 
     facts = {_("Property"): describe(listing), **party.facts(ctx), **slot.facts()}
     facts |= rules.invitation_facts(ctx, party.stored)
@@ -64,9 +89,11 @@ def create_viewing(
     "make hers an hour later",
     cues="move change",
 )
-def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime) -> Proposal:
+def reschedule_viewing(
+    ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime, property: WhichListing | None = None
+) -> Proposal:
     """Move a viewing."""
-    found = rules.find_open(ctx, viewing)
+    found = rules.find_open(ctx, viewing, property)
     listings.require_available(ctx, found.listing)
     slot = Slot(ctx, found.listing, found.agent, clock.future_moment(ctx, day, time), moving=found)
     if slot.starts_at == found.starts_at:
@@ -75,7 +102,8 @@ def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, ti
 
     def apply() -> ViewingRow:
         ctx.db.change(found, **slot.span, sequence=found.sequence + 1)
-        return rules.announce(ctx, found)
+        customers.touch(ctx, found.customer)
+        return rules.announce(ctx, found, cause="moved")
 
     facts = rules.facts(ctx, found, label_of_time=_("Was")) | slot.facts() | rules.invitation_facts(ctx, found.customer)
     return Proposal(_("Move viewing"), facts, f"viewing:{found.id}", apply, slot.starts_at)
@@ -88,13 +116,15 @@ def reschedule_viewing(ctx: ToolContext, viewing: ViewingToMove, day: NewDay, ti
     "الغي معاينة عمر",
     cues="cancel delete",
 )
-def cancel_viewing(ctx: ToolContext, viewing: ViewingToCancel) -> Proposal:
+def cancel_viewing(
+    ctx: ToolContext, viewing: ViewingToCancel, property: WhichListing | None = None, day: WhichDay | None = None
+) -> Proposal:
     """Cancel a viewing."""
-    found = rules.find_open(ctx, viewing)
+    found = rules.find_open(ctx, viewing, property, day)
 
     def apply() -> ViewingRow:
         ctx.db.change(found, status=ViewingState.CANCELLED, sequence=found.sequence + 1)
-        return rules.announce(ctx, found)
+        return rules.announce(ctx, found, cause="cancelled")
 
     facts = rules.facts(ctx, found) | rules.invitation_facts(ctx, found.customer)
     return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply)
@@ -106,9 +136,12 @@ def record_outcome(
     viewing: PastViewing,
     outcome: Literal["liked", "not_interested", "no_show"],
     note: Remarks | None = None,
+    property: WhichListing | None = None,
 ) -> Proposal:
     """Record how a viewing went."""
-    found = rules.find(ctx, viewing)
+    found = rules.find(ctx, viewing, property, is_past=True)
+    if found.outcome == outcome and not note:
+        raise Refusal(_("That is already recorded."))
     if found.starts_at > ctx.db.now:
         when = wording.moment(found.starts_at, ctx.zone)
         raise Refusal(_("That viewing has not happened yet: it is on {when}.", when=when))
@@ -117,6 +150,7 @@ def record_outcome(
         notes = "\n".join(each for each in (found.notes, note) if each)
         ctx.db.change(found, status=ViewingState.DONE, outcome=outcome, notes=notes or None)
         reminders.clear_viewing(ctx.db, found.id)
+        customers.touch(ctx, found.customer)
         return ViewingRow.of(ctx, found)
 
     facts = rules.facts(ctx, found) | filled({_("Outcome"): VIEWING_WORDS[outcome], _("Note"): note})
@@ -140,16 +174,19 @@ def list_viewings(
     status: Literal["booked", "done", "cancelled", "any"] | None = None,
 ) -> ViewingList:
     """List viewings and count them per agent. With no day or status: the upcoming ones."""
-    agent_id = find_member(ctx, agent).id if agent else ctx.only_agent_id
-    if not ctx.may_see(agent_id):
-        raise Refusal(_("Only a manager can see a colleague's viewings."))
+    member = whose(ctx, agent, _("Only a manager can see a colleague's viewings."))
     since, before = _span(ctx, day, until, status)
     having: Json = {
         "status": _states(status, is_of_a_day=bool(day)),
-        "agent_id": agent_id,
-        "customer_id": customers.find_one(ctx, customer).id if customer else None,
+        "agent_id": member and member.id,
         "listing_id": listings.find(ctx.db, property).id if property else None,
     }
+    if customer:
+
+        def has_some(each: Customer) -> bool:
+            return bool(viewings.between(ctx.db, since, before, limit=1, customer_id=each.id, **having))
+
+        having["customer_id"] = customers.find_one(ctx, customer, has_some).id
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
     found = viewings.between(ctx.db, since, before, limit=MOST_LISTED, **having)
     result = ViewingList(

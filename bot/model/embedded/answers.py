@@ -61,7 +61,11 @@ def _to_ask(missing: list[Slot]) -> list[Slot]:
 
 
 def _question(slot: Slot) -> str:
-    return slot.finder.question or _("Which {name}?", name=slot.name.replace("_", " "))
+    return (
+        slot.finder.question
+        if slot.finder.question is not None
+        else _("Which {name}?", name=slot.name.replace("_", " "))
+    )
 
 
 def _has_two_requests(fit: Fit) -> bool:

@@ -1,7 +1,7 @@
 """Block Kit's pieces, each within Slack's limits. What they are given as `text` is made safe here."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from bot.surfaces.slack.text import pieces, safe
@@ -14,6 +14,8 @@ FALLBACK = 3900
 MESSAGE_BLOCKS = 44  # Of 50, and
 MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's buttons, or for how it ended.
 BUTTON_VALUE = 2000
+_FIGURES = ("table", "data_visualization")
+CHART_LABEL = 20
 TABLE_CELL = 80
 DIVIDER: Json = {"type": "divider"}
 _UNESCAPED = re.compile("&(?!amp;|lt;|gt;)|[<>]")
@@ -56,9 +58,25 @@ def actions(*buttons: Json) -> list[Json]:
     return [{"type": "actions", "elements": usable}] if usable else []
 
 
-def table(rows: list[list[str]]) -> Json:
+def table(rows: list[list[str]], text_columns: int) -> Json:
     cells = [[{"type": "raw_text", "text": safe(shorten(cell, TABLE_CELL)) or "–"} for cell in row] for row in rows]
-    return {"type": "table", "rows": cells}
+    settings = [{"align": "left" if at < text_columns else "right"} for at in range(len(rows[0]))]
+    return {"type": "table", "rows": cells, "column_settings": settings}
+
+
+def bar_chart(title: str, categories: list[str], series: Mapping[str, list[float]]) -> Json:
+    """Labels are cut to Slack's length, and must still differ."""
+    short = [shorten(each, CHART_LABEL) for each in categories]
+    labels = [f"{each[:-3]} {at + 1}" if short.count(each) > 1 else each for at, each in enumerate(short)]
+    drawn = [
+        {
+            "name": shorten(name, CHART_LABEL),
+            "data": [{"label": label, "value": value} for label, value in zip(labels, values, strict=True)],
+        }
+        for name, values in series.items()
+    ]
+    chart = {"type": "bar", "series": drawn, "axis_config": {"categories": labels}}
+    return {"type": "data_visualization", "title": shorten(title, 50), "chart": chart}
 
 
 def packed(blocks: Iterable[Json]) -> list[Message]:
@@ -68,7 +86,7 @@ def packed(blocks: Iterable[Json]) -> list[Message]:
     for block in blocks:
         text = _text_of([block])
         room = FALLBACK if block["type"] == "markdown" else MESSAGE_CHARACTERS
-        is_a_second_table = block["type"] == "table" and any(each["type"] == "table" for each in groups[-1])
+        is_a_second_table = block["type"] in _FIGURES and any(each["type"] == block["type"] for each in groups[-1])
         if groups[-1] and (len(groups[-1]) == MESSAGE_BLOCKS or length + len(text) > room or is_a_second_table):
             groups.append([])
             length = 0
@@ -95,8 +113,9 @@ def as_plain_text(refused: Message) -> Iterator[str]:
 
 
 def plainer(part: Message) -> list[Message]:
-    """It, and then without its photos: one that Slack cannot fetch makes it refuse a whole message."""
-    bare = [{name: value for name, value in block.items() if name != "accessory"} for block in part.blocks]
+    """It, and then without its photos and charts: one that Slack cannot draw makes it refuse a whole message."""
+    kept = [block for block in part.blocks if block["type"] != "data_visualization"] or part.blocks
+    bare = [{name: value for name, value in block.items() if name != "accessory"} for block in kept]
     return [part] if bare == part.blocks else [part, part._replace(blocks=bare)]
 
 

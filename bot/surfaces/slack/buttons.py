@@ -21,13 +21,13 @@ def action_of(button: Json) -> Action:
         case "details":
             return Action("", "get_property", {"ref": [value]})
         case "book":
-            return Action(_("Book"), "create_viewing", {"property": value}, asks=["customer", "day", "time"])
+            return Action(_("Book"), "create_viewing", {"property": value}, asks=["customer", "phone", "day", "time"])
         case "move":
             return Action(_("Move"), "reschedule_viewing", {"viewing": value}, asks=["day", "time"])
         case "cancel":
             return Action("", "cancel_viewing", {"viewing": value})
         case "outcome":
-            return Action("", "record_outcome", {"viewing": value, "outcome": outcome})
+            return Action("", "record_outcome", {"viewing": value, "outcome": outcome}, is_decision=True)
         case "agenda":
             return Action("", "set_agenda", {"on": value == "on"}, is_decision=True)
     settings = ["timezone", "currency", "viewing_minutes", "travel_minutes", "reminders"]

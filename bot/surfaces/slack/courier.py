@@ -12,9 +12,9 @@ from bot.surfaces.slack.text import safe
 from store.chat import inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Address, Card, ClearDrafts, Home, Notice, PrivateNote, Reply, Status
+from store.chat.posts import Address, Announcement, Card, ClearDrafts, Home, Notice, PrivateNote, Reply, Status
 from store.engine.db import Db
-from store.firm import members
+from store.firm import members, team
 from store.firm.members import Member
 from tools.kit.context import Policy
 
@@ -37,6 +37,8 @@ class SlackCourier:
                 return await self._card(entry, address, post, in_doubt)
             case Notice():
                 return await self._notice(entry, address, post, in_doubt)
+            case Announcement():
+                return await self._announcement(entry, address, post, in_doubt)
             case PrivateNote():
                 is_dm = address.channel == address.user
                 channel = await self.slack.dm(org_id, address.channel) if is_dm else address.channel
@@ -82,6 +84,18 @@ class SlackCourier:
             raise Undeliverable("its reader may no longer see it")
         return await self._post(entry, address, messages.notice(post), in_doubt)
 
+    async def _announcement(
+        self, entry: OutboxEntry, address: Address, post: Announcement, in_doubt: bool
+    ) -> Receipt | None:
+        parts = messages.notice(post)
+        if post.is_an_update:
+            if earlier := await self.slack.database.run(entry.org_id, outbox.announced_before, entry):
+                await self._edit(entry, earlier.address["channel"], earlier.posted_as or "", parts[-1])
+            return None
+        if await self.slack.outsiders_can_read(entry.org_id, address.channel):
+            raise Undeliverable("outsiders can read its channel")
+        return await self._post(entry, address, parts, in_doubt, needs_blocks=True)
+
     async def _clear_drafts(self, entry: OutboxEntry, address: Address, post: ClearDrafts) -> None:
         org_id, place = entry.org_id, Place(address.channel, address.thread_ts)
         async for ts in history.empty_drafts(self.slack, entry, place, post.since.timestamp()):
@@ -98,7 +112,7 @@ class SlackCourier:
             profile = await self.surface.identify(org_id, user_id, None)
         except Unreachable as outage:
             raise Later(str(outage)) from None
-        return await self.slack.database.run(org_id, members.remember, user_id, profile, self.policy.timezone)
+        return await self.slack.database.run(org_id, team.remember, user_id, profile, self.policy.timezone)
 
     async def _post(
         self, entry: OutboxEntry, address: Address, parts: list[Message], in_doubt: bool, *, needs_blocks: bool = False

@@ -29,6 +29,8 @@ def draw(view: View) -> list[Json]:
         drawn += _item(item)
     if view.table:
         drawn += _table(view.table)
+    if view.chart:
+        drawn.append(blocks.bar_chart(view.chart.title, view.chart.categories, view.chart.series))
     drawn += context(_links(view.links))
     if view.items and view.actions:
         drawn.append(DIVIDER)
@@ -55,7 +57,9 @@ def _facts(facts: Mapping[str, str]) -> list[str]:
 
 def _table(table: Table) -> list[Json]:
     starts = range(0, len(table.rows), TABLE_ROWS)
-    return [blocks.table([table.headers, *table.rows[start : start + TABLE_ROWS]]) for start in starts]
+    return [
+        blocks.table([table.headers, *table.rows[start : start + TABLE_ROWS]], table.text_columns) for start in starts
+    ]
 
 
 def _links(links: Sequence[Link]) -> str:

@@ -13,10 +13,12 @@ from tools.kit.views import Action
 from tools.language import wording
 from tools.language.phrases import _, say
 
+_ENTERED_AS = ("value", "selected_date", "selected_time", "selected_conversation")
 _ELEMENTS = {
     "text": ("plain_text_input", "initial_value"),
     "date": ("datepicker", "initial_date"),
     "time": ("timepicker", "initial_time"),
+    "channel": ("conversations_select", "initial_conversation"),
 }
 
 
@@ -43,7 +45,7 @@ def values(view: Json) -> Json:
     entered = {}
     for name, field in view["state"]["values"].items():
         [element] = field.values()
-        entered[name] = element.get("value") or element.get("selected_date") or element.get("selected_time")
+        entered[name] = next(filter(None, map(element.get, _ENTERED_AS)), None)
     return entered
 
 
@@ -59,7 +61,9 @@ def _field(tool: Tool, name: str, present: object, zone: ZoneInfo, language: str
     if asked.kind == "time":
         label += f" ({say(wording.zone_name(zone), language)})"
     kind, initial = _ELEMENTS[asked.kind]
-    element = {"type": kind, "action_id": name}
+    element: Json = {"type": kind, "action_id": name}
+    if asked.kind == "channel":
+        element["filter"] = {"include": ["public", "private"], "exclude_external_shared_channels": True}
     if present is not None:
         element[initial] = str(present)
     is_optional = not tool.parameters.model_fields[name].is_required()

@@ -26,7 +26,8 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
     if not member.is_staff:
         return {"type": "home", "blocks": sections(_("Sorry, I work only with full members of this workspace."))}
     ctx = Caller(member.user_id, policy).context(db)
-    parts = [_drawn(ctx, home.upcoming_viewings(ctx)), _open_cards(ctx), _drawn(ctx, home.agenda_switch(ctx))]
+    parts = [_drawn(ctx, home.upcoming_viewings(ctx)), _open_cards(ctx)]
+    parts += [_drawn(ctx, part(ctx)) for part in (home.cold_customers, home.month_so_far, home.agenda_switch)]
     if not db.org.markets:
         parts.insert(0, _drawn(ctx, home.first_steps()))
     if member.is_manager:

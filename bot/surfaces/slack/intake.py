@@ -80,7 +80,8 @@ def click(db: Db, body: Json) -> None:
     card_id, _colon, token = action["value"].partition(":")
     approval = db.get(Approval, _id(card_id))
     if approval and (approval.token or "") == token:
-        press.put(db, approval.conversation_id, Click(approval=approval.id, approve=action["action_id"] == "approve"))
+        decision = {"approve": action["action_id"] != "reject", "all": action["action_id"] == "approve_all"}
+        press.put(db, approval.conversation_id, Click(approval=approval.id, **decision))
     else:
         _tell_privately(db, press, _("That card is no longer on record, so nothing was changed."))
 
@@ -124,7 +125,10 @@ def user_changed(db: Db, body: Json) -> None:
     """It may be late, or cut down, so it is only a reason to ask Slack again. Drawing their Home tab does that."""
     user = body["event"]["user"]
     member = members.find(db, user["id"])
-    if member and member.account_type != profiles.account_type(user, db.org.team_id):
+    account_type = profiles.account_type(user, db.org.team_id)
+    if not member and account_type in ("admin", "member"):
+        db.change(db.org, directory_read_at=None)
+    elif member and member.account_type != account_type:
         db.change(member, checked_at=db.now - members.PROFILE_TRUSTED)
         outbox.put(db, Address.of(member), Home())
 

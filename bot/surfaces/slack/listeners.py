@@ -30,7 +30,7 @@ class Listeners:
     def register(self, app: AsyncApp) -> None:
         for name, listener in self.events().items():
             app.event(name)(listener)
-        app.action(pattern("^(approve|reject)$"))(self.decide)
+        app.action(pattern("^(approve|approve_all|reject)$"))(self.decide)
         app.action(pattern(buttons.ACTION_IDS))(self.act)
         app.action("feedback")(self.rate)
         app.view("form")(self.submit)
@@ -45,6 +45,7 @@ class Listeners:
             "app_home_opened": self.home_opened,
             "agent_session_stopped": self.stop,
             "user_change": self.user_changed,
+            "team_join": self.user_changed,
             "app_uninstalled": self.uninstalled,
             "tokens_revoked": self.uninstalled,
         }

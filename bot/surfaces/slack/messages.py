@@ -6,7 +6,7 @@ from bot.surfaces.slack.blocks import Message, actions, button, context, section
 from bot.surfaces.slack.drawing import draw
 from bot.surfaces.slack.text import pieces, safe, safe_markdown
 from store.chat.approvals import Approval, CardState
-from store.chat.posts import Notice, Reply
+from store.chat.posts import Announcement, Notice, Reply
 from store.engine.tables import Json
 from tools.kit.views import View
 from tools.language.phrases import _, say
@@ -31,7 +31,7 @@ def reply(post: Reply, language: str) -> list[Message]:
     return blocks.packed(drawn)
 
 
-def notice(post: Notice) -> list[Message]:
+def notice(post: Notice | Announcement) -> list[Message]:
     return blocks.packed(draw(View.load(post.view)))
 
 
@@ -40,19 +40,22 @@ def card(approval: Approval, language: str) -> list[Message]:
     *earlier, last = blocks.packed(draw(View.load(approval.view)))
     if approval.status == CardState.PENDING:
         asked = _("Asked by {who}. Nothing changes until this is approved.", who=approval.requester.name)
-        footer = [*decision_buttons(approval, language), *context(safe(say(asked, language)))]
+        footer = [*decision_buttons(approval, language, with_its_batch=True), *context(safe(say(asked, language)))]
     else:
         ending = shorten(say(cards.ending_of(approval), language), 600)
         footer = sections(f"{_SIGNS.get(approval.status, ':heavy_minus_sign:')} {safe(ending)}")
     return [*earlier, blocks.message([*last.blocks, *footer])]
 
 
-def decision_buttons(approval: Approval, language: str) -> list[Json]:
+def decision_buttons(approval: Approval, language: str, *, with_its_batch: bool = False) -> list[Json]:
     card = f"{approval.id}:{approval.token}" if approval.token else approval.id
-    return actions(
+    buttons = [
         button(say(_("Approve"), language), "approve", card, "primary"),
         button(say(_("Reject"), language), "reject", card, "danger"),
-    )
+    ]
+    if with_its_batch and approval.batch_size > 1:
+        buttons.append(button(say(_("Approve all"), language), "approve_all", card))
+    return actions(*buttons)
 
 
 def _thumbs(event_id: int, language: str) -> Json:

@@ -31,7 +31,7 @@ from tools.language.phrases import _, say
 from tools.language.text import storable
 
 _DECISION = re.compile(
-    r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18}))?", re.IGNORECASE
+    r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18})| (all|الكل))?", re.IGNORECASE
 )
 
 
@@ -76,7 +76,7 @@ class Terminal:
             newest = next(each for each in pending if each.batch == pending[-1].batch)
             if (chosen := int(decision[2] or newest.id)) not in [each.id for each in pending]:
                 raise SetupError(f"Card {chosen} is not open.")
-            await self._put(Click(approval=chosen, approve=bool(decision[1])))
+            await self._put(Click(approval=chosen, approve=bool(decision[1]), all=bool(decision[1] and decision[3])))
         elif line.lower() == "/new":
             await self._start_conversation()
             console.say("A new conversation.")
@@ -102,9 +102,14 @@ class Terminal:
         if len(name) > 9 or not 0 < int(name) <= len(self._buttons.shown):
             raise SetupError(f"There is no button {name}.")
         action = self._buttons.shown[int(name) - 1]
-        if needed := [f"{each}=…" for each in action.asks if each not in given | action.arguments]:
-            raise SetupError(f"/{name} {' '.join(needed)}")
-        return Command(tool=action.tool, arguments=action.arguments | given)
+        fields = self._rules.registry.find(action.tool).parameters.model_fields
+        unsaid = [each for each in action.asks if each not in given | action.arguments]
+        if needed := [each for each in unsaid if fields[each].is_required()] or ([] if given else unsaid):
+            raise SetupError(f"/{name} {' '.join(f'{each}=…' for each in needed)}")
+        is_as_drawn = given.keys() <= set(action.asks)
+        return Command(
+            tool=action.tool, arguments=action.arguments | given, confirmed=action.is_decision and is_as_drawn
+        )
 
     async def _start_conversation(self) -> None:
         async with self._busy:
@@ -175,7 +180,8 @@ def _card(approval: Approval, language: str) -> None:
     view = View.load(approval.view)
     if approval.status == CardState.PENDING:
         title = say(_("{title} (card {id})", title=view.title, id=approval.id), language)
-        drawing.card(replace(view, title=title), say(_("Approve or Reject? [y/n]"), language))
+        question = _("Approve or Reject? [y/n, or y all]") if approval.batch_size > 1 else _("Approve or Reject? [y/n]")
+        drawing.card(replace(view, title=title), say(question, language))
     else:
         console.say(f"{view.title}: {say(cards.ending_of(approval), language)}", "bold")
 

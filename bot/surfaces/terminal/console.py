@@ -64,8 +64,11 @@ def as_json(result: Json) -> None:
     say(json.dumps(result, ensure_ascii=False, indent=2, default=str))
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    drawn = Table(*(Column(_inert(header)) for header in headers), box=None, pad_edge=False)
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 100) -> None:
+    columns = (
+        Column(_inert(each), justify="left" if at < text_columns else "right") for at, each in enumerate(headers)
+    )
+    drawn = Table(*columns, box=None, pad_edge=False, show_header=bool(headers))
     for row in rows:
         drawn.add_row(*(_inert(f"{cell:,}" if isinstance(cell, int) else str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(drawn)
@@ -88,7 +91,7 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
 
 
 def tools(registry: Registry) -> None:
-    say("Run a tool with /TOOL arg=value. Answer a card with y or n, or with y 12 for card 12.")
+    say("Run a tool with /TOOL arg=value. Answer a card with y or n, with y 12 for card 12, or with y all.")
     say("Press a button with its number, as in /3, or /4 day=friday time=17:00.")
     say("/new starts afresh, and /quit leaves.")
     for tool in registry:

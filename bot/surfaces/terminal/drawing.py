@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.cells import cell_len
 
 from bot.surfaces.terminal import console
-from tools.kit.views import Action, Item, Link, View
+from tools.kit.views import Action, Chart, Item, Link, View
+
+LONGEST_BAR = 40
+SHADES = "█▒░"
 
 
 class Buttons:
@@ -23,14 +26,14 @@ class Buttons:
 def draw(view: View, buttons: Buttons) -> None:
     if view.is_card:
         card(view, buttons.line(view.actions))
+        _figures(view)
         return
     _say(view.title, "bold")
     for line in _body(view):
         _say(line)
     for item in view.items:
         _item(item, buttons)
-    if view.table:
-        console.table(view.table.headers, view.table.rows)
+    _figures(view)
     _say(buttons.line(view.actions), "dim")
 
 
@@ -39,6 +42,22 @@ def card(view: View, footer: str = "", *, stderr: bool = False) -> None:
     for line in _body(view):
         console.say(f"│ {line}", stderr=stderr)
     console.say(f"└ {footer}".strip(), "bold", stderr=stderr)
+
+
+def _figures(view: View) -> None:
+    if view.table:
+        console.table(view.table.headers, view.table.rows, view.table.text_columns)
+    if view.chart:
+        console.say(f"\n{view.chart.title}", "bold")
+        console.table([], _bars(view.chart))
+
+
+def _bars(chart: Chart) -> Iterator[list[str]]:
+    longest = max(value for values in chart.series.values() for value in values) or 1
+    for at, category in enumerate(chart.categories):
+        for place, (name, values) in enumerate(chart.series.items()):
+            bar = SHADES[place % len(SHADES)] * round(LONGEST_BAR * values[at] / longest)
+            yield ["" if place else category, name if len(chart.series) > 1 else "", f"{bar} {values[at]:,.0f}".strip()]
 
 
 def _body(view: View) -> list[str]:

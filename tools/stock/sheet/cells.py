@@ -15,7 +15,7 @@ from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, S
 from tools.listings.headers import MAIN_FIELDS
 from tools.sheets import cells, reading
 from tools.sheets.headers import spaced
-from tools.sheets.layout import Column, Layout, Use
+from tools.sheets.layout import Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
 from tools.stock import values
@@ -121,15 +121,12 @@ class ListingCells:
             case "bedrooms" if self._table.is_a_feed:  # There, -1 is a studio.
                 return lambda cell: 0 if cell == "-1" else values.bedrooms(cell)
             case "listed":
-                return partial(cells.day, given.get("dates") or cells.date_order(self._every_cell(column)))
+                return partial(cells.day, given.get("dates") or cells.date_order(self._table.cells_at(column.at)))
             case "owner_phone":
-                return partial(values.phone_numbers, self._ctx.countries)
+                return lambda cell: ", ".join(phones.all_in(self._ctx.countries, cell))
             case "agent":
                 return partial(holder, self._ctx)
         return FIELDS[field].read
-
-    def _every_cell(self, column: Column) -> set[str]:
-        return {row[column.at] for row in self._table.rows if column.at < len(row)}
 
 
 def _merged(field: str, first: Any, second: Any) -> Any:

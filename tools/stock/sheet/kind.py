@@ -45,9 +45,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
     reader = _reader(ctx, table, options)
     reading = reader.read()
     if not reading.listings:
-        raise Refusal(
-            _("No row of {file} can be used. {why}", file=options.file, why=problems.listed(reading.unusable))
-        )
+        raise importing.nothing_usable(options.file, reading.unusable)
     plan = Plan(ctx, reader, reading, options)
     _refuse_the_implausible(reader, reading, plan, options)
     distinct = len(reading.listings) - plan.repeated
@@ -80,7 +78,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:
     db, revision = ctx.db, record.revision
-    in_use = stock.with_viewings_or_offers(db)
+    in_use = stock.with_a_history(db)
     added, restored, kept = [], [], []
     for each in stock.added_in(db, revision):
         if each.marks.changed_in == revision and each.id not in in_use:
@@ -95,6 +93,10 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
             kept.append(each.listing.ref)
     facts = changes.booked_viewings(ctx, [each for each, _marks in restored]).facts()
     return Undoing(len(added), len(restored), kept, facts, lambda: changes.undo(ctx, revision, added, restored))
+
+
+def _signs(fields_named: set[str]) -> int:
+    return 1 if fields_named.isdisjoint(("price", "rent", "size", "net_price")) else 3
 
 
 def _reader(ctx: ToolContext, table: Table, options: Options) -> ListingReader:
@@ -152,4 +154,4 @@ def _refuse_the_implausible(reader: ListingReader, reading: Reading, plan: Plan,
         raise Refusal(joined(" ", [reason, hint]))
 
 
-LISTINGS = Kind("listings", _("Import listings"), HEADERS, SETTABLE, prepare, undo)
+LISTINGS = Kind("listings", _("Import listings"), HEADERS, SETTABLE, _signs, prepare, undo)

@@ -10,10 +10,11 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from store.engine.migrations.tables import ID, create, reference, required
+
 revision = "0004"
 down_revision = "0003"
 
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 LISTING_COLUMNS: list[tuple[Any, str]] = [
     (sa.Text(), "source code compound developer phase sale_type finishing delivery more_photos down_payment every"),
     (sa.Text(), "maintenance holder unit_number owner_name owner_phone private_notes private_json"),
@@ -35,11 +36,11 @@ def upgrade() -> None:
     op.add_column("documents", sa.Column("for_managers", sa.Boolean(), nullable=False, server_default="0"))
     _widen_listings()
     _create_imports()
-    changes = _create(
+    changes = create(
         "price_changes",
-        *_required(listing_id=ID, at=sa.DateTime()),
+        *required(listing_id=ID, at=sa.DateTime()),
         *(sa.Column(name, ID) for name in ("before_mills", "after_mills", "revision")),
-        _reference("price_changes", "listing_id", "properties", ondelete="CASCADE"),
+        reference("price_changes", "listing_id", "properties", ondelete="CASCADE"),
     )
     op.create_index("ix_price_changes_org_id_listing_id", "price_changes", ["org_id", "listing_id"])
     op.bulk_insert(changes, list(_recorded_price_changes()))
@@ -66,20 +67,20 @@ def _widen_listings() -> None:
 
 
 def _create_imports() -> None:
-    _create(
+    create(
         "sources",
-        *_required(kind=sa.Text(), name=sa.Text(), headers=sa.JSON(), corrections=sa.JSON()),
+        *required(kind=sa.Text(), name=sa.Text(), headers=sa.JSON(), corrections=sa.JSON()),
         sa.UniqueConstraint("org_id", "id", name="uq_sources_org_id_id"),
         sa.UniqueConstraint("org_id", "kind", "name", name="uq_sources_org_id_kind_name"),
         sqlite_autoincrement=True,
     )
-    _create(
+    create(
         "imports",
-        *_required(kind=sa.Text(), source=sa.Text(), file=sa.Text(), at=sa.DateTime(), member_id=ID, revision=ID),
-        *_required(counts=sa.JSON(), before=sa.JSON()),
+        *required(kind=sa.Text(), source=sa.Text(), file=sa.Text(), at=sa.DateTime(), member_id=ID, revision=ID),
+        *required(counts=sa.JSON(), before=sa.JSON()),
         sa.Column("undone_at", sa.DateTime()),
         sa.UniqueConstraint("org_id", "id", name="uq_imports_org_id_id"),
-        _reference("imports", "member_id", "members"),
+        reference("imports", "member_id", "members"),
         sqlite_autoincrement=True,
     )
 
@@ -95,23 +96,3 @@ def _recorded_price_changes() -> Iterator[dict[str, Any]]:
             if change["table"] == "properties" and listing and "price_mills" in (change["before"] or ()):
                 prices = {f"{when}_mills": change[when]["price_mills"] for when in ("before", "after")}
                 yield {"org_id": org, "listing_id": listing, "at": at, **prices}
-
-
-def _create(name: str, *others: Any, **options: Any) -> sa.Table:
-    return op.create_table(
-        name,
-        *_required(id=ID, org_id=ID),
-        *others,
-        sa.PrimaryKeyConstraint("id", name=f"pk_{name}"),
-        sa.ForeignKeyConstraint(["org_id"], ["orgs.id"], name=f"fk_{name}_org_id", ondelete="CASCADE"),
-        **options,
-    )
-
-
-def _required(**kinds: Any) -> list[sa.Column[Any]]:
-    return [sa.Column(name, kind, nullable=False) for name, kind in kinds.items()]
-
-
-def _reference(table: str, column: str, target: str, **options: Any) -> sa.ForeignKeyConstraint:
-    targets = [f"{target}.org_id", f"{target}.id"]
-    return sa.ForeignKeyConstraint(["org_id", column], targets, name=f"fk_{table}_org_id_{column}", **options)

@@ -1,0 +1,48 @@
+"""What was noted of a customer, by whom and when."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from store.engine.db import Db, columns, in_batches, rows
+from store.engine.tables import Owned, within_org
+from store.firm.members import Member
+
+
+class CustomerNote(Owned):
+    __tablename__ = "notes"
+    __table_args__ = (
+        within_org("customer_id", "customers", cascades=True),
+        within_org("author_id", "members", cascades=False),
+        Index(None, "org_id", "customer_id"),
+    )
+    audited = True
+
+    customer_id: Mapped[int]
+    author_id: Mapped[int]
+    at: Mapped[datetime]
+    kind: Mapped[str] = mapped_column(default="note")  # Or what Simsar itself noted: stage, agent, mail or merged.
+    text: Mapped[str]
+    revision: Mapped[int | None]  # Of the import that brought it.
+
+    author: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+
+def of(db: Db, customer_id: int) -> Sequence[CustomerNote]:
+    return db.all(
+        rows(CustomerNote).where(CustomerNote.customer_id == customer_id).order_by(CustomerNote.at, CustomerNote.id)
+    )
+
+
+def written(db: Db) -> Sequence[Any]:
+    """(customer id, text) of all that people wrote."""
+    query = columns(CustomerNote, CustomerNote.customer_id, CustomerNote.text).where(CustomerNote.kind == "note")
+    return db.execute(query.order_by(CustomerNote.at, CustomerNote.id)).all()
+
+
+def forget(db: Db, revision: int, customer_ids: Sequence[int]) -> None:
+    for batch in in_batches(customer_ids):
+        db.delete(CustomerNote, CustomerNote.revision == revision, CustomerNote.customer_id.in_(batch))

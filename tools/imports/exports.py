@@ -1,0 +1,104 @@
+"""Customers, viewings and deals, written to a sheet. The first two import back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+
+from store.brokerage import customers, deals, notes, viewings
+from store.engine.database import to_json
+from store.engine.tables import from_mills
+from store.firm import members
+from tools.kit import homes
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language.phrases import _
+from tools.sheets import writing
+from tools.sheets.writing import Cell
+
+Rows = Iterator[dict[str, Cell]]  # By header.
+
+_OF_A_CUSTOMER = (
+    *("id", "name", "phone", "other_phone", "email", "stage", "is_hot", "source", "language"),
+    *("agent_id", "needs", "notes", "touched_at", "added_at"),
+)
+
+
+def write(ctx: ToolContext, kind: str, path: Path) -> int:
+    """Gives the number of rows written."""
+    if not ctx.user.is_manager:
+        raise Refusal(_("Only a manager can do that."))
+    ctx.db.allow_slow_work()
+    rows = list(_ROWS[kind](ctx))
+    headers: list[Cell] = list(rows[0]) if rows else []
+    writing.write(path, kind.title(), [headers, *(list(row.values()) for row in rows)])
+    return len(rows)
+
+
+def _customers(ctx: ToolContext) -> Rows:
+    names = {member.id: member.name for member in members.every(ctx.db)}
+    noted = defaultdict(list)
+    for customer_id, text in notes.written(ctx.db):
+        noted[customer_id].append(text)
+    for each in customers.values(ctx.db, _OF_A_CUSTOMER):
+        yield {
+            "Name": each["name"],
+            "Phone": each["phone"],
+            "Other phone": each["other_phone"],
+            "Email": each["email"],
+            "Stage": str(each["stage"]),
+            "Hot": "yes" if each["is_hot"] else None,
+            "Source": each["source"],
+            "Language": each["language"],
+            "Agent": names.get(each["agent_id"]),
+            "Needs": to_json(homes.as_arguments(each["needs"])) if each["needs"] else None,
+            "Notes": "\n".join(filter(None, (each["notes"], *noted[each["id"]]))),
+            "Last contact": _day(ctx, each["touched_at"]),
+            "Added": _day(ctx, each["added_at"]),
+        }
+
+
+def _viewings(ctx: ToolContext) -> Rows:
+    for each in viewings.between(ctx.db, None):
+        yield {
+            "Date": _day(ctx, each.starts_at),
+            "Time": f"{each.starts_at.astimezone(ctx.zone):%I:%M %p}",
+            "Client": each.customer.name,
+            "Phone": each.customer.phone,
+            "Ref": each.listing.ref,
+            "Agent": each.agent.name,
+            "Status": each.outcome or str(each.status),
+            "Feedback": each.notes,
+        }
+
+
+def _deals(ctx: ToolContext) -> Rows:
+    for each in reversed(deals.matching(ctx.db)):
+        yield {
+            "Id": each.id,
+            "Closed": _day(ctx, each.closed_at),
+            "Ref": each.listing.ref,
+            "Customer": each.customer.name if each.customer else None,
+            "Agent": each.agent.name,
+            "Holder": each.holder.name if each.holder else None,
+            "Status": str(each.status),
+            "Currency": each.currency,
+            "Period": each.period,
+            "Price": _amount(each.price_mills),
+            "Commission": _amount(each.commission_mills),
+            "VAT": _amount(each.vat_mills),
+            "Agent's share": _amount(each.agent_mills),
+            "Holder's share": _amount(each.holder_mills),
+            "Firm's share": _amount(each.firm_mills),
+        }
+
+
+def _day(ctx: ToolContext, moment: datetime | None) -> str | None:
+    return moment.astimezone(ctx.zone).date().isoformat() if moment else None
+
+
+def _amount(mills: int) -> float:
+    return float(from_mills(mills))
+
+
+_ROWS: dict[str, Callable[[ToolContext], Rows]] = {"customers": _customers, "viewings": _viewings, "deals": _deals}

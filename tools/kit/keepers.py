@@ -1,0 +1,38 @@
+"""The agents that a sheet names. One who is not a member is expected, and gets their work when they are."""
+
+from collections.abc import Iterable
+
+from store.firm import members
+from store.firm.members import EXPECTED, Member
+from tools.kit.context import ToolContext
+from tools.kit.members import called
+from tools.language.phrases import _
+from tools.language.wording import some
+
+
+class Keepers:
+    def __init__(self, ctx: ToolContext, names: Iterable[str | None]) -> None:
+        self._ctx = ctx
+        everyone = members.every(ctx.db)
+        staff = [each for each in everyone if each.is_staff]
+        others = [each for each in everyone if each.account_type in (EXPECTED, "outsider")]
+        matches = {name: called(name, staff) or called(name, others) for name in set(filter(None, names))}
+        self._known = {name: found[0] for name, found in matches.items() if len(found) == 1}
+        self._strangers = sorted(matches.keys() - self._known.keys())
+
+    def is_the_caller(self, name: str) -> bool:
+        return self._known.get(name) is self._ctx.user
+
+    def doubt(self) -> str | None:
+        awaited = sorted({*self._strangers, *(name for name, each in self._known.items() if not each.is_staff)})
+        if not awaited:
+            return None
+        return _(
+            "No one member is called {names}. Until one is, only managers see what is theirs.", names=some(awaited)
+        )
+
+    def member(self, name: str) -> Member:
+        """It may write, so it is for applying."""
+        if name not in self._known:
+            self._known[name] = members.expect(self._ctx.db, name)
+        return self._known[name]

@@ -1,0 +1,1 @@
+"""Customers from lead to deal: their records, who looks after each, and their sheets."""

@@ -1,0 +1,75 @@
+"""A lead with no agent is offered in the firm's channel. One that is left waiting goes to the managers."""
+
+from collections import Counter
+from datetime import timedelta
+
+from store.brokerage import reminders
+from store.brokerage.customers import OPEN, Customer
+from store.brokerage.reminders import Reminder
+from store.chat import outbox
+from store.chat.posts import Address, Announcement
+from store.firm import members
+from tools.customers import mail
+from tools.customers.results import name_and_phone
+from tools.kit.context import ToolContext
+from tools.kit.views import Action, View, filled
+from tools.language import phones
+from tools.language.phrases import _, plural
+from tools.listings import needs
+
+SURFACE = "slack"  # The only one that has channels.
+
+
+def are_offered(ctx: ToolContext) -> bool:
+    return bool(ctx.org.lead_channel)
+
+
+def offer(ctx: ToolContext, lead: Customer) -> None:
+    ctx.db.change(lead, offered_at=ctx.db.now)
+    claim = Action(_("Claim"), "claim_lead", {"customer": lead.id}, is_decision=True, is_private=True)
+    _announce(ctx, lead, View(_("New lead"), facts=_in_public(lead), actions=[claim], is_card=True))
+    reminders.add_for_managers(ctx.db, "unclaimed", ctx.db.now + _patience(ctx), customer_id=lead.id)
+
+
+def close(ctx: ToolContext, lead: Customer, agent: str | None) -> None:
+    """Take it off offer. Its new agent now has as long again to get in touch."""
+    if not lead.offered_at:
+        return
+    ctx.db.change(lead, offered_at=None)
+    ending = _("Claimed by {agent}.", agent=agent) if agent else _("No longer on offer.")
+    _announce(ctx, lead, View(_("New lead"), facts=_in_public(lead), notes=[ending], is_card=True), is_an_update=True)
+    reminders.clear(ctx.db, "unclaimed", customer_id=lead.id)
+    if agent:
+        reminders.add_for_managers(ctx.db, "untouched", ctx.db.now + _patience(ctx), customer_id=lead.id)
+
+
+def left_waiting(ctx: ToolContext, reminder: Reminder) -> View | None:
+    lead = ctx.db.get(Customer, reminder.customer_id or 0)
+    if not lead or lead.stage not in OPEN or not ctx.user.is_manager:
+        return None
+    waited = plural("{n} minute", "{n} minutes", ctx.org.lead_minutes)
+    if lead.agent:
+        text = _("{agent} has had this lead for {time}, and has noted nothing.", agent=lead.agent.name, time=waited)
+    else:
+        text = _("Nobody has claimed this lead in {time}.", time=waited)
+    facts = _in_public(lead) | {_("Customer"): name_and_phone(ctx, lead)}
+    give = Action(_("Give to an agent"), "update_customer", {"customer": str(lead.id)}, asks=["agent"])
+    ctx.db.has_shown_secrets = True
+    return View(_("A lead is waiting"), text=text, facts=facts, actions=[give], is_card=True)
+
+
+def _patience(ctx: ToolContext) -> timedelta:
+    return timedelta(minutes=ctx.org.lead_minutes)
+
+
+def _in_public(lead: Customer) -> dict[str, str]:
+    """Enough to choose by, and too little to reach them by."""
+    facts = {_("Customer"): lead.name.split()[0], _("Needs"): needs.in_words(lead.needs), _("Source"): lead.source}
+    return {label: _("(private)") if phones.IN_TEXT.search(fact) else fact for label, fact in filled(facts).items()}
+
+
+def _announce(ctx: ToolContext, lead: Customer, view: View, *, is_an_update: bool = False) -> None:
+    spoken = Counter(each.language for each in members.staff(ctx.db))
+    language = max(spoken, key=spoken.__getitem__, default="en")
+    post = Announcement(view=view.stored(language), is_an_update=is_an_update)
+    outbox.put(ctx.db, Address(SURFACE, ctx.org.lead_channel or "", language=language), post, topic=mail.topic(lead.id))

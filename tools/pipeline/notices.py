@@ -1,0 +1,45 @@
+"""Telling people that work has changed hands, or needs to."""
+
+import json
+
+from store.brokerage import customers, viewings
+from store.brokerage.reminders import Reminder
+from store.firm import members
+from tools.customers.results import name_and_phone
+from tools.kit.context import ToolContext
+from tools.kit.views import Action, View, filled
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.pipeline.handing import Handover, clash_of
+from tools.pipeline.results import HandedOver
+
+
+def given(ctx: ToolContext, reminder: Reminder) -> View:
+    news = json.loads(reminder.text or "")
+    people = [name_and_phone(ctx, each) for each in customers.with_ids(ctx.db, news["customers"])]
+    ahead = viewings.with_ids(ctx.db, news["viewings"])
+    diary = [joined(" · ", [wording.moment(each.starts_at, ctx.zone), each.listing.ref]) for each in ahead]
+    facts = {_("From"): news["from"], **HandedOver(**news["summary"]).facts()}
+    facts |= {_("Who"): joined("\n", people), _("When"): joined("\n", diary)}
+    clashes = joined("\n", [clash_of(ctx, each, ctx.user) for each in ahead])
+    return View(_("Handed over to you"), facts=filled(facts), warning=clashes, is_card=True)
+
+
+def taken(ctx: ToolContext, reminder: Reminder) -> View:
+    """They were this agent's until now, so their names are no secret. Nothing more is said of them."""
+    news = json.loads(reminder.text or "")
+    summary, gone = HandedOver(**news["summary"]), customers.with_ids(ctx.db, news["customers"])
+    ctx.db.customers_shown.update(each.id for each in gone)
+    facts = summary.facts() | filled({_("Who"): joined(", ", [each.name for each in gone])})
+    return View(_("Handed over to {name}", name=summary.to), facts=facts, is_card=True)
+
+
+def left(ctx: ToolContext, reminder: Reminder) -> View | None:
+    member = members.find(ctx.db, reminder.text or "")
+    if not member or member.is_staff or not ctx.user.is_manager:
+        return None
+    if not (facts := Handover.of_everything(ctx, member, ctx.user).summary().facts()):
+        return None
+    hand_over = Action(_("Hand over"), "hand_over", {"member": member.user_id}, asks=["to"])
+    text = _("{name} is no longer a member. Who should have their work?", name=member.name)
+    return View(_("A colleague has left"), text=text, facts=facts, actions=[hand_over], is_card=True)

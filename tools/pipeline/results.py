@@ -1,0 +1,145 @@
+from store.brokerage import notes
+from store.brokerage.customers import Customer, Stage
+from store.engine.tables import Json
+from tools.customers.results import STAGE_NAMES
+from tools.kit.context import ToolContext
+from tools.kit.results import Moment, Record, Result, for_the_view
+from tools.kit.views import Action, Item, View, Words, filled
+from tools.language import wording
+from tools.language.phrases import _, joined, plural
+from tools.listings import needs
+
+MOST_NOTED = 3000
+LANGUAGE_NAMES = {"en": _("English"), "ar": _("Arabic")}
+
+
+class CustomersViewing(Record):
+    id: int
+    property: str
+    starts_at: Moment
+    status: str
+    notes: str | None = None
+
+
+class Happening(Record):
+    """One line of a customer's timeline."""
+
+    at: Moment
+    what: Words
+    by: str | None = None
+
+
+class CustomerRow(Record):
+    id: int
+    name: str
+    stage: Stage
+    hot: bool = False
+    phone: str | None = None
+    source: str | None = None
+    agent: str | None = None
+    silent_days: int | None = None  # Since the last note, viewing, offer or mail.
+    needs: Json = {}
+
+    @classmethod
+    def of(cls, ctx: ToolContext, customer: Customer) -> "CustomerRow":
+        return cls(**_in_brief(ctx, customer))
+
+    def item(self) -> Item:
+        silence = plural("silent for {n} day", "silent for {n} days", self.silent_days) if self.silent_days else None
+        about = joined(" · ", [self._standing(), wording.phone(self.phone), self.source, self.agent, silence])
+        details = Action(_("Details"), "get_customer", {"customer": str(self.id)})
+        return Item(self.name, [about, needs.in_words(self.needs)], actions=[details])
+
+    def _standing(self) -> str:
+        return joined(", ", [STAGE_NAMES[self.stage], _("hot") if self.hot else None])
+
+
+class CustomerRecord(CustomerRow, Result):
+    other_phone: str | None = None
+    email: str | None = None
+    language: str | None = None
+    notes: str | None = None
+    viewings: list[CustomersViewing] = []
+    timeline: list[Happening] = []  # The latest first.
+    # After a change.
+    note: Words = ""
+    clashes: list[Words] = []
+    undated_notes: str | None = for_the_view()
+
+    @classmethod
+    def of(cls, ctx: ToolContext, customer: Customer) -> "CustomerRecord":
+        written = [customer.notes, *(each.text for each in notes.of(ctx.db, customer.id) if each.kind == "note")]
+        more = {name: getattr(customer, name) for name in ("other_phone", "email", "language")}
+        more |= {"notes": "\n".join(filter(None, written))[-MOST_NOTED:] or None, "undated_notes": customer.notes}
+        return cls(**_in_brief(ctx, customer), **more)
+
+    def view(self) -> View:
+        facts = {
+            _("Stage"): self._standing(),
+            _("Phone"): joined(", ", map(wording.phone, (self.phone, self.other_phone))),
+            _("Email"): self.email,
+            _("Language"): LANGUAGE_NAMES.get(self.language or ""),
+            _("Source"): self.source,
+            _("Needs"): needs.in_words(self.needs),
+            _("Notes"): self.undated_notes if self.timeline else self.notes,
+            _("Agent"): self.agent,
+            _("Timeline"): joined("\n", map(_line, self.timeline)),
+        }
+        matches = Action(_("Find matches"), "search_properties", {"for_customer": str(self.id)})
+        add_a_note = Action(
+            _("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True
+        )
+        return View(
+            _("{name} (customer {id})", name=self.name, id=self.id),
+            facts=filled(facts),
+            warning=joined("\n", self.clashes),
+            notes=[self.note],
+            actions=[matches, add_a_note] if self.needs else [add_a_note],
+        )
+
+
+class CustomerList(Result):
+    total: int
+    results: list[CustomerRow]
+    next_page: int | None = None
+    arguments: Json = for_the_view({})
+
+    def view(self) -> View:
+        more = Action(_("More"), "list_customers", self.arguments | {"page": self.next_page})
+        title = plural("{n} customer", "{n} customers", self.total)
+        return View(title, items=[row.item() for row in self.results], actions=[more] if self.next_page else [])
+
+
+class HandedOver(Result):
+    to: str
+    customers: int
+    listings: int
+    viewings: int
+    reminders: int
+    clashes: list[Words] = []
+
+    def view(self) -> View:
+        return View(_("Handed over to {name}", name=self.to), facts=self.facts(), warning=joined("\n", self.clashes))
+
+    def facts(self) -> dict[str, str]:
+        counts = {
+            _("Customers"): self.customers,
+            _("Listings"): self.listings,
+            _("Future viewings"): self.viewings,
+            _("Reminders"): self.reminders,
+        }
+        return {label: f"{count:,}" for label, count in counts.items() if count}
+
+
+def _in_brief(ctx: ToolContext, customer: Customer) -> Json:
+    ctx.reveal(customer)
+    return {name: getattr(customer, name) for name in ("id", "name", "stage", "phone", "source", "needs")} | {
+        "hot": customer.is_hot,
+        "agent": customer.agent.name if customer.agent else None,
+        "silent_days": (ctx.db.now - customer.touched_at).days or None if customer.touched_at else None,
+    }
+
+
+def _line(happening: Happening) -> str:
+    said = joined(": ", [wording.day(happening.at.date()), happening.what])
+    return joined(" ", [said, f"({happening.by})" if happening.by else None])

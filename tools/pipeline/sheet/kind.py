@@ -1,0 +1,132 @@
+"""Sheets of customers, as the importer takes them."""
+
+from datetime import datetime
+
+from store.brokerage import customers, moving, notes
+from store.brokerage.customers import Customer, Stage
+from store.brokerage.imports import Import
+from store.engine.tables import Json
+from tools.customers.results import STAGE_NAMES
+from tools.kit.context import ToolContext
+from tools.kit.views import filled
+from tools.language.phrases import _, joined, plural
+from tools.listings import needs
+from tools.pipeline import leads
+from tools.pipeline.sheet import rows
+from tools.pipeline.sheet.plan import MOST_OFFERED, Plan
+from tools.pipeline.sheet.rows import FIELDS, HEADERS, PeopleReader, Person
+from tools.sheets import importing, problems
+from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
+from tools.sheets.reading import Several
+from tools.sheets.tables import Table
+
+EXAMPLES = 3
+
+
+class CustomersImported(Imported):
+    customers: int
+    offered: int | None = None  # As leads, in the firm's channel.
+
+
+def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
+    given: Json = {}
+    for name, value in importing.defaults(options.set, lambda name, value: FIELDS[name].read(value)).items():
+        given |= value if isinstance(value, Several) else {name: value}
+    understood = rows.understand(table, options.map)
+    read = PeopleReader(ctx, table, understood, given).read()
+    plan = Plan(ctx, read)
+    read.unusable.sort()
+    if not (distinct := len(plan.new) + len(plan.changed) + plan.unchanged):
+        raise importing.nothing_usable(options.file, read.unusable)
+    counts = CustomersImported(
+        rows=read.rows,
+        customers=distinct,
+        things=plural("{n} customer", "{n} customers", distinct),
+        new=len(plan.new),
+        changed=len(plan.changed),
+        unchanged=plan.unchanged,
+        repeated=len(read.joined),
+        unusable=len(read.unusable),
+        offered=min(len(plan.leads), MOST_OFFERED) or None,
+    )
+    ctx.db.has_shown_secrets = True
+    facts = {
+        **counts.facts(_("Customers")),
+        _("Columns"): importing.columns_in_words(understood),
+        _("As they will be stored"): joined("\n", map(_example, plan.new[:EXAMPLES])),
+        _("Leads"): _about_leads(len(plan.leads)),
+        _("Please check"): joined("\n", [plan.keepers.doubt(), _about_the_unassigned(ctx, plan)]),
+        _("Unusable rows"): problems.listed(read.unusable),
+        _("Cells kept as text"): problems.listed(read.unread),
+        _("One phone, one customer"): problems.listed(read.joined),
+    }
+    return Prepared(options.source or options.stem, filled(facts), lambda: (counts, plan.apply()))
+
+
+def undo(ctx: ToolContext, record: Import) -> Undoing:
+    db, revision, in_use = ctx.db, record.revision, moving.customers_with_a_history(ctx.db)
+    added: list[int] = []
+    restored: list[int] = []
+    kept, on_offer = [], []
+    for each in customers.values(db, ("id", "name", "added_in", "changed_in", "offered_at")):
+        is_added = each["added_in"] == revision
+        if not is_added and str(each["id"]) not in record.before:
+            continue
+        if each["changed_in"] != revision or (is_added and each["id"] in in_use):
+            kept.append(each["name"])
+        else:
+            (added if is_added else restored).append(each["id"])
+            on_offer += [each["id"]] if is_added and each["offered_at"] else []
+
+    def apply() -> None:
+        for lead in customers.with_ids(db, on_offer[:MOST_OFFERED]):
+            leads.close(ctx, lead, None)
+        customers.delete(db, added)
+        notes.forget(db, revision, restored)
+        for each in restored:
+            before = record.before[str(each)]
+            dated = {"touched_at": datetime.fromisoformat(before["touched_at"])} if "touched_at" in before else {}
+            db.update(Customer, Customer.id == each, **before | dated)
+        db.touched.clear()
+        db.journal.append({"table": "customers", "before": None, "after": {"removed": len(added)}})
+
+    return Undoing(len(added), len(restored), kept, {}, apply)
+
+
+def _example(person: Person) -> str:
+    stage, wanted = person.details.get("stage", Stage.NEW), needs.in_words(person.details.get("needs", {}))
+    return joined(" · ", [person.name, STAGE_NAMES[stage], person.details.get("source"), person.agent, wanted])
+
+
+def _about_leads(count: int) -> str | None:
+    if count > MOST_OFFERED:
+        about = {"count": count, "limit": MOST_OFFERED}
+        return _(
+            "{count:,} have no agent. The first {limit} go to the leads channel, and the rest wait for a manager.",
+            **about,
+        )
+    return _("{count:,} with no agent will be posted in the leads channel.", count=count) if count else None
+
+
+def _about_the_unassigned(ctx: ToolContext, plan: Plan) -> str | None:
+    count = sum(not each.agent for each in plan.new) - len(plan.leads) if ctx.user.is_manager else 0
+    return (
+        _("{count:,} have no agent, so every agent will see them. Or set agent=NAME.", count=count) if count else None
+    )
+
+
+def _signs(fields_named: set[str]) -> int:
+    if fields_named.isdisjoint(("phone", "email")):
+        return 2 if {"name", "budget"} <= fields_named else 0
+    return 4 if "budget" in fields_named else 2
+
+
+CUSTOMERS = Kind(
+    "customers",
+    _("Import customers"),
+    HEADERS,
+    ("source", "stage", "agent", "language", "dates"),
+    _signs,
+    prepare,
+    undo,
+)

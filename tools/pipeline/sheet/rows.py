@@ -1,0 +1,181 @@
+"""From rows of text to people. The phone is the key: two rows with one phone are one person."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import partial
+from typing import Any
+
+from store.brokerage.customers import Stage
+from store.engine.tables import Json
+from tools.kit import arguments, clock
+from tools.kit.context import ToolContext
+from tools.kit.views import filled
+from tools.language import phones, speech, vocabulary
+from tools.language.phrases import _, cause_of
+from tools.language.text import key, words
+from tools.language.vocabulary import LANGUAGES, LEAD_SOURCES, STAGES
+from tools.pipeline.arguments import usual_source
+from tools.pipeline.sheet import wishes
+from tools.places import atlas, locations
+from tools.sheets import cells, layout, reading
+from tools.sheets.headers import Headers
+from tools.sheets.layout import Column, Field, Layout, Use
+from tools.sheets.problems import Problem
+from tools.sheets.reading import RowReader, Several
+from tools.sheets.tables import Row, Table
+
+HEADERS = Headers(vocabulary.load("headers")["customers"])
+# Meta's own columns, which say nothing of the person.
+_NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
+
+
+@dataclass(slots=True)
+class Person:
+    row: int
+    name: str
+    phones: list[str]
+    details: Json  # Those that the sheet states, by their stored names.
+    agent: str | None
+    notes: list[tuple[datetime | None, str]]
+
+
+@dataclass
+class Reading:
+    people: list[Person] = field(default_factory=list)
+    rows: int = 0
+    unusable: list[Problem] = field(default_factory=list)
+    unread: list[Problem] = field(default_factory=list)
+    joined: list[Problem] = field(default_factory=list)
+
+
+def stage(cell: str) -> Several:
+    named = cells.meaning(STAGES, cell)
+    return Several(stage=Stage.CONTACTED, is_hot=True) if named == "hot" else Several(stage=Stage(named))
+
+
+def _anything(_column: Column) -> bool:
+    return True
+
+
+FIELDS: dict[str, Field] = {
+    "name": Field(cells.words_only, lambda cell: speech.is_name(" ".join(words(cell)[:1])), _anything),
+    "last_name": Field(cells.words_only),
+    "phone": Field(str, phones.is_surely_a_phone, _anything, repeats=True),
+    "email": Field(arguments.email, lambda cell: "@" in cell and arguments.email(cell)),
+    "budget": Field(wishes.budget, None, _anything),
+    "areas": Field(cells.words_only, locations.is_known),
+    "request": Field(str, repeats=True),
+    "bedrooms": Field(wishes.bedrooms),
+    "stage": Field(stage, STAGES.exactly, lambda column: column.share(stage) > 0),
+    "hot": Field(lambda cell: Several(is_hot=cells.yes_or_no(cell))),
+    "source": Field(lambda cell: usual_source(cells.name(cell)), LEAD_SOURCES.exactly),
+    "agent": Field(cells.words_only),
+    "language": Field(partial(cells.meaning, LANGUAGES)),
+    "note": Field(str, repeats=True),
+    "noted_on": Field(partial(cells.day, "dmy")),
+    "added_on": Field(partial(cells.day, "dmy")),
+}
+
+
+def understand(table: Table, mapped: Mapping[str, str]) -> Layout:
+    def weigh(name: str, column: Column, weight: float) -> float:
+        return 0 if name == "name" and "agent" in HEADERS.evidence(column.header) else weight
+
+    return layout.assign(layout.profile(table), HEADERS, FIELDS, mapped, weigh)
+
+
+class PeopleReader:
+    def __init__(self, ctx: ToolContext, table: Table, understood: Layout, given: Json) -> None:
+        self._ctx, self._table, self._given = ctx, table, given
+        self._reader = RowReader(understood, FIELDS, self._reader_for, _merged)
+        noted = [each for each in understood.unused if key(each.header) not in _NOT_WORTH_NOTING]
+        self._others = reading.labelled(noted)
+
+    def read(self) -> Reading:
+        found, by_key = Reading(), dict[str, Person]()
+        for number, row in self._table.numbered():
+            found.rows += 1
+            try:
+                person = self._person(number, row, found.unread)
+            except ValueError as error:
+                found.unusable.append(Problem(number, cause_of(error)))
+                continue
+            keys = person.phones or [person.details.get("email", "").lower() or key(person.name)]
+            if earlier := next((by_key[each] for each in keys if each in by_key), None):
+                _join(earlier, person)
+                found.joined.append(Problem(number, _("it is the same person as row {row}", row=earlier.row)))
+            else:
+                found.people.append(person)
+            by_key |= {each: earlier or person for each in keys if each not in by_key}
+        return found
+
+    def _person(self, number: int, row: Row, unread: list[Problem]) -> Person:
+        if any(cell.startswith(("<test lead:", "p:<test lead:")) for cell in row):
+            raise ValueError(_("it is one of Meta's test leads"))
+        read, failed = self._reader.read(row)
+        said = self._given | read
+        for (name, column), cause in failed:
+            if name == "phone" and "phone" not in said and "email" not in said:
+                raise ValueError(reading.complaint(column, row[column.at], cause))
+        if "name" not in said and "phone" not in said:
+            raise ValueError(_("it names nobody"))
+        unread += (
+            Problem(number, reading.complaint(column, row[column.at], cause)) for (_name, column), cause in failed
+        )
+        kept = [(at, header) for at, header in self._others if not cells.is_blank(row[at])]
+        kept += [(column.at, column.header) for (_name, column), _cause in failed]
+        name = " ".join(said[each] for each in ("name", "last_name") if each in said) or _("No name")
+        numbers = said.get("phone", [])
+        details: Json = {
+            each: said[each] for each in ("email", "stage", "is_hot", "source", "language") if each in said
+        }
+        details |= filled({"added_at": said.get("added_on"), "needs": _needs(said)})
+        noted = [said.get("note"), *(f"{header}: {cells.unguard(row[at])}" for at, header in kept), *numbers[2:]]
+        text = "\n".join(filter(None, noted))
+        return Person(
+            number, name, numbers[:2], details, said.get("agent"), [(said.get("noted_on"), text)] if text else []
+        )
+
+    def _reader_for(self, use: Use) -> Callable[[str], Any]:
+        match use.field:
+            case "phone":
+                return partial(phones.all_in, self._ctx.countries)
+            case "areas":
+                return partial(wishes.areas, atlas.of_org(self._ctx.db))
+            case "request":
+                return partial(wishes.request, self._ctx)
+            case "noted_on" | "added_on":
+                order = self._given.get("dates") or cells.date_order(self._table.cells_at(use.column.at))
+                return partial(self._moment, order)
+        return FIELDS[use.field].read
+
+    def _moment(self, order: str | None, cell: str) -> datetime:
+        noon = clock.midnight(date.fromisoformat(cells.day(order, cell)), self._ctx.zone) + timedelta(hours=12)
+        return min(noon, self._ctx.db.now)
+
+
+def _needs(said: Json) -> Json:
+    return {
+        name: value for part in ("areas", "request", "bedrooms", "budget") for name, value in said.get(part, {}).items()
+    }
+
+
+def _merged(field: str, first: Any, second: Any) -> Any:
+    match field:
+        case "phone":
+            return list(dict.fromkeys([*first, *second]))
+        case "note":
+            return f"{first}\n{second}"
+        case "request":
+            return second | first
+    return first
+
+
+def _join(earlier: Person, later: Person) -> None:
+    """The later row has their latest wishes. Their name, and where they first came from, are the earlier one's."""
+    first = {name: earlier.details[name] for name in ("source", "added_at") if name in earlier.details}
+    earlier.details |= later.details | first
+    earlier.phones = list(dict.fromkeys([*earlier.phones, *later.phones]))[:2]
+    earlier.agent = later.agent or earlier.agent
+    earlier.notes += [each for each in later.notes if each not in earlier.notes]

@@ -1,0 +1,297 @@
+from datetime import timedelta
+from typing import Annotated
+
+from store.brokerage import customers
+from store.brokerage.customers import IS_HOT, OPEN, Customer, Stage
+from store.engine.db import Condition
+from store.engine.tables import Json
+from store.firm.members import Member
+from tools.customers import rules
+from tools.customers.arguments import CustomerDetail, CustomerRef, Name, NewName
+from tools.customers.results import name_and_phone, name_of
+from tools.kit.annotations import Input
+from tools.kit.arguments import Email, Id, Line, Note, Phone, about
+from tools.kit.context import ToolContext
+from tools.kit.homes import UNSAID
+from tools.kit.members import AgentFilter, Colleague, find_member, whose
+from tools.kit.registry import tool
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.views import filled
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.language.text import key
+from tools.listings import matches
+from tools.listings import rules as listings
+from tools.listings.arguments import ListingFilter, Page
+from tools.listings.needs import FirstNeeds, NewNeeds
+from tools.pipeline import editing, leads, timeline
+from tools.pipeline.arguments import (
+    Emptied,
+    Giver,
+    Hot,
+    Language,
+    LeadSource,
+    RecordKept,
+    RecordMerged,
+    SilentDays,
+    StageFilter,
+    StageName,
+    Taker,
+)
+from tools.pipeline.handing import Handover
+from tools.pipeline.results import CustomerList, CustomerRecord, CustomerRow
+
+PAGE = 10
+MOST_NAMESAKES = 5
+NOBODY = ("nobody", "none", "unassigned")
+
+OtherPhone = Annotated[Phone, UNSAID]
+
+
+@tool(
+    "what is Sara's phone number?",
+    "whose number is 01001234567?",
+    "what does Omar want?",
+    "show me her notes",
+    "what do we have on Omar?",
+    "بيانات العميلة سارة",
+    cues="phone email note details number who customer timeline",
+)
+def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
+    """Look up a customer, with their needs and their timeline."""
+    return timeline.full_record(ctx, rules.find_one(ctx, customer))
+
+
+@tool(
+    "my hot clients",
+    "who haven't I called for two weeks?",
+    "who would want this flat?",
+    "show the leads from Facebook",
+    "عملائي اللي مكلمتهمش من أسبوعين",
+    cues="customers silent wanting",
+)
+def list_customers(
+    ctx: ToolContext,
+    stage: StageFilter | None = None,
+    source: LeadSource | None = None,
+    agent: Annotated[AgentFilter | None, about('or "nobody"')] = None,
+    silent_days: SilentDays | None = None,
+    for_property: Annotated[ListingFilter | None, about("those whose needs this ref meets")] = None,
+    page: Page = 1,
+) -> CustomerList:
+    """List customers, the most recently in touch first."""
+    where = _of_an_agent(ctx, agent)
+    if stage == "hot":
+        where.append(IS_HOT)
+    elif stage or silent_days:
+        where += customers.those(stage=OPEN if stage in (None, "open") else Stage(stage or ""))
+    if source:
+        where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
+    if silent_days:
+        where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
+    skipped = (page - 1) * PAGE
+    if for_property:
+        ids = matches.who_would_want(ctx.db, listings.find(ctx.db, for_property), where)
+        newest_first = ids[::-1]
+        total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + PAGE])))
+    else:
+        total = customers.count(ctx.db, *where)
+        found = list(customers.page(ctx.db, where, skipped, PAGE, coldest_first=bool(silent_days)))
+    asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
+    shown = [CustomerRow.of(ctx, each) for each in found]
+    return CustomerList(
+        total=total, results=shown, next_page=page + 1 if skipped + PAGE < total else None, arguments=filled(asked)
+    )
+
+
+@tool(
+    "new client Laila Mansour, phone 01098765432",
+    "save Dina, email dina@example.com, note: from Facebook",
+    "just met Hany Samir, 01002003004",
+    "سجل عميل اسمه هشام عادل",
+    cues="add",
+)
+def create_customer(
+    ctx: ToolContext,
+    name: Name,
+    phone: Phone | None = None,
+    other_phone: OtherPhone | None = None,
+    email: Email | None = None,
+    note: Note | None = None,
+    needs: FirstNeeds | None = None,
+    stage: Annotated[StageName | None, UNSAID] = None,
+    source: LeadSource | None = None,
+    language: Language | None = None,
+    agent: Annotated[Line | None, about('a colleague, or "nobody" for a lead to be claimed'), UNSAID] = None,
+) -> Proposal:
+    """Add a customer."""
+    if not rules.is_name(name):
+        raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
+    given = {"phone": phone, "other_phone": other_phone, "email": email, "needs": needs and needs.stored(ctx)}
+    values = editing.checked(ctx, given | {"stage": stage and Stage(stage), "source": source, "language": language})
+    namesakes = rules.matching(ctx, name)
+    same = [each for each in namesakes if key(each.name) == key(name)]
+    if same and not (phone or email):
+        reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
+        raise rules.refusal_naming(ctx, same, reason)
+    keeper = _keeper(ctx, agent)
+    is_offered = not keeper and leads.are_offered(ctx) and stage in (None, "new")
+
+    def apply() -> CustomerRecord:
+        added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
+        if note:
+            rules.note(ctx, added, note)
+        if keeper and keeper is not ctx.user:
+            Handover(ctx, None, keeper, [added.id], [], [], [], []).apply()
+        ctx.db.read_afresh()
+        record = CustomerRecord.of(ctx, added)
+        if is_offered:
+            leads.offer(ctx, added)
+            record.note = _("They are posted in the leads channel.")
+        return record
+
+    facts: dict[str, str] = {
+        _("Name"): name,
+        **{editing.LABELS[each]: editing.in_words(each, values[each]) for each in values},
+    }
+    facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
+    if is_offered:
+        facts[_("Agent")] = _("Whoever first claims them in the leads channel.")
+    if namesakes:
+        others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
+        facts[WARNING] = _("Not the same person as: {names}.", names=others)
+    return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
+
+
+@tool(
+    "change Omar's phone to 01112223334",
+    "Sara's budget is now 6 million",
+    "add a note to Omar: prefers evenings",
+    "move Sara to Karim",
+    "Omar has a new email",
+    "mark Omar as lost",
+    cues="change phone email note name assign price",
+)
+def update_customer(
+    ctx: ToolContext,
+    customer: CustomerRef,
+    name: NewName | None = None,
+    phone: Phone | None = None,
+    other_phone: OtherPhone | None = None,
+    email: Email | None = None,
+    note: Annotated[Note | None, about("also for a call that was made"), Input(_("Note"))] = None,
+    needs: NewNeeds | None = None,
+    stage: StageName | None = None,
+    hot: Hot | None = None,
+    source: LeadSource | None = None,
+    language: Language | None = None,
+    agent: Colleague | None = None,
+    clear: Emptied | None = None,
+) -> Proposal:
+    """Change a customer's record, or give them to a colleague."""
+    found = rules.find_one(ctx, customer)
+    given: Json = {"name": name, "phone": phone, "other_phone": other_phone, "email": email, "is_hot": hot}
+    given |= {"stage": stage and Stage(stage), "source": source, "language": language}
+    stated: Json = {each: {} if each == "needs" else None for each in clear or ()}
+    stated |= editing.checked(ctx, given, found)
+    stated |= {"needs": needs.stored(ctx)} if needs else {}
+    values: Json = {field: value for field, value in stated.items() if value != getattr(found, field)}
+    taker = find_member(ctx, agent) if agent else None
+    if taker and not ctx.user.is_manager and found.agent_id != ctx.user.id:
+        raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
+    handover = Handover.of_a_customer(ctx, found, taker) if taker and taker.id != found.agent_id else None
+    if not (values or note or handover):
+        raise Refusal(_("That would change nothing in {name}'s record.", name=found.name))
+
+    def apply() -> CustomerRecord:
+        if note:
+            rules.note(ctx, found, note)
+            rules.touch(ctx, found)
+        editing.save(ctx, found, values)
+        clashes = handover.apply().clashes if handover else []
+        return CustomerRecord.of(ctx, found).model_copy(update={"clashes": clashes})
+
+    facts: dict[str, str] = {
+        _("Customer"): found.name,
+        **editing.differences(ctx, found, values),
+        **filled({_("Note"): note}),
+    }
+    if handover:
+        facts |= {_("Agent"): handover.taker.name} | handover.facts()
+        del facts[_("Customers")]
+    changed = [*values, *(["notes"] if note else []), *(["agent_id"] if handover else [])]
+    return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)
+
+
+@tool("Ahmed Hassan and Ahmed Hussein are the same person, merge them", cues="merge")
+def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged) -> Proposal:
+    """Make one record of two that are of the same person."""
+    kept, gone = rules.find_one(ctx, customer), rules.find_one(ctx, other)
+    if kept is gone:
+        raise Refusal(_("Those are one record already."))
+    values, _spare = editing.merged(kept, gone)
+    handover = (
+        Handover.of_a_customer(ctx, gone, kept.agent)
+        if kept.agent and gone.agent_id not in (None, kept.agent_id)
+        else None
+    )
+
+    def apply() -> CustomerRecord:
+        if handover:
+            handover.apply()
+        editing.merge(ctx, kept, gone)
+        return timeline.full_record(ctx, kept)
+
+    facts: dict[str, str] = {_("Keep"): name_and_phone(ctx, kept), _("Merge into it"): name_and_phone(ctx, gone)}
+    facts |= editing.differences(ctx, kept, values)
+    if handover and gone.agent:
+        facts |= {_("Agent"): wording.change(gone.agent.name, handover.taker.name)} | handover.facts()
+    return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
+
+
+@tool(for_the_model=False)
+def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
+    """Take a lead that has no agent. The first to ask gets it."""
+    lead = ctx.db.get(Customer, customer)
+    if lead and lead.agent:
+        raise Refusal(_("{agent} has already claimed that lead.", agent=lead.agent.name))
+    if not lead or lead.stage not in OPEN:
+        raise Refusal(_("That lead is no longer on offer."))
+
+    def apply() -> CustomerRecord:
+        Handover.of_a_customer(ctx, lead, ctx.user).apply()
+        return CustomerRecord.of(ctx, lead).model_copy(update={"note": _("They are yours.")})
+
+    return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
+
+
+@tool("Karim is leaving, hand everything over to Mona", cues="assign leaving", for_managers=True)
+def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
+    """Give all of a colleague's customers, listings, future viewings and reminders to another."""
+    giver, taker = find_member(ctx, member, past_or_present=True), find_member(ctx, to)
+    handover = Handover.of_everything(ctx, giver, taker)
+    if giver is taker or not (facts := handover.facts()):
+        raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
+
+    return Proposal(
+        _("Hand over"),
+        {_("Agent"): wording.change(giver.name, taker.name), **facts},
+        f"hand:{giver.id}",
+        handover.apply,
+    )
+
+
+def _of_an_agent(ctx: ToolContext, agent: str | None) -> list[Condition]:
+    visible = [customers.visible_to(ctx.only_agent_id)]
+    if not agent:
+        return visible
+    if agent.lower() in NOBODY:
+        return [*visible, customers.without_an_agent()]
+    member = whose(ctx, agent, _("Only a manager can see a colleague's customers."))
+    return customers.those(agent_id=member and member.id)
+
+
+def _keeper(ctx: ToolContext, agent: str | None) -> Member | None:
+    if not agent:
+        return ctx.user if ctx.own_agent_id else None
+    return None if agent.lower() in NOBODY else find_member(ctx, agent)

@@ -1,0 +1,191 @@
+"""Putting the database's sums together into reports."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from store.brokerage import customers, deals, figures
+from store.brokerage.customers import Stage
+from store.brokerage.figures import Sums
+from store.engine.db import Condition
+from store.engine.tables import Json, from_mills
+from store.firm import members
+from store.firm.members import Member
+from tools.customers.results import STAGE_NAMES
+from tools.kit import clock
+from tools.kit.context import ToolContext
+from tools.kit.results import Number
+from tools.kit.views import View
+from tools.language.phrases import _, joined
+from tools.language.wording import number
+from tools.reports.results import (
+    WORK,
+    AgentsDeals,
+    AgentsReport,
+    AgentsWork,
+    DealsReport,
+    PipelineReport,
+    SourceFigures,
+    SourcesReport,
+    StageCount,
+    Totals,
+)
+
+MOST_ROWS = 40
+NOTHING = Sums(0, 0, 0, 0, 0)
+
+
+class Scope(NamedTuple):
+    ctx: ToolContext
+    span: tuple[datetime, datetime] | None
+    agent: Member | None
+
+    @classmethod
+    def this_month(cls, ctx: ToolContext, agent: Member | None) -> "Scope":
+        return cls(ctx, clock.month_of(ctx.today, ctx.zone), agent)
+
+    @classmethod
+    def last_seven_days(cls, ctx: ToolContext, agent: Member | None, *, ending: date) -> "Scope":
+        return cls(
+            ctx,
+            (clock.midnight(ending - timedelta(6), ctx.zone), clock.midnight(ending + timedelta(1), ctx.zone)),
+            agent,
+        )
+
+    @property
+    def days(self) -> tuple[date, date] | None:
+        zone = self.ctx.zone
+        return self.span and (self.span[0].astimezone(zone).date(), self.span[1].astimezone(zone).date() - timedelta(1))
+
+    @property
+    def agent_id(self) -> int | None:
+        return self.agent.id if self.agent else None
+
+    def described(self) -> Json:
+        return dict(zip(("day", "until"), self.days or (), strict=False)) | {"agent": self.agent and self.agent.name}
+
+    def customers(self) -> list[Condition]:
+        """With a span, those who were added in it."""
+        added = [customers.added_between(*self.span)] if self.span else []
+        return [*added, *customers.those(agent_id=self.agent_id)]
+
+
+def of_deals(scope: Scope) -> DealsReport:
+    ctx, agent_id = scope.ctx, scope.agent_id
+    assert scope.span
+    targets = _targets(scope)
+    by_currency = figures.deal_sums(ctx.db, *scope.span, agent_id=agent_id)
+    as_holder = figures.holders_shares(ctx.db, *scope.span, agent_id) if agent_id else {}
+    currencies = {*(currency for (currency,) in by_currency), *as_holder}
+    totals = []
+    for currency in sorted(currencies | {currency for currency, whose in targets if whose == agent_id}):
+        sums = by_currency.get((currency,), NOTHING)
+        amounts = {"value": sums.value, "commission": sums.commission, "collected": sums.collected}
+        amounts |= {"due": sums.commission - sums.collected}
+        amounts |= {"earned": sums.agents_share + as_holder.get(currency, 0)} if agent_id else {}
+        amounts |= {"target": targets[currency, agent_id]} if (currency, agent_id) in targets else {}
+        totals.append(
+            Totals(currency=currency, deals=sums.deals, **{name: _amount(each) for name, each in amounts.items()})
+        )
+    totals.sort(key=lambda each: -each.deals)
+    return DealsReport(
+        total=sum(each.deals for each in totals), totals=totals, results=_by_agent(scope, targets), **scope.described()
+    )
+
+
+def of_the_pipeline(scope: Scope) -> PipelineReport:
+    counts: dict[Stage, int] = dict(customers.counts(scope.ctx.db, ["stage"], *scope.customers()))
+    results = [StageCount(stage=stage, customers=counts.get(stage, 0)) for stage in Stage]
+    return PipelineReport(total=sum(counts.values()), results=results, **scope.described())
+
+
+def of_sources(scope: Scope) -> SourcesReport:
+    stages: dict[str | None, Counter[Stage]] = defaultdict(Counter)
+    for source, stage, count in customers.counts(scope.ctx.db, ["source", "stage"], *scope.customers()):
+        stages[source][stage] = count
+    results = [
+        SourceFigures(
+            source=source or _("not recorded"),
+            customers=counts.total(),
+            viewing_or_further=counts[Stage.VIEWING] + counts[Stage.NEGOTIATING] + counts[Stage.WON],
+            won=counts[Stage.WON],
+            lost=counts[Stage.LOST],
+            conversion=round(100 * counts[Stage.WON] / counts.total(), 1),
+        )
+        for source, counts in stages.items()
+    ]
+    results.sort(key=lambda each: (-each.customers, each.source))
+    return SourcesReport(
+        total=sum(each.customers for each in results), results=results[:MOST_ROWS], **scope.described()
+    )
+
+
+def of_agents(scope: Scope) -> AgentsReport:
+    """An agent who did nothing is in it too."""
+    assert scope.span
+    done = figures.activity(scope.ctx.db, *scope.span)
+    everyone = [scope.agent] if scope.agent else members.every(scope.ctx.db)
+    results = [
+        AgentsWork(agent=member.name, **{kind: done[kind].get(member.id, 0) for kind in WORK})
+        for member in everyone
+        if scope.agent
+        or (member.is_staff and not member.is_manager)
+        or any(member.id in each for each in done.values())
+    ]
+    results.sort(key=lambda each: (-each.deals, -each.viewings, -each.notes))
+    return AgentsReport(total=len(results), results=results[:MOST_ROWS], **scope.described())
+
+
+def weekly(ctx: ToolContext) -> View:
+    """The week that has just ended, and the month that it ended in."""
+    yesterday = ctx.today - timedelta(1)
+    work = of_agents(Scope.last_seven_days(ctx, None, ending=yesterday)).view()
+    month = of_deals(Scope(ctx, clock.month_of(yesterday, ctx.zone), None))
+    stages = [
+        joined(" ", [f"{each.customers:,}", STAGE_NAMES[each.stage]])
+        for each in of_the_pipeline(Scope(ctx, None, None)).results
+    ]
+    facts = {_("Deals this month"): f"{month.total:,}", **month.facts(), _("The pipeline"): joined(" · ", stages)}
+    ctx.db.has_shown_secrets = True
+    return replace(work, title=_("The firm's week"), facts=facts, is_card=True)
+
+
+def _by_agent(scope: Scope, targets: dict[tuple[str, int | None], int]) -> list[AgentsDeals]:
+    assert scope.span
+    db, agent_id = scope.ctx.db, scope.agent_id
+    names = {member.id: member.name for member in members.every(db)}
+    idle = {(currency, whose): NOTHING for currency, whose in targets if whose and agent_id in (None, whose)}
+    sold = figures.deal_sums(db, *scope.span, "agent_id", agent_id=agent_id)
+    rows = [
+        AgentsDeals(
+            agent=names[whose],
+            currency=currency,
+            deals=sums.deals,
+            value=_amount(sums.value),
+            commission=_amount(sums.commission),
+            target=_amount(targets[currency, whose]) if (currency, whose) in targets else None,
+        )
+        for (currency, whose), sums in (idle | sold).items()
+    ]
+    return sorted(rows, key=lambda each: (each.currency, -each.commission))[:MOST_ROWS]
+
+
+def _targets(scope: Scope) -> dict[tuple[str, int | None], int]:
+    """By currency and member: the sum of the target in force in each month that the span touches."""
+    assert scope.days
+    first, last = (day.year * 12 + day.month - 1 for day in scope.days)
+    stored = deals.targets(scope.ctx.db)
+    summed: Counter[tuple[str, int | None]] = Counter()
+    for year, month in (divmod(each, 12) for each in range(first, last + 1)):
+        in_force = {
+            (each.currency, each.member_id): each.amount_mills
+            for each in stored
+            if each.month <= f"{year}-{month + 1:02}"
+        }
+        summed.update(in_force)
+    return dict(+summed)
+
+
+def _amount(mills: int) -> Number:
+    return number(from_mills(mills))

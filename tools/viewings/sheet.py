@@ -1,0 +1,255 @@
+"""Sheets of viewings. They add no customer and no listing, and mail nobody."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+from typing import Any
+from uuid import uuid4
+from zlib import crc32
+
+from store.brokerage import customers, listings, viewings
+from store.brokerage.customers import Stage
+from store.brokerage.imports import Import
+from store.brokerage.viewings import Viewing, ViewingState
+from store.engine.tables import Json
+from tools.customers import rules as people
+from tools.kit.context import ToolContext
+from tools.kit.keepers import Keepers
+from tools.kit.views import filled
+from tools.language import phones, vocabulary, wording
+from tools.language.phrases import _, cause_of, plural
+from tools.language.text import fold
+from tools.language.vocabulary import VIEWING_STATES
+from tools.sheets import cells, importing, layout, problems
+from tools.sheets.headers import Headers
+from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
+from tools.sheets.layout import Field, Use
+from tools.sheets.problems import Problem
+from tools.sheets.reading import RowReader, Several, remembered
+from tools.sheets.tables import Table
+from tools.viewings import rules
+
+HEADERS = Headers(vocabulary.load("headers")["viewings"])
+EARLIEST_HOUR = 8  # A bare "5:30" is in the afternoon.
+_TIME = re.compile(r"(?<![\d/.-])(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)? ?(am|pm|ص|م|صباحا|مساء)?$")
+_OUTCOMES = ("liked", "not_interested", "no_show")
+_STATED = ("status", "outcome", "notes")
+_FINGERPRINT = (*_STATED, "starts_at", "sequence")
+
+
+class ViewingsImported(Imported):
+    viewings: int
+    upcoming: int
+
+
+def clock_time(cell: str) -> time:
+    found = _TIME.search(fold(cell).replace("a.m.", "am").replace("p.m.", "pm"))
+    if not found or int(found[1]) > (12 if found[3] else 23) or int(found[2] or 0) > 59:
+        raise ValueError(_("it is not a time"))
+    hour = int(found[1])
+    if found[3]:
+        hour = hour % 12 + (12 if found[3] in ("pm", "م", "مساء") else 0)
+    return time(hour + 12 if not found[3] and 0 < hour < EARLIEST_HOUR else hour, int(found[2] or 0))
+
+
+def _day(order: str | None, cell: str) -> Several:
+    """It may have its time with it."""
+    day = Several(day=date.fromisoformat(cells.day(order, cell)))
+    return Several(day, time=clock_time(cell)) if re.search(r"\d:\d\d", fold(cell)) else day
+
+
+def _feedback(cell: str) -> Several:
+    outcome = VIEWING_STATES.exactly(cell) or VIEWING_STATES.exactly(re.split("[.,;:]", cell)[0])
+    return Several(notes=cell, **({"outcome": outcome} if outcome in _OUTCOMES else {}))
+
+
+FIELDS = {
+    "day": Field(partial(_day, "dmy"), is_vital=True),
+    "time": Field(clock_time, is_vital=True),
+    "customer": Field(cells.words_only),
+    "phone": Field(str, phones.is_surely_a_phone),
+    "ref": Field(cells.ref, is_vital=True),
+    "agent": Field(cells.words_only),
+    "status": Field(partial(cells.meaning, VIEWING_STATES), VIEWING_STATES.exactly, is_vital=True),
+    "feedback": Field(_feedback, repeats=True),
+}
+
+
+class Plan:
+    def __init__(self, ctx: ToolContext, table: Table, options: Options) -> None:
+        self._ctx, self._table = ctx, table
+        self._given = importing.defaults(options.set, lambda name, value: FIELDS[name].read(value))
+        self.layout = layout.assign(layout.profile(table), HEADERS, FIELDS, options.map, lambda *bid: bid[-1])
+        self._listing_id, self._named = remembered(self._find_listing), remembered(partial(people.matching, ctx))
+        known = list(customers.values(ctx.db, ("id", "phone", "other_phone", "agent_id")))
+        self._by_phone = {each[name]: each["id"] for each in known for name in ("phone", "other_phone")}
+        self._agent_of = {each["id"]: each["agent_id"] for each in known}
+        stored = {
+            _key(each): each
+            for each in viewings.values(ctx.db, ("id", "listing_id", "customer_id", "starts_at", *_STATED))
+        }
+        self.unusable: list[Problem] = []
+        read = self._read()
+        distinct = {_key(each): each for each in read}
+        self.rows, self.repeated = len(read) + len(self.unusable), len(read) - len(distinct)
+        self.new = [each for key, each in distinct.items() if key not in stored]
+        again = ((stored[key], each) for key, each in distinct.items() if key in stored)
+        self.changed = [(old, now) for old, now in again if _has_news(old, now)]
+        self.unchanged = len(distinct) - len(self.new) - len(self.changed)
+        self.keepers = Keepers(ctx, (each["agent"] for each in self.new))
+
+    def apply(self) -> Json:
+        """Gives each viewing as it was, if it was, and as this has left it."""
+        ctx, db = self._ctx, self._ctx.db
+        first_new = viewings.last_id(db) + 1
+        db.insert(Viewing, *map(self._row, self.new))
+        for old, now in self.changed:
+            db.update(Viewing, Viewing.id == old["id"], **{name: now[name] or old[name] for name in _STATED})
+        was = {old["id"]: {name: old[name] for name in _STATED} for old, _now in self.changed}
+        written = [
+            each for each in viewings.values(db, ("id", *_FINGERPRINT)) if each["id"] >= first_new or each["id"] in was
+        ]
+        ahead = [each["id"] for each in written if each["starts_at"] > db.now]
+        for viewing in viewings.with_ids(db, ahead):
+            rules.plan_reminders(ctx, viewing)
+        shown_round = {each["customer_id"] for each in self.new if each["status"] != ViewingState.CANCELLED}
+        customers.move_on(db, sorted(shown_round), Stage.VIEWING)
+        db.journal.append({"table": "viewings", "before": None, "after": {"added": len(self.new), "changed": len(was)}})
+        return {str(each["id"]): [was.get(each["id"]), _fingerprint(each)] for each in written}
+
+    def _read(self) -> list[Json]:
+        reader, read = RowReader(self.layout, FIELDS, self._reader_for), []
+        for number, row in self._table.numbered():
+            try:
+                read.append(self._viewing(self._given | reader.read(row).found))
+            except ValueError as error:
+                self.unusable.append(Problem(number, cause_of(error)))
+        return read
+
+    def _viewing(self, said: Json) -> Json:
+        for name, cause in (
+            ("day", _("it has no date")),
+            ("time", _("it has no time")),
+            ("ref", _("it has no listing")),
+        ):
+            if name not in said:
+                raise ValueError(cause)
+        starts_at = datetime.combine(said["day"], said["time"], self._ctx.zone).astimezone(UTC)
+        state, is_past = said.get("status"), starts_at <= self._ctx.db.now
+        outcome = state if state in _OUTCOMES else said.get("outcome")
+        if state == "cancelled":
+            status, outcome = ViewingState.CANCELLED, None
+        elif is_past:
+            status = ViewingState.DONE
+        elif state in (None, "booked"):
+            status, outcome = ViewingState.BOOKED, None
+        else:
+            raise ValueError(_("it is marked as over, but its date is still to come"))
+        who = {
+            "listing_id": self._listing_id(said["ref"]),
+            "customer_id": self._customer_id(said),
+            "agent": said.get("agent"),
+        }
+        return who | {"starts_at": starts_at, "status": status, "outcome": outcome, "notes": said.get("notes")}
+
+    def _find_listing(self, ref: str) -> int:
+        if not (listing := listings.find(self._ctx.db, ref)):
+            raise ValueError(_("there is no listing {ref}", ref=ref))
+        return listing.id
+
+    def _customer_id(self, said: Json) -> int:
+        if by_phone := [self._by_phone[each] for each in said.get("phone", ()) if each in self._by_phone]:
+            return int(by_phone[0])
+        named = self._named(said["customer"]) if "customer" in said else []
+        named = [each for each in named if not (each.phone and "phone" in said)]
+        if len(named) != 1:
+            raise ValueError(_("several customers have that name") if named else _("its customer is not on record"))
+        return named[0].id
+
+    def _row(self, viewing: Json) -> Json:
+        named = viewing["agent"] and self.keepers.member(viewing["agent"]).id
+        row = {name: value for name, value in viewing.items() if name != "agent"}
+        row["agent_id"] = named or self._agent_of[viewing["customer_id"]] or self._ctx.user.id
+        ends_at = viewing["starts_at"] + timedelta(minutes=self._ctx.org.viewing_minutes)
+        return row | {"ends_at": ends_at, "calendar_uid": f"{uuid4()}@simsar", "sequence": 0}
+
+    def _reader_for(self, use: Use) -> Callable[[str], Any]:
+        if use.field == "day":
+            return partial(_day, self._given.get("dates") or cells.date_order(self._table.cells_at(use.column.at)))
+        return partial(phones.all_in, self._ctx.countries) if use.field == "phone" else FIELDS[use.field].read
+
+
+def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
+    plan = Plan(ctx, table, options)
+    if not (distinct := len(plan.new) + len(plan.changed) + plan.unchanged):
+        raise importing.nothing_usable(options.file, plan.unusable)
+    counts = ViewingsImported(
+        rows=plan.rows,
+        viewings=distinct,
+        things=plural("{n} viewing", "{n} viewings", distinct),
+        upcoming=sum(each["status"] == ViewingState.BOOKED for each in plan.new),
+        new=len(plan.new),
+        changed=len(plan.changed),
+        unchanged=plan.unchanged,
+        repeated=plan.repeated,
+        unusable=len(plan.unusable),
+    )
+    facts = {
+        **counts.facts(_("Viewings")),
+        _("Columns"): importing.columns_in_words(plan.layout),
+        _("Future viewings"): _(
+            "{count:,}, whose agents will be reminded. No customer is mailed.", count=counts.upcoming
+        ),
+        _("Time zone"): wording.zone_name(ctx.zone),
+        _("Please check"): plan.keepers.doubt(),
+        _("Unusable rows"): problems.listed(plan.unusable),
+    }
+    return Prepared(options.source or options.stem, filled(facts), lambda: (counts, plan.apply()))
+
+
+def undo(ctx: ToolContext, record: Import) -> Undoing:
+    db = ctx.db
+    present = [each for each in viewings.values(db, ("id", *_FINGERPRINT)) if str(each["id"]) in record.before]
+    as_left = {
+        each["id"]: record.before[str(each["id"])][0]
+        for each in present
+        if record.before[str(each["id"])][1] == _fingerprint(each)
+    }
+    added = [viewing_id for viewing_id, was in as_left.items() if not was]
+    restored = {viewing_id: was for viewing_id, was in as_left.items() if was}
+
+    def apply() -> None:
+        viewings.delete(db, added)
+        for viewing in viewings.with_ids(db, list(restored)):
+            db.change(viewing, **restored[viewing.id])
+            if viewing.starts_at > db.now:
+                rules.plan_reminders(ctx, viewing)
+        db.journal.append({"table": "viewings", "before": None, "after": {"removed": len(added)}})
+
+    return Undoing(
+        len(added), len(restored), [f"#{each['id']}" for each in present if each["id"] not in as_left], {}, apply
+    )
+
+
+def _key(viewing: Json) -> tuple[int, int, datetime]:
+    return viewing["listing_id"], viewing["customer_id"], viewing["starts_at"]
+
+
+def _has_news(stored: Json, read: Json) -> bool:
+    """A sheet that is out of date undoes nothing that has been recorded here."""
+    if stored["status"] == ViewingState.BOOKED:
+        return bool(read["status"] == ViewingState.CANCELLED or read["outcome"])
+    return bool(stored["status"] == ViewingState.DONE and read["outcome"] and not stored["outcome"])
+
+
+def _fingerprint(viewing: Json) -> str:
+    return f"{crc32(repr([str(viewing[name]) for name in _FINGERPRINT]).encode()):x}"
+
+
+def _signs(fields_named: set[str]) -> int:
+    has_all = {"day", "ref"} <= fields_named and not fields_named.isdisjoint(("customer", "phone"))
+    return has_all * (5 if "time" in fields_named else 2)
+
+
+VIEWINGS = Kind("viewings", _("Import viewings"), HEADERS, ("agent", "status", "dates"), _signs, prepare, undo)
