@@ -35,10 +35,9 @@ APOLOGIES: dict[Trouble, str] = {
 
 
 def room(turn: Turn) -> int:
-    """Bytes that the budget leaves for the transcript."""
-    return turn.rules.context_tokens * history.BYTES_PER_TOKEN - _prefix_size(
-        turn.rules.registry, _is_for_a_manager(turn)
-    )
+    """Bytes that the budget leaves for the transcript. However small it is, the tools do not crowd that out."""
+    budget = turn.rules.context_tokens * history.BYTES_PER_TOKEN
+    return max(budget - _prefix_size(turn.rules.registry, _is_for_a_manager(turn)), budget // 4)
 
 
 def schemas(turn: Turn) -> list[Json]:

@@ -11,6 +11,7 @@ from store.engine.db import Db, rows
 from store.engine.tables import Owned, referable
 
 PROFILE_TRUSTED = timedelta(seconds=60)
+STAFF = ("admin", "member")  # Account types.
 EXPECTED = "expected"
 TERMINAL = "terminal"  # The name of that surface, and the user id of whoever is at it.
 
@@ -36,7 +37,7 @@ class Member(Owned):
 
     @property
     def is_staff(self) -> bool:
-        return self.account_type in ("admin", "member")
+        return self.account_type in STAFF
 
     @property
     def is_manager(self) -> bool:

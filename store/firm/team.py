@@ -3,7 +3,7 @@
 from store.brokerage import reminders
 from store.engine.db import Db
 from store.firm import members
-from store.firm.members import TERMINAL, Member, Profile
+from store.firm.members import STAFF, TERMINAL, Member, Profile
 
 
 def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = None) -> Member:
@@ -19,8 +19,13 @@ def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = 
 
 def update(db: Db, member: Member, profile: Profile) -> None:
     """When someone leaves, the managers are asked who should have their work."""
-    was_staff = member.is_staff
+    if member.is_staff and profile.account_type not in STAFF and _is_the_first_to_hear(db, member, profile):
+        reminders.add_for_managers(db, "left", db.now, text=member.user_id)
     if changed := {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}:
         db.change(member, **changed)
-    if was_staff and not member.is_staff:
-        reminders.add_for_managers(db, "left", db.now, text=member.user_id)
+
+
+def _is_the_first_to_hear(db: Db, member: Member, profile: Profile) -> bool:
+    """The directory and a look-up may bring the same news at the same moment."""
+    is_still_staff = Member.account_type.in_(STAFF)
+    return bool(db.update(Member, Member.id == member.id, is_still_staff, account_type=profile.account_type))

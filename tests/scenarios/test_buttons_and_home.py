@@ -106,7 +106,7 @@ def test_every_list_is_drawn_from_its_rows_with_its_buttons(world):
     calls = [call("list_viewings"), call("get_offer"), call("get_inventory", by="city")]
     answer = world.thread().say("how are things?", calls, "Like this.")
     assert all(each in answer.shown for each in ("Friday 8 January 2027, 12:00", "EGP 1,234,000", "Median price"))
-    assert answer.labels == ["Move", "Cancel viewing", "Accept offer", "Withdraw"]
+    assert answer.labels == ["Move", "Cancel viewing", "Accept offer", "Counter", "Withdraw"]
     [card] = world.press(MONA, answer, "Accept offer")
     assert (card.is_an_open_card, "S1002" in card.shown) == (True, True)
 

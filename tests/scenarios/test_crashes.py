@@ -31,7 +31,8 @@ def test_a_booking_survives_a_crash_at_every_point(world, part):
 
         assert [str(each.starts_at.date()) for each in world.rows(Viewing)][booked - 1 :] == [day]
         assert sum(each.tool == "create_viewing" for each in world.rows(AuditEntry)) == booked
-        assert [each.shown.count("Booked it for Sara.") for each in thread.messages if "Booked it" in each.shown] == [1]
+        shown = "\n".join(each.shown for each in thread.messages)
+        assert shown.count("Booked it for Sara.") == 1, (step, shown)
         assert [each for each in thread.messages if "Book viewing" in each.shown] == [card]
         assert ("Approved by" in card.shown, thread.statuses[-1]) == (True, "active")
         assert len({mail["Message-ID"] for mail in world.mailbox.received}) == booked

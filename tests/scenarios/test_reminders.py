@@ -93,8 +93,7 @@ def test_a_reply_to_a_reminder_is_about_that_viewing(world, thread, in_its_threa
 def test_the_outcome_is_asked_for_once_and_answered_by_a_button(world, thread):
     [question] = world.wait("2027-01-04 18:00")
     assert world.wait(hours=3) == []
-    [card] = world.press(MONA, question, "No-show")
-    world.press(MONA, card, "Approve")
+    assert not [each for each in world.press(MONA, question, "No-show") if each.is_an_open_card]
     assert world.rows(Viewing)[0].outcome == "no_show"
 
 

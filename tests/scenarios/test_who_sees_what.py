@@ -71,7 +71,8 @@ def test_reminders_stop_for_a_member_who_has_left_without_a_word(world, flag):
     world.desk(MONA)("set_agenda", on=True)
     world.thread().approve("book it", booking(), "Booked.")
     world.change_flags(MONA, flag)
-    assert [world.wait(f"2027-01-05 {time}") for time in ("08:00", "16:00", "18:30")] == [[], [], []]
+    posted = [each for time in ("08:00", "16:00", "18:30") for each in world.wait(f"2027-01-05 {time}")]
+    assert [(each.channel, each.labels) for each in posted] == [(HALA.dm, ["Hand over"])]
 
 
 def test_a_demoted_manager_keeps_their_viewing_but_not_its_customer(world):

@@ -28,11 +28,13 @@ from tools.language.text import is_arabic
 
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
-FOR_MANAGERS |= {"restrict_document", "set_column_privacy"}
+FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_target", "set_weekly_report"}
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
-PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True}
+PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
+PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
+CLIENTS = "client,phone\nNew Example,01000000999"
 # Optional arguments without which a call would change nothing.
 EXTRA = {
     "create_property": {"city": "Cairo"},
@@ -41,6 +43,7 @@ EXTRA = {
     "calculate_payments": {"down_payment": "10%", "years": 5},
     "update_customer": {"note": "Called"},
     "update_settings": {"viewing_minutes": 45},
+    "close_deal": {"price": 650_000, "commission": "2.5%"},
 }
 OPTIONAL = dict.fromkeys(
     ("price", "min_price", "max_price", "size", "min_size", "max_size", "latitude", "longitude"), 30
@@ -57,6 +60,8 @@ OPTIONAL |= dict.fromkeys(("max_down_payment", "max_monthly", "min_years", "year
 OPTIONAL |= dict.fromkeys(("compound", "developer", "source", "phase", "owner"), "Juniper Park")
 OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "01001112223", "refs": ["S1001"]}
 OPTIONAL |= dict.fromkeys(("withdraw", "for_managers"), True)
+OPTIONAL |= {"other_phone": "01001112224", "hot": True, "clear": ["email"], "silent_days": 14, "for_property": "S1001"}
+OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share"), 14) | {"lead_channel": "C0LEADS99"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -65,7 +70,18 @@ class Firm:
         self.manager, self.agent = (Desk(database, each, Policy(can_mail=True)) for each in (manager, agent))
         self.agent("create_viewing", property="S1001", customer="Sara", day="today", time="10:00")
         self.agent("create_offer", property="S1001", customer="Sara", amount=700_000)
+        self.manager("update_settings", currency="EGP")
+        for desk in (self.manager, self.agent):
+            desk("set_reminder", text=f"Ring {desk.person.name}", day="friday", time="10:00")
+        twin = self.agent("create_customer", name="Twin Example")
+        lead = self.manager("create_customer", name="Lead Example", agent="nobody")
+        sold = self.agent("create_property", type="flat", price="EGP 500000", city="Giza")
+        deal = self.agent("close_deal", property=sold["ref"], customer="Twin", price=500_000, commission="2%")
+        self._for_one_tool = {"claim_lead": {"customer": lead["id"]}, "hand_over": {"to": manager.id}}
         self.own = {
+            "other": twin["id"],
+            "deal": deal["id"],
+            "reminder": "Ring",
             "customer": next(each.id for each in self.agent.rows(Customer) if "Sara" in each.name),
             "viewing": self.agent.rows(Viewing)[0].id,
             "offer": self.agent.rows(Offer)[0].id,
@@ -75,8 +91,10 @@ class Firm:
         }
 
     def known(self, tool):
-        file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", SHEET)
-        return PLAIN | self.own | {"file": file, "set": ["city=Giza" if "import" in tool.name else "floor=2"]}
+        sheet = CLIENTS if tool.name == "import_customers" else SHEET
+        file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", sheet)
+        given = {"file": file, "set": ["city=Giza" if "import" in tool.name else "floor=2"]}
+        return PLAIN | self.own | given | self._for_one_tool.get(tool.name, {})
 
     def arguments(self, tool):
         known = self.known(tool)
@@ -167,7 +185,7 @@ def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_w
             assert not refusal.startswith(("Invalid arguments", "There is no tool")), action
 
 
-@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 4800), (True, 6000)])
+@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 6100), (True, 7500)])
 def test_a_role_is_offered_its_own_tools_in_schemas_that_are_strict_and_small(is_manager, most_tokens):
     schemas = discover().schemas(is_manager=is_manager)
     assert FOR_MANAGERS.isdisjoint(each["name"] for each in schemas) is not is_manager

@@ -91,7 +91,8 @@ def test_phones_are_normalised_notes_add_up_and_a_colleagues_customer_is_not_nam
     mona("create_customer", name="Laila", phone="٠١٠٩٨٧٦٥٤٣٢", note="Met at the fair")
     mona("update_customer", customer="Laila", note="Has a cat", needs={"city": "Cairo", "max_price": "2.5m"})
     laila = mona.rows(Customer)[-1]
-    assert (laila.phone, laila.notes) == ("+201098765432", "Met at the fair\nHas a cat")
+    assert laila.phone == "+201098765432"
+    assert mona("get_customer", customer="Laila")["notes"] == "Met at the fair\nHas a cat"
     assert laila.needs == {"city": "Cairo", "max_price": 2_500_000}
     refusal = karim("create_customer", name="Lulu", phone="01098765432")
     assert refusal == {"error": "That phone belongs to a customer of Mona Adel."}

@@ -198,7 +198,7 @@ def close_deal(
     )
 
 
-@tool("the commission on Sara's deal is collected", "deal 3 fell through", cues="deal commission")
+@tool("deal 3 fell through", "the commission on Sara's deal is collected", cues="deal commission")
 def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fell_through", "due"]) -> Proposal:
     """Mark a deal's commission as collected, or the deal as fallen through."""
     found = ctx.db.get(Deal, deal)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from store.brokerage import listings, moving
 from store.engine.db import Db
 from store.firm import members, team
-from store.firm.members import EXPECTED, PROFILE_TRUSTED, Profile
+from store.firm.members import EXPECTED, PROFILE_TRUSTED, STAFF, Profile
 from tools.kit.members import called
 
 
@@ -15,7 +15,7 @@ def take_in(db: Db, listed: Mapping[str, Profile]) -> None:
     for user_id, profile in listed.items():
         if user_id in known and not known[user_id].is_current(db.now):
             team.update(db, known[user_id], profile)
-        elif user_id not in known and profile.account_type in ("admin", "member"):
+        elif user_id not in known and profile.account_type in STAFF:
             members.ensure(db, user_id, profile, checked_at=db.now - PROFILE_TRUSTED)
     _welcome_the_expected(db)
     db.change(db.org, directory_read_at=db.now)

@@ -61,11 +61,9 @@ def _to_ask(missing: list[Slot]) -> list[Slot]:
 
 
 def _question(slot: Slot) -> str:
-    return (
-        slot.finder.question
-        if slot.finder.question is not None
-        else _("Which {name}?", name=slot.name.replace("_", " "))
-    )
+    if slot.finder.question is not None:
+        return slot.finder.question
+    return _("Which {name}?", name=slot.name.replace("_", " "))
 
 
 def _has_two_requests(fit: Fit) -> bool:
@@ -96,6 +94,8 @@ def _has_two_subjects(fit: Fit) -> bool:
     """As in "S1001 and S1002 are sold", or "cancel both"."""
     message = fit.values.message
     for slot, spare in fit.spare:
+        if not spare.words:
+            continue
         beside = (message.before(spare.words[0], skipping=("the", "for", "to")), spare.words[-1] + 1)
         is_joined = spare.is_one_of_several or "and" in map(message.term, beside)
         if slot.is_required and not slot.finder.is_text and is_joined:

@@ -126,7 +126,7 @@ def user_changed(db: Db, body: Json) -> None:
     user = body["event"]["user"]
     member = members.find(db, user["id"])
     account_type = profiles.account_type(user, db.org.team_id)
-    if not member and account_type in ("admin", "member"):
+    if not member and account_type in members.STAFF:
         db.change(db.org, directory_read_at=None)
     elif member and member.account_type != account_type:
         db.change(member, checked_at=db.now - members.PROFILE_TRUSTED)
