@@ -38,7 +38,7 @@ def sheets(today: date) -> dict[str, bytes]:
     people = ["Client,Phone,Budget,Wanted areas,Request,Stage,Source,Agent,Last comment,Comment date,Date added"]
     visits = ["Date,Time,Client,Phone,Unit code,Agent,Status"]
     for client in clients:
-        stage = chance.choice(("New", "Follow up", "Follow up", "Hot", "Hot", "Not interested"))
+        stage = chance.choice(("New", "Follow up", "Follow up", "Hot", "Hot", "Negotiating", "Not interested"))
         wishes = (f"{chance.randint(6, 12)}M", chance.choice(_AREAS), f"Apartment {chance.randint(2, 3)} beds")
         dates = (client.last_seen, client.last_seen - timedelta(chance.randint(0, 20)))
         record = (stage, chance.choice(_SOURCES), client.agent, chance.choice(_COMMENTS), *dates)

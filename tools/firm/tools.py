@@ -13,7 +13,6 @@ from tools.firm.follow_ups import NewDay, NewTime, ReminderCancelled, ReminderLi
 from tools.firm.reminders import AGENDA_AT, plan_regulars
 from tools.firm.results import (
     ROLE_NAMES,
-    SETTING_LABELS,
     Activity,
     ActivityRow,
     AgendaSwitched,
@@ -116,7 +115,11 @@ def update_settings(
     holder_share: Annotated[Percentage, Input(_("The holder's share (%)"))] | None = None,
 ) -> Proposal:
     """Change the firm's settings. They apply to what is booked, imported or closed from then on."""
-    given = filled({name: value for name, value in locals().items() if name in SETTING_LABELS})
+    given: Json = {"timezone": timezone, "currency": currency, "size_unit": size_unit, "reminders": reminders}
+    given |= {"viewing_minutes": viewing_minutes, "travel_minutes": travel_minutes}
+    given |= {"lead_channel": lead_channel, "lead_minutes": lead_minutes}
+    given |= {"commission": commission, "vat": vat, "agent_share": agent_share, "holder_share": holder_share}
+    given = filled(given)
     if not given:
         raise Refusal(_("Give a setting to change."))
     if sum(given.get(name, getattr(ctx.org, name)) for name in ("agent_share", "holder_share")) > 100:

@@ -29,9 +29,9 @@ def write(ctx: ToolContext, kind: str, path: Path) -> int:
     if not ctx.user.is_manager:
         raise Refusal(_("Only a manager can do that."))
     ctx.db.allow_slow_work()
-    rows = list(_ROWS[kind](ctx))
-    headers: list[Cell] = list(rows[0]) if rows else []
-    writing.write(path, kind.title(), [headers, *(list(row.values()) for row in rows)])
+    headers, read = _SHEETS[kind]
+    rows = [[row[header] for header in headers] for row in read(ctx)]
+    writing.write(path, kind.title(), [headers, *rows])
     return len(rows)
 
 
@@ -101,4 +101,20 @@ def _amount(mills: int) -> float:
     return float(from_mills(mills))
 
 
-_ROWS: dict[str, Callable[[ToolContext], Rows]] = {"customers": _customers, "viewings": _viewings, "deals": _deals}
+_SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
+    "customers": (
+        [
+            *("Name", "Phone", "Other phone", "Email", "Stage", "Hot", "Source", "Language", "Agent", "Needs"),
+            *("Notes", "Last contact", "Added"),
+        ],
+        _customers,
+    ),
+    "viewings": (["Date", "Time", "Client", "Phone", "Ref", "Agent", "Status", "Feedback"], _viewings),
+    "deals": (
+        [
+            *("Id", "Closed", "Ref", "Customer", "Agent", "Holder", "Status", "Currency", "Period", "Price"),
+            *("Commission", "VAT", "Agent's share", "Holder's share", "Firm's share"),
+        ],
+        _deals,
+    ),
+}

@@ -113,10 +113,9 @@ class Handover:
             "customers": list(self.customer_ids[:MOST_NAMED]),
             "viewings": [each.id for each in self.viewings[:MOST_NAMED]],
         }
-        for member in (
-            each for each in (self.giver, self.taker) if each and each.is_staff and each.id != self.ctx.user.id
-        ):
-            reminders.add(db, "given" if member is self.taker else "taken", member, db.now, text=to_json(news))
+        for kind, member in (("taken", self.giver), ("given", self.taker)):
+            if member and member.is_staff and member.id != self.ctx.user.id:
+                reminders.add(db, kind, member, db.now, text=to_json(news))
 
     def _clash(self, viewing: Viewing) -> str | None:
         return clash_of(self.ctx, viewing, self.taker)

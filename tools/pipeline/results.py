@@ -1,5 +1,5 @@
 from store.brokerage import notes
-from store.brokerage.customers import Customer, Stage
+from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.tables import Json
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
@@ -46,11 +46,11 @@ class CustomerRow(Record):
 
     def item(self) -> Item:
         silence = plural("silent for {n} day", "silent for {n} days", self.silent_days) if self.silent_days else None
-        about = joined(" · ", [self._standing(), wording.phone(self.phone), self.source, self.agent, silence])
+        about = joined(" · ", [self._stage_in_words(), wording.phone(self.phone), self.source, self.agent, silence])
         details = Action(_("Details"), "get_customer", {"customer": str(self.id)})
         return Item(self.name, [about, needs.in_words(self.needs)], actions=[details])
 
-    def _standing(self) -> str:
+    def _stage_in_words(self) -> str:
         return joined(", ", [STAGE_NAMES[self.stage], _("hot") if self.hot else None])
 
 
@@ -75,7 +75,7 @@ class CustomerRecord(CustomerRow, Result):
 
     def view(self) -> View:
         facts = {
-            _("Stage"): self._standing(),
+            _("Stage"): self._stage_in_words(),
             _("Phone"): joined(", ", map(wording.phone, (self.phone, self.other_phone))),
             _("Email"): self.email,
             _("Language"): LANGUAGE_NAMES.get(self.language or ""),
@@ -134,7 +134,7 @@ class HandedOver(Result):
 def _in_brief(ctx: ToolContext, customer: Customer) -> Json:
     ctx.reveal(customer)
     return {name: getattr(customer, name) for name in ("id", "name", "stage", "phone", "source", "needs")} | {
-        "hot": customer.is_hot,
+        "hot": customer.is_hot and customer.stage in OPEN,
         "agent": customer.agent.name if customer.agent else None,
         "silent_days": (ctx.db.now - customer.touched_at).days or None if customer.touched_at else None,
     }

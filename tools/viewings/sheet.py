@@ -195,12 +195,11 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         repeated=plan.repeated,
         unusable=len(plan.unusable),
     )
+    ahead = _("{count:,}, whose agents will be reminded. No customer is mailed.", count=counts.upcoming)
     facts = {
         **counts.facts(_("Viewings")),
         _("Columns"): importing.columns_in_words(plan.layout),
-        _("Future viewings"): _(
-            "{count:,}, whose agents will be reminded. No customer is mailed.", count=counts.upcoming
-        ),
+        _("Future viewings"): ahead if counts.upcoming else None,
         _("Time zone"): wording.zone_name(ctx.zone),
         _("Please check"): plan.keepers.doubt(),
         _("Unusable rows"): problems.listed(plan.unusable),

@@ -110,8 +110,12 @@ def _about_leads(count: int) -> str | None:
 
 def _about_the_unassigned(ctx: ToolContext, plan: Plan) -> str | None:
     count = sum(not each.agent for each in plan.new) - len(plan.leads) if ctx.user.is_manager else 0
-    return (
-        _("{count:,} have no agent, so every agent will see them. Or set agent=NAME.", count=count) if count else None
+    if not count:
+        return None
+    return plural(
+        "{n} has no agent, so every agent will see them. Or set agent=NAME.",
+        "{n} have no agent, so every agent will see them. Or set agent=NAME.",
+        count,
     )
 
 

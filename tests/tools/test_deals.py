@@ -1,0 +1,101 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tools.deals.commission import Rates, Split
+
+STOCK = """Code,Type,District,Purpose,Price,Agent
+D1,Flat,Smouha,Sale,EGP 2000000,Karim
+D2,Flat,Smouha,Sale,USD 100000,
+D3,Flat,Smouha,Rent,EGP 20000 per month,
+"""
+percentages = st.integers(0, 10_000).map(lambda hundredths: hundredths / 100)
+
+
+@pytest.fixture(autouse=True)
+def _stock(request):
+    if "hala" in request.fixturenames:
+        hala = request.getfixturevalue("hala")
+        hala.load(STOCK)
+        hala("update_settings", commission="2.5%", vat=14, agent_share=40, holder_share=10)
+
+
+@given(
+    price=st.decimals(1, 10**10, places=2),
+    commission=st.one_of(percentages.map("{}%".format), st.decimals(0, 10**8, places=2).map(str)),
+    currency=st.sampled_from(["EGP", "KWD"]),
+    vat=percentages,
+    cuts=st.tuples(st.integers(0, 10_000), st.integers(0, 10_000)).map(sorted),
+)
+def test_shares_always_add_up_to_the_commission(price, commission, currency, vat, cuts):
+    rates = Rates(vat, cuts[0] / 100, (cuts[1] - cuts[0]) / 100)
+    split = Split.of(price, commission, currency, rates)
+    coin = Decimal("0.001" if currency == "KWD" else "0.01")
+    assert split.agent + split.holder + split.firm == split.commission
+    assert all(amount >= 0 and amount % coin == 0 for amount in split)
+    assert abs(split.agent - split.commission * cuts[0] / 10_000) < coin
+    assert abs(split.vat - split.commission * Decimal(str(vat)) / 100) <= coin / 2
+
+
+def test_each_sees_only_their_own_share(hala, mona, karim):
+    closed = mona("close_deal", property="D1", customer="Sara", price=2_000_000)
+
+    def shares(desk):
+        return {each["agent"]: each["amount"] for each in desk("list_deals")["results"][0]["shares"]}
+
+    assert (closed["commission"], closed["vat"], closed["listing_status"]) == (50_000, 7_000, "sold")
+    assert shares(hala) == {"Mona Adel": 20_000, "Karim Tarek": 5_000, "The firm": 25_000}
+    assert shares(mona) == {"Mona Adel": 20_000, "The firm and others": 30_000}
+    assert shares(karim) == {"Karim Tarek": 5_000, "The firm and others": 45_000}
+    assert "Sara" not in str(karim("list_deals"))
+    assert "Only a manager" in karim("get_report", agent="Mona")["error"]
+
+
+def test_a_deal_cancels_the_listings_other_viewings_and_cannot_be_closed_twice(hala, mona):
+    mona("create_viewing", property="D1", customer="Omar", day="tomorrow", time="17:00")
+    assert mona("close_deal", property="D1", customer="Sara", price=2_000_000)["viewings_cancelled"] == 1
+    assert "error" in mona("close_deal", property="D1", customer="Omar", price=2_000_000)
+    assert hala("list_deals")["total"] == 1
+
+
+def test_a_deal_that_falls_through_leaves_the_report_and_frees_the_listing(hala, mona):
+    deal = mona("close_deal", property="D1", customer="Sara", price=2_000_000, commission="60k")["id"]
+    assert "manager" in mona("update_deal", deal=deal, status="collected")["error"]
+    assert mona("update_deal", deal=deal, status="fell_through")["listing_status"] == "available"
+    assert hala("get_report", about="deals")["total"] == 0
+    assert mona("get_customer", customer="Sara")["stage"] != "won"
+
+
+def test_currencies_are_never_added_together(hala, mona):
+    mona("close_deal", property="D1", customer="Sara", price=2_000_000)
+    mona("close_deal", property="D2", customer="Omar", price=100_000)
+    totals = hala("get_report", about="deals")["totals"]
+    assert {each["currency"]: (each["value"], each["commission"]) for each in totals} == {
+        "EGP": (2_000_000, 50_000),
+        "USD": (100_000, 2_500),
+    }
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"property": "D1"}, "At what price"),
+        ({"property": "D1", "price": 0}, "above zero"),
+        ({"property": "D1", "price": "USD 50000"}, "EGP"),
+        ({"property": "D1", "price": 2_000_000, "commission": "3 million"}, "more than the price"),
+        ({"property": "D1", "price": 2_000_000, "commission": "a fair one"}, "commission"),
+        ({"property": "D1", "price": 2_000_000, "day": "2027-02-01"}, "still to come"),
+        ({"property": "D3", "price": 20_000}, "What is the commission"),
+    ],
+)
+def test_bad_terms_are_refused_with_the_cause(hala, mona, terms, cause):
+    assert cause in mona("close_deal", customer="Sara", **terms)["error"]
+    assert hala("list_deals")["total"] == 0
+
+
+def test_a_target_holds_until_it_is_changed(hala):
+    hala("set_target", amount=100_000, day="2026-11-01")
+    hala("set_target", amount=300_000)
+    assert hala("get_report", day="2026-10-01", until="2027-01-31")["totals"][0]["target"] == 500_000
