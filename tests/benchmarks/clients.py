@@ -37,11 +37,10 @@ def clients_csv(count):
     lines = ["Client,Phone,Budget,Areas,Request,Stage,Source,Agent,Last comment,Comment date"]
     for number in range(count):
         name = f"{chance.choice(FIRST_NAMES)} {chance.choice(LAST_NAMES)}" if number else "Hany Lotfy"
-        wishes = f"{chance.randint(2, 30)}M,{chance.choice(('Smouha', 'Maadi / New Cairo', 'Zayed'))},{chance.randint(1, 4)} beds"
-        stage, source = (
-            chance.choice(("New", "Hot", "Follow up", "Lost")),
-            chance.choice(("Facebook", "OLX", "Referral")),
-        )
+        areas = chance.choice(("Smouha", "Maadi / New Cairo", "Zayed"))
+        wishes = f"{chance.randint(2, 30)}M,{areas},{chance.randint(1, 4)} beds"
+        stage = chance.choice(("New", "Hot", "Follow up", "Lost"))
+        source = chance.choice(("Facebook", "OLX", "Referral"))
         called = date(2027, 1, 3) - timedelta(chance.randrange(700))
         lines.append(
             f"{name},010{10_000_000 + number},{wishes},{stage},{source},{chance.choice(AGENTS).name},Called,{called}"

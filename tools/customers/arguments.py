@@ -120,12 +120,14 @@ def _is_plainly_a_name(message: Message, at: int) -> bool:
 def _continues(message: Message, at: int, takes_any_word: bool) -> bool:
     if at >= len(message.words) or message.is_joined(at):
         return False
+    if message.key(at - 1) == "عبد" or message.typed([at]) == "السيد":
+        return message.key(at).isalpha()
     if message.key(at) in _PARTICLES:
         return message.key(at + 1).isalpha()
     if message.typed([at]) == "علي":  # Unless it is "on", before a listing.
         following = message.key(at + 1)
         return not (following.isascii() and following.isalpha()) and not speech.ORDINALS.exactly(following)
-    is_a_family_name = message.key(at - 1) in (*_PARTICLES, "عبد") or bool(_FAMILY_NAME.fullmatch(message.key(at)))
+    is_a_family_name = message.key(at - 1) in _PARTICLES or bool(_FAMILY_NAME.fullmatch(message.key(at)))
     is_unknown = _is_unknown(message, at) or message.words[at].is_mended
     return _is_plainly_a_name(message, at) or (is_unknown and (takes_any_word or is_a_family_name))
 

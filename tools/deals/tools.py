@@ -168,7 +168,8 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "close the deal on S1002 with Sara at 2.2 million, commission 2.5%",
     "Omar signed the contract for it",
     "قفلنا صفقة S1002 مع سارة بعمولة ٢٫٥٪",
-    cues="close deal",
+    "sold it to Sara, 2% commission",
+    cues="close deal sold",
 )
 def close_deal(
     ctx: ToolContext,
@@ -207,7 +208,7 @@ def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fe
     return closing.propose_update(ctx, found, DealState(status))
 
 
-@tool("list my deals", "which commissions are still due?", cues="deal")
+@tool("list my deals", "which commissions are still due?", cues="deal due unpaid outstanding")
 def list_deals(
     ctx: ToolContext,
     status: Literal["due", "collected", "fell_through"] | None = None,

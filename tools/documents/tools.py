@@ -38,7 +38,13 @@ def _document_names(said: Reading) -> Iterator[Found]:
         yield Found(name, range(words.start, words.stop + 2 * has_extension))
 
 
+def _for_managers(said: Reading) -> Iterator[Found]:
+    for found in said.found(finders.choices(("manager",))):
+        yield Found(not said.message.is_negated(found.words[0]), found.words, is_weak=True)
+
+
 Query = Annotated[Line, Finder(finders.whole_message, _("What should I look for?"), is_text=True)]
+ForManagers = Annotated[bool, Finder(_for_managers)]
 DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_text=True)]
 
 
@@ -104,8 +110,8 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
 
 
-@tool(for_managers=True)
-def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: bool = True) -> Proposal:
+@tool("keep the handbook for managers only", cues="restrict manager", for_managers=True)
+def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
     """Keep a document for managers only, or open it to all again."""
     found = _find(ctx, name)
 

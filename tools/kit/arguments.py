@@ -168,4 +168,5 @@ ClockTime = Annotated[
 Email = Annotated[Line, AfterValidator(email), Finder(finders.emails, _("Which email address?"), is_name=True)]
 Phone = Annotated[Line, Finder(finders.phones, _("Which phone number?"), is_name=True)]
 Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, _("Which currency?"), field="price")]
-Note = Annotated[Text, Finder(finders.text_after("note"), is_text=True)]
+NOTES = Finder(finders.text_after("note"), is_text=True)
+Note = Annotated[Text, NOTES]

@@ -20,6 +20,7 @@ _PHONE = re.compile(r"(?<![\w.,:/-])(?:[+0٠]\d(?:[ -]?\d){7,12}|(?:20|9[67]\d)\
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _NUMBER_SIGNS = ("#", "number", "no", "option", "رقم")
 _SMALLEST_PRICE = 100
+_SINGULARS = ("غرفه", "اوضه", "حمام")
 
 
 def days(reading: Reading) -> Iterator[Found]:
@@ -107,8 +108,18 @@ def _counted(unit: Unit, *, guessed_up_to: int = 0) -> Find:
                 yield Found(_in_its_unit(reading, each), each.words, role=each.bound, english=english)
             elif each.is_bare and each.value % 1 == 0 and each.value <= guessed_up_to:
                 yield Found(_plain(each.value), each.words, "guessed")
+        yield from _one_of(reading, unit)
 
     return find
+
+
+def _one_of(reading: Reading, unit: Unit) -> Iterator[Found]:
+    """Arabic counts one with the noun alone: "غرفة وصالة", "غرفتين وحمام"."""
+    message = reading.message
+    is_counted = any(each.unit == unit for each in reading.quantities)
+    for at in [] if is_counted else message.places_of(unit):
+        if message.key(at) in _SINGULARS and "and" in (message.term(at - 1), message.term(at + 1)):
+            yield Found(1, [at], english=f"1 {unit}")
 
 
 def _in_its_unit(reading: Reading, said: Quantity) -> int | float | str:

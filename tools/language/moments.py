@@ -180,6 +180,8 @@ def _lengths_of_time(message: Message, numbers: list[Quantity]) -> Iterator[tupl
 def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, int, int, bool]]:
     """(words, hour, minute, whether only a time is written so)."""
     for at, word in enumerate(message.words):
+        if any(at in number.words and number.scale > 1 for number in numbers):  # "At 2.25 million"
+            continue
         if clock := _CLOCK.fullmatch(word.key):
             yield range(at, at + 1), int(clock[1]), int(clock[2]), ":" in word.key
         elif _FOUR_DIGIT_CLOCK.fullmatch(word.key) and not message.is_joined(at):

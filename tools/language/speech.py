@@ -151,7 +151,7 @@ def _known_words() -> frozenset[str]:
         vocabulary.PERIODS,
         NUMBERS,
     )
-    rarer += (vocabulary.FLOORS, vocabulary.FINISHINGS)
+    rarer += (vocabulary.FLOORS, vocabulary.FINISHINGS, vocabulary.LEAD_SOURCES)
     phrases = [*_WHOLE_WORDS, *map(key, spellings), *(phrase for lexicon in rarer for phrase in lexicon.phrases)]
     return frozenset(" ".join(phrases).split()) | frozenset(_worth_mending()) | _NAMES
 

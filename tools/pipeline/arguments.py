@@ -8,13 +8,15 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from tools.customers.arguments import stored_customers
 from tools.kit import finders
-from tools.kit.arguments import Line, about, alternatives, spelled_as
+from tools.kit.annotations import Input
+from tools.kit.arguments import NOTES, Line, Note, about, alternatives, spelled_as
 from tools.kit.finding import Find, Finder, Found, Reading
 from tools.kit.members import Colleague, colleagues
 from tools.language.phrases import _
 from tools.language.vocabulary import LANGUAGES, LEAD_SOURCES, STAGES
 
 COLD_AFTER_DAYS = 14
+_CALLED = ("called", "phoned", "rang", "spoke", "كلمت", "اتصلت")
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
 
 
@@ -28,7 +30,8 @@ def _sources(reading: Reading) -> Iterator[Found]:
     before_a_note = min(message.places_of("note"), default=len(message.words))
     for found in finders.in_lexicon(LEAD_SOURCES, reading):
         label = message.before(found.words[0], skipping=("the", "is"))
-        is_labelled = message.term(label) in ("from", "source") or message.term(found.words[-1] + 1) == "customer"
+        following = message.term(found.words[-1] + 1)
+        is_labelled = message.term(label) in ("from", "source") or following in ("customer", "customers")
         if is_labelled and found.words[0] < before_a_note:
             yield replace(found, is_weak=True)
 
@@ -58,6 +61,15 @@ def _emptied(reading: Reading) -> Iterator[Found]:
                 yield Found(message.term(at), [at, *removing])
 
 
+def _notes(reading: Reading) -> Iterator[Found]:
+    """Also an account of a call, as in "called Omar, he is away until March"."""
+    message = reading.message
+    yield from reading.found(NOTES.find)
+    if message.key(0) in _CALLED and not reading.found(NOTES.find):
+        named = {at for found in reading.found(stored_customers) for at in found.words}
+        yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
+
+
 def _in_turn(find: Find, place: int) -> Find:
     """Of two people who are named, the first or the second."""
 
@@ -78,6 +90,7 @@ StageFilter = Annotated[
 LeadSource = Annotated[Line, AfterValidator(usual_source), about("such as Facebook"), Finder(_sources)]
 Language = Annotated[Literal["en", "ar"], spelled_as(LANGUAGES)]
 SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences)]
+NoteOrCall = Annotated[Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=_notes)]
 Hot = Annotated[bool, Finder(_hot)]
 Emptied = Annotated[
     list[Literal["phone", "other_phone", "email", "source", "language", "needs"]],

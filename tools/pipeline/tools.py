@@ -9,7 +9,6 @@ from store.firm.members import Member
 from tools.customers import rules
 from tools.customers.arguments import CustomerDetail, CustomerRef, Name, NewName
 from tools.customers.results import name_and_phone, name_of
-from tools.kit.annotations import Input
 from tools.kit.arguments import Email, Id, Line, Note, Phone, about
 from tools.kit.context import ToolContext
 from tools.kit.homes import UNSAID
@@ -31,6 +30,7 @@ from tools.pipeline.arguments import (
     Hot,
     Language,
     LeadSource,
+    NoteOrCall,
     RecordKept,
     RecordMerged,
     SilentDays,
@@ -167,10 +167,12 @@ def create_customer(
     "change Omar's phone to 01112223334",
     "Sara's budget is now 6 million",
     "add a note to Omar: prefers evenings",
+    "give Sara to Karim",
     "move Sara to Karim",
+    "remove Omar's email",
     "Omar has a new email",
     "mark Omar as lost",
-    cues="change phone email note name assign price",
+    cues="change phone email note name assign price give",
 )
 def update_customer(
     ctx: ToolContext,
@@ -179,7 +181,7 @@ def update_customer(
     phone: Phone | None = None,
     other_phone: OtherPhone | None = None,
     email: Email | None = None,
-    note: Annotated[Note | None, about("also for a call that was made"), Input(_("Note"))] = None,
+    note: NoteOrCall | None = None,
     needs: NewNeeds | None = None,
     stage: StageName | None = None,
     hot: Hot | None = None,

@@ -79,7 +79,7 @@ def get_report(
     return rules.of_deals(scope if scope.span else Scope.this_month(ctx, member))
 
 
-@tool("set Karim's target to 200k", "our monthly target is 1 million", cues="target", for_managers=True)
+@tool("set Karim's target to 200k", "this month's target is 1 million", cues="target", for_managers=True)
 def set_target(
     ctx: ToolContext,
     amount: Amount,

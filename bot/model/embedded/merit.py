@@ -76,7 +76,7 @@ def _values_with_no_place(fit: Fit) -> int:
     homeless = set(fit.unused)
     for _slot, found in fit.spare:
         homeless -= set(found.words)
-    words = fit.values.message.words
+    words, cues = fit.values.message.words, fit.cues
     wanted = (found for found in fit.values.firm if not fit.values.is_negated(found))
-    telling = ([at for at in found.words if words[at].is_telling] for found in wanted)
+    telling = ([at for at in found.words if words[at].is_telling and at not in cues] for found in wanted)
     return len({min(places) for places in telling if places and homeless.issuperset(places)})
