@@ -50,5 +50,5 @@ def activity(db: Db, since: datetime, until: datetime) -> dict[str, dict[int, in
     counted = {}
     for kind, (table, agent, at, *where) in kinds.items():
         query = columns(table, agent, func.count()).where(at >= since, at < until, agent.is_not(None), *where)
-        counted[kind] = dict(db.execute(query.group_by(agent)).tuples().all())
+        counted[kind] = dict(db.execute(query.group_by(agent)).all())
     return counted

@@ -16,7 +16,7 @@ percentages = st.integers(0, 10_000).map(lambda hundredths: hundredths / 100)
 
 @pytest.fixture(autouse=True)
 def _stock(request):
-    if "hala" in request.fixturenames:
+    if "database" in request.fixturenames:
         hala = request.getfixturevalue("hala")
         hala.load(STOCK)
         hala("update_settings", commission="2.5%", vat=14, agent_share=40, holder_share=10)
@@ -99,3 +99,24 @@ def test_a_target_holds_until_it_is_changed(hala):
     hala("set_target", amount=100_000, day="2026-11-01")
     hala("set_target", amount=300_000)
     assert hala("get_report", day="2026-10-01", until="2027-01-31")["totals"][0]["target"] == 500_000
+
+
+def test_a_commission_may_be_months_of_rent_but_not_another_currency(mona):
+    deal = {"property": "D3", "customer": "Sara", "price": 20_000}
+    assert "Nothing is converted" in mona("close_deal", **deal, commission="$500")["error"]
+    assert "not of the whole lease" in str(mona.card("close_deal", **deal, commission="10%"))
+    assert mona("close_deal", **deal, commission="1.5 months")["commission"] == 30_000
+
+
+def test_a_home_that_was_relisted_by_mistake_is_not_sold_twice(hala, mona):
+    mona("close_deal", property="D1", customer="Sara", price=2_000_000)
+    hala("update_property", property="D1", status="available")
+    assert "was sold in deal" in mona("close_deal", property="D1", customer="Omar", price=2_000_000)["error"]
+
+
+def test_what_a_manager_does_for_a_client_is_within_their_agents_reach(hala, mona):
+    hala("create_viewing", property="D1", customer="Sara", day="friday", time="12:00")
+    hala("create_offer", property="D1", customer="Sara", amount=1_900_000)
+    assert mona("list_viewings", customer="Sara")["total"] == 1
+    assert mona("cancel_viewing", viewing="Sara")["status"] == "cancelled"
+    assert "less than the buyer" in str(mona.card("counter_offer", offer="Sara", amount=190_000))

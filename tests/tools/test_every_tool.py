@@ -89,6 +89,8 @@ class Firm:
             "id": self.agent.rows(Import)[-1].id,
             "name": document,
         }
+        contacts = self.agent.upload("mine.csv", "client,phone\nOwn Example,01000000998")
+        self._for_one_tool["undo_own_import"] = {"id": self.agent("import_customers", file=contacts)["id"]}
 
     def known(self, tool):
         sheet = CLIENTS if tool.name == "import_customers" else SHEET

@@ -1,22 +1,28 @@
 """The types of arguments that name an offer or a deal, or give its terms."""
 
+import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import PlainValidator, WithJsonSchema
 
 from store.brokerage import deals, offers
 from store.brokerage.deals import STANDING
 from store.brokerage.offers import OfferState
 from tools.customers.arguments import stored_customers
+from tools.deals.commission import MONTHS_OF_RENT
 from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import Amount, Id, Line, Share, about
+from tools.kit.arguments import Amount, Id, Line, Portion, about, portion
 from tools.kit.finding import Finder, Found, Reading
 from tools.language import numbers
 from tools.language.phrases import _
+from tools.language.text import fold, shorten
 from tools.viewings import particulars
 
 _LARGEST_ID = 100_000  # A larger number after "offer" is its amount.
 _MOST_IN_MIND = 200
+_MONTHS = re.compile(r"(?:(\d\d?(?:\.\d\d?)?) ?|one |a )?(?:months?|شهر|شهور)(?:'?s?'? rent| ايجار)?")
 
 
 def _numbered(reading: Reading) -> Iterator[Found]:
@@ -48,6 +54,12 @@ def _commissions(reading: Reading) -> Iterator[Found]:
             yield Found(numbers.plain(said.value), [*said.words, *labels], english="commission 50000")
 
 
+def _commission(value: Any) -> Portion:
+    text = shorten(str(value), 100)
+    found = _MONTHS.fullmatch(fold(text).strip())
+    return Portion(f"{found[1] or 1}{MONTHS_OF_RENT}") if found else portion(text)
+
+
 def _sides(reading: Reading) -> Iterator[Found]:
     """Unless the owner is named, whoever is named makes the counter-offer."""
     message = reading.message
@@ -62,4 +74,10 @@ LiveOffer = Annotated[OfferId, Finder(_live, _("Which offer? Name its customer o
 Bid = Annotated[Amount, Input(_("The seller asks"))]
 Side = Annotated[Literal["seller", "buyer"], about("seller by default"), Finder(_sides)]
 DealId = Annotated[Id, about("from list_deals"), Finder(_deals, _("Which deal? Name its customer or its listing."))]
-Commission = Annotated[Share, Input(_("Commission: 2.5%, or an amount")), Finder(_commissions)]
+Commission = Annotated[
+    Portion,
+    PlainValidator(_commission),
+    WithJsonSchema({"type": "string", "description": '"2.5%", an amount, or "1 month" of rent'}),
+    Input(_("Commission: 2.5%, or an amount")),
+    Finder(_commissions),
+]

@@ -1,5 +1,6 @@
 """Closing a deal, and undoing one that fell through."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 
@@ -8,6 +9,7 @@ from store.brokerage.customers import Customer, Stage
 from store.brokerage.deals import STANDING, Deal, DealState
 from store.brokerage.listings import Listing
 from store.brokerage.offers import Offer, OfferState
+from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
 from store.firm import members
 from store.firm.members import Member
@@ -15,12 +17,12 @@ from tools.customers import rules as customers
 from tools.customers.results import name_and_phone, name_of
 from tools.deals import rules
 from tools.deals.closed import DEAL_STATES, DealRow, Earner, money_facts, shares_seen_by
-from tools.deals.commission import Rates, Split
+from tools.deals.commission import MONTHS_OF_RENT, Rates, Split, of_months
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.phrases import _, plural
+from tools.language.phrases import _, joined, plural
 from tools.listings.wording import STATUS_NAMES, describe
 from tools.stock import changes, repricing
 from tools.stock.changes import Change
@@ -79,8 +81,7 @@ def propose(
         _("Rivals"): plural("{n} other offer will end", "{n} other offers will end", len(rivals)) if rivals else None,
         **booked.facts(),
     }
-    if repricing.is_wild(change.before, change.before._replace(price_mills=to_mills(price))):
-        facts[WARNING] = _("That is far from the asking price. Please check it.")
+    facts[WARNING] = joined("\n", _warnings(change.before, price, commission))
     return Proposal(_("Close deal"), filled(facts), f"deal:{listing.id}", apply)
 
 
@@ -117,6 +118,14 @@ def propose_update(ctx: ToolContext, deal: Deal, status: DealState) -> Proposal:
     return Proposal(_("Update deal"), filled(facts), f"deal:{listing.id}", apply)
 
 
+def _warnings(listing: ListingValues, price: Decimal, commission: str | None) -> Iterator[str]:
+    if repricing.is_wild(listing, listing._replace(price_mills=to_mills(price))):
+        yield _("That is far from the asking price. Please check it.")
+    if listing.purpose == "rent" and commission and commission.endswith("%"):
+        rent = wording.money(price, listing.currency, listing.period)
+        yield _("The commission is {share} of {rent}, not of the whole lease.", share=str(commission), rent=rent)
+
+
 def _require_free(ctx: ToolContext, listing: Listing, rivals: list[Offer]) -> None:
     """One that was only marked as sold can still have its deal recorded, and one that was let can be let again."""
     has_a_deal = deals.count(ctx.db, listing_id=listing.id, status=STANDING) and listing.status in TAKEN.values()
@@ -124,6 +133,9 @@ def _require_free(ctx: ToolContext, listing: Listing, rivals: list[Offer]) -> No
         raise Refusal(
             _("{ref} is no longer available: it is {status}.", ref=listing.ref, status=STATUS_NAMES[listing.status])
         )
+    if listing.purpose == "sale" and (due := deals.matching(ctx.db, listing_id=listing.id, status=DealState.DUE)):
+        about = {"ref": listing.ref, "id": due[0].id}
+        raise Refusal(_("{ref} was sold in deal {id}. If that fell through, record that first.", **about))
     if any(each.status == OfferState.ACCEPTED for each in rivals):
         raise Refusal(
             _("Another customer's offer on {ref} has been accepted. It must be withdrawn first.", ref=listing.ref)
@@ -135,6 +147,10 @@ def _split(ctx: ToolContext, listing: Listing, price: Decimal, commission: str |
     commission = commission or (org.commission if listing.purpose == "sale" else None)
     if not commission:
         raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
+    if commission.endswith(MONTHS_OF_RENT):
+        if not listing.period:
+            raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
+        commission = str(of_months(commission, price, listing.period))
     rates = Rates(org.vat, org.agent_share, org.holder_share if listing.holder else 0)
     split = Split.of(price, commission, listing.currency, rates)
     if split.commission > price and listing.purpose == "sale":

@@ -5,6 +5,14 @@ from typing import NamedTuple
 
 from tools.language.numbers import THREE_DECIMALS
 
+MONTHS_OF_RENT = " months"
+_IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
+
+
+def of_months(asked: str, rent: Decimal, period: str) -> Decimal:
+    """What "1 month" of a rent comes to."""
+    return Decimal(asked.removesuffix(MONTHS_OF_RENT)) * rent * _IN_A_YEAR[period] / 12
+
 
 class Rates(NamedTuple):
     """Percentages of the commission."""

@@ -17,7 +17,7 @@ from tools.kit.arguments import Amount, Day, Note, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -53,7 +53,7 @@ def create_offer(
 
     def apply() -> OfferRow:
         bidder = party.ensure(ctx, ctx.own_agent_id)
-        who = {"listing_id": listing.id, "customer_id": bidder.id, "agent_id": ctx.user.id}
+        who = {"listing_id": listing.id, "customer_id": bidder.id, "agent_id": bidder.agent_id or ctx.user.id}
         terms = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
         row = OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
         customers.touch(ctx, bidder, Stage.NEGOTIATING)
@@ -92,6 +92,8 @@ def counter_offer(
 
     label = _("The seller now asks") if by == "seller" else _("The buyer now offers")
     facts = rules.facts(ctx, found, None) | {label: wording.money(amount, found.currency, found.listing.period)}
+    if by == "seller" and mills < found.amount_mills:
+        facts[WARNING] = _("That is less than the buyer has already offered.")
     return Proposal(
         _("Counter-offer"), facts | rules.in_context(ctx, found.listing, mills, found), f"offer:{found.id}", apply
     )
@@ -169,7 +171,7 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "Omar signed the contract for it",
     "قفلنا صفقة S1002 مع سارة بعمولة ٢٫٥٪",
     "sold it to Sara, 2% commission",
-    cues="close deal sold",
+    cues="close deal",
 )
 def close_deal(
     ctx: ToolContext,
@@ -187,6 +189,8 @@ def close_deal(
     )
     if price is not None:
         price.require(listing.currency, listing.period)
+    if commission:
+        commission.require(listing.currency)
     if price == 0:
         raise Refusal(_("A deal needs a price above zero."))
     seller = whose(ctx, agent, _("Only a manager can close a deal for a colleague.")) if agent else None
@@ -208,7 +212,7 @@ def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fe
     return closing.propose_update(ctx, found, DealState(status))
 
 
-@tool("list my deals", "which commissions are still due?", cues="deal due unpaid outstanding")
+@tool("list my deals", "which commissions are still due?", cues="deal")
 def list_deals(
     ctx: ToolContext,
     status: Literal["due", "collected", "fell_through"] | None = None,

@@ -110,7 +110,7 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
 
 
-@tool("keep the handbook for managers only", cues="restrict manager", for_managers=True)
+@tool("keep the handbook for managers only", cues="document", for_managers=True)
 def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
     """Keep a document for managers only, or open it to all again."""
     found = _find(ctx, name)

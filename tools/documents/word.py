@@ -11,6 +11,7 @@ from defusedxml.ElementTree import fromstring
 _PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 # What has been deleted or moved away, a second copy of a drawing for older readers, and formatting.
 _UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -27,6 +28,10 @@ def _text(element: Element) -> str:
         return element.text or ""
     inner = "".join(map(_text, element))
     match tag:
+        case "r" if any(_is_set(element, look) for look in ("strike", "dstrike", "vanish")):
+            return ""
+        case "r" if _is_set(element, "vertAlign") and inner.isdecimal():  # Or 2% with a footnote 5 reads as 25%.
+            return inner.translate(_RAISED)
         case "p":
             return f"{inner}\n"
         case "tc":
@@ -34,3 +39,8 @@ def _text(element: Element) -> str:
         case "tr":
             return inner.removesuffix(" | ") + "\n"
     return _MARKS.get(tag, inner)
+
+
+def _is_set(run: Element, look: str) -> bool:
+    found = run.find(f"{{*}}rPr/{{*}}{look}")
+    return found is not None and {"0", "false", "baseline"}.isdisjoint(found.attrib.values())

@@ -65,7 +65,8 @@ def propose(ctx: ToolContext, upload: Upload, given: Asked) -> Proposal:
         counts = {name: getattr(result, name) for name in ("new", "changed")}
         record = Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts, before=overwritten)
         result.id, result.source = ctx.db.add(record).id, prepared.source
-        result.may_undo = ctx.user.is_manager and bool(result.new or result.changed)
+        if result.new or result.changed:
+            result.undone_by = "undo_import" if ctx.user.is_manager else "undo_own_import"
         documents.drop_upload(ctx.db, upload.id)
         return result
 

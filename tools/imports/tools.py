@@ -70,12 +70,25 @@ def undo_import(ctx: ToolContext, id: Annotated[Id, Finder(_imports, _("Which im
     record = ctx.db.get(Import, id)
     if not record:
         raise Refusal(_("There is no import {id}.", id=id), hint="Take an id from list_imports.")
+    return _undoing(ctx, record)
+
+
+@tool(for_the_model=False)
+def undo_own_import(ctx: ToolContext, id: Id) -> Proposal:
+    """Undo an agent's import of their own clients."""
+    record = ctx.db.get(Import, id)
+    if not record or not ctx.may_see(record.member_id) or (record.kind != "customers" and not ctx.user.is_manager):
+        raise Refusal(_("There is no import {id}.", id=id))
+    return _undoing(ctx, record)
+
+
+def _undoing(ctx: ToolContext, record: Import) -> Proposal:
     if record.undone_at:
         raise Refusal(_("That import has already been undone."))
     undoing = importer.KINDS[record.kind].undo(ctx, record)
     kept = undoing.kept
     result = ImportUndone(
-        id=id, removed=undoing.removed, restored=undoing.restored, kept=kept[:MOST_NAMED], kept_in_all=len(kept)
+        id=record.id, removed=undoing.removed, restored=undoing.restored, kept=kept[:MOST_NAMED], kept_in_all=len(kept)
     )
 
     def apply() -> ImportUndone:
@@ -84,4 +97,4 @@ def undo_import(ctx: ToolContext, id: Annotated[Id, Finder(_imports, _("Which im
         return result
 
     facts = {_("Import"): joined(" · ", [record.file, ImportRow.of(ctx, record).summary()]), **result.facts()}
-    return Proposal(_("Undo import"), facts | undoing.facts, f"undo:{id}", apply)
+    return Proposal(_("Undo import"), facts | undoing.facts, f"undo:{record.id}", apply)

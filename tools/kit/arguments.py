@@ -7,7 +7,15 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from email_validator import validate_email
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    PlainValidator,
+    TypeAdapter,
+    WithJsonSchema,
+)
 
 from tools.kit import finders
 from tools.kit.annotations import Input
@@ -65,7 +73,25 @@ class Sum(Decimal):
                 )
 
 
+class Portion(str):
+    """A percentage, or an amount that remembers the currency that it was written in."""
+
+    written = Sum(0)
+
+    def require(self, currency: str) -> None:
+        self.written.require(currency, "")
+
+
+def portion(text: str) -> Portion:
+    found = Portion(shares.read(text))
+    if not found.endswith("%"):
+        found.written = amount(text)
+    return found
+
+
 def amount(value: Any) -> Sum:
+    if isinstance(value, str) and numbers.percentage(value) is not None:
+        raise ValueError(_("it is a percentage, and an amount is needed"))
     written = numbers.money(value) if isinstance(value, str) else numbers.Money(None)
     found = Sum(_AMOUNT.validate_python(written.amount or value))
     found.currency, found.period = written.currency, written.period
@@ -144,7 +170,12 @@ Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
 Several = Annotated[Line, BeforeValidator(_with_commas)]
 Size = Annotated[Extent, PlainValidator(_size), WithJsonSchema({"type": "number"})]
-Share = Annotated[Line, AfterValidator(shares.read), about('"10%" or an amount')]
+Share = Annotated[
+    Portion,
+    GetPydanticSchema(lambda _type, schema_of: schema_of(Line)),
+    AfterValidator(portion),
+    about('"10%" or an amount'),
+]
 Pairs = Annotated[list[Line], BeforeValidator(lambda one: [one] if isinstance(one, str) else one), Field(max_length=30)]
 Amount = Annotated[
     Sum, PlainValidator(amount), WithJsonSchema({"type": "number"}), Finder(finders.prices, _("How much?"))

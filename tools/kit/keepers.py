@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from store.firm import members
 from store.firm.members import EXPECTED, Member
 from tools.kit.context import ToolContext
-from tools.kit.members import called
+from tools.kit.members import named_in_a_sheet
 from tools.language.phrases import _
 from tools.language.wording import some
 
@@ -16,7 +16,9 @@ class Keepers:
         everyone = members.every(ctx.db)
         staff = [each for each in everyone if each.is_staff]
         others = [each for each in everyone if each.account_type in (EXPECTED, "outsider")]
-        matches = {name: called(name, staff) or called(name, others) for name in set(filter(None, names))}
+        matches = {
+            name: named_in_a_sheet(name, staff) or named_in_a_sheet(name, others) for name in set(filter(None, names))
+        }
         self._known = {name: found[0] for name, found in matches.items() if len(found) == 1}
         self._strangers = sorted(matches.keys() - self._known.keys())
 

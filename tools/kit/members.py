@@ -48,6 +48,12 @@ def called(text: str, among: Sequence[Member]) -> list[Member]:
     return [each for each in heard if key(each.name) == key(text) and len(names.parts(text)) > 1] or heard
 
 
+def named_in_a_sheet(text: str, among: Sequence[Member]) -> list[Member]:
+    """A lone name is a first name: the Hassan in a sheet is not Mona Hassan, and nobody is there to ask."""
+    is_whole = len(names.parts(text)) > 1
+    return [each for each in called(text, among) if is_whole or names.is_heard_in(text, names.parts(each.name)[0])]
+
+
 def whose(ctx: ToolContext, agent: str | None, refusal: str) -> Member | None:
     """The one whose work is asked about. None is everyone's, which only a manager gets."""
     if not agent:
@@ -59,7 +65,6 @@ def whose(ctx: ToolContext, agent: str | None, refusal: str) -> Member | None:
 
 
 def only_match(ctx: ToolContext, text: str) -> Member | None:
-    """For a name in a sheet, which may be of someone who has left, or has yet to join."""
     try:
         return find_member(ctx, text)
     except Refusal:

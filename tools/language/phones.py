@@ -15,7 +15,17 @@ LONGEST_LINK = 1500
 # In running text: with its country code or its leading zero, so that a price or an id is not taken for one.
 IN_TEXT = re.compile(r"(?<![\w.,/=-])(?:(?:\+|00)\d(?:[ -]?\d){8,13}|[0٠][15١٥](?:[ -]?\d){8,9})(?!\d)")
 _BARE_MOBILE = re.compile(r"(?:20)?1[0125]\d{8}|(?:97[134]|96[568])5?\d{8}")
-_BETWEEN_PHONES = re.compile(r"[/,;|&\n]| - | or | او | و ")
+_WITH_DOTS = r"[0٠][15١٥](?:[ .-]?\d){8,9}"
+_LANDLINE = r"\(?[0٠][2-9٢-٩]\)?[ -]?\d{3,4}[ -]?\d{4}"
+_WITHOUT_ITS_ZERO = r"1[0125]\d{8}(?<!00000)"
+_CONTACT = re.compile(
+    rf"{IN_TEXT.pattern}"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
+    r"|(?:https?://)?(?:wa\.me/|api\.whatsapp\.com/send\?phone=)\+?\d+"
+    rf"|(?<![\w.,/=-])(?:{_WITH_DOTS}|{_LANDLINE}|{_WITHOUT_ITS_ZERO})(?!\d)"
+)
+_MAY_HOLD_A_CONTACT = re.compile(r"@|\d[\d .)-]{8}")  # Far quicker to look for.
+_BETWEEN_PHONES = re.compile(r"[/,;|&\n]|:::|(?<=\d{10}) +(?=\+?\d{10})| - | or | او | و ")
 
 
 def looks_like_phone(text: str) -> bool:
@@ -26,6 +36,12 @@ def is_surely_a_phone(cell: str) -> bool:
     """Unlike most numbers of its length. A spreadsheet may have dropped its leading zero."""
     first = several(cell)[:1]
     return any(IN_TEXT.fullmatch(each) or (_BARE_MOBILE.fullmatch(each) and each[-5:] != "00000") for each in first)
+
+
+def hidden_in(text: str) -> tuple[str, str] | None:
+    """The text without its phones, emails and WhatsApp links, and then those. None if it has none."""
+    found = _MAY_HOLD_A_CONTACT.search(text) and _CONTACT.findall(text)
+    return (_CONTACT.sub("…", text), ", ".join(found)) if found else None
 
 
 def several(cell: str) -> list[str]:
@@ -46,6 +62,10 @@ def international(text: str, countries: Iterable[str | None]) -> str | None:
         if phonenumbers.is_valid_number(phone) or (digits[0] == "+" and phonenumbers.is_possible_number(phone)):
             return phonenumbers.format_number(phone, phonenumbers.PhoneNumberFormat.E164)
     return None
+
+
+def is_a_landline(phone: str) -> bool:
+    return phonenumbers.number_type(phonenumbers.parse(phone)) == phonenumbers.PhoneNumberType.FIXED_LINE
 
 
 def all_in(countries: Iterable[str | None], cell: str) -> list[str]:

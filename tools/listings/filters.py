@@ -44,7 +44,8 @@ class Places:
         self._known = atlas.of_org(db) if any(map(wanted.get, ("city", "district", "compound"))) else Atlas([])
         for level in ("city", "district", "compound"):
             if wanted.get(level):
-                self._narrow_to(level, alternatives(wanted[level]))
+                named = alternatives(wanted[level])
+                self._narrow_to(level, [part for each in named for part in self._known.separate(each)])
 
     def suggestions(self) -> list[str]:
         return atlas.suggestions(self._db, self._known, self.unknown[0])

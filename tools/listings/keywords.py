@@ -9,12 +9,17 @@ from itertools import starmap
 from store.brokerage.searching import Spellings
 from store.brokerage.stock import ListingValues
 from tools.language.text import fold, key, one_line
-from tools.language.vocabulary import AMENITIES, ANSWERS, FINISHINGS
+from tools.language.vocabulary import AMENITIES, FINISHINGS
+from tools.sheets import cells
 
 _PHRASES = "|".join(sorted((each for each in AMENITIES.phrases if " " in each), key=len, reverse=True))
 _THING = rf"(?:an? |any |the )?({_PHRASES}|\w+)"
 _NEGATED = re.compile(
     rf"\b(?:no|not|non|without|بدون|بلا|غير|مفيش|لا يوجد|مش)[ -]{_THING}(?: (?:or|nor|او|ولا) {_THING})?"
+)
+_DENIED = re.compile(  # As in "lift: no" and "pool not available".
+    rf"\b({'|'.join(AMENITIES.phrases)})(?: ?[:=-] ?| is | )"
+    r"(?:not available|unavailable|غير متاح|(?:no|none|لا يوجد|لا)(?= ?(?:[.,;|\n](?! ?\d)|$)))"
 )
 _PUNCTUATION = re.compile(r"[^\w%.,]+|[.,](?!\d)")
 _ARABIC_PREFIX = re.compile(r"(?<!\w)(?:و?[بل]?ال|و?لل|وب|[وب])(\w{3,})")
@@ -85,7 +90,7 @@ def _of_a_column(header: str, cell: str) -> str:
 
 
 def _answer(cell: str, *, counts: bool) -> bool | None:
-    if answer := ANSWERS.exactly(cell):
+    if not cell.isdecimal() and (answer := cells.answer(cell)):
         return answer == "yes"
     if counts and (number := re.fullmatch(r"(\d+)(?:\.0)?", fold(cell))):
         return bool(number[1].strip("0"))
@@ -94,6 +99,9 @@ def _answer(cell: str, *, counts: bool) -> bool | None:
 
 def _plain(text: str) -> str:
     folded = fold(text).replace("unfurnished", "not furnished").replace("unfinished", "not finished")
+    folded = folded.replace("semi finished", "semi_finished").replace("semi-finished", "semi_finished")
+    if any(word in folded for word in ("no", "unavailable", "لا", "غير")):
+        folded = _DENIED.sub(_as_lacking, folded)
     return _PUNCTUATION.sub(" ", _NEGATED.sub(_as_lacking, folded))
 
 

@@ -11,8 +11,9 @@ from tools.kit import homes, terms
 from tools.kit.arguments import Currency, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Kept
+from tools.kit.results import Refusal
 from tools.language import wording
-from tools.language.phrases import joined, plural
+from tools.language.phrases import _, joined, plural
 from tools.listings import filters
 from tools.listings.results import filter_in_words
 from tools.listings.search import saved_needs
@@ -49,6 +50,10 @@ class Needs(BaseModel):
 
     def stored(self, ctx: ToolContext) -> Json:
         wanted = homes.as_filters(dict(self), ctx.org.size_unit)
+        for name in ("price", "bedrooms", "size", "floor"):
+            least, most = wanted.get(f"min_{name}"), wanted.get(f"max_{name}")
+            if least is not None and most is not None and least > most:
+                raise Refusal(_("In those needs, min_{name} is above max_{name}.", name=name))
         return {name: wording.number(value) if name in filters.AMOUNTS else value for name, value in wanted.items()}
 
 

@@ -3,11 +3,14 @@
 from decimal import Decimal
 
 from store.brokerage.listings import Listing
+from store.engine.tables import from_mills
 from tools.kit.results import Number, Refusal, Result, for_the_view
 from tools.kit.views import Table, View, Words, filled
 from tools.language import shares, wording
 from tools.language.phrases import _, joined, plural
+from tools.language.text import shorten
 from tools.listings import plans
+from tools.listings.headers import HEADERS
 from tools.listings.plans import Schedule
 from tools.listings.wording import FREQUENCY_NAMES, describe, years_in_words
 
@@ -91,15 +94,24 @@ def _schedule(listing: Listing, down_payment: str | None, years: float | None, e
     if down >= price:
         about = {"down": wording.money(down, listing.currency), "price": wording.money(price, listing.currency)}
         raise Refusal(_("A down payment of {down} leaves nothing of {price} to pay in instalments.", **about))
-    return Schedule(price, down, years, every or listing.every or plans.USUAL_FREQUENCY)
+    return Schedule(price, down, years, every or plans.frequency(listing))
 
 
 def _assumptions(listing: Listing, schedule: Schedule, *, says_how_often: bool) -> list[str]:
     said: list[str] = [_("Equal instalments, with no interest, fees or lump sums.")]
     if not says_how_often:
-        said.append(_("How often they fall due is not recorded, so I took every month."))
+        said.append(
+            _("How often they fall due is not recorded, so I took {every}.", every=FREQUENCY_NAMES[schedule.every])
+        )
     if (schedule.down_payment, schedule.years) != (plans.down_payment(listing), listing.years):
         said.append(_("These are not the listing's own terms, and the seller may ask another price for them."))
     elif schedule.price == listing.price and listing.remaining_mills is None:
         said.append(_("No other price is recorded for the plan, so I took the listing's."))
-    return said
+    if listing.instalment_mills and schedule.every == plans.frequency(listing):
+        stated = from_mills(listing.instalment_mills)
+        if abs(stated - schedule.instalment) > stated * plans.ROUNDING:
+            said.append(
+                _("The listing gives its instalment as {amount}.", amount=wording.money(stated, listing.currency))
+            )
+    written = (cell for header, cell in listing.extra.items() if "terms" in HEADERS.evidence(header))
+    return said + [_("The plan as it was written: {terms}", terms=shorten(cell, 200)) for cell in written]

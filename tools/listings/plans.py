@@ -61,10 +61,19 @@ def plan_price(listing: AnyListing) -> Decimal | None:
     if listing.remaining_mills is not None:
         return due_now + from_mills(listing.remaining_mills)
     if listing.instalment_mills and listing.years:
-        count = Schedule(Decimal(0), Decimal(0), listing.years, listing.every or USUAL_FREQUENCY).count
-        total = due_now + from_mills(listing.instalment_mills) * count
-        return price if price and abs(total - price) <= price * ROUNDING else total
+        total = due_now + _instalments_in_all(listing, frequency(listing))
+        return price if price and total <= price * (1 + ROUNDING) else total  # Lump sums make up what is short.
     return price
+
+
+def frequency(listing: AnyListing) -> str:
+    """If it is not recorded, it is the rarest at which the stated instalment pays for the home."""
+    price = from_mills(listing.plan_price_mills or listing.price_mills or 0)
+    if listing.every or not (price and listing.instalment_mills and listing.years):
+        return listing.every or USUAL_FREQUENCY
+    down = _stated_down_payment(listing) or shares.amount_of(listing.down_payment or "0", price)
+    enough = [every for every in MONTHS_BETWEEN if down + _instalments_in_all(listing, every) >= price * (1 - ROUNDING)]
+    return enough[-1] if enough else USUAL_FREQUENCY
 
 
 def down_payment(listing: AnyListing) -> Decimal | None:
@@ -81,11 +90,15 @@ def down_payment(listing: AnyListing) -> Decimal | None:
 def monthly(listing: AnyListing) -> Decimal | None:
     """The instalments, spread evenly over their months."""
     if listing.instalment_mills:
-        return shares.rounded(from_mills(listing.instalment_mills) / MONTHS_BETWEEN[listing.every or USUAL_FREQUENCY])
+        return shares.rounded(from_mills(listing.instalment_mills) / MONTHS_BETWEEN[frequency(listing)])
     price, down = plan_price(listing), down_payment(listing)
     if price is None or down is None or not listing.years or down > price:
         return None
     return Schedule(price, down, listing.years, USUAL_FREQUENCY).monthly
+
+
+def _instalments_in_all(listing: AnyListing, every: str) -> Decimal:
+    return from_mills(listing.instalment_mills or 0) * Schedule(Decimal(0), Decimal(0), listing.years or 0, every).count
 
 
 def _stated_down_payment(listing: AnyListing) -> Decimal | None:

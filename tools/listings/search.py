@@ -84,7 +84,10 @@ class Search:
         if len(set(map(_kind_of, counts))) > 1 and not by_price:
             self.notes.append(_("These prices cannot be compared with each other: {each}.", each=_listed(counts)))
         elif counts and by_price:
-            main = main_market(counts, self.db.org.currency)
+            dated = {market: count for market, count in counts.items() if market.period and "period" in self.wanted}
+            main = main_market(dated or counts, self.db.org.currency)
+            if "period" in self.wanted and not dated:
+                self.notes.append(_("These rents do not record their period, so they are taken as they stand."))
             kept = [market for market in found if _kind_of(market) == _kind_of(main)]
             if others := {market: count for market, count in counts.items() if market not in kept}:
                 about = {"main": market_name(main._replace(period="")), "others": _listed(others)}

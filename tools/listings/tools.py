@@ -152,4 +152,7 @@ def calculate_payments(
     every: terms.Frequency | None = None,
 ) -> Payments:
     """Work out a listing's instalments. What is left out is taken from its own plan."""
-    return payments.calculate(rules.find(ctx.db, property), down_payment, years, every)
+    listing = rules.find(ctx.db, property)
+    if down_payment:
+        down_payment.require(listing.currency)
+    return payments.calculate(listing, down_payment, years, every)

@@ -6,6 +6,7 @@ from store.engine.tables import Json
 from tools.customers import mail, rules
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
@@ -36,6 +37,9 @@ def checked(ctx: ToolContext, given: Json, customer: Customer | None = None) -> 
     for name in values.keys() & {"phone", "other_phone"}:
         values[name] = rules.normal_phone(ctx, values[name])
         rules.refuse_duplicate(ctx, values[name], None, but=customer)
+    first, second = (values.get(name) or getattr(customer, name, None) for name in ("phone", "other_phone"))
+    if first and first == second:
+        raise Refusal(_("The two phones would be the same."))
     if "email" in values and values["email"] != getattr(customer, "email", None):
         rules.refuse_duplicate(ctx, None, values["email"], but=customer)
     return values

@@ -15,9 +15,11 @@ from tools.kit.context import ToolContext
 from tools.kit.views import Action, View, filled
 from tools.language import phones
 from tools.language.phrases import _, plural
+from tools.language.text import key
 from tools.listings import needs
 
 SURFACE = "slack"  # The only one that has channels.
+_TITLES = ("mr", "mrs", "ms", "dr", "eng", "no", "name", "د", "م", "ا", "دكتور", "مهندس", "استاذ", "مدام", "الحاج")
 
 
 def are_offered(ctx: ToolContext) -> bool:
@@ -64,8 +66,9 @@ def _patience(ctx: ToolContext) -> timedelta:
 
 def _in_public(lead: Customer) -> dict[str, str]:
     """Enough to choose by, and too little to reach them by."""
-    facts = {_("Customer"): lead.name.split()[0], _("Needs"): needs.in_words(lead.needs), _("Source"): lead.source}
-    return {label: _("(private)") if phones.IN_TEXT.search(fact) else fact for label, fact in filled(facts).items()}
+    first_name = next((each for each in lead.name.split() if key(each) not in _TITLES), None)
+    facts = {_("Customer"): first_name, _("Needs"): needs.in_words(lead.needs), _("Source"): lead.source}
+    return {label: _("(private)") if phones.hidden_in(fact) else fact for label, fact in filled(facts).items()}
 
 
 def _announce(ctx: ToolContext, lead: Customer, view: View, *, is_an_update: bool = False) -> None:

@@ -271,8 +271,10 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
 def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
     """Give all of a colleague's customers, listings, future viewings and reminders to another."""
     giver, taker = find_member(ctx, member, past_or_present=True), find_member(ctx, to)
+    if giver is taker:
+        raise Refusal(_("Name two different colleagues."))
     handover = Handover.of_everything(ctx, giver, taker)
-    if giver is taker or not (facts := handover.facts()):
+    if not (facts := handover.facts()):
         raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
 
     return Proposal(

@@ -37,6 +37,15 @@ class Atlas:
     def find(self, name: str) -> Place | None:
         return self._by_key.get(place_key(name))
 
+    def separate(self, text: str) -> list[str]:
+        """As "Zayed and October" is two places, though "Gardens and Lakes" may be the name of one."""
+        parts = re.split(r" (?:and |& |و ?)", text)
+        return parts if not self.find(text) and any(map(self.find, parts)) and self._are_apart(text, parts) else [text]
+
+    def _are_apart(self, text: str, parts: list[str]) -> bool:
+        """A و that is joined to a word may be its first letter."""
+        return all(map(self.find, parts)) or not re.search(" و[^ ]", text)
+
     def lineage(self, place: Place) -> list[Place]:
         """The place, the one it lies in, and so on up to its city."""
         line = [place]

@@ -18,10 +18,11 @@ _TAG = re.compile(r"</?(?:a|b|i|u|p|br|div|span|li|ul|ol|em|strong|font|td|h\d)(
 _ENTITY = re.compile(r"&(?:nbsp|amp|quot|apos|#\d{2,5}|#x[0-9a-f]{2,4});")
 _ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)", re.IGNORECASE)
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_MARKS = dict.fromkeys("1✓✔☑✅√", "yes") | dict.fromkeys("0✗✘❌", "no")
 
 
 def is_blank(cell: str) -> bool:
-    return len(cell) <= _LONGEST_BLANK and not cell.isdigit() and key(cell) in BLANKS
+    return len(cell) <= _LONGEST_BLANK and not cell.isdigit() and key(cell) in BLANKS and cell[:1] not in _MARKS
 
 
 def unguard(cell: str) -> str:
@@ -54,11 +55,14 @@ def is_an_error(cell: str) -> bool:
     return cell[:1] == "#" and bool(_ERROR.fullmatch(cell))
 
 
+def answer(cell: str) -> str | None:
+    return ANSWERS.exactly(cell) or _MARKS.get(fold(cell).removesuffix("\N{VARIATION SELECTOR-16}"))
+
+
 def yes_or_no(cell: str) -> bool:
-    answer = ANSWERS.exactly(cell) or {"1": "yes", "0": "no"}.get(fold(cell))
-    if not answer:
+    if not answer(cell):
         raise ValueError(_("it is not yes or no"))
-    return answer == "yes"
+    return answer(cell) == "yes"
 
 
 def ref(cell: str) -> str:

@@ -1,7 +1,8 @@
-"""What an xlsx file says by how it looks, which its reader leaves out: percentages, and rows hidden or struck out."""
+"""What an xlsx file says by how it looks, which its reader leaves out: units, and rows hidden or struck out."""
 
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from xml.etree.ElementTree import Element
@@ -9,6 +10,7 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 
 from tools.language import numbers
+from tools.language.vocabulary import CURRENCIES
 from tools.sheets.tables import Table
 
 _BUILT_IN_PERCENTAGES = {"9", "10"}
@@ -18,13 +20,14 @@ _HIDDEN_ROW = re.compile(rb'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"'
 def applied(table: Table, archive: zipfile.ZipFile, title: str) -> Table:
     if not (member := _member_of(archive, title)):
         return table
-    percentages, struck = _styles(archive)
+    units, struck = _styles(archive)
     hidden: set[int] = set()
     struck_cells: dict[int, int] = {}
     for xml in _whole_rows(archive, member):
         hidden.update(map(int, _HIDDEN_ROW.findall(xml)) if b"hidden=" in xml else ())
-        for number, column in _cells_styled(xml, percentages):
-            _show_as_percentage(table, number - table.first_number, column)
+        for unit, styles in units.items():
+            for number, column in _cells_styled(xml, styles):
+                _show_with(unit, table, number - table.first_number, column)
         for number, _column in _cells_styled(xml, struck):
             struck_cells[number] = struck_cells.get(number, 0) + 1
     left_out = []
@@ -47,19 +50,27 @@ def _member_of(archive: zipfile.ZipFile, title: str) -> str | None:
     return None
 
 
-def _styles(archive: zipfile.ZipFile) -> tuple[list[int], list[int]]:
-    """The numbers of those that show a percentage, and of those that strike through."""
+def _styles(archive: zipfile.ZipFile) -> tuple[dict[str, list[int]], list[int]]:
+    """The numbers of those that show each unit, and of those that strike through."""
     styles = _part(archive, "xl/styles.xml")
     formats = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
-    # A % in quotes is only printed: it does not multiply.
-    scaled = {number for number, code in formats.items() if "%" in re.sub(r'".*?"|\\.', "", code)}
     strikes = [font.find("{*}strike") for font in styles.iterfind("{*}fonts/*")]
     struck = {str(at) for at, each in enumerate(strikes) if each is not None and each.get("val") not in ("0", "false")}
     cell_styles = list(enumerate(styles.iterfind("{*}cellXfs/*")))
-    return (
-        [at for at, style in cell_styles if style.get("numFmtId") in scaled | _BUILT_IN_PERCENTAGES],
-        [at for at, style in cell_styles if style.get("fontId") in struck],
-    )
+    units = defaultdict(list)
+    for at, style in cell_styles:
+        number = style.get("numFmtId")
+        if unit := "%" if number in _BUILT_IN_PERCENTAGES else _unit_in(formats.get(number, "")):
+            units[unit].append(at)
+    return units, [at for at, style in cell_styles if style.get("fontId") in struck]
+
+
+def _unit_in(code: str) -> str | None:
+    """A % in quotes is only printed: it does not multiply. A currency is in quotes, or as in [$€-407]."""
+    if "%" in re.sub(r'".*?"|\\.', "", code):
+        return "%"
+    printed = (one or other for one, other in re.findall(r'"(.*?)"|\[\$([^]-]*)', code))
+    return next((text.strip() for text in printed if CURRENCIES.exactly(text)), None)
 
 
 def _part(archive: zipfile.ZipFile, member: str) -> Element:
@@ -87,9 +98,12 @@ def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _show_as_percentage(table: Table, at: int, column: int) -> None:
-    if 0 <= at < len(table.rows) and column < len(table.rows[at]):
-        try:
-            table.rows[at][column] = f"{numbers.plain(round(Decimal(table.rows[at][column]) * 100, 6))}%"
-        except InvalidOperation:
-            return  # It holds words.
+def _show_with(unit: str, table: Table, at: int, column: int) -> None:
+    if not (0 <= at < len(table.rows) and column < len(table.rows[at])):
+        return
+    cell = table.rows[at][column]
+    try:
+        number = Decimal(cell)
+    except InvalidOperation:
+        return  # It holds words.
+    table.rows[at][column] = f"{numbers.plain(round(number * 100, 6))}%" if unit == "%" else f"{cell} {unit}"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -13,7 +13,8 @@ from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES, Lexico
 
 EXACT, MISSPELT, AT_ITS_END, INSIDE = 4.0, 3.0, 2.5, 2.0
 _ALIKE = 85  # Of 100: a letter wrong in a short word, or two in a long one.
-_PACKAGING = re.compile(r" (?:value|en|english|[12])$")  # As in a feed's "price value" and "title en".
+# As in a feed's "attributes name", "price value" and "title en".
+_PACKAGING = re.compile(r"^(?:attributes|fields|data) | (?:value|en|english|[12])$")
 
 
 class Headers:
@@ -72,6 +73,25 @@ class Headers:
                     weight = (INSIDE if after else AT_ITS_END) + len(synonym.split()) / 10 - at / 1000
                     found[field] = max(weight, found.get(field, 0))
         return found
+
+
+class Hints(NamedTuple):
+    """What a header such as "Monthly rent (EGP thousands)" says of its values."""
+
+    currency: str | None
+    period: str | None
+    scale: int
+    unit: float | None
+
+    @classmethod
+    def of(cls, header: str) -> "Hints":
+        words = spaced(header)
+        scale = next((found for word in words.split() if word.isalpha() and (found := SCALES.exactly(word))), None)
+        unit = AREAS.within(re.sub(r"\d", "", key(header)))
+        thousands = 1000 if "000" in words.split() else 1
+        return cls(
+            CURRENCIES.within(words), PERIODS.within(words), int(scale or thousands), float(unit) if unit else None
+        )
 
 
 def spaced(header: str) -> str:

@@ -46,11 +46,11 @@ class Imported(Result):
     unusable: int
     note: Words = ""
     things: Words = for_the_view()
-    may_undo: bool = for_the_view(False)
+    undone_by: str = for_the_view("")  # A tool.
 
     def view(self) -> View:
         counts = {"things": self.things, "new": self.new, "changed": self.changed}
-        undo = [Action(_("Undo"), "undo_import", {"id": self.id})] if self.may_undo else []
+        undo = [Action(_("Undo"), self.undone_by, {"id": self.id})] if self.undone_by else []
         return View(
             text=_("Imported {things}: {new:,} new, {changed:,} changed.", **counts), notes=[self.note], actions=undo
         )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
-from itertools import islice
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from tools.kit.results import Refusal
@@ -47,6 +47,7 @@ class Table(NamedTuple):
 
 def under_header(name: str, rows: Iterator[Row], score: Scorer) -> Table:
     top = list(islice(rows, HEADER_WITHIN))
+    _join_a_header_of_two_rows(top, score)
     scores = [score(row) for row in top]
     at = scores.index(max(scores)) if max(scores, default=0) >= 2 else _looks_like_a_header(top)
     if at is None:
@@ -110,6 +111,22 @@ def _text(cell: Any) -> str:
         case list() | dict():
             return storable(json.dumps(cell, ensure_ascii=False))
     return str(cell)
+
+
+def _join_a_header_of_two_rows(top: list[Row], score: Scorer) -> None:
+    """Where "Price" spans "Cash" and "Instalments", and the other headers are two cells high."""
+    at = next((at for at, row in enumerate(top[:-1]) if score(row) >= 2), None)
+    if at is None:
+        return
+    pairs = list(zip_longest(top[at], top[at + 1], fillvalue=""))
+    is_words = not any(letter.isdigit() for _upper, lower in pairs for letter in lower.rstrip("2²)"))
+    has_a_span = any(all(one) and other[1] and not other[0] for one, other in pairwise(pairs))
+    if is_words and has_a_span and any(upper and not lower for upper, lower in pairs):
+        span, joined = "", []
+        for upper, lower in pairs:
+            span = upper or span
+            joined.append(f"{span} {lower}" if lower else upper)
+        top[at : at + 2] = [[], joined]
 
 
 def _looks_like_a_header(top: list[Row]) -> int | None:

@@ -7,6 +7,7 @@ from store.brokerage.stock import ListingValues
 from tools.kit.results import WARNING
 from tools.language.phrases import _, joined
 from tools.language.wording import some
+from tools.listings import plans
 from tools.listings.wording import FIELD_LABELS, describe, value
 from tools.stock import repricing
 from tools.stock.changes import Change
@@ -25,10 +26,18 @@ def held(listing: Listing) -> str:
 
 
 def warning(changes: Sequence[Change]) -> dict[str, str]:
-    wild = [each for each in changes if repricing.is_wild(each.before, each.after)]
-    if not wild:
-        return {}
-    steps = [
-        f"{each.after.ref} {(each.after.price_mills or 0) / (each.before.price_mills or 1) - 1:+.0%}" for each in wild
-    ]
-    return {WARNING: _("That is a very large change of price: {steps}. Please check it.", steps=some(steps, 5))}
+    repriced = [each for each in changes if each.before.price_mills != each.after.price_mills]
+    said = []
+    if wild := [_step(each) for each in repriced if repricing.is_wild(each.before, each.after)]:
+        said.append(_("That is a very large change of price: {steps}. Please check it.", steps=some(wild, 5)))
+    if stale := [each.after.ref for each in repriced if _keeps_its_plans_price(each)]:
+        said.append(_("The price in instalments stays as it is for {refs}.", refs=some(stale, 5)))
+    return {WARNING: joined("\n", said)} if said else {}
+
+
+def _step(change: Change) -> str:
+    return f"{change.after.ref} {(change.after.price_mills or 0) / (change.before.price_mills or 1) - 1:+.0%}"
+
+
+def _keeps_its_plans_price(change: Change) -> bool:
+    return plans.plan_price(change.before) == plans.plan_price(change.after)

@@ -15,6 +15,7 @@ from tools.kit.results import Refusal
 from tools.language import numbers, shares
 from tools.language.phrases import _
 from tools.language.text import fold
+from tools.listings import plans
 
 WILD = Decimal("0.25")
 _UP = ("raise", "raised", "increase", "increased", "up", "bump", "زود", "ارفع", "رفع", "زادت", "زاد")
@@ -27,20 +28,34 @@ class Repricing(NamedTuple):
     percent: Decimal | None = None
 
     def applied_to(self, listing: ListingValues) -> ListingValues:
-        """A percentage moves the price of its plan too."""
+        """What a plan's figures add up to moves with the price. A price of its own moves only by a percentage."""
+        price = self._new_price(listing)
+        repriced = listing._replace(price_mills=price)
+        if not listing.price_mills or price == listing.price_mills:
+            return repriced
+        is_one_price = plans.plan_price(listing) == from_mills(listing.price_mills)
+        if is_one_price and listing.paid_mills is not None:  # What is owed to the developer does not change.
+            return repriced._replace(premium_mills=max(0, (listing.premium_mills or 0) + price - listing.price_mills))
+        if self.percent is not None:
+            plan, instalment = (
+                each and self._moved(each) for each in (listing.plan_price_mills, listing.instalment_mills)
+            )
+            return repriced._replace(plan_price_mills=plan, instalment_mills=instalment)
+        if is_one_price and listing.instalment_mills and listing.years:
+            return repriced._replace(plan_price_mills=None, instalment_mills=None, every=plans.frequency(listing))
+        return repriced
+
+    def _new_price(self, listing: ListingValues) -> int:
         if self.amount is not None:
             self.amount.require(listing.currency, listing.period)
         if self.amount is not None and not self.direction:
-            return listing._replace(price_mills=to_mills(self.amount))
+            return to_mills(self.amount)
         if listing.price_mills is None:
             raise Refusal(_("{ref} has no price to change. Give it the whole amount.", ref=listing.ref))
         price = self._moved(listing.price_mills)
         if not 0 < from_mills(price) < numbers.MAX_PRICE:
             raise Refusal(_("That would leave {ref} with no usable price.", ref=listing.ref))
-        if self.percent is None:
-            return listing._replace(price_mills=price)
-        plan, instalment = (each and self._moved(each) for each in (listing.plan_price_mills, listing.instalment_mills))
-        return listing._replace(price_mills=price, plan_price_mills=plan, instalment_mills=instalment)
+        return price
 
     def _moved(self, mills: int) -> int:
         step = self.amount if self.amount is not None else shares.rounded(from_mills(mills) * (self.percent or 0) / 100)

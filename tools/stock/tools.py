@@ -16,6 +16,7 @@ from tools.language.text import key
 from tools.listings import privacy, rules, wording
 from tools.listings.arguments import Address, Description, ListingRef
 from tools.listings.details import ListingDetails
+from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
 from tools.stock import cards, changes, duplicates, many, stating
 from tools.stock.arguments import Details, MoreDetails, NewHolder, OwnerName, OwnerPhone
@@ -211,6 +212,12 @@ def set_column_privacy(ctx: ToolContext, column: Annotated[Line, about("its head
 
     who = _("A listing's holder, and managers") if private else _("Every agent, the model, and channels")
     facts = {_("Column"): column, _("Seen by"): who, _("Listings"): f"{len(moved):,}"}
+    if private and not moved and not HEADERS.evidence(column).keys().isdisjoint(MAIN_FIELDS):
+        facts[WARNING] = _(
+            "{column} was read into the listings' own details, which stay as they are."
+            " Import its sheet again to take it out of their titles, descriptions and addresses.",
+            column=column,
+        )
     return Proposal(_("Change who sees a column"), filled(facts), f"column:{key(column)}", apply)
 
 

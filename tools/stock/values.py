@@ -6,9 +6,8 @@ from itertools import pairwise
 from tools.kit.homes import property_type
 from tools.language import numbers, shares
 from tools.language.phrases import _
-from tools.language.text import fold, key, words
+from tools.language.text import fold, words
 from tools.language.vocabulary import (
-    ANSWERS,
     AREAS,
     BEDROOM_WORDS,
     COUNTS,
@@ -27,14 +26,20 @@ from tools.language.vocabulary import (
     STATUSES,
     TYPES,
 )  # fmt: skip
+from tools.listings.plans import MONTHS_BETWEEN
 from tools.sheets import cells
+from tools.sheets.headers import spaced
 from tools.sheets.reading import Several
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_WITHIN = re.compile(r"(?:(?:within|in|after|خلال|بعد) )?(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)")
+_SPAN = r"(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)"
+_WITHIN = re.compile(rf"(?:(?:within|in|after|خلال|بعد) )?{_SPAN}")
 _YEARS = r"(\d{1,2}(?:\.\d)?) ?(?:years?|yrs?|y\b|سنين|سنوات|سنه)"
 _AMOUNT = r"(\d[\d,.]* ?(?:[%٪]|k\b|m\b|million|الف|مليون)?)"
 _DOWN = r"(?:down ?payment|down\b|dp\b|مقدم)"
+_NO_DOWN_PAYMENT = re.compile(rf"\b(?:no|zero|without|بدون) {_DOWN}")
+# When a lump sum or the keys are due is neither a plan's length nor its frequency.
+_LATER = re.compile(rf"\b(?:after|بعد|(?:delivery|handover|استلام|تسليم):?(?: in| within| خلال| بعد)?) {_SPAN}")
 _PLAN_PHRASES = {
     "down_payment": re.compile(rf"{_AMOUNT} ?{_DOWN}|{_DOWN}(?: of)?:? ?{_AMOUNT}(?! ?(?:y|سن))"),
     "years": re.compile(_YEARS),
@@ -46,8 +51,8 @@ _PLAN_PHRASES = {
 
 def deal(cell: str, header: str = "") -> Several:
     """Firms say sale or rent, sold or available, primary or resale, and a rent's period, all in the same columns."""
-    if answer := ANSWERS.exactly(cell) or {"1": "yes", "0": "no"}.get(cell):
-        return Several(status=_answer_to(header, answer))
+    if is_a_flag(cell):
+        return Several(status=_answer_to(header, cell))
     if coded := FEED_CODES["purposes"].get(cell):
         return Several(purpose=coded)
     said = Several()
@@ -60,6 +65,10 @@ def deal(cell: str, header: str = "") -> Several:
     if not said:
         raise ValueError(_("it is not one of: {names}", names=", ".join([*PURPOSES.names, *STATUSES.names])))
     return said
+
+
+def is_a_flag(cell: str) -> bool:
+    return bool(cells.answer(cell)) or cell.lower() == "x"
 
 
 def period(cell: str) -> Several:
@@ -138,6 +147,8 @@ def floor(cell: str) -> int:
     """Of a home on two floors, "G+1", it is the lower."""
     lowest = re.split(r"[+&]| and | و ", fold(cell))[0].strip()
     numbered = re.fullmatch(r"(?:floor |level |الدور |دور )?(-?\d{1,3})(?:\.0|st|nd|rd|th)?(?: floor)?", lowest)
+    if below_ground := re.fullmatch(r"(?:b|basement) ?([1-5])", lowest):
+        return -int(below_ground[1])
     spelled = FLOORS.all_within(lowest)
     if not numbered and len(spelled) != 1:
         raise ValueError(_("it is not a floor"))
@@ -155,6 +166,7 @@ def delivery(cell: str) -> str:
         return readiness
     if _WITHIN.fullmatch(text):
         return text
+    text = re.sub(r"^(q[1-4]|[a-z]{3,9})[-/ ']+([23]\d)$", r"\1 20\2", text)  # "Dec-28", as a spreadsheet shows it.
     if len(years := _YEAR.findall(text)) != 1:
         raise ValueError(_("it is not a year, a quarter or ready"))
     if quarter := re.search(r"q ?([1-4])(?!\d)", text):
@@ -191,13 +203,15 @@ def frequency(cell: str) -> str:
 
 def terms(text: str) -> Several:
     """As in "10% down, 8 years, quarterly". Of several plans in one text none is taken."""
-    said, folded = Several(), fold(text)
+    said, folded = Several(), _NO_DOWN_PAYMENT.sub("0% down", _LATER.sub("", fold(text)))
     for field, pattern in _PLAN_PHRASES.items():
         found = {next(filter(None, each.groups())).strip(" ,.") for each in pattern.finditer(folded)}
         if len(found) > 1:
             raise ValueError(_("it holds more than one plan"))
         if found:
             said[field] = years(found.pop()) if field == "years" else shares.read(found.pop())
+    if "years" not in said and (counted := _years_of_instalments(folded)):
+        said["years"] = counted
     if not said:
         raise ValueError(_("it holds no down payment and no years"))
     if len(often := FREQUENCIES.all_within(re.sub(_YEARS, "", folded))) == 1:
@@ -205,12 +219,19 @@ def terms(text: str) -> Several:
     return said
 
 
-def _answer_to(header: str, answer: str) -> str:
-    """Such as "Sold?"."""
-    asked = STATUSES.within(key(header)) or "available"
-    if answer == "yes":
-        return asked
-    return "off_market" if asked == "available" else "available"
+def _answer_to(header: str, cell: str) -> str:
+    """Such as "Sold?". Under that an x is a yes, but under "Available" it could be either."""
+    asked = STATUSES.within(spaced(header)) or "available"
+    if asked == "available":
+        return "available" if cells.yes_or_no(cell) else "off_market"
+    return "available" if cells.answer(cell) == "no" else asked
+
+
+def _years_of_instalments(text: str) -> float | None:
+    """As in "28 quarterly instalments"."""
+    found = re.search(r"(?<![\d.,])(\d{1,3}) (?:equal )?([a-z -]+ instal+ments|قسط\D+)", text)
+    often = found and FREQUENCIES.within(found[2])
+    return round(int(found[1]) * MONTHS_BETWEEN[often] / 12, 2) if found and often else None
 
 
 def _is_a_size(cell: str) -> bool:

@@ -34,7 +34,7 @@ def find(
     if not (written := fold(which).lstrip("#")).isdecimal() or phones.looks_like_phone(written):
         return _of_a_customer(ctx, which, ref, day, is_past)
     found = ctx.db.get(Viewing, int(written))
-    if not found or not ctx.may_see(found.agent_id):
+    if not found or not _is_theirs(ctx, found):
         raise Refusal(_("You have no viewing with id {id}.", id=written), hint="Take an id from list_viewings.")
     if found.status == ViewingState.CANCELLED:
         raise Refusal(_("That viewing has been cancelled."))
@@ -48,17 +48,28 @@ def find_open(ctx: ToolContext, which: str, ref: str | None = None, day: str | N
     return found
 
 
+def _is_theirs(ctx: ToolContext, viewing: Viewing) -> bool:
+    """To show, or because its customer is."""
+    return ctx.may_see(viewing.agent_id) or viewing.customer.agent_id == ctx.user.id
+
+
 def _of_a_customer(ctx: ToolContext, name: str, ref: str | None, day: str | None, is_past: bool) -> Viewing:
     """Of two Ahmeds, the one who has such a viewing is meant."""
     now, named = ctx.db.now, customers.matching(ctx, name)
     since, until = (None, now) if is_past else (now - timedelta(minutes=ctx.org.viewing_minutes), None)
     if day:
         since, until = clock.span(ctx, day, None)
-    having: Json = {"agent_id": ctx.only_agent_id, "listing_id": listings.find(ctx.db, ref).id if ref else None}
+    having: Json = {"listing_id": listings.find(ctx.db, ref).id if ref else None}
     having["customer_id"] = tuple(each.id for each in named or [customers.find_one(ctx, name)])
-    found = viewings.between(ctx.db, since, until, status=ViewingState.BOOKED, **having)
+
+    def those(status: ViewingState) -> list[Viewing]:
+        return [
+            each for each in viewings.between(ctx.db, since, until, status=status, **having) if _is_theirs(ctx, each)
+        ]
+
+    found = those(ViewingState.BOOKED)
     if is_past and not found:  # An outcome may be corrected.
-        found = viewings.between(ctx.db, since, until, status=ViewingState.DONE, **having)[-1:]
+        found = those(ViewingState.DONE)[-1:]
     if len(found) == 1:
         return found[0]
     if not found:

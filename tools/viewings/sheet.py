@@ -1,8 +1,8 @@
 """Sheets of viewings. They add no customer and no listing, and mail nobody."""
 
-import re
+from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -11,29 +11,28 @@ from zlib import crc32
 from store.brokerage import customers, listings, viewings
 from store.brokerage.customers import Stage
 from store.brokerage.imports import Import
+from store.brokerage.listings import Listing
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
 from tools.customers import rules as people
+from tools.customers.results import VIEWING_WORDS
 from tools.kit.context import ToolContext
 from tools.kit.keepers import Keepers
 from tools.kit.views import filled
 from tools.language import phones, vocabulary, wording
-from tools.language.phrases import _, cause_of, plural
-from tools.language.text import fold
-from tools.language.vocabulary import VIEWING_STATES
+from tools.language.phrases import _, cause_of, joined, plural
 from tools.sheets import cells, importing, layout, problems
 from tools.sheets.headers import Headers
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
-from tools.sheets.layout import Field, Use
+from tools.sheets.layout import Use
 from tools.sheets.problems import Problem
-from tools.sheets.reading import RowReader, Several, remembered
+from tools.sheets.reading import RowReader, remembered
 from tools.sheets.tables import Table
-from tools.viewings import rules
+from tools.viewings import columns, rules
+from tools.viewings.columns import FIELDS, OUTCOMES
 
 HEADERS = Headers(vocabulary.load("headers")["viewings"])
-EARLIEST_HOUR = 8  # A bare "5:30" is in the afternoon.
-_TIME = re.compile(r"(?<![\d/.-])(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)? ?(am|pm|ص|م|صباحا|مساء)?$")
-_OUTCOMES = ("liked", "not_interested", "no_show")
+EXAMPLES = 3
 _STATED = ("status", "outcome", "notes")
 _FINGERPRINT = (*_STATED, "starts_at", "sequence")
 
@@ -41,39 +40,6 @@ _FINGERPRINT = (*_STATED, "starts_at", "sequence")
 class ViewingsImported(Imported):
     viewings: int
     upcoming: int
-
-
-def clock_time(cell: str) -> time:
-    found = _TIME.search(fold(cell).replace("a.m.", "am").replace("p.m.", "pm"))
-    if not found or int(found[1]) > (12 if found[3] else 23) or int(found[2] or 0) > 59:
-        raise ValueError(_("it is not a time"))
-    hour = int(found[1])
-    if found[3]:
-        hour = hour % 12 + (12 if found[3] in ("pm", "م", "مساء") else 0)
-    return time(hour + 12 if not found[3] and 0 < hour < EARLIEST_HOUR else hour, int(found[2] or 0))
-
-
-def _day(order: str | None, cell: str) -> Several:
-    """It may have its time with it."""
-    day = Several(day=date.fromisoformat(cells.day(order, cell)))
-    return Several(day, time=clock_time(cell)) if re.search(r"\d:\d\d", fold(cell)) else day
-
-
-def _feedback(cell: str) -> Several:
-    outcome = VIEWING_STATES.exactly(cell) or VIEWING_STATES.exactly(re.split("[.,;:]", cell)[0])
-    return Several(notes=cell, **({"outcome": outcome} if outcome in _OUTCOMES else {}))
-
-
-FIELDS = {
-    "day": Field(partial(_day, "dmy"), is_vital=True),
-    "time": Field(clock_time, is_vital=True),
-    "customer": Field(cells.words_only),
-    "phone": Field(str, phones.is_surely_a_phone),
-    "ref": Field(cells.ref, is_vital=True),
-    "agent": Field(cells.words_only),
-    "status": Field(partial(cells.meaning, VIEWING_STATES), VIEWING_STATES.exactly, is_vital=True),
-    "feedback": Field(_feedback, repeats=True),
-}
 
 
 class Plan:
@@ -137,7 +103,7 @@ class Plan:
                 raise ValueError(cause)
         starts_at = datetime.combine(said["day"], said["time"], self._ctx.zone).astimezone(UTC)
         state, is_past = said.get("status"), starts_at <= self._ctx.db.now
-        outcome = state if state in _OUTCOMES else said.get("outcome")
+        outcome = state if state in OUTCOMES else said.get("outcome")
         if state == "cancelled":
             status, outcome = ViewingState.CANCELLED, None
         elif is_past:
@@ -176,7 +142,9 @@ class Plan:
 
     def _reader_for(self, use: Use) -> Callable[[str], Any]:
         if use.field == "day":
-            return partial(_day, self._given.get("dates") or cells.date_order(self._table.cells_at(use.column.at)))
+            return partial(
+                columns.day, self._given.get("dates") or cells.date_order(self._table.cells_at(use.column.at))
+            )
         return partial(phones.all_in, self._ctx.countries) if use.field == "phone" else FIELDS[use.field].read
 
 
@@ -199,9 +167,10 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
     facts = {
         **counts.facts(_("Viewings")),
         _("Columns"): importing.columns_in_words(plan.layout),
+        _("As they will be stored"): joined("\n", [_example(ctx, each) for each in plan.new[:EXAMPLES]]),
         _("Future viewings"): ahead if counts.upcoming else None,
         _("Time zone"): wording.zone_name(ctx.zone),
-        _("Please check"): plan.keepers.doubt(),
+        _("Please check"): joined("\n", [plan.keepers.doubt(), _about_clashes(ctx, plan.new)]),
         _("Unusable rows"): problems.listed(plan.unusable),
     }
     return Prepared(options.source or options.stem, filled(facts), lambda: (counts, plan.apply()))
@@ -229,6 +198,20 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
     return Undoing(
         len(added), len(restored), [f"#{each['id']}" for each in present if each["id"] not in as_left], {}, apply
     )
+
+
+def _example(ctx: ToolContext, viewing: Json) -> str:
+    ref, when = ctx.db.one(Listing, viewing["listing_id"]).ref, wording.moment(viewing["starts_at"], ctx.zone)
+    return joined(" · ", [ref, when, VIEWING_WORDS[viewing["outcome"] or viewing["status"]]])
+
+
+def _about_clashes(ctx: ToolContext, new: list[Json]) -> str | None:
+    """They are imported all the same, since they have been agreed."""
+    booked = [each for each in new if each["status"] == ViewingState.BOOKED]
+    taken = Counter((each.listing_id, each.starts_at) for each in rules.upcoming(ctx))
+    taken.update((each[name], each["starts_at"]) for each in booked for name in ("listing_id", "agent") if each[name])
+    count = sum(any(taken[each[name], each["starts_at"]] > 1 for name in ("listing_id", "agent")) for each in booked)
+    return _("{count:,} of the future viewings share their time with another.", count=count) if count else None
 
 
 def _key(viewing: Json) -> tuple[int, int, datetime]:

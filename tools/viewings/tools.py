@@ -186,7 +186,10 @@ def list_viewings(
         def has_some(each: Customer) -> bool:
             return bool(viewings.between(ctx.db, since, before, limit=1, customer_id=each.id, **having))
 
-        having["customer_id"] = customers.find_one(ctx, customer, has_some).id
+        visitor = customers.find_one(ctx, customer, has_some)
+        having["customer_id"] = visitor.id
+        if not agent and visitor.agent_id == ctx.user.id:  # A colleague may be showing them round.
+            having["agent_id"] = None
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
     found = viewings.between(ctx.db, since, before, limit=MOST_LISTED, **having)
     result = ViewingList(

@@ -11,7 +11,7 @@ from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
 from tools.listings import needs
-from tools.pipeline import leads
+from tools.pipeline import editing, leads
 from tools.pipeline.sheet import rows
 from tools.pipeline.sheet.plan import MOST_OFFERED, Plan
 from tools.pipeline.sheet.rows import FIELDS, HEADERS, PeopleReader, Person
@@ -21,6 +21,7 @@ from tools.sheets.reading import Several
 from tools.sheets.tables import Table
 
 EXAMPLES = 3
+MOST_CHANGES = 10
 
 
 class CustomersImported(Imported):
@@ -54,6 +55,9 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         **counts.facts(_("Customers")),
         _("Columns"): importing.columns_in_words(understood),
         _("As they will be stored"): joined("\n", map(_example, plan.new[:EXAMPLES])),
+        _("Changes"): joined(
+            "\n", [_change(stored, values) for stored, _person, values in plan.changed[:MOST_CHANGES]]
+        ),
         _("Leads"): _about_leads(len(plan.leads)),
         _("Please check"): joined("\n", [plan.keepers.doubt(), _about_the_unassigned(ctx, plan)]),
         _("Unusable rows"): problems.listed(read.unusable),
@@ -98,6 +102,18 @@ def _example(person: Person) -> str:
     return joined(" · ", [person.name, STAGE_NAMES[stage], person.details.get("source"), person.agent, wanted])
 
 
+def _change(stored: Json, values: Json) -> str:
+    """The card may be in a channel, so a new phone or email is only named."""
+    said = [
+        joined(
+            " ", [label, None if name in ("phone", "other_phone", "email") else editing.in_words(name, values[name])]
+        )
+        for name, label in editing.LABELS.items()
+        if name in values
+    ]
+    return joined(": ", [stored["name"], joined("; ", said) or _("Notes")])
+
+
 def _about_leads(count: int) -> str | None:
     if count > MOST_OFFERED:
         about = {"count": count, "limit": MOST_OFFERED}
@@ -121,7 +137,7 @@ def _about_the_unassigned(ctx: ToolContext, plan: Plan) -> str | None:
 
 def _signs(fields_named: set[str]) -> int:
     if fields_named.isdisjoint(("phone", "email")):
-        return 2 if {"name", "budget"} <= fields_named else 0
+        return 4 if {"name", "budget"} <= fields_named else 0
     return 4 if "budget" in fields_named else 2
 
 

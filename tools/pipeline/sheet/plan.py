@@ -9,6 +9,7 @@ from store.brokerage import customers, notes
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.notes import CustomerNote
 from store.engine.tables import Json
+from store.firm import audit
 from tools.customers import rules
 from tools.kit.context import ToolContext
 from tools.kit.keepers import Keepers
@@ -16,6 +17,7 @@ from tools.language.phrases import _
 from tools.language.text import key
 from tools.pipeline import leads
 from tools.pipeline.editing import PROGRESS
+from tools.pipeline.sheet import wishes
 from tools.pipeline.sheet.rows import Person, Reading
 from tools.sheets.problems import Problem
 
@@ -27,7 +29,9 @@ _STORED = (
 
 
 class Plan:
-    """A sheet adds to what is known. It never renames a customer, takes one from their agent, or moves one back."""
+    """A sheet adds to what is known. It never renames a customer, takes one from their agent, moves one back, or
+    overwrites what a person has set here.
+    """
 
     def __init__(self, ctx: ToolContext, read: Reading) -> None:
         self._ctx, self._read = ctx, read
@@ -38,6 +42,7 @@ class Plan:
         self._noted: dict[int, list[str]] = defaultdict(list)
         for customer_id, text in notes.written(ctx.db):
             self._noted[customer_id].append(text)
+        self._set_here = audit.fields_changed(ctx.db, "customers")
         self._stored = dict(self._by_their_keys())
         for person in read.people:
             self._place(person)
@@ -87,7 +92,7 @@ class Plan:
 
     def _place(self, person: Person) -> None:
         email = person.details.get("email", "").lower()
-        by_phone = [self._stored[each] for each in person.phones if each in self._stored]
+        by_phone = [self._stored[each] for each in person.own_phones if each in self._stored]
         by_email = self._stored.get(email)
         stored = next(iter(by_phone), by_email if by_email and not (person.phones and by_email["phone"]) else None)
         stored = stored or (None if person.phones or email else self._stored.get(key(person.name)))
@@ -112,13 +117,16 @@ class Plan:
         values = {name: value for name, value in person.details.items() if name != "added_at"}
         values["stage"] = max(stored["stage"], values.get("stage", Stage.NEW), key=PROGRESS.index)
         values["source"] = stored["source"] or values.get("source")
+        values["needs"] = wishes.updated(stored["needs"], values.get("needs", {}))
         known = filter(None, (stored["phone"], stored["other_phone"], *person.phones))
         values |= zip(("phone", "other_phone"), dict.fromkeys(known), strict=False)
         said = "\n".join([stored["notes"] or "", *self._noted[stored["id"]]])
         person.notes = [(at, text) for at, text in person.notes if text not in said]
-        if (latest := self._last_touch(person)) and latest > stored["touched_at"]:
-            values["touched_at"] = latest
-        values = {name: value for name, value in values.items() if value != stored[name]}
+        kept = self._set_here.get(stored["id"], set())
+        if person.last_contact and person.last_contact > stored["touched_at"]:
+            values["touched_at"] = person.last_contact
+            kept = kept - {"touched_at", "stage"}  # The sheet has the later news.
+        values = {name: value for name, value in values.items() if value != stored[name] and name not in kept}
         if person.agent and not stored["agent_id"] and not stored["offered_at"]:
             values["agent_id"] = None  # Known only when it is applied.
         if values or person.notes:
@@ -131,7 +139,9 @@ class Plan:
         phone, other_phone, *_none = (*person.phones, None, None)
         row: Json = {"email": None, "stage": Stage.NEW, "is_hot": False, "source": None, "language": None, "needs": {}}
         # One that came with only a dated comment was a customer by then.
-        row |= {"added_at": min((at for at, _text in person.notes if at), default=now)} | person.details
+        row |= {
+            "added_at": min((at for at, _text in person.notes if at), default=person.last_contact or now)
+        } | person.details
         row |= {
             "name": str(person.name),
             "sound": rules.sound_of(person.name),
@@ -140,16 +150,13 @@ class Plan:
         }
         row |= {"agent_id": self._agent_id(person), "offered_at": now if is_a_lead else None}
         return row | {
-            "touched_at": self._last_touch(person) or row["added_at"],
+            "touched_at": person.last_contact or row["added_at"],
             "added_in": revision,
             "changed_in": revision,
         }
 
     def _agent_id(self, person: Person) -> int | None:
         return self.keepers.member(person.agent).id if person.agent else self._ctx.only_agent_id
-
-    def _last_touch(self, person: Person) -> datetime | None:
-        return max((at for at, _text in person.notes if at), default=None)
 
     def _notes(self, customer_id: int, person: Person) -> Iterator[Json]:
         about = {"customer_id": customer_id, "kind": "note", "revision": self._ctx.org.revision}

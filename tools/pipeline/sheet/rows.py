@@ -1,5 +1,6 @@
 """From rows of text to people. The phone is the key: two rows with one phone are one person."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -14,12 +15,12 @@ from tools.kit.views import filled
 from tools.language import phones, speech, vocabulary
 from tools.language.phrases import _, cause_of
 from tools.language.text import key, words
-from tools.language.vocabulary import LANGUAGES, LEAD_SOURCES, STAGES
+from tools.language.vocabulary import CURRENCIES, LANGUAGES, LEAD_SOURCES, STAGES
 from tools.pipeline.arguments import usual_source
 from tools.pipeline.sheet import wishes
 from tools.places import atlas, locations
 from tools.sheets import cells, layout, reading
-from tools.sheets.headers import Headers
+from tools.sheets.headers import Headers, Hints
 from tools.sheets.layout import Column, Field, Layout, Use
 from tools.sheets.problems import Problem
 from tools.sheets.reading import RowReader, Several
@@ -28,6 +29,7 @@ from tools.sheets.tables import Row, Table
 HEADERS = Headers(vocabulary.load("headers")["customers"])
 # Meta's own columns, which say nothing of the person.
 _NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
+_NOBODY = ("unassigned", "not assigned", "nobody", "no one", "no agent", "بدون", "لا احد", "غير معين")
 
 
 @dataclass(slots=True)
@@ -38,6 +40,12 @@ class Person:
     details: Json  # Those that the sheet states, by their stored names.
     agent: str | None
     notes: list[tuple[datetime | None, str]]
+    last_contact: datetime | None
+
+    @property
+    def own_phones(self) -> list[str]:
+        """A landline beside a mobile may be a whole office's."""
+        return [*self.phones[:1], *(each for each in self.phones[1:] if not phones.is_a_landline(each))]
 
 
 @dataclass
@@ -64,13 +72,15 @@ FIELDS: dict[str, Field] = {
     "phone": Field(str, phones.is_surely_a_phone, _anything, repeats=True),
     "email": Field(arguments.email, lambda cell: "@" in cell and arguments.email(cell)),
     "budget": Field(wishes.budget, None, _anything),
+    "min_budget": Field(wishes.budget, None, _anything),
+    "currency": Field(partial(cells.meaning, CURRENCIES)),
     "areas": Field(cells.words_only, locations.is_known),
     "request": Field(str, repeats=True),
     "bedrooms": Field(wishes.bedrooms),
     "stage": Field(stage, STAGES.exactly, lambda column: column.share(stage) > 0),
     "hot": Field(lambda cell: Several(is_hot=cells.yes_or_no(cell))),
     "source": Field(lambda cell: usual_source(cells.name(cell)), LEAD_SOURCES.exactly),
-    "agent": Field(cells.words_only),
+    "agent": Field(lambda cell: None if key(cell) in _NOBODY else cells.words_only(cell)),
     "language": Field(partial(cells.meaning, LANGUAGES)),
     "note": Field(str, repeats=True),
     "noted_on": Field(partial(cells.day, "dmy")),
@@ -80,7 +90,8 @@ FIELDS: dict[str, Field] = {
 
 def understand(table: Table, mapped: Mapping[str, str]) -> Layout:
     def weigh(name: str, column: Column, weight: float) -> float:
-        return 0 if name == "name" and "agent" in HEADERS.evidence(column.header) else weight
+        is_where_they_live = name == "areas" and key(column.header) in ("city", "address", "المدينه", "العنوان")
+        return 0 if is_where_they_live or (name == "name" and "agent" in HEADERS.evidence(column.header)) else weight
 
     return layout.assign(layout.profile(table), HEADERS, FIELDS, mapped, weigh)
 
@@ -101,10 +112,14 @@ class PeopleReader:
             except ValueError as error:
                 found.unusable.append(Problem(number, cause_of(error)))
                 continue
-            keys = person.phones or [person.details.get("email", "").lower() or key(person.name)]
+            keys = person.own_phones or [person.details.get("email", "").lower() or key(person.name)]
             if earlier := next((by_key[each] for each in keys if each in by_key), None):
+                cause = _("it is the same person as row {row}", row=earlier.row)
+                if earlier.agent and person.agent and key(earlier.agent) != key(person.agent):
+                    about = {"row": earlier.row, "earlier": earlier.agent, "agent": person.agent}
+                    cause = _("it is the same person as row {row}, and goes to {agent}, not {earlier}", **about)
                 _join(earlier, person)
-                found.joined.append(Problem(number, _("it is the same person as row {row}", row=earlier.row)))
+                found.joined.append(Problem(number, cause))
             else:
                 found.people.append(person)
             by_key |= {each: earlier or person for each in keys if each not in by_key}
@@ -127,20 +142,26 @@ class PeopleReader:
         kept += [(column.at, column.header) for (_name, column), _cause in failed]
         name = " ".join(said[each] for each in ("name", "last_name") if each in said) or _("No name")
         numbers = said.get("phone", [])
+        if len(numbers) > 1:
+            numbers = sorted(numbers, key=phones.is_a_landline)
         details: Json = {
             each: said[each] for each in ("email", "stage", "is_hot", "source", "language") if each in said
         }
         details |= filled({"added_at": said.get("added_on"), "needs": _needs(said)})
         noted = [said.get("note"), *(f"{header}: {cells.unguard(row[at])}" for at, header in kept), *numbers[2:]]
-        text = "\n".join(filter(None, noted))
+        noted.append(said.get("not_phones"))
+        text, noted_on = "\n".join(filter(None, noted)), said.get("noted_on")
         return Person(
-            number, name, numbers[:2], details, said.get("agent"), [(said.get("noted_on"), text)] if text else []
+            number, name, numbers[:2], details, said.get("agent"), [(noted_on, text)] if text else [], noted_on
         )
 
     def _reader_for(self, use: Use) -> Callable[[str], Any]:
         match use.field:
             case "phone":
-                return partial(phones.all_in, self._ctx.countries)
+                return self._phones
+            case "budget" | "min_budget":
+                bound = "max" if use.field == "budget" else "min"
+                return partial(wishes.budget, hints=Hints.of(use.column.header), usual_bound=bound)
             case "areas":
                 return partial(wishes.areas, atlas.of_org(self._ctx.db))
             case "request":
@@ -150,23 +171,33 @@ class PeopleReader:
                 return partial(self._moment, order)
         return FIELDS[use.field].read
 
+    def _phones(self, cell: str) -> Several:
+        """What stands beside a good number is kept as a note."""
+        written = {each: phones.international(each, self._ctx.countries) for each in phones.several(cell)}
+        if not (valid := list(dict.fromkeys(filter(None, written.values())))):
+            is_rounded = re.search(r"\de\+\d", cell, re.IGNORECASE)
+            raise ValueError(_("a spreadsheet has rounded it") if is_rounded else _("it is not a phone number"))
+        return Several(phone=valid, not_phones=", ".join(each for each in written if not written[each]))
+
     def _moment(self, order: str | None, cell: str) -> datetime:
         noon = clock.midnight(date.fromisoformat(cells.day(order, cell)), self._ctx.zone) + timedelta(hours=12)
         return min(noon, self._ctx.db.now)
 
 
 def _needs(said: Json) -> Json:
-    return {
-        name: value for part in ("areas", "request", "bedrooms", "budget") for name, value in said.get(part, {}).items()
-    }
+    parts = (said.get(part, {}) for part in ("areas", "request", "bedrooms", "min_budget", "budget"))
+    needs = {name: value for part in parts for name, value in part.items()}
+    if "currency" in said and not needs.keys().isdisjoint(("min_price", "max_price")):
+        needs.setdefault("currency", said["currency"])
+    return needs
 
 
 def _merged(field: str, first: Any, second: Any) -> Any:
     match field:
         case "phone":
             return list(dict.fromkeys([*first, *second]))
-        case "note":
-            return f"{first}\n{second}"
+        case "note" | "not_phones":
+            return f"{first}\n{second}".strip()
         case "request":
             return second | first
     return first
@@ -175,7 +206,9 @@ def _merged(field: str, first: Any, second: Any) -> Any:
 def _join(earlier: Person, later: Person) -> None:
     """The later row has their latest wishes. Their name, and where they first came from, are the earlier one's."""
     first = {name: earlier.details[name] for name in ("source", "added_at") if name in earlier.details}
-    earlier.details |= later.details | first
+    needs = wishes.updated(earlier.details.get("needs", {}), later.details.get("needs", {}))
+    earlier.details |= later.details | first | filled({"needs": needs})
+    earlier.last_contact = max(filter(None, (earlier.last_contact, later.last_contact)), default=None)
     earlier.phones = list(dict.fromkeys([*earlier.phones, *later.phones]))[:2]
     earlier.agent = later.agent or earlier.agent
     earlier.notes += [each for each in later.notes if each not in earlier.notes]

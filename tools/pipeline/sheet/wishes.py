@@ -6,45 +6,70 @@ from decimal import Decimal
 
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
 from tools.language import numbers
 from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.quantities import quantities
-from tools.language.vocabulary import CURRENCIES, PERIODS, PURPOSES, TYPES
+from tools.language.text import key, words
+from tools.language.vocabulary import AREAS, CURRENCIES, NEGATIONS, PERIODS, PURPOSES, SCALES, TYPES
 from tools.language.wording import number
 from tools.listings.needs import Needs
 from tools.places.atlas import Atlas
+from tools.sheets.headers import Hints
 
-SMALLEST_BUDGET = 1000
+SMALLEST_BUDGET, LARGEST_BUDGET = 1000, 10**11
+NO_HINTS = Hints(None, None, 1, None)
+_ANYWHERE = {"any", "anywhere", "any area", "all", "all areas", "open", "flexible", "اي مكان", "اي منطقه", "الكل"}
+_AGAINST = NEGATIONS | {"except", "excluding", "without", "الا", "عدا", "بدون"}
+_SELLING = {"sell", "selling", "seller", "يبيع", "تبيع", "بايع", "ابيع"}
+# Either of the first two replaces them all.
+_SAID_TOGETHER = (("min_price", "max_price", "currency", "period"), ("min_bedrooms", "max_bedrooms", "bedrooms"))
 
 
-def budget(cell: str) -> Json:
-    """One amount is the most that they would pay."""
+def budget(cell: str, hints: Hints = NO_HINTS, usual_bound: str = "max") -> Json:
+    """One amount is the most that they would pay, unless its column is of the least."""
     text = cell.replace("_", " ")
     said = [each for each in quantities(Message(text)) if each.unit in ("price", None)]
-    bounds = {each.bound or "max": each.value for each in said}
+    scale = 1 if any(map(SCALES.exactly, re.findall(r"[^\W\d]+", text))) else hints.scale
+    bounds = {each.bound or usual_bound: each.value * scale for each in said}
     if not said or len(bounds) < len(said):
         raise ValueError(_("it is not one amount, or a range"))
-    if min(bounds.values()) < SMALLEST_BUDGET or max(bounds.values()) >= numbers.MAX_PRICE:
+    if min(bounds.values()) < SMALLEST_BUDGET or max(bounds.values()) >= LARGEST_BUDGET:
         raise ValueError(_("it could be in thousands or in millions"))
     wishes: Json = {f"{bound}_price": number(Decimal(value)) for bound, value in bounds.items()}
     words = re.sub(r"[\d.,]", " ", text)
-    if period := PERIODS.within(words):
+    if period := PERIODS.within(words) or hints.period:
         wishes |= {"purpose": "rent", "period": period}
-    if currency := CURRENCIES.within(words):
+    if currency := CURRENCIES.within(words) or hints.currency:
         wishes["currency"] = currency
     return wishes
 
 
+def updated(needs: Json, later: Json) -> Json:
+    """What is said again replaces what was said, and the rest stands."""
+    outdated = {name for group in _SAID_TOGETHER if not later.keys().isdisjoint(group[:2]) for name in group}
+    return {name: value for name, value in needs.items() if name not in outdated} | later
+
+
 def areas(known: Atlas, cell: str) -> Json:
     text = cell.replace("_", " ")
-    parts = [text] if known.find(text) else re.split(r"[,،;/+&\n]| - | or | and | أو | او | و ", text)
-    names = [
-        place.name if (place := known.find(part)) else part.strip() for part in parts if any(map(str.isalpha, part))
-    ]
+    if key(text) in _ANYWHERE:
+        return {}
+    if not known.find(text) and not _AGAINST.isdisjoint(words(text)):
+        raise ValueError(_("it rules something out, which needs cannot say"))
+    written = [text] if known.find(text) else re.split(r"[,،;/+&\n]| - | or | and | أو | او | و ", text)
+    parts = [part.strip() for each in written for part in known.separate(each.strip())]
+    names = [place.name if (place := known.find(part)) else part for part in parts if _could_be_a_place(part)]
     if not names:
         raise ValueError(_("it names no place"))
     return {"district": ", ".join(dict.fromkeys(names))[:300]}
+
+
+def _could_be_a_place(text: str) -> bool:
+    """An "Area" column may be of sizes."""
+    without_its_unit = AREAS.take(key(text))[1] if text[:1].isdigit() else text
+    return any(map(str.isalpha, without_its_unit))
 
 
 def request(ctx: ToolContext, cell: str) -> Json:
@@ -52,16 +77,21 @@ def request(ctx: ToolContext, cell: str) -> Json:
     if cell.startswith("{"):
         try:
             return Needs.model_validate(json.loads(cell)).stored(ctx)
-        except ValueError:
+        except (ValueError, Refusal):
             raise ValueError(_("it is not a value that I can use")) from None
     text = cell.replace("_", " ")
+    if not _AGAINST.isdisjoint(words(text)):
+        raise ValueError(_("it rules something out, which needs cannot say"))
+    if not _SELLING.isdisjoint(words(text)):
+        raise ValueError(_("it is about selling, and needs are a buyer's"))
     wishes: Json = {}
     if kinds := list(dict.fromkeys(map(TYPES.exactly, TYPES.phrases_within(text)))):
         wishes["type"] = ", ".join(filter(None, kinds))
     if len(purposes := PURPOSES.all_within(text)) == 1:
         wishes["purpose"] = purposes.pop()
-    if rooms := [each.value for each in quantities(Message(text)) if each.unit == "bedrooms"]:
-        wishes["min_bedrooms"] = int(min(rooms))
+    rooms = sorted((each for each in quantities(Message(text)) if each.unit == "bedrooms"), key=lambda each: each.value)
+    if rooms:
+        wishes["max_bedrooms" if rooms[0].bound == "max" else "min_bedrooms"] = int(rooms[0].value)
     if not wishes:
         raise ValueError(_("it names no type, no rooms, and neither sale nor rent"))
     return wishes

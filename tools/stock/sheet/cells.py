@@ -1,48 +1,30 @@
 """A row's cells, each read as its column says, and those that are kept as they were written, in public or private."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import partial
 from typing import Any, NamedTuple
 
 from store.engine.tables import to_mills
 from tools.kit.context import ToolContext
-from tools.kit.members import only_match
+from tools.kit.members import named_in_a_sheet, only_match
 from tools.language import numbers, phones, shares
 from tools.language.phrases import _
-from tools.language.text import key
-from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, SCALES, SHARED_NAMES
+from tools.language.text import key, words
+from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
 from tools.listings.headers import MAIN_FIELDS
 from tools.sheets import cells, reading
-from tools.sheets.headers import spaced
+from tools.sheets.headers import Hints
 from tools.sheets.layout import Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
 from tools.stock import values
-from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, looks_personal
+from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_status, looks_personal
 
 FOUND_PHONES = "Phone in the text"
 AMOUNTS = ("plan_price", "paid", "premium", "remaining", "net_price", "instalment")
-_FREE_TEXT = ("title", "description", "address")
-
-
-class Hints(NamedTuple):
-    """What a header such as "Monthly rent (EGP thousands)" says of its values."""
-
-    currency: str | None
-    period: str | None
-    scale: int
-    unit: float | None
-
-    @classmethod
-    def of(cls, header: str) -> "Hints":
-        words = spaced(header)
-        scale = next((found for word in words.split() if word.isalpha() and (found := SCALES.exactly(word))), None)
-        unit = AREAS.within(re.sub(r"\d", "", key(header)))
-        thousands = 1000 if "000" in words.split() else 1
-        return cls(
-            CURRENCIES.within(words), PERIODS.within(words), int(scale or thousands), float(unit) if unit else None
-        )
+FREE_TEXT = ("title", "description", "address")
 
 
 class Read(NamedTuple):
@@ -66,7 +48,6 @@ class ListingCells:
         places = {column.at for column in self.private_columns}
         self._kept = [(at, header, at in places) for at, header in reading.labelled(kept)]
         self._as_written = reading.remembered(lambda cell: None if cells.is_blank(cell) else cells.unguard(cell))
-        self._without_phones = reading.remembered(_without_phones)
         self._hides_phones = says.get(key(FOUND_PHONES), True) and not layout.is_exact
         self._made_public = {header for _at, header, _is_private in self._kept if says.get(key(header)) is False}
 
@@ -93,17 +74,19 @@ class ListingCells:
 
     def hide_phones(self, read: Read) -> None:
         """An owner's number is often typed into the notes."""
-        if not self._hides_phones:
-            return
-        for texts, names in ((read.found, _FREE_TEXT), (read.public, read.public.keys() - self._made_public)):
-            for name in names:
-                if name in texts and (split := self._without_phones(texts[name])):
-                    texts[name], hidden = split
-                    read.private[FOUND_PHONES] = ", ".join(filter(None, [read.private.get(FOUND_PHONES), hidden]))
+        if self._hides_phones:
+            hide_contacts(read.found, FREE_TEXT, read.private)
+            hide_contacts(read.public, read.public.keys() - self._made_public, read.private)
+
+    def hints(self, field: str, header: str) -> Hints:
+        """A title such as "Prices in thousands" speaks for every column of amounts."""
+        own = Hints.of(header)
+        takes_the_titles = own.scale == 1 and field in ("price", "rent", *AMOUNTS)
+        return own._replace(scale=self._given.get("scale", 1)) if takes_the_titles else own
 
     def _reader_for(self, use: Use) -> Reader:
         field, column = use
-        hints, given = Hints.of(column.header), self._given
+        hints, given = self.hints(field, column.header), self._given
         match field:
             case "price" | "rent":
                 return partial(_price, hints, given.get("currency") or self._ctx.org.currency)
@@ -129,6 +112,14 @@ class ListingCells:
         return FIELDS[field].read
 
 
+def hide_contacts(texts: dict[str, Any], names: Iterable[str], private: dict[str, str]) -> None:
+    """Moves them from those texts to the private columns."""
+    for name in names:
+        if name in texts and (split := phones.hidden_in(texts[name])):
+            texts[name], hidden = split
+            private[FOUND_PHONES] = ", ".join(filter(None, [private.get(FOUND_PHONES), hidden]))
+
+
 def _merged(field: str, first: Any, second: Any) -> Any:
     """Of two columns, one that says that a listing is gone outweighs one that says that it is available."""
     match field:
@@ -141,9 +132,11 @@ def _merged(field: str, first: Any, second: Any) -> Any:
     return first
 
 
-def _price(hints: Hints, currency: str | None, cell: str) -> tuple[int, str | None, str | None] | None:
-    """Words with no figure, such as "POA", are no price."""
+def _price(hints: Hints, currency: str | None, cell: str) -> tuple[int, str | None, str | None] | Several | None:
+    """Words with no figure, such as "POA", are no price. Developers write "SOLD" where the price was."""
     amount, stated, period = numbers.money(cell, hints.scale, hints.currency or currency)
+    if amount is None and is_a_status(cell):
+        return values.deal(cell)
     if currency and stated != currency and currency in SHARED_NAMES.get(_currency_name(cell), ()):
         stated = currency
     return None if amount is None else (to_mills(amount), stated or hints.currency, period or hints.period)
@@ -168,10 +161,8 @@ def _instalment(hints: Hints, often: str | None, cell: str) -> Several:
 
 
 def holder(ctx: ToolContext, cell: str) -> Several:
+    """It may be someone who has left, or has yet to join."""
     member = only_match(ctx, cells.words_only(cell))
-    return Several(holder=member.name, holder_id=member.id) if member else Several(holder=cells.name(cell))
-
-
-def _without_phones(text: str) -> tuple[str, str] | None:
-    found = phones.IN_TEXT.findall(text)
-    return (phones.IN_TEXT.sub("…", text), ", ".join(found)) if found else None
+    if member and (len(words(cell)) > 1 or cell.lower() == "me" or named_in_a_sheet(cell, [member])):
+        return Several(holder=member.name, holder_id=member.id)
+    return Several(holder=cells.name(cell))

@@ -17,7 +17,8 @@ from tools.stock import values
 
 PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
 SMALLEST_PRICE = 1000
-_PERSONAL = Lexicon({"personal": vocabulary.load("headers")["listings"]["personal"]})
+_AUDIENCES = Lexicon({name: vocabulary.load("headers")["listings"][name] for name in ("personal", "impersonal")})
+_SHOWN_TO_ALL = ("title", "description", "address", "location", "district", "city", "price", "rent")
 _CODE = re.compile(r"(?=.*\d)[A-Za-z]{1,5}[-_/ ]?[A-Za-z\d]+(?:[-_/][A-Za-z\d]+)*")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
 _VAGUE_STATUSES = ("new", "open", "free", "hidden", "vacant", "live")
@@ -178,6 +179,8 @@ class Context:
     def weigh(self, field: str, column: Column, weight: float) -> float:
         by_header = HEADERS.evidence(column.header).get(field, 0)
         match field:
+            case _public if field in _SHOWN_TO_ALL and _sounds_personal(column):
+                return 0
             case "price" | "rent":
                 return self._as_a_price(field, column) if by_header else self._as_the_only_amount(column)
             case "ref" if "unit_number" in HEADERS.evidence(column.header):
@@ -225,14 +228,26 @@ class Context:
 def understand(columns: list[Column], mapped: Mapping[str, str], currency: str | None) -> Layout:
     found = layout.assign(columns, HEADERS, FIELDS, mapped, Context(columns, currency).weigh)
     _add_other_prices(found, mapped)
+    if "status" not in mapped:
+        found.uses += [layout.Use("status", column) for column in found.unused if _asks_about_a_status(column)]
     return found
 
 
 def looks_personal(column: Column) -> bool:
-    if _PERSONAL.within(spaced(column.header)) or not HEADERS.evidence(column.header).keys().isdisjoint(PRIVATE_FIELDS):
+    if _sounds_personal(column) or not HEADERS.evidence(column.header).keys().isdisjoint(PRIVATE_FIELDS):
         return True
     has_contacts = column.share(phones.is_surely_a_phone) + column.share(_EMAIL.fullmatch) >= FEW
     return has_contacts or (column.share(is_a_person) >= MOST and column.uniqueness > HALF)
+
+
+def _sounds_personal(column: Column) -> bool:
+    return "personal" in _AUDIENCES.all_within(spaced(column.header))
+
+
+def _asks_about_a_status(column: Column) -> bool:
+    """As "Reserved?" and "isSoldOut" do, over yeses and noes."""
+    asked = re.sub(r"^(?:(?:is|has been|unit|property|listing|هل) )+", "", spaced(column.header))
+    return is_a_status(asked) and not vocabulary.PURPOSES.exactly(asked) and column.share(values.is_a_flag) >= HALF
 
 
 def _add_other_prices(found: Layout, mapped: Mapping[str, str]) -> None:

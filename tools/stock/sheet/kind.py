@@ -19,7 +19,7 @@ from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.layout import Use
 from tools.sheets.reading import Several
 from tools.sheets.tables import Table
-from tools.stock import changes
+from tools.stock import cards, changes
 from tools.stock.changes import Change
 from tools.stock.sheet import export, fields, preview
 from tools.stock.sheet.cells import holder
@@ -70,7 +70,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
             counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
         return counts, overwritten
 
-    facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader)
+    facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader) | cards.warning(plan.changed)
     return Prepared(
         plan.source, facts | changes.booked_viewings(ctx, [*plan.changed, *plan.withdrawals]).facts(), apply
     )
@@ -96,7 +96,9 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
 
 
 def _signs(fields_named: set[str]) -> int:
-    return 1 if fields_named.isdisjoint(("price", "rent", "size", "net_price")) else 3
+    if not fields_named.isdisjoint(("price", "rent", "net_price")):
+        return 3
+    return 2 if "size" in fields_named else 1
 
 
 def _reader(ctx: ToolContext, table: Table, options: Options) -> ListingReader:

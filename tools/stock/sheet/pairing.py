@@ -90,7 +90,8 @@ def _is_elsewhere(stored: ListingValues, row: ListingValues) -> bool:
 
 
 def _is_unlike(stored: ListingValues, row: ListingValues) -> bool:
-    pairs = ((getattr(stored, name), getattr(row, name)) for name in ("type", "bedrooms", "size", "district"))
+    compared = ("type", "bedrooms", "size", "district", "price_mills")
+    pairs = ((getattr(stored, name), getattr(row, name)) for name in compared)
     return sum(one is not None and other is not None and one != other for one, other in pairs) >= 2
 
 

@@ -10,12 +10,14 @@ from store.engine.database import to_json
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.language.phrases import _
-from tools.listings.headers import stored_as
+from tools.language.text import key
+from tools.listings.headers import HEADERS, stored_as
 from tools.sheets.importing import Options
 from tools.sheets.problems import Problem
 from tools.stock import changes
 from tools.stock.changes import REF_PREFIX, Change
 from tools.stock.sheet import pairing
+from tools.stock.sheet.cells import FREE_TEXT
 from tools.stock.sheet.rows import ListingReader, Reading
 
 # No empty cell erases these.
@@ -31,7 +33,8 @@ class Plan:
         self.conflicts: list[Problem] = []
         self.held: list[str] = []  # Taken off the market here, though the file still offers them.
         self.renamed: dict[str, str] = {}  # Once it is applied: the refs of those whose ids were taken.
-        stated = {name for field in reader.layout.fields for name in stored_as(field)}.difference(_ALWAYS_KEPT)
+        spoken_for = reader.layout.fields | self._withheld(reader)
+        stated = {name for field in spoken_for for name in stored_as(field)}.difference(_ALWAYS_KEPT)
         self._erasable = [name in stated for name in ListingValues._fields]
         self.assumed_currency = self._usual_currency(reader)
 
@@ -48,7 +51,8 @@ class Plan:
                 self._compare(stored, row)
             else:
                 self.new.append(self._completed(row, None if reader.is_our_export else self.source))
-        self.missing = [each for each in paired.missing if each.listing.status == "available"]
+        gone = (each for each in paired.missing if (each.listing.code or each.listing.ref) not in reading.unusable_ids)
+        self.missing = [each for each in gone if each.listing.status == "available"]
 
     @property
     def withdrawals(self) -> list[Change]:
@@ -66,6 +70,12 @@ class Plan:
             }
             for each in changed
         }
+
+    def _withheld(self, reader: ListingReader) -> set[str]:
+        """The texts that were read from a column before a manager made it private."""
+        headers = (each.header for each in reader.cells.private_columns)
+        made_private = (header for header in headers if self._ctx.org.private_columns.get(key(header)))
+        return {field for header in made_private for field in HEADERS.evidence(header) if field in FREE_TEXT}
 
     def _usual_currency(self, reader: ListingReader) -> str:
         """A firm whose prices have never had a currency does not get two markets now."""
@@ -111,7 +121,8 @@ class Plan:
             if getattr(old, name) != getattr(row, name):
                 mended[name] = _overlaid(getattr(old, name), getattr(row, name), self._own_headers)
         merged = merged._replace(**mended) if mended else merged
-        if by_person and old.status != "available" and row.status in (None, "available"):
+        is_kept_off = merged.status != "available" and (by_person or old.status == "off_market")
+        if is_kept_off and row.status in (None, "available"):
             self.held.append(old.ref)
         if merged == old:
             self.unchanged += 1

@@ -18,14 +18,13 @@ from tools.sheets.layout import HALF, Column
 from tools.stock import values
 from tools.stock.changes import Change
 from tools.stock.sheet import fields
-from tools.stock.sheet.cells import Hints
 from tools.stock.sheet.plan import Plan
 from tools.stock.sheet.rows import ListingReader, Reading
 
 EXAMPLES = 3
 MOST_CHANGES = 10
 MOST_M2_A_BEDROOM = 250
-BELIEVABLE_SALE = range(5_000, 10**11)
+BELIEVABLE_SALE = range(20_000, 10**11)
 _GAPS = {"type": _("type"), "city": _("city"), "currency": _("currency"), "period": _("period")}
 
 
@@ -63,7 +62,7 @@ def _rows(count: int) -> str:
 def _columns(reader: ListingReader) -> str:
     notes: dict[str, str] = {"size": _("(in m²)") if reader.size_unit == 1 else _("(converted to m²)")}
     for name, column in reader.layout.uses:
-        if name in ("price", "rent") and (scale := Hints.of(column.header).scale) > 1:
+        if name in ("price", "rent") and (scale := reader.cells.hints(name, column.header).scale) > 1:
             notes[name] = f"(× {scale:,})"
     return importing.columns_in_words(reader.layout, notes)
 
@@ -122,8 +121,9 @@ def _doubts(reader: ListingReader) -> Iterator[str]:
         if is_by_values and name in ("price", "ref", "status", "purpose"):
             yield _("By its values I took {header} as the {field}. Is that right?", header=column.name, field=name)
     notes = [column for name, column in layout.uses if name in ("title", "description")]
-    for column in (each for each in (*notes, *layout.unused) if 0 < each.share(_says_gone) < HALF):
-        if not HEADERS.is_about_something_else(column.header):
+    others = [each for each in layout.unused if each.share(fields.is_a_status) < HALF]
+    for column in (*notes, *others):
+        if column.share(_says_gone) and not HEADERS.is_about_something_else(column.header):
             yield _("{header} says sold or reserved in some rows, but it is not the status.", header=column.name)
     for column in (each for each in layout.unused if each.sample and each not in reader.cells.private_columns):
         if doubt := _doubt_about(column, layout.fields):

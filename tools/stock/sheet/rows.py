@@ -17,13 +17,14 @@ from tools.listings.headers import STORED_AS
 from tools.places import atlas, locations
 from tools.places.locations import Locator
 from tools.sheets.cells import without_markup
+from tools.sheets.headers import Hints, spaced
 from tools.sheets.layout import Layout, sampled
 from tools.sheets.problems import Problem
 from tools.sheets.reading import remembered
 from tools.sheets.tables import Row, Table
 from tools.stock import values
 from tools.stock.sheet import titles
-from tools.stock.sheet.cells import AMOUNTS, Hints, ListingCells, Read
+from tools.stock.sheet.cells import AMOUNTS, ListingCells, Read
 
 _PLACES = ("city", "district", "location", "address")
 _DESCRIBING = {"price", "rent", "type", "bedrooms", "size", "compound", "title", "description", "url", *_PLACES}
@@ -38,6 +39,7 @@ class Reading:
     numbers: list[int] = field(default_factory=list)  # Each listing's row.
     unusable: list[Problem] = field(default_factory=list)
     unread: list[Problem] = field(default_factory=list)
+    unusable_ids: set[str] = field(default_factory=set)
     lent_currency: str | None = None  # Taken from other rows, for prices that name none.
 
 
@@ -57,11 +59,13 @@ class ListingReader:
         self._purpose_in = remembered(titles.purpose_in)
         self._locate = remembered(self.locator.locate)
         self._purposeful = [column.at for name in ("type", "title") if (column := layout.column_of(name))]
+        price = layout.column_of("price")
+        self._prices_are_of_sales = bool(price and re.search(r"\b(?:sale|selling|البيع)\b", spaced(price.header)))
         location = layout.column_of("location")
         self._is_city_first = bool(location and locations.starts_with_its_city(location.sample))
 
     def read(self) -> Reading:
-        reading, table = Reading(), self.table
+        reading, table, ids = Reading(), self.table, self.layout.column_of("ref")
         for number, row in table.numbered():
             if number % 5000 == 0:
                 self._ctx.progress(number / (table.first_number + len(table.rows)))
@@ -73,6 +77,7 @@ class ListingReader:
                 reading.listings.append(self._listing(read, row))
             except ValueError as error:
                 reading.unusable.append(Problem(number, cause_of(error)))
+                reading.unusable_ids.update(row[ids.at : ids.at + 1] if ids else ())
                 continue
             reading.numbers.append(number)
             reading.unread += (Problem(number, cause) for cause in read.complaints)
@@ -113,8 +118,10 @@ class ListingReader:
             found |= {"period": period} if period and "period" not in found else {}
         if found.get("price_is_hidden"):
             found.pop("price_mills", None)
-        elif not priced and "paid" in found and "remaining" in found:
-            found["price_mills"] = found["paid"] + found.get("premium", 0) + found["remaining"]
+        elif "paid" in found and "remaining" in found:
+            for_the_seller = found["paid"] + found.get("premium", 0)
+            if found.get("price_mills") in (None, for_the_seller):  # A resale's "asking" is often only that.
+                found["price_mills"] = for_the_seller + found["remaining"]
         if "sold_on" in found:
             found.setdefault("status", "sold")
         if "purpose" not in found and (
@@ -128,7 +135,8 @@ class ListingReader:
                 return purpose
         if "purpose" in self._defaults:
             return None
-        return "sale" if "sale_type" in found else _USUAL_PURPOSE.get(found.get("status", ""))
+        is_a_sale = "sale_type" in found or ("price" in found and self._prices_are_of_sales)
+        return "sale" if is_a_sale else _USUAL_PURPOSE.get(found.get("status", ""))
 
     def _settle_the_home(self, found: dict[str, Any], row: Row) -> None:
         if "title" in found and not ("type" in found and "bedrooms" in found):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from tools.language.text import key, words
-from tools.language.vocabulary import AREAS, CURRENCIES, MONTHS, PURPOSES, TYPES, Lexicon
+from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, MONTHS, PURPOSES, SCALES, TYPES, Lexicon
 from tools.listings.headers import HEADERS
 from tools.places import locations
 from tools.stock import values
@@ -27,6 +27,7 @@ _NO_NAME = Lexicon(
         ]
     }
 )
+_SCALE = re.compile(r"\bin (?:[a-z]{2,3} )?(?:000|thousands|millions)\b|بالالف|بالمليون")
 _FEET = str(AREAS.exactly("sqft"))
 
 
@@ -43,6 +44,8 @@ def facts(titles: Sequence[str]) -> dict[str, Any]:
         said["currency"] = currency
     if purpose := purpose_in(text):
         said["purpose"] = purpose
+    if scale := _SCALE.search(key(text)):
+        said["scale"] = int(SCALES.within(scale[0]) or 1000)
     if _FEET in AREAS.all_within(text):
         said["size_unit"] = float(_FEET)
     return said
@@ -76,10 +79,21 @@ def _names_in(line: str) -> Iterator[tuple[str, Any]]:
     for part in parts:
         if (_A_DEVELOPER.within(part) or _A_FIRM.within(part)) and not _is_a_description(part) and " " in part:
             yield "developer", part
+        yield from _unlabelled(part)
     for label, value in re.findall(r"([^:,،|.]+):\s*([^:,،|]+)", line):
         for field in HEADERS.evidence(label.strip()).keys() & set(_LABELLED) if len(words(label)) < 3 else ():
             with suppress(ValueError):
-                yield field, FIELDS[field].read(value.strip(" ."))
+                yield field, FIELDS[field].read(_BREAK.split(value)[0].strip(" ."))
+
+
+def _unlabelled(part: str) -> Iterator[tuple[str, Any]]:
+    """As "Fully finished" and "Delivery 2029" are."""
+    first, _space, rest = part.partition(" ")
+    if rest and (finishing := FINISHINGS.exactly(part)):
+        yield "finishing", finishing
+    if "delivery" in HEADERS.evidence(first):
+        with suppress(ValueError):
+            yield "delivery", values.delivery(rest)
 
 
 def _could_be_a_project(text: str) -> bool:
