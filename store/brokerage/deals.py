@@ -32,8 +32,8 @@ class Deal(Owned):
         within_org("agent_id", "members", cascades=False),
         within_org("holder_id", "members", cascades=False),
         Index(None, "org_id", "closed_at"),
-        Index(None, "org_id", "customer_id"),
-        Index(None, "org_id", "listing_id"),
+        Index(None, "org_id", "customer_id", "closed_at"),
+        Index(None, "org_id", "listing_id", "closed_at"),
     )
     audited = True
 

@@ -27,8 +27,9 @@ class Viewing(Owned):
         within_org("listing_id", "properties", cascades=False),
         within_org("customer_id", "customers", cascades=True),
         within_org("agent_id", "members", cascades=False),
-        Index(None, "org_id", "listing_id"),
-        Index(None, "org_id", "customer_id"),
+        # Without the time in these, SQLite would rather read all viewings in order than sort a few.
+        Index(None, "org_id", "listing_id", "starts_at"),
+        Index(None, "org_id", "customer_id", "starts_at"),
         Index(None, "org_id", "starts_at"),
     )
     audited = True

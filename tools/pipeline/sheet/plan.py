@@ -8,6 +8,7 @@ from typing import Any
 from store.brokerage import customers, notes
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.notes import CustomerNote
+from store.engine.db import in_batches
 from store.engine.tables import Json
 from store.firm import audit
 from tools.customers import rules
@@ -58,7 +59,8 @@ class Plan:
         """Gives what it overwrote."""
         ctx, db, revision = self._ctx, self._ctx.db, self._ctx.org.revision
         waiting = {each.row for each in self.leads}
-        db.insert(Customer, *(self._row(each, is_a_lead=each.row in waiting) for each in self.new))
+        for batch in in_batches(self.new):
+            db.insert(Customer, *(self._row(each, is_a_lead=each.row in waiting) for each in batch))
         ids = [each["id"] for each in customers.values(db, ["id"], *customers.those(added_in=revision))]
         overwritten = {}
         for stored, person, values in self.changed:
@@ -69,7 +71,8 @@ class Plan:
             *zip(ids, self.new, strict=True),
             *((stored["id"], person) for stored, person, _values in self.changed),
         ]
-        db.insert(CustomerNote, *(note for each in noted for note in self._notes(*each)))
+        for batch in in_batches(noted):
+            db.insert(CustomerNote, *(note for each in batch for note in self._notes(*each)))
         offered = [its_id for its_id, person in zip(ids, self.new, strict=True) if person.row in waiting]
         for lead in customers.with_ids(db, offered[:MOST_OFFERED]):
             leads.offer(ctx, lead)

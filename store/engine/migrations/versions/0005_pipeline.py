@@ -36,8 +36,10 @@ INDEXES = {
     "ix_reminders_org_id_customer_id": "reminders org_id customer_id",
     "ix_notes_org_id_customer_id": "notes org_id customer_id",
     "ix_deals_org_id_closed_at": "deals org_id closed_at",
-    "ix_deals_org_id_customer_id": "deals org_id customer_id",
-    "ix_deals_org_id_listing_id": "deals org_id listing_id",
+    "ix_deals_org_id_customer_id_closed_at": "deals org_id customer_id closed_at",
+    "ix_deals_org_id_listing_id_closed_at": "deals org_id listing_id closed_at",
+    "ix_viewings_org_id_customer_id_starts_at": "viewings org_id customer_id starts_at",
+    "ix_viewings_org_id_property_id_starts_at": "viewings org_id property_id starts_at",
     "ix_targets_org_id_month": "targets org_id month",
 }
 
@@ -54,6 +56,8 @@ def upgrade() -> None:
     for name, definition in INDEXES.items():
         table, *indexed = definition.split()
         op.create_index(name, table, indexed)
+    for narrower in ("ix_viewings_org_id_customer_id", "ix_viewings_org_id_property_id"):
+        op.drop_index(narrower, "viewings")
     announced = sa.text("posted_as IS NOT NULL")
     op.create_index(
         "ix_outbox_org_id_lane", "outbox", ["org_id", "lane"], sqlite_where=announced, postgresql_where=announced
