@@ -141,6 +141,12 @@ def refs_starting(db: Db, prefix: str) -> Sequence[str]:
     return db.execute(columns(Listing, Listing.ref).where(Listing.ref.startswith(prefix))).scalars().all()
 
 
+def refs_numbered(db: Db, digits: str) -> list[str]:
+    """Such as S1042 and AP-1042, for 1042."""
+    ending = db.execute(columns(Listing, Listing.ref).where(Listing.ref.endswith(digits))).scalars()
+    return [ref for ref in ending if ref.removesuffix(digits).rstrip("-").isalpha()]
+
+
 def with_code(db: Db, code: str) -> Sequence[Listing]:
     """Those that had to be given another ref."""
     return db.all(rows(Listing).where(_HAS_ANOTHER_REF, Listing.code == code, Listing.status != "removed"))

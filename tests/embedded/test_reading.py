@@ -96,6 +96,24 @@ def test_a_customer_is_one_on_record_or_the_name_as_it_was_written(ctx, written,
     assert arguments(ctx, f"book S1001 {written} tomorrow at 5", "create_viewing")["customer"] == customer
 
 
+def test_the_day_of_a_month_is_not_the_hour_that_a_viewing_moves_to(ctx):
+    found = arguments(ctx, "move viewing 3 to 11 Jan at 5pm", "reschedule_viewing")
+    assert (found["day"], found["time"]) == ("2027-01-11", "17:00")
+
+
+@pytest.mark.parametrize("text", ["is 1042 still available?", "الوحدة ١٠٤٢ سعرها كام"])
+def test_a_ref_may_lose_its_letters(ctx, text):
+    assert arguments(ctx, text, "get_property") == {"ref": ["S1042"]}
+
+
+@pytest.mark.parametrize(
+    ("said", "owner"),
+    [("owner dropped it", None), ("the owner is zizi", "zizi"), ("owner Kiro", "Kiro"), ("owner hoda", "hoda")],
+)
+def test_the_word_after_owner_is_a_name_only_if_something_says_so(ctx, said, owner):
+    assert arguments(ctx, f"S1001 {said}, change the price to 6.6m", "update_property").get("owner") == owner
+
+
 def test_a_new_tool_needs_only_its_signature_and_an_example(ctx):
     @tool("lend the keys of S1001 on Monday")
     def lend_keys(ctx: ToolContext, property: ListingRef, day: Day) -> Result: ...

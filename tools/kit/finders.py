@@ -53,7 +53,8 @@ def amounts(reading: Reading) -> Iterator[Found]:
         is_a_year = not each.unit and 2020 <= each.value < 2100 and "delivery" in reading.message.terms
         if is_a_year or any(each.start in words for words in hours):
             continue
-        if each.unit == "price" or (not each.unit and each.value >= 1000):
+        could_be_an_id = each.is_bare and each.value < 10_000 and each.value % 50
+        if each.unit == "price" or (not each.unit and each.value >= 1000 and not could_be_an_id):
             yield _amount(reading.message, each, "stated")
         elif not each.unit and each.value and (each.bound or each.value % 1 or each.value >= _SMALLEST_PRICE):
             yield _amount(reading.message, each, "stated" if each.bound else "guessed")

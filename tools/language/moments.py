@@ -61,7 +61,10 @@ def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidD
 def times(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidTime]:
     found = [SaidTime(f"{moment:%H:%M}", words[1:], True) for words, moment in _from_now(message, numbers, now)]
     found = [each for each in found if "days" not in map(message.term, each.words)]
+    in_a_date = {at for each in _dates(message, numbers, now.date()) for at in each.words}
     for words, hour, minute, is_written_as_time in _clock_readings(message, numbers):
+        if words.start in in_a_date:
+            continue
         if time := _time_of_day(message, words, hour, minute, is_sure=is_written_as_time):
             found.append(time)
     if not any(each.is_sure for each in found):

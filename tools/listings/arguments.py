@@ -26,6 +26,7 @@ Grouping = Literal["city", "district", "compound", "type", "bedrooms"]
 
 _CODE = re.compile(r"(?<![A-Za-z\d.,:@])(?=[A-Za-z_/-]*\d)[A-Za-z\d]+(?:[-/_][A-Za-z\d]+)*(?![.,:]\d|[\w.]*@)")
 _LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
+_NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,5}(?<!00)")  # Unlike a year, a size or a round price.
 _MOST_ROWS = 20
 
 
@@ -42,8 +43,21 @@ def written_refs(reading: Reading) -> Iterator[Found]:
             yield Found(match[0].upper(), words, english="S1001")  # The tool will say that there is none.
 
 
+def _numbers_of_refs(reading: Reading) -> Iterator[Found]:
+    """Agents drop a ref's letters: "is 1042 still available?"."""
+    message = reading.message
+    written = {at for each in reading.found(written_refs) for at in each.words}
+    for each in reading.quantities:
+        digits = message.key(each.start)
+        if each.is_bare and _NUMBER_OF_A_REF.fullmatch(digits) and each.start not in written:
+            numbered = stored_listings.refs_numbered(reading.ctx.db, digits)
+            if len(numbered) == 1:
+                yield Found(numbered[0], each.words, english="S1001")
+
+
 def refs(reading: Reading) -> Iterator[Found]:
     yield from reading.found(written_refs)
+    yield from _numbers_of_refs(reading)
     shown, _ = reading.last_shown(_ref_in)
     if shown and "sort" in shown.arguments and "page" not in shown.arguments and shown.result.get("results"):
         # After "sort by size", "it" is the one at the top.

@@ -7,6 +7,7 @@ from tools.kit import finders
 from tools.kit.arguments import Line, Pairs, about
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.members import colleagues
+from tools.language import speech
 from tools.language.written_names import written_names
 
 
@@ -15,8 +16,18 @@ def _owners(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for words, _name in written_names(message):
         label = message.before(words[0], skipping=("is", "name", "mr", "the", "to"))
-        if message.term(label) == "owner" or ("owner" in message.terms and message.key(words[0] - 1) == "is"):
+        is_introduced = message.key(words[0] - 1) in ("is", ":") or message.term(words[0] - 1) in ("name", "mr")
+        is_beside_owner = message.term(label) == "owner" or (
+            "owner" in message.terms and message.key(words[0] - 1) == "is"
+        )
+        # The word after "owner" is often a verb, as in "owner dropped it to 6m".
+        looks_like_a_name = speech.is_name(message.key(words[0])) or message.typed(words)[0].isupper()
+        if is_beside_owner and (is_introduced or looks_like_a_name or _has_a_phone_after(reading, words)):
             yield Found(message.typed(words), words, english="Hoda")
+
+
+def _has_a_phone_after(reading: Reading, words: range) -> bool:
+    return any(phone.words[0] == words.stop for phone in reading.found(finders.phones))
 
 
 def _owners_phones(reading: Reading) -> Iterator[Found]:
