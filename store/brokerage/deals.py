@@ -82,9 +82,9 @@ def involving(member_id: int) -> Condition:
     return or_(Deal.agent_id == member_id, and_(Deal.holder_id == member_id, Deal.holder_mills > 0))
 
 
-def matching(db: Db, *where: Condition, limit: int | None = None, **values: Any) -> Sequence[Deal]:
+def matching(db: Db, *where: Condition, offset: int = 0, limit: int | None = None, **values: Any) -> Sequence[Deal]:
     query = rows(Deal).where(*where, *having(Deal, values))
-    return db.all(query.order_by(Deal.closed_at.desc(), Deal.id.desc()).limit(limit))
+    return db.all(query.order_by(Deal.closed_at.desc(), Deal.id.desc()).offset(offset).limit(limit))
 
 
 def count(db: Db, *where: Condition, **values: Any) -> int:

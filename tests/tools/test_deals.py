@@ -120,3 +120,11 @@ def test_what_a_manager_does_for_a_client_is_within_their_agents_reach(hala, mon
     assert mona("list_viewings", customer="Sara")["total"] == 1
     assert mona("cancel_viewing", viewing="Sara")["status"] == "cancelled"
     assert "less than the buyer" in str(mona.card("counter_offer", offer="Sara", amount=190_000))
+
+
+def test_older_deals_are_a_page_away(hala, mona):
+    hala.load("Code,Type,District,Price\n" + "".join(f"E{number},Flat,Glim,2000000\n" for number in range(9)), "e.csv")
+    for number in range(9):
+        assert "error" not in mona("close_deal", property=f"E{number}", customer="Sara", price=2_000_000)
+    [more] = hala.view("list_deals", status="due").actions
+    assert [each["property"] for each in hala(more.tool, **more.arguments)["results"]] == ["E0"]

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from store.brokerage.deals import Deal, DealState
-from store.engine.tables import from_mills
+from store.engine.tables import Json, from_mills
 from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
@@ -74,9 +74,10 @@ class DealRow(Result):
         )
 
     def item(self) -> Item:
-        title = joined(" · ", [wording.money(self.price, self.currency, self.period), self.property])
+        price = wording.money(self.price, self.currency, self.period)
+        title = joined(" · ", [price, self.property, _("deal {id}", id=self.id)])
         who = _("{customer} with {agent}", customer=self.customer, agent=self.agent)
-        line = joined(" · ", [who, wording.day(self.closed_on), DEAL_STATES[self.status], _("deal {id}", id=self.id)])
+        line = joined(" · ", [who, wording.day(self.closed_on), DEAL_STATES[self.status]])
         facts = {
             **money_facts(self.commission, self.vat, self.shares, self.currency),
             _("The listing is now"): STATUS_NAMES.get(self.listing_status or ""),
@@ -99,9 +100,13 @@ class DealRow(Result):
 class DealList(Result):
     total: int
     results: list[DealRow]
+    next_page: int | None = None
+    arguments: Json = for_the_view({})
 
     def view(self) -> View:
-        return View(plural("{n} deal", "{n} deals", self.total), items=[row.item() for row in self.results])
+        more = Action(_("More"), "list_deals", self.arguments | {"page": self.next_page})
+        title = plural("{n} deal", "{n} deals", self.total)
+        return View(title, items=[row.item() for row in self.results], actions=[more] if self.next_page else [])
 
 
 def shares_seen_by(ctx: ToolContext, earners: Sequence[Earner], commission: int) -> list[Share]:

@@ -5,7 +5,7 @@ from store.engine.tables import from_mills
 from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled
+from tools.kit.views import Action, Item, View, Words, filled, only_the_first
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings.results import amount
@@ -87,4 +87,5 @@ class OfferList(Result):
     note: Words = ""
 
     def view(self) -> View:
-        return View(plural("{n} offer", "{n} offers", self.total), items=[row.item() for row in self.results])
+        title = plural("{n} offer", "{n} offers", self.total)
+        return View(title, notes=only_the_first(self.results, self.total), items=[row.item() for row in self.results])

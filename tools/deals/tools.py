@@ -23,14 +23,14 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.listings import rules as listings
-from tools.listings.arguments import ListingFilter, ListingRef
+from tools.listings.arguments import ListingFilter, ListingRef, Page
 from tools.listings.wording import describe
 from tools.stock import changes
 from tools.stock.changes import Change
 from tools.viewings.arguments import ShownBy, WhichListing
 
 MOST_LISTED = 20
-MOST_DEALS = 10
+DEALS_A_PAGE = 8
 
 
 @tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer pay")
@@ -219,6 +219,7 @@ def list_deals(
     agent: AgentFilter | None = None,
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
+    page: Page = 1,
 ) -> DealList:
     """List deals with their commission, newest first."""
     member = whose(ctx, agent, _("Only a manager can see a colleague's deals."))
@@ -228,5 +229,11 @@ def list_deals(
         having["customer_id"] = customers.find_one(
             ctx, customer, lambda each: deals.count(ctx.db, customer_id=each.id)
         ).id
-    found = deals.matching(ctx.db, *where, limit=MOST_DEALS, **having)
-    return DealList(total=deals.count(ctx.db, *where, **having), results=[DealRow.of(ctx, each) for each in found])
+    total, skipped = deals.count(ctx.db, *where, **having), (page - 1) * DEALS_A_PAGE
+    found = deals.matching(ctx.db, *where, offset=skipped, limit=DEALS_A_PAGE, **having)
+    return DealList(
+        total=total,
+        next_page=page + 1 if skipped + DEALS_A_PAGE < total else None,
+        arguments=filled({"status": status, "agent": agent, "customer": customer, "property": property}),
+        results=[DealRow.of(ctx, each) for each in found],
+    )

@@ -13,7 +13,7 @@ from tools.kit.arguments import ClockTime, Day, Line, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Found, Kept, Reading
 from tools.kit.results import Moment, Record, Refusal, Result, for_the_view
-from tools.kit.views import Action, Item, View
+from tools.kit.views import Action, Item, View, only_the_first
 from tools.language import wording
 from tools.language.message import Message
 from tools.language.phrases import _, plural
@@ -43,7 +43,8 @@ class ReminderList(Result):
     results: list[ReminderRow]
 
     def view(self) -> View:
-        return View(plural("{n} reminder", "{n} reminders", self.total), items=[row.item() for row in self.results])
+        title = plural("{n} reminder", "{n} reminders", self.total)
+        return View(title, notes=only_the_first(self.results, self.total), items=[row.item() for row in self.results])
 
 
 class ReminderCancelled(Result):

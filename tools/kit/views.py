@@ -1,13 +1,13 @@
 """What a person is shown, as a little data that any surface can draw in any language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from pydantic import PlainSerializer, SerializationInfo, SkipValidation, TypeAdapter
 
 from store.engine.tables import Json
-from tools.language.phrases import say
+from tools.language.phrases import _, say
 
 Key = TypeVar("Key", bound=str)
 Value = TypeVar("Value")
@@ -104,3 +104,8 @@ def filled(values: Mapping[Key, Value | None]) -> dict[str, Value]:
 def links(*pairs: tuple[str, str | None]) -> list[Link]:
     """Of (label, address) pairs, those that have an address."""
     return [Link(label, url) for label, url in pairs if url]
+
+
+def only_the_first(shown: Sized, total: int) -> list[str]:
+    """The note of a list that was cut short."""
+    return [_("The first {count} are shown.", count=len(shown))] if len(shown) < total else []
