@@ -15,6 +15,7 @@ THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
 _NUMBER = re.compile(rf"((?:(?<![^\s{CURRENCY_SIGNS}])[.])?\d+(?:[.,'’]\d+| \d{{3}}(?!\d))*(?:e[+-]?\d{{1,2}}(?!\d))?)")
 _PLAIN = re.compile(r"\d*(?:[.,]\d+)?(?:e[+-]?\d+)?")
 _GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?")
+_FORMATTED = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?: \d{3})+|\d(?:\.\d+)?e\+\d{1,2})(?![\d.,])")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _LAKHS = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d+)?) ?l$")  # After a longer number, an L is a pound.
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:[%٪]|percent|في الميه|بالميه)|[%٪] ?(\d+(?:[.,]\d+)?)")
@@ -31,6 +32,11 @@ def unambiguous(value: float | Decimal) -> str:
     """Write a number so that no reader takes three decimals for thousands."""
     text = plain(Decimal(str(value)))
     return f"{text}0" if _EITHER_WAY.fullmatch(text) else text
+
+
+def unformatted(text: str) -> str:
+    """With a spreadsheet's "3 500 000" and "3.5E+06" as plain digits, which is how a sentence has them."""
+    return _FORMATTED.sub(lambda found: plain(_number(found[0])), fold(text))
 
 
 def money(text: str, scale: int = 1, currency: str | None = None) -> Money:

@@ -131,5 +131,10 @@ def day(order: str | None, cell: str) -> str:
         raise ValueError(_("there is no such date")) from None
 
 
+def day_in_either_order(cell: str) -> str:
+    """For telling that a column is of dates. Its order is settled later, from all its cells."""
+    return day(date_order([cell]) or "dmy", cell)
+
+
 def _month_in(text: str) -> str | None:
     return next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)

@@ -46,7 +46,7 @@ def _feedback(cell: str) -> Several:
 
 
 FIELDS = {
-    "day": Field(partial(day, "dmy"), is_vital=True),
+    "day": Field(cells.day_in_either_order, is_vital=True),
     "time": Field(clock_time, is_vital=True),
     "customer": Field(cells.words_only),
     "phone": Field(str, phones.is_surely_a_phone),

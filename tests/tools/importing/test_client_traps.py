@@ -25,6 +25,8 @@ def load(desk, headers, cells):
         ("Budget From,Budget To", "3000000,4000000", {"min_price": 3_000_000, "max_price": 4_000_000}),
         ("Budget (USD)", "200000", {"max_price": 200_000, "currency": "USD"}),
         ("Budget (M)", "3.5", {"max_price": 3_500_000}),
+        ("Budget", "3\u00a0000\u00a0000 - 3 500 000", {"min_price": 3_000_000, "max_price": 3_500_000}),
+        ("Budget", "3.5E+06", {"max_price": 3_500_000}),
         ("Budget,Currency", "900k,AED", {"max_price": 900_000, "currency": "AED"}),
         ("Area", "Any", {}),
         ("Area", "120 sqm", {}),
@@ -49,8 +51,9 @@ def test_a_sheet_adds_to_needs_and_leaves_what_a_person_has_set(hala):
     assert (client(hala)["email"], client(hala)["stage"]) == ("new@example.com", "viewing")
 
 
-def test_a_last_contact_counts_without_a_comment(hala):
-    load(hala, "Last contact,Agent", "2026-11-01,Unassigned")
+@pytest.mark.parametrize("day", ["2026-11-25", "25/11/2026", "11/25/2026"])
+def test_a_last_contact_counts_without_a_comment(hala, day):
+    load(hala, "Last contact,Agent", f"{day},Unassigned")
     [cold] = hala("list_customers", silent_days=30, agent="nobody")["results"]
     assert cold["name"] == "Hany Lotfy"
 

@@ -83,8 +83,8 @@ FIELDS: dict[str, Field] = {
     "agent": Field(lambda cell: None if key(cell) in _NOBODY else cells.words_only(cell)),
     "language": Field(partial(cells.meaning, LANGUAGES)),
     "note": Field(str, repeats=True),
-    "noted_on": Field(partial(cells.day, "dmy")),
-    "added_on": Field(partial(cells.day, "dmy")),
+    "noted_on": Field(cells.day_in_either_order),
+    "added_on": Field(cells.day_in_either_order),
 }
 
 

@@ -29,7 +29,7 @@ _SAID_TOGETHER = (("min_price", "max_price", "currency", "period"), ("min_bedroo
 
 def budget(cell: str, hints: Hints = NO_HINTS, usual_bound: str = "max") -> Json:
     """One amount is the most that they would pay, unless its column is of the least."""
-    text = cell.replace("_", " ")
+    text = numbers.unformatted(cell.replace("_", " "))
     said = [each for each in quantities(Message(text)) if each.unit in ("price", None)]
     scale = 1 if any(map(SCALES.exactly, re.findall(r"[^\W\d]+", text))) else hints.scale
     bounds = {each.bound or usual_bound: each.value * scale for each in said}

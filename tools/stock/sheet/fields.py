@@ -136,7 +136,7 @@ FIELDS: dict[str, Field] = {
     "description": Field(cells.without_markup),
     "photo": Field(cells.urls, repeats=True),
     "url": Field(cells.url),
-    "listed": Field(partial(cells.day, "dmy")),
+    "listed": Field(cells.day_in_either_order),
     "compound": Field(cells.words_only),
     "developer": Field(cells.words_only),
     "phase": Field(values.phase),
