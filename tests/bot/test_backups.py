@@ -88,6 +88,7 @@ def test_no_id_is_given_out_twice(configured, world):
     lost = world.desk(MONA)("create_customer", name="Lost")["id"]
     configured("restore", "firm.backup", "--yes")
     move(world, world.url)
+    assert "error" in world.desk(MONA)("get_customer", customer="Lost")
     assert world.desk(MONA)("create_customer", name="New")["id"] > lost
 
 
