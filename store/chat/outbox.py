@@ -6,7 +6,7 @@ from secrets import token_hex
 from sqlalchemy import Index, bindparam, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Status
+from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Reply, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
 
@@ -87,8 +87,12 @@ def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
     return Address(**entry.address), POSTS.validate_python(entry.post)
 
 
-def waiting_in(db: Db, lane: str) -> list[Post]:
-    return [unpack(each)[1] for each in db.all(rows(OutboxEntry).where(UNFINISHED, OutboxEntry.lane == lane))]
+def drafts_answered(db: Db, conversation_id: int) -> set[str]:
+    """The drafts that a reply has replaced, or is waiting to."""
+    posts = (
+        unpack(each)[1] for each in db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id == conversation_id))
+    )
+    return {post.stream_ts for post in posts if isinstance(post, Reply) and post.stream_ts}
 
 
 def withdraw(db: Db, topic: str) -> None:

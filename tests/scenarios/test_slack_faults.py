@@ -5,10 +5,11 @@ from urllib.parse import quote
 import pytest
 from sqlalchemy import delete, text
 
-from bot.surfaces.slack import app, downloads
+from bot.surfaces.slack import app, downloads, history
 from store.brokerage.viewings import Viewing
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation
+from store.chat.outbox import OutboxEntry
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
@@ -194,6 +195,21 @@ def test_a_draft_that_a_crash_left_empty_is_cleared(world):
         world.survive(thread.saying(f"step {step}", call("search_properties"), f"Done {step}."))
         world.wait(minutes=1)
     assert left_in(thread) == [f"Done {step}." for step in range(1, 9)]
+
+
+def test_an_answer_is_not_cleared_for_having_been_a_draft_when_the_thread_was_read(world, monkeypatch):
+    thread = world.thread()
+    answer = thread.say("flats", call("search_properties"), "Here they are.")
+    assert world.slack.called("chat.update")[0]["ts"] == answer.ts
+
+    async def read_a_moment_ago(*_):
+        yield answer.ts
+
+    monkeypatch.setattr(history, "empty_drafts", read_a_moment_ago)
+    world.slack.fail("chat.startStream", "drop")
+    thread.say("hello", "Hi.")
+    assert "clear_drafts" in [each.post["kind"] for each in world.rows(OutboxEntry)]
+    assert not answer.is_deleted
 
 
 def test_socket_mode_dials_a_new_address_and_is_unhealthy_until_it_is_back(world, monkeypatch):

@@ -170,8 +170,6 @@ class SlackCourier:
             entry.parts_sent += 1
 
 
-def _drafts_in_use(db: Db, conversation_id: int) -> set[str | None]:
-    """Those that are being written, and those whose answer is waiting to replace them."""
-    being_written = inbox.drafts_in_use(db, conversation_id)
-    waiting = outbox.waiting_in(db, outbox.conversation_lane(conversation_id))
-    return {*being_written, *(post.stream_ts for post in waiting if isinstance(post, Reply))}
+def _drafts_in_use(db: Db, conversation_id: int) -> set[str]:
+    """Replies that are already sent count too: one may have replaced its draft since the thread was read."""
+    return inbox.drafts_in_use(db, conversation_id) | outbox.drafts_answered(db, conversation_id)
