@@ -89,9 +89,8 @@ def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
 
 def drafts_answered(db: Db, conversation_id: int) -> set[str]:
     """The drafts that a reply has replaced, or is waiting to."""
-    posts = (
-        unpack(each)[1] for each in db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id == conversation_id))
-    )
+    entries = db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id == conversation_id))
+    posts = (post for _address, post in map(unpack, entries))
     return {post.stream_ts for post in posts if isinstance(post, Reply) and post.stream_ts}
 
 

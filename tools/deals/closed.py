@@ -10,7 +10,7 @@ from store.engine.tables import Json, from_mills
 from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled
+from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings.wording import STATUS_NAMES
@@ -104,9 +104,12 @@ class DealList(Result):
     arguments: Json = for_the_view({})
 
     def view(self) -> View:
-        more = Action(_("More"), "list_deals", self.arguments | {"page": self.next_page})
         title = plural("{n} deal", "{n} deals", self.total)
-        return View(title, items=[row.item() for row in self.results], actions=[more] if self.next_page else [])
+        return View(
+            title,
+            items=[row.item() for row in self.results],
+            actions=more_button("list_deals", self.arguments, self.next_page),
+        )
 
 
 def shares_seen_by(ctx: ToolContext, earners: Sequence[Earner], commission: int) -> list[Share]:

@@ -18,7 +18,7 @@ from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import filled, page_after
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
@@ -229,11 +229,11 @@ def list_deals(
         having["customer_id"] = customers.find_one(
             ctx, customer, lambda each: deals.count(ctx.db, customer_id=each.id)
         ).id
-    total, skipped = deals.count(ctx.db, *where, **having), (page - 1) * DEALS_A_PAGE
-    found = deals.matching(ctx.db, *where, offset=skipped, limit=DEALS_A_PAGE, **having)
+    total = deals.count(ctx.db, *where, **having)
+    found = deals.matching(ctx.db, *where, offset=(page - 1) * DEALS_A_PAGE, limit=DEALS_A_PAGE, **having)
     return DealList(
         total=total,
-        next_page=page + 1 if skipped + DEALS_A_PAGE < total else None,
+        next_page=page_after(page, DEALS_A_PAGE, total),
         arguments=filled({"status": status, "agent": agent, "customer": customer, "property": property}),
         results=[DealRow.of(ctx, each) for each in found],
     )

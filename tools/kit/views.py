@@ -109,3 +109,12 @@ def links(*pairs: tuple[str, str | None]) -> list[Link]:
 def only_the_first(shown: Sized, total: int) -> list[str]:
     """The note of a list that was cut short."""
     return [_("The first {count} are shown.", count=len(shown))] if len(shown) < total else []
+
+
+def page_after(page: int, size: int, total: int) -> int | None:
+    return page + 1 if page * size < total else None
+
+
+def more_button(tool: str, arguments: Json, next_page: int | None) -> list[Action]:
+    """The button of a list that has another page."""
+    return [Action(_("More"), tool, arguments | {"page": next_page})] if next_page else []

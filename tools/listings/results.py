@@ -5,7 +5,7 @@ from store.engine.tables import Json, from_mills
 from tools.kit.arguments import alternatives
 from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Number, Record, Result, for_the_view
-from tools.kit.views import Action, Item, Table, View, Words, links
+from tools.kit.views import Action, Item, Table, View, Words, links, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import one_line, shorten
@@ -149,13 +149,12 @@ class SearchResult(Result):
                 )
         filters = [filter_in_words(name, value) for name, value in self.filters.items()]
         order = ORDER_NAMES[self.sort] if self.total > 1 else None
-        more = Action(_("More"), "search_properties", self.arguments | {"page": self.next_page})
         return View(
             title,
             text=joined(" · ", [*filters, order]),
             notes=[self.note],
             items=[each.item() for each in self.results],
-            actions=[more] if self.next_page else [],
+            actions=more_button("search_properties", self.arguments, self.next_page),
         )
 
 

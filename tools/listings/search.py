@@ -10,7 +10,7 @@ from store.brokerage.searching import Criteria
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.kit.arguments import alternatives
-from tools.kit.views import filled
+from tools.kit.views import filled, page_after
 from tools.language import names, wording
 from tools.language.phrases import Phrase, _, joined
 from tools.listings import filters, keywords, stocktaking
@@ -170,7 +170,7 @@ def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit:
         sort=sort,
         results=list(map(ListingRow.of, found, stocktaking.price_warnings(db, found))),
         first=skipped + 1 if skipped and found else None,
-        next_page=page + 1 if skipped + limit < total else None,
+        next_page=page_after(page, limit, total),
     )
     _note_places(search, result)
     if {market.period for market in counts} - {"", search.criteria.per} and (search.has_budget or len(counts) > 1):

@@ -4,7 +4,7 @@ from store.engine.tables import Json
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled
+from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings import needs
@@ -105,9 +105,12 @@ class CustomerList(Result):
     arguments: Json = for_the_view({})
 
     def view(self) -> View:
-        more = Action(_("More"), "list_customers", self.arguments | {"page": self.next_page})
         title = plural("{n} customer", "{n} customers", self.total)
-        return View(title, items=[row.item() for row in self.results], actions=[more] if self.next_page else [])
+        return View(
+            title,
+            items=[row.item() for row in self.results],
+            actions=more_button("list_customers", self.arguments, self.next_page),
+        )
 
 
 class HandedOver(Result):

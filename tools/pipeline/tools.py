@@ -15,7 +15,7 @@ from tools.kit.homes import UNSAID
 from tools.kit.members import AgentFilter, Colleague, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import filled, page_after
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
@@ -99,9 +99,7 @@ def list_customers(
         found = list(customers.page(ctx.db, where, skipped, PAGE, coldest_first=bool(silent_days)))
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
-    return CustomerList(
-        total=total, results=shown, next_page=page + 1 if skipped + PAGE < total else None, arguments=filled(asked)
-    )
+    return CustomerList(total=total, results=shown, next_page=page_after(page, PAGE, total), arguments=filled(asked))
 
 
 @tool(

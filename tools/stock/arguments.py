@@ -16,18 +16,18 @@ def _owners(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for words, _name in written_names(message):
         label = message.before(words[0], skipping=("is", "name", "mr", "the", "to"))
-        is_introduced = message.key(words[0] - 1) in ("is", ":") or message.term(words[0] - 1) in ("name", "mr")
-        is_beside_owner = message.term(label) == "owner" or (
-            "owner" in message.terms and message.key(words[0] - 1) == "is"
-        )
-        # The word after "owner" is often a verb, as in "owner dropped it to 6m".
-        looks_like_a_name = speech.is_name(message.key(words[0])) or message.typed(words)[0].isupper()
-        if is_beside_owner and (is_introduced or looks_like_a_name or _has_a_phone_after(reading, words)):
+        follows_is = "owner" in message.terms and message.key(words[0] - 1) == "is"
+        if follows_is or (message.term(label) == "owner" and _is_meant_as_a_name(reading, words)):
             yield Found(message.typed(words), words, english="Hoda")
 
 
-def _has_a_phone_after(reading: Reading, words: range) -> bool:
-    return any(phone.words[0] == words.stop for phone in reading.found(finders.phones))
+def _is_meant_as_a_name(reading: Reading, words: range) -> bool:
+    """The word after "owner" is often a verb, as in "owner dropped it to 6m"."""
+    message, before = reading.message, words[0] - 1
+    is_introduced = message.key(before) == ":" or message.term(before) in ("name", "mr")
+    looks_like_a_name = speech.is_name(message.key(words[0])) or message.typed(words)[0].isupper()
+    has_a_phone_after = any(phone.words[0] == words.stop for phone in reading.found(finders.phones))
+    return is_introduced or looks_like_a_name or has_a_phone_after
 
 
 def _owners_phones(reading: Reading) -> Iterator[Found]:

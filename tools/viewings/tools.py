@@ -15,7 +15,7 @@ from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import filled, only_the_first
 from tools.language import wording
 from tools.language.phrases import _
 from tools.language.text import key
@@ -199,8 +199,8 @@ def list_viewings(
         result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
     if not found:
         result.note = _("No viewings match.")
-    elif result.total > len(found):
-        result.note = _("The first {count} are shown.", count=len(found))
+    elif cut_short := only_the_first(found, result.total):
+        [result.note] = cut_short
     return result
 
 
