@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench soak eval docs translations
+.PHONY: run test check bench soak eval docs pictures translations
 
-run: .venv/has-postgres
+run: .venv/has-all
 	@$(BIN)/simsar run
 
 test: .venv/has-dev
@@ -26,6 +26,9 @@ eval: .venv/has-dev
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.tool_reference
+
+pictures: .venv/has-dev
+	$(BIN)/python -m tests.brochure_pictures
 
 translations: .venv/has-dev
 	$(BIN)/python -m tests.catalogue

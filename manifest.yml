@@ -11,6 +11,11 @@ features:
     home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  shortcuts:
+    - type: message
+      name: Save as lead
+      callback_id: save_as_lead
+      description: Add the client in this message to Simsar
   agent_view:
     agent_description: Finds listings in your firm's own stock, books viewings, and keeps customers and offers. In English and Arabic.
     suggested_prompts:
@@ -30,7 +35,9 @@ oauth_config:
       - channels:history
       - channels:read
       - chat:write
+      - commands
       - files:read
+      - files:write
       - groups:history
       - groups:read
       - im:history

@@ -7,6 +7,7 @@ from sqlalchemy import column, delete, exists, func, or_, select, table, text
 from sqlalchemy.orm import Session
 
 from store.brokerage.documents import Upload
+from store.brokerage.links import SheetLink
 from store.brokerage.reminders import Reminder
 from store.chat import strays
 from store.chat.approvals import Approval, CardState
@@ -57,6 +58,11 @@ def reminder_jobs(session: Session, now: datetime, surface: str) -> set[Job]:
     """One for each kind in each org, so that no slow one holds up another."""
     due = select(Reminder.org_id, Reminder.kind).where(Reminder.surface == surface, Reminder.due_at <= now)
     return {Job("remind", org_id, f"{surface}:{kind}") for org_id, kind in session.execute(due.distinct())}
+
+
+def sync_jobs(session: Session, now: datetime) -> set[Job]:
+    due = select(SheetLink.org_id, SheetLink.id).where(SheetLink.due_at <= now)
+    return {Job("sync", org_id, str(link_id)) for org_id, link_id in session.execute(due)}
 
 
 def overdue_approvals(session: Session, now: datetime, surface: str) -> list[tuple[int, int]]:

@@ -9,6 +9,8 @@ from sqlalchemy import create_engine
 from bot.app.config import Settings
 from store.engine.database import Database
 from tests import postgres
+from tests.fakes.loopback import Background
+from tests.fakes.site import Site
 from tests.firm import HALA, KARIM, MONA, NORA, Clock, Desk, furnish
 from tests.world import World
 
@@ -81,6 +83,12 @@ def world(url):
 def database(url):
     with closing(Database(url, Clock())) as opened:
         yield opened
+
+
+@pytest.fixture
+def site():
+    with closing(Background()) as background:
+        yield Site(background)
 
 
 @pytest.fixture

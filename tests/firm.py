@@ -1,5 +1,6 @@
 """Two invented firms, and a way to use their tools with no conversation."""
 
+import asyncio
 import csv
 import io
 import re
@@ -8,6 +9,9 @@ from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from PIL import Image
+
+from bot.outbound.fetcher import Fetcher
 from store.brokerage import documents
 from store.chat.posts import Address
 from store.engine.db import rows
@@ -16,6 +20,7 @@ from store.firm.members import Profile
 from tests.fakes.slack_objects import Person
 from tools.firm import sample
 from tools.kit.context import Policy
+from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import discover
 from tools.kit.results import Proposal, Refusal
@@ -81,6 +86,9 @@ class Desk:
     def view(self, tool, /, *, approved=False, **arguments):
         return self._run(tool, arguments, approved=approved).view()
 
+    def result(self, tool, /, **arguments):
+        return self._run(tool, arguments, approved=True)
+
     def upload(self, name, content):
         with self.database.transaction(self.org_id) as db:
             return documents.keep_upload(db, name, content.encode() if isinstance(content, str) else content)
@@ -97,15 +105,20 @@ class Desk:
             return list(db.all(rows(table).order_by(table.id)))
 
     def _run(self, name, arguments, *, approved):
-        try:
-            with self.database.transaction(self.org_id) as db:
-                caller, consent = (
-                    Caller(self.person.id, self.policy, address=self.address),
-                    Consent() if approved else None,
-                )
-                return invoke(db, caller, self.registry.find(name), arguments, consent)
-        except Refusal as refusal:
-            return refusal
+        caller, consent = Caller(self.person.id, self.policy, address=self.address), Consent() if approved else None
+        while True:
+            try:
+                with self.database.transaction(self.org_id) as db:
+                    return invoke(db, caller, self.registry.find(name), arguments, consent)
+            except ErrandNeeded as needed:
+                asyncio.run(caller.errands.run(needed.errand, Fetcher(self.policy.own_hosts)))
+            except Refusal as refusal:
+                return refusal
+
+
+def picture(colour="teal", size=(640, 480), kind="JPEG", **options):
+    Image.new("RGB", size, colour).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
 
 
 def furnish(database):

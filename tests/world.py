@@ -59,6 +59,7 @@ class Bot:
         async def start():
             self.service = Service(Settings(_env_file=None, **world.settings), self.database)
             self.service.model.first_pause = self.service.agent.pause_after_failure = 0.001
+            world.watch_syncs(self.service)
             await self._stack.enter_async_context(self.service.running())
             world.fuse.wire(self.service)
 
@@ -87,11 +88,31 @@ class World:
         self.slack = FakeSlack(self.background, PEOPLE, lambda: self.clock().timestamp())
         self.model, self.mailbox = FakeModel(self.background), Mailbox(self.background)
         mail = {"simsar_smtp_url": self.mailbox.url, "simsar_mail_from": "Nile Homes <desk@example.com>"}
-        self.settings = settings_for(self.slack, self.model) | mail | {"simsar_port": 0} | settings
+        self.settings = (
+            settings_for(self.slack, self.model)
+            | mail
+            | {"simsar_port": 0, "simsar_fetch_allow": "127.0.0.1"}
+            | settings
+        )
         self.database = Database(url, self.clock)
         self.http = self.background.run(_session())
         self.bots, self.fuse, self._log = [], Fuse(), io.StringIO()
+        self.syncing = []
         telemetry.configure(self._log)
+
+    def watch_syncs(self, service):
+        """No row says that a linked sheet is being read."""
+        do = service._do
+
+        async def watched(job):
+            self.syncing += [job] * (job.kind == "sync")
+            try:
+                await do(job)
+            finally:
+                if job.kind == "sync":
+                    self.syncing.remove(job)
+
+        service._do = watched
 
     @property
     def bot(self):
@@ -196,6 +217,8 @@ class World:
     def is_busy(self):
         if self.fuse.has_blown:
             raise Dead
+        if self.syncing:
+            return True
         mailing = exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt)
         with self.database.across_orgs() as across:
             # Twice, as work may move from one table to another between two queries.
@@ -208,7 +231,8 @@ class World:
         with self.database.across_orgs() as across:
             due = (sweeps.reminder_jobs, sweeps.overdue_approvals)
             unread = sweeps.unread_directories(across, self.clock() - READ_EVERY)
-            return bool(unread) or any(find(across, self.clock(), "slack") for find in due)
+            linked = sweeps.sync_jobs(across, self.clock())
+            return bool(unread or linked) or any(find(across, self.clock(), "slack") for find in due)
 
     def wait(self, until=None, **span):
         """Move the clock. Gives the messages that this brought."""

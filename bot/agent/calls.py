@@ -17,8 +17,10 @@ from store.engine.database import to_json
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from store.engine.tables import Json
+from tools.kit.annotations import Verbatim
+from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Consent, invoke
-from tools.kit.registry import Outcome
+from tools.kit.registry import Outcome, Tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
 
@@ -39,6 +41,8 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
         if len(_calls_up_to(turn, entry)) > MAX_CALLS_A_TURN:
             raise Refusal(_("Only {limit} calls are run for one message.", limit=MAX_CALLS_A_TURN))
         tool = turn.rules.registry.find(call["name"], for_model=turn.uses_model)
+        if turn.uses_model:
+            _require_verbatim(turn, tool, call)
         return invoke(db, turn.caller, tool, call["arguments"], Consent() if turn.is_decided_already else None)
 
     with bound_contextvars(call=call["call_id"]):
@@ -48,13 +52,21 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
         propose(db, turn, call, entry.position, turn.event.id, outcome)
         return None
     if isinstance(outcome, Refusal) or not turn.is_shown_at_home:
-        turn.keep_for_the_reply(call["name"], outcome)
+        turn.keep_for_the_reply(db, call["name"], outcome)
     result = capped(outcome.as_json(), turn)
     known = turn.rules.registry.get(call["name"])
     is_private = bool(db.customers_shown) or db.has_shown_secrets
     is_private |= not known or known.is_a_write or known.for_managers
     turn.append(items.output(call["call_id"], result), private=is_private or "error" in result)
     return result
+
+
+def _require_verbatim(turn: Turn, tool: Tool, call: Json) -> None:
+    for name in tool.marked(Verbatim):
+        written = (each.item["content"] for each in turn.visible(turn.entries) if items.begins_turn(each.item))
+        given = str(items.arguments_of(call).get(name, "")).strip()
+        if not any(given in text for text in written):
+            raise Refusal(_("I fetch only an address that somebody has written here."), hint="Ask the user for it.")
 
 
 def guarded(db: Db, work: Callable[[], T]) -> T | Refusal:
@@ -65,7 +77,7 @@ def guarded(db: Db, work: Callable[[], T]) -> T | Refusal:
         db.rollback()
         return refusal
     except Exception as error:
-        if isinstance(error, Stale) or is_outage(error):
+        if isinstance(error, Stale | ErrandNeeded) or is_outage(error):
             raise
         db.rollback()
         reference = report("tool failed", error)

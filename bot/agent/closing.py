@@ -10,7 +10,7 @@ from store.chat import approvals, outbox
 from store.chat.approvals import CardState
 from store.chat.events import Click, Message, Press
 from store.chat.inbox import Event
-from store.chat.posts import Address, Card, ClearDrafts, Home, Reply, Status
+from store.chat.posts import Address, Card, ClearDrafts, Handout, Home, Reply, Status
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.language.phrases import _, joined, say
@@ -103,6 +103,9 @@ def _reply(db: Db, turn: Turn, words: str, views: list[Json], *, is_rated: bool 
         if turn.event.stream_ts:
             reply.stream_ts, reply.status = turn.event.stream_ts, _status(db, turn)
         turn.post(db, reply)
+    for kept in turn.unshown if not turn.is_stopped else ():
+        if "handout" in kept:
+            turn.post(db, Handout(**kept["handout"]))
 
 
 def _show_cards_and_finish(db: Db, turn: Turn) -> None:

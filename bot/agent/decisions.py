@@ -108,7 +108,7 @@ def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member) -> Outcome:
 def _end_as_applied(db: Db, turn: Turn, approval: Approval, clicker: Member, result: Result) -> None:
     _end(db, turn, approval, CardState.APPLIED, clicker)
     _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **result.as_json()})
-    turn.keep_for_the_reply(approval.tool, result)
+    turn.keep_for_the_reply(db, approval.tool, result)
 
 
 def _end(

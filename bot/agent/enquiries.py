@@ -1,15 +1,19 @@
-"""What must be asked of a surface before an event can begin: who its people are now, and its files."""
+"""What must be asked of a surface before an event can begin: who its people are now, and all that it holds."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from bot.agent.ports import Attachment, Surface, Unreachable
+from bot.agent.ports import Attachment, Model, ModelError, Surface, Unreachable
 from bot.agent.turn import Turn
-from bot.app.telemetry import report
-from store.chat.events import File, Message, Press
+from bot.app.telemetry import log, report
+from store.chat.events import File, Message, Press, Quotation
 from store.firm.members import Profile
 from tools.language.phrases import _
 
 MAX_FILES = 10
+MAX_AUDIO = 25 * 10**6  # The transcription route's.
 WAIT_FOR_A_FILE = timedelta(minutes=10)
 
 
@@ -30,47 +34,92 @@ async def profiles(surface: Surface, turn: Turn, now: datetime) -> dict[str, Pro
     return found
 
 
-def has_files_to_read(turn: Turn) -> bool:
-    return any(_may_be_fetched(turn, file) for file in _files(turn))
+class Gathered(NamedTuple):
+    """All that came with a message."""
+
+    own: Sequence[Attachment] = ()  # One for each of its files, so that none is passed over in silence.
+    spoken: Sequence[Attachment] = ()  # Its voice notes, which are not among those.
+    quoted: Sequence[tuple[Quotation, list[Attachment]]] = ()
+    missed_the_thread: bool = False
 
 
-async def attachments(surface: Surface, turn: Turn, now: datetime) -> list[Attachment]:
-    """One for each file, so that none is passed over in silence."""
-    found, fetched = [], 0
-    for file in _files(turn):
-        if not _may_be_readable(turn, file):
-            found.append(Attachment(file.name))
-        elif not _may_be_fetched(turn, file):
-            found.append(Attachment(file.name, problem=_("Only a manager can add a sheet or document.")))
-        elif fetched == MAX_FILES:
+def takes_a_while(turn: Turn) -> bool:
+    what = turn.event.what
+    return isinstance(what, Message) and _is_heeded(turn) and any(_may_be_fetched(turn, each) for each in what.files)
+
+
+@dataclass
+class Gathering:
+    surface: Surface
+    model: Model
+    turn: Turn
+    now: datetime
+    _fetched: int = 0
+
+    async def everything(self) -> Gathered:
+        message = self.turn.event.what
+        if not isinstance(message, Message) or not _is_heeded(self.turn):
+            return Gathered()
+        own = [await self._attachment(each) for each in message.files if not each.is_a_voice_note]
+        spoken = [await self._attachment(each) for each in message.files if each.is_a_voice_note]
+        forwarded = [(each, [await self._attachment(file) for file in each.files]) for each in message.quotations]
+        earlier = await self.surface.thread_before(self.turn.event.org_id, message.joins) if message.joins else []
+        # Of a thread's files, only the latest can be what "this" means.
+        latest = next((each for each in reversed(earlier or []) if each.files), None)
+        its_files = [await self._attachment(file) for file in latest.files] if latest else []
+        thread = [(each, its_files if each is latest else []) for each in earlier or []]
+        return Gathered(own, spoken, [*thread, *forwarded], missed_the_thread=earlier is None)
+
+    async def _attachment(self, file: File) -> Attachment:
+        if file.transcript:
+            return Attachment(file.name, heard=file.transcript)
+        if not _may_be_readable(self.turn, file):
+            return Attachment(file.name)
+        if not _may_be_fetched(self.turn, file):
+            return Attachment(file.name, problem=_("Only a manager can add a sheet or document."))
+        if self._fetched == MAX_FILES:
             about = {"file": file.name, "limit": MAX_FILES}
             problem = _("{file} was not read: the limit is {limit} files a message. Send it again.", **about)
-            found.append(Attachment(file.name, problem=problem))
-        else:
-            found.append(await _fetch(surface, turn, file, now))
-            fetched += 1
-    return found
+            return Attachment(file.name, problem=problem)
+        self._fetched += 1
+        fetched = await self._fetch(file)
+        is_unheard = (file.is_audio or fetched.is_audio) and not (fetched.heard or fetched.problem)
+        return await self._hear(fetched) if is_unheard else fetched
+
+    async def _fetch(self, file: File) -> Attachment:
+        try:
+            return await self.surface.fetch(self.turn.event.org_id, file)
+        except Unreachable:
+            if self.now - self.turn.event.received_at < WAIT_FOR_A_FILE:
+                raise
+            problem = _("{file} could not be fetched. Please send it again.", file=file.name)
+            return Attachment(file.name, problem=problem)
+
+    async def _hear(self, audio: Attachment) -> Attachment:
+        audio = audio._replace(is_audio=True)
+        if len(audio.content) > MAX_AUDIO:
+            return audio._replace(
+                problem=_("That recording is over the limit of {limit} MB.", limit=MAX_AUDIO // 10**6)
+            )
+        try:
+            heard = (await self.model.transcribe(audio.name, audio.content)).strip()
+        except ModelError as error:
+            log.info("not transcribed", trouble=error.trouble, detail=error.detail)
+            cause = _("my model cannot hear") if error.trouble == "no_model" else _("transcribing it failed")
+            problem = _("That recording came with no transcript, and {cause}. Please type it.", cause=cause)
+            return audio._replace(problem=problem)
+        return audio._replace(heard=heard, problem=None if heard else _("I heard no words in that recording."))
 
 
-async def _fetch(surface: Surface, turn: Turn, file: File, now: datetime) -> Attachment:
-    try:
-        return await surface.fetch(turn.event.org_id, file)
-    except Unreachable:
-        if now - turn.event.received_at < WAIT_FOR_A_FILE:
-            raise
-        return Attachment(file.name, problem=_("{file} could not be fetched. Please send it again.", file=file.name))
-
-
-def _files(turn: Turn) -> list[File]:
-    return turn.event.what.files if isinstance(turn.event.what, Message) else []
+def _is_heeded(turn: Turn) -> bool:
+    return bool(turn.author and turn.author.is_staff and not turn.is_superseded)
 
 
 def _may_be_fetched(turn: Turn, file: File) -> bool:
-    if not turn.author or not turn.author.is_staff or turn.is_superseded:
-        return False
-    return not file.name or bool(turn.rules.registry.reader_of(file.name, is_manager=turn.author.is_manager))
+    reader = turn.rules.registry.reader_of(file.name, is_manager=bool(turn.author and turn.author.is_manager))
+    return file.is_audio or not file.name or bool(reader)
 
 
 def _may_be_readable(turn: Turn, file: File) -> bool:
     """Its name may not be known until it is fetched."""
-    return not file.name or bool(turn.rules.registry.reader_of(file.name))
+    return file.is_audio or not file.name or bool(turn.rules.registry.reader_of(file.name))

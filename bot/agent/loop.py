@@ -123,9 +123,9 @@ class Agent:
         surface, now = self._surface(turn), self.database.clock()
         for user_id, profile in (await enquiries.profiles(surface, turn, now)).items():
             await self._step(turn, opening.remember, user_id, profile)
-        if enquiries.has_files_to_read(turn):
+        if enquiries.takes_a_while(turn):
             await surface.watch(turn.event, turn.address, turn.conversation.title, quiet=False).settle()  # The status.
-        await self._step(turn, opening.begin, await enquiries.attachments(surface, turn, now))
+        await self._step(turn, opening.begin, await enquiries.Gathering(surface, self.model, turn, now).everything())
 
     async def _next(self, turn: Turn, live: Live) -> Ending | None:
         """Take one step, or give the way in which the turn ends."""
@@ -233,7 +233,7 @@ class Agent:
             turn.save(db)
             return result
 
-        return await self.database.run(turn.event.org_id, commit)
+        return await turn.errands.around(lambda: self.database.run(turn.event.org_id, commit), self.rules.web)
 
     async def _postpone(self, turn: Turn) -> None:
         """For longer, the longer it has waited."""

@@ -1,30 +1,25 @@
 """The first step of an event: who it is from, whether it may go on, and what it adds to the transcript."""
 
-import re
-from collections.abc import Sequence
-
 from bot.agent import closing, decisions, items
-from bot.agent.ports import Attachment
+from bot.agent.enclosures import Enclosure, Enclosures
+from bot.agent.enquiries import Gathered
 from bot.agent.turn import Turn
-from store.brokerage import documents
 from store.chat import inbox
 from store.chat.approvals import CardState
 from store.chat.events import Click, Command, Message, Note, Withdrawal
 from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
-from store.engine.tables import Json
 from store.firm import team, usage
 from store.firm.members import Member, Profile
 from tools.kit.results import Refusal
 from tools.language.detection import language_of
-from tools.language.phrases import LANGUAGES, _, say
+from tools.language.phrases import LANGUAGES, _, joined, say
 from tools.language.text import one_line, shorten
 
 MAX_MESSAGE = 12_000
-_DEFAULT = re.compile(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))')
 
 
-def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
+def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
     what, author = turn.event.what, turn.author
     if isinstance(what, Note):
         turn.append(items.data(what.news), private=what.is_for_a_manager)
@@ -42,7 +37,7 @@ def begin(db: Db, turn: Turn, attachments: Sequence[Attachment]) -> None:
         _add_what_was_said(db, turn, author, f"(used {what.tool} directly)")
         turn.append(items.call(what.tool, what.arguments))
     else:
-        _message(db, turn, author, what, attachments)
+        _message(db, turn, author, what, gathered)
     db.change(turn.event, started=True)
 
 
@@ -65,23 +60,50 @@ def _turn_away(db: Db, turn: Turn) -> None:
     closing.finish(db, turn, "turned_away")
 
 
-def _message(db: Db, turn: Turn, author: Member, message: Message, attachments: Sequence[Attachment]) -> None:
-    _follow_language(db, author, message.text)
-    readable = [file for file in attachments if turn.rules.registry.reader_of(file.name)]
-    if limit := _limit_passed(db, turn, message, needs_model=not readable):
+def _message(db: Db, turn: Turn, author: Member, message: Message, gathered: Gathered) -> None:
+    text = "\n".join(filter(None, [message.text, *(each.heard for each in gathered.spoken)]))
+    _follow_language(db, author, text)
+    enclosures = Enclosures.of(db, turn, message, gathered)
+    asked_for = enclosures.asked_for(text)
+    if limit := _limit_passed(db, turn, text, needs_model=not asked_for):
         turn.post(db, Reply(text=say(limit, author.language)))
         closing.finish(db, turn, "over_limit")
         return
-    unread = [file.name for file in attachments if file not in readable]
-    lines = [message.text, *(f"(attached {name}, which you cannot read)" for name in unread)]
-    _add_what_was_said(db, turn, author, "\n".join(lines))
-    if not readable:
+    if remarks := _remarks(gathered):
+        turn.post(db, Reply(text=say(remarks, author.language)))
+    news = enclosures.news()
+    if not (text or news or enclosures.unread) and remarks:
+        closing.finish(db, turn, "answered")
         return
-    inbox.revise(db, turn.event, message.model_copy(update={"manual": True}))
-    for attachment in readable:
-        _offer_file(db, turn, attachment, message.text)
-    for name in unread:
-        turn.keep_for_the_reply("", Refusal(_("{file} is not a kind of file that I read.", file=name)))
+
+    # With all that was heard and quoted, since erasing a customer looks for them here.
+    whole = {"text": text, "quotations": [each for each, _files in gathered.quoted], "manual": bool(asked_for)}
+    if (revised := message.model_copy(update=whole)) != message:
+        inbox.revise(db, turn.event, revised)
+    if news and (message.quotations or not asked_for):
+        turn.append(news)
+    lines = [text, *(f"(attached {name}, which you cannot read)" for name in enclosures.unread)]
+    _add_what_was_said(db, turn, author, "\n".join(lines))
+    if not asked_for:
+        enclosures.offer()
+        return
+    for each in asked_for:
+        _read(db, turn, each)
+    for name in enclosures.unread:
+        turn.keep_for_the_reply(db, "", Refusal(_("{file} is not a kind of file that I read.", file=name)))
+
+
+def _remarks(gathered: Gathered) -> str:
+    """What was heard, so that a mishearing is seen at once, and what could not be heard or read."""
+    said: list[str | None] = []
+    for each in (*gathered.spoken, *gathered.own):
+        if each.heard:
+            said.append(_("🎙 I heard: “{words}”", words=shorten(each.heard, MAX_MESSAGE)))
+        elif each.is_audio or each in gathered.spoken:
+            said.append(each.problem)
+    if gathered.missed_the_thread:
+        said.append(_("I could not read the earlier messages of this thread, so I am answering without them."))
+    return joined("\n", said)
 
 
 def _follow_language(db: Db, author: Member, text: str) -> None:
@@ -92,10 +114,10 @@ def _follow_language(db: Db, author: Member, text: str) -> None:
         db.change(author, language=language)
 
 
-def _limit_passed(db: Db, turn: Turn, message: Message, *, needs_model: bool) -> str | None:
+def _limit_passed(db: Db, turn: Turn, text: str, *, needs_model: bool) -> str | None:
     rules = turn.rules
     longest = min(MAX_MESSAGE, rules.context_tokens // 2)
-    if len(message.text) > longest:
+    if len(text) > longest:
         return _("That message is too long: the limit is {limit:,} characters.", limit=longest)
     if inbox.messages_in_minute_up_to(db, turn.event) > rules.messages_per_minute:
         return _(
@@ -119,21 +141,10 @@ def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
         turn.change(title=shorten(one_line(text), 80) or "…")
 
 
-def _offer_file(db: Db, turn: Turn, file: Attachment, text: str) -> None:
-    """A file needs no model: its kind says which tool is meant, and "city=Cairo" beside it is an option."""
-    registry, is_manager = turn.rules.registry, bool(turn.author and turn.author.is_manager)
-    tool = registry.reader_of(file.name, is_manager=is_manager) or registry.reader_of(file.name)
-    assert tool
-    arguments: Json = {} if file.problem else {"file": documents.keep_upload(db, file.name, file.content)}
-    takes = tool.parameters.model_fields.keys() - {"file", "set", "map"}
-    for name, quoted, bare in _DEFAULT.findall(text):
-        if name in takes:
-            arguments[name] = quoted or bare
-        elif "set" in tool.parameters.model_fields:
-            arguments.setdefault("set", []).append(f"{name}={quoted or bare}")
-    call = items.call(tool.name, arguments)
+def _read(db: Db, turn: Turn, enclosure: Enclosure) -> None:
+    call = items.call(enclosure.tool.name, enclosure.arguments)
     turn.append(call)
-    if file.problem:
-        refusal = Refusal(file.problem)
+    if enclosure.problem:
+        refusal = Refusal(enclosure.problem)
         turn.append(items.output(call["call_id"], refusal.as_json()))
-        turn.keep_for_the_reply(tool.name, refusal)
+        turn.keep_for_the_reply(db, enclosure.tool.name, refusal)

@@ -6,12 +6,13 @@ from datetime import timedelta
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from store.chat.conversations import Entry
-from store.chat.events import File
+from store.chat.events import File, Quotation, ThreadPlace
 from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
 from store.firm.members import Profile
 from tools.kit.context import Policy, ToolContext
+from tools.kit.errands import Web
 from tools.kit.registry import Registry
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ Trouble = Literal[
 class Rules:
     registry: Registry
     policy: Policy
+    web: Web
     max_steps: int
     context_tokens: int
     daily_tokens: int
@@ -93,6 +95,9 @@ class Model(Protocol):
         """Get ready, if that takes time. Raises `ModelError`."""
 
     async def respond(self, request: Request) -> Answer: ...
+    async def transcribe(self, name: str, audio: bytes) -> str:
+        """Raises `ModelError`."""
+
     async def erase(self, kind: str, remote_id: str) -> None: ...
     async def close(self) -> None: ...
 
@@ -105,6 +110,9 @@ class Attachment(NamedTuple):
     name: str
     content: bytes = b""
     problem: str | None = None
+    surface_id: str | None = None
+    is_audio: bool = False
+    heard: str = ""  # What it says, if it is audio.
 
 
 class Live(Protocol):
@@ -119,6 +127,9 @@ class Live(Protocol):
 class Surface(Protocol):
     async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile: ...
     async def fetch(self, org_id: int, file: File) -> Attachment: ...
+    async def thread_before(self, org_id: int, message: ThreadPlace) -> list[Quotation] | None:
+        """Oldest first. None if it cannot all be read now."""
+
     async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
         """Past the outbox, for when nothing can be stored."""
 

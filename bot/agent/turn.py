@@ -7,7 +7,7 @@ from typing import Any
 from bot.agent import items, privacy
 from bot.agent.history import Window
 from bot.agent.ports import Rules
-from store.brokerage import mentions
+from store.brokerage import documents, mentions
 from store.chat import approvals, conversations, inbox, outbox
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation, Entry
@@ -18,8 +18,10 @@ from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
 from store.firm.members import Member
+from tools.kit.errands import Errands
 from tools.kit.invoke import Caller
 from tools.kit.results import Refusal, Result
+from tools.kit.views import View
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Turn:
     entries: list[Entry]
     pending: list[Approval]
     may_have_lost_a_draft: bool = False
+    errands: Errands = field(default_factory=Errands)
     _unsaved: list[Entry] = field(default_factory=list)
     _changes: dict[str, Any] = field(default_factory=dict)
 
@@ -84,11 +87,17 @@ class Turn:
     def answer_open_calls(self, result: Json) -> None:
         self.append(*(items.output(call.item["call_id"], result) for call in items.unanswered(self.entries)))
 
-    def keep_for_the_reply(self, tool: str, outcome: Result | Refusal) -> None:
+    def keep_for_the_reply(self, db: Db, tool: str, outcome: Result | Refusal) -> None:
         """Drawn now, from the rows that the model is told of, and stored, since the reply is a later step."""
-        view = outcome.view().stored(self.language)
         is_a_read = isinstance(outcome, Result) and not self.rules.registry.find(tool).is_a_write
-        self.change(unshown=[*self.unshown, {"tool": tool, "view": view, "is_a_read": is_a_read}])
+        kept = {"tool": tool, "view": outcome.view().stored(self.language), "is_a_read": is_a_read}
+        if isinstance(outcome, Result) and (file := outcome.attachment):
+            kept["handout"] = {"upload_id": documents.keep_upload(db, *file), "name": file.name}
+        self.change(unshown=[*self.unshown, kept])
+
+    def show_with_the_reply(self, view: View) -> None:
+        kept = {"tool": f"#{len(self.unshown)}", "view": view.stored(self.language), "is_a_read": True}
+        self.change(unshown=[*self.unshown, kept])
 
     def post(self, db: Db, post: Post, address: Address | None = None) -> None:
         outbox.put(db, address or self.address, post, self.conversation.id)
@@ -108,7 +117,7 @@ class Turn:
 
     @property
     def caller(self) -> Caller:
-        return Caller(self.origin.author or "", self.rules.policy, self.origin.at, self.address)
+        return Caller(self.origin.author or "", self.rules.policy, self.origin.at, self.address, errands=self.errands)
 
     @property
     def unshown(self) -> list[Json]:

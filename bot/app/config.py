@@ -23,6 +23,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from tools.kit import clock
 from tools.kit.arguments import Email
 from tools.kit.context import Policy
+from tools.kit.vault import Vault
 
 DEFAULT_HOSTED_MODEL = "gpt-5.6-luna"
 NO_MODEL = (
@@ -65,6 +66,13 @@ def _team_ids(listed: str) -> str:
     return ",".join(ids)
 
 
+def _hosts(listed: str) -> str:
+    hosts = listed.replace(",", " ").lower().split()
+    if not all(re.fullmatch(r"[\w.:-]+", each) for each in hosts):
+        raise ValueError("list hosts with commas, like intranet.example,127.0.0.1:8080")
+    return ",".join(hosts)
+
+
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 WebAddress = Annotated[str, _url("https", "http")]
 
@@ -83,6 +91,7 @@ class Settings(BaseSettings):
     openai_base_url: WebAddress | None = None
     simsar_model: str | None = None
     simsar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
+    simsar_transcription_model: str = "gpt-transcribe"
     simsar_state: Literal["local", "conversation", "previous_response"] = "local"
     simsar_reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     simsar_model_timeout: float = Field(120, gt=0)
@@ -99,6 +108,7 @@ class Settings(BaseSettings):
 
     simsar_workspaces: Annotated[str, AfterValidator(_team_ids)] | None = None
 
+    simsar_fetch_allow: Annotated[str, AfterValidator(_hosts)] = ""
     simsar_timezone: Annotated[str, AfterValidator(clock.known_zone)] | None = None
     simsar_reminders: Annotated[str, AfterValidator(clock.notice_times)] = "24h,1h"
     simsar_card_expiry: Duration = timedelta(hours=24)
@@ -142,7 +152,13 @@ class Settings(BaseSettings):
 
     @property
     def policy(self) -> Policy:
-        return Policy(self.simsar_timezone, self.simsar_reminders, can_mail=bool(self.simsar_smtp_url))
+        return Policy(
+            self.simsar_timezone,
+            self.simsar_reminders,
+            can_mail=bool(self.simsar_smtp_url),
+            own_hosts=tuple(filter(None, self.simsar_fetch_allow.split(","))),
+            vault=Vault(reveal(self.simsar_secret_key), self.simsar_home.expanduser() / "secret.key"),
+        )
 
 
 def load() -> Settings:

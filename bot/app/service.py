@@ -90,7 +90,9 @@ class Service:
             case "deliver":
                 await self.delivery.deliver(job.org_id, job.key)
             case "remind":
-                await ticks.send_reminders(self.database, self.settings.policy, job)
+                await ticks.send_reminders(self.database, self.agent.rules.policy, job)
+            case "sync":
+                await ticks.sync_sheet(self.database, self.agent.rules, job)
 
     async def sweep(self) -> None:
         """Take up what a crash, another process or a postponed send has left."""
@@ -100,7 +102,9 @@ class Service:
         self._swept_at = time.monotonic()
 
     async def remind(self) -> None:
-        if jobs := await self.database.survey(sweeps.reminder_jobs, self.database.clock(), SLACK):
+        now = self.database.clock()
+        jobs = await self.database.survey(sweeps.reminder_jobs, now, SLACK)
+        if jobs := jobs | await self.database.survey(sweeps.sync_jobs, now):
             await self.dispatcher.sweep(jobs)
         await ticks.expire_cards(self.database, SLACK)
 

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from bot.agent.ports import Model, Rules
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Courier
+from bot.outbound.fetcher import Fetcher
 from store.chat.posts import Address
 from store.engine.database import Database, Unusable
 from store.firm import members, orgs
@@ -22,6 +23,7 @@ def rules(settings: Settings) -> Rules:
     return Rules(
         discover(),
         settings.policy,
+        Fetcher(settings.policy.own_hosts),
         max_steps=settings.simsar_max_steps,
         context_tokens=settings.simsar_context_tokens,
         daily_tokens=settings.simsar_daily_tokens,

@@ -46,7 +46,10 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
             return
         today = db.now.astimezone(ZoneInfo("Africa/Cairo")).date()
         writes: list[tuple[str, Json]] = [
-            ("update_settings", {"timezone": "Africa/Cairo", "currency": "EGP", **history.RATES}),
+            (
+                "update_settings",
+                {"firm_name": sample.NAME, "timezone": "Africa/Cairo", "currency": "EGP", **history.RATES},
+            ),
             *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
             ("add_document", {"file": documents.keep_upload(db, "handbook.md", sample.HANDBOOK.encode())}),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
@@ -67,7 +70,13 @@ async def _chat(opened: Session) -> None:
     mail = wiring.mail_couriers(settings) if opened.policy.can_mail else {}
     try:
         await Terminal(
-            opened.database, opened.org_id, model, rules, mail, has_model=settings.model_kind != "none"
+            opened.database,
+            opened.org_id,
+            model,
+            rules,
+            mail,
+            home=wiring.home(settings),
+            has_model=settings.model_kind != "none",
         ).chat()
     finally:
         await model.close()

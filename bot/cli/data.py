@@ -9,6 +9,7 @@ from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
 from store.engine.tables import Json
 from tools.imports import exports
+from tools.imports.arguments import ONCE
 from tools.imports.importer import KINDS
 from tools.kit.invoke import Caller
 from tools.stock.sheet import export as exporting
@@ -26,9 +27,18 @@ def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, 
         sys.exit(1)
 
 
-def import_file(path: Path, options: Json, team_id: str | None, *, yes: bool) -> None:
+def import_sheet(where: str, options: Json, every: str | None, team_id: str | None, *, yes: bool) -> None:
+    is_an_address = "://" in where
+    if every and not is_an_address:
+        raise SetupError("--every needs a sheet's link or a feed's address, not a file.")
     with session.opened(team_id, create=True) as opened, console.progress_bar("Reading") as progress:
-        done = _succeeded(opened.call_with_file("import_listings", path, options, yes=yes, progress=progress))
+        if is_an_address:
+            linked = {"url": where, "every": every or ONCE}
+            done = _succeeded(opened.call("link_sheet", options | linked, yes=yes, progress=progress))
+        else:
+            done = _succeeded(
+                opened.call_with_file("import_listings", Path(where), options, yes=yes, progress=progress)
+            )
     kind = next(name for name in KINDS if name in done)
     things = _counted(done[kind], kind)
     console.say(f"Imported {things}: {done['new']:,} new, {done['changed']:,} changed. {done.get('note', '')}".strip())

@@ -62,11 +62,16 @@ async def _slack(settings: Settings) -> str:
             return f"workspaces install by OAuth. {config.OPEN_TO_ALL * settings.anyone_may_install}".strip()
         answer = await who_is(client(reveal(settings.slack_bot_token)))
     granted = next((value for name, value in answer["headers"].items() if name.lower() == "x-oauth-scopes"), None)
-    if granted is not None and (missing := set(manifest.scopes()) - {scope.strip() for scope in granted.split(",")}):
-        raise SetupError(
-            f"The token lacks {', '.join(sorted(missing))}: add that under OAuth & Permissions, and reinstall."
-        )
-    return f"connected to {answer.get('team', answer['team_id'])}{', with every scope' if granted else ''}."
+    connected = f"connected to {answer.get('team', answer['team_id'])}"
+    if granted is None:
+        return f"{connected}."
+    missing = sorted(set(manifest.scopes()) - {scope.strip() for scope in granted.split(",")})
+    if needed := [scope for scope in missing if scope not in manifest.OPTIONAL_SCOPES]:
+        raise SetupError(f"The token lacks {', '.join(needed)}: add that under OAuth & Permissions, and reinstall.")
+    if missing:
+        lacking = " and ".join(f"{scope} for {manifest.OPTIONAL_SCOPES[scope]}" for scope in missing)
+        return f"{connected}. It lacks {lacking}: give the app what simsar manifest prints, and reinstall."
+    return f"{connected}, with every scope."
 
 
 async def _model(settings: Settings) -> str:

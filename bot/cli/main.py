@@ -72,7 +72,9 @@ def chat(
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, xls, JSON, a portal's XML or vcf.")],
+    file: Annotated[
+        str, Argument(metavar="FILE_OR_URL", help="CSV, TSV, xlsx, xls, JSON, a portal's XML, vcf, or a sheet's link.")
+    ],
     set_: Annotated[
         list[str] | None, Option("--set", metavar="FIELD=VALUE", help="A value for where the file is silent.")
     ] = None,
@@ -83,6 +85,9 @@ def import_file(
     kind: Annotated[Importable | None, Option(help="Told from the columns if left out.")] = None,
     source: Annotated[str | None, Option(metavar="NAME", help="Whose sheet it is. Ids are unique within one.")] = None,
     withdraw: Annotated[bool, Option("--withdraw", help="Take off the market what it no longer lists.")] = False,
+    every: Annotated[
+        str | None, Option(metavar="1h", help="Link the address: simsar serve reads it this often.")
+    ] = None,
     org: Org = None,
     yes: Yes = False,
 ) -> None:
@@ -90,7 +95,7 @@ def import_file(
     from bot.cli import data
 
     options = {"set": set_, "map": map_, "sheet": sheet, "kind": kind, "source": source, "withdraw": withdraw}
-    data.import_file(file, options, org, yes=yes)
+    data.import_sheet(file, options, every, org, yes=yes)
 
 
 @app.command()

@@ -4,24 +4,27 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from bot.agent import calls
 from bot.app import config, telemetry, wiring
 from bot.app.config import Settings, SetupError
 from bot.outbound.delivery import Delivery
-from bot.surfaces.terminal import console, drawing
+from bot.surfaces.terminal import console, drawing, files
 from store import sweeps
 from store.brokerage import documents
 from store.engine.database import Database
+from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import orgs, team
 from store.firm.members import TERMINAL
 from tools.kit import uploads
 from tools.kit.context import Policy
+from tools.kit.errands import ErrandNeeded, Errands
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import Outcome, discover
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import Proposal, Refusal, Result
 from tools.language.text import storable
 
 
@@ -40,9 +43,17 @@ class Session:
 
         caller = Caller(self.user_id, self.policy, self.database.clock(), progress=progress)
 
+        def run(db: Db, asker: Caller, consent: Consent | None) -> Outcome:
+            return invoke(db, asker, discover().find(name), arguments, consent)
+
         def attempt(consent: Consent | None) -> Outcome | Refusal:
-            with self.database.transaction(self.org_id) as db:
-                return calls.guarded(db, lambda: invoke(db, caller, discover().find(name), arguments, consent))
+            asker = replace(caller, errands=Errands())
+            while True:
+                try:
+                    with self.database.transaction(self.org_id) as db:
+                        return calls.guarded(db, partial(run, db, asker, consent))
+                except ErrandNeeded as needed:
+                    asyncio.run(asker.errands.run(needed.errand, wiring.rules(self.settings).web))
 
         outcome = attempt(Consent(before_applying=_show) if yes else None)
         while isinstance(outcome, Proposal):
@@ -51,6 +62,8 @@ class Session:
                 return {"error": "Not approved. Nothing was changed."}
             outcome = attempt(Consent(shown=outcome.facts))
         self._send_mail()
+        if isinstance(outcome, Result) and (file := outcome.attachment):
+            return outcome.as_json() | {"file": str(files.save(wiring.home(self.settings), *file))}
         return outcome.as_json()
 
     def call_with_file(

@@ -12,7 +12,7 @@ from store.chat import conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.events import Withdrawal
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Announcement, Card, Mail, Notice, Reply
+from store.chat.posts import Announcement, Card, Handout, Mail, Notice, Reply
 from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
@@ -146,6 +146,9 @@ def _after_failure(db: Db, entry: OutboxEntry, cause: str) -> None:
         about = {"name": post.name, "subject": post.subject, "cause": in_english_or(cause, _("the mail server failed"))}
         failure = _("The email to {name}, “{subject}”, could not be delivered: {cause}.", **about)
         outbox.put(db, address, Reply(text=say(failure, address.language)))
+    elif isinstance(post, Handout):
+        failure = _("I could not hand you {file} ({cause}).", file=post.name, cause=cause)
+        outbox.put(db, address, Reply(text=say(failure, address.language)), entry.conversation_id)
     elif isinstance(post, Card):
         approval = db.get(Approval, post.approval_id)
         if approval and approval.status == CardState.PENDING:

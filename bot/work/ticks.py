@@ -8,11 +8,11 @@ from typing import Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.agent.ports import ModelError
+from bot.agent.ports import ModelError, Rules
 from bot.app.telemetry import report
 from bot.work import notices
 from store import sweeps
-from store.brokerage import reminders
+from store.brokerage import links, reminders
 from store.brokerage.reminders import Reminder
 from store.chat import inbox
 from store.chat.approvals import Approval
@@ -20,7 +20,10 @@ from store.chat.events import Withdrawal
 from store.engine.database import Database
 from store.engine.db import Db, Job, Stale
 from store.engine.failures import is_outage
+from tools.imports import syncing
 from tools.kit.context import Policy
+from tools.kit.invoke import Caller
+from tools.language.phrases import _
 
 Tick = Callable[[], Awaitable[object]]
 
@@ -57,6 +60,21 @@ async def send_reminders(database: Database, policy: Policy, job: Job) -> None:
                     raise
                 report("reminder dropped", error, org=job.org_id, reminder=reminder_id)  # Or it would block the rest.
                 await database.run(job.org_id, Db.delete, Reminder, Reminder.id == reminder_id)
+
+
+async def sync_sheet(database: Database, rules: Rules, job: Job) -> None:
+    """Its next turn is fixed first, so a crash costs one turn and a second replica finds nothing due."""
+    with suppress(Stale):  # Another replica has it, or it has just been unlinked.
+        if not (link := await database.run(job.org_id, links.take_turn, int(job.key))):
+            return
+        caller = Caller(link.member.user_id, rules.policy)
+        try:
+            await caller.errands.around(lambda: database.run(job.org_id, syncing.sync, caller, link.id), rules.web)
+        except Exception as error:
+            if isinstance(error, Stale) or is_outage(error):
+                raise
+            report("a linked sheet failed", error, org=job.org_id, link=link.id)
+            await database.run(job.org_id, syncing.hold, link.id, _("Something went wrong on my side."))
 
 
 async def expire_cards(database: Database, surface: str) -> None:

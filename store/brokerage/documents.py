@@ -1,4 +1,4 @@
-"""The firm's documents, searched by each database's own full-text index, and files on their way in."""
+"""The firm's documents, searched by each database's own full-text index, and files on their way in or out."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,6 +17,7 @@ class Upload(Owned):
     name: Mapped[str]
     content: Mapped[bytes]
     at: Mapped[datetime]
+    surface_id: Mapped[str | None]  # Its id where it was dropped.
 
 
 class Document(Owned):
@@ -65,8 +66,8 @@ def search(db: Db, terms: Sequence[str], limit: int, within: Sequence[Document])
     return db.all(found.order_by(Passage.id).limit(limit))
 
 
-def keep_upload(db: Db, name: str, content: bytes) -> int:
-    return db.add(Upload(name=name, content=content, at=db.now)).id
+def keep_upload(db: Db, name: str, content: bytes, surface_id: str | None = None) -> int:
+    return db.add(Upload(name=name, content=content, at=db.now, surface_id=surface_id)).id
 
 
 def drop_upload(db: Db, upload_id: int) -> None:

@@ -24,7 +24,7 @@ class CustomerNote(Owned):
     customer_id: Mapped[int]
     author_id: Mapped[int]
     at: Mapped[datetime]
-    kind: Mapped[str] = mapped_column(default="note")  # Or what Simsar itself noted: stage, agent, mail or merged.
+    kind: Mapped[str] = mapped_column(default="note")  # Or Simsar's own: stage, agent, mail, shared or merged.
     text: Mapped[str]
     revision: Mapped[int | None]  # Of the import that brought it.
 

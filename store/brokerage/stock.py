@@ -10,6 +10,7 @@ from sqlalchemy import union
 from store.brokerage.deals import Deal
 from store.brokerage.listings import Listing
 from store.brokerage.offers import Offer
+from store.brokerage.photos import Photo
 from store.brokerage.viewings import Viewing
 from store.engine.db import Condition, Db, columns, in_batches
 from store.firm.members import Member
@@ -130,7 +131,8 @@ def held_by(db: Db, member: Member) -> list[Stocked]:
 
 
 def with_a_history(db: Db) -> set[int]:
-    return set(db.execute(union(*(columns(table, table.listing_id) for table in (Viewing, Offer, Deal)))).scalars())
+    used = (columns(table, table.listing_id) for table in (Viewing, Offer, Deal, Photo))
+    return set(db.execute(union(*used)).scalars())
 
 
 def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues], Derived]) -> None:

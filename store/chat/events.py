@@ -14,6 +14,35 @@ class File(BaseModel):
     name: str = ""
     size: int | None = None
     url: str | None = None
+    is_audio: bool = False
+    transcript: str | None = None  # The surface's own, if it is whole.
+    is_a_voice_note: bool = False  # Recorded there and then, and so its sender's own words.
+
+
+Rows = list[list[str]]
+
+
+class Quotation(BaseModel):
+    """Someone else's message."""
+
+    how: Literal["forwarded", "earlier in this thread"]
+    author: str = ""  # A user's id, or a name.
+    text: str = ""
+    files: list[File] = []
+    tables: list[Rows] = []
+
+    @property
+    def words(self) -> str:
+        """All that it says, as text."""
+        heard = (each.transcript for each in self.files)
+        lines = (" | ".join(row) for table in self.tables for row in table)
+        return "\n".join(filter(None, [self.text, *heard, *lines]))
+
+
+class ThreadPlace(BaseModel):
+    channel: str
+    thread_ts: str
+    ts: str
 
 
 class Message(BaseModel):
@@ -21,8 +50,15 @@ class Message(BaseModel):
     text: str
     team: str | None = None  # The writer's workspace, as the event gave it.
     files: list[File] = []
+    tables: list[Rows] = []
+    quotations: list[Quotation] = []
+    joins: ThreadPlace | None = None  # It is the first that we hear of a thread that was under way.
     manual: bool = False  # Its files said which tools are meant, so no model is asked.
     superseded: bool = False  # A fuller copy of it has come since.
+
+    @property
+    def has_enclosures(self) -> bool:
+        return bool(self.files or self.tables or self.quotations)
 
 
 class Press(BaseModel):

@@ -38,7 +38,7 @@ class OutboxEntry(Owned):
     in_doubt: Mapped[bool] = mapped_column(default=False)  # A send was begun, and we do not know how it ended.
     parts_sent: Mapped[int] = mapped_column(default=0)  # A long post is several messages.
     lookup_cursor: Mapped[str | None]  # How far we have looked for a post that is in doubt.
-    posted_as: Mapped[str | None]  # For an announcement: the surface's id of its message.
+    posted_as: Mapped[str | None]  # The surface's id of an announcement's message, or of a handout's file.
     outcome: Mapped[str | None]
 
 

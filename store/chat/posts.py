@@ -44,6 +44,14 @@ class Card(BaseModel):
     approval_id: int
 
 
+class Handout(BaseModel):
+    """A file that a tool made."""
+
+    kind: Literal["handout"] = "handout"
+    upload_id: int
+    name: str
+
+
 class PrivateNote(BaseModel):
     """In the channel, but for one person's eyes."""
 
@@ -110,5 +118,5 @@ class Mail(BaseModel):
     invitation: Invitation | None = None
 
 
-Post = Reply | Card | PrivateNote | Status | ClearDrafts | Home | Notice | Announcement | Mail
+Post = Reply | Card | Handout | PrivateNote | Status | ClearDrafts | Home | Notice | Announcement | Mail
 POSTS: TypeAdapter[Post] = TypeAdapter(Annotated[Post, Field(discriminator="kind")])

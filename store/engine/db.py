@@ -25,13 +25,14 @@ ORG = bindparam("bound_org", type_=Org.id.type)
 SQLITE_PATIENCE = 60  # Seconds to wait for its one writer.
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
 _UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
+_UNAUDITED |= {"sealed_calendar"}
 _BATCH = 5000  # Both databases limit a statement's parameters.
 
 
 class Job(NamedTuple):
     """Work for the dispatcher. Equal jobs never run at once."""
 
-    kind: Literal["advance", "deliver", "remind"]
+    kind: Literal["advance", "deliver", "remind", "sync"]
     org_id: int
     key: str
 

@@ -124,6 +124,7 @@ class Org(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     team_id: Mapped[str] = mapped_column(unique=True)
+    firm_name: Mapped[str | None]  # As clients are shown it.
     bot_user_id: Mapped[str | None]  # Set for as long as the app is installed.
     sealed_token: Mapped[str | None]
     installed_at: Mapped[datetime | None]

@@ -33,6 +33,10 @@ class Member(Owned):
     language: Mapped[str] = mapped_column(default="en")
     agenda: Mapped[bool] = mapped_column(default=False)
     weekly_report: Mapped[bool] = mapped_column(server_default="0")
+    phone: Mapped[str | None]  # This and the next are for clients.
+    email: Mapped[str | None]
+    invitations: Mapped[bool] = mapped_column(server_default="0")  # To their own viewings.
+    sealed_calendar: Mapped[str | None]  # Its secret address.
     checked_at: Mapped[datetime]
 
     @property
@@ -60,6 +64,7 @@ class Profile(NamedTuple):
     account_type: str
     surface: str
     timezone: str | None = None
+    phone: str | None = None
 
 
 def find(db: Db, user_id: str) -> Member | None:

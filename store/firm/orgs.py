@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
@@ -18,6 +19,13 @@ class InstallState(Base):
 
     value: Mapped[str] = mapped_column(primary_key=True)
     expires_at: Mapped[datetime]
+
+
+class Installed(NamedTuple):
+    team_id: str
+    team_name: str | None
+    bot_user_id: str
+    sealed_token: str | None = None
 
 
 # The team id of an org that was filled before Slack was connected.
@@ -47,9 +55,10 @@ def adopt_local(session: Session, team_id: str) -> None:
         session.execute(update(Org).where(Org.team_id == LOCAL).values(team_id=team_id))
 
 
-def install(session: Session, team_id: str, bot_user_id: str, sealed_token: str | None, now: datetime) -> None:
-    org = ensure(session, team_id)
-    org.bot_user_id, org.sealed_token, org.installed_at = bot_user_id, sealed_token, now
+def install(session: Session, installed: Installed, now: datetime) -> None:
+    org = ensure(session, installed.team_id)
+    org.bot_user_id, org.sealed_token, org.installed_at = installed.bot_user_id, installed.sealed_token, now
+    org.firm_name = org.firm_name or installed.team_name
 
 
 def uninstall(session: Session, team_id: str, happened: datetime | None) -> None:

@@ -21,6 +21,7 @@ def update(db: Db, member: Member, profile: Profile) -> None:
     """When someone leaves, the managers are asked who should have their work."""
     if member.is_staff and profile.account_type not in STAFF and _is_the_first_to_hear(db, member, profile):
         reminders.add_for_managers(db, "left", db.now, text=member.user_id)
+    profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
     if changed := {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}:
         db.change(member, **changed)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slack_sdk.errors import SlackObjectFormationError
 from slack_sdk.models.blocks import Block
 
-_LONGEST = {"block_id": 255, "action_id": 255, "value": 2000, "image_url": 3000, "alt_text": 2000}
+_LONGEST = {"block_id": 255, "action_id": 255, "value": 2000, "image_url": 3000, "url": 3000, "alt_text": 2000}
 _LONGEST_TEXT = {"section": 3000, "header": 150, "button": 75}
 _MOST_ELEMENTS = {"actions": 25, "context": 10, "context_actions": 5}
 _MESSAGE_ONLY = ("markdown", "context_actions", "data_visualization")

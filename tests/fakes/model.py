@@ -41,11 +41,12 @@ class FakeModel:
         self.faults = []  # For the next requests: a Refused, a Gate, or the name of a bad ending.
         self.conversations, self.responses, self.locked = {}, {}, set()
         self.forgetful, self.context_bytes, self.seconds, self.keeps_requests = False, None, 0, True
-        self.sealed = "sealed"
+        self.sealed, self.recordings = "sealed", {}  # What each recording says. None if there is no such route.
         self._ids = count(1)
         routes = {
             ("POST", "/responses"): self._respond,
             ("DELETE", "/responses/{id}"): self._delete_response,
+            ("POST", "/audio/transcriptions"): self._transcribe,
             ("POST", "/conversations"): self._create_conversation,
             ("DELETE", "/conversations/{id}"): self._delete_conversation,
             ("GET", "/conversations/{id}/items"): self._list_items,
@@ -172,6 +173,14 @@ class FakeModel:
                 item = {"type": "message", "id": self._id("msg"), "role": "assistant", "content": content}
             output.append(item | {"status": "completed"})
         return output
+
+    async def _transcribe(self, request):
+        if self.recordings is None:
+            raise Refused("page not found", 404)
+        file = (await request.post())["file"]
+        if not file.filename.endswith((".flac", ".mp3", ".mp4", ".m4a", ".ogg", ".wav", ".webm")):
+            raise Refused("Invalid file format.")
+        return web.json_response({"text": self.recordings[file.file.read()]})
 
     async def _create_conversation(self, request):
         if self.forgetful:

@@ -33,6 +33,8 @@ SCOPES = {
     "conversations.info": {"channels:read", "groups:read"},
     "conversations.open": {"im:write"},
     "conversations.replies": {"channels:history", "groups:history", "im:history"},
+    "files.completeUploadExternal": {"files:write"},
+    "files.getUploadURLExternal": {"files:write"},
     "files.info": {"files:read"},
     "oauth.v2.access": set(),
     "users.info": {"users:read"},
@@ -51,6 +53,13 @@ class Page(NamedTuple):
     content_type: str = "text/html"
 
 
+class SharedFile(NamedTuple):
+    channel: str
+    thread_ts: str | None
+    name: str
+    content: bytes
+
+
 class SlackError(Exception):
     pass
 
@@ -67,11 +76,13 @@ class FakeSlack:
         self.statuses, self.session_statuses = defaultdict(list), {}
         self.shared_channels, self.scopes = set(), manifest.scopes()
         self.is_down, self.is_distributed, self.tickets = False, False, set()
+        self.said = defaultdict(list)  # By channel and thread: what people wrote, where a test needs it kept.
+        self.about_files, self.shared_files = {}, []
         self._history_read_at = {}
         self._faults, self._by_ts = defaultdict(list), {}
         self._now, self._last_ts = now, 0
         routes = [web.route("*", "/api/{method}", self._api), web.get("/files/{id}", self._download)]
-        routes.append(web.get("/moved", self._redirect))
+        routes += [web.get("/moved", self._redirect), web.post("/upload/{id}", self._receive)]
         self.origin = background.serve([*routes, web.get("/socket", self._socket)])
         self.url = f"{self.origin}/api/"
 
@@ -90,9 +101,10 @@ class FakeSlack:
         self._last_ts = max(self._last_ts + 1, int(self._now() * 1e6))
         return f"{self._last_ts // 10**6}.{self._last_ts % 10**6:06d}"
 
-    def upload(self, name, content, content_type="application/octet-stream"):
+    def upload(self, name, content, content_type="application/octet-stream", **about):
         self.files[file_id := f"F{len(self.files)}"] = (content, content_type, name)
-        return {"id": file_id, "name": name, "size": len(content), "url_private": f"{self.origin}/files/{file_id}"}
+        self.about_files[file_id] = about
+        return self._files_info(None, file_id)["file"] | {"size": len(content)}
 
     async def _api(self, request):
         method = request.match_info["method"]
@@ -132,6 +144,8 @@ class FakeSlack:
         if not {"apps.connections.open": token == APP_TOKEN, "oauth.v2.access": True}.get(method, team):
             raise SlackError("invalid_auth")
         if method not in SCOPES or not SCOPES[method] <= set(self.scopes):
+            if SCOPES.get(method) == {"files:write"}:  # An app may have been installed without it.
+                raise SlackError("missing_scope")
             self._refuse("missing_scope", method)
         return getattr(self, "_" + method.replace(".", "_").lower())(team, **arguments)
 
@@ -186,6 +200,7 @@ class FakeSlack:
             and float(each.ts) > float(oldest)
             and not each.is_deleted
         ]
+        found = [*self.said[channel, ts], *found]
         found = found[[each["ts"] for each in found].index(cursor) :] if cursor else found
         page, rest = found[: (size := 15 if self.is_distributed else 200)], found[size:]
         more = {"has_more": bool(rest), "response_metadata": {"next_cursor": rest[0]["ts"] if rest else ""}}
@@ -194,7 +209,29 @@ class FakeSlack:
     _conversations_replies = _conversations_history
 
     def _files_info(self, _team, file, **_):
-        return {"file": {"id": file, "name": self.files[file][2], "url_private": f"{self.origin}/files/{file}"}}
+        _content, content_type, name = self.files[file]
+        about = {"id": file, "name": name, "mimetype": content_type, "url_private": f"{self.origin}/files/{file}"}
+        return {"file": about | self.about_files.get(file, {})}
+
+    def _files_getuploadurlexternal(self, _team, filename, length, **_):
+        file_id = self.upload(filename, b"", length=int(length))["id"]
+        return {"upload_url": f"{self.origin}/upload/{file_id}", "file_id": file_id}
+
+    async def _receive(self, request):
+        file_id, content = request.match_info["id"], await request.read()
+        if "Authorization" in request.headers or len(content) != self.about_files[file_id]["length"]:
+            self.violations.append("an upload with a token, or of another length")
+        self.files[file_id] = (content, *self.files[file_id][1:])
+        return web.Response(text="OK")
+
+    def _files_completeuploadexternal(self, _team, files, channel_id, thread_ts=None, **_):
+        [file] = json.loads(files)
+        content, _content_type, name = self.files[file["id"]]
+        if channel_id[0] not in "CGD" or not content or "shares" in self.about_files[file["id"]]:
+            self._refuse("invalid_arguments", "a file that is empty, shared already, or for no conversation")
+        self.about_files[file["id"]]["shares"] = {"private": {channel_id: [{"ts": self.new_ts()}]}}
+        self.shared_files.append(SharedFile(channel_id, thread_ts, name, content))
+        return {"files": [file]}
 
     def _chat_postmessage(self, team, channel, text="", blocks=(), thread_ts=None, metadata=None, **others):
         self._check(text, blocks)

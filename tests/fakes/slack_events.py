@@ -36,6 +36,11 @@ def press(person, posted, button):
     }
 
 
+def shortcut(person, callback_id, message):
+    about = {"callback_id": callback_id, "trigger_id": token_hex(8), "message": message, "channel": {"id": "DOTHERS"}}
+    return {"type": "message_action", **about, **_who(person, person.team)}
+
+
 def submission(person, form, entered):
     names = {"plain_text_input": "value", "datepicker": "selected_date", "timepicker": "selected_time"}
     names["conversations_select"] = "selected_conversation"

@@ -32,9 +32,9 @@ def hala(world):
 
 
 @pytest.mark.parametrize(("person", "channel"), [(KARIM, KARIM.dm), (KARIM, "C1"), (MONA, "C1"), (HALA, "C1")])
-def test_no_tool_gives_a_marker_to_a_colleague_or_to_a_channel(world, hala, tmp_path, person, channel):
+def test_no_tool_gives_a_marker_to_a_colleague_or_to_a_channel(world, site, hala, tmp_path, person, channel):
     world.settings["simsar_messages_per_minute"] = 1000
-    firm = Firm(world.database, HALA, MONA, "handbook.md")
+    firm = Firm(world.database, HALA, MONA, "handbook.md", site)
     world.settle()
     asked = {"property": "M1", "ref": "M1", "to": "M1", "query": "commission", "words": "Flat", "column": "Floor"}
     for tool in (each for each in discover() if each.for_the_model and each.name != "undo_import"):

@@ -20,20 +20,25 @@ from store.engine.tables import Base
 from store.firm.audit import AuditEntry
 from tests.fakes.block_kit import problem_with_message
 from tests.fakes.model import problem_with
-from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk
+from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk, picture
 from tools.kit.context import Policy
 from tools.kit.registry import discover
+from tools.kit.vault import Vault
 from tools.kit.views import View
 from tools.language.text import is_arabic
 
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
 FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_target", "set_weekly_report"}
+FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet"}
+OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
+CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
+PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
 CLIENTS = "client,phone\nNew Example,01000000999"
 # Optional arguments without which a call would change nothing.
 EXTRA = {
@@ -42,6 +47,7 @@ EXTRA = {
     "update_properties": {"district": "Smouha", "price": "+5%"},
     "calculate_payments": {"down_payment": "10%", "years": 5},
     "update_customer": {"note": "Called"},
+    "update_profile": {"phone": "01001112223"},
     "update_settings": {"viewing_minutes": 45},
     "close_deal": {"price": 650_000, "commission": "2.5%"},
 }
@@ -59,15 +65,15 @@ OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 
 OPTIONAL |= dict.fromkeys(("max_down_payment", "max_monthly", "min_years", "years", "min_floor", "max_floor"), 5)
 OPTIONAL |= dict.fromkeys(("compound", "developer", "source", "phase", "owner"), "Juniper Park")
 OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "01001112223", "refs": ["S1001"]}
-OPTIONAL |= dict.fromkeys(("withdraw", "for_managers"), True)
+OPTIONAL |= dict.fromkeys(("withdraw", "for_managers", "invitations"), True) | {"every": "2h", "firm_name": "Nile"}
 OPTIONAL |= {"other_phone": "01001112224", "hot": True, "clear": ["email"], "silent_days": 14, "for_property": "S1001"}
 OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share"), 14) | {"lead_channel": "C0LEADS99"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
 class Firm:
-    def __init__(self, database, manager, agent, document):
-        self.manager, self.agent = (Desk(database, each, Policy(can_mail=True)) for each in (manager, agent))
+    def __init__(self, database, manager, agent, document, site):
+        self.manager, self.agent = (Desk(database, each, OWN_SITE) for each in (manager, agent))
         self.agent("create_viewing", property="S1001", customer="Sara", day="today", time="10:00")
         self.agent("create_offer", property="S1001", customer="Sara", amount=700_000)
         self.manager("update_settings", currency="EGP")
@@ -91,8 +97,25 @@ class Firm:
         }
         contacts = self.agent.upload("mine.csv", "client,phone\nOwn Example,01000000998")
         self._for_one_tool["undo_own_import"] = {"id": self.agent("import_customers", file=contacts)["id"]}
+        self._for_one_tool |= {
+            "link_sheet": {"url": site.put("/new.csv", SHEET)},
+            "set_calendar": {"url": site.put("/diary.ics", CALENDAR)},
+            "save_lead": {"text": "I am Laila Mansour, 01098765432"},
+            "remove_photos": {"property": "S1001"},
+        }
+        self._site = site
+
+    def prepare_for(self, tool):
+        """What only a few need, and takes a while."""
+        if tool.name in ("review_sheet", "unlink_sheet"):
+            self.manager("link_sheet", url=self._site.put("/linked.csv", SHEET))
+        if tool.name == "remove_photos":
+            self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
+        if tool.name == "add_photos":
+            self._for_one_tool[tool.name] = {"files": [self.manager.upload("a.jpg", picture())]}
 
     def known(self, tool):
+        self.prepare_for(tool)
         sheet = CLIENTS if tool.name == "import_customers" else SHEET
         file = self.manager.upload("notes.txt" if "document" in tool.name else "stock.csv", sheet)
         given = {"file": file, "set": ["city=Giza" if "import" in tool.name else "floor=2"]}
@@ -111,8 +134,8 @@ class Firm:
 
 
 @pytest.fixture
-def firms(database):
-    made = Firm(database, HALA, MONA, "handbook.md"), Firm(database, RITA, RAMY, f"{RIVAL}.md")
+def firms(database, site):
+    made = Firm(database, HALA, MONA, "handbook.md", site), Firm(database, RITA, RAMY, f"{RIVAL}.md", site)
     database.clock.move(hours=1, minutes=10)
     return made
 
@@ -128,7 +151,7 @@ def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool
             assert foreign not in to_json(seen).replace(str(arguments.get("name")), "")
             if arguments is own:
                 assert ("error" in seen) == (each_role == "agent" and tool.name in FOR_MANAGERS), seen
-            elif arguments.keys() & {"customer", "viewing", "offer", "member", "file", "id"}:
+            elif arguments.keys() & {"customer", "viewing", "offer", "member", "file", "files", "id"}:
                 assert "error" in seen
         done = getattr(ours, "manager" if tool.name in FOR_MANAGERS else role)(tool.name, **own)
         assert ("error" in done, foreign in to_json(done), theirs.rows() == before) == (False, False, True)
@@ -148,7 +171,7 @@ def test_nothing_changes_before_approval_and_every_write_is_on_record(firms, too
 
 
 def test_an_agent_never_sees_a_colleagues_customer(firms, database):
-    karim = Desk(database, KARIM, Policy(can_mail=True))
+    karim = Desk(database, KARIM, OWN_SITE)
     for tool in discover():
         seen = to_json(karim.card(tool.name, **firms[0].arguments(tool)))
         assert not [detail for detail in ("Nabil", "1223456789", "sara.nabil") if detail in seen], tool.name
@@ -182,12 +205,12 @@ def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_w
         assert problem_with_message(draw(english)) is problem_with_message(draw(arabic)) is None
         assert draw(english) and any(map(is_arabic, re.findall(r"\w+", to_json(draw(arabic)))))
         for action in [*view.actions, *(action for item in view.items for action in item.actions)]:
-            entered = {name: firms[0].known(tool)[name] for name in action.asks}
+            entered = {name: firms[0].known(discover().find(action.tool))[name] for name in action.asks}
             refusal = manager.card(action.tool, **action.arguments | entered).get("error", "")
             assert not refusal.startswith(("Invalid arguments", "There is no tool")), action
 
 
-@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 6100), (True, 7500)])
+@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 6600), (True, 8300)])
 def test_a_role_is_offered_its_own_tools_in_schemas_that_are_strict_and_small(is_manager, most_tokens):
     schemas = discover().schemas(is_manager=is_manager)
     assert FOR_MANAGERS.isdisjoint(each["name"] for each in schemas) is not is_manager

@@ -188,7 +188,7 @@ CustomerFilter = Annotated[Line, Finder(_customers, _WHO, novelty=2, is_name=Tru
 CustomerDetail = Annotated[
     Line, about("name, phone, email or id"), Finder(_customers_by_any_detail, _WHO, is_name=True)
 ]
-Name = Annotated[Line, Finder(_names, _("What is the customer's name?"), is_name=True, is_text=True)]
+Name = Annotated[Line, Input(_("Name")), Finder(_names, _("What is the customer's name?"), is_name=True, is_text=True)]
 NewName = Annotated[Line, Finder(_new_names)]
 
 

@@ -66,7 +66,7 @@ def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     return PassageList(results=[PassageRow(file=each.document.name, page=each.page, text=each.text) for each in found])
 
 
-@tool(for_managers=True, for_the_model=False, reads=reading.SUFFIXES)
+@tool(cues="document", for_managers=True, for_the_model=False, reads=reading.SUFFIXES, button=_("Add document"))
 def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = None) -> Proposal:
     """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
     db, upload = ctx.db, uploads.find(ctx, file)

@@ -6,7 +6,9 @@ from store.brokerage import customers, listings, viewings
 from store.brokerage.customers import OPEN
 from store.brokerage.viewings import ViewingState
 from store.firm import usage
+from tools.calendars import tools as calendars
 from tools.customers.results import name_and_phone
+from tools.firm import profiles
 from tools.firm.reminders import AGENDA_AT
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, Item, View
@@ -77,6 +79,18 @@ def agenda_switch(ctx: ToolContext) -> View:
     return View(_("Morning agenda"), text=state, actions=[switch], is_card=True)
 
 
+def own_details(ctx: ToolContext) -> View:
+    me = ctx.user
+    facts = profiles.present(ctx).facts() | {_("Calendar"): _("Connected") if me.sealed_calendar else _("Off")}
+    contact = {"phone": me.phone, "email": me.email}
+    actions = [Action(_("Phone and email"), "update_profile", contact, asks=list(contact), is_decision=True)]
+    if ctx.policy.can_mail:
+        label, asks = (_("Stop invitations"), []) if me.invitations else (_("Get invitations"), ["email"])
+        switched = {"invitations": not me.invitations, "email": me.email}
+        actions.append(Action(label, "update_profile", switched, asks=asks, is_decision=True))
+    return View(_("My details"), facts=facts, actions=[*actions, calendars.switch(ctx)], is_card=True)
+
+
 def the_firm(ctx: ToolContext) -> View:
     org = ctx.org
     stock = [
@@ -102,6 +116,7 @@ def the_firm(ctx: ToolContext) -> View:
 def settings_action(ctx: ToolContext) -> Action:
     """Its form opens with the settings as they are."""
     present = {
+        "firm_name": ctx.org.firm_name,
         "timezone": ctx.zone.key,
         "currency": ctx.org.currency,
         "viewing_minutes": ctx.org.viewing_minutes,

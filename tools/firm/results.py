@@ -8,6 +8,7 @@ from tools.language.phrases import _, joined, plural
 
 ROLE_NAMES = {"manager": _("manager"), "agent": _("agent")}
 SETTING_LABELS = {
+    "firm_name": _("The firm's name"),
     "timezone": _("Timezone"),
     "currency": _("Currency"),
     "reminders": _("Reminders"),
@@ -50,6 +51,7 @@ class Activity(Result):
 
 
 class SettingsChanged(Result):
+    firm_name: str | None = None
     timezone: str | None = None
     currency: str | None = None
     reminders: str | None = None

@@ -7,6 +7,7 @@ from random import Random
 
 from store.engine.tables import Json
 
+NAME = "Sample Homes"
 SIZE = 360  # Of its own stock in Alexandria and Cairo. The compounds come after those.
 # (district, city, EGP per m²)
 _DISTRICTS = [

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from store.brokerage import reminders
@@ -8,7 +9,7 @@ from store.firm import audit, members
 from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.firm import follow_ups
+from tools.firm import follow_ups, profiles
 from tools.firm.follow_ups import NewDay, NewTime, ReminderCancelled, ReminderList, ReminderRow, WhichReminder
 from tools.firm.reminders import AGENDA_AT, plan_regulars
 from tools.firm.results import (
@@ -33,9 +34,9 @@ from tools.firm.settings import (
 )
 from tools.kit import clock, finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import ClockTime, Currency, Day, FirstDay, LastDay, Line, Share, about
+from tools.kit.arguments import ClockTime, Currency, Day, Email, FirstDay, LastDay, Line, Phone, Share, about
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder
+from tools.kit.finding import Finder, Found, Reading
 from tools.kit.members import AgentFilter, Colleague, find_member
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
@@ -49,6 +50,12 @@ from tools.listings.arguments import ListingFilter
 MOST_LISTED = 10
 MOST_CHANGES = 3
 MOST_REMINDERS = 15
+
+
+def _invitations(reading: Reading) -> Iterator[Found]:
+    for at in reading.message.places_of("invitations")[:1]:
+        yield from reading.found(finders.switches) or [Found(True, [at])]
+
 
 Switch = Annotated[bool, Finder(finders.switches, _("On or off?"))]
 WhatToDo = Annotated[
@@ -101,6 +108,7 @@ def get_activity(
 @tool(for_managers=True, for_the_model=False)
 def update_settings(
     ctx: ToolContext,
+    firm_name: Annotated[Line, Input(_("The firm's name, as clients see it"))] | None = None,
     timezone: Zone | None = None,
     currency: Annotated[Currency, Input(_("Currency"))] | None = None,
     viewing_minutes: ViewingMinutes | None = None,
@@ -117,7 +125,7 @@ def update_settings(
     """Change the firm's settings. They apply to what is booked, imported or closed from then on."""
     given: Json = {"timezone": timezone, "currency": currency, "size_unit": size_unit, "reminders": reminders}
     given |= {"viewing_minutes": viewing_minutes, "travel_minutes": travel_minutes}
-    given |= {"lead_channel": lead_channel, "lead_minutes": lead_minutes}
+    given |= {"firm_name": firm_name, "lead_channel": lead_channel, "lead_minutes": lead_minutes}
     given |= {"commission": commission, "vat": vat, "agent_share": agent_share, "holder_share": holder_share}
     given = filled(given)
     if not given:
@@ -233,6 +241,22 @@ def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
 
     when = _("On: at {time:%H:%M} ({zone}), on days with viewings", time=AGENDA_AT, zone=wording.zone_name(ctx.zone))
     return Proposal(_("Morning agenda"), {_("Morning agenda"): when if on else _("Off")}, "agenda", apply)
+
+
+@tool(
+    "my own phone is 01001112223",
+    "send me invitations to my viewings at mona@example.com",
+    "stop my calendar invitations",
+    cues="invitations own",
+)
+def update_profile(
+    ctx: ToolContext,
+    phone: Phone | None = None,
+    email: Email | None = None,
+    invitations: Annotated[bool, Finder(_invitations)] | None = None,
+) -> Proposal:
+    """Set the user's own phone and email, for brochures, or turn calendar invitations to their viewings on or off."""
+    return profiles.propose(ctx, filled({"phone": phone, "email": email, "invitations": invitations}))
 
 
 def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], ref: str | None) -> ActivityRow:

@@ -1,6 +1,6 @@
 """An import: one preview, and one apply."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from store.brokerage.imports import Import, Source
 from store.engine.tables import Json
 from tools.kit.arguments import pairs_in
 from tools.kit.context import ToolContext
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import File, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
 from tools.language.text import key
@@ -42,38 +42,63 @@ class Asked(NamedTuple):
     withdraw: bool = False
 
 
+class Draft(NamedTuple):
+    """An import that is ready to be approved."""
+
+    title: str
+    kind: str
+    prepared: Prepared
+    facts: dict[str, str]
+    apply: Callable[[], Imported]
+
+
 def propose(ctx: ToolContext, upload: Upload, given: Asked) -> Proposal:
+    drafted = draft(ctx, upload.name, table_of(ctx, File(upload.name, upload.content), given), given)
+
+    def apply() -> Imported:
+        documents.drop_upload(ctx.db, upload.id)
+        return drafted.apply()
+
+    return Proposal(drafted.title, drafted.facts, f"import:{upload.name}", apply, optional=[_("Source")])
+
+
+def table_of(ctx: ToolContext, file: File, given: Asked) -> Table:
     ctx.db.allow_slow_work()
-    every_field = dict.fromkeys(field for kind in KINDS.values() for field in kind.headers.fields)
-    mapped = pairs_in("map", given.map, KINDS[given.kind].headers.fields if given.kind else every_field)
-    table = _table(upload, mapped, given.sheet, imports.sources(ctx.db))
-    kind = KINDS[given.kind] if given.kind else _kind_of(table, mapped)
+    return _table(file, _mapped(given), given.sheet, imports.sources(ctx.db))
+
+
+def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked) -> Draft:
+    kind = KINDS[given.kind] if given.kind else _kind_of(table, _mapped(given))
     if kind is not CUSTOMERS and not ctx.user.is_manager:
         raise Refusal(
             _("Only a manager can add a sheet or document."), hint="An agent can import only their own clients."
         )
     corrections = pairs_in("set", given.set, kind.settable), pairs_in("map", given.map, kind.headers.fields)
-    asked = Options(upload.name, *corrections, given.source, given.withdraw)
+    asked = Options(file_name, *corrections, given.source, given.withdraw)
     sources = imports.sources(ctx.db, kind.name)
     alike = [source for source in sources if _has_the_layout(source, table)]
     options, prepared = _prepared(ctx, kind, table, asked, alike)
 
     def apply() -> Imported:
-        result, overwritten = prepared.apply()
+        result, overwritten = prepared.counts, prepared.apply()
         _remember(ctx, kind, prepared.source, table, options, sources)
-        about = {"kind": kind.name, "source": prepared.source, "file": upload.name, "member_id": ctx.user.id}
+        about = {"kind": kind.name, "source": prepared.source, "file": file_name, "member_id": ctx.user.id}
         counts = {name: getattr(result, name) for name in ("new", "changed")}
         record = Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts, before=overwritten)
         result.id, result.source = ctx.db.add(record).id, prepared.source
-        if result.new or result.changed:
+        if result.changes_anything:
             result.undone_by = "undo_import" if ctx.user.is_manager else "undo_own_import"
-        documents.drop_upload(ctx.db, upload.id)
         return result
 
     facts = _about_the_file(table, options, asked, prepared.source) | prepared.facts
     if checks := list(filter(None, [*_about_its_form(table), facts.get(_("Please check"))])):
         facts[_("Please check")] = joined("\n", checks)
-    return Proposal(kind.title, facts, f"import:{upload.name}", apply, optional=[_("Source")])
+    return Draft(kind.title, kind.name, prepared, facts, apply)
+
+
+def _mapped(given: Asked) -> dict[str, str]:
+    every_field = dict.fromkeys(field for kind in KINDS.values() for field in kind.headers.fields)
+    return pairs_in("map", given.map, KINDS[given.kind].headers.fields if given.kind else every_field)
 
 
 def _kind_of(table: Table, mapped: Mapping[str, str]) -> Kind:
@@ -88,12 +113,12 @@ def _kind_of(table: Table, mapped: Mapping[str, str]) -> Kind:
     return max(KINDS.values(), key=likelihood)
 
 
-def _table(upload: Upload, mapped_now: Json, sheet: str | None, sources: Sequence[Source]) -> Table:
+def _table(file: File, mapped_now: Json, sheet: str | None, sources: Sequence[Source]) -> Table:
     """If it cannot be read as it is, what a source was once told may be what it needs."""
 
     def read(mapped: Json, title: str | None) -> Table:
         score = layout.scorer(*(kind.headers for kind in KINDS.values()), mapped=mapped)
-        return files.read(upload.name, upload.content, score, title)
+        return files.read(file.name, file.content, score, title)
 
     try:
         return read(mapped_now, sheet)

@@ -1,11 +1,12 @@
 from zoneinfo import ZoneInfo
 
 from store.brokerage.imports import Import
+from store.brokerage.links import SheetLink
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
-from tools.kit.views import Action, Item, View, filled
+from tools.kit.views import Action, Item, View, Words, filled
 from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import _, in_english_or, joined, plural
 
 
 class ImportRow(Record):
@@ -37,12 +38,39 @@ class ImportRow(Record):
         return Item(joined(" · ", [f"#{self.id}", self.file, self.source]), [self.summary()], actions=undo)
 
 
+class LinkRow(Record):
+    source: str
+    every: Words
+    trouble: str | None = None
+
+    @classmethod
+    def of(cls, link: SheetLink) -> "LinkRow":
+        return cls(source=link.source, every=wording.duration(link.every), trouble=link.trouble)
+
+    def item(self) -> Item:
+        which = {"source": self.source}
+        actions = [Action(_("Review"), "review_sheet", which), Action(_("Unlink"), "unlink_sheet", which)]
+        warning = in_english_or(self.trouble, _("Its changes are not being applied.")) if self.trouble else ""
+        return Item(
+            self.source, [_("It is read again every {time}.", time=self.every)], warning=warning, actions=actions
+        )
+
+
 class ImportList(Result):
     total: int
     results: list[ImportRow]
+    linked: list[LinkRow] = []
 
     def view(self) -> View:
-        return View(plural("{n} import", "{n} imports", self.total), items=[row.item() for row in self.results])
+        items = [*(link.item() for link in self.linked), *(row.item() for row in self.results)]
+        return View(plural("{n} import", "{n} imports", self.total), items=items)
+
+
+class Unlinked(Result):
+    unlinked: str
+
+    def view(self) -> View:
+        return View(text=_("{source} is no longer linked.", source=self.unlinked))
 
 
 class ImportUndone(Result):

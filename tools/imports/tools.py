@@ -1,15 +1,24 @@
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from store.brokerage import imports
+from store.brokerage import imports, links
 from store.brokerage.imports import Import
-from tools.imports import importer
+from tools.imports import importer, linking
+from tools.imports.arguments import (
+    Defaults,
+    LinkedSource,
+    Mappings,
+    Schedule,
+    SheetAddress,
+    SheetKind,
+    WhichImport,
+    interval,
+)
 from tools.imports.importer import Asked
-from tools.imports.results import ImportList, ImportRow, ImportUndone
-from tools.kit import finders, uploads
+from tools.imports.results import ImportList, ImportRow, ImportUndone, LinkRow, Unlinked
+from tools.kit import uploads
 from tools.kit.arguments import Id, Line, Pairs, about
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.homes import UNSAID
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.uploads import UploadId
@@ -20,30 +29,22 @@ MOST_LISTED = 15
 MOST_NAMED = 100
 
 
-def _imports(reading: Reading) -> Iterator[Found]:
-    """By its number, or else the last."""
-    yield from finders.numbered(reading, "import")
-    for record in imports.latest(reading.ctx.db, 1):
-        said = reading.message.places_of("last")
-        yield Found(record.id, said, "stated" if said and "import" in reading.message.terms else "implied")
-
-
-@tool(for_managers=True, reads=files.SUFFIXES)
+@tool(cues="import", for_managers=True, reads=files.SUFFIXES, button=_("Import"))
 def import_listings(
     ctx: ToolContext,
     file: UploadId,
-    set: Annotated[Pairs | None, about('where the file is silent: "city=Cairo", "type=villa", "currency=EGP"')] = None,
-    map: Annotated[Pairs | None, about('FIELD=COLUMN: "price=Cost"')] = None,
+    set: Defaults | None = None,
+    map: Mappings | None = None,
     sheet: Line | None = None,
     source: Annotated[Line | None, about("whose sheet it is")] = None,
     withdraw: Annotated[bool, about("what the source no longer lists")] = False,
-    kind: Annotated[Literal["listings", "customers", "viewings"] | None, about("if it was misjudged")] = None,
+    kind: Annotated[SheetKind | None, about("if it was misjudged")] = None,
 ) -> Proposal:
     """Import an uploaded sheet of listings, customers or viewings."""
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind, source, withdraw))
 
 
-@tool(for_the_model=False, reads=files.SUFFIXES)
+@tool(cues="import", for_the_model=False, reads=files.SUFFIXES, button=_("Import"))
 def import_customers(
     ctx: ToolContext,
     file: UploadId,
@@ -57,15 +58,60 @@ def import_customers(
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind))
 
 
+@tool(
+    "link our sheet https://a.example",
+    "read this feed every 2 hours https://a.example",
+    cues="link import",
+    for_managers=True,
+)
+def link_sheet(
+    ctx: ToolContext,
+    url: SheetAddress,
+    every: Schedule = "1h",
+    source: Line | None = None,
+    set: Pairs | None = None,
+    map: Pairs | None = None,
+    sheet: Line | None = None,
+    withdraw: Annotated[bool, UNSAID] = False,
+    kind: Annotated[SheetKind, UNSAID] | None = None,
+) -> Proposal:
+    """Import from a Google Sheets link or a feed's address, and keep reading it. The rest is as for import_listings."""
+    return linking.propose(ctx, url, interval(every), Asked(set or [], map or [], sheet, kind, source, withdraw))
+
+
+@tool(for_managers=True, for_the_model=False)
+def review_sheet(
+    ctx: ToolContext, source: Line | None = None, set: Pairs | None = None, map: Pairs | None = None
+) -> Proposal:
+    """Read a linked sheet now, and approve it as it is."""
+    link = linking.find(ctx, source)
+    given = Asked(**link.options)
+    return linking.propose(ctx, link.url, link.every, given._replace(set=set or given.set, map=map or []))
+
+
+@tool("unlink the sheet", "stop syncing that feed", cues="unlink", for_managers=True)
+def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:
+    """Stop reading a linked sheet. What it brought stays."""
+    link = linking.find(ctx, source)
+
+    def apply() -> Unlinked:
+        ctx.db.remove(link)
+        ctx.db.journal.append({"table": "links", "before": {"source": link.source}, "after": None})
+        return Unlinked(unlinked=link.source)
+
+    facts: dict[str, str] = {_("Source"): link.source, _("From now on"): _("It is not read. What it brought stays.")}
+    return Proposal(_("Unlink a sheet"), facts, f"unlink:{link.id}", apply)
+
+
 @tool("which sheets were imported?", "list the imports", cues="import", for_managers=True)
 def list_imports(ctx: ToolContext) -> ImportList:
-    """List imports, newest first."""
+    """List imports, newest first, and the linked sheets."""
     shown = [ImportRow.of(ctx, each) for each in imports.latest(ctx.db, MOST_LISTED)]
-    return ImportList(total=imports.count(ctx.db), results=shown)
+    return ImportList(total=imports.count(ctx.db), results=shown, linked=list(map(LinkRow.of, links.every(ctx.db))))
 
 
 @tool("undo the last import", "that sheet was wrong, revert it", cues="undo", for_managers=True)
-def undo_import(ctx: ToolContext, id: Annotated[Id, Finder(_imports, _("Which import?"))]) -> Proposal:
+def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     """Undo an import, except for rows that have changed since."""
     record = ctx.db.get(Import, id)
     if not record:
@@ -97,4 +143,8 @@ def _undoing(ctx: ToolContext, record: Import) -> Proposal:
         return result
 
     facts = {_("Import"): joined(" · ", [record.file, ImportRow.of(ctx, record).summary()]), **result.facts()}
+    if record.source in [each.source for each in links.every(ctx.db)]:
+        facts[_("From now on")] = _(
+            "The sheet stays linked. Mend it too, as its next edit brings back all that it says."
+        )
     return Proposal(_("Undo import"), facts | undoing.facts, f"undo:{record.id}", apply)

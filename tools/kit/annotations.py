@@ -12,7 +12,15 @@ class Input:
     """How a form asks for an argument."""
 
     label: str
-    kind: Literal["text", "date", "time", "channel"] = "text"
+    kind: Literal["text", "paragraph", "date", "time", "channel"] = "text"
+
+
+class Secret:
+    """Marks an argument that is sealed where it is typed, so that no row, log or model has it in the clear."""
+
+
+class Verbatim:
+    """Marks an argument that a model may only copy from a person: an address that it made up could carry data out."""
 
 
 def marker(hint: Any, kind: type[T]) -> T | None:

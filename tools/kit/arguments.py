@@ -128,7 +128,7 @@ def _currency(text: str) -> str:
     return code
 
 
-def _several(value: Any) -> Any:
+def several(value: Any) -> Any:
     return value if isinstance(value, list) else [part.strip() for part in str(value).split(",")]
 
 
@@ -136,9 +136,9 @@ def _with_commas(value: Any) -> Any:
     return ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
-def alternatives(several: str) -> list[str]:
+def alternatives(listed: str) -> list[str]:
     """The parts of "Maadi, Zamalek or Dokki"."""
-    return [part.strip() for part in re.split("[,،;]| or | أو | او ", several) if part.strip()]
+    return [part.strip() for part in re.split("[,،;]| or | أو | او ", listed) if part.strip()]
 
 
 def pairs_in(option: str, pairs: Sequence[str], allowed: Collection[str]) -> dict[str, str]:
@@ -165,7 +165,8 @@ DAYS = Finder(finders.days, _("Which day?"), is_name=True)
 
 Line = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(one_line)]
 Text = Annotated[str, Field(min_length=1, max_length=8000)]
-Lines = Annotated[list[Line], BeforeValidator(_several), Field(max_length=30)]
+WebAddress = Annotated[str, Field(min_length=1, max_length=4000)]
+Lines = Annotated[list[Line], BeforeValidator(several), Field(max_length=30)]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
 Several = Annotated[Line, BeforeValidator(_with_commas)]
@@ -196,8 +197,10 @@ ClockTime = Annotated[
     Input(_("Time"), "time"),
     Finder(finders.times, _("At what time?")),
 ]
-Email = Annotated[Line, AfterValidator(email), Finder(finders.emails, _("Which email address?"), is_name=True)]
-Phone = Annotated[Line, Finder(finders.phones, _("Which phone number?"), is_name=True)]
+Email = Annotated[
+    Line, AfterValidator(email), Input(_("Email")), Finder(finders.emails, _("Which email address?"), is_name=True)
+]
+Phone = Annotated[Line, Input(_("Phone")), Finder(finders.phones, _("Which phone number?"), is_name=True)]
 Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, _("Which currency?"), field="price")]
 NOTES = Finder(finders.text_after("note"), is_text=True)
-Note = Annotated[Text, NOTES]
+Note = Annotated[Text, Input(_("Note"), "paragraph"), NOTES]

@@ -1,7 +1,7 @@
 """What a tool is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,8 @@ from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Org
 from store.firm.members import TERMINAL, Member
+from tools.kit.errands import Errands
+from tools.kit.vault import Vault
 from tools.language import phones
 
 
@@ -20,6 +22,8 @@ class Policy:
     timezone: str | None = None
     reminders: str = "24h,1h"
     can_mail: bool = False
+    own_hosts: tuple[str, ...] = ()  # Those that may be fetched although they are private.
+    vault: Vault = field(default_factory=Vault)
 
     def zone(self, org: Org, member: Member | None = None) -> ZoneInfo:
         return ZoneInfo(org.timezone or self.timezone or (member and member.timezone) or "UTC")
@@ -33,6 +37,7 @@ class ToolContext:
     policy: Policy
     address: Address
     progress: Callable[[float], None]
+    errands: Errands = field(default_factory=Errands)
 
     @property
     def org(self) -> Org:

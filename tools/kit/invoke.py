@@ -1,7 +1,7 @@
 """The one way in which a tool is run, whoever asks: the model, a button, a form or the command line."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from store.chat.posts import Address
@@ -10,6 +10,7 @@ from store.engine.tables import Json
 from store.firm import audit, members
 from store.firm.members import Member
 from tools.kit.context import Policy, ToolContext
+from tools.kit.errands import Errands
 from tools.kit.registry import Outcome, Tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
@@ -23,6 +24,7 @@ class Caller:
     sent_at: datetime | None = None  # By default, now.
     address: Address | None = None  # By default, their DM.
     progress: Callable[[float], None] = lambda _fraction: None
+    errands: Errands = field(default_factory=Errands)
 
     def context(self, db: Db) -> ToolContext:
         user = members.find(db, self.user_id)
@@ -30,7 +32,7 @@ class Caller:
             raise Refusal(_("{user} is not a member of this workspace whom I know.", user=self.user_id))
         SIZE_UNIT.set(db.org.size_unit)
         address = self.address or Address.of(user)
-        return ToolContext(db, user, self.sent_at or db.now, self.policy, address, self.progress)
+        return ToolContext(db, user, self.sent_at or db.now, self.policy, address, self.progress, self.errands)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import PurePath
 from typing import Any, get_type_hints
 
@@ -15,9 +15,11 @@ from pydantic import BaseModel, ConfigDict, create_model
 import tools
 from store.engine.tables import Json
 from tools.kit import validation
+from tools.kit.annotations import Secret, marker
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.schemas import strict_schema
+from tools.kit.vault import Vault
 from tools.language.phrases import _
 
 _RULES = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False)
@@ -33,6 +35,7 @@ class Tool:
     for_managers: bool = False
     for_the_model: bool = True
     reads: Sequence[str] = ()
+    button: str = ""
 
     @cached_property
     def name(self) -> str:
@@ -65,6 +68,18 @@ class Tool:
         about = {"name": self.name, "description": self.description}
         return {"type": "function", **about, "parameters": strict_schema(self.parameters), "strict": True}
 
+    @cached_property
+    def required(self) -> list[str]:
+        return [name for name, field in self.parameters.model_fields.items() if field.is_required()]
+
+    def marked(self, kind: type) -> list[str]:
+        """The names of the arguments that carry a marker."""
+        return [name for name in self.parameters.model_fields if marker(self.hints[name], kind)]
+
+    def sealed(self, arguments: Json, vault: Vault) -> Json:
+        secrets = (name for name in self.marked(Secret) if arguments.get(name))
+        return arguments | {name: vault.seal(str(arguments[name]).strip()) for name in secrets}
+
     def run(self, ctx: ToolContext, arguments: str | Json) -> Outcome:
         if self.for_managers and not ctx.user.is_manager:
             raise Refusal(_("Only a manager can do that."))
@@ -75,18 +90,22 @@ class Tool:
 
 
 def tool(
-    *examples: str, cues: str = "", for_managers: bool = False, for_the_model: bool = True, reads: Sequence[str] = ()
+    *examples: str,
+    cues: str = "",
+    for_managers: bool = False,
+    for_the_model: bool = True,
+    reads: Sequence[str] = (),
+    button: str = "",
 ) -> Callable[[Callable[..., Outcome]], Tool]:
     """Declare a tool: a function, or an instance of a class with `__call__`.
 
     The embedded model learns it from the examples, which are things that a user might say. `cues` are the terms of
     `speech.toml` that ask for it; left out, they are taken from its name and examples. A tool that is not for the
-    model is for buttons and the command line. A file whose name ends as one of `reads` goes to it unasked.
+    model is for buttons and the command line. A file whose name ends as one of `reads` is this tool's, and
+    `button` is the label that offers it where the message beside the file does not ask for that.
     """
     terms = [cue.replace("_", " ") for cue in cues.split()]
-    return partial(
-        Tool, examples=examples, cues=terms, for_managers=for_managers, for_the_model=for_the_model, reads=reads
-    )
+    return lambda function: Tool(function, examples, terms, for_managers, for_the_model, reads, button)
 
 
 class Registry:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
@@ -32,11 +32,21 @@ class Record(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
 class Result(Record, ABC):
     """Its JSON is what the model and `simsar tool` get. Its view is what a person gets."""
 
     @abstractmethod
     def view(self) -> View: ...
+
+    @property
+    def attachment(self) -> File | None:
+        """What a person is handed beside the view."""
+        return None
 
 
 @dataclass(frozen=True)

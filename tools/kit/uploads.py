@@ -17,6 +17,7 @@ MAX_BYTES = 100 * 2**20
 MAX_UNPACKED = 6 * MAX_BYTES
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256", "cp1252")
 
+QUOTATION = ".quotation"  # Among the kinds of file that a tool reads: a forwarded message that gives a contact.
 UploadId = Annotated[Id, about("upload id")]
 
 

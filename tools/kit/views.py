@@ -39,6 +39,7 @@ class Link:
 
     label: Words
     url: str
+    is_button: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Item:
     lines: list[Words] = field(default_factory=list)
     facts: dict[Words, Words] = field(default_factory=dict)
     warning: Words = ""
-    photo: str | None = None
+    photo: str | None = None  # An address, or the id of a file on the surface.
     links: list[Link] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
 

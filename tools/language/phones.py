@@ -75,10 +75,15 @@ def all_in(countries: Iterable[str | None], cell: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def whatsapp_link(phone: str, text: str) -> str:
-    chat = f"https://wa.me/{phone.lstrip('+')}"
+def whatsapp_link(phone: str | None, text: str, longest: int = LONGEST_LINK) -> str:
+    """With no phone, WhatsApp asks whom it is for. A text that would make it too long is left out."""
+    chat = f"https://wa.me/{phone.lstrip('+')}" if phone else "https://api.whatsapp.com/send"
     filled = f"{chat}?text={quote(text, safe='')}"
-    return filled if len(filled) <= LONGEST_LINK else chat
+    return filled if len(filled) <= longest else chat
+
+
+def spaced(phone: str) -> str:
+    return phonenumbers.format_number(phonenumbers.parse(phone), phonenumbers.PhoneNumberFormat.INTERNATIONAL)
 
 
 def country_of(zone: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextvars import ContextVar
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -66,6 +66,16 @@ def short_moment(local: datetime) -> Phrase:
 
 def day(on: date) -> Phrase:
     return Phrase(lambda language: f"{on.day} {on:%B %Y}" if language == "en" else _date_in(language, on, "d MMMM y"))
+
+
+def duration(length: timedelta) -> Phrase:
+    """In the largest unit that gives it exactly."""
+    from babel.units import format_unit
+
+    units = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+    unit = next(name for name, seconds in units.items() if length.total_seconds() % seconds == 0)
+    count = int(length.total_seconds()) // units[unit]
+    return Phrase(lambda language: format_unit(count, f"duration-{unit}", locale=language))
 
 
 def zone_name(zone: ZoneInfo) -> Phrase:

@@ -10,6 +10,7 @@ from pydantic import Field
 from store.brokerage import listings as stored_listings
 from store.engine.tables import Json
 from tools.kit import finders
+from tools.kit.annotations import Input
 from tools.kit.arguments import Line, Lines, Text, about
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.homes import written_types
@@ -195,7 +196,7 @@ def _destinations(reading: Reading) -> Iterator[Found]:
 
 REFS = Finder(refs, _("Which listing?"))
 
-ListingRef = Annotated[Line, about("a listing's ref"), REFS]
+ListingRef = Annotated[Line, about("a listing's ref"), Input(_("Ref")), REFS]
 ListingRefs = Annotated[Lines, about("refs, from search_properties"), REFS]
 ListingFilter = Annotated[Line, REFS]
 Holder = Annotated[Line, about("who holds it"), Finder(_holders, is_name=True)]

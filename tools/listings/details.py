@@ -3,7 +3,7 @@
 import json
 from datetime import date
 
-from store.brokerage import listings, prices
+from store.brokerage import listings, photos, prices
 from store.brokerage.listings import PRIVATE, Listing
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
@@ -57,6 +57,7 @@ class ListingDetails(ListingRow, Result):
     garden_size: Number | None = None
     amenities: dict[str, bool] = {}
     photos: list[str] = []
+    photos_added: int = 0  # Those that were dropped into a chat.
     every: str | None = None
     plan_price: Number | None = None
     maintenance: Number | None = None
@@ -87,6 +88,8 @@ class ListingDetails(ListingRow, Result):
             )
             for each in prices.latest(ctx.db, listing.id, MOST_PRICE_CHANGES)
         ]
+        if added := photos.of(ctx.db, listing.id):
+            details.photos_added, details.photo = len(added), added[0].surface_id or details.photo
         details.facts = details._public_facts(listing)
         if privacy.reveal(ctx, listing):
             details._add_secrets(listing)
@@ -100,16 +103,19 @@ class ListingDetails(ListingRow, Result):
         actions = self._booking()
         if self.down_payment is not None and self.years:
             actions.append(Action(_("Payments"), "calculate_payments", {"property": self.ref}))
+        if self.status == "available":
+            actions.append(Action(_("Share"), "share_listings", {"properties": [self.ref]}, asks=["customer"]))
+            actions.append(Action(_("Brochure"), "make_brochure", {"properties": [self.ref]}))
         if self.may_ask_privately:
             actions.append(Action(_("Owner"), "get_property", {"ref": [self.ref]}, is_private=True))
-        photos = [(_("Photo {number}", number=number), url) for number, url in enumerate(self.photos[1:], 2)]
+        more = [(_("Photo {number}", number=number), url) for number, url in enumerate(self.photos[1:], 2)]
         return Item(
             self._heading(),
             [self._summary(), self._terms(), self.title or ""],
             facts=self.facts | filled({_("Private"): self.private}),
             warning=self.warning,
             photo=self.photo,
-            links=links((_("Listing"), self.url), (_("Map"), self.map), *photos),
+            links=links((_("Listing"), self.url), (_("Map"), self.map), *more),
             actions=actions,
         )
 
@@ -125,6 +131,7 @@ class ListingDetails(ListingRow, Result):
             _("Has no"): joined(", ", lacks),
             FIELD_LABELS["description"]: self.description,
             FIELD_LABELS["listed"]: wording.day(self.listed) if self.listed else None,
+            _("Photos added"): f"{self.photos_added}" if self.photos_added else None,
             _("Price history"): joined("\n", map(self._price_change, self.price_history)),
             _("The same code, from other sources"): joined(", ", self.same_code),
         }

@@ -87,7 +87,9 @@ StageName = Annotated[Literal["new", "contacted", "viewing", "negotiating", "won
 StageFilter = Annotated[
     Literal["new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open"], spelled_as(STAGES)
 ]
-LeadSource = Annotated[Line, AfterValidator(usual_source), about("such as Facebook"), Finder(_sources)]
+LeadSource = Annotated[
+    Line, AfterValidator(usual_source), about("such as Facebook"), Input(_("Source")), Finder(_sources)
+]
 Language = Annotated[Literal["en", "ar"], spelled_as(LANGUAGES)]
 SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences)]
 NoteOrCall = Annotated[Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=_notes)]

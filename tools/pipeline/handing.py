@@ -22,6 +22,7 @@ from tools.pipeline import leads
 from tools.pipeline.results import HandedOver
 from tools.stock import changes
 from tools.stock.changes import Change
+from tools.viewings import invitations
 from tools.viewings import rules as viewings
 from tools.viewings.slots import Slot
 
@@ -83,7 +84,12 @@ class Handover:
         for reminder in self.reminders:
             db.change(reminder, member_id=taker.id, surface=taker.surface)
         for viewing in self.viewings:
-            db.change(viewing, agent_id=taker.id)
+            former = viewing.agent
+            # A calendar ignores news of an event unless its sequence has risen.
+            is_in_a_calendar = former.invitations or taker.invitations
+            db.change(viewing, agent_id=taker.id, sequence=viewing.sequence + is_in_a_calendar)
+            invitations.to_an_agent(ctx, viewing, former, is_taken_back=True)
+            invitations.to_an_agent(ctx, viewing, taker)
         if self.listings:
             changes.save(ctx, changes=self.listings)
         db.read_afresh()

@@ -64,6 +64,8 @@ def _noted(note: CustomerNote) -> str:
             return _("Now with {agent}", agent=note.text)
         case "mail":
             return _("Emailed: {subject}", subject=note.text)
+        case "shared":
+            return _("Prepared for WhatsApp: {refs}", refs=note.text)
         case "merged":
             return _("Merged with another record: {details}", details=note.text)
     return shorten(note.text, 300)

@@ -9,13 +9,14 @@ from store.firm.members import Member
 from tools.customers import rules
 from tools.customers.arguments import CustomerDetail, CustomerRef, Name, NewName
 from tools.customers.results import name_and_phone, name_of
-from tools.kit.arguments import Email, Id, Line, Note, Phone, about
+from tools.kit import uploads
+from tools.kit.arguments import Email, Id, Line, Note, Phone, Text, about
 from tools.kit.context import ToolContext
 from tools.kit.homes import UNSAID
 from tools.kit.members import AgentFilter, Colleague, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled, page_after
+from tools.kit.views import View, filled, page_after
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
@@ -23,7 +24,7 @@ from tools.listings import matches
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
 from tools.listings.needs import FirstNeeds, NewNeeds
-from tools.pipeline import editing, leads, timeline
+from tools.pipeline import drafts, editing, leads, timeline
 from tools.pipeline.arguments import (
     Emptied,
     Giver,
@@ -247,6 +248,18 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     if handover and gone.agent:
         facts |= {_("Agent"): wording.change(gone.agent.name, handover.taker.name)} | handover.facts()
     return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
+
+
+@tool(cues="add customer", for_the_model=False, reads=[uploads.QUOTATION], button=_("Save as lead"))
+def save_lead(ctx: ToolContext, text: Text) -> Proposal:
+    """Add the customer whom a forwarded message is from, or about."""
+    lead = drafts.lead_in(text)
+    if "name" not in lead:
+        form = drafts.form_for(text, longest_note=500)  # A button holds only so much.
+        raise Refusal(_("I found no name in it."), shown=View(actions=[form]))
+    proposal = create_customer.run(ctx, lead)
+    assert isinstance(proposal, Proposal)
+    return proposal
 
 
 @tool(for_the_model=False)

@@ -48,6 +48,10 @@ class Imported(Result):
     things: Words = for_the_view()
     undone_by: str = for_the_view("")  # A tool.
 
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.new or self.changed)
+
     def view(self) -> View:
         counts = {"things": self.things, "new": self.new, "changed": self.changed}
         undo = [Action(_("Undo"), self.undone_by, {"id": self.id})] if self.undone_by else []
@@ -68,8 +72,11 @@ class Prepared:
     """An import that has been worked out, and not done."""
 
     source: str
+    counts: Imported
     facts: dict[str, str]
-    apply: Callable[[], tuple[Imported, Json]]  # It also gives what it overwrote.
+    apply: Callable[[], Json]  # It gives what it overwrote.
+    changes: dict[str, str] = field(default_factory=dict)  # In brief, for someone who is told afterwards.
+    alarm: str = ""  # Why it must not be applied unless a person has looked at it.
 
 
 @dataclass(frozen=True)

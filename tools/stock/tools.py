@@ -4,7 +4,7 @@ from store.brokerage import listings
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json, to_mills
-from tools.kit import homes, terms
+from tools.kit import homes, pictures, terms
 from tools.kit.arguments import Amount, Currency, Line, Sum, about
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
@@ -18,7 +18,7 @@ from tools.listings.arguments import Address, Description, ListingRef
 from tools.listings.details import ListingDetails
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
-from tools.stock import cards, changes, duplicates, many, stating
+from tools.stock import cards, changes, duplicates, many, photos, stating
 from tools.stock.arguments import Details, MoreDetails, NewHolder, OwnerName, OwnerPhone
 from tools.stock.changes import Change
 from tools.stock.repricing import NewPrice
@@ -198,6 +198,22 @@ def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     booked = changes.booked_viewings(ctx, [Change.of(listing, status="removed")])
     facts = {_("Property"): wording.describe(listing), **booked.facts()}
     return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
+
+
+@tool("add these photos to S1001", cues="photos", reads=pictures.SUFFIXES, button=_("Add to a listing"))
+def add_photos(ctx: ToolContext, property: ListingRef, files: photos.Dropped) -> Proposal:
+    """Add attached photos to a listing."""
+    listing = rules.find(ctx.db, property)
+    privacy.require_right_to_change(ctx, listing)
+    return photos.adding(ctx, listing, files)
+
+
+@tool(for_the_model=False)
+def remove_photos(ctx: ToolContext, property: ListingRef) -> Proposal:
+    """Remove the photos that were added to a listing."""
+    listing = rules.find(ctx.db, property)
+    privacy.require_right_to_change(ctx, listing)
+    return photos.removing(ctx, listing)
 
 
 @tool(for_managers=True)

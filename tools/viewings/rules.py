@@ -7,7 +7,7 @@ from typing import Any
 from store.brokerage import reminders, viewings
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing, ViewingState
-from store.chat.posts import Invitation, Mail
+from store.chat.posts import Mail
 from store.engine.tables import Json
 from tools.customers import mail
 from tools.customers import rules as customers
@@ -21,6 +21,7 @@ from tools.language.phrases import _, plural, say
 from tools.language.text import fold
 from tools.listings import rules as listings
 from tools.listings.wording import describe, whereabouts
+from tools.viewings import invitations
 from tools.viewings.results import ViewingRow
 
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
@@ -110,6 +111,7 @@ def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> No
 def announce(ctx: ToolContext, viewing: Viewing, cause: str | None = None) -> ViewingRow:
     """Bring the agent's reminders and the customer's calendar into line with a viewing."""
     plan_reminders(ctx, viewing)
+    invitations.to_an_agent(ctx, viewing, viewing.agent)
     if cause and viewing.agent_id != ctx.user.id:
         _tell_its_agent(ctx, viewing, cause)
     row, customer = ViewingRow.of(ctx, viewing), viewing.customer
@@ -117,15 +119,7 @@ def announce(ctx: ToolContext, viewing: Viewing, cause: str | None = None) -> Vi
     language = customer.language or agents_language
     subject, body = (say(words, language) for words in letter(ctx, viewing))
     if address := mail.address_of(ctx, customer):
-        invitation = Invitation(
-            uid=viewing.calendar_uid,
-            sequence=viewing.sequence,
-            starts_at=viewing.starts_at,
-            ends_at=viewing.ends_at,
-            location=whereabouts(viewing.listing),
-            cancelled=viewing.status == ViewingState.CANCELLED,
-            summary=say(_("Property viewing"), language),
-        )
+        invitation = invitations.of(viewing, say(_("Property viewing"), language))
         mail.send(
             ctx, customer, Mail(to=address, name=customer.name, subject=subject, body=body, invitation=invitation)
         )

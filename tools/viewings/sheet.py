@@ -173,7 +173,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         _("Please check"): joined("\n", [plan.keepers.doubt(), _about_clashes(ctx, plan.new)]),
         _("Unusable rows"): problems.listed(plan.unusable),
     }
-    return Prepared(options.source or options.stem, filled(facts), lambda: (counts, plan.apply()))
+    return Prepared(options.source or options.stem, counts, filled(facts), plan.apply)
 
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:

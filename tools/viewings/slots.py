@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from store.brokerage import viewings
 from store.brokerage.listings import Listing
 from store.brokerage.viewings import Viewing
 from store.engine.tables import Json
 from store.firm.members import Member
+from tools.calendars import busy
+from tools.calendars.busy import Diary, Span
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Refusal
+from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 
@@ -40,16 +44,25 @@ class Slot:
 
     def check(self) -> None:
         booked = self._booked()
-        if clash := self._clash(self.starts_at, booked):
+        if obstacle := self._obstacle(self.starts_at, booked):
             free = [wording.short_moment(each.astimezone(self.ctx.zone)) for each in self._nearest_free(booked)]
             offered = _("Free times: {times}.", times=joined(", ", free) or _("none nearby"))
-            raise Refusal(joined(" ", [self._explain(clash), offered]), free_times=free)
+            raise Refusal(joined(" ", [self._explain(obstacle), offered]), free_times=free)
 
     def facts(self) -> dict[str, str]:
+        is_unusual = self.starts_at.astimezone(self.ctx.zone).hour not in USUAL_HOURS
+        warnings = [_("This is an unusual hour for a viewing.") if is_unusual else "", self._diary.warning]
         facts: dict[str, str] = {_("When"): wording.moment(self.starts_at, self.ctx.zone), _("Agent"): self.agent.name}
-        if self.starts_at.astimezone(self.ctx.zone).hour not in USUAL_HOURS:
-            facts[WARNING] = _("This is an unusual hour for a viewing.")
-        return facts
+        return facts | filled({WARNING: joined("\n", warnings)})
+
+    @cached_property
+    def _diary(self) -> Diary:
+        around = Span(self.starts_at - LOOK_AROUND, self.starts_at + LOOK_AROUND + self.length)
+        return busy.diary_of(self.ctx, self.agent, around)
+
+    def _obstacle(self, starts_at: datetime, booked: list[Viewing]) -> Viewing | Span | None:
+        wanted = Span(starts_at, starts_at + self.length)
+        return self._clash(starts_at, booked) or next(filter(wanted.overlaps, self._diary.busy), None)
 
     def _booked(self) -> list[Viewing]:
         since, until = self.starts_at - 2 * LOOK_AROUND, self.starts_at + 2 * LOOK_AROUND
@@ -68,12 +81,16 @@ class Slot:
         for steps in range(1, LOOK_AROUND // STEP):
             for moment in (self.starts_at + steps * STEP, self.starts_at - steps * STEP):
                 is_sensible = moment > self.ctx.db.now and moment.astimezone(self.ctx.zone).hour in USUAL_HOURS
-                if is_sensible and not self._clash(moment, booked):
+                if is_sensible and not self._obstacle(moment, booked):
                     free.append(moment)
         return sorted(free[:MOST_OFFERED])
 
-    def _explain(self, clash: Viewing) -> str:
+    def _explain(self, clash: Viewing | Span) -> str:
         """Without naming the other customer, who may be a colleague's."""
+        if isinstance(clash, Span):
+            since, until = (wording.short_moment(each.astimezone(self.ctx.zone)) for each in clash)
+            times = {"agent": self.agent.name, "start": since, "end": until}
+            return _("That time clashes: {agent}'s own calendar is busy from {start} to {end}.", **times)
         start, end = (f"{each.astimezone(self.ctx.zone):%H:%M}" for each in (clash.starts_at, clash.ends_at))
         about = {"ref": clash.listing.ref, "start": start, "end": end}
         if clash.listing_id == self.listing.id:

@@ -22,7 +22,7 @@ from tools.language.text import key
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, ListingRef
 from tools.listings.wording import describe
-from tools.viewings import rules
+from tools.viewings import free, rules
 from tools.viewings.arguments import (
     CustomersPhone,
     NewDay,
@@ -35,6 +35,7 @@ from tools.viewings.arguments import (
     WhichDay,
     WhichListing,
 )
+from tools.viewings.free import FreeTimes
 from tools.viewings.results import AgentsViewings, ViewingList, ViewingRow
 from tools.viewings.slots import Slot
 
@@ -202,6 +203,18 @@ def list_viewings(
     elif cut_short := only_the_first(found, result.total):
         [result.note] = cut_short
     return result
+
+
+@tool(
+    "when am I free on Thursday?",
+    "does Karim have a gap tomorrow?",
+    "connect my calendar",
+    cues="free connect",
+)
+def get_free_times(ctx: ToolContext, day: Day = "today", agent: AgentFilter | None = None) -> FreeTimes:
+    """The gaps between viewings and the user's own calendar. Its button connects a calendar: never ask the address."""
+    member = whose(ctx, agent, _("Only a manager can see a colleague's viewings.")) or ctx.user
+    return free.on(ctx, member, clock.resolve_day(ctx, day))
 
 
 def _span(ctx: ToolContext, day: str | None, until: str | None, status: str | None) -> tuple[datetime | None, ...]:

@@ -53,6 +53,9 @@ class EmbeddedModel:
         name, usage = await self._choose(choice)
         return Answer(self._items(choice, name, request.language), usage, NOTE)
 
+    async def transcribe(self, name: str, audio: bytes) -> str:
+        raise ModelError("no_model")
+
     async def erase(self, kind: str, remote_id: str) -> None:
         raise ModelError("rejected", "the server that keeps this copy is not set")
 

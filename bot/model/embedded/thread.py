@@ -9,6 +9,7 @@ from bot.agent import items
 from store.chat.conversations import Entry
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
+from tools.kit.errands import ErrandNeeded
 from tools.kit.finding import Shown
 from tools.kit.registry import Registry, Tool
 from tools.kit.results import Refusal, Result
@@ -19,7 +20,7 @@ AWAITS = "awaits"
 
 @dataclass(frozen=True)
 class Call:
-    tool: Tool | None  # None for a reminder, which is no call but has a subject.
+    tool: Tool | None  # None for a reminder or some photos, which are no call but are a subject.
     arguments: Json
     result: Json = field(default_factory=dict)
     call_id: str | None = None
@@ -67,6 +68,8 @@ class Thread:
             calls[item["call_id"]] = replace(calls[item["call_id"]], result=json.loads(item["output"]))
         elif news.get("call_id") in calls:  # A card was decided after the talk had moved on.
             calls[news["call_id"]] = replace(calls.pop(news["call_id"]), result=news["result"])
+        elif news.get("files"):  # Photos, which the message after them may say are of a listing.
+            calls[entry.position] = Call(None, {"files": news["files"]})
         elif news.get("viewing_id"):
             calls[entry.position] = Call(None, {"viewing": news["viewing_id"]})
         elif (asked := item.get(AWAITS)) and asked["tool"] in self._tools:
@@ -79,6 +82,6 @@ def _again(ctx: ToolContext, call: Call, changes: Json) -> Json:
         return {}
     try:
         result = call.tool.run(ctx, call.arguments | changes)
-    except Refusal:
+    except (Refusal, ErrandNeeded):
         return {}
     return result.as_json() if isinstance(result, Result) else {}

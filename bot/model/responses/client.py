@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import asdict, replace
+from pathlib import PurePath
 from typing import Any, cast
 
 import openai
@@ -35,6 +36,7 @@ class ResponsesModel:
         self.name, self.deadline = settings.hosted_model, settings.simsar_model_timeout
         self.mode: str = settings.simsar_state
         self._effort = settings.simsar_reasoning_effort
+        self._transcriber = settings.simsar_transcription_model if settings.model_kind == "hosted" else None
         self._reasons = True  # Until the server says that this model does not.
         self._client = AsyncOpenAI(
             api_key=reveal(settings.openai_api_key) or "none",
@@ -53,6 +55,21 @@ class ResponsesModel:
                 return await self._with_retries(request, limit.when() or 0)
         except TimeoutError:
             raise ModelError("timeout") from None
+
+    async def transcribe(self, name: str, audio: bytes) -> str:
+        """The route tells a format by its name, and knows Opus only as Ogg."""
+        if not self._transcriber:
+            raise ModelError("no_model")
+        suffix = PurePath(name).suffix.lower()
+        file = ("voice" + {"": ".m4a", ".opus": ".ogg", ".oga": ".ogg"}.get(suffix, suffix), audio)
+        try:
+            retrying = self._client.with_options(max_retries=2)
+            heard = await retrying.audio.transcriptions.create(model=self._transcriber, file=file)
+        except openai.NotFoundError:
+            raise ModelError("no_model") from None
+        except openai.OpenAIError as error:
+            raise errors.from_exception(error) from None
+        return storable(str(getattr(heard, "text", None) or ""))
 
     async def erase(self, kind: str, remote_id: str) -> None:
         """Deleting a conversation leaves its items, so those go first."""

@@ -1,12 +1,9 @@
 """Calling Slack's Web API for an org: its token, its rate limits, and what each failure means for a retry."""
 
-from base64 import urlsafe_b64encode
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 import aiohttp
 from cachetools import LRUCache, TTLCache
-from cryptography.fernet import Fernet, InvalidToken
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, stop_after_attempt
@@ -41,8 +38,7 @@ class Slack:
         self.allows = settings.allows
         self.own_team: str | None = None  # The workspace of SLACK_BOT_TOKEN.
         self._own_token = reveal(settings.slack_bot_token)
-        key = reveal(settings.simsar_secret_key)
-        self._seal = Fernet(urlsafe_b64encode(sha256(key.encode()).digest())) if key else None
+        self.vault = settings.policy.vault
         # Any replica may install or uninstall an org.
         self._orgs: TTLCache[int, Org] = TTLCache(MOST_CACHED, 1, self._now)
         self._is_shared: TTLCache[tuple[int, str], bool] = TTLCache(MOST_CACHED, FACTS_TRUSTED, self._now)
@@ -60,11 +56,8 @@ class Slack:
         answer = await who_is(self.client(self._own_token))
         self.own_team = answer["team_id"]
         await self.database.tidy(orgs.adopt_local, answer["team_id"])
-        await self.database.tidy(orgs.install, answer["team_id"], answer["user_id"], None, self.database.clock())
-
-    def seal(self, token: str) -> str:
-        assert self._seal
-        return self._seal.encrypt(token.encode()).decode()
+        installed = orgs.Installed(answer["team_id"], answer.get("team"), answer["user_id"])
+        await self.database.tidy(orgs.install, installed, self.database.clock())
 
     def token_of(self, org: Org) -> str | None:
         if not org.bot_user_id:
@@ -73,10 +66,10 @@ class Slack:
             return self._own_token
         if not self.allows(org.team_id):
             return None
-        try:
-            return self._seal.decrypt(org.sealed_token).decode() if self._seal and org.sealed_token else None
-        except InvalidToken:
-            raise Later("SIMSAR_SECRET_KEY is not the key that sealed this workspace's token", 60) from None
+        token = org.sealed_token and self.vault.open(org.sealed_token)
+        if org.sealed_token and self.vault.key and not token:
+            raise Later("SIMSAR_SECRET_KEY is not the key that sealed this workspace's token", 60)
+        return token
 
     def notice_org(self, org: Org) -> None:
         self._orgs[org.id] = org

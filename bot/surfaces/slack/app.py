@@ -175,7 +175,8 @@ class _Installations(AsyncInstallationStore):
         if not self._slack.allows(team_id):
             raise BoltError("This Simsar does not serve your workspace. Ask whoever runs it to add you.")
         database = self._slack.database
-        await database.tidy(orgs.install, team_id, bot_user_id, self._slack.seal(token), database.clock())
+        installed = orgs.Installed(team_id, installation.team_name, bot_user_id, self._slack.vault.seal(token))
+        await database.tidy(orgs.install, installed, database.clock())
 
 
 class _InstallStates(AsyncOAuthStateStore):

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from bot.agent.ports import Surface, Unreachable
 from bot.outbound.delivery import Later, Patience, Receipt, Undeliverable
-from bot.surfaces.slack import blocks, history, home, messages
+from bot.surfaces.slack import blocks, history, home, messages, uploads
 from bot.surfaces.slack.api import INERT, Place, Slack
 from bot.surfaces.slack.blocks import Message
 from bot.surfaces.slack.text import safe
 from store.chat import inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Address, Announcement, Card, ClearDrafts, Home, Notice, PrivateNote, Reply, Status
+from store.chat.posts import Address, Announcement, Card, ClearDrafts, Handout, Home, Notice, PrivateNote, Reply, Status
 from store.engine.db import Db
 from store.firm import members, team
 from store.firm.members import Member
@@ -35,6 +35,8 @@ class SlackCourier:
                 return await self._reply(entry, address, post, in_doubt)
             case Card():
                 return await self._card(entry, address, post, in_doubt)
+            case Handout():
+                await uploads.hand_out(self.slack, entry, await self.slack.place(org_id, address), post)
             case Notice():
                 return await self._notice(entry, address, post, in_doubt)
             case Announcement():

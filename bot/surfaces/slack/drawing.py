@@ -34,7 +34,7 @@ def draw(view: View) -> list[Json]:
     drawn += context(_links(view.links))
     if view.items and view.actions:
         drawn.append(DIVIDER)
-    return drawn + _buttons(view.actions)
+    return drawn + _buttons(view.actions, view.links)
 
 
 def _item(item: Item) -> list[Json]:
@@ -43,7 +43,8 @@ def _item(item: Item) -> list[Json]:
     drawn = sections(text)
     if drawn and item.photo:
         alt_text = next(pieces(safe(item.title), 200), "…")
-        drawn[0] |= {"accessory": {"type": "image", "image_url": item.photo, "alt_text": alt_text}}
+        source: Json = {"image_url": item.photo} if "://" in item.photo else {"slack_file": {"id": item.photo}}
+        drawn[0] |= {"accessory": {"type": "image", **source, "alt_text": alt_text}}
     return drawn + context(_links(item.links)) + _buttons(item.actions)
 
 
@@ -64,13 +65,16 @@ def _table(table: Table) -> list[Json]:
 
 def _links(links: Sequence[Link]) -> str:
     """A link cannot be split, so one that might not fit is left out."""
-    live = [link(each.url, each.label) for each in links]
+    live = [link(each.url, each.label) for each in links if not each.is_button]
     return "  ·  ".join(each for each in live if len(each) < blocks.SECTION // 2 + 200)
 
 
-def _buttons(actions: Sequence[Action]) -> list[Json]:
-    buttons = [blocks.button(action.label, f"act:{at}", vars(action)) for at, action in enumerate(actions)]
-    return blocks.actions(*buttons)
+def _buttons(actions: Sequence[Action], links: Sequence[Link] = ()) -> list[Json]:
+    opening = [
+        blocks.button(each.label, f"open:{at}") | {"url": each.url} for at, each in enumerate(links) if each.is_button
+    ]
+    acting = [blocks.button(action.label, f"act:{at}", vars(action)) for at, action in enumerate(actions)]
+    return blocks.actions(*opening, *acting)
 
 
 def _bold(text: str) -> str:

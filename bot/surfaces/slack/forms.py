@@ -7,8 +7,9 @@ from bot.surfaces.slack.blocks import plain
 from store.engine.database import to_json
 from store.engine.tables import Json
 from tools.kit.annotations import Input, marker
-from tools.kit.registry import Tool
+from tools.kit.registry import Registry, Tool
 from tools.kit.results import Refusal
+from tools.kit.vault import Vault
 from tools.kit.views import Action
 from tools.language import wording
 from tools.language.phrases import _, say
@@ -16,6 +17,7 @@ from tools.language.phrases import _, say
 _ENTERED_AS = ("value", "selected_date", "selected_time", "selected_conversation")
 _ELEMENTS = {
     "text": ("plain_text_input", "initial_value"),
+    "paragraph": ("plain_text_input", "initial_value"),
     "date": ("datepicker", "initial_date"),
     "time": ("timepicker", "initial_time"),
     "channel": ("conversations_select", "initial_conversation"),
@@ -49,6 +51,14 @@ def values(view: Json) -> Json:
     return entered
 
 
+def seal_secrets(view: Json, registry: Registry, vault: Vault) -> None:
+    """In place, before any of it is stored."""
+    tool, entered = call_of(view)
+    for name, value in registry.find(tool).sealed(entered, vault).items():
+        if value != entered[name]:
+            view["state"]["values"][name] = {name: {"value": value}}
+
+
 def error(fields: Json, refusal: Refusal, language: str) -> dict[str, str]:
     """Beside the field that it names, or else the last."""
     named = [name for name in fields if f" {name}" in refusal.reason]
@@ -62,6 +72,8 @@ def _field(tool: Tool, name: str, present: object, zone: ZoneInfo, language: str
         label += f" ({say(wording.zone_name(zone), language)})"
     kind, initial = _ELEMENTS[asked.kind]
     element: Json = {"type": kind, "action_id": name}
+    if asked.kind == "paragraph":
+        element["multiline"] = True
     if asked.kind == "channel":
         element["filter"] = {"include": ["public", "private"], "exclude_external_shared_channels": True}
     if present is not None:

@@ -27,7 +27,8 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
         return {"type": "home", "blocks": sections(_("Sorry, I work only with full members of this workspace."))}
     ctx = Caller(member.user_id, policy).context(db)
     parts = [_drawn(ctx, home.upcoming_viewings(ctx)), _open_cards(ctx)]
-    parts += [_drawn(ctx, part(ctx)) for part in (home.cold_customers, home.month_so_far, home.agenda_switch)]
+    own = (home.cold_customers, home.month_so_far, home.agenda_switch, home.own_details)
+    parts += [_drawn(ctx, part(ctx)) for part in own]
     if not db.org.markets:
         parts.insert(0, _drawn(ctx, home.first_steps()))
     if member.is_manager:

@@ -5,20 +5,19 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from bot.surfaces.slack import buttons, forms, profiles, text
+from bot.surfaces.slack import buttons, contents, forms, profiles
 from bot.surfaces.slack.api import SLACK
 from store.chat import conversations, inbox, outbox, strays
 from store.chat.approvals import Approval
-from store.chat.events import Click, Command, File, Message
+from store.chat.events import Click, Command, Message, ThreadPlace
 from store.chat.inbox import Event
 from store.chat.posts import Address, Home, PrivateNote, Status
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
 from tools.language.phrases import _, say
-from tools.language.text import storable
 
-_OF_A_MESSAGE = ("type", "user", "team", "user_team", "channel", "ts", "thread_ts", "text", "files")
+_OF_A_MESSAGE = ("type", "user", "team", "user_team", "channel", "ts", "thread_ts", *contents.PARTS)
 
 
 class Press(NamedTuple):
@@ -57,7 +56,7 @@ def message(db: Db, body: Json) -> None:
     thread = f"{channel}:{thread_ts}"
     db.lock(thread)
     if earlier := inbox.find(db, f"{channel}:{ts}"):
-        _add_files(db, earlier, body)
+        _complete(db, earlier, body)
     elif _is_dm(channel):
         _put(db, _in_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts), body, channel, thread_ts)
     elif event["type"] == "app_mention" or f"<@{body['bot_user_id']}" in written:
@@ -133,12 +132,6 @@ def user_changed(db: Db, body: Json) -> None:
         outbox.put(db, Address.of(member), Home())
 
 
-def file_of(file: Json) -> File:
-    name = storable(file.get("name") or "")[-200:]
-    url = file.get("url_private_download") or file.get("url_private")
-    return File(id=file.get("id"), name=name, size=file.get("size"), url=url)
-
-
 def _to_us(db: Db, body: Json) -> None:
     event = body["event"]
     channel, user, team = event["channel"], event["user"], _team_of(event)
@@ -149,14 +142,27 @@ def _to_us(db: Db, body: Json) -> None:
         _put(db, conversations.in_dm(db, SLACK, user), body, user, None)
     else:
         thread_ts = event.get("thread_ts") or event["ts"]
-        _put(db, conversations.in_thread(db, SLACK, channel, thread_ts), body, channel, thread_ts)
+        known = conversations.find(db, channel, thread_ts)
+        is_under_way = not known and thread_ts != event["ts"]
+        joins = ThreadPlace(channel=channel, thread_ts=thread_ts, ts=event["ts"]) if is_under_way else None
+        conversation_id = known or conversations.attach(db, channel, thread_ts, conversations.start(db, SLACK))
+        _put(db, conversation_id, body, channel, thread_ts, joins=joins)
 
 
-def _put(db: Db, conversation_id: int, body: Json, channel: str, thread_ts: str | None, *, copy: str = "") -> None:
+def _put(
+    db: Db,
+    conversation_id: int,
+    body: Json,
+    channel: str,
+    thread_ts: str | None,
+    *,
+    copy: str = "",
+    joins: ThreadPlace | None = None,
+) -> None:
     """The channel and thread are where it is to be answered."""
     event = body["event"]
-    typed = storable(text.typed(event.get("text") or "", body["bot_user_id"]))
-    what = Message(text=typed, team=_team_of(event), files=[file_of(each) for each in event.get("files") or ()])
+    what = contents.of(event, body["bot_user_id"])
+    what.team, what.joins = _team_of(event), joins
     at = datetime.fromtimestamp(float(event["ts"]), UTC)
     inbox.put(
         db,
@@ -170,14 +176,16 @@ def _put(db: Db, conversation_id: int, body: Json, channel: str, thread_ts: str 
     )
 
 
-def _add_files(db: Db, earlier: Event, body: Json) -> None:
-    """A mention comes twice, and the copy that comes first may lack its files. The other then takes its place."""
+def _complete(db: Db, earlier: Event, body: Json) -> None:
+    """A mention comes twice, and the first copy may lack what it encloses. The other then takes its place."""
     first = earlier.what
-    if not isinstance(first, Message) or first.files or first.superseded or not body["event"].get("files"):
+    if not isinstance(first, Message) or first.has_enclosures or first.superseded:
+        return
+    if not contents.of(body["event"], body["bot_user_id"]).has_enclosures:
         return
     inbox.revise(db, earlier, first.model_copy(update={"superseded": True}))
     conversations.next_version(db, earlier.conversation_id)
-    _put(db, earlier.conversation_id, body, earlier.channel or "", earlier.thread_ts, copy=":files")
+    _put(db, earlier.conversation_id, body, earlier.channel or "", earlier.thread_ts, copy=":files", joins=first.joins)
 
 
 def _command(db: Db, press: Press, command: Command) -> None:

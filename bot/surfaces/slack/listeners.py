@@ -7,16 +7,18 @@ from re import compile as pattern
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
 from bot.agent.ports import Rules
-from bot.surfaces.slack import buttons, forms, intake
+from bot.surfaces.slack import buttons, contents, forms, intake
 from bot.surfaces.slack.api import Slack
 from bot.surfaces.slack.door import Door, Intake
 from bot.surfaces.slack.intake import Press
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members, orgs
+from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Caller, invoke
 from tools.kit.results import Refusal
 from tools.kit.views import Action
+from tools.pipeline import drafts
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 
@@ -33,10 +35,12 @@ class Listeners:
         app.action(pattern("^(approve|approve_all|reject)$"))(self.decide)
         app.action(pattern(buttons.ACTION_IDS))(self.act)
         app.action("feedback")(self.rate)
+        app.shortcut("save_as_lead")(self.save_as_lead)
         app.view("form")(self.submit)
         # Slack sends again whatever no listener has taken.
         app.event(pattern(".*"))(self.ignore)
         app.action(pattern(".*"))(self.ignore)
+        app.shortcut(pattern(".*"))(self.ignore)
 
     def events(self) -> Json:
         return {
@@ -52,7 +56,8 @@ class Listeners:
 
     async def message(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
         if event.get("user") and not event.get("bot_id") and event.get("subtype") in HUMAN_SUBTYPES:
-            ours = {"bot_user_id": context.bot_user_id, "team_id": context.team_id}
+            ours: Json = {"bot_user_id": context.bot_user_id, "team_id": context.team_id}
+            ours["event"] = contents.without_secrets(event)
             await self._admit(context, intake.message, body | ours)
 
     async def home_opened(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
@@ -86,11 +91,20 @@ class Listeners:
         await ack()
 
     async def submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+        forms.seal_secrets(body["view"], self.rules.registry, self.rules.policy.vault)
         if errors := await self.slack.database.receive(context["org_id"], self._errors, body):
             await ack(response_action="errors", errors=errors)
         else:
             await self._admit(context, intake.form, body)
             await ack()
+
+    async def save_as_lead(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+        """It may be in a place where we cannot post, so its card goes to the DM."""
+        form = await self.slack.database.receive(
+            context["org_id"], self._lead_form, body["user"]["id"], body["message"]
+        )
+        await self.slack.call(context["org_id"], "views.open", trigger_id=body["trigger_id"], view=form)
+        await ack()
 
     async def rate(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         await self._admit(context, intake.rating, body)
@@ -111,6 +125,11 @@ class Listeners:
         zone = self.rules.policy.zone(db.org, member)
         return forms.form(action, tool, place, zone, member.language if member else "en")
 
+    def _lead_form(self, db: Db, user_id: str, message: Json) -> Json:
+        words = "\n".join(each.words for each in contents.earlier(message))
+        action = drafts.form_for(words)
+        return self._form(db, Press(user_id, None, ""), action) or {}
+
     def _errors(self, db: Db, body: Json) -> dict[str, str]:
         """So that a clash shows in the open form. The worker checks it all again, and who is asking too."""
         member, (tool, arguments) = members.find(db, body["user"]["id"]), forms.call_of(body["view"])
@@ -119,4 +138,8 @@ class Listeners:
                 invoke(db, Caller(member.user_id, self.rules.policy), self.rules.registry.find(tool), arguments)
             except Refusal as refusal:
                 return forms.error(forms.values(body["view"]), refusal, member.language)
+            except ErrandNeeded:
+                pass  # It could outlast the ack. The worker will say if it fails.
+            finally:
+                db.rollback()
         return {}

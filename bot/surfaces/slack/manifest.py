@@ -6,6 +6,8 @@ import yaml
 
 from store.engine.tables import Json
 
+# An app that was installed without these works, but for one feature each.
+OPTIONAL_SCOPES = {"commands": "the Save as lead shortcut", "files:write": "brochures"}
 _HERE = Path(__file__).parent
 
 

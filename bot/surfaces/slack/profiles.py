@@ -6,6 +6,7 @@ from bot.surfaces.slack.api import SLACK
 from store.engine.tables import Json
 from store.firm.members import Profile
 from tools.kit import clock
+from tools.language import phones
 from tools.language.text import one_line, shorten, storable
 
 
@@ -16,7 +17,8 @@ def of(user_id: str, user: Json, own_team: str) -> Profile:
     zone = None
     with suppress(ValueError):
         zone = clock.known_zone(user["tz"]) if user.get("tz") else None
-    return Profile(name, account_type(user, own_team), SLACK, zone)
+    phone = phones.international(str(profile.get("phone") or "+")[:40], [phones.country_of(zone or "")])
+    return Profile(name, account_type(user, own_team), SLACK, zone, phone)
 
 
 def account_type(user: Json, own_team: str) -> str:

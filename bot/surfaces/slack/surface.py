@@ -4,12 +4,12 @@ import asyncio
 
 from bot.agent.ports import Attachment, Live, Unreachable
 from bot.outbound.delivery import Later, Undeliverable
-from bot.surfaces.slack import intake, profiles
+from bot.surfaces.slack import contents, profiles
 from bot.surfaces.slack.api import INERT, Slack
 from bot.surfaces.slack.downloads import download
 from bot.surfaces.slack.live import Draft
 from bot.surfaces.slack.text import safe
-from store.chat.events import File
+from store.chat.events import File, Quotation, ThreadPlace
 from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
@@ -17,6 +17,8 @@ from store.firm.members import Profile
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
+
+MOST_PAGES = 5
 
 
 class SlackSurface:
@@ -40,17 +42,36 @@ class SlackSurface:
     async def fetch(self, org_id: int, file: File) -> Attachment:
         name = file.name
         try:
-            if not file.url:
-                file = intake.file_of((await self._slack.call(org_id, "files.info", file=file.id))["file"])
-                name = name or file.name
+            if not file.url or file.is_a_voice_note:  # A transcript may have been finished since.
+                about = (await self._slack.call(org_id, "files.info", file=file.id))["file"]
+                file, name = contents.file_of(about), name or contents.file_of(about).name
+                if file.is_audio and (heard := file.transcript or await self._subtitles(org_id, about)):
+                    return Attachment(name, heard=heard)
             uploads.check_size(name, file.size or 0)
-            return Attachment(name, await download(self._slack, org_id, name, file.url or ""))
+            content = await download(self._slack, org_id, name, file.url or "")
+            return Attachment(name, content, surface_id=file.id, is_audio=file.is_audio)
         except Refusal as refusal:
             return Attachment(name, problem=refusal.reason)
         except Later as later:
             raise Unreachable(str(later)) from None
         except Undeliverable:
             return Attachment(name, problem=_("{file} could not be fetched. Please send it again.", file=name))
+
+    async def thread_before(self, org_id: int, message: ThreadPlace) -> list[Quotation] | None:
+        """Slack may allow one call a minute, and nobody should wait for the next."""
+        query: Json = {"channel": message.channel, "ts": message.thread_ts, "latest": message.ts, "limit": 200}
+        found: list[Json] = []
+        for _page in range(MOST_PAGES):
+            try:
+                page = await self._slack.call(org_id, "conversations.replies", **query)
+            except (Later, Undeliverable):
+                break
+            found += [each for each in page.get("messages", ()) if float(each["ts"]) < float(message.ts)]
+            query["cursor"] = (page.get("response_metadata") or {}).get("next_cursor")
+            if not query["cursor"]:
+                once_each = {each["ts"]: each for each in found}.values()  # Every page may begin with the parent.
+                return [quotation for each in once_each for quotation in contents.earlier(each)]
+        return None
 
     async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
         try:
@@ -63,6 +84,15 @@ class SlackSurface:
 
     def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live:
         return Draft(self._slack, event, address, title, quiet=quiet)
+
+    async def _subtitles(self, org_id: int, file: Json) -> str:
+        """The whole of a transcript whose preview is cut short."""
+        if (file.get("transcription") or {}).get("status") != "complete" or not file.get("vtt"):
+            return ""
+        try:
+            return contents.words_of_subtitles(await download(self._slack, org_id, "", file["vtt"]))
+        except Refusal:
+            return ""
 
     async def _user(self, org_id: int, user_id: str) -> Json:
         try:

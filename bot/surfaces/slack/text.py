@@ -14,7 +14,8 @@ _NAMED_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\((https?://[^\s()]+)\)")
 _DOT_IN_HOST = re.compile(r"(?<=[^\W_])[.。](?=[^\W\d_]{2})|(?<=\d)\.(?=\d+\.\d+\.\d)")
 # Slack links these too, but fetches nothing from them.
 _HARMLESS = re.compile(
-    r"[^\w/]*(?:[\w.%+'-]+@[\w.-]+|[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json))[^\w/]*", re.IGNORECASE
+    r"[^\w/]*(?:[\w.%+'-]+@[\w.-]+|[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json|xml|jpe?g|png|webp|heic))[^\w/]*",
+    re.IGNORECASE,
 )
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
@@ -61,6 +62,8 @@ def typed(text: str, bot_user_id: str) -> str:
         target, label = found.groups()
         if target == f"@{bot_user_id}":
             return ""
+        if target.startswith("http") and label and not target.rstrip("/").endswith(label.rstrip("/")):
+            return f"{label} ({target})"
         return found[0] if target.startswith("@") else label or target.removeprefix("mailto:")
 
     return html.unescape(_TOKEN.sub(token, text)).strip()

@@ -7,28 +7,30 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from bot.agent import cards, items
 from bot.agent.loop import Agent
 from bot.agent.ports import Attachment, Live, Model, ModelError, Rules
 from bot.app.config import NO_MODEL, SetupError
 from bot.outbound.delivery import Courier, Delivery, Patience, Receipt
-from bot.surfaces.terminal import console, drawing
+from bot.surfaces.terminal import console, drawing, files
 from bot.work import ticks
 from store import sweeps
+from store.brokerage.documents import Upload
 from store.chat import approvals, conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
-from store.chat.events import Click, Command, File, Happening, Message
+from store.chat.events import Click, Command, File, Happening, Message, Quotation, ThreadPlace
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Address, Card, Notice, PrivateNote, Reply
+from store.chat.posts import Address, Card, Handout, Notice, PrivateNote, Reply
 from store.engine.database import Database, to_json
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm.members import TERMINAL, Profile
 from tools.kit.views import View
 from tools.language.phrases import _, say
-from tools.language.text import storable
+from tools.language.text import storable, without_calendar_addresses
 
 _DECISION = re.compile(
     r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18})| (all|الكل))?", re.IGNORECASE
@@ -48,8 +50,10 @@ class Terminal:
         rules: Rules,
         mail: Mapping[str, Courier],
         *,
+        home: Path,
         has_model: bool,
     ) -> None:
+        self._home = home
         self._database, self._org_id, self._rules, self._has_model = database, org_id, rules, has_model
         self._agent = Agent(database, model, {TERMINAL: self}, rules)
         self._delivery = Delivery(database, {**mail, TERMINAL: self})
@@ -83,10 +87,13 @@ class Terminal:
         elif line in ("/", "/help"):
             console.tools(self._rules.registry)
         elif line.startswith("/"):
-            await self._put(self._command(line))
+            command = self._command(line)
+            if tool := self._rules.registry.get(command.tool):
+                command.arguments = tool.sealed(command.arguments, self._rules.policy.vault)
+            await self._put(command)
         elif self._has_model:
             await self._start_model()
-            await self._put(Message(text=line))
+            await self._put(Message(text=without_calendar_addresses(line)))
         else:
             console.say(f"{NO_MODEL} Tools work without one: type /help.")
 
@@ -146,6 +153,9 @@ class Terminal:
     async def fetch(self, org_id: int, file: File) -> Attachment:
         return Attachment(file.name, problem="Use simsar import, or simsar documents.")
 
+    async def thread_before(self, org_id: int, message: ThreadPlace) -> list[Quotation] | None:
+        return []
+
     async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
         console.say(text)
 
@@ -157,6 +167,9 @@ class Terminal:
         match post:
             case Reply():
                 self._reply(post)
+            case Handout():
+                upload = await self._database.run(entry.org_id, Db.one, Upload, post.upload_id)
+                console.say(str(files.save(self._home, post.name, upload.content)))
             case PrivateNote():
                 console.say(post.text)
             case Notice():

@@ -64,7 +64,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         _("Cells kept as text"): problems.listed(read.unread),
         _("One phone, one customer"): problems.listed(read.joined),
     }
-    return Prepared(options.source or options.stem, filled(facts), lambda: (counts, plan.apply()))
+    return Prepared(options.source or options.stem, counts, filled(facts), plan.apply)
 
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:

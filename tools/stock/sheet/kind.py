@@ -21,7 +21,7 @@ from tools.sheets.reading import Several
 from tools.sheets.tables import Table
 from tools.stock import cards, changes
 from tools.stock.changes import Change
-from tools.stock.sheet import export, fields, preview
+from tools.stock.sheet import alarms, export, fields, preview
 from tools.stock.sheet.cells import holder
 from tools.stock.sheet.plan import Plan
 from tools.stock.sheet.rows import ListingReader, Reading
@@ -39,6 +39,10 @@ class ListingsImported(Imported):
     not_in_file: int
     withdrawn: int | None = None
     renamed: dict[str, str] = {}  # The first few ids that another source had, each with the ref that it was given.
+
+    @property
+    def changes_anything(self) -> bool:
+        return super().changes_anything or bool(self.withdrawn)
 
 
 def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
@@ -62,18 +66,17 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         withdrawn=len(plan.withdrawals) or None,
     )
 
-    def apply() -> tuple[Imported, Json]:
+    def apply() -> Json:
         overwritten = plan.apply()
         if plan.renamed:
             counts.renamed = dict(list(plan.renamed.items())[:20])
             renamings = some([change(code, ref) for code, ref in plan.renamed.items()][:1000], 5)
             counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
-        return counts, overwritten
+        return overwritten
 
-    facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader) | cards.warning(plan.changed)
-    return Prepared(
-        plan.source, facts | changes.booked_viewings(ctx, [*plan.changed, *plan.withdrawals]).facts(), apply
-    )
+    effects = cards.warning(plan.changed) | changes.booked_viewings(ctx, [*plan.changed, *plan.withdrawals]).facts()
+    facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader) | effects
+    return Prepared(plan.source, counts, facts, apply, preview.summary(plan, reading) | effects, alarms.about(plan))
 
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:

@@ -51,8 +51,13 @@ class Plan:
                 self._compare(stored, row)
             else:
                 self.new.append(self._completed(row, None if reader.is_our_export else self.source))
-        gone = (each for each in paired.missing if (each.listing.code or each.listing.ref) not in reading.unusable_ids)
-        self.missing = [each for each in gone if each.listing.status == "available"]
+        self.missing: list[Stocked] = []
+        self.unreadable: list[str] = []  # On the market, and still in the file, but in a row that cannot be used.
+        for each in (each for each in paired.missing if each.listing.status == "available"):
+            if (each.listing.code or each.listing.ref) in reading.unusable_ids:
+                self.unreadable.append(each.listing.ref)
+            else:
+                self.missing.append(each)
 
     @property
     def withdrawals(self) -> list[Change]:

@@ -46,6 +46,17 @@ def facts(plan: Plan, reading: Reading, reader: ListingReader) -> dict[str, str]
     return filled(said)
 
 
+def summary(plan: Plan, reading: Reading) -> dict[str, str]:
+    """For after a linked sheet's routine change."""
+    said = {
+        _("New listings"): joined("\n", map(describe, plan.new[:MOST_CHANGES])),
+        _("Changes"): joined("\n", map(change_in_words, plan.changed[:MOST_CHANGES])),
+        _("Taken off the market"): some([each.before.ref for each in plan.withdrawals]),
+        _("Unusable rows"): problems.listed(reading.unusable),
+    }
+    return filled(said)
+
+
 def listings(count: int) -> str:
     return plural("{n} listing", "{n} listings", count)
 

@@ -1,0 +1,1 @@
+"""An agent's own calendar: reading its busy times."""

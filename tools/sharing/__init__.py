@@ -1,0 +1,1 @@
+"""What an agent sends a client: a message for WhatsApp, and a brochure."""
