@@ -1,10 +1,10 @@
 """The last step of an event: its reply, its cards and its status leave in the commit that finishes it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from bot.agent import items
+from bot.agent import checking, items
 from bot.agent.turn import Turn
 from store.chat import approvals, outbox
 from store.chat.approvals import CardState
@@ -19,9 +19,10 @@ _LINK_FIELDS = ("url", "map", "whatsapp")
 _SILENT = ("noted", "ignored", "turned_away", "over_limit")
 
 
-def answer(db: Db, turn: Turn) -> None:
+def answer(db: Db, turn: Turn, doubts: Sequence[checking.Doubt]) -> None:
     """The model has answered, or waits for its cards. What it looked up on its way to a card is not shown."""
-    text = joined("\n\n", [_last_words(turn), _disclaimer(turn)])
+    words = checking.marked(turn.last_words, doubts)
+    text = joined("\n\n", [words, checking.FOOTNOTE if doubts else "", _disclaimer(turn)])
     _reply(db, turn, text, [] if turn.proposed else _what_was_read(turn), is_rated=True)
     _show_cards_and_finish(db, turn)
 
@@ -63,15 +64,6 @@ def finish(db: Db, turn: Turn, outcome: str) -> None:
 def _status(db: Db, turn: Turn) -> Literal["active", "suspended"]:
     waiting_in = {db.one(Event, each.origin_id).thread_ts for each in turn.pending}  # A DM has many threads.
     return "suspended" if turn.address.thread_ts in waiting_in else "active"
-
-
-def _last_words(turn: Turn) -> str:
-    """What the model said before an earlier round of calls was only a preamble."""
-    own = [entry.item for entry in turn.own_entries]
-    for at in reversed(range(len(own))):
-        if own[at].get("type") == items.OUTPUT and (text := items.spoken(own[at:])):
-            return text
-    return items.spoken(own)
 
 
 def _what_was_read(turn: Turn) -> list[Json]:

@@ -1,8 +1,10 @@
 """The transcript's items, which are the Responses API's own."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ REPLACES = "replaces"
 AWAITING = {"status": "awaiting approval", "note": "Not done. Its card is still open; the outcome will come as data."}
 
 _DATA = "[data] "
+_CHECK = _DATA + '{"check":'
+_WRITTEN = re.compile(r"wrote on \w+ (\S+) at (\S+) \S+:$")
 
 
 class Step(NamedTuple):
@@ -32,6 +36,15 @@ def data(content: Json) -> Json:
     return said(_DATA + to_json(content))
 
 
+def check(reason: str, unsourced: list[str]) -> Json:
+    """It sends an answer back to the model, within the same turn."""
+    return data({"check": reason, "parts": unsourced})
+
+
+def is_a_check(item: Json) -> bool:
+    return item.get("role") == "user" and item["content"].startswith(_CHECK)
+
+
 def data_in(item: Json) -> Json:
     is_data = begins_turn(item) and item["content"].startswith(_DATA)
     return dict(json.loads(item["content"].removeprefix(_DATA))) if is_data else {}
@@ -42,6 +55,12 @@ def typed_in(item: Json) -> str | None:
     if not begins_turn(item) or item["content"].startswith(_DATA):
         return None
     return str(item["content"].partition("]\n")[2])
+
+
+def written_at(item: Json) -> datetime | None:
+    """By the writer's own clock."""
+    found = typed_in(item) is not None and _WRITTEN.search(item["content"].partition("]\n")[0])
+    return datetime.fromisoformat(f"{found[1]}T{found[2]}") if found else None
 
 
 def answer(text: str) -> Json:
@@ -58,7 +77,7 @@ def output(call_id: str, result: Json) -> Json:
 
 def begins_turn(item: Json) -> bool:
     """Every call is given an output before one of these, so a transcript may be cut here."""
-    return item.get("role") == "user"
+    return item.get("role") == "user" and not is_a_check(item)
 
 
 def spoken(items: Iterable[Json]) -> str:
@@ -117,4 +136,4 @@ def plain(item: Json) -> Json | None:
         return {"type": "message", "role": "assistant", "content": text_of(item), **phase}
     if item.get("type") == CALL:
         return {name: item[name] for name in ("type", "call_id", "name", "arguments")}
-    return item if item.get("type") == OUTPUT or begins_turn(item) else None
+    return item if item.get("type") == OUTPUT or item.get("role") == "user" else None

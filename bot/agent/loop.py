@@ -12,7 +12,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, closing, enquiries, history, items, opening, thinking
+from bot.agent import calls, checking, closing, enquiries, history, items, opening, thinking
 from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
@@ -144,7 +144,7 @@ class Agent:
         if not turn.uses_model:
             return closing.report_results
         if turn.proposed or turn.is_answered:
-            return closing.answer
+            return self._answer_or_send_back(turn)
         if turn.event.steps >= self.rules.max_steps:
             reason = _(
                 "I reached my limit of {limit} steps for one message. Tell me to go on, or ask for less at once.",
@@ -152,6 +152,17 @@ class Agent:
             )
             return _abandon("step_limit", reason)
         return await self._think(turn, live)
+
+    def _answer_or_send_back(self, turn: Turn) -> Ending | None:
+        """Beside a card the model cannot be asked again, since its call is still open."""
+        doubts = checking.doubts(turn, turn.last_words) if self.model.writes_prose else []
+        has_a_chance = not (turn.was_sent_back or turn.proposed) and turn.event.steps < self.rules.max_steps
+        if doubts:
+            log.info("unsourced", parts=len(doubts), sent_back=has_a_chance)
+        if doubts and has_a_chance:
+            turn.append(checking.second_chance(doubts), private=turn.has_read_secrets)
+            return None
+        return partial(closing.answer, doubts=doubts)
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
         thought = self._unstored.pop(turn.event.id, None)
@@ -162,6 +173,8 @@ class Agent:
             if error.usage:
                 await self._step(turn, thinking.count, error.usage, 0)
             reference = report("model failed", trouble=error.trouble, detail=error.detail)
+            if items.is_a_check(turn.entries[-1].item):
+                return self._answer_or_send_back(turn)
             return _abandon("model_failed", _with_reference(thinking.APOLOGIES[error.trouble], reference))
         if not thought.answer.items:
             return closing.report_results
@@ -265,11 +278,10 @@ class Agent:
         TURNS.labels(outcome).inc()
         TURN_SECONDS.observe(seconds)
         log.info("turn", kind=event.kind, outcome=outcome, steps=event.steps, seconds=round(seconds, 3))
-        own = turn.own_entries
-        steps = items.steps(own)
+        steps = items.steps(turn.own_entries)
         results = [step.result for step in steps] + [event.what.result if isinstance(event.what, Click) else None]
         direct = [] if turn.uses_model else [each for each in results if each]
-        return TurnResult(outcome, items.spoken(entry.item for entry in own), steps, direct)
+        return TurnResult(outcome, turn.last_words, steps, direct)
 
 
 def _abandon(outcome: str, reason: str) -> Ending:

@@ -72,7 +72,7 @@ def remember(_db: Db, turn: Turn, note: Json) -> None:
 def record(db: Db, turn: Turn, answer: Answer, seconds: float, window: history.Window) -> None:
     if window != turn.window:
         narrow(db, turn, window)
-    turn.append(*answer.items, private=any(each.private_to for each in turn.visible(turn.entries)))
+    turn.append(*answer.items, private=turn.has_read_secrets)
     remember(db, turn, answer.note)
     db.change(turn.event, steps=turn.event.steps + 1)
     count(db, turn, answer.usage, seconds)

@@ -133,6 +133,10 @@ class Turn:
         return privacy.hidden_from(self.requester, self.entries)
 
     @property
+    def has_read_secrets(self) -> bool:
+        return any(each.private_to for each in self.visible(self.entries))
+
+    @property
     def own_entries(self) -> Sequence[Entry]:
         """What has been written while handling this event."""
         start = len(self.entries)
@@ -167,7 +171,23 @@ class Turn:
     def is_answered(self) -> bool:
         """Whether the model has had the last word."""
         last = self.entries[-1].item
-        return not (last.get("type") == items.OUTPUT or items.begins_turn(last) or items.unanswered(self.entries))
+        return not (last.get("type") == items.OUTPUT or last.get("role") == "user" or items.unanswered(self.entries))
+
+    @property
+    def was_sent_back(self) -> bool:
+        """Whether the model has had its one chance to correct an answer."""
+        return any(items.is_a_check(entry.item) for entry in self.own_entries)
+
+    @property
+    def last_words(self) -> str:
+        """What the model said before an earlier round of calls was only a preamble. What was sent back is void."""
+        own = [entry.item for entry in self.own_entries]
+        checks = [at for at, item in enumerate(own[:-1]) if items.is_a_check(item)]
+        own = own[checks[-1] :] if checks else own
+        for at in reversed(range(len(own))):
+            if own[at].get("type") == items.OUTPUT and (text := items.spoken(own[at:])):
+                return text
+        return items.spoken(own)
 
     @property
     def is_superseded(self) -> bool:

@@ -10,7 +10,7 @@ from store.brokerage.customers import Customer
 from store.engine.tables import Json
 from tools.customers import rules
 from tools.kit import finders
-from tools.kit.annotations import Input
+from tools.kit.annotations import Input, Sentences
 from tools.kit.arguments import Line, Text, about
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.results import Refusal
@@ -192,5 +192,5 @@ Name = Annotated[Line, Input(_("Name")), Finder(_names, _("What is the customer'
 NewName = Annotated[Line, Finder(_new_names)]
 
 
-Subject = Annotated[Line, Finder(_subjects, _("What is the subject?"), is_text=True)]
-Body = Annotated[Text, Finder(_bodies, _("What should the email say?"), is_text=True)]
+Subject = Annotated[Line, Finder(_subjects, _("What is the subject?"), is_text=True), Sentences()]
+Body = Annotated[Text, Finder(_bodies, _("What should the email say?"), is_text=True), Sentences()]

@@ -19,6 +19,10 @@ class Secret:
     """Marks an argument that is sealed where it is typed, so that no row, log or model has it in the clear."""
 
 
+class Sentences:
+    """Marks an argument that is a model's own writing for a customer, whose figures are checked as an answer's are."""
+
+
 class Verbatim:
     """Marks an argument that a model may only copy from a person: an address that it made up could carry data out."""
 

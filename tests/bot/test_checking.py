@@ -1,0 +1,128 @@
+"""Sentences that a model might write, right and wrong, about one thread."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.agent import checking, items
+from bot.agent.turn import Turn
+from bot.app import wiring
+from bot.app.config import Settings
+from store.chat.conversations import Conversation, Entry
+from store.chat.inbox import Event
+from tests.firm import Clock
+
+LISTINGS = [
+    {"ref": "S1320", "price": 650_000, "bedrooms": 2, "size": 85, "district": "Smouha"},
+    {"ref": "MD-A-101", "price": 2_875_000, "bedrooms": 3, "size": 140.5, "district": "Smouha"},
+    {"ref": "S1007", "price": 2_300_000, "bedrooms": 3, "size": 120, "district": "Glim", "delivery": "Q2 2028"},
+]
+VIEWING = {"starts_at": "2027-01-07T17:30:00+02:00", "property": "S1320", "status": "booked"}
+SARA = {"name": "Sara Nabil", "phone": "+201223456789", "email": "sara.nabil@example.com", "viewings": [VIEWING]}
+
+
+def asked(text):
+    return items.said(f"[Mona Adel, agent, wrote on Monday 2027-01-04 at 09:00 (Africa/Cairo):]\n{text}")
+
+
+def exchange(tool, result, **arguments):
+    call = items.call(tool, arguments)
+    return [call, items.output(call["call_id"], result)]
+
+
+THREAD = [
+    asked("flats under 3.2m, she can come tomorrow at 4"),
+    *exchange("search_properties", {"total": 47, "results": LISTINGS}),
+    items.answer("The cheapest is EGP 999,000."),
+    *exchange("search_documents", {"results": [{"text": "On a resale we charge 2.5% of the price."}]}),
+    asked("and Sara's details"),
+    *exchange("get_customer", SARA),
+]
+
+
+def doubted(text, thread=THREAD):
+    event = Event(id=1, kind="message", payload={"text": ""}, at=Clock()())
+    entries = [Entry.of(position, 1, item) for position, item in enumerate(thread)]
+    rules = wiring.rules(Settings(_env_file=None))
+    turn = Turn(rules, Conversation(), event, event, None, None, None, entries, [])
+    return [doubt.words for doubt in checking.doubts(turn, text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "There are **47** flats under EGP 3,200,000. The cheapest is S1320, at EGP 650,000.",
+        "From 650k to about 2.9 million; 2.88M at the top, and 2 300 000 in Glim.",
+        "They run from 0.65 to 2.9 million. Nearly 50 listings match, over 40 in any case.",
+        "أرخص واحدة بـ٦٥٠ ألف جنيه، والتانية ٢٫٣ مليون، يعني 2 مليون و300 ألف. عندنا ٤٧ شقة.",
+        "سعرها مليونين وتلتمية، ومساحتها ١٢٠ م².",
+        "md-a-101 has three bedrooms and 140.5 m² (about 1,510 sq ft). Two listings are in Smouha.",
+        "1. S1320\n2. S1007, delivered in Q2 2028\n11. See https://example.com/555555",
+        "Her number is 0122 345 6789, or +20 122 345 6789, or ٠١٢٢٣٤٥٦٧٨٩; it ends in 6789. sara.nabil@example.com.",
+        "She is booked for Thursday 7 January at 5:30 pm (Thu, Jan 7, 2027, 17:30; 07/01/2027).",
+        "معاينتها يوم الخميس ٧ يناير الساعة ٥:٣٠ مساءً، وهي محجوزة.",
+        "She can come tomorrow, Tuesday 5 Jan, at 16:00. Nothing is on today.",
+        "S1007 is EGP 575,000 cheaper, 20% less. The other 44 are not shown.",
+        "At 2.5% of EGP 650,000, the commission is EGP 16,250.",
+        "Nothing yet. Shall I raise the budget to 4.5 million, or book Friday at 11 am?",
+        "I have not booked it, and nothing was sent. Once you approve, it will be booked. Do you want it cancelled?",
+        "لم يتم الحجز. ماتحجزتش لسه، وبعد الموافقة هتبقى محجوزة.",
+        "I've sent you a card to approve. I removed the filter on bedrooms.",
+    ],
+)
+def test_a_right_sentence_is_not_doubted(text):
+    assert doubted(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("The cheapest is EGP 560,000.", "560,000"),
+        ("The cheapest is EGP 999,000.", "999,000"),  # The model's own earlier words are no source.
+        ("It costs EGP 2,900,000.", "2,900,000"),
+        ("It costs about 2.6 million.", "2.6 million"),
+        ("It costs 6.5M.", "6.5M"),
+        ("أرخص واحدة بـ٥٦٠ ألف.", "٥٦٠ ألف"),
+        ("سعرها مليونين ونص.", "مليونين ونص"),
+        ("The cheapest is EGP 565,000, shall I book it?", "565,000"),
+        ("There are 74.", "74"),
+        ("I found 85 matching flats.", "85"),  # That is a size.
+        ("She has four viewings.", "four viewings"),
+        ("It has 4 bedrooms.", "4 bedrooms"),
+        ("It is 47 m².", "47 m²"),
+        ("We charge 3%.", "3%"),
+        ("The cheapest is S1302.", "S1302"),
+        ("Shall I book MD-A-110?", "MD-A-110"),
+        ("Call her on 0102 345 6789.", "0102 345 6789"),
+        ("Write to sara@example.com", "sara@example.com"),
+        ("Her viewing is on 8 January.", "8 January"),
+        ("Her viewing is on Wednesday 7 January.", "Wednesday 7 January"),
+        ("معاينتها يوم الجمعة.", "الجمعة"),
+        ("Her viewing is at 5:30 am.", "5:30 am"),
+        ("معاينتها الساعة ٦.", "الساعة ٦"),
+        ("Booked!", "Booked"),
+        ("I've **emailed** her the details.", "I've **emailed** her the details"),
+        ("Her viewing has been cancelled.", "Her viewing has been cancelled"),
+        ("تمّ الحجز.", "تمّ الحجز"),
+        ("No problem, the price has been updated.", "the price has been updated"),
+    ],
+)
+def test_a_wrong_part_is_found(text, wrong):
+    assert doubted(text) == [wrong]
+
+
+def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request():
+    booked = [asked("book it"), *exchange("create_viewing", {"approved_by": "Mona Adel", **VIEWING})]
+    rejected = exchange("create_viewing", {"status": "rejected", "by": "Mona Adel", "note": "Not done."})
+    assert doubted("Done. I've booked it.", booked) == []
+    assert doubted("I've booked it, and I sent her an invitation.", booked) == ["and I sent her an invitation"]
+    assert doubted("I've booked it.", [*booked, asked("can you book one for Omar too?")]) == ["I've booked it"]
+    assert doubted("It is booked.", [*booked, asked("and for Omar"), *rejected]) == ["It is booked"]
+    assert doubted("Yes, I've booked it.", [*booked, asked("did you book it?")]) == []
+
+
+@settings(max_examples=150)
+@given(st.text("0123456789٠١٢ ,.:/-+%*\nkmSTو" + "مليون"))
+def test_marking_only_adds_marks(text):
+    found = doubted(text)
+    assert all(words and words in text for words in found)

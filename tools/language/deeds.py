@@ -1,0 +1,60 @@
+"""Where a text says that something has been booked, sent, cancelled or changed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tools.language.prose import ENDS, STARTS, VOCABULARY, Prose, any_of, listed, whole
+
+
+class Claim(NamedTuple):
+    signs: list[str]  # One of these is in the name or the result of a tool that did it. Any write does, if none.
+    is_own: bool  # "I have booked it", and not merely "it is booked".
+    start: int
+    end: int
+
+
+_ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and) )*"
+_CLAUSE = re.compile(r"(?:(?! but | so | - |[;—]|[:,] | لكن | بس | and (?:i|the|she|he|it|an?)\b).)+")
+_UNDONE = re.compile(rf"{STARTS}{listed('undone')}{ENDS}|n't|'ll|(?<!\w)ما?\w{{3,}}ش(?!\w)")
+_HARMLESS = whole(listed("harmless"))
+_REQUESTING = whole(listed("requesting"))
+
+
+def _patterns(deed: dict[str, list[str]]) -> re.Pattern[str]:
+    done = any_of(deed["done"])
+    in_english = rf"(?:^\W*|\b(?:i|we)(?:'ve| have)? ){_ADVERBS}{done}\b(?! deals| viewings| offers| by)"
+    own = rf"{in_english}|{STARTS}{any_of(deed['did'])}{ENDS}"
+    if not deed["signs"]:  # "Is set at" and "was added on" tell of a record more often than of a deed.
+        return re.compile(
+            rf"(?P<own>{own}|\b(?:has|have|'s) {_ADVERBS}been {_ADVERBS}{done}\b|\b(?:is|are) now {done}\b)"
+        )
+    stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(deed['is'])}{ENDS}"
+    return re.compile(rf"(?P<own>{own})|{stands}")
+
+
+_DEEDS = [(deed["signs"], _patterns(deed)) for deed in VOCABULARY["deeds"].values()]
+
+
+def claims(prose: Prose) -> Iterator[Claim]:
+    """At most one a clause. A question, a denial and a promise are none."""
+    for sentence in prose.sentences():
+        clauses = list(_CLAUSE.finditer(prose.plain, *sentence.span()))
+        for clause in clauses[:-1] if sentence[0].endswith(("?", "؟")) else clauses:
+            if claim := _claim_in(clause[0], clause.start()):
+                yield claim
+
+
+def asks_what_happened(text: str) -> bool:
+    plain = Prose(text).plain
+    return ("?" in plain or "؟" in plain) and not _REQUESTING.search(plain)
+
+
+def _claim_in(clause: str, offset: int) -> Claim | None:
+    for signs, pattern in _DEEDS:
+        if found := pattern.search(clause):
+            if _UNDONE.search(clause, 0, found.end()) or _HARMLESS.search(clause):
+                return None
+            start, end = len(clause) - len(clause.lstrip()), len(clause.rstrip(" .!"))
+            return Claim(signs, bool(found["own"]), offset + start, offset + end)
+    return None
