@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import column, delete, exists, func, or_, select, table, text
+from sqlalchemy import delete, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from store.brokerage.documents import Upload
@@ -21,7 +21,6 @@ from store.firm.orgs import InstallState
 
 BATCH = 500
 UPLOADS_KEPT = timedelta(days=7)
-_JOBS = table("procrastinate_jobs", column("lock"), column("status"))
 
 
 def unfinished_jobs(session: Session, now: datetime, couriers: Collection[str]) -> set[Job]:
@@ -48,10 +47,6 @@ def lanes_outside_conversations(session: Session, org_id: int, via: str) -> Sequ
     """Mail, and reminders for whichever terminal is open."""
     waiting = select(OutboxEntry.lane).where(UNFINISHED, OutboxEntry.org_id == org_id, OutboxEntry.via == via)
     return session.scalars(waiting.where(OutboxEntry.conversation_id.is_(None)).distinct()).all()
-
-
-def queued_locks(session: Session) -> set[str]:
-    return set(session.scalars(select(_JOBS.c.lock).where(text("status IN ('todo', 'doing')"))))
 
 
 def reminder_jobs(session: Session, now: datetime, surface: str) -> set[Job]:

@@ -1,12 +1,12 @@
 """The last step of an event: its reply, its cards and its status leave in the commit that finishes it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from bot.agent import checking, items
 from bot.agent.turn import Turn
-from store.chat import approvals, outbox
+from store.chat import approvals, inbox, outbox
 from store.chat.approvals import CardState
 from store.chat.events import Click, Message, Press
 from store.chat.inbox import Event
@@ -15,8 +15,15 @@ from store.engine.db import Db
 from store.engine.tables import Json
 from tools.language.phrases import _, joined, say
 
+Ending = Callable[[Db, Turn], None]
+
 _LINK_FIELDS = ("url", "map", "whatsapp")
 _SILENT = ("noted", "ignored", "turned_away", "over_limit")
+
+
+def close(db: Db, turn: Turn, ending: Ending) -> None:
+    ending(db, turn)
+    turn.is_the_last = not inbox.waits_behind(db, turn.event)
 
 
 def answer(db: Db, turn: Turn, doubts: Sequence[checking.Doubt]) -> None:
@@ -49,7 +56,7 @@ def abandon(db: Db, turn: Turn, outcome: str, reason: str) -> None:
 
 
 def finish(db: Db, turn: Turn, outcome: str) -> None:
-    db.change(turn.event, outcome=outcome)
+    turn.change_the_event(outcome=outcome)
     if turn.unshown:
         turn.change(unshown=[])
     has_files = isinstance(turn.event.what, Message) and bool(turn.event.what.files)

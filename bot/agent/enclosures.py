@@ -80,9 +80,9 @@ class Enclosures:
 
     def asked_for(self, text: str) -> list[Enclosure]:
         """Those that the message asks a tool to read, each with the arguments that its words add."""
-        ctx, asked = self.turn.caller.context(self.db), []
+        asked = []
         for each in self.found:
-            caption = captions.read(ctx, each.tool, text, given=each.arguments)
+            caption = captions.read(self.turn.caller.context(self.db), each.tool, text, given=each.arguments)
             is_asked_for = caption.is_all_it_says and (caption.asks or not each.needs_asking)
             if each.is_a_request or (is_asked_for and not each.problem):
                 asked.append(each._replace(arguments=each.arguments | caption.arguments))

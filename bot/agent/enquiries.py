@@ -43,6 +43,12 @@ class Gathered(NamedTuple):
     missed_the_thread: bool = False
 
 
+def is_plain(turn: Turn) -> bool:
+    """Whether it is only words, as most are: there is nothing to gather, and no tool to run."""
+    what = turn.event.what
+    return isinstance(what, Message) and not (what.has_enclosures or what.joins)
+
+
 def takes_a_while(turn: Turn) -> bool:
     what = turn.event.what
     return isinstance(what, Message) and _is_heeded(turn) and any(_may_be_fetched(turn, each) for each in what.files)

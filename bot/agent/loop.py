@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
 from bot.agent import calls, checking, closing, enquiries, history, items, opening, thinking
+from bot.agent.closing import Ending
 from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
@@ -30,7 +31,6 @@ from tools.language.phrases import _, say
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Ending = Callable[[Db, Turn], None]
 
 MAX_FAILURES = 4
 FAILURES_BEFORE_FORGETTING = 2
@@ -80,7 +80,10 @@ class Agent:
                 except Exception as error:
                     await self._note_failure(turn, error)
                     continue
+                self._unstored.pop(turn.event.id, None)
                 results.append(self._result(turn))
+                if turn.is_the_last:
+                    break
         return results
 
     def interrupt(self, event_ids: Collection[int]) -> None:
@@ -98,7 +101,7 @@ class Agent:
         if not event.started:
             await self._begin(turn)
         if event.outcome:
-            return None
+            return await self._save(turn)
         quiet = not turn.uses_model or turn.is_stopped or turn.is_superseded or event.id in self._apologised
         live = self._surface(turn).watch(event, turn.address, turn.conversation.title, quiet=quiet)
         try:
@@ -106,7 +109,7 @@ class Agent:
                 pass
         finally:
             turn.may_have_lost_a_draft |= not await live.settle()
-        return await self._step(turn, ending)
+        return await self._step(turn, closing.close, ending)
 
     async def _forget_earlier_turns(self, turn: Turn) -> None:
         """Something in them may be why this one keeps failing."""
@@ -116,16 +119,21 @@ class Agent:
         else:
             window = turn.window.restarted(turn.entries)
         if window:
-            await self._step(turn, thinking.narrow, window)
+            thinking.narrow(turn, window)
+            await self._save(turn)
             turn.entries = [entry for entry in turn.entries if entry.position >= window.start]
 
     async def _begin(self, turn: Turn) -> None:
         surface, now = self._surface(turn), self.database.clock()
-        for user_id, profile in (await enquiries.profiles(surface, turn, now)).items():
-            await self._step(turn, opening.remember, user_id, profile)
+        profiles = await enquiries.profiles(surface, turn, now)
+        if enquiries.is_plain(turn):
+            return await self._step(turn, opening.begin_plainly, profiles)
+        if profiles:
+            await self._step(turn, opening.remember, profiles)
         if enquiries.takes_a_while(turn):
             await surface.watch(turn.event, turn.address, turn.conversation.title, quiet=False).settle()  # The status.
-        await self._step(turn, opening.begin, await enquiries.Gathering(surface, self.model, turn, now).everything())
+        gathered = await enquiries.Gathering(surface, self.model, turn, now).everything()
+        return await self._with_tools(turn, opening.begin, gathered)
 
     async def _next(self, turn: Turn, live: Live) -> Ending | None:
         """Take one step, or give the way in which the turn ends."""
@@ -138,7 +146,7 @@ class Agent:
                 reason = _("I kept repeating the same step, so I stopped. Please put it another way.")
                 return _abandon("repeating", reason)
             live.step(call.item, None)
-            if (result := await self._step(turn, calls.run, call)) is not None:
+            if (result := await self._with_tools(turn, calls.run, call)) is not None:
                 live.step(call.item, result)
             return None
         if not turn.uses_model:
@@ -165,13 +173,14 @@ class Agent:
         return partial(closing.answer, doubts=doubts)
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
+        await self._save(turn)
         thought = self._unstored.pop(turn.event.id, None)
         try:
             if not thought or thought.version != turn.conversation.version:
                 thought = await self._ask_within_limits(turn, live)
         except ModelError as error:
             if error.usage:
-                await self._step(turn, thinking.count, error.usage, 0)
+                thinking.count(turn, error.usage, 0)
             reference = report("model failed", trouble=error.trouble, detail=error.detail)
             if items.is_a_check(turn.entries[-1].item):
                 return self._answer_or_send_back(turn)
@@ -179,8 +188,7 @@ class Agent:
         if not thought.answer.items:
             return closing.report_results
         self._unstored[turn.event.id] = thought
-        await self._step(turn, thinking.record, thought.answer, thought.seconds, thought.window)
-        self._unstored.pop(turn.event.id, None)
+        thinking.record(turn, thought.answer, thought.seconds, thought.window)
         return None
 
     async def _ask_within_limits(self, turn: Turn, live: Live) -> Thought:
@@ -189,7 +197,8 @@ class Agent:
         while True:
             view = thinking.shown(turn, turn.window)
             if history.size(view) > room:
-                await self._step(turn, thinking.narrow, turn.window.trimmed(turn.entries, room, turn.pending))
+                thinking.narrow(turn, turn.window.trimmed(turn.entries, room, turn.pending))
+                await self._save(turn)
                 view = thinking.shown(turn, turn.window)
             try:
                 return await self._ask(turn, turn.window, view, live)
@@ -208,9 +217,9 @@ class Agent:
             view,
             epoch=thinking.epoch(turn, window),
             note=conversation.memory,
-            remember=lambda note: self._step(turn, thinking.remember, note),
+            remember=partial(self._remember, turn),
             # Apart from the steps, which may not commit: the copy exists all the same.
-            note_copy=lambda kind, remote_id: self.database.run(
+            note_copy=lambda kind, remote_id: self.database.step(
                 conversation.org_id, conversations.keep_remote_copy, conversation.id, kind, remote_id
             ),
             on_text=live.text,
@@ -230,20 +239,39 @@ class Agent:
             raise Stale("Stopped")
         return Thought(task.result(), time.monotonic() - began, window, conversation.version)
 
+    async def _remember(self, turn: Turn, note: Json) -> None:
+        turn.change(memory=note)
+        await self._save(turn)
+
     async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
         return await self.database.run(turn.event.org_id, lambda db: work(turn.caller.context(db)))
 
     def _surface(self, turn: Turn) -> Surface:
         return self.surfaces[turn.conversation.surface]
 
+    async def _save(self, turn: Turn) -> None:
+        if not turn.is_saved:
+            await self.database.step(turn.event.org_id, turn.save)
+
     async def _step(
+        self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], None], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """All or nothing: the work, all that is unsaved, and the conversation's next version."""
+
+        def commit(db: Db) -> None:
+            work(db, turn, *args, **kwargs)
+            turn.save(db)
+
+        await self.database.step(turn.event.org_id, commit)
+
+    async def _with_tools(
         self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """One transaction: the work, and the conversation's next version."""
+        """A step that may be slow, roll back or need an errand, and so has a transaction to itself."""
 
         def commit(db: Db) -> T:
             result = work(db, turn, *args, **kwargs)
-            turn.save(db)
+            turn.save_if_it_wrote(db)
             return result
 
         return await turn.errands.around(lambda: self.database.run(turn.event.org_id, commit), self.rules.web)

@@ -1,5 +1,7 @@
 """The first step of an event: who it is from, whether it may go on, and what it adds to the transcript."""
 
+from collections.abc import Mapping
+
 from bot.agent import closing, decisions, items
 from bot.agent.enclosures import Enclosure, Enclosures
 from bot.agent.enquiries import Gathered
@@ -38,15 +40,21 @@ def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
         turn.append(items.call(what.tool, what.arguments))
     else:
         _message(db, turn, author, what, gathered)
-    db.change(turn.event, started=True)
+    turn.change_the_event(started=True)
 
 
-def remember(db: Db, turn: Turn, user_id: str, profile: Profile) -> None:
-    member = team.remember(db, user_id, profile, turn.rules.policy.timezone)
-    if user_id == turn.event.author:
-        turn.author = member
-    if user_id == turn.origin.author:
-        turn.requester = member
+def begin_plainly(db: Db, turn: Turn, profiles: Mapping[str, Profile]) -> None:
+    remember(db, turn, profiles)
+    begin(db, turn, Gathered())
+
+
+def remember(db: Db, turn: Turn, profiles: Mapping[str, Profile]) -> None:
+    for user_id, profile in profiles.items():
+        member = team.remember(db, user_id, profile, turn.rules.policy.timezone)
+        if user_id == turn.event.author:
+            turn.author = member
+        if user_id == turn.origin.author:
+            turn.requester = member
 
 
 def _turn_away(db: Db, turn: Turn) -> None:

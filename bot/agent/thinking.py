@@ -1,4 +1,4 @@
-"""One model call: what it is sent, and storing what comes back before any of it is acted on."""
+"""One model call: what it is sent, and what is kept of its answer."""
 
 from functools import cache
 from hashlib import sha256
@@ -10,9 +10,7 @@ from bot.agent.turn import Turn
 from bot.app.telemetry import MODEL_SECONDS, TOKENS
 from store.chat.conversations import Entry
 from store.engine.database import to_json
-from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm.usage import ModelCall
 from tools.kit.registry import Registry
 from tools.language.phrases import _
 
@@ -61,26 +59,23 @@ def can_narrow(turn: Turn, room: int) -> bool:
     return (trimmed.start, trimmed.shrunk_until) != (now.start, now.shrunk_until)
 
 
-def narrow(_db: Db, turn: Turn, window: history.Window) -> None:
+def narrow(turn: Turn, window: history.Window) -> None:
     turn.change(window_start=window.start, shrunk_until=window.shrunk_until, recap=window.recap)
 
 
-def remember(_db: Db, turn: Turn, note: Json) -> None:
-    turn.change(memory=note)
-
-
-def record(db: Db, turn: Turn, answer: Answer, seconds: float, window: history.Window) -> None:
+def record(turn: Turn, answer: Answer, seconds: float, window: history.Window) -> None:
+    """It is committed with what comes of it: its first write, its calls' results, or the reply."""
     if window != turn.window:
-        narrow(db, turn, window)
+        narrow(turn, window)
     turn.append(*answer.items, private=turn.has_read_secrets)
-    remember(db, turn, answer.note)
-    db.change(turn.event, steps=turn.event.steps + 1)
-    count(db, turn, answer.usage, seconds)
+    if answer.note != turn.conversation.memory:
+        turn.change(memory=answer.note)
+    turn.change_the_event(steps=turn.event.steps + 1)
+    count(turn, answer.usage, seconds)
 
 
-def count(db: Db, turn: Turn, usage: Usage, seconds: float) -> None:
-    about = {"conversation_id": turn.conversation.id, "event_id": turn.event.id, "at": db.now, "seconds": seconds}
-    db.insert(ModelCall, about | usage._asdict())
+def count(turn: Turn, usage: Usage, seconds: float) -> None:
+    turn.count(usage, seconds)
     MODEL_SECONDS.observe(seconds)
     for kind, tokens in usage._asdict().items():
         TOKENS.labels(kind.removesuffix("_tokens")).inc(tokens)

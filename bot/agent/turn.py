@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.agent import items, privacy
 from bot.agent.history import Window
-from bot.agent.ports import Rules
+from bot.agent.ports import Rules, Usage
 from store.brokerage import documents, mentions
 from store.chat import approvals, conversations, inbox, outbox
 from store.chat.approvals import Approval
@@ -18,6 +18,7 @@ from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
 from store.firm.members import Member
+from store.firm.usage import ModelCall
 from tools.kit.errands import Errands
 from tools.kit.invoke import Caller
 from tools.kit.results import Refusal, Result
@@ -36,9 +37,13 @@ class Turn:
     entries: list[Entry]
     pending: list[Approval]
     may_have_lost_a_draft: bool = False
+    is_the_last: bool = False  # When it closed, no other event was waiting.
     errands: Errands = field(default_factory=Errands)
     _unsaved: list[Entry] = field(default_factory=list)
     _changes: dict[str, Any] = field(default_factory=dict)
+    _changes_to_the_event: dict[str, Any] = field(default_factory=dict)
+    _model_calls: list[Json] = field(default_factory=list)
+    _customers_shown: set[int] = field(default_factory=set)
 
     @classmethod
     def load(cls, db: Db, conversation_id: int, rules: Rules) -> "Turn | None":
@@ -60,12 +65,31 @@ class Turn:
         """Raises `Stale` if anyone else has taken a step, or pressed Stop, since this turn was loaded."""
         version = self.conversation.version + 1
         db.change(self.conversation, expecting="version", version=version, active_at=db.now, **self._changes)
+        if self._changes_to_the_event:
+            db.change(self.event, **self._changes_to_the_event)
         conversations.append(db, self.conversation.id, self._unsaved)
-        mentions.add(db, self.conversation.id, db.customers_shown)
-        self._unsaved, self._changes = [], {}
+        about = {"conversation_id": self.conversation.id, "event_id": self.event.id, "at": db.now}
+        db.insert(ModelCall, *(about | each for each in self._model_calls))
+        mentions.add(db, self.conversation.id, self._customers_shown | db.customers_shown)
+        self._unsaved, self._changes, self._changes_to_the_event = [], {}, {}
+        self._model_calls, self._customers_shown = [], set()
+
+    def save_if_it_wrote(self, db: Db) -> None:
+        """What was only read can wait for the next commit, which is shared with other conversations."""
+        self._customers_shown |= db.customers_shown
+        if db.may_have_written:
+            self.save(db)
 
     def change(self, **values: Any) -> None:
         self._changes |= values
+
+    def change_the_event(self, **values: Any) -> None:
+        self._changes_to_the_event |= values
+        for name, value in values.items():
+            setattr(self.event, name, value)
+
+    def count(self, usage: Usage, seconds: float) -> None:
+        self._model_calls.append(usage._asdict() | {"seconds": seconds})
 
     def append(self, *new: Json, private: bool = False) -> None:
         for item in new:
@@ -108,6 +132,10 @@ class Turn:
         return Address(self.conversation.surface, event.channel or "", event.thread_ts, user, language)
 
     @property
+    def is_saved(self) -> bool:
+        return not (self._unsaved or self._changes or self._changes_to_the_event)
+
+    @property
     def address(self) -> Address:
         return self.address_of(self.origin, self.requester)
 
@@ -125,7 +153,8 @@ class Turn:
 
     @property
     def window(self) -> Window:
-        return Window(self.conversation.window_start, self.conversation.shrunk_until, self.conversation.recap)
+        names = ("window_start", "shrunk_until", "recap")
+        return Window(*(self._changes.get(name, getattr(self.conversation, name)) for name in names))
 
     @property
     def hidden(self) -> list[int]:

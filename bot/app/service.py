@@ -23,7 +23,8 @@ from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
 from bot.work.backoff import Backoff
-from bot.work.dispatch import Dispatcher, LocalDispatcher
+from bot.work.dispatch import Dispatcher
+from bot.work.replicas import ReplicaDispatcher
 from store import sweeps
 from store.engine.database import Database
 from store.engine.db import Job
@@ -49,7 +50,7 @@ class Service:
         self.app = bolt.build(settings, self.slack, self.door, rules)
         self._backoff = Backoff()
         self._is_connected: Callable[[], bool] | None = None
-        self.dispatcher = self._dispatcher()
+        self.dispatcher = Dispatcher(self.run) if database.file else ReplicaDispatcher(self.run, database)
         self.port = settings.simsar_port
         self._swept_at = time.monotonic()
 
@@ -62,7 +63,7 @@ class Service:
             await asyncio.to_thread(wiring.catch_up, self.database, settings.policy)
             if settings.slack_bot_token:
                 await self.slack.introduce()
-            self.database.waker = self.dispatcher
+            self.database.wake = self.dispatcher.wake
             await self.dispatcher.start()
             stack.push_async_callback(self.dispatcher.stop)
             housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
@@ -109,7 +110,6 @@ class Service:
         await ticks.expire_cards(self.database, SLACK)
 
     async def close(self) -> None:
-        self.database.waker = None
         self.door.close()
         await self.model.close()
         await self.slack.session.close()
@@ -120,13 +120,6 @@ class Service:
             await self.model.start()
         except ModelError as error:
             log.error("the model did not start", cause=error.detail)
-
-    def _dispatcher(self) -> Dispatcher:
-        if self.database.file:
-            return LocalDispatcher(self.run)
-        from bot.work.replicas import ReplicaDispatcher  # Its libraries are an extra.
-
-        return ReplicaDispatcher(self.run, self.database)
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[None]:

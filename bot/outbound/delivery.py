@@ -69,10 +69,10 @@ class Delivery:
     async def deliver(self, org_id: int, lane: str) -> None:
         with bound_contextvars(org=org_id, lane=lane):
             try:
-                claim = await self.database.run(org_id, self._claim_next, lane)
+                claim = await self.database.step(org_id, self._claim_next, lane)
                 while claim:
                     attempt = await self._send(*claim)
-                    claim = await self.database.run(org_id, self._settle, claim.entry, attempt)
+                    claim = await self.database.step(org_id, self._settle, claim.entry, attempt)
             except Stale:
                 log.info("overtaken")
 

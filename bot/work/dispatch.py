@@ -4,11 +4,9 @@ import asyncio
 import contextlib
 import contextvars
 from collections.abc import Awaitable, Callable
-from typing import Protocol
 
 from bot.app.telemetry import report
-from store.engine.database import Waker
-from store.engine.db import Db, Job
+from store.engine.db import Job
 from store.engine.fairness import PERSON
 
 Runner = Callable[[Job], Awaitable[object]]
@@ -16,26 +14,8 @@ Runner = Callable[[Job], Awaitable[object]]
 GRACE_SECONDS = 8  # Docker kills after 10.
 
 
-class Dispatcher(Waker, Protocol):
-    @property
-    def is_alive(self) -> bool: ...
-    async def start(self) -> None: ...
-    async def sweep(self, jobs: set[Job]) -> None:
-        """Start those of the jobs that nobody is doing."""
-
-    async def stop(self) -> None:
-        """Give running jobs a little time. What is left stays in the rows, for whoever comes next."""
-
-
-async def run_logged(run: Runner, job: Job) -> None:
-    try:
-        await run(job)
-    except Exception as error:
-        report("job failed", error, kind=job.kind, org=job.org_id)  # The sweep will find it again.
-
-
-class LocalDispatcher:
-    """For SQLite: tasks in the one serving process."""
+class Dispatcher:
+    """A job is a task of this process."""
 
     def __init__(self, run: Runner) -> None:
         self._run = run
@@ -47,37 +27,50 @@ class LocalDispatcher:
     async def start(self) -> None:
         self.is_alive = True
 
-    def before_commit(self, db: Db) -> None:
-        pass
-
-    def after_commit(self, jobs: set[Job]) -> None:
-        context = contextvars.Context()
-        context.run(PERSON.set, PERSON.get())
-        self._loop.call_soon_threadsafe(self._wake, jobs, context=context)
+    def wake(self, jobs: set[Job]) -> None:
+        """From any thread. A job that is running will run once more."""
+        if jobs and self.is_alive:
+            context = contextvars.Context()
+            context.run(PERSON.set, PERSON.get())
+            self._loop.call_soon_threadsafe(self._start, jobs, context=context)
 
     async def sweep(self, jobs: set[Job]) -> None:
-        self._wake(jobs - self._running.keys())
+        """Start those of the jobs that nobody is doing."""
+        self._start(jobs - self._running.keys())
 
     async def stop(self) -> None:
+        """Give running jobs a little time. What is left stays in the rows, for whoever comes next."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(GRACE_SECONDS):
                 while self._running:
                     await asyncio.wait(self._running.values())
         self.is_alive = False
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await self._drop_all()
 
-    def _wake(self, jobs: set[Job]) -> None:
+    async def _drop_all(self) -> None:
+        tasks = list(self._running.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        # One that had not begun has not removed itself.
+        self._running = {job: task for job, task in self._running.items() if not task.done()}
+
+    def _start(self, jobs: set[Job]) -> None:
         for job in jobs if self.is_alive else ():
             self._again.add(job)
             if job not in self._running:
-                self._running[job] = asyncio.create_task(self._work(job))
+                self._running[job] = asyncio.create_task(self._hold(job))
 
-    async def _work(self, job: Job) -> None:
+    async def _hold(self, job: Job) -> None:
         try:
-            while job in self._again:
-                self._again.discard(job)
-                await run_logged(self._run, job)
+            await self._work(job)
         finally:
             del self._running[job]
+
+    async def _work(self, job: Job) -> None:
+        while job in self._again:
+            self._again.discard(job)
+            try:
+                await self._run(job)
+            except Exception as error:
+                report("job failed", error, kind=job.kind, org=job.org_id)  # The sweep will find it again.

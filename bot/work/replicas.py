@@ -1,98 +1,104 @@
-"""For PostgreSQL: Procrastinate jobs, which any replica may take."""
+"""For PostgreSQL: a replica runs the jobs that its own commits call for, under a lease that keeps the others off.
+
+So nobody has to be woken, and leases are taken and given up for many jobs at once. A sweep finds what is left over.
+"""
 
 import asyncio
 import time
 from contextlib import suppress
 
-from procrastinate import App, JobContext, PsycopgConnector, SyncPsycopgConnector
-from procrastinate.exceptions import ConnectorException
-from procrastinate.jobs import Job as QueuedJob
-
 from bot.app.telemetry import log, report
-from bot.work.dispatch import GRACE_SECONDS, Runner, run_logged
-from store import sweeps
+from bot.work.dispatch import Dispatcher, Runner
+from store import leases
 from store.engine.database import Database
-from store.engine.db import Db, Job
-from store.engine.tables import Json
+from store.engine.db import Job
 
-TASK = "simsar"
-CONCURRENCY = 1000  # A job mostly waits for the model.
 HEARTBEAT_SECONDS = 2
-STALLED_AFTER = 6
-POOL: Json = {"min_size": 1, "max_size": 4, "timeout": 5, "kwargs": {"prepare_threshold": None}}
+ASK_AGAIN_AFTER = 0.25  # For a job that another replica holds.
+GATHERING = 0.01  # The least time between two visits to the leases.
 
 
-class ReplicaDispatcher:
+class ReplicaDispatcher(Dispatcher):
     def __init__(self, run: Runner, database: Database) -> None:
+        super().__init__(run)
         self._database = database
-        self._app = App(connector=PsycopgConnector(conninfo=database.postgres_url, **POOL))
-        # It only ever writes through our transactions' connections, so it needs no pool.
-        self._deferrer = App(connector=SyncPsycopgConnector())
-        self._worker: asyncio.Task[None] | None = None
-        self._ended: dict[int | None, float] = {}
-        self.is_alive = False
-
-        @self._app.task(name=TASK, pass_context=True)
-        async def work(context: JobContext, job: list[str]) -> None:
-            await run_logged(run, Job._make(job))
-            self._ended[context.job.id] = time.monotonic()
+        self._wanted: dict[str, asyncio.Future[bool]] = {}
+        self._finished: set[str] = set()
+        self._has_business = asyncio.Event()
 
     async def start(self) -> None:
-        await self._app.open_async()
-        self._worker = asyncio.create_task(self._keep_working())
-
-    def before_commit(self, db: Db) -> None:
-        for job in sorted(db.jobs):
-            self._deferrer.configure_task(TASK, lock=_lock(job), connection=db.driver).defer(job=list(job))
-
-    def after_commit(self, jobs: set[Job]) -> None:
-        pass
+        self._replica = await self._database.survey(leases.join)
+        self._beat_at = time.monotonic()
+        self._clerk = asyncio.create_task(self._keep_the_leases())
+        await super().start()
 
     async def sweep(self, jobs: set[Job]) -> None:
-        manager = self._app.job_manager
-        orphans = await manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_AFTER)
-        for stalled in (*orphans, *await self._never_closed()):
-            log.info("taking over a stalled job", lock=stalled.lock)
-            with suppress(ConnectorException):  # Another replica was quicker.
-                await manager.retry_job(stalled)
-        queued = await self._database.survey(sweeps.queued_locks) if jobs else set()
-        for job in jobs:
-            if _lock(job) not in queued:
-                await self._app.configure_task(TASK, lock=_lock(job)).defer_async(job=list(job))
+        if idle := jobs - self._running.keys():
+            held = await self._database.survey(leases.held)
+            await super().sweep({job for job in idle if _name(job) not in held})
 
     async def stop(self) -> None:
-        if self._worker:
-            self._worker.cancel()
-            await asyncio.gather(self._worker, return_exceptions=True)
-        await self._app.close_async()
+        await super().stop()
+        self._clerk.cancel()
+        await asyncio.gather(self._clerk, return_exceptions=True)
+        with suppress(Exception):  # Then the others will notice the silence.
+            await self._database.survey(leases.leave, self._replica)
 
-    async def _never_closed(self) -> list[QueuedJob]:
-        """Procrastinate tries only once to record a job's end. If that failed, the job would keep its lock."""
-        old = {job_id for job_id, ended in self._ended.items() if time.monotonic() - ended > STALLED_AFTER}
-        running = await self._app.job_manager.list_jobs_async(status="doing") if old else ()
-        self._ended = {job_id: ended for job_id, ended in self._ended.items() if job_id not in old}
-        return [job for job in running if job.id in old]
+    async def _work(self, job: Job) -> None:
+        try:
+            while not await self._lease(job):  # noqa: ASYNC110
+                await asyncio.sleep(ASK_AGAIN_AFTER)
+            await super()._work(job)
+        finally:
+            self._finished.add(_name(job))
+            self._has_business.set()
 
-    async def _keep_working(self) -> None:
-        """The worker ends when it loses the database, or finds itself pruned after a freeze."""
-        while not (task := asyncio.current_task()) or not task.cancelling():
-            self.is_alive = True
+    async def _lease(self, job: Job) -> bool:
+        granted: asyncio.Future[bool] = self._loop.create_future()
+        self._wanted[_name(job)] = granted
+        self._has_business.set()
+        return await granted
+
+    async def _keep_the_leases(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS / 2):
+                    await self._has_business.wait()
+            self._has_business.clear()
             try:
-                await self._app.run_worker_async(
-                    concurrency=CONCURRENCY,
-                    install_signal_handlers=False,
-                    delete_jobs="always",
-                    fetch_job_polling_interval=0.25,  # A job that waited for a lock is announced by nothing.
-                    update_heartbeat_interval=HEARTBEAT_SECONDS,
-                    stalled_worker_timeout=STALLED_AFTER,
-                    shutdown_graceful_timeout=GRACE_SECONDS,
-                )
+                if time.monotonic() - self._beat_at > HEARTBEAT_SECONDS:
+                    await self._beat()
+                await self._exchange()
             except Exception as error:
-                report("worker stopped", error)
-            finally:
-                self.is_alive = False
-            await asyncio.sleep(0 if task and task.cancelling() else 1)
+                report("leases failed", error)
+                await asyncio.sleep(1)
+            await asyncio.sleep(GATHERING)
+
+    async def _beat(self) -> None:
+        if not await self._database.survey(leases.beat, self._replica):
+            log.warning("given up for dead: dropping all jobs, and joining again")
+            await self._drop_all()
+            self._replica = await self._database.survey(leases.join)
+        self._beat_at = time.monotonic()
+
+    async def _exchange(self) -> None:
+        """Two transactions, so that whoever gives up a lease never waits for one."""
+        finished, wanted = self._finished, self._wanted
+        self._finished, self._wanted = set(), {}
+        taken: set[str] = set()
+        try:
+            if finished:
+                await self._database.survey(leases.give_up, self._replica, finished)
+            if wanted:
+                taken = await self._database.survey(leases.take, self._replica, wanted.keys())
+        except Exception:
+            self._finished |= finished | wanted.keys()  # The commit may have gone through.
+            raise
+        finally:
+            for name, granted in wanted.items():
+                if not granted.done():
+                    granted.set_result(name in taken)
 
 
-def _lock(job: Job) -> str:
+def _name(job: Job) -> str:
     return ":".join(map(str, job))

@@ -64,6 +64,7 @@ _KNOWN = columns(Event, Event.id).where(Event.key == bindparam("key"))
 _BY_KEY = rows(Event).where(Event.key == bindparam("key"))
 # By the time of writing, since Slack may deliver out of order.
 _NEXT = rows(Event).where(UNFINISHED, _OF_CONVERSATION).order_by(Event.started.desc(), Event.at, Event.id).limit(1)
+_BEHIND = columns(Event, Event.id).where(UNFINISHED, _OF_CONVERSATION, Event.id != bindparam("event"))
 _RECENT = columns(Event, func.count()).where(
     Event.author == bindparam("author"),
     Event.received_at > bindparam("since"),
@@ -128,6 +129,10 @@ def wake(db: Db, conversation_id: int) -> None:
 
 def next_for(db: Db, conversation_id: int) -> Event | None:
     return db.first(_NEXT, conversation=conversation_id)
+
+
+def waits_behind(db: Db, event: Event) -> bool:
+    return db.execute(_BEHIND, conversation=event.conversation_id, event=event.id).first() is not None
 
 
 def note_failure(db: Db, event_id: int) -> None:

@@ -10,9 +10,10 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Engine, text
+from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
+from store import leases
 from store.engine import copying, migrations, spool
 from store.engine.database import connect
 
@@ -64,9 +65,8 @@ def restore(backup: Engine, engine: Engine, progress: Progress) -> Path | None:
         raise Unrestorable("This database was written by a newer Simsar: restore into an empty one.") from None
     with copying.snapshot(backup) as source, engine.begin() as target:
         copying.allow_slow_work(target)
-        if _is_being_served(target):
+        if leases.is_any_replica_alive(target):
             raise Unrestorable("A simsar serve is using this database: stop every replica first.")
-        target.execute(text("DELETE FROM procrastinate_jobs"))
         copying.replace_rows(source, target, progress)
     return None
 
@@ -101,11 +101,6 @@ def _copy_with_its_log(file: Path, copy: Path) -> None:
         Path(f"{copy}{suffix}").unlink(missing_ok=True)
         with suppress(FileNotFoundError):
             shutil.copy(f"{file}{suffix}", f"{copy}{suffix}")
-
-
-def _is_being_served(connection: Connection) -> bool:
-    beating = "SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - interval '6 seconds'"
-    return bool(connection.scalar(text(beating)))
 
 
 @contextmanager

@@ -9,14 +9,14 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 
-from store.engine import failures
-from store.engine.db import SQLITE_PATIENCE, Db, Job
+from store.engine import failures, writer
+from store.engine.db import Db, Job
 from store.engine.fairness import FairPool
 from store.engine.migrations import Newer, Unsafe, migrate
 from store.engine.schema import metadata
@@ -26,7 +26,6 @@ T = TypeVar("T")
 
 WORK_THREADS = 4
 RACES = 3
-GIVE_WAY_SECONDS = 0.5
 
 BROKEN_FOR_SECONDS = 20  # After a write has failed. Whatever made it is tried again sooner than this.
 
@@ -42,17 +41,10 @@ class Unusable(Exception):
     """The database cannot be opened. The message says how to mend that."""
 
 
-class Waker(Protocol):
-    """Hears of a transaction's jobs. One engine queues them inside it; the other starts them after it."""
-
-    def before_commit(self, db: Db) -> None: ...
-    def after_commit(self, jobs: set[Job]) -> None: ...
-
-
 class Database:
     def __init__(self, url: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.clock = clock
-        self.waker: Waker | None = None
+        self.wake: Callable[[set[Job]], None] = lambda _jobs: None  # Hears of a commit's jobs, in any thread.
         self.engine = connect(url)
         self._broken_until = 0.0
         metadata()  # So that every key finds the table that it names.
@@ -72,6 +64,7 @@ class Database:
         # Slack's ack waits for these alone, never behind a queue of turns.
         door_threads = 1 if self.file else WORK_THREADS
         self.door = FairPool(door_threads, door_threads, "db-ack")
+        self._writer = writer.Writer(self.across_orgs) if self.file else None  # PostgreSQL groups commits itself.
 
     @property
     def file(self) -> Path | None:
@@ -91,10 +84,7 @@ class Database:
         with self.across_orgs() as session:
             db = Db(session, org_id, self.clock())
             yield db
-            if self.waker and db.jobs:
-                self.waker.before_commit(db)
-        if self.waker and db.jobs:
-            self.waker.after_commit(db.jobs)
+        self.wake(db.jobs)
 
     @contextmanager
     def across_orgs(self) -> Iterator[Session]:
@@ -112,11 +102,31 @@ class Database:
         """Run `work` in a thread, in a transaction of its own."""
 
         def transact() -> T:
-            self.door.give_way(org_id, GIVE_WAY_SECONDS)  # An ack has a deadline; a turn has none.
             with self.transaction(org_id) as db:
                 return work(db, *args, **kwargs)
 
         return await self._workers.run(org_id, transact)
+
+    async def step(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Like `run`, for a write of a few rows, which may share its commit with others. It must not roll back."""
+        if not self._writer:
+            return await self.run(org_id, work, *args, **kwargs)
+        return await self._write(self._writer, org_id, lambda db: work(db, *args, **kwargs), is_for_an_ack=False)
+
+    async def admit(self, org_id: int, work: Callable[[Db], T]) -> T:
+        """Like `step`, for what an ack waits on. On SQLite it soon gives up, if an import has the lock."""
+        if not self._writer:
+            return await self.receive(org_id, work)
+        return await self._write(self._writer, org_id, work, is_for_an_ack=True)
+
+    async def _write(self, by: writer.Writer, org_id: int, work: Callable[[Db], T], *, is_for_an_ack: bool) -> T:
+        def bound(session: Session) -> tuple[T, set[Job]]:
+            db = Db(session, org_id, self.clock())
+            return work(db), db.jobs
+
+        result, jobs = await by.run(org_id, bound, is_for_an_ack=is_for_an_ack)
+        self.wake(jobs)
+        return result
 
     async def receive(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `run`, for what an ack waits on."""
@@ -155,6 +165,8 @@ class Database:
 
     def close(self) -> None:
         self._workers.close()
+        if self._writer:
+            self._writer.close()
         self.door.close()
         self.engine.dispose()
 
@@ -172,7 +184,7 @@ def connect(address: str) -> Engine:
     create = partial(create_engine, json_serializer=to_json, hide_parameters=True, pool_size=2 * WORK_THREADS)
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         engine = create(
-            url.set(drivername="sqlite"), connect_args={"timeout": SQLITE_PATIENCE, "isolation_level": "IMMEDIATE"}
+            url.set(drivername="sqlite"), connect_args={"timeout": writer.PATIENCE, "isolation_level": "IMMEDIATE"}
         )
         event.listen(engine, "connect", _prepare_sqlite)
         return engine

@@ -5,7 +5,6 @@ an earlier read: safety comes from unique keys and from updates that state what 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -22,7 +21,6 @@ Condition = ColumnElement[bool]
 
 # Every statement that runs through a `Db` gets this parameter from it.
 ORG = bindparam("bound_org", type_=Org.id.type)
-SQLITE_PATIENCE = 60  # Seconds to wait for its one writer.
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
 _UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
 _UNAUDITED |= {"sealed_calendar"}
@@ -87,6 +85,11 @@ class Db:
     def driver(self) -> Any:
         """The driver's own connection, inside this transaction."""
         return self._session.connection().connection.driver_connection
+
+    @property
+    def may_have_written(self) -> bool:
+        """SQLite's driver begins a transaction at the first write. PostgreSQL's does not tell."""
+        return self.is_postgres or bool(self.driver.in_transaction)
 
     def execute(self, statement: Executable, **values: Any) -> CursorResult[*tuple[Any, ...]]:
         return self._session.connection().execute(statement, {ORG.key: self.org_id, **values})
@@ -161,16 +164,6 @@ class Db:
         """Keep other replicas out until the commit. SQLite has only one."""
         if self.is_postgres:
             self.execute(select(func.pg_advisory_xact_lock(self.org_id % 2**31, func.hashtext(name))))
-
-    @contextmanager
-    def impatient(self, seconds: float) -> Iterator[None]:
-        """For SQLite: give up sooner on a turn to write."""
-        connection = self.driver
-        connection.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
-        try:
-            yield
-        finally:
-            connection.execute(f"PRAGMA busy_timeout = {SQLITE_PATIENCE * 1000}")
 
     def allow_slow_work(self) -> None:
         """Lift the limit that frees a frozen replica's locks, for a job that computes between statements."""

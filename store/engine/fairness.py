@@ -1,4 +1,4 @@
-"""Sharing a few threads, so that whoever asks for little never queues behind whoever asks for much."""
+"""Taking turns, so that whoever asks for little never queues behind whoever asks for much."""
 
 import asyncio
 import contextvars
@@ -6,9 +6,8 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -19,90 +18,130 @@ LONGEST_REST = 0.02
 PERSON: contextvars.ContextVar[str | None] = contextvars.ContextVar("person", default=None)
 
 
-class Work(NamedTuple):
-    org: Hashable
-    is_of_a_flood: bool
-    do: Callable[[], Any]
-    answer: Future[Any]
+class Work(Generic[T]):
+    """What a task has asked a thread to do, and what came of it."""
+
+    def __init__(self, org: Hashable, do: Callable[..., T]) -> None:
+        self.org, self.person, self.is_of_a_flood = org, PERSON.get(), False
+        self.answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self.context = contextvars.copy_context()
+        self.error: BaseException | None = None
+        self._do = do
+
+    def attempt(self, *arguments: Any) -> None:
+        try:
+            if not self.answer.cancelled():
+                self._result = self.context.run(self._do, *arguments)
+        except BaseException as error:
+            self.error = error
+
+    def settle(self) -> None:
+        """In the event loop's own thread."""
+        if self.answer.cancelled():
+            return
+        if self.error:
+            self.answer.set_exception(self.error)
+        else:
+            self.answer.set_result(self._result)
+
+
+def hand_back(*done: Work[Any]) -> None:
+    """Waking an event loop costs as much as a query, so it is woken once for all."""
+
+    def settle(loop: asyncio.AbstractEventLoop) -> None:
+        for work in done:
+            if work.answer.get_loop() is loop:
+                work.settle()
+
+    for loop in {work.answer.get_loop() for work in done}:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(settle, loop)
+
+
+class Rota:
+    """A queue in which orgs take turns, and so do the people within an org. Its user does the locking."""
+
+    def __init__(self) -> None:
+        self.waiting: dict[Hashable, dict[str | None, deque[Work[Any]]]] = {}  # Each dict is in the order of its turns.
+        self._quiet_one_asked_at = 0.0
+
+    def __bool__(self) -> bool:
+        return bool(self.waiting)
+
+    def add(self, work: Work[Any]) -> None:
+        people = self.waiting.setdefault(work.org, {})
+        work.is_of_a_flood = len(people) >= CROWD or work.person in people
+        people.setdefault(work.person, deque()).append(work)
+        if not work.is_of_a_flood:
+            self._quiet_one_asked_at = time.monotonic()
+
+    def take_next(self) -> Work[Any]:
+        org, people = next(iter(self.waiting.items()))
+        return self.take(org, next(iter(people)))
+
+    def take(self, org: Hashable, person: str | None) -> Work[Any]:
+        people = self.waiting.pop(org)
+        queue = people.pop(person)
+        work = queue.popleft()
+        if queue:
+            people[person] = queue
+        if people:
+            self.waiting[org] = people
+        return work
+
+    def rest_after(self, seconds_worked: float) -> float:
+        """For a flood. Threads share one interpreter, so it slows the others even when it is not ahead of them."""
+        is_anyone_else_at_work = time.monotonic() - self._quiet_one_asked_at < BETWEEN_STEPS
+        return min(2 * seconds_worked, LONGEST_REST) if is_anyone_else_at_work else 0
 
 
 class FairPool:
-    """Orgs take turns, and so do the people within an org.
+    """A few threads behind a rota.
 
-    A flood gets at most `share` of the threads, and the rest of its org one more. If it `rests`, it also pauses
-    while others are at work.
+    A flood gets at most `share` of them, and the rest of its org one more. If it `rests`, it also pauses while others
+    are at work.
     """
 
     def __init__(self, threads: int, share: int, name: str, *, rests: bool = False) -> None:
         self._executor = ThreadPoolExecutor(threads, name)
         self._share, self._rests = share, rests
-        self._changed = threading.Condition()
-        self._waiting: dict[Hashable, dict[str | None, deque[Work]]] = {}  # Each dict is in the order of its turns.
+        self._lock, self._rota = threading.Lock(), Rota()
         self._running: Counter[Hashable] = Counter()
-        self._quiet_one_asked_at = 0.0
 
     async def run(self, org: Hashable, do: Callable[[], T]) -> T:
-        answer: Future[T] = Future()
-        with self._changed:
-            work = Work(org, self._is_flooded(org), partial(contextvars.copy_context().run, do), answer)
-            self._waiting.setdefault(org, {}).setdefault(PERSON.get(), deque()).append(work)
-            if not work.is_of_a_flood:
-                self._quiet_one_asked_at = time.monotonic()
-        self._executor.submit(self._do_what_waits)
-        return await asyncio.wrap_future(answer)
-
-    def give_way(self, org: Hashable, seconds: float) -> None:
-        """Block for a while, if the org is flooding this pool or the caller is in its queue."""
-        with self._changed:
-            if self._is_flooded(org):
-                self._changed.wait_for(lambda: org not in self._waiting, seconds)
+        work = Work(org, do)
+        with self._lock:
+            self._rota.add(work)
+            has_room = any(self._those_with_room())
+        if has_room:  # Else a thread that is at work will come to it.
+            self._executor.submit(self._do_what_waits)
+        return await work.answer
 
     def close(self) -> None:
-        with self._changed:
-            self._waiting.clear()
+        with self._lock:
+            self._rota.waiting.clear()
         self._executor.shutdown(cancel_futures=True)
-
-    def _is_flooded(self, org: Hashable) -> bool:
-        people = self._waiting.get(org, {})
-        return len(people) >= CROWD or PERSON.get() in people
 
     def _do_what_waits(self) -> None:
         while work := self._take_next():
             began = time.monotonic()
-            try:
-                if work.answer.set_running_or_notify_cancel():
-                    work.answer.set_result(work.do())
-            except BaseException as error:
-                work.answer.set_exception(error)
-            if work.is_of_a_flood and self._rests:
-                self._rest_for_the_quiet(time.monotonic() - began)
-            with self._changed:
+            work.attempt()
+            hand_back(work)
+            if work.is_of_a_flood and self._rests and (rest := self._rota.rest_after(time.monotonic() - began)):
+                time.sleep(rest)
+            with self._lock:
                 self._running[work.org] -= 1
 
-    def _rest_for_the_quiet(self, seconds_worked: float) -> None:
-        """Threads share one interpreter, so a flood slows the others even when it is not ahead of them."""
-        if time.monotonic() - self._quiet_one_asked_at < BETWEEN_STEPS:
-            time.sleep(min(2 * seconds_worked, LONGEST_REST))
-
-    def _take_next(self) -> Work | None:
-        with self._changed:
+    def _take_next(self) -> Work[Any] | None:
+        with self._lock:
             if not (turn := next(self._those_with_room(), None)):
                 return None
-            org, person = turn
-            people = self._waiting.pop(org)
-            queue = people.pop(person)
-            work = queue.popleft()
-            if queue:
-                people[person] = queue
-            if people:
-                self._waiting[org] = people
-            else:
-                self._changed.notify_all()
-            self._running[org] += 1
+            work = self._rota.take(*turn)
+            self._running[work.org] += 1
             return work
 
     def _those_with_room(self) -> Iterator[tuple[Hashable, str | None]]:
-        for org, people in self._waiting.items():
+        for org, people in self._rota.waiting.items():
             if self._running[org] < self._share:
                 yield org, next(iter(people))
             elif self._running[org] == self._share and len(people) < CROWD:

@@ -43,7 +43,7 @@ class Simsar:
 
     async def turn(self, conversation, text):
         desk = self.desk
-        await desk.database.receive(desk.org_id, inbox.put, conversation, Message(text=text), author=desk.person.id)
+        await desk.database.step(desk.org_id, inbox.put, conversation, Message(text=text), author=desk.person.id)
         [result] = await self.agent.advance(desk.org_id, conversation)
         return result.text
 

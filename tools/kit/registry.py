@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 import tools
 from store.engine.tables import Json
 from tools.kit import validation
-from tools.kit.annotations import Secret, marker
+from tools.kit.annotations import Secret, parts
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.schemas import strict_schema
@@ -74,7 +74,11 @@ class Tool:
 
     def marked(self, kind: type) -> list[str]:
         """The names of the arguments that carry a marker."""
-        return [name for name in self.parameters.model_fields if marker(self.hints[name], kind)]
+        return [name for name, kinds in self._kinds_of_parts.items() if kind in kinds]
+
+    @cached_property
+    def _kinds_of_parts(self) -> dict[str, set[type]]:
+        return {name: set(map(type, parts(self.hints[name]))) for name in self.parameters.model_fields}
 
     def sealed(self, arguments: Json, vault: Vault) -> Json:
         secrets = (name for name in self.marked(Secret) if arguments.get(name))

@@ -1,6 +1,7 @@
 """Storing what Slack sent in time for its ack, even while an import has SQLite's one writer for seconds."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.app.telemetry import report
 from bot.surfaces.slack import intake
@@ -13,11 +14,9 @@ from store.engine.tables import Json
 
 Intake = Callable[[Db, Json], None]
 
-PATIENCE = 0.3
-
 
 class Door:
-    """All of it runs in the database's one thread for acks, so what arrives keeps its order."""
+    """Once something is spooled, so is all that follows, which keeps its order. The spool is used by one thread."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -25,44 +24,34 @@ class Door:
 
     async def admit(self, org_id: int, person: str | None, take_in: Intake, body: Json) -> None:
         PERSON.set(person)
-        await self._database.door.run(org_id, lambda: self._store(org_id, take_in, body))
+        if not self._spool:
+            await self._store(org_id, take_in, body)
+        elif not (self._spool.is_empty and await self._store_unless_busy(org_id, take_in, body)):
+            await self._database.door.run(org_id, partial(self._spool.add, org_id, take_in.__name__, body))
 
     async def drain(self) -> None:
         """Move what was spooled into the inbox, for as long as the writer is free."""
-        while self._spool and not self._spool.is_empty:
-            if not await self._database.door.run(None, self._move_oldest):
-                return
+        spool, in_its_thread = self._spool, partial(self._database.door.run, None)
+        while spool and not spool.is_empty and (spooled := await in_its_thread(spool.oldest)):
+            try:
+                if not await self._store_unless_busy(spooled.org_id, getattr(intake, spooled.kind), spooled.body):
+                    return
+            except Exception as error:
+                if is_outage(error):
+                    raise
+                report("spooled event dropped", error, org=spooled.org_id)  # Or it would block the rest.
+            await in_its_thread(partial(spool.remove, spooled))
 
     def close(self) -> None:
         if self._spool:
             self._spool.close()
 
-    def _store(self, org_id: int, take_in: Intake, body: Json) -> None:
-        if not self._spool:
-            self._database.race(org_id, lambda db: take_in(db, body))
-        elif not (self._spool.is_empty and self._store_unless_busy(org_id, take_in, body, PATIENCE)):
-            self._spool.add(org_id, take_in.__name__, body)
+    async def _store(self, org_id: int, take_in: Intake, body: Json) -> None:
+        await self._database.admit(org_id, lambda db: take_in(db, body))
 
-    def _move_oldest(self) -> bool:
-        if not self._spool or not (spooled := self._spool.oldest()):
-            return False
+    async def _store_unless_busy(self, org_id: int, take_in: Intake, body: Json) -> bool:
         try:
-            if not self._store_unless_busy(spooled.org_id, getattr(intake, spooled.kind), spooled.body, PATIENCE / 10):
-                return False
-        except Exception as error:
-            if is_outage(error):
-                raise
-            report("spooled event dropped", error, org=spooled.org_id)  # Or it would block the rest.
-        self._spool.remove(spooled)
-        return True
-
-    def _store_unless_busy(self, org_id: int, take_in: Intake, body: Json, seconds: float) -> bool:
-        def work(db: Db) -> None:
-            with db.impatient(seconds):
-                take_in(db, body)
-
-        try:
-            self._database.race(org_id, work)
+            await self._store(org_id, take_in, body)
         except Exception as error:
             if not is_busy(error):
                 raise

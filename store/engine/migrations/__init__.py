@@ -66,8 +66,8 @@ def alembic_config(connection: Connection) -> "Config":
 
 
 def is_ours(name: str | None, *_: object) -> bool:
-    """False for what migrations make without a model: the full-text index and Procrastinate's tables."""
-    return not (name or "").startswith(("passages_fts", "procrastinate_"))
+    """False for what migrations make without a model: the full-text index, and who is doing which job."""
+    return not (name or "").startswith(("passages_fts", "procrastinate_", "replicas", "leases"))
 
 
 def _revision(connection: Connection) -> str:
