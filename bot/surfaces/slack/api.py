@@ -10,6 +10,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, sto
 
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Later, Undeliverable
+from bot.surfaces.slack.lookups import Lookups
 from store.chat.posts import Address
 from store.engine.database import Database
 from store.engine.tables import Json, Org
@@ -42,6 +43,9 @@ class Slack:
         # Any replica may install or uninstall an org.
         self._orgs: TTLCache[int, Org] = TTLCache(MOST_CACHED, 1, self._now)
         self._is_shared: TTLCache[tuple[int, str], bool] = TTLCache(MOST_CACHED, FACTS_TRUSTED, self._now)
+        self._read_org = Lookups(lambda org_id: database.run(org_id, lambda db: db.org))
+        self._about_channel = Lookups(lambda org_id, channel: self.call(org_id, "conversations.info", channel=channel))
+        self._clients: LRUCache[str | None, AsyncWebClient] = LRUCache(MOST_CACHED)
         self._dms: LRUCache[tuple[int, str], str] = LRUCache(MOST_CACHED)
         self._quiet_until: LRUCache[tuple[int, str, object], float] = LRUCache(MOST_CACHED)
 
@@ -49,7 +53,9 @@ class Slack:
         return self.database.clock().timestamp()
 
     def client(self, token: str | None) -> AsyncWebClient:
-        return web_client(self.base_url, self.session, token)
+        if token not in self._clients:
+            self._clients[token] = web_client(self.base_url, self.session, token)
+        return self._clients[token]
 
     async def introduce(self) -> None:
         """Learn whose SLACK_BOT_TOKEN is, and give that workspace what was imported before."""
@@ -76,7 +82,7 @@ class Slack:
 
     async def org(self, org_id: int) -> Org:
         if not (org := self._orgs.get(org_id)):
-            org = self._orgs[org_id] = await self.database.run(org_id, lambda db: db.org)
+            org = self._orgs[org_id] = await self._read_org(org_id)
         return org
 
     async def token(self, org_id: int) -> str:
@@ -114,7 +120,7 @@ class Slack:
         is_shared = self._is_shared.get((org_id, channel))
         if is_shared is None:
             try:
-                about = (await self.call(org_id, "conversations.info", channel=channel)).get("channel") or {}
+                about = (await self._about_channel(org_id, channel)).get("channel") or {}
             except Undeliverable:
                 about = {}  # Then we go by the event, which said that it was not shared.
             is_shared = self._is_shared[org_id, channel] = bool(about.get("is_ext_shared"))

@@ -30,7 +30,7 @@ from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import Slack, request
 from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.listeners import Listeners
-from store.engine.tables import Org
+from bot.surfaces.slack.lookups import Lookups
 from store.firm import orgs
 
 INSTALL_WITHIN = timedelta(minutes=10)
@@ -144,24 +144,17 @@ class _Authorize(AsyncAuthorize):
 
     def __init__(self, slack: Slack) -> None:
         self._slack = slack
-        self._lookups: dict[str, asyncio.Task[Org | None]] = {}
+        self._org_of = Lookups(lambda team_id: slack.database.survey(orgs.find, team_id))
 
     async def __call__(
         self, *, context: AsyncBoltContext, team_id: str | None, **_others: Any
     ) -> AuthorizeResult | None:
-        org = await asyncio.shield(self._look_up(team_id or ""))
+        org = await self._org_of(team_id or "")
         if not org or not (token := self._slack.token_of(org)):
             return None
         self._slack.notice_org(org)
         context["org_id"] = org.id
         return AuthorizeResult(enterprise_id=None, team_id=team_id, bot_user_id=org.bot_user_id, bot_token=token)
-
-    def _look_up(self, team_id: str) -> asyncio.Task[Org | None]:
-        """A burst of events from one workspace shares one query."""
-        if team_id not in self._lookups:
-            self._lookups[team_id] = asyncio.create_task(self._slack.database.survey(orgs.find, team_id))
-            self._lookups[team_id].add_done_callback(lambda _done: self._lookups.pop(team_id))
-        return self._lookups[team_id]
 
 
 class _Installations(AsyncInstallationStore):

@@ -1,6 +1,7 @@
 """The status, the tool steps and the streamed draft. Slack may refuse any of it: the answer still arrives."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 
 from bot.app.telemetry import log, report
@@ -16,11 +17,16 @@ from tools.kit.registry import discover
 from tools.language.phrases import _, in_english_or, say
 
 APPEND_EVERY = 0.6  # chat.appendStream allows about 100 calls a minute.
+MOST_DRAFTS = 10  # In a workspace. They share those calls, so more would only stand still.
+WORTH_A_DRAFT = 1.0  # Seconds for which there must have been something to show. A quicker answer is simply posted.
 
 
 class Draft:
-    def __init__(self, slack: Slack, event: Event, address: Address, title: str, *, quiet: bool) -> None:
+    def __init__(
+        self, slack: Slack, open_drafts: Counter[int], event: Event, address: Address, title: str, *, quiet: bool
+    ) -> None:
         self._slack, self._event, self._address = slack, event, address
+        self._open_drafts = open_drafts  # By org.
         self._steps: list[Json] = []
         self._unsent, self._room = "", blocks.FALLBACK
         self._is_accounted_for = True
@@ -62,18 +68,29 @@ class Draft:
                     org_id, "agents.sessions.setStatus", **where, status="processing", title=safe(title)[:200]
                 )
             # A draft from before a crash is left as it is, until the whole answer replaces it.
-            if not self._event.stream_ts:
-                await self._stream()
+            if not self._event.stream_ts and await self._is_slow() and self._open_drafts[org_id] < MOST_DRAFTS:
+                self._open_drafts[org_id] += 1
+                try:
+                    await self._stream()
+                finally:
+                    self._open_drafts[org_id] -= 1
         except (Later, Undeliverable) as refusal:
             log.info("no draft", cause=str(refusal))
         except Exception as error:
             report("the draft failed", error)
 
+    async def _is_slow(self) -> bool:
+        await self._news.wait()
+        await self._pause(WORTH_A_DRAFT)
+        return not self._over.is_set()
+
+    async def _pause(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._over.wait()
+
     async def _stream(self) -> None:
         org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
-        await self._news.wait()
-        if not (self._steps or self._unsent.strip()):
-            return
         # It starts without the answer's words, so that a crash before its ts is stored cannot show them twice.
         read = self._task_update("read", history.DRAFTS_FIRST_STEP, "complete")
         start = {
@@ -91,8 +108,7 @@ class Draft:
                 await self._slack.call(org_id, "chat.appendStream", channel=channel, ts=ts, chunks=chunks)
             if is_last:
                 return
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._over.wait(), APPEND_EVERY)
+            await self._pause(APPEND_EVERY)
             if not self._over.is_set():
                 await self._news.wait()
 
@@ -105,7 +121,7 @@ class Draft:
             raise
         self._is_accounted_for = False
         try:
-            self._is_accounted_for = await self._slack.database.run(org_id, inbox.keep_draft, self._event, ts)
+            self._is_accounted_for = await self._slack.database.step(org_id, inbox.keep_draft, self._event, ts)
         finally:
             if not self._is_accounted_for:  # No answer will ever replace it.
                 await history.remove_draft(self._slack, org_id, channel, ts)

@@ -1,6 +1,6 @@
 """Slack, as the loop sees it: who someone is, their files, and a place to show progress."""
 
-import asyncio
+from collections import Counter
 
 from bot.agent.ports import Attachment, Live, Unreachable
 from bot.outbound.delivery import Later, Undeliverable
@@ -8,6 +8,7 @@ from bot.surfaces.slack import contents, profiles
 from bot.surfaces.slack.api import INERT, Slack
 from bot.surfaces.slack.downloads import download
 from bot.surfaces.slack.live import Draft
+from bot.surfaces.slack.lookups import Lookups
 from bot.surfaces.slack.text import safe
 from store.chat.events import File, Quotation, ThreadPlace
 from store.chat.inbox import Event
@@ -24,15 +25,13 @@ MOST_PAGES = 5
 class SlackSurface:
     def __init__(self, slack: Slack) -> None:
         self._slack = slack
-        self._lookups: dict[tuple[int, str], asyncio.Task[Json]] = {}
+        self._users = Lookups(self._user)
+        self._open_drafts: Counter[int] = Counter()
 
     async def identify(self, org_id: int, user_id: str, team_id: str | None) -> Profile:
         own_team = (await self._slack.org(org_id)).team_id
-        if (key := (org_id, user_id)) not in self._lookups:
-            self._lookups[key] = asyncio.create_task(self._user(org_id, user_id))
-            self._lookups[key].add_done_callback(lambda _task: self._lookups.pop(key))
         try:
-            user = await asyncio.shield(self._lookups[key])
+            user = await self._users(org_id, user_id)
         except Later as later:
             raise Unreachable(str(later)) from None
         # A Grid org's id says nothing about which of its workspaces someone is in.
@@ -83,7 +82,7 @@ class SlackSurface:
             raise Unreachable(str(failure)) from None
 
     def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live:
-        return Draft(self._slack, event, address, title, quiet=quiet)
+        return Draft(self._slack, self._open_drafts, event, address, title, quiet=quiet)
 
     async def _subtitles(self, org_id: int, file: Json) -> str:
         """The whole of a transcript whose preview is cut short."""
