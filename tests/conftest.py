@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
 
 from bot.app.config import Settings
+from bot.surfaces.slack.live import Draft
 from store.engine.database import Database
 from tests import postgres
 from tests.fakes.loopback import Background
@@ -77,6 +78,17 @@ def url(new_database):
 def world(url):
     with closing(World(url)) as made:
         yield made
+
+
+@pytest.fixture
+def drafting(monkeypatch):
+    """Every answer is streamed, as if it were slow."""
+
+    async def has_news(draft):
+        await draft._news.wait()
+        return bool(draft._steps or draft._unsent)
+
+    monkeypatch.setattr(Draft, "_is_slow", has_news)
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ OAUTH = {
     "slack_client_secret": fake_slack.CLIENT_SECRET,
     "simsar_secret_key": "a key that is long enough",
 }
+_MAILING = select(exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt))
 
 
 def booking(ref="S1001", customer="Sara", day="tomorrow", time="17:00"):
@@ -219,11 +220,10 @@ class World:
             raise Dead
         if self.syncing:
             return True
-        mailing = exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt)
         with self.database.across_orgs() as across:
             # Twice, as work may move from one table to another between two queries.
             return any(
-                sweeps.unfinished_jobs(across, self.clock(), ("slack", "mail")) or across.scalar(select(mailing))
+                sweeps.unfinished_jobs(across, self.clock(), ("slack", "mail")) or across.connection().scalar(_MAILING)
                 for _ in range(2)
             )
 

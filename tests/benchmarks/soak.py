@@ -18,6 +18,7 @@ from store.chat.outbox import OutboxEntry
 from tests.benchmarks.report import row, table
 from tests.benchmarks.stage import AGENTS, Stage
 from tests.fakes import slack_events
+from tests.fakes.model import call
 from tests.fakes.slack import Page
 from tests.firm import HALA, Desk
 from tests.world import booking
@@ -38,7 +39,7 @@ class Soak:
         self.pages = self.poisoned = 0
 
     async def run(self):
-        self.stage.model.seconds = 0.2
+        self.stage.model.seconds = 1.2  # Slow enough for a draft, after a look-up.
         await asyncio.gather(self.wreak_havoc(), *map(self.talk, range(TALKERS)))
         await asyncio.sleep(15)  # For any straggler to repeat itself.
 
@@ -56,7 +57,8 @@ class Soak:
     async def book(self, number, person, label):
         stage, ref = self.stage, f"S{1001 + number % 360}"
         day = datetime.now(UTC).date() + timedelta(3 + number // TALKERS)
-        stage.model.on(f"booking {number}", booking(ref, "Laila", str(day), "12:00"), ANSWER)
+        look_ups = [call("get_property", ref=[ref])] * (number % 3 == 0)
+        stage.model.on(f"booking {number}", *look_ups, booking(ref, "Laila", str(day), "12:00"), ANSWER)
         thread = None if number % POISONED_ONE_IN else await self.poisoned_thread(number, person)
         self.mentions.append(mention := stage.mention(person, f"booking {number}", thread_ts=thread))
         card = await self.exchange([mention, mention], mention, "Book viewing")
@@ -137,6 +139,7 @@ class Soak:
         return faults, {
             "Viewings": made.total(),
             "Cards and replies": sum(posts),
+            "Streamed drafts": len(stage.slack.called("chat.startStream")),
             "HTML replies": self.pages,
             "Poisoned items": self.poisoned,
             "Longest wait from ack to post": f"{max(self.waits):.0f} s",

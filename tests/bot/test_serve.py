@@ -50,7 +50,7 @@ def test_metrics_count_turns_tokens_and_queues(world):
         return dict(line.split() for line in world.get("/metrics")[1].splitlines() if line.startswith("simsar"))
 
     before = metrics()
-    world.slack.fail("chat.stopStream", 429)
+    world.slack.fail("chat.postMessage", 429)
     world.thread().say("hello", "Hi.")
     grown = {name: float(value) - float(before.get(name, 0)) for name, value in metrics().items()}
     assert grown['simsar_turns_total{outcome="answered"}'] == grown["simsar_turn_seconds_count"] == 1

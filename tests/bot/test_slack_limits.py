@@ -13,7 +13,7 @@ from bot.surfaces.slack import text
 from tests.fakes import block_kit
 from tests.fakes.model import call
 from tests.fakes.slack import token_of
-from tests.firm import NORA
+from tests.firm import NORA, Desk
 
 FILLERS = {
     "escapes": "&<>",
@@ -33,7 +33,7 @@ def test_every_surface_is_within_slacks_limits(world, filler):
         return (start + FILLERS.get(filler, "") * length)[:length]
 
     world.settings["slack_bot_token"] = token_of(NORA.team)
-    nora, dm, sheet = world.desk(NORA), world.dm(NORA), io.StringIO()
+    nora, dm, sheet = Desk(world.database, NORA), world.dm(NORA), io.StringIO()
     header = [
         "ref",
         "price",

@@ -144,5 +144,5 @@ def test_a_card_expires_after_a_day_or_when_its_time_has_passed(world, day, unti
 
 
 def test_a_model_cannot_pass_off_a_refused_write_as_done(world):
-    reply = world.thread().say("book it", booking("S9999"), "Booked!")
-    assert "Booked!\n\n(Nothing was changed.)" in reply.shown
+    reply = world.thread().say("book it", booking("S9999"), "See you there!")
+    assert "See you there!\n\n(Nothing was changed.)" in reply.shown

@@ -107,16 +107,16 @@ def test_which_ahmed_then_a_colleagues_clash_then_the_outcome(world):
     assert "Call Ahmed" in reminder.shown
 
 
-def mail(body, customer="Sara", subject="Three flats"):
+def mail(body, customer="Sara", subject="Flats"):
     return call("send_email", customer=customer, subject=subject, body=body)
 
 
 def test_only_the_last_draft_of_a_mail_goes_and_once(world):
-    thread, long = world.thread(), "\n".join(f"Flat number {number} is lovely." for number in range(150))
+    thread, long = world.thread(), "\n".join(["This flat is very lovely."] * 150)
     first = thread.say("email Sara", mail(long))
     assert long in first.shown.replace("*Text:*\n", "")
     assert "sara.nabil@example.com" in first.shown
-    second = thread.say("shorter", mail("ثلاث شقق.", subject="Flats\r\nBcc: spy@example.org"), "Sent.")
+    second = thread.say("three flats, for spy@example.org", mail("ثلاث شقق.", subject="Flats\r\nBcc: spy@example.org"), "Sent.")
     world.send(*(world.pressing(MONA, second, "Approve") for _ in range(2)))
     [sent] = world.mailbox.received
     assert (sent.recipients, sent["Bcc"], sent.get_content().strip()) == (["sara.nabil@example.com"], None, "ثلاث شقق.")
@@ -124,7 +124,9 @@ def test_only_the_last_draft_of_a_mail_goes_and_once(world):
 
 def test_mail_goes_only_to_a_stored_customers_address(world):
     thread = world.thread()
-    reply = thread.say("send Omar the same", mail("Three flats.", "Omar"), lambda results: results[-1]["whatsapp"])
+    reply = thread.say(
+        "tell Omar of three flats", mail("Three flats.", "Omar"), lambda results: results[-1]["whatsapp"]
+    )
     assert "https://wa.me/201554567890?text=Three%20flats." in reply.shown
     assert world.model.results[-1]["text_to_paste"] == "Three flats."
     assert "only to a stored customer" in thread.say("to my gmail", mail("Numbers", "me@example.org"), relay).shown

@@ -1,11 +1,11 @@
 """A whole booking, with the process dying after each commit and each send in turn."""
 
 from itertools import count
-from unittest.mock import AsyncMock
+from unittest.mock import Mock
 
 import pytest
 
-from bot.work import replicas
+from store import leases
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation, Item
 from store.firm.audit import AuditEntry
@@ -16,7 +16,7 @@ from tests.world import booking
 
 
 @pytest.mark.parametrize("part", range(3))
-def test_a_booking_survives_a_crash_at_every_point(world, part):
+def test_a_booking_survives_a_crash_at_every_point(world, drafting, part):
     """Each round dies once, one step later than the last, until a round is left with no step to die at."""
     world.desk()("update_settings", reminders="none")
     crashed_after = set()
@@ -53,13 +53,11 @@ def test_a_message_is_answered_when_the_process_dies_just_after_the_ack(world):
 
 @pytest.mark.only_on("postgresql")
 def test_a_job_whose_end_was_not_recorded_does_not_block_its_conversation(world, monkeypatch):
-    manager = world.bot.service.dispatcher._app.job_manager
-    thread = world.thread()
+    thread, give_up = world.thread(), Mock(side_effect=ConnectionResetError)
     with monkeypatch.context() as broken:
-        broken.setattr(manager, "finish_job", AsyncMock(side_effect=ConnectionResetError))
+        broken.setattr(leases, "give_up", give_up)
         world.deliver(thread.saying("one", "One"))
-        eventually(lambda: manager.finish_job.called)
-    monkeypatch.setattr(replicas, "STALLED_AFTER", 0.5)
+        eventually(lambda: give_up.called)
     thread.say("two", "Two")
     assert thread.answers == ["One", "Two"]
 

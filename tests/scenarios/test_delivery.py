@@ -7,7 +7,7 @@ from store.chat.outbox import OutboxEntry
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.slack_events import event
-from tests.firm import GUEST, KARIM, MONA
+from tests.firm import GUEST, KARIM
 
 
 def as_mention(payload):
@@ -98,37 +98,33 @@ def test_a_request_that_slack_did_not_sign_is_refused(world):
     assert world.rows(Event) == []
 
 
-@pytest.fixture
-def unstreamed(world):
-    """A thread whose answers are plain posts."""
-    world.slack.fail("chat.startStream", *["not_allowed"] * 9)
-    return world.thread(MONA)
-
-
 @pytest.mark.parametrize("fault", [500, "internal_error", "drop", "drop_after"])
-def test_a_failed_send_is_repeated_in_order_and_only_if_it_did_not_arrive(world, unstreamed, fault):
+def test_a_failed_send_is_repeated_in_order_and_only_if_it_did_not_arrive(world, fault):
+    thread = world.thread()
     world.slack.fail("chat.postMessage", fault)
-    unstreamed.say("one", "One")
-    unstreamed.say("two", "Two")
+    thread.say("one", "One")
+    thread.say("two", "Two")
     world.wait(seconds=5)
-    assert unstreamed.answers == ["One", "Two"]
+    assert thread.answers == ["One", "Two"]
 
 
-def test_nothing_is_sent_before_retry_after(world, unstreamed):
+def test_nothing_is_sent_before_retry_after(world):
+    thread = world.thread()
     world.slack.fail("chat.postMessage", 429)
-    unstreamed.say("one", "One")
-    unstreamed.say("two", "Two")
+    thread.say("one", "One")
+    thread.say("two", "Two")
     world.wait(seconds=28)
     assert len(world.slack.called("chat.postMessage")) == 1
     world.wait(seconds=2)
-    assert unstreamed.answers == ["One", "Two"]
+    assert thread.answers == ["One", "Two"]
 
 
-def test_a_permanent_error_ends_the_retries_and_is_logged(world, unstreamed):
+def test_a_permanent_error_ends_the_retries_and_is_logged(world):
+    thread = world.thread()
     world.slack.fail("chat.postMessage", "channel_not_found")
-    unstreamed.say("one", "One")
+    thread.say("one", "One")
     world.wait(minutes=5)
     assert len(world.slack.called("chat.postMessage")) == 1
     assert "failed" in [entry.outcome for entry in world.rows(OutboxEntry)]
     assert [line["cause"] for line in world.log if line["event"] == "undeliverable"] == ["channel_not_found"]
-    assert "Two" in unstreamed.say("two", "Two").shown
+    assert "Two" in thread.say("two", "Two").shown

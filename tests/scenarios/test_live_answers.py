@@ -1,7 +1,10 @@
 """Status, steps and streaming are a courtesy: whatever becomes of them, the answer arrives whole and once."""
 
+from itertools import permutations
+
 import pytest
 
+from bot.surfaces.slack import live
 from store.chat.approvals import Approval
 from store.chat.inbox import Feedback
 from tests.fakes import block_kit, slack_events
@@ -13,7 +16,7 @@ from tests.world import booking
 ANSWER = "There are several flats, and the first is the cheapest."
 
 
-def test_a_status_then_steps_then_the_streamed_answer(world):
+def test_a_status_then_steps_then_the_streamed_answer(world, drafting):
     thread = world.thread()
     reply = thread.say("flats in Maadi", call("search_properties", district="Maadi"), ANSWER)
     assert thread.statuses == ["processing", "active"]
@@ -39,7 +42,7 @@ def test_a_status_then_steps_then_the_streamed_answer(world):
         ("chat.update", "invalid_blocks"),
     ],
 )
-def test_whatever_slack_refuses_the_answer_arrives_whole_and_once(world, method, fault):
+def test_whatever_slack_refuses_the_answer_arrives_whole_and_once(world, drafting, method, fault):
     world.slack.fail(method, fault)
     thread = world.thread()
     thread.say("hello", ANSWER)
@@ -48,8 +51,27 @@ def test_whatever_slack_refuses_the_answer_arrives_whole_and_once(world, method,
     assert thread.statuses[-1] == "active"
 
 
-def test_a_long_answer_is_split_and_not_cut(world):
-    words = [f"كلمة{number}&" for number in range(3000)]
+def test_a_quick_answer_is_one_post(world):
+    thread = world.thread()
+    thread.say("flats in Maadi", call("search_properties", district="Maadi"), ANSWER)
+    assert (thread.answers, thread.statuses) == ([ANSWER], ["processing", "active"])
+    assert [len(world.slack.called(each)) for each in ("chat.startStream", "chat.postMessage")] == [0, 1]
+
+
+def test_slow_answers_are_streamed_while_the_workspace_has_room(world, monkeypatch):
+    monkeypatch.setattr(live, "WORTH_A_DRAFT", 0.01)
+    monkeypatch.setattr(live, "MOST_DRAFTS", 2)
+    world.model.seconds = 0.3
+    threads = [world.thread() for _ in range(4)]
+    world.send(*(each.saying("flats", call("search_properties"), ANSWER) for each in threads[:3]))
+    assert len(world.slack.called("chat.startStream")) == 2
+    threads[3].say("flats", call("search_properties"), ANSWER)
+    assert len(world.slack.called("chat.startStream")) == 3
+    assert [each.answers for each in threads] == [[ANSWER]] * 4
+
+
+def test_a_long_answer_is_split_and_not_cut(world, drafting):
+    words = ["كلمة" + "".join(letters) + "&" for letters in permutations("بتجدرسصعف", 4)]
     thread = world.thread()
     thread.say("go on", " ".join(words))
     assert len(thread.messages) > 3

@@ -21,7 +21,7 @@ def live_in(world):
     return {part for text in (*texts, drafts) for part in block_kit.live_parts(text)}
 
 
-def test_a_listings_text_is_never_live_and_orders_nothing(world):
+def test_a_listings_text_is_never_live_and_orders_nothing(world, drafting):
     world.desk()("update_property", property="S1001", address=TRAP, description=TRAP)
     world.desk(MONA)("update_customer", customer="Sara", name=f"Sara {TRAP.replace('@', '')}")
     writes, thread = len(world.rows(AuditEntry)), world.thread()
@@ -38,7 +38,7 @@ def test_a_listings_text_is_never_live_and_orders_nothing(world):
     assert {part.partition("?")[0] for part in live_in(world)} == {"https://www.google.com/maps/search/"}
 
 
-def test_only_a_link_from_the_orgs_own_rows_is_live(world):
+def test_only_a_link_from_the_orgs_own_rows_is_live(world, drafting):
     world.desk().load("ref,price,url,description\nL1,EGP 900000,https://firm.example/1,See https://evil.example/2")
     said = "https://firm.example/1, https://evil.example/2 and https://firm.example/1?phone=0100"
     world.thread().say("link?", call("get_property", ref=["L1"]), said)
@@ -54,7 +54,7 @@ def test_a_member_of_another_workspace_gets_nothing_of_either_firm(world, outsid
 
 
 @pytest.mark.parametrize(("event_says_so", "team"), [(True, "T1"), (True, "E1"), (False, "T1")])
-def test_in_a_channel_shared_with_outsiders_the_answer_goes_privately(world, event_says_so, team):
+def test_in_a_channel_shared_with_outsiders_the_answer_goes_privately(world, drafting, event_says_so, team):
     world.slack.shared_channels |= set() if event_says_so else {"C1"}
     asked = world.thread().saying("who is Sara?", call("get_customer", customer="Sara"), "+201223456789", team=team)
     [answer] = (each for each in world.send(asked | {"is_ext_shared_channel": event_says_so}) if not each.only_for)

@@ -50,7 +50,7 @@ def test_a_button_means_its_own_card_after_an_older_database_is_put_back(world):
 
 @pytest.mark.parametrize("method", ["chat.postMessage", "chat.update", "chat.startStream"])
 @pytest.mark.parametrize("page", PAGES, ids=str)
-def test_a_page_in_place_of_slacks_answer_loses_and_doubles_nothing(world, method, page):
+def test_a_page_in_place_of_slacks_answer_loses_and_doubles_nothing(world, drafting, method, page):
     if method == "chat.postMessage":
         world.slack.fail("chat.startStream", "not_allowed")
     world.slack.fail(method, page)
@@ -159,7 +159,7 @@ def test_reading_a_file_shows_a_status(world):
     assert (thread.statuses[0], thread.statuses[-1]) == ("processing", "suspended")
 
 
-def test_ending_a_draft_leaves_the_thread_waiting_for_its_card(world):
+def test_ending_a_draft_leaves_the_thread_waiting_for_its_card(world, drafting):
     gate, thread = world.slack.hold("chat.stopStream"), world.thread()
     world.deliver(thread.saying("book it", ["On it.", booking()]))
     eventually(lambda: gate.arrived and "suspended" in thread.statuses)
@@ -168,7 +168,7 @@ def test_ending_a_draft_leaves_the_thread_waiting_for_its_card(world):
     assert world.slack.session_statuses["C1", thread.ts] == "suspended"
 
 
-def test_an_edit_is_measured_as_slack_stores_it(world):
+def test_an_edit_is_measured_as_slack_stores_it(world, drafting):
     thread = world.thread()
     thread.say("go on", "R&D & " * 600)
     assert (len(thread.messages), thread.answers[0].count("R&D")) == (1, 600)
@@ -177,9 +177,8 @@ def test_an_edit_is_measured_as_slack_stores_it(world):
 def test_a_post_in_doubt_is_found_though_history_comes_15_messages_a_minute(world):
     thread = world.thread()
     for number in range(20):
-        thread.say(f"say {number}", f"{number}.")
+        thread.say(f"say {number}", "So.")
     world.slack.is_distributed = True
-    world.slack.fail("chat.startStream", "not_allowed")
     world.slack.fail("chat.postMessage", "drop_after")
     thread.say("hello", "Hi.")
     for _ in range(4):
@@ -187,17 +186,17 @@ def test_a_post_in_doubt_is_found_though_history_comes_15_messages_a_minute(worl
     assert thread.answers.count("Hi.") == 1
 
 
-def test_a_draft_that_a_crash_left_empty_is_cleared(world):
+def test_a_draft_that_a_crash_left_empty_is_cleared(world, drafting):
     thread = world.thread()
     world.dm().say("warm up", "Warm.")
     for step in range(1, 9):
         world.fuse.blow_after(step)
-        world.survive(thread.saying(f"step {step}", call("search_properties"), f"Done {step}."))
+        world.survive(thread.saying(f"step {step}", call("search_properties"), f"After step {step}."))
         world.wait(minutes=1)
-    assert left_in(thread) == [f"Done {step}." for step in range(1, 9)]
+    assert left_in(thread) == [f"After step {step}." for step in range(1, 9)]
 
 
-def test_an_answer_is_not_cleared_for_having_been_a_draft_when_the_thread_was_read(world, monkeypatch):
+def test_an_answer_is_not_cleared_for_having_been_a_draft_when_the_thread_was_read(world, drafting, monkeypatch):
     thread = world.thread()
     answer = thread.say("flats", call("search_properties"), "Here they are.")
     assert world.slack.called("chat.update")[0]["ts"] == answer.ts

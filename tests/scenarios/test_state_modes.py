@@ -63,8 +63,8 @@ def test_an_answer_that_a_crash_lost_leaves_the_state_in_step(world, mode):
     thread = start(world, mode)
     for step in range(3, 7):
         world.fuse.blow_after(step)
-        world.survive(thread.saying(f"again {step}", call("list_viewings"), f"Done {step}."))
-        assert (thread.answers[-1], world.model.last_seen.count(f"again {step}")) == (f"Done {step}.", 1)
+        world.survive(thread.saying(f"again {step}", call("list_viewings"), f"Here it is again {step}."))
+        assert (thread.answers[-1], world.model.last_seen.count(f"again {step}")) == (f"Here it is again {step}.", 1)
     assert remembers(thread)
 
 
