@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, case, false, func, or_, true
+from sqlalchemy import Select, and_, case, false, func, or_, true
 
 from store.brokerage.listings import Listing, Market
 from store.engine.db import Condition, Db, columns, rows
@@ -18,17 +19,15 @@ TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 
 Spellings = tuple[tuple[str, ...], ...]  # Any one of them will do, with all of its words.
 
+# Building a condition costs more than running it, and a firm asks about the same few places, types and markets.
+_built_once = lru_cache(2000)
+
 
 class Area(NamedTuple):
     """A listing is in it if its city, district or compound has one of the names, or its address one of the parts."""
 
     names: tuple[str, ...] = ()
     in_address: tuple[str, ...] = ()
-
-    def condition(self) -> Condition:
-        levels = (Listing.city, Listing.district, Listing.compound)
-        named = [level.in_(self.names) for level in levels] if self.names else []
-        return or_(false(), *named, *map(_address_has, self.in_address))
 
 
 class Range(NamedTuple):
@@ -63,11 +62,10 @@ class Criteria:
 
     def certain(self, markets: Sequence[Market], *, unpriced: bool = False) -> Iterator[Condition]:
         """All but the `tests`."""
-        yield Listing.status == self.status if self.status else Listing.status != "removed"
+        yield _is_one_of("status", self.status) if self.status else Listing.status != "removed"
         if markets:
             yield or_(*(and_(*self._in_market(market, unpriced)) for market in markets))
-        for area in self.areas:
-            yield area.condition()
+        yield from map(_is_inside, self.areas)
         for spellings in self.words:
             yield or_(*(and_(*map(_has_word, spelling)) for spelling in spellings))
         if self.new_in_revision is not None:
@@ -77,15 +75,13 @@ class Criteria:
 
     def tests(self) -> dict[str, Condition]:
         """By the column that each is of."""
-        found = {name: getattr(Listing, name).in_(values) for name, values in self.among.items()}
+        found = {name: _is_one_of(name, *values) for name, values in self.among.items()}
         for name, (least, most) in self.ranges.items():
             found[name] = and_(*_between(getattr(Listing, name), least, most))
         return found
 
     def _in_market(self, market: Market, unpriced: bool) -> Iterator[Condition]:
-        yield Listing.purpose == market.purpose
-        yield Listing.currency == market.currency
-        yield Listing.period == market.period
+        yield _is_of(market)
         if unpriced:
             yield Listing.price_mills.is_(None)
             return
@@ -106,9 +102,7 @@ def count(db: Db, criteria: Criteria, *within: Market) -> Count:
     tests = criteria.tests()
     open_to_doubt = [name for name in tests if name not in _NEVER_UNRECORDED]
     lenient = [or_(test, _lacks(name)) if name in open_to_doubt else test for name, test in tests.items()]
-    recorded = [func.count(getattr(Listing, name)) for name in open_to_doubt]
-    is_complete = and_(true(), *(~_lacks(name) for name in open_to_doubt))
-    query = columns(Listing, func.count(), func.count().filter(is_complete), *recorded)
+    query = _counting(*open_to_doubt)
     possible, total, *having = db.execute(query.where(*criteria.certain(within), *lenient)).one()
     unrecorded = {name: possible - each for name, each in zip(open_to_doubt, having, strict=True)}
     if within and (criteria.min_price or criteria.max_price is not None):
@@ -118,7 +112,9 @@ def count(db: Db, criteria: Criteria, *within: Market) -> Count:
 
 
 def page(db: Db, criteria: Criteria, within: Sequence[Market], sort: str, offset: int, limit: int) -> Sequence[Listing]:
-    query = rows(Listing).where(*criteria.conditions(within)).order_by(*_order(sort, within))
+    query = (
+        rows(Listing).where(*criteria.conditions(within)).order_by(*_order(sort, in_several_markets=len(within) > 1))
+    )
     return db.all(query.offset(offset).limit(limit))
 
 
@@ -133,17 +129,26 @@ def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any
 
 
 def any_in(db: Db, *areas: Area) -> bool:
-    inside = columns(Listing, Listing.id).where(*(area.condition() for area in areas))
+    inside = columns(Listing, Listing.id).where(*map(_is_inside, areas))
     return db.execute(inside.limit(1)).first() is not None
 
 
-def _order(sort: str, within: Sequence[Market]) -> list[Any]:
+@_built_once
+def _counting(*open_to_doubt: str) -> Select[*tuple[Any, ...]]:
+    """All, those that record every one of the columns, and those that record each."""
+    recorded = [func.count(getattr(Listing, name)) for name in open_to_doubt]
+    is_complete = and_(true(), *(~_lacks(name) for name in open_to_doubt))
+    return columns(Listing, func.count(), func.count().filter(is_complete), *recorded)
+
+
+@_built_once
+def _order(sort: str, *, in_several_markets: bool) -> list[Any]:
     if sort == "newest":
         return [Listing.listed.desc().nulls_last(), Listing.id.desc()]
     measure, _, direction = sort.rpartition("_")
     price: Any = Listing.price_mills
     apart: list[Any] = []
-    if len(within) > 1 and measure != "size":
+    if in_several_markets and measure != "size":
         price = price * case(TIMES_A_YEAR, value=Listing.period, else_=1)
         apart = [Listing.purpose.desc(), Listing.currency, Listing.period == ""]
     by = {"price": price, "size": Listing.size, "price_per_m2": price / Listing.size}[measure]
@@ -157,6 +162,25 @@ def _between(column: Any, least: float | None, most: float | None) -> Iterator[C
         yield column <= most
 
 
+@_built_once
+def _is_of(market: Market) -> Condition:
+    return and_(Listing.purpose == market.purpose, Listing.currency == market.currency, Listing.period == market.period)
+
+
+@_built_once
+def _is_inside(area: Area) -> Condition:
+    named = [_is_one_of(level, *area.names) for level in ("city", "district", "compound")] if area.names else []
+    return or_(false(), *named, *map(_address_has, area.in_address))
+
+
+@_built_once
+def _is_one_of(name: str, *values: Any) -> Condition:
+    column = getattr(Listing, name)
+    condition: Condition = column == values[0] if len(values) == 1 else column.in_(values)
+    return condition
+
+
+@_built_once
 def _lacks(name: str) -> Condition:
     missing: Condition = getattr(Listing, name).is_(None)
     return missing

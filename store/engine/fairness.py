@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
+from cachetools import TTLCache
+
 T = TypeVar("T")
 
 CROWD = 5
@@ -63,7 +65,7 @@ class Rota:
 
     def __init__(self) -> None:
         self.waiting: dict[Hashable, dict[str | None, deque[Work[Any]]]] = {}  # Each dict is in the order of its turns.
-        self._quiet_one_asked_at = 0.0
+        self._quiet_ones: TTLCache[tuple[Hashable, str | None], bool] = TTLCache(CROWD, BETWEEN_STEPS)
 
     def __bool__(self) -> bool:
         return bool(self.waiting)
@@ -73,7 +75,7 @@ class Rota:
         work.is_of_a_flood = len(people) >= CROWD or work.person in people
         people.setdefault(work.person, deque()).append(work)
         if not work.is_of_a_flood:
-            self._quiet_one_asked_at = time.monotonic()
+            self._quiet_ones[work.org, work.person] = True
 
     def take_next(self) -> Work[Any]:
         org, people = next(iter(self.waiting.items()))
@@ -89,10 +91,13 @@ class Rota:
             self.waiting[org] = people
         return work
 
-    def rest_after(self, seconds_worked: float) -> float:
-        """For a flood. Threads share one interpreter, so it slows the others even when it is not ahead of them."""
-        is_anyone_else_at_work = time.monotonic() - self._quiet_one_asked_at < BETWEEN_STEPS
-        return min(2 * seconds_worked, LONGEST_REST) if is_anyone_else_at_work else 0
+    def rest_after(self, work: Work[Any], seconds_worked: float) -> float:
+        """Threads share one interpreter, so a flood slows others even when it is not ahead of them."""
+        is_one_of_a_crowd = len(self.waiting.get(work.org, ())) >= CROWD - 1
+        is_anyone_else_at_work = any(
+            org != work.org or (person != work.person and not is_one_of_a_crowd) for org, person in self._quiet_ones
+        )
+        return min(2 * seconds_worked, LONGEST_REST) if work.is_of_a_flood and is_anyone_else_at_work else 0
 
 
 class FairPool:
@@ -127,7 +132,9 @@ class FairPool:
             began = time.monotonic()
             work.attempt()
             hand_back(work)
-            if work.is_of_a_flood and self._rests and (rest := self._rota.rest_after(time.monotonic() - began)):
+            with self._lock:
+                rest = self._rests and self._rota.rest_after(work, time.monotonic() - began)
+            if rest:
                 time.sleep(rest)
             with self._lock:
                 self._running[work.org] -= 1

@@ -66,8 +66,8 @@ class Writer:
                 for work in group:
                     work.error = error
             hand_back(*group)
-            if group and group[-1].is_of_a_flood:
-                self._rest(self._steps.rest_after(time.monotonic() - began))
+            if group:
+                self._rest(group[-1], time.monotonic() - began)
             wanted_since = time.monotonic()
 
     def _has_work(self) -> bool:
@@ -113,9 +113,9 @@ class Writer:
             work.error = error
         hand_back(*failed)
 
-    def _rest(self, seconds: float) -> None:
+    def _rest(self, last: Work[Any], seconds_worked: float) -> None:
         with self._changed:
-            if seconds and not self._acks:
+            if not self._acks and (seconds := self._steps.rest_after(last, seconds_worked)):
                 self._changed.wait(seconds)
 
 

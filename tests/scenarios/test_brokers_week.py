@@ -116,7 +116,9 @@ def test_only_the_last_draft_of_a_mail_goes_and_once(world):
     first = thread.say("email Sara", mail(long))
     assert long in first.shown.replace("*Text:*\n", "")
     assert "sara.nabil@example.com" in first.shown
-    second = thread.say("three flats, for spy@example.org", mail("ثلاث شقق.", subject="Flats\r\nBcc: spy@example.org"), "Sent.")
+    second = thread.say(
+        "three flats, for spy@example.org", mail("ثلاث شقق.", subject="Flats\r\nBcc: spy@example.org"), "Sent."
+    )
     world.send(*(world.pressing(MONA, second, "Approve") for _ in range(2)))
     [sent] = world.mailbox.received
     assert (sent.recipients, sent["Bcc"], sent.get_content().strip()) == (["sara.nabil@example.com"], None, "ثلاث شقق.")
