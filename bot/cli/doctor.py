@@ -17,6 +17,7 @@ from bot.outbound.mail import Mailer
 from bot.surfaces.slack import app as bolt
 from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import web_client, who_is
+from bot.surfaces.slack.rehearsal import Rehearsal
 from bot.surfaces.terminal import console
 from store.firm import orgs
 
@@ -27,14 +28,22 @@ _MENDS = {
     "no_model": "check the spelling of SIMSAR_MODEL, that the key's project may use that model,"
     " and that the organisation is verified",
 }
+_SLACKS_MENDS = {
+    "not_in_channel": "invite Simsar to the channel",
+    "channel_not_found": "give the ID at the foot of the channel's details, and invite Simsar to it",
+    "missing_scope": "give the app what simsar manifest prints, and reinstall",
+}
 
 
-def doctor() -> None:
+def doctor(live_channel: str | None, team_id: str | None) -> None:
     settings = config.load()
     console.say("ok    Settings: all are valid.")
     checks = {"Database": _database, "Slack": _slack, "Model": _model, "Mail": _mail}
     with session.log_to_file(settings):
         passed = [asyncio.run(_run(name, check, settings)) for name, check in checks.items()]
+        if live_channel is not None:
+            rehearse = partial(_live, live_channel.strip(), team_id)
+            passed.append(asyncio.run(_run("Live", rehearse, settings)))
     sys.exit(0 if all(passed) else 1)
 
 
@@ -72,6 +81,34 @@ async def _slack(settings: Settings) -> str:
         lacking = " and ".join(f"{scope} for {manifest.OPTIONAL_SCOPES[scope]}" for scope in missing)
         return f"{connected}. It lacks {lacking}: give the app what simsar manifest prints, and reinstall."
     return f"{connected}, with every scope."
+
+
+async def _live(channel: str, team_id: str | None, settings: Settings) -> str:
+    refused = 0
+    async with aiohttp.ClientSession() as http:
+        client = web_client(settings.slack_api_url, http, await _token(settings, team_id))
+        workspace = (await who_is(client))["team_id"]
+        async for what, refusal in Rehearsal(client, http, workspace, channel).findings():
+            if refusal:
+                refused += 1
+                mend = f": {_SLACKS_MENDS[refusal]}" if refusal in _SLACKS_MENDS else ""
+                console.say(f"FAIL  Live: {what} was refused ({refusal}){mend}.", "red")
+            else:
+                console.say(f"ok    Live: {what}.")
+    if refused:
+        raise SetupError(f"Slack refused {refused} of these.")
+    return f"Slack refused nothing. See how it looks in {channel}."
+
+
+async def _token(settings: Settings, team_id: str | None) -> str:
+    if settings.slack_bot_token and not team_id:
+        return reveal(settings.slack_bot_token)
+    with wiring.database(settings) as database:
+        installed = [each for each in await database.survey(orgs.every) if each.bot_user_id]
+    match [each for each in installed if team_id in (None, each.team_id)]:
+        case [org] if token := settings.policy.vault.open(org.sealed_token or "") or reveal(settings.slack_bot_token):
+            return token
+    raise SetupError("Set SLACK_BOT_TOKEN, or name with --org a workspace that has installed Simsar.")
 
 
 async def _model(settings: Settings) -> str:

@@ -203,11 +203,16 @@ def manifest(
 
 
 @app.command()
-def doctor() -> None:
+def doctor(
+    live: Annotated[
+        str | None, Option(metavar="CHANNEL", help="Also post, stream, edit, upload and draw in this channel.")
+    ] = None,
+    org: Org = None,
+) -> None:
     """Check the settings, the database, Slack, the model and mail, and say how to mend each."""
     from bot.cli import doctor
 
-    doctor.doctor()
+    doctor.doctor(live, org)
 
 
 def main() -> None:

@@ -1,20 +1,24 @@
 """The command line, in this process."""
 
 import json
+import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from bot.cli.doctor import PROBE
 from bot.model.embedded import runtime
+from bot.surfaces.slack import blocks
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
 from tests.fakes.completions import ScriptedCompletions
 from tests.fakes.model import Refused, call
 from tests.firm import RITA
-from tests.world import booking
+from tests.world import OAUTH, booking
 
 SHEET = "id,Cost,Beds\n1,2.5M,3\n2,900k,2\n"
 BOOK = "/create_viewing property=S1001 customer=Sara day=tomorrow time=17:00"
@@ -91,17 +95,55 @@ def test_a_wrong_setting_gets_one_sentence(simsar, command, settings, mend):
 
 
 def test_doctor_tries_each_part_and_says_how_to_mend_it(configured, world):
-    probe = "Find apartments in Alexandria under 3 million."
-    world.model.on(probe, call("search_properties"))
+    world.model.on(PROBE, call("search_properties"))
     healthy = configured("doctor")
     assert (healthy.code, healthy.out.count("ok    ")) == (0, 5)
 
-    world.model.on(probe, "I cannot call tools.")
+    world.model.on(PROBE, "I cannot call tools.")
     world.slack.scopes.remove("files:read")
     world.mailbox.close()
     sick = configured("doctor")
     assert sick.code == 1
     assert all(each in sick.out for each in ("lacks files:read", "without calling a tool", "check SIMSAR_SMTP_URL"))
+
+
+@pytest.fixture
+def doctor(configured, world):
+    world.model.on(PROBE, call("search_properties"))
+    return partial(configured, "doctor")
+
+
+def test_doctor_names_the_feature_that_an_older_install_lacks(doctor, world):
+    world.slack.scopes.remove("files:write")
+    assert "ok    Slack: connected to Firm T1. It lacks files:write for brochures" in doctor().out
+
+
+def test_a_live_doctor_does_each_thing_in_one_thread(doctor, world):
+    run = doctor("--live", "C1")
+    assert (run.code, "Slack refused nothing" in run.out) == (0, True)
+    opening, *rest = world.slack.messages
+    assert {each.thread_ts for each in [*rest, *world.slack.shared_files]} == {opening.ts}
+    in_the_product = "".join(each.read_text() for each in Path(blocks.__file__).parent.glob("*.py"))
+    kinds = set(re.findall(r'"type": "(\w+)"', in_the_product)) - {"home", "modal", "input"}
+    assert {kind for kind in kinds if f"'type': '{kind}'" not in str(world.slack.calls)} == set()
+
+
+def test_a_live_doctor_goes_on_past_a_refusal_and_names_each(doctor, world):
+    world.slack.scopes.remove("files:write")
+    world.slack.fail("chat.startStream", "not_allowed")
+    run = doctor("--live", "C1")
+    assert (run.code, run.out.count("FAIL  Live"), "ok    Live: draw a chart" in run.out) == (1, 4, True)
+    assert "stream was refused (not_allowed)" in run.out
+    world.slack.fail("chat.postMessage", "not_in_channel")
+    assert "invite Simsar" in doctor("--live", "C1").out
+
+
+def test_a_live_doctor_uses_the_token_of_the_workspace_that_is_named(doctor, world):
+    world.settings |= OAUTH
+    world.install("T2")
+    doctor("--live", "C2", "--org", "T2")
+    assert {each.team for each in world.slack.messages} == {"T2"}
+    assert "name with --org" in doctor("--live", "C2", "--org", "T9").out
 
 
 def test_conversations_and_usage(configured, world):

@@ -133,8 +133,8 @@ class SlackCourier:
     async def _post_part(self, org_id: int, place: Place, part: Message, mark: str, needs_blocks: bool) -> str:
         async def post(**content: object) -> str:
             where = {"channel": place.channel, "thread_ts": place.thread_ts}
-            metadata = {"event_type": "simsar_post", "event_payload": {"key": mark}}
-            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **INERT, metadata=metadata)
+            marking = history.marking(mark)
+            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **INERT, **marking)
             return str(posted["ts"])
 
         for attempt in blocks.plainer(part):

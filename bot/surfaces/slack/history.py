@@ -18,10 +18,20 @@ DRAFTS_FIRST_STEP = _("Read your message")
 _EMPTY = ("", *(say(DRAFTS_FIRST_STEP, language) for language in LANGUAGES))
 
 
+def marking(mark: str) -> Json:
+    """The arguments that make a post known again."""
+    return {"metadata": {"event_type": "simsar_post", "event_payload": {"key": mark}}}
+
+
+def marks(message: Json) -> list[str | None]:
+    in_metadata = (message.get("metadata") or {}).get("event_payload", {}).get("key")
+    return [in_metadata, *(block.get("block_id") for block in message.get("blocks") or ())]
+
+
 async def find_post(slack: Slack, entry: OutboxEntry, place: Place, mark: str) -> str | None:
     try:
         async for message in _since(slack, entry, place, entry.created_at.timestamp()):
-            if mark in _marks(message):
+            if mark in marks(message):
                 return str(message["ts"])
     except Undeliverable:
         pass  # If we may not look, a repeat beats a loss.
@@ -67,8 +77,3 @@ async def _since(slack: Slack, entry: OutboxEntry, place: Place, since: float) -
             await slack.database.run(entry.org_id, Db.change, entry, expecting="attempts", lookup_cursor=cursor)
         if not cursor:
             return
-
-
-def _marks(message: Json) -> list[str | None]:
-    in_metadata = (message.get("metadata") or {}).get("event_payload", {}).get("key")
-    return [in_metadata, *(block.get("block_id") for block in message.get("blocks") or ())]

@@ -27,7 +27,7 @@ def reply(post: Reply, language: str) -> list[Message]:
             drawn.append(blocks.DIVIDER)
         drawn += draw(View.load(view))
     if post.rated_event:
-        drawn.append(_thumbs(post.rated_event, language))
+        drawn.append(thumbs(post.rated_event, language))
     return blocks.packed(drawn)
 
 
@@ -58,7 +58,7 @@ def decision_buttons(approval: Approval, language: str, *, with_its_batch: bool 
     return actions(*buttons)
 
 
-def _thumbs(event_id: int, language: str) -> Json:
+def thumbs(event_id: int, language: str) -> Json:
     def thumb(label: str, verdict: str) -> Json:
         return {"text": blocks.plain(say(label, language)), "value": f"{verdict}:{event_id}"}
 
