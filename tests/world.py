@@ -198,6 +198,9 @@ class World:
             self.stop()
             self.fuse.has_blown = False
             self.clock.move(minutes=1)
+            if not self.database.file:  # Heartbeats go by PostgreSQL's own clock.
+                with self.database.engine.begin() as connection:
+                    connection.exec_driver_sql("UPDATE replicas SET beat_at = beat_at - interval '1 minute'")
             self.send(*(payload for payload, ack in zip(payloads, acks, strict=True) if ack is None))
 
     def settle(self):

@@ -14,7 +14,7 @@ from store.engine.database import Database
 from store.engine.db import Job
 
 HEARTBEAT_SECONDS = 2
-ASK_AGAIN_AFTER = 0.25  # For a job that another replica holds.
+ASK_AGAIN_AFTER = 0.25  # For a job that another replica holds, or after a failure.
 GATHERING = 0.01  # The least time between two visits to the leases.
 
 
@@ -25,10 +25,11 @@ class ReplicaDispatcher(Dispatcher):
         self._wanted: dict[str, asyncio.Future[bool]] = {}
         self._finished: set[str] = set()
         self._has_business = asyncio.Event()
+        self._is_stopping = False
 
     async def start(self) -> None:
         self._replica = await self._database.survey(leases.join)
-        self._beat_at = time.monotonic()
+        await self._beat()
         self._clerk = asyncio.create_task(self._keep_the_leases())
         await super().start()
 
@@ -38,6 +39,7 @@ class ReplicaDispatcher(Dispatcher):
             await super().sweep({job for job in idle if _name(job) not in held})
 
     async def stop(self) -> None:
+        self._is_stopping = True
         await super().stop()
         self._clerk.cancel()
         await asyncio.gather(self._clerk, return_exceptions=True)
@@ -46,7 +48,9 @@ class ReplicaDispatcher(Dispatcher):
 
     async def _work(self, job: Job) -> None:
         try:
-            while not await self._lease(job):  # noqa: ASYNC110
+            while not await self._lease(job):
+                if self._is_stopping:
+                    return
                 await asyncio.sleep(ASK_AGAIN_AFTER)
             await super()._work(job)
         finally:
@@ -71,7 +75,7 @@ class ReplicaDispatcher(Dispatcher):
                 await self._exchange()
             except Exception as error:
                 report("leases failed", error)
-                await asyncio.sleep(1)
+                await asyncio.sleep(ASK_AGAIN_AFTER)
             await asyncio.sleep(GATHERING)
 
     async def _beat(self) -> None:
