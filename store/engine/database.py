@@ -75,10 +75,6 @@ class Database:
         """Whether it has lately failed in a way that needs a person, as with a full disk. Reads may still work."""
         return time.monotonic() < self._broken_until
 
-    @property
-    def postgres_url(self) -> str:
-        return self.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-
     @contextmanager
     def transaction(self, org_id: int) -> Iterator[Db]:
         with self.across_orgs() as session:

@@ -74,8 +74,9 @@ async def beside_peers(desk, url):
     for name, loop in loops.items():
         row(name, *(ms(median(cpu[name, turn])) for turn in (0, 50)), f"{tokens[name] * 4 / 1000:.0f} kB")
         await loop.close()
-    ratios = (median(cpu["Simsar", turn]) / median(cpu["OpenAI Agents SDK", turn]) for turn in (0, 50))
-    row("Simsar ÷ Agents SDK", *(f"{ratio:.2f}" for ratio in ratios), "")
+    for other in ("Bare HTTP loop", "OpenAI Agents SDK"):
+        ratios = (median(cpu["Simsar", turn]) / median(cpu[other, turn]) for turn in (0, 50))
+        row(f"Simsar ÷ {other}", *(f"{ratio:.2f}" for ratio in ratios), "")
 
 
 async def long_thread(desk, url):
