@@ -105,3 +105,13 @@ def test_reminders_are_listed_moved_and_cancelled_by_their_owner_alone(mona, kar
     assert mona("move_reminder", reminder="keys", day="2027-01-07", time="11:00")["due_at"].startswith("2027-01-07T11")
     mona("cancel_reminder", reminder=reminder["id"])
     assert mona("list_reminders")["total"] == 0
+
+
+def test_new_needs_show_what_they_change_and_what_they_drop(mona):
+    mona("create_customer", name="Hany", needs={"district": "Zamalek", "min_bedrooms": 3, "max_price": 5_000_000})
+    card = mona.card("update_customer", customer="Hany", needs={"max_price": 6_000_000})
+    before, after = card["Needs"].split(" → ")
+    assert ("5,000,000" in before, "6,000,000" in after) == (True, True)
+    assert card["No longer needed"] == "Zamalek, 3 bedrooms or more"
+    kept = {"district": "Maadi", "min_bedrooms": 3, "max_price": 5_000_000}
+    assert "No longer needed" not in mona.card("update_customer", customer="Hany", needs=kept)

@@ -63,8 +63,10 @@ def in_words(name: str, value: object) -> str:
 def differences(ctx: ToolContext, customer: Customer, values: Json) -> dict[str, str]:
     facts: dict[str, str] = {}
     for name, value in values.items():
-        now = in_words(name, value)
-        facts[LABELS[name]] = now if name == "needs" else wording.change(in_words(name, getattr(customer, name)), now)
+        facts[LABELS[name]] = wording.change(in_words(name, getattr(customer, name)), in_words(name, value))
+    if values.get("needs"):  # New needs replace the old, and a gap in a long line is easily missed.
+        left_out = {name: value for name, value in customer.needs.items() if name not in values["needs"]}
+        facts |= filled({_("No longer needed"): needs.in_words(left_out)})
     if values.get("email") and ctx.policy.can_mail and (ahead := viewings.upcoming(ctx, customer_id=customer.id)):
         facts[_("Calendar invitations")] = _("{count:,} will be sent to the new address.", count=len(ahead))
     return facts
