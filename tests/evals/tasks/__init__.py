@@ -1,0 +1,24 @@
+"""What a broker asks in a week, on the invented brokerage. The tasks and their answers are model-written.
+
+It is Monday 4 January 2027, 09:00 in Cairo. Hala is the manager, and the four customers are Mona's.
+"""
+
+from tests.evals.tasks import (
+    calendars,
+    deals,
+    documents,
+    imports,
+    offers,
+    pipeline,
+    privacy,
+    reports,
+    scheduling,
+    search,
+    sharing,
+    stock,
+    viewings,
+)
+
+TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
+TOPICS += (documents, sharing, privacy)
+TASKS = [task for topic in TOPICS for task in topic.TASKS]
