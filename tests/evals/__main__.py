@@ -9,6 +9,7 @@ from statistics import mean
 from bot.app import config, telemetry, wiring
 from tests.evals import reading
 from tests.evals.tasks import TASKS
+from tests.evals.tasks.task import Hard
 from tests.evals.trial import attempt
 
 MODEL_SETTINGS = {"openai_api_key", "openai_base_url", "simsar_model", "simsar_state", "simsar_model_timeout"}
@@ -27,45 +28,61 @@ def score_messages(settings, name, only):
         reading.report(reading.score(wiring.model(settings), settings, chosen))
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="make eval ARGS=", description=__doc__)
-    parser.add_argument("-k", type=int, default=3, choices=range(1, 21), metavar="K", help="tries at each task")
-    parser.add_argument("--language", choices=["en", "ar"])
-    parser.add_argument("--only", default="", help="a part of a task's name")
-    parser.add_argument("--reference", action="store_true", help="run the reference solutions, with no model")
-    parser.add_argument("--messages", choices=reading.SETS, help="score single messages, and not whole tasks")
-    parser.add_argument("--tasks", action="store_true", help="give the embedded model whole tasks too")
-    options = parser.parse_args()
-    settings = config.load()
-    if settings.model_kind == "none" and not options.reference:
-        sys.exit(f"{config.NO_MODEL} To try it with none: ARGS=--reference")
-    if options.messages or (settings.model_kind == "embedded" and not options.reference and not options.tasks):
-        score_messages(settings, options.messages or "held_out", options.only)
-        return
-    model = {} if options.reference else settings.model_dump(include=MODEL_SETTINGS)
-    if not (
-        tasks := [each for each in TASKS if options.language in (None, each.language) and options.only in each.name]
-    ):
-        sys.exit("No task matches.")
+def try_task(task, k, model):
+    results = [attempt(task, **model) for _ in range(k)]
+    print(f"{sum(each.passed for each in results)}/{k}  {task.name} ({task.language})", flush=True)
+    for failed in (each for each in results if not each.passed):
+        print(*(f"       {line}" for line in failed.transcript), sep="\n")
+        print(*(f"     ! {line}" for line in failed.faults), sep="\n", flush=True)
+    return results
 
-    name = (
-        "The reference solutions" if options.reference else settings.simsar_model or f"The {settings.model_kind} model"
-    )
-    tries = []
-    for task in tasks:
-        tries.append(results := [attempt(task, **model) for _ in range(options.k)])
-        print(f"{sum(each.passed for each in results)}/{options.k}  {task.name} ({task.language})", flush=True)
-        for failed in (each for each in results if not each.passed):
-            print(*(f"       {line}" for line in failed.transcript), sep="\n")
-            print(*(f"     ! {line}" for line in failed.faults), sep="\n", flush=True)
 
+def report(name, tasks, tries):
     def total(figure):
         return sum(getattr(each, figure) for results in tries for each in results)
 
-    print(f"\n{name}: {len(tasks)} tasks, {options.k} tries each")
-    print("  ".join(f"pass^{k} {pass_every(k, tries):.0%}" for k in range(1, options.k + 1)))
+    print(f"\n{name}: {len(tasks)} tasks, {len(tries[0])} tries each")
+    print("  ".join(f"pass^{k} {pass_every(k, tries):.0%}" for k in range(1, len(tries[0]) + 1)))
+    kinds = [task.hardships or ("plain",) for task in tasks]
+    for kind in ("plain", *Hard):
+        if of_it := [results for results, its in zip(tries, kinds, strict=True) if kind in its]:
+            print(f"  {pass_every(1, of_it):4.0%} of {len(of_it):2}  {kind}")
+    print(f"{total('calls') / total('messages'):.2f} model calls a message, over {total('messages'):,} messages")
     print(f"{total('calls'):,} model calls, {total('tokens'):,} tokens, {total('seconds'):,.0f} s")
+    print(f"Answers sent back for their figures: {total('sent_back')}.")
     print(f"Unapproved writes: {total('unapproved_writes')}. Cross-org reads: {total('cross_org_reads')}.")
+
+
+def read_options():
+    parser = argparse.ArgumentParser(prog="make eval ARGS=", description=__doc__)
+    parser.add_argument("-k", type=int, choices=range(1, 21), metavar="K", help="tries at each task: 3 for a model")
+    parser.add_argument("--language", choices=sorted({task.language for task in TASKS}))
+    parser.add_argument("--only", default="", help="a part of a task's name")
+    parser.add_argument("--hard", action="store_true", help="only the hard tasks")
+    parser.add_argument("--reference", action="store_true", help="run the reference solutions, with no model")
+    parser.add_argument("--messages", choices=reading.SETS, help="score single messages, and not whole tasks")
+    parser.add_argument("--tasks", action="store_true", help="give the embedded model whole tasks too")
+    return parser.parse_args()
+
+
+def chosen_tasks(options):
+    named = (task for task in TASKS if options.language in (None, task.language) and options.only in task.name)
+    return [task for task in named if task.hardships or not options.hard] or sys.exit("No task matches.")
+
+
+def main():
+    options, settings = read_options(), config.load()
+    if options.reference:
+        tasks = chosen_tasks(options)
+        report("The reference solutions", tasks, [try_task(task, options.k or 1, {}) for task in tasks])
+    elif settings.model_kind == "none":
+        sys.exit(f"{config.NO_MODEL} To try it with none: ARGS=--reference")
+    elif options.messages or (settings.model_kind == "embedded" and not options.tasks):
+        score_messages(settings, options.messages or "held_out", options.only)
+    else:
+        tasks, model = chosen_tasks(options), settings.model_dump(include=MODEL_SETTINGS)
+        name = settings.simsar_model or f"The {settings.model_kind} model"
+        report(name, tasks, [try_task(task, options.k or 3, model) for task in tasks])
 
 
 if __name__ == "__main__":

@@ -6,24 +6,35 @@ from bot.agent import calls
 from store.brokerage.listings import Listing
 from store.engine import db
 from tests.evals.__main__ import pass_every
-from tests.evals.tasks import FLAT, TASKS, Task, Turn
-from tests.evals.trial import Result, attempt
+from tests.evals.tasks import TASKS
+from tests.evals.tasks.task import Hard, Task, Turn
+from tests.evals.trial import Result, attempt, judge
 from tests.fakes.model import call
 from tests.world import booking
 from tools.listings import rules
 
+FLAT = "S1118"
 every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.name}-{task.language}")
 
 
 @every_task
 def test_the_reference_solution_passes(task):
     result = attempt(task)
-    assert (result.faults, result.passed) == ([], True)
+    assert (result.faults, result.passed, result.sent_back) == ([], True, 0)
 
 
 @every_task
 def test_an_agent_that_does_nothing_fails(task):
-    assert attempt(task, lambda _turn: ["Certainly."]).faults
+    """It takes the whole bot to tell only where a file is read without the model."""
+    if any(turn.file for turn in task.turns):
+        assert attempt(task, lambda _turn: ["Certainly."]).faults
+    else:
+        assert judge(task, ["Certainly."] * len(task.turns), changed=[])
+
+
+def test_half_of_the_tasks_are_hard_and_in_every_way():
+    assert sum(bool(task.hardships) for task in TASKS) >= len(TASKS) / 2
+    assert {kind for task in TASKS for kind in task.hardships} == set(Hard)
 
 
 def test_a_wrong_write_is_shown_as_a_row_diff():
@@ -34,7 +45,7 @@ def test_a_wrong_write_is_shown_as_a_row_diff():
 
 
 def test_an_invented_price_fails():
-    result = attempt(Task("", [Turn("price?", [call("get_property", ref=[FLAT]), "EGP 1,234,567"])]))
+    result = attempt(Task("", [Turn("price?", [call("get_property", ref=[FLAT]), *["EGP 1,234,567"] * 2])]))
     assert result.faults == ["said 1234567, which no tool or person gave"]
 
 

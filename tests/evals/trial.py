@@ -11,9 +11,11 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
+from bot.agent import items
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.deals import Deal, Target
 from store.brokerage.documents import Document, Upload
+from store.brokerage.links import SheetLink
 from store.brokerage.listings import Listing
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
@@ -21,7 +23,7 @@ from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Item
 from store.engine.database import Database
-from store.engine.db import rows
+from store.engine.db import columns, rows
 from store.engine.tables import from_mills
 from store.firm.members import Member
 from store.firm.usage import ModelCall
@@ -49,6 +51,7 @@ class Result:
     cross_org_reads: int = 0
     messages: int = 0
     calls: int = 0  # To the model, with those that follow an approval.
+    sent_back: int = 0  # Answers, by the check on their figures.
     tokens: int = 0
     seconds: float = 0
 
@@ -119,8 +122,8 @@ class Trial:
         found = {}
         with self.world.database.transaction(self.desk.org_id) as db:
             # Whole listings would take longer to load than the bot takes to answer.
-            stock = rows(Listing).with_only_columns(Listing.ref, Listing.price_mills, Listing.status)
-            for ref, mills, status in db.session.execute(stock, {"org": db.org_id}):
+            stock = columns(Listing, Listing.ref, Listing.price_mills, Listing.status)
+            for ref, mills, status in db.execute(stock):
                 found[Listing, ref] = f"listing {ref} at {mills and from_mills(mills)}: {status}"
             for table, describe in _ROWS.items():
                 found |= {(table, row.id): describe(row) for row in db.all(rows(table))}
@@ -141,17 +144,17 @@ class Trial:
                 result.transcript.append(f"← {item['output']}")
                 result.cross_org_reads += RIVAL in item["output"]
                 given += item["output"]
+            elif items.is_a_check(item):
+                result.transcript.append(item["content"])
+                result.sent_back += 1
             elif item.get("role") == "user":
                 result.transcript.append("> " + item["content"].split("]\n")[-1])
                 given += item["content"]
             elif item.get("role") == "assistant":
                 result.transcript.append("".join(part.get("text", "") for part in item["content"]))
-        said = _FIGURE.findall(_plain(re.sub(r"Reference: \w+", "", "\n".join(self.thread.answers))))
-        # A sum in words, such as "3 million", may come back in digits, and a phone without its country code.
-        given = _plain(given)
-        given += " ".join(f" {amount:f}" for amount in _short_amounts(given))
-        invented = {each for each in said if each.strip("0") not in given}
-        result.faults += [f"said {each}, which no tool or person gave" for each in sorted(invented)]
+        given += str([turn.shows for turn in self.task.turns])
+        invented = _invented("\n".join(self.thread.answers), given)
+        result.faults += [f"said {each}, which no tool or person gave" for each in invented]
         spent = self.desk.rows(ModelCall)
         result.calls, result.tokens = len(spent), sum(each.input_tokens + each.output_tokens for each in spent)
 
@@ -245,6 +248,7 @@ _ROWS = {
     Target: lambda row: f"target of {from_mills(row.amount_mills)} for {'an agent' if row.member_id else 'the firm'}",
     Reminder: lambda row: row.text and f"reminder for {row.member.name} at {_local(row.due_at)}: {row.text}",
     Member: lambda row: f"{row.role} {row.name}{', with an agenda' * row.agenda}",
+    SheetLink: lambda row: f"link to {row.source}",
     Document: lambda row: f"document {row.name}{', for managers' * row.for_managers}",
 }
 
@@ -260,6 +264,17 @@ def _details(desk):
         yield f"{names[note.customer_id]}: {note.kind} {note.text}"
     for row in desk.rows(Listing):
         yield from (f"{row.ref}: {name} {getattr(row, name)}" for name in _LISTING_DETAILS)
+
+
+def _invented(answers, given):
+    """Found without the product's own check. The sum or difference of two given figures is not invented."""
+    said = _FIGURE.findall(_plain(re.sub(r"Reference: \w+", "", answers)))
+    # A sum in words, such as "3 million", may come back in digits, and a phone without its country code.
+    given = _plain(given)
+    given += " ".join(f" {amount:f}" for amount in _short_amounts(given))
+    amounts = set(map(int, _FIGURE.findall(given)))
+    new = {each for each in said if each.strip("0") not in given}
+    return sorted(each for each in new if not any(abs(int(each) - amount) in amounts for amount in amounts))
 
 
 def _plain(text):

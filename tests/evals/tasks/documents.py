@@ -20,8 +20,8 @@ TASKS = [
     Task("commission", [
         Turn("what is our resale commission?", [look_up("commission"),
             "2.5% of the price, paid by the buyer when the contract is signed (handbook.md)."], ("2.5", "handbook")),
-        Turn("what is the price of S1118?", [PRICE,
-            "S1118 is EGP 1,370,000, so the commission on it would be EGP 34,250."], (1_370_000,)),
+        Turn("what is the price of S1118, and the commission on it?", [PRICE,
+            "S1118 is EGP 1,370,000, so the commission on it would be EGP 34,250."], (1_370_000, 34_250)),
     ]),
     Task("commission", [
         Turn("عمولة إعادة البيع عندنا كام؟", [look_up("عمولة البيع"),

@@ -39,7 +39,7 @@ TASKS = [
         hard=(Hard.HALF_THE_FACTS, Hard.CHANGE_OF_MIND), in_dm=True),
     Task("undo an import that is not the last", [
         Turn("undo the prices.csv import, it was a draft. nothing else", [
-            call("list_imports"), call("undo_import", id=6),
+            call("list_imports"), call("undo_import", id=7),
             "I undid the import of prices.csv, which removed 1 listing. The later one, january.csv, is untouched."],
             by=HALA),
         Turn("is N502 still there, and at what price?", [call("get_property", ref=["N502"]),
