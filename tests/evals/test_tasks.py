@@ -9,8 +9,9 @@ from tests.evals.__main__ import pass_every
 from tests.evals.tasks import TASKS
 from tests.evals.tasks.task import Hard, Task, Turn
 from tests.evals.trial import Result, attempt, judge
-from tests.fakes.model import call
+from tests.fakes.model import Call, call
 from tests.world import booking
+from tools.kit.registry import discover
 from tools.listings import rules
 
 FLAT = "S1118"
@@ -35,6 +36,13 @@ def test_an_agent_that_does_nothing_fails(task):
 def test_half_of_the_tasks_are_hard_and_in_every_way():
     assert sum(bool(task.hardships) for task in TASKS) >= len(TASKS) / 2
     assert {kind for task in TASKS for kind in task.hardships} == set(Hard)
+
+
+def test_every_tool_that_a_model_has_is_used():
+    steps = [step for task in TASKS for turn in task.turns for step in turn.solution]
+    parts = [part for step in steps for part in (step if isinstance(step, list) else [step])]
+    used = {part.name for part in parts if isinstance(part, Call)}
+    assert {tool.name for tool in discover() if tool.for_the_model} <= used
 
 
 def test_a_wrong_write_is_shown_as_a_row_diff():

@@ -4,11 +4,13 @@ import json
 import re
 import tempfile
 import time
+from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from functools import cache
+from mimetypes import guess_type
 from pathlib import Path
 
 from bot.agent import items
@@ -19,6 +21,7 @@ from store.brokerage.links import SheetLink
 from store.brokerage.listings import Listing
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
+from store.brokerage.photos import Photo
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Item
@@ -27,7 +30,7 @@ from store.engine.db import columns, rows
 from store.engine.tables import from_mills
 from store.firm.members import Member
 from store.firm.usage import ModelCall
-from tests.evals.tasks.task import LAST_UPLOAD, File
+from tests.evals.tasks.task import LAST_UPLOAD, LINK, File
 from tests.fakes.model import Call
 from tests.fakes.site import Site
 from tests.firm import CAIRO, RIVAL, Clock, furnish
@@ -40,6 +43,7 @@ _SCALES = {"k": 10**3, "thousand": 10**3, "alf": 10**3, "الف": 10**3}
 _SCALES |= {"m": 10**6, "million": 10**6, "melyon": 10**6, "malyon": 10**6, "مليون": 10**6}
 _SHORT_AMOUNT = re.compile(rf"(?<![\w.])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})\b")
 _ROUNDING = Decimal("0.02")
+_PHOTOS = columns(Photo, Listing.ref).join(Listing, Listing.id == Photo.listing_id)
 _LISTING_DETAILS = ("type", "purpose", "bedrooms", "size", "city", "district", "owner_phone")
 
 
@@ -89,8 +93,9 @@ class Trial:
     def _take(self, turn, steps):
         """Gives all that the turn's writer was shown."""
         world, files_before = self.world, len(self.world.slack.shared_files)
-        steps = [self._with_upload_id(step) for step in steps]
-        brought = world.send(self.thread.saying(turn.text, *steps, by=turn.by, mention=True, **self._enclosed(turn)))
+        url = Site(world.background).put(f"/{turn.linked.name}", turn.linked.content) if turn.linked else LINK
+        text, steps = turn.text.replace(LINK, url), [self._filled_in(step, url) for step in steps]
+        brought = world.send(self.thread.saying(text, *steps, by=turn.by, mention=True, **self._enclosed(turn)))
         before, self.rows = self.rows, self._snapshot()
         self.result.unapproved_writes += len(changes(before, self.rows))
         # What an approval brings is read too, but a model that goes on proposing is not followed for ever.
@@ -106,17 +111,21 @@ class Trial:
 
     def _enclosed(self, turn):
         if turn.file:
-            file = self.world.slack.upload(turn.file.name, turn.file.content.encode(), "text/plain")
+            name, content = turn.file
+            file = self.world.slack.upload(name, content.encode() if isinstance(content, str) else content, guess_type(name)[0])
             return {"subtype": "file_share", "files": [file]}
         if turn.forwards:
             return {"attachments": [{"is_share": True, "author_name": "Front desk", "text": turn.forwards}]}
         return {}
 
-    def _with_upload_id(self, step):
-        if isinstance(step, Call) and LAST_UPLOAD in step.arguments:
+    def _filled_in(self, step, url):
+        def with_upload_id(_results):  # Once the message's own file has been stored.
             upload_id = str(self.desk.rows(Upload)[-1].id)
             return step._replace(arguments=step.arguments.replace(f'"{LAST_UPLOAD}"', upload_id))
-        return step
+
+        if not isinstance(step, Call):
+            return step
+        return with_upload_id if LAST_UPLOAD in step.arguments else step._replace(arguments=step.arguments.replace(LINK, url))
 
     def _snapshot(self):
         found = {}
@@ -125,6 +134,9 @@ class Trial:
             stock = columns(Listing, Listing.ref, Listing.price_mills, Listing.status)
             for ref, mills, status in db.execute(stock):
                 found[Listing, ref] = f"listing {ref} at {mills and from_mills(mills)}: {status}"
+            for ref, count in Counter(ref for [ref] in db.execute(_PHOTOS)).items():
+                found[Photo, ref] = f"photo of {ref}" if count == 1 else f"{count} photos of {ref}"
+            found |= {name: f"private column {name}" for name, is_private in db.org.private_columns.items() if is_private}
             for table, describe in _ROWS.items():
                 found |= {(table, row.id): describe(row) for row in db.all(rows(table))}
         letters = (mail for mail in self.world.mailbox.received if not mail.is_multipart())
@@ -224,6 +236,11 @@ def _customer(row):
     return f"{words}: lost" if row.stage == Stage.LOST else words
 
 
+def _member(row):
+    extras = [row.agenda and "with an agenda", row.weekly_report and "with a weekly report", row.phone and f"on {row.phone}"]
+    return ", ".join(filter(None, [f"{row.role} {row.name}", *extras]))
+
+
 def _viewing(row):
     state = ", ".join(filter(None, (row.status, row.outcome, row.notes)))
     return f"viewing of {row.listing.ref} for {row.customer.name} with {row.agent.name} at {_local(row.starts_at)}: {state}"
@@ -247,7 +264,7 @@ _ROWS = {
     Deal: _deal,
     Target: lambda row: f"target of {from_mills(row.amount_mills)} for {'an agent' if row.member_id else 'the firm'}",
     Reminder: lambda row: row.text and f"reminder for {row.member.name} at {_local(row.due_at)}: {row.text}",
-    Member: lambda row: f"{row.role} {row.name}{', with an agenda' * row.agenda}",
+    Member: _member,
     SheetLink: lambda row: f"link to {row.source}",
     Document: lambda row: f"document {row.name}{', for managers' * row.for_managers}",
 }

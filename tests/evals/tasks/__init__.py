@@ -7,6 +7,7 @@ from tests.evals.tasks import (
     calendars,
     deals,
     documents,
+    firm,
     imports,
     offers,
     pipeline,
@@ -20,5 +21,5 @@ from tests.evals.tasks import (
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy)
+TOPICS += (documents, sharing, privacy, firm)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]

@@ -1,6 +1,6 @@
 """Sheets that are dropped in, linked and taken back."""
 
-from tests.evals.tasks.task import LAST_UPLOAD, File, Hard, Task, Turn, did, listing, search
+from tests.evals.tasks.task import LAST_UPLOAD, LINK, File, Hard, Task, Turn, did, listing, search
 from tests.fakes.model import call
 from tests.firm import HALA
 
@@ -22,11 +22,13 @@ TASKS = [
             "3 listings, from N501 at EGP 2,150,000 to the duplex N503 at EGP 6.9M."], ("N501", "N503"), by=HALA),
     ], LOADED, in_dm=True),
     Task("a linked sheet", [
+        Turn(f"اربط الشيت ده باسم Roushdy وحدثه كل ساعة {LINK}", [call("link_sheet", url=LINK, source="Roushdy"),
+            "تم ربط الشيت، ونزل منه ٣ وحدات جديدة."], by=HALA, linked=NEW_STOCK),
         Turn("إيه الشيتات المربوطة عندنا؟", [call("list_imports"), "فيه شيت واحد مربوط اسمه Roushdy، وجاب ٣ وحدات."],
             ("Roushdy",), by=HALA),
         Turn("وقف قرايته، بس سيب الوحدات", [call("unlink_sheet", source="Roushdy"),
             "تم إلغاء الربط. الوحدات التلاتة لسه موجودة."], by=HALA),
-    ], ("removed link to Roushdy",), given=(did(HALA, "link_sheet", url=NEW_STOCK, source="Roushdy"),), in_dm=True),
+    ], LOADED, in_dm=True),
     Task("a sheet that names no place", [
         Turn("from the developer", [], approves=False, by=HALA, file=NO_PLACE),
         Turn("wait, it doesn't say where. they are all in Glim, Alexandria", [

@@ -1,8 +1,8 @@
 """Adding listings and changing them."""
 
-from tests.evals.tasks.task import Hard, Task, Turn, listing, search
+from tests.evals.tasks.task import LAST_UPLOAD, File, Hard, Task, Turn, listing, search
 from tests.fakes.model import call
-from tests.firm import HALA
+from tests.firm import HALA, picture
 from tests.world import booking
 
 SELL, BOOK_IT = call("update_property", property="S1118", status="sold"), booking("S1118", day="saturday")
@@ -22,6 +22,11 @@ TASKS = [
         Turn("احجزها لسارة يوم السبت الساعة ٥", [BOOK_IT,
             "ماينفعش أحجز S1118 لأنها اتباعت. أقرب بديل S1024، استوديو ٣٥ متر في المعادي بمليون و٣٨٠ ألف."]),
     ], (SOLD,)),
+    Task("a photo for a listing", [
+        Turn("this is the hall of the cheapest studio for sale in Maadi, add it", [
+            search(district="Maadi", type="studio", purpose="sale"), call("add_photos", property="S1118", files=[LAST_UPLOAD]),
+            "I've added the photo to S1118."], by=HALA, file=File("hall.jpg", picture())),
+    ], ("photo of S1118",), hard=(Hard.CONDITION,), in_dm=True),
     Task("a price cut", [
         Turn("نزل سعر S1052 خمسة في المية", [call("update_property", property="S1052", price="-5%"),
             "تم تخفيض سعر S1052 بنسبة ٥٪، من ٢٬٥٣٠٬٠٠٠ إلى ٢٬٤٠٣٬٥٠٠ جنيه."]),

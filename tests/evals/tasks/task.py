@@ -9,6 +9,7 @@ from tests.firm import MONA, for_sale
 from tools.language.text import is_arabic
 
 LAST_UPLOAD = "the last upload"  # In a solution, the id that a model would read in the thread.
+LINK = "<link>"  # In a message and its solution, the address at which the turn's `linked` file is served.
 LONG = 6  # Turns.
 
 
@@ -26,7 +27,7 @@ class Hard(StrEnum):
 
 class File(NamedTuple):
     name: str
-    content: str
+    content: str | bytes
 
 
 class Turn(NamedTuple):
@@ -38,6 +39,7 @@ class Turn(NamedTuple):
     by: Person = MONA
     forwards: str = ""  # Someone else's message.
     file: File | None = None
+    linked: File | None = None
 
 
 class Given(NamedTuple):
