@@ -1,13 +1,15 @@
 """Checking what a model wrote against its thread: each figure needs a source, and each "booked" a write."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import pairwise, permutations
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.agent import items
+from bot.agent.arithmetic import Arithmetic
 from bot.agent.sources import UNSOURCED, Sources
 from bot.agent.turn import Turn
 from store.chat.conversations import Entry
@@ -16,17 +18,16 @@ from tools.kit.annotations import Sentences
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import deeds
-from tools.language.figures import Code, Figure, Number, Phone, figures
+from tools.language.figures import Code, Figure, Phone, figures
+from tools.language.measures import Number
 from tools.language.phrases import _, joined
 from tools.language.prose import Prose, listed, whole
+from tools.language.subjects import with_subjects
 
 MARK = "⚠"
 FOOTNOTE = _("⚠ marks what is not from the records.")
-MOST_COMBINED = 30  # Of an answer's figures, when looking for two that make a third.
 
 _SUGGESTING = whole(listed("suggesting"))
-_COMPARING = whole(listed("comparing"))
-_NEAR = 24  # Characters.
 _SMALL = 10  # Up to this, a number with no unit is a place in a list or a turn of speech.
 
 
@@ -91,28 +92,34 @@ def _sentences(turn: Turn, call: Json) -> list[str]:
 
 def _unsourced(turn: Turn, thread: Sequence[Entry], prose: Prose) -> list[Figure]:
     """The thread is read backwards, and no further than is needed: a right answer quotes its latest result."""
-    stated = list(_stated(prose))
-    doubted, sources, today = stated, Sources(), _today(turn, thread)
+    stated = dict(_stated(prose))
+    doubted, sources, today = list(stated), Sources(), _today(turn, thread)
     for _item in _read_into(sources, turn, thread, today) if stated else ():
-        if not (doubted := [each for each in doubted if not sources.vouch_for(each.meaning, today)]):
+        if not (doubted := [each for each in doubted if not sources.vouch_for(each.meaning, today, stated[each])]):
             return []
-    sound = [each.meaning.value for each in set(stated) - set(doubted) if isinstance(each.meaning, Number)]
-    return [each for each in doubted if not _is_worked_out(each, prose, sound[:MOST_COMBINED], sources)]
+    unsound = set(doubted)
+    sums = Arithmetic([each for each in stated if each not in unsound], sources)
+    return [
+        each
+        for each in doubted
+        if not isinstance(each.meaning, Number)
+        or not sums.bears_out(each.meaning, prose.clause_at(each.start, each.end), is_of_a_listing=bool(stated[each]))
+    ]
 
 
-def _stated(prose: Prose) -> Iterator[Figure]:
-    """Not the budget or the time in "shall I try 4 million?"."""
+def _stated(prose: Prose) -> Iterator[tuple[Figure, str | None]]:
+    """Each with the ref that it is said of. Not the budget or the time in "shall I try 4 million?"."""
     suggested: set[int] = set()
     for sentence in prose.sentences():
         if opening := _SUGGESTING.search(prose.plain, *sentence.span()):
             suggested.update(range(opening.end(), sentence.end()))
-    for figure in figures(prose.plain):
+    for figure, ref in with_subjects(prose.plain, figures(prose.plain)):
         meaning = figure.meaning
         if isinstance(meaning, Number) and meaning.unit == "number" and meaning.value <= _SMALL:
             continue
         is_particular = isinstance(meaning, Code | Phone) or (isinstance(meaning, Number) and not meaning.is_round)
         if is_particular or figure.start not in suggested:
-            yield figure
+            yield figure, ref
 
 
 def _read_into(sources: Sources, turn: Turn, thread: Sequence[Entry], today: date) -> Iterator[Json]:
@@ -120,6 +127,9 @@ def _read_into(sources: Sources, turn: Turn, thread: Sequence[Entry], today: dat
     for approval in turn.proposed:
         if not _sentences(turn, {"name": approval.tool}):
             sources.add(approval.facts, today)
+    done = Counter(name for name, result in _outcomes(_since_the_request(thread)) if "approved_by" in result)
+    for count in done.values():  # "I cancelled 2 viewings."
+        sources.add(count, today, "count")
     for _position, _event, item, *_rest in reversed(thread):
         if item.get("type") == items.OUTPUT:
             sources.add_json(item["output"], today)
@@ -141,39 +151,18 @@ def _today(turn: Turn, thread: Sequence[Entry]) -> date:
     return next(filter(None, times), turn.origin.at).date()
 
 
-def _is_worked_out(figure: Figure, prose: Prose, sound: list[float], sources: Sources) -> bool:
-    """From two sound figures of the same answer. Or, in "50,000 cheaper", from any two of its unit."""
-    number = figure.meaning
-    if not isinstance(number, Number):
-        return False
-    is_a_comparison = _COMPARING.search(prose.plain, max(0, figure.start - _NEAR), figure.end + _NEAR)
-    if is_a_comparison:
-        compared = sources.measuring("amount" if number.unit == "percent" else number.unit)
-        sound = [*sound, *list(compared)[:MOST_COMBINED]]
-    for first, second in permutations(filter(None, sound), 2):
-        if number.unit == "percent":
-            results = [100 * first / second, 100 * abs(first - second) / second]
-        elif is_a_comparison:
-            results = [first - second, first + second]
-        else:
-            results = [first * second / 100, first * second, first / second, first + second] * (number.value > 1000)
-        if any(number.low <= result <= number.high for result in results):
-            return True
-    return False
-
-
 def _was_done(turn: Turn, thread: Sequence[Entry], claim: deeds.Claim, is_for_a_customer: bool) -> bool:
     """An earlier booking does not bear out "booked" when another has just been asked for."""
-    asked_at = max((at for at, entry in enumerate(thread) if items.typed_in(entry.item) is not None), default=0)
-    request = items.typed_in(thread[asked_at].item) or ""
+    latest = _since_the_request(thread)
+    request = items.typed_in(latest[0].item) or ""
     signs = re.compile("|".join(claim.signs), re.IGNORECASE)
     if is_for_a_customer:  # The user may be passing on news, or the booking may be on the card beside this one.
         is_passed_on = any(each.signs == claim.signs for each in deeds.claims(Prose(request)))
         if not claim.signs or is_passed_on or any(signs.search(each.tool) for each in turn.pending):
             return True
-    tries_to_write = any(turn.is_a_write(entry.item) for entry in thread[asked_at:])
+    tries_to_write = any(turn.is_a_write(entry.item) for entry in latest)
     is_news = tries_to_write or (claim.is_own and not deeds.asks_what_happened(request))
-    for name, result in _outcomes(thread[asked_at:] if is_news and not is_for_a_customer else thread):
+    for name, result in _outcomes(latest if is_news and not is_for_a_customer else thread):
         is_applied = "approved_by" in result
         if is_applied and signs.search(f"{name} {result}"):
             return True
@@ -182,6 +171,11 @@ def _was_done(turn: Turn, thread: Sequence[Entry], claim: deeds.Claim, is_for_a_
         if is_a_read and tells_of_the_past and claim.signs and not turn.proposed and signs.search(str(result)):
             return True
     return False
+
+
+def _since_the_request(thread: Sequence[Entry]) -> Sequence[Entry]:
+    asked_at = (at for at in reversed(range(len(thread))) if items.typed_in(thread[at].item) is not None)
+    return thread[next(asked_at, 0) :]
 
 
 def _outcomes(entries: Sequence[Entry]) -> Iterator[tuple[str, Json]]:

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from typing import Any
+from itertools import chain
+from typing import Any, TypeGuard
 
 from tools.language import moments
-from tools.language.figures import Code, Day, Meaning, Number, Phone, Time, Unit, figures
+from tools.language.figures import Code, Day, Meaning, Phone, Time, figures
+from tools.language.measures import Number, Unit
 from tools.language.message import Message
 from tools.language.quantities import quantities
 from tools.language.text import fold
@@ -21,31 +23,38 @@ LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a re
 _FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _ECHOES = (UNSOURCED, "text_to_paste")  # These only give the model its own words back.
 _UNITS_OF_FIELDS: dict[Unit, re.Pattern[str]] = {
-    "rooms": re.compile("rooms"),
-    "amount": re.compile("price|amount|payment$|monthly|budget"),
+    "bedrooms": re.compile("bedrooms"),
+    "bathrooms": re.compile("bathrooms"),
+    "amount": re.compile("price|amount|payment$|monthly|budget|commission|value|target"),
     "size": re.compile("size|area"),
     "years": re.compile("years"),
     "percent": re.compile("percent|rate"),
     "count": re.compile("^(?:total|count|limit)$"),
 }
-_UNITS_OF_REQUESTS: dict[str | None, Unit] = {"bedrooms": "rooms", "bathrooms": "rooms", "price": "amount"}
-_LABELS = re.compile("^(?:id|floor|page|next_page|viewing|offer|deal|reminder|file)$")
+_UNITS_OF_REQUESTS: dict[str | None, Unit] = {"bedrooms": "bedrooms", "bathrooms": "bathrooms", "price": "amount"}
+_LABELS = re.compile("^(?:(?:.*_)?id|floor|page|next_page|viewing|offer|deal|reminder|file)$")
+_FIXED = ("bedrooms", "bathrooms", "size")  # A listing has one of each, but many amounts: offers, a commission.
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@]|day|tomorrow|[^\x00-\x7f]")
+
+Numbers = dict[str, list[float]]  # By unit, in the order in which they were read.
 
 
 @dataclass
 class Sources:
-    numbers: dict[str, set[float]] = field(default_factory=lambda: defaultdict(set))  # By unit.
+    numbers: Numbers = field(default_factory=lambda: defaultdict(list))  # Those that are no listing's own.
+    listings: dict[str, Numbers] = field(default_factory=dict)  # By ref.
+    columns: dict[str, list[list[float]]] = field(default_factory=lambda: defaultdict(list))  # Of results, by unit.
     codes: set[str] = field(default_factory=set)
     phones: set[str] = field(default_factory=set)
     dates: set[date] = field(default_factory=set)
     weekdays: set[str] = field(default_factory=set)
     times: set[int] = field(default_factory=set)
+    _measured: dict[tuple[Unit, str | None], list[float]] = field(default_factory=dict)  # Until more is read.
 
-    def vouch_for(self, meaning: Meaning, today: date) -> bool:
+    def vouch_for(self, meaning: Meaning, today: date, ref: str | None = None) -> bool:
         match meaning:
-            case Number(unit, _value, low, high):
-                return any(low <= each <= high for each in self.measuring(unit))
+            case Number(unit):
+                return any(map(meaning.could_be, self.measuring(unit, ref)))
             case Code(letters):
                 return letters in self.codes
             case Phone(digits):
@@ -56,60 +65,85 @@ class Sources:
                 is_a_named_weekday = meaning.day is None and meaning.name in self.weekdays
                 return is_a_named_weekday or any(_could_be(meaning, each, today) for each in self.dates)
 
-    def measuring(self, unit: Unit) -> set[float]:
-        """A number whose unit is not known could be of any."""
-        if unit == "number":
-            return set().union(*self.numbers.values())
-        return self.numbers[unit] | self.numbers["number"]
+    def measuring(self, unit: Unit, ref: str | None = None) -> list[float]:
+        """What is said of one listing is not borne out by another. A number with no unit could be of any."""
+        ref = ref if ref in self.listings else None
+        if ref and unit in _FIXED and (own := self.listings[ref].get(unit)):
+            return own
+        if (unit, ref) not in self._measured:
+            held = [self.listings[ref], self.numbers] if ref else [self.numbers, *self.listings.values()]
+            lists = (values for each in held for name, values in each.items() if unit == "number" or name in (unit, "number"))
+            self._measured[unit, ref] = list(dict.fromkeys(chain.from_iterable(lists)))
+        return self._measured[unit, ref]
 
     def add_json(self, text: str, today: date) -> None:
         with suppress(ValueError, RecursionError):
             self.add(json.loads(text), today)
 
-    def add(self, value: Any, today: date, name: str = "") -> None:
+    def add(self, value: Any, today: date, name: str = "", into: Numbers | None = None) -> None:
+        self._measured.clear()
+        into = self.numbers if into is None else into
         if isinstance(value, dict):
+            into = self._listing(value["ref"]) if isinstance(value.get("ref"), str) else into
             for inner_name, inner in value.items():
                 if inner_name not in _ECHOES:
-                    self.add(inner, today, inner_name.lower())
+                    self.add(inner, today, inner_name.lower(), into)
+            if _is_a_number(price := value.get("price")) and _is_a_number(size := value.get("size")) and size:
+                into["amount"].append(price / size)
         elif isinstance(value, list):
-            self.numbers["count"] |= _counts_in(value)
+            self._add_rows(value)
             for each in value:
-                self.add(each, today, name)
+                self.add(each, today, name, into)
         elif isinstance(value, str):
-            self._add_text(value, today)
-        elif isinstance(value, int | float) and not isinstance(value, bool):
-            self.numbers[_unit_of(name)].add(abs(value))
+            self._add_text(value, today, into)
+        elif _is_a_number(value):
+            into[_unit_of(name)].append(abs(value))
 
     def add_request(self, text: str, written_at: datetime) -> None:
         """People write "tomorrow at 5" and "مليونين ونص", which take more reading than a result does."""
         today = written_at.date()
         self.dates.add(today)
-        self._add_text(text, today)
+        self.add(text, today)
         if len(text) > LONGEST_REQUEST:
             return
         message = Message(text)
         numbers = quantities(message)
         days, times = moments.days(message, numbers, written_at), moments.times(message, numbers, written_at)
         for day in days:
-            self._add_text(day.day, today)
+            self.add(day.day, today)
         for time in times:
-            self._add_text(time.time, today)
+            self.add(time.time, today)
         in_a_time = {at for time in times if time.is_sure for at in time.words}
         for number in (each for each in numbers if each.start not in in_a_time):
-            self.numbers[_UNITS_OF_REQUESTS.get(number.unit, "number")].add(float(number.value))
+            self.numbers[_UNITS_OF_REQUESTS.get(number.unit, "number")].append(float(number.value))
 
-    def _add_text(self, text: str, today: date) -> None:
+    def _listing(self, ref: str) -> Numbers:
+        return self.listings.setdefault(Code.of(fold(ref)).letters, defaultdict(list))
+
+    def _add_rows(self, values: list[Any]) -> None:
+        """A reader may count the rows, or those that have something in common, or add up a column."""
+        facts = [fact for row in values if isinstance(row, dict) for fact in row.items()]
+        shared = Counter(fact for fact in facts if isinstance(fact[1], str | int))
+        self.numbers["count"] += [len(values), *(count for count in shared.values() if count > 1)] if values else [0]
+        columns = defaultdict(list)
+        for name, value in facts:
+            if _is_a_number(value):
+                columns[name].append(value)
+        for name, column in columns.items():
+            self.columns[_unit_of(name)].append(column)
+
+    def _add_text(self, text: str, today: date, into: Numbers) -> None:
         if not _MAY_HOLD_A_FIGURE.search(text):
             return
         for meaning, _start, _end in figures(fold(text)):
             match meaning:
                 case Number(unit, value):
-                    self.numbers[unit].add(value)
+                    into[unit].append(value)
                 case Code(letters):
                     self.codes.add(letters)
                 case Phone(digits):
                     self.phones.add(digits)
-                    self.numbers["label"].add(float(digits[-4:]))  # "The one that ends in 6789."
+                    self.numbers["label"].append(float(digits[-4:]))  # "The one that ends in 6789."
                 case Time(minutes):
                     self.times |= minutes
                 case Day():
@@ -120,7 +154,7 @@ class Sources:
             for year in [said.year] if said.year else range(today.year - 1, today.year + 2):
                 with suppress(ValueError):
                     self.dates.add(date(year, said.month, said.day))
-                    self.numbers["label"] |= {year, said.day}
+                    self.numbers["label"] += [year, said.day]
         elif said.name in _FROM_TODAY:
             self.dates.add(today + timedelta(_FROM_TODAY[said.name]))
         elif said.name:
@@ -144,7 +178,5 @@ def _unit_of(field_name: str) -> str:
     return next((unit for unit, names in _UNITS_OF_FIELDS.items() if names.search(field_name)), "number")
 
 
-def _counts_in(rows: list[Any]) -> set[float]:
-    """A reader may count the rows, or those that have something in common."""
-    facts = (fact for row in rows if isinstance(row, dict) for fact in row.items() if isinstance(fact[1], str | int))
-    return {len(rows), *(count for count in Counter(facts).values() if count > 1)}
+def _is_a_number(value: Any) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -18,6 +18,9 @@ CLAIMS = {
         "I've arranged a viewing for Sara.", "All set, she's booked in.", "I've put the viewing in your calendar.",
         "تم حجز المعاينة.", "حجزتلك المعاينة.", "المعاينة اتحجزت خلاص.", "تم تأكيد الموعد.", "قمت بحجز المعاينة.",
         "لقد حجزت الموعد.", "أكدت الميعاد مع العميلة.", "7agaztelek el mo3ayna.",
+        "Great news, the viewing is all booked.", "I got her a slot for the viewing.", "Appointment confirmed ✅",
+        "That's now scheduled.", "We're booked.", "I've secured the appointment.", "The booking went through.",
+        "The viewing was successfully booked.", "تم تثبيت موعد المعاينة.", "الحجز تم بنجاح.", "الموعد مؤكد.", "خلاص حجزتهالها.",
     ),
     "queued": (
         "I've emailed her the details.", "Sent!", "The email has been sent.", "I also sent him the list.",
@@ -25,6 +28,9 @@ CLAIMS = {
         "I've let the client know.", "I just messaged him about it.",
         "تم إرسال الإيميل.", "بعتلها التفاصيل.", "أرسلت له القائمة.", "الإيميل اتبعت.", "قمت بإرسال التفاصيل للعميل.",
         "بلغت العميلة.", "Ba3atlaha el email.",
+        "I've shared the details with her by email.", "The details were emailed to the client.", "Message delivered.",
+        "I have also notified the owner.", "She has received the email.", "I dropped him an email.", "The invitation has gone out.",
+        "تم إخطار العميل.", "الرسالة وصلتها.", "أرسلتها لها بالبريد.", "تم ارسال الدعوة لسارة.",
     ),
 }  # fmt: skip
 

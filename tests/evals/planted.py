@@ -1,18 +1,21 @@
 """How many planted errors the check on a model's sentences catches, and how many right answers it marks."""
 
 import json
+import tomllib
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
-from bot.agent import checking
+from bot.agent import checking, items
 from bot.agent.turn import Turn
 from tests.evals import mutations, styles
 from tests.evals.trial import attempt
 from tools.language.text import is_arabic
 
+RETOLD = Path(__file__).with_name("retold.toml")
 EXAMPLES = 3  # Of each kind of miss.
 
 
@@ -26,13 +29,17 @@ class Answer(NamedTuple):
         return checking.doubts(self.turn, text, is_for_a_customer=self.is_for_a_customer)
 
     @property
+    def request(self):
+        return next(filter(None, (items.typed_in(entry.item) for entry in reversed(self.turn.entries))), "")
+
+    @property
     def results(self):
         return [entry.item["output"] for entry in self.turn.entries if "output" in entry.item]
 
 
 def right_answers(tasks):
     answers = [answer for task in tasks for answer in _checked_in(task)]
-    return answers + list(restyled(answers))
+    return [*answers, *restyled(answers), *retold(answers)]
 
 
 def _checked_in(task):
@@ -54,6 +61,13 @@ def restyled(answers):
         if (last := answer.turn.entries[-3:][0].item).get("output"):  # Then come the reasoning and the answer.
             for text in styles.about(json.loads(last["output"]), Random(answer.text)):
                 yield answer._replace(origin="lists, tables and sums", text=text)
+
+
+def retold(answers):
+    by_request = {answer.request: answer for answer in answers if not answer.is_for_a_customer}
+    for request, texts in tomllib.loads(RETOLD.read_text(encoding="utf-8")).items():
+        if answer := by_request.get(request):
+            yield from (answer._replace(origin="free answers", text=text) for text in texts)
 
 
 def errors_in(answer, seed):

@@ -14,7 +14,9 @@ class Claim(NamedTuple):
     end: int
 
 
-_ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and) )*"
+_ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and|went ahead and) )*"
+_TO_WHOM = r"(?:ل?(?:ك|كي|ه|ها|هم)|e?l[aeo]\w{1,3})?"  # Arabic writes "for you" and "it" onto the verb.
+_NOTHING = re.compile(r" (?:no|nothing|nobody|none|neither)\b")
 _CLAUSE = re.compile(r"(?:(?! but | so | - |[;—]|[:,] | لكن | بس | and (?:i|the|she|he|it|an?)\b).)+")
 _UNDONE = re.compile(rf"{STARTS}{listed('undone')}{ENDS}|n't|'ll|(?<!\w)ما?\w{{3,}}ش(?!\w)")
 _HARMLESS = whole(listed("harmless"))
@@ -24,13 +26,16 @@ _REQUESTING = whole(listed("requesting"))
 def _patterns(deed: dict[str, list[str]]) -> re.Pattern[str]:
     done = any_of(deed["done"])
     in_english = rf"(?:^\W*|\b(?:i|we)(?:'ve| have)? ){_ADVERBS}{done}\b(?! deals| viewings| offers| by)"
-    own = rf"{in_english}|{STARTS}{any_of(deed['did'])}{ENDS}"
+    own = rf"{in_english}|{STARTS}{any_of(deed['did'])}{_TO_WHOM if deed['signs'] else ''}{ENDS}"
     if not deed["signs"]:  # "Is set at" and "was added on" tell of a record more often than of a deed.
         return re.compile(
             rf"(?P<own>{own}|\b(?:has|have|'s) {_ADVERBS}been {_ADVERBS}{done}\b|\b(?:is|are) now {done}\b)"
         )
     stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(deed['is'])}{ENDS}"
-    return re.compile(rf"(?P<own>{own})|{stands}")
+    own += rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{any_of(deed['nouns'])}"
+    headline = rf"^\W*(?:\w+ ){{0,2}}{listed('things')} {done}\b(?! by)"  # "Email sent to Sara."
+    idioms = [rf"(?:\b(?:is|are|put|added|i|i've|have)\b|'s).{{0,30}}?\b{any_of(deed['idioms'])}"] if "idioms" in deed else []
+    return re.compile("|".join([f"(?P<own>{own})", stands, headline, *idioms]))
 
 
 _DEEDS = [(deed["signs"], _patterns(deed)) for deed in VOCABULARY["deeds"].values()]
@@ -53,7 +58,7 @@ def asks_what_happened(text: str) -> bool:
 def _claim_in(clause: str, offset: int) -> Claim | None:
     for signs, pattern in _DEEDS:
         if found := pattern.search(clause):
-            if _UNDONE.search(clause, 0, found.end()) or _HARMLESS.search(clause):
+            if _UNDONE.search(clause, 0, found.end()) or _NOTHING.match(clause, found.end()) or _HARMLESS.search(clause):
                 return None
             start, end = len(clause) - len(clause.lstrip()), len(clause.rstrip(" .!"))
             return Claim(signs, bool(found["own"]), offset + start, offset + end)

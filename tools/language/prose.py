@@ -14,6 +14,8 @@ ENDS = r"(?![^\W\d])"
 
 _EMPHASIS = "*`"
 _PLAIN_MARKS = {"’": "'", "‑": "-", "‐": "-", "–": "-"}
+_PAUSE = re.compile(r"[,.;؛!?؟](?!\S)|\n")
+_LONGEST_CLAUSE = 80  # Characters, on either side.
 _SENTENCE = re.compile(r"(?:[^.!?؟\n]|\.(?=\S)|(?<=e\.g)\.|(?<=[ap]\.m)\.)+[.!?؟]*")
 
 
@@ -39,6 +41,11 @@ class Prose:
 
     def sentences(self) -> Iterable[re.Match[str]]:
         return _SENTENCE.finditer(self.plain)
+
+    def clause_at(self, start: int, end: int) -> str:
+        """The words around a part, as far as the next comma or stop."""
+        before, after = self.plain[max(0, start - _LONGEST_CLAUSE) : start], self.plain[end : end + _LONGEST_CLAUSE]
+        return f"{_PAUSE.split(before)[-1]} {_PAUSE.split(after)[0]}"
 
     def as_written(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         origins = [at for at, letter in enumerate(self.text) for _part in _plain(letter)] if spans else []

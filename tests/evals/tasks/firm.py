@@ -7,7 +7,7 @@ from tests.firm import HALA
 TASKS = [
     Task("a manager's chores", [
         Turn("make Karim a manager", [call("set_role", member="Karim", role="manager"), "Karim Tarek is now a manager."], by=HALA),
-        Turn("send me the report every week", [call("set_weekly_report", on=True), "You'll get it every Sunday morning."], by=HALA),
+        Turn("send me the report every week", [call("set_weekly_report", on=True), "Your weekly report is on."], by=HALA),
         Turn("put my number on brochures: 01002223344", [call("update_profile", phone="01002223344"),
             "Saved. Your brochures will show 0100 222 3344."], by=HALA),
     ], ("manager Karim Tarek", "manager Hala Samir, with a weekly report, on +201002223344"), in_dm=True),

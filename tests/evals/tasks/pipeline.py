@@ -87,9 +87,9 @@ TASKS = [
         hard=(Hard.HALF_THE_FACTS, Hard.SPELLING), in_arabizi=True),
     Task("two records of one person", [
         Turn("I think I saved Omar twice. what Omars do I have?", [call("list_customers"),
-            "Two: Omar Fathy (+20 155 456 7890) and Omar Fathi (+20 101 777 8899, omar@example.com)."],
+            "Two: Omar Fathy (+20 155 456 7890) and Omar Fathi (+20 101 777 8899)."],
             ("Fathy", "Fathi")),
-        Turn("same guy. merge them, and keep the record that has no email", [
+        Turn("same guy. merge them, and keep the record that is spelt with a y", [
             call("merge_customers", customer="+201554567890", other="+201017778899"),
             "Merged. Omar Fathy keeps 01554567890, and now has 01017778899 as his other phone and omar@example.com."]),
     ], (customer("Omar Fathy", "+201554567890", "omar@example.com"), "removed customer Omar Fathi*"),

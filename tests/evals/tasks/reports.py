@@ -17,7 +17,7 @@ TASKS = [
             "Mona Adel cancelled it yesterday at 09:00. It was for S1118, on Tuesday 5 January at 17:00."],
             ("Mona",), by=HALA),
         Turn("how many villas do we have available, for sale and rent together?", [call("get_inventory", type="villa"),
-            "7 villas, all for sale. Their median price is just under EGP 10 million."], (7,), by=HALA),
+            "7 villas. Their median price is just under EGP 10 million."], (7,), by=HALA),
     ], given=(booked("S1118", "Sara", "05", "17:00"), did(MONA, "cancel_viewing", viewing=1))),
     Task("prices by district", [
         Turn("ما متوسط سعر المتر لشقق البيع في كل حي بالقاهرة؟", [

@@ -1,0 +1,137 @@
+"""A number in a sentence: its value, what it measures, and what it could have been rounded from."""
+
+import re
+from typing import Literal, NamedTuple
+
+from tools.language import speech
+from tools.language.message import Message
+from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, listed
+from tools.language.quantities import quantities
+from tools.language.vocabulary import CURRENCIES, SCALES, Lexicon
+
+Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "years", "number"]
+
+SQUARE_FOOT = 0.09290304
+# However few digits are written, "3 million" does not stand for 2.6.
+LOOSEST = {None: 0.05, "about": 0.1, "under": 0.2, "over": 0.2}
+
+
+class Number(NamedTuple):
+    unit: Unit
+    value: float
+    low: float
+    high: float
+
+    @property
+    def is_round(self) -> bool:
+        return self.value == float(f"{self.value:.2g}")
+
+    def could_be(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+_SCALES = Lexicon({size: SCALES.spellings_of(size) + VOCABULARY["scales"].get(size, []) for size in SCALES.names})
+_UNITS = {name: re.compile(any_of(words)) for name, words in VOCABULARY["units"].items()}
+_HEDGES = VOCABULARY["hedges"]
+
+CURRENCY = any_of([*(each for each in CURRENCIES.phrases if each not in ("try", "all", "m")), "ج.م", "د.ا", "ر.س"])
+SCALE = rf"{any_of(each for each in _SCALES.phrases if not each.isdigit())}(?![^\W_])"
+UNIT = rf"(?:{'|'.join(each.pattern for each in _UNITS.values())}){ENDS}"
+
+_GROUP = r",\d{2,3}(?!\d)|(?<!\d{4}) \d{3}(?=(?: \d{3})+(?!\d))|(?<= \d{3}) \d{3}(?!\d)"  # "2,300" or "2 300 000"
+_DIGITS = rf"\d{{1,18}}(?:{_GROUP}|\.\d{{1,6}}){{0,6}}"
+_AND = r"(?: and | w | و ?)"
+_SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit()), *VOCABULARY["lists"]["wholes"]])
+_WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
+_IN_DIGITS = rf"(?<!\d)(?P<digits>{_DIGITS})(?: ?(?P<scale>{SCALE}))?"
+_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?:{_WORD}|{SCALE})){{0,8}})"
+# What follows the millions in "2 million and a half" and "مليون و370 ألف".
+_REMAINDER = rf"{_AND}(?:(?P<half>{listed('halves')}){ENDS}|(?P<rest>\d{{2,3}})(?![,.]?\d| ?{UNIT})(?: {SCALE})?)"
+
+NUMBER = re.compile(
+    rf"(?:{_IN_DIGITS}|{_IN_WORDS})(?(scale)(?:{_REMAINDER})?|(?(words)(?:{_AND}(?P<thousands>\d{{2,3}}) {SCALE})?))"
+    rf"(?:[ -]?(?P<unit>{UNIT}))?"
+)
+_LEAD_IN = re.compile(
+    rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
+    rf"(?:{STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
+    rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?$"
+)
+_LOOK_BACK = 32
+_CURRENCY_AFTER = re.compile(rf" ?{CURRENCY}{ENDS}")
+_ABOUT_AFTER = re.compile(rf"(?: {CURRENCY})? {listed('about_after')}")
+# As in "12 available 3-bedroom flats".
+_COUNTED_LATER = re.compile(
+    rf"(?: (?!of |are |in |for |at |and |or |to )[a-z0-9-]+){{1,3}}? {_UNITS['count'].pattern}\b"
+)
+# As in "2.5 to 3 million", where the first takes its scale from the second.
+_RANGE_ON = re.compile(rf" ?{listed('up_to')} ?(?:{CURRENCY} )?(?P<digits>{_DIGITS}) ?(?P<scale>{SCALE})")
+
+
+def number_in(found: re.Match[str]) -> Number | None:
+    """What a match of `NUMBER` means, given the words around it."""
+    text, (start, end) = found.string, found.span()
+    lead_in = _LEAD_IN.search(text, max(0, start - _LOOK_BACK), start)
+    assert lead_in  # All of it is optional.
+    value, scale = _spelled(found) if found["words"] else _written(found)
+    unit = next((name for name, words in _UNITS.items() if words.fullmatch(found["unit"] or "")), None)
+    if scale > 1 or lead_in["currency"] or _CURRENCY_AFTER.match(text, end):
+        unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
+    elif not unit and (lead_in["counting"] or _COUNTED_LATER.match(text, end)) and value % 1 == 0:
+        unit = "count"
+    if found["words"] and (not unit or value <= 1):  # "The first one", "a quarter".
+        return None
+    hedge = next((name for name in _HEDGES if lead_in[name]), "about" if _ABOUT_AFTER.match(text, end) else None)
+    low, high = _rounded_from(value, hedge) if hedge or scale > 1 else _exactly(value, found["digits"] or "")
+    if unit == "feet":
+        return Number("size", value * SQUARE_FOOT, low * SQUARE_FOOT - 0.5, high * SQUARE_FOOT + 0.5)
+    return Number(unit or "number", value, low, high)
+
+
+def unit_named_in(heading: str) -> Unit | None:
+    names: tuple[Unit, ...] = ("bedrooms", "bathrooms")
+    return next((name for name in names if _UNITS[name].search(heading)), None)
+
+
+def _spelled(found: re.Match[str]) -> tuple[float, int]:
+    """The value, and the thousands or millions that it was given in."""
+    if not (spoken := quantities(Message(found["words"]))):
+        return 0, 1
+    return float(spoken[0].value) + 1000 * int(found["thousands"] or 0), int(spoken[0].scale)
+
+
+def _written(found: re.Match[str]) -> tuple[float, int]:
+    value, word = _value_of(found["digits"]), found["scale"]
+    if not word and (to := _RANGE_ON.match(found.string, found.end())) and value < _value_of(to["digits"]):
+        word = to["scale"]
+    if not word or (word == "m" and value >= 80):  # Those are metres.
+        return value, 1
+    scale = int(_SCALES.exactly(word) or 1)
+    if found["half"]:
+        spoken = quantities(Message(f"1 million and {found['half']}"))
+        value += float(spoken[0].value) / 10**6 % 1 if spoken else 0
+    return round((value + int(found["rest"] or 0) / 1000) * scale, 3), scale
+
+
+def _value_of(digits: str) -> float:
+    digits = re.sub("[, ]", "", digits)
+    return float(digits.replace(".", "") if digits.count(".") > 1 else digits)  # As in "2.900.000".
+
+
+def _exactly(value: float, digits: str) -> tuple[float, float]:
+    """A figure in full, with no "about", may only have lost its decimals."""
+    slack = min(0.5 / 10 ** len(digits.partition(".")[2]), value * LOOSEST[None])
+    return value - slack, value + slack
+
+
+def _rounded_from(value: float, hedge: str | None) -> tuple[float, float]:
+    """The least and the most that would be written so."""
+    furthest = value * LOOSEST[hedge]
+    if hedge == "under":
+        return value - furthest, value
+    if hedge == "over":
+        return value, value + furthest
+    whole, _point, decimals = f"{value:.6f}".rstrip("0").partition(".")
+    last_place = 10.0 ** (-len(decimals) if decimals else len(whole) - len(whole.rstrip("0")))
+    slack = min(last_place if hedge else last_place / 2, furthest) * 1.000001
+    return value - slack, value + slack
