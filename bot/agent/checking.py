@@ -39,8 +39,10 @@ class Doubt(NamedTuple):
 def doubts(turn: Turn, text: str, *, is_for_a_customer: bool = False) -> list[Doubt]:
     """In the order of the text."""
     prose, thread = Prose(text), turn.visible(turn.entries)
-    claims = (claim for claim in deeds.claims(prose) if not _was_done(turn, thread, claim, is_for_a_customer))
-    spans = {(claim.start, claim.end) for claim in claims}
+    claims = list(deeds.claims(prose))
+    one_of_each = {claim.kind: claim for claim in claims}
+    done = {kind for kind, claim in one_of_each.items() if _was_done(turn, thread, claim, is_for_a_customer)}
+    spans = {(claim.start, claim.end) for claim in claims if claim.kind not in done}
     spans |= {(figure.start, figure.end) for figure in _unsourced(turn, thread, prose)}
     return [Doubt(text[start:end], end) for start, end in prose.as_written(sorted(spans))]
 

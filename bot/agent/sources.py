@@ -34,6 +34,7 @@ _UNITS_OF_FIELDS: dict[Unit, re.Pattern[str]] = {
 _UNITS_OF_REQUESTS: dict[str | None, Unit] = {"bedrooms": "bedrooms", "bathrooms": "bathrooms", "price": "amount"}
 _LABELS = re.compile("^(?:(?:.*_)?id|floor|page|next_page|viewing|offer|deal|reminder|file)$")
 _FIXED = ("bedrooms", "bathrooms", "size")  # A listing has one of each, but many amounts: offers, a commission.
+_PARTS_OF_A_PRICE = ("down_payment", "maintenance", "commission", "paid", "remaining")
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@]|day|tomorrow|[^\x00-\x7f]")
 
 Numbers = dict[str, list[float]]  # By unit, in the order in which they were read.
@@ -72,7 +73,9 @@ class Sources:
             return own
         if (unit, ref) not in self._measured:
             held = [self.listings[ref], self.numbers] if ref else [self.numbers, *self.listings.values()]
-            lists = (values for each in held for name, values in each.items() if unit == "number" or name in (unit, "number"))
+            lists = (
+                values for each in held for name, values in each.items() if unit == "number" or name in (unit, "number")
+            )
             self._measured[unit, ref] = list(dict.fromkeys(chain.from_iterable(lists)))
         return self._measured[unit, ref]
 
@@ -88,8 +91,7 @@ class Sources:
             for inner_name, inner in value.items():
                 if inner_name not in _ECHOES:
                     self.add(inner, today, inner_name.lower(), into)
-            if _is_a_number(price := value.get("price")) and _is_a_number(size := value.get("size")) and size:
-                into["amount"].append(price / size)
+            _add_ratios(value, into)
         elif isinstance(value, list):
             self._add_rows(value)
             for each in value:
@@ -176,6 +178,14 @@ def _unit_of(field_name: str) -> str:
     if _LABELS.match(field_name):
         return "label"
     return next((unit for unit, names in _UNITS_OF_FIELDS.items() if names.search(field_name)), "number")
+
+
+def _add_ratios(record: dict[str, Any], into: Numbers) -> None:
+    """The price of a metre, and a down payment or a fee as a share of the price."""
+    numbers = {name: value for name, value in record.items() if _is_a_number(value) and value > 0}
+    if price := numbers.get("price"):
+        into["amount"] += [price / numbers["size"]] if "size" in numbers else []
+        into["percent"] += [100 * numbers[name] / price for name in _PARTS_OF_A_PRICE if name in numbers]
 
 
 def _is_a_number(value: Any) -> TypeGuard[float]:

@@ -1,5 +1,7 @@
 """Sentences that a model might write, right and wrong, about one thread."""
 
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,6 +69,12 @@ def doubted(text, thread=THREAD):
         "Nothing yet. Shall I raise the budget to 4.5 million, or book Friday at 11 am?",
         "I have not booked it, and nothing was sent. Once you approve, it will be booked. Do you want it cancelled?",
         "لم يتم الحجز. ماتحجزتش لسه، وبعد الموافقة هتبقى محجوزة.",
+        "La2eet 47 sho2a2, ar5as wa7da S1320 b 650 alf. El ma3ad el sa3a 5:30.",
+        "S1007: 3BR · 120m², or EGP 19,167 per m². سعرها 2 مليون و300، يعني مليونين و٣٠٠ ألف.",
+        "EGP 650,000 for S1320, EGP 2,300,000 for S1007. They start with S1320 and go up to 2,875,000.",
+        "S1320 and S1007 together cost 2.95M. The three average about 1.94 million.",
+        "| Ref | Beds | Size (m²) |\n|---|---|---|\n| S1320 | 2 | 85 |\n| S1007 | 3 | 120 |",
+        "She is a customer already, so I added nobody.",
         "I've sent you a card to approve. I removed the filter on bedrooms.",
     ],
 )
@@ -100,6 +108,13 @@ def test_a_right_sentence_is_not_doubted(text):
         ("معاينتها يوم الجمعة.", "الجمعة"),
         ("Her viewing is at 5:30 am.", "5:30 am"),
         ("معاينتها الساعة ٦.", "الساعة ٦"),
+        ("S1320 is EGP 2,300,000.", "2,300,000"),  # This and the next three are another listing's.
+        ("- S1320: 3 bedrooms", "3 bedrooms"),
+        ("S1007 مساحتها ٨٥ متر", "٨٥ متر"),
+        ("| Ref | Beds |\n|---|---|\n| S1320 | 3 |", "3"),
+        ("S1320 and S1007 together cost 2.75M.", "2.75M"),
+        ("قمت بحجز المعاينة.", "قمت بحجز المعاينة"),
+        ("Email sent to Sara.", "Email sent to Sara"),
         ("Booked!", "Booked"),
         ("I've **emailed** her the details.", "I've **emailed** her the details"),
         ("Her viewing has been cancelled.", "Her viewing has been cancelled"),
@@ -119,6 +134,18 @@ def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request()
     assert doubted("I've booked it.", [*booked, asked("can you book one for Omar too?")]) == ["I've booked it"]
     assert doubted("It is booked.", [*booked, asked("and for Omar"), *rejected]) == ["It is booked"]
     assert doubted("Yes, I've booked it.", [*booked, asked("did you book it?")]) == []
+
+
+@pytest.mark.parametrize(
+    "unit", ["1", "1 ", "1,", "a-", "a1-", "مليون و", "two ", "| 9 ", "|\n", "<@", "is ", "S1320 7.1m more "]
+)
+def test_a_long_and_awkward_answer_is_checked_in_linear_time(unit):
+    def seconds(length):
+        began = time.process_time()
+        doubted(unit * (length // len(unit)))
+        return time.process_time() - began
+
+    assert seconds(40_000) < 30 * seconds(4_000) + 0.1
 
 
 @settings(max_examples=150)

@@ -34,17 +34,37 @@ IN_ARABIC = (
 # An opening, a line for each row, and a close.
 ENGLISH = (
     ("I found **{total} listings**. The first {shown}:\n", "{at}. **{ref}** — {price}, {bedrooms} bed, {size} m²", ""),
-    ("{total} match.\n\n| Ref | Beds | Size (m²) | Price |\n|---|---|---|---|", "| {ref} | {bedrooms} | {size} | {price} |", ""),
-    ("Top picks out of {total} results:", "- {ref} in {district}: {size} sqm for {price}", "\nThe gap between the first two is {gap}."),
+    (
+        "{total} match.\n\n| Ref | Beds | Size (m²) | Price |\n|---|---|---|---|",
+        "| {ref} | {bedrooms} | {size} | {price} |",
+        "",
+    ),
+    (
+        "Top picks out of {total} results:",
+        "- {ref} in {district}: {size} sqm for {price}",
+        "\nThe gap between the first two is {gap}.",
+    ),
     ("There are {total} properties, and these {shown} range from {least} to {most}.", "", "They average {average}."),
-    ("{first} is {least} and {second} is {next}, so {first} is {gap} cheaper.", "", "Shall I book a viewing for tomorrow?"),
+    (
+        "{first} is {least} and {second} is {next}, so {first} is {gap} cheaper.",
+        "",
+        "Shall I book a viewing for tomorrow?",
+    ),
     ("The best value is {first} at {least}, which works out at {a_metre} per m².", "", ""),
     ("Buying both {first} ({least}) and {second} ({next}) comes to {both}.", "", ""),
-    ("### {total} options", "* `{ref}` · {bedrooms}BR/{bathrooms}BA · {size}m² · {price}", "\nWant me to narrow it to under 2 million?"),
+    (
+        "### {total} options",
+        "* `{ref}` · {bedrooms}BR/{bathrooms}BA · {size}m² · {price}",
+        "\nWant me to narrow it to under 2 million?",
+    ),
 )
 ARABIC = (
     ("لقيت **{total} وحدة**، ودي أول {shown}:\n", "{at}. **{ref}** — {price}، {bedrooms} غرف، {size} م²", ""),
-    ("عدد النتائج: {total}\n\n| الكود | الغرف | المساحة | السعر |\n|---|---|---|---|", "| {ref} | {bedrooms} | {size} | {price} |", ""),
+    (
+        "عدد النتائج: {total}\n\n| الكود | الغرف | المساحة | السعر |\n|---|---|---|---|",
+        "| {ref} | {bedrooms} | {size} | {price} |",
+        "",
+    ),
     ("أفضل الخيارات من أصل {total} عقارًا:", "- {ref}: مساحتها {size} متر بسعر {price}", "\nالفرق بين أول اتنين {gap}."),
     ("يوجد {total} عقار، وأسعار أول {shown} تتراوح بين {least} و{most}.", "", "متوسطها {average}."),
     ("{first} سعرها {least} و{second} سعرها {next}، يعني الأولى أرخص بـ{gap}.", "", "تحب أحجز معاينة بكرة؟"),
@@ -70,7 +90,12 @@ def _written(layout, total, rows, money, digits):
     amounts = {"least": prices[0], "next": prices[1], "most": prices[-1], "average": mean(prices)}
     amounts |= {"gap": prices[1] - prices[0], "both": prices[0] + prices[1], "a_metre": prices[0] / first["size"]}
     facts = {name: money(amount) for name, amount in amounts.items()}
-    facts |= {"total": digits(str(total)), "shown": digits(str(len(rows))), "first": first["ref"], "second": second["ref"]}
+    facts |= {
+        "total": digits(str(total)),
+        "shown": digits(str(len(rows))),
+        "first": first["ref"],
+        "second": second["ref"],
+    }
     lines = []
     for at, row in enumerate(rows, 1):
         numbers = {name: digits(str(row.get(name, ""))) for name in ("bedrooms", "bathrooms", "size")}

@@ -112,7 +112,9 @@ class Trial:
     def _enclosed(self, turn):
         if turn.file:
             name, content = turn.file
-            file = self.world.slack.upload(name, content.encode() if isinstance(content, str) else content, guess_type(name)[0])
+            file = self.world.slack.upload(
+                name, content.encode() if isinstance(content, str) else content, guess_type(name)[0]
+            )
             return {"subtype": "file_share", "files": [file]}
         if turn.forwards:
             return {"attachments": [{"is_share": True, "author_name": "Front desk", "text": turn.forwards}]}
@@ -125,7 +127,11 @@ class Trial:
 
         if not isinstance(step, Call):
             return step
-        return with_upload_id if LAST_UPLOAD in step.arguments else step._replace(arguments=step.arguments.replace(LINK, url))
+        return (
+            with_upload_id
+            if LAST_UPLOAD in step.arguments
+            else step._replace(arguments=step.arguments.replace(LINK, url))
+        )
 
     def _snapshot(self):
         found = {}
@@ -136,7 +142,9 @@ class Trial:
                 found[Listing, ref] = f"listing {ref} at {mills and from_mills(mills)}: {status}"
             for ref, count in Counter(ref for [ref] in db.execute(_PHOTOS)).items():
                 found[Photo, ref] = f"photo of {ref}" if count == 1 else f"{count} photos of {ref}"
-            found |= {name: f"private column {name}" for name, is_private in db.org.private_columns.items() if is_private}
+            found |= {
+                name: f"private column {name}" for name, is_private in db.org.private_columns.items() if is_private
+            }
             for table, describe in _ROWS.items():
                 found |= {(table, row.id): describe(row) for row in db.all(rows(table))}
         letters = (mail for mail in self.world.mailbox.received if not mail.is_multipart())
@@ -237,7 +245,11 @@ def _customer(row):
 
 
 def _member(row):
-    extras = [row.agenda and "with an agenda", row.weekly_report and "with a weekly report", row.phone and f"on {row.phone}"]
+    extras = [
+        row.agenda and "with an agenda",
+        row.weekly_report and "with a weekly report",
+        row.phone and f"on {row.phone}",
+    ]
     return ", ".join(filter(None, [f"{row.role} {row.name}", *extras]))
 
 

@@ -8,10 +8,14 @@ from tools.language.prose import ENDS, STARTS, VOCABULARY, Prose, any_of, listed
 
 
 class Claim(NamedTuple):
-    signs: list[str]  # One of these is in the name or the result of a tool that did it. Any write does, if none.
+    signs: tuple[str, ...]  # One of these is in the name or the result of a tool that did it. Any write does, if none.
     is_own: bool  # "I have booked it", and not merely "it is booked".
     start: int
     end: int
+
+    @property
+    def kind(self) -> tuple[tuple[str, ...], bool]:
+        return self.signs, self.is_own
 
 
 _ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and|went ahead and) )*"
@@ -34,11 +38,15 @@ def _patterns(deed: dict[str, list[str]]) -> re.Pattern[str]:
     stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(deed['is'])}{ENDS}"
     own += rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{any_of(deed['nouns'])}"
     headline = rf"^\W*(?:\w+ ){{0,2}}{listed('things')} {done}\b(?! by)"  # "Email sent to Sara."
-    idioms = [rf"(?:\b(?:is|are|put|added|i|i've|have)\b|'s).{{0,30}}?\b{any_of(deed['idioms'])}"] if "idioms" in deed else []
+    idioms = (
+        [rf"(?:\b(?:is|are|put|added|i|has|have|{listed('things')})\b|'s).{{0,30}}?\b{any_of(deed['idioms'])}"]
+        if "idioms" in deed
+        else []
+    )
     return re.compile("|".join([f"(?P<own>{own})", stands, headline, *idioms]))
 
 
-_DEEDS = [(deed["signs"], _patterns(deed)) for deed in VOCABULARY["deeds"].values()]
+_DEEDS = [(tuple(deed["signs"]), _patterns(deed)) for deed in VOCABULARY["deeds"].values()]
 
 
 def claims(prose: Prose) -> Iterator[Claim]:
@@ -58,7 +66,11 @@ def asks_what_happened(text: str) -> bool:
 def _claim_in(clause: str, offset: int) -> Claim | None:
     for signs, pattern in _DEEDS:
         if found := pattern.search(clause):
-            if _UNDONE.search(clause, 0, found.end()) or _NOTHING.match(clause, found.end()) or _HARMLESS.search(clause):
+            if (
+                _UNDONE.search(clause, 0, found.end())
+                or _NOTHING.match(clause, found.end())
+                or _HARMLESS.search(clause)
+            ):
                 return None
             start, end = len(clause) - len(clause.lstrip()), len(clause.rstrip(" .!"))
             return Claim(signs, bool(found["own"]), offset + start, offset + end)

@@ -93,7 +93,7 @@ def _time(found: re.Match[str]) -> Time:
 
 _MORNING = listed("morning")
 _PART_OF_DAY = rf"(?:{_MORNING}|{listed('evening')}){ENDS}"
-_HOUR = r"(?<![\w.,])(?<!\d:)(?P<hour>[012]?\d)"
+_HOUR = r"(?<![a-z\d.,])(?<!\d:)(?P<hour>[012]?\d)"
 _MINUTE = r"(?P<minute>[0-5]\d)(?!\d)"
 _NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و)"
 
@@ -117,14 +117,20 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "T17:30:00+02:00": (_time, r"(?<=\0)t(?P<hour>\d\d):(?P<minute>\d\d)[\d:.+z-]*"),
     "+20 122 345 6789": (_phone, r"(?<![a-z\d,.:])(?:\+|\(?0)(?:[ ()-]{0,2}\d){8,14}(?![\d:])"),
     "Thu 7 January": (_day, rf"{_WEEKDAY}?(?<![\w:.,])(?P<day>\d\d?){_NTH}? (?:of |من )?{_MONTH}{ENDS}{_YEAR}"),
-    "Thu, Jan 7": (_day, rf"{_WEEKDAY}?(?<!\w){_MONTH}\.? (?P<day>\d\d?){_NTH}?(?![\w:]|[.,]\d| {_PART_OF_DAY}){_YEAR}"),
+    "Thu, Jan 7": (
+        _day,
+        rf"{_WEEKDAY}?(?<!\w){_MONTH}\.? (?P<day>\d\d?){_NTH}?(?![\w:]|[.,]\d| {_PART_OF_DAY}){_YEAR}",
+    ),
     "07/01/2027": (_day, rf"{_WEEKDAY}?(?<![\w/])(?P<day>[0-3]?\d)/(?P<month>[01]?\d)/(?P<year>20\d\d)(?!\d)"),
     "Thu 7/1": (_day, rf"{_WEEKDAY}(?P<day>[0-3]?\d)/(?P<month>[01]?\d)(?!\d)"),
     "Thursday the 7th": (_day, rf"{_LONE_WEEKDAY}(?: the (?P<day>\d\d?){_NTH})?"),
     "5.30 pm": (_time, rf"{_HOUR}(?:[:.]{_MINUTE})? ?(?P<part>{_PART_OF_DAY})"),
     "17:30": (_time, rf"{_HOUR}:{_MINUTE}"),
     "at 5": (_time, rf"{STARTS}{listed('at')} (?P<hour>[012]?\d)(?=[ ,.;!?؟)]|$)(?!{_NOT_AN_HOUR})"),
-    "MD-A-101": (_ref, rf"(?<![a-z0-9])(?!{_NOT_A_REF})(?=[a-z])(?:[a-z]{{1,6}}[-_/]){{0,3}}[a-z]{{0,12}}\d+{_REF_TAIL}"),
+    "MD-A-101": (
+        _ref,
+        rf"(?<![a-z0-9])(?!{_NOT_A_REF})(?=[a-z])(?:[a-z]{{1,6}}[-_/]){{0,3}}[a-z]{{0,12}}\d+{_REF_TAIL}",
+    ),
     "per m2": (_nothing, r"(?<!\w)(?<!\d )(?:m|ft|م)2"),
 }
 _FORMS = [(re.compile(pattern), read) for read, pattern in _PATTERNS.values()] + [(NUMBER, number_in)]

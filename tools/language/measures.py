@@ -11,7 +11,7 @@ from tools.language.vocabulary import CURRENCIES, SCALES, Lexicon
 
 Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "years", "number"]
 
-SQUARE_FOOT = 0.09290304
+CONVERTED: dict[str, tuple[Unit, float]] = {"feet": ("size", 0.09290304), "miles": ("number", 1.609344)}
 # However few digits are written, "3 million" does not stand for 2.6.
 LOOSEST = {None: 0.05, "about": 0.1, "under": 0.2, "over": 0.2}
 
@@ -50,14 +50,15 @@ _REMAINDER = rf"{_AND}(?:(?P<half>{listed('halves')}){ENDS}|(?P<rest>\d{{2,3}})(
 
 NUMBER = re.compile(
     rf"(?:{_IN_DIGITS}|{_IN_WORDS})(?(scale)(?:{_REMAINDER})?|(?(words)(?:{_AND}(?P<thousands>\d{{2,3}}) {SCALE})?))"
-    rf"(?:[ -]?(?P<unit>{UNIT}))?"
+    rf"(?:\+?[ -]?(?P<unit>{UNIT}))?"
 )
 _LEAD_IN = re.compile(
-    rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
+    rf"(?:{STARTS}(?:(?P<counting>{listed('counting')}):? |(?<!\d )(?P<label>\w+): ))?(?:only |just )?"
     rf"(?:{STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
-    rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?$"
+    rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?\Z"
 )
 _LOOK_BACK = 32
+_SINCE_A_DIGIT = re.compile(r"\D*+\Z")
 _CURRENCY_AFTER = re.compile(rf" ?{CURRENCY}{ENDS}")
 _ABOUT_AFTER = re.compile(rf"(?: {CURRENCY})? {listed('about_after')}")
 # As in "12 available 3-bedroom flats".
@@ -71,26 +72,37 @@ _RANGE_ON = re.compile(rf" ?{listed('up_to')} ?(?:{CURRENCY} )?(?P<digits>{_DIGI
 def number_in(found: re.Match[str]) -> Number | None:
     """What a match of `NUMBER` means, given the words around it."""
     text, (start, end) = found.string, found.span()
-    lead_in = _LEAD_IN.search(text, max(0, start - _LOOK_BACK), start)
-    assert lead_in  # All of it is optional.
+    lead_in = _lead_in(text, start)
     value, scale = _spelled(found) if found["words"] else _written(found)
     unit = next((name for name, words in _UNITS.items() if words.fullmatch(found["unit"] or "")), None)
     if scale > 1 or lead_in["currency"] or _CURRENCY_AFTER.match(text, end):
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
     elif not unit and (lead_in["counting"] or _COUNTED_LATER.match(text, end)) and value % 1 == 0:
         unit = "count"
+    elif not unit and lead_in["label"]:
+        unit = unit_named_in(lead_in["label"])
     if found["words"] and (not unit or value <= 1):  # "The first one", "a quarter".
         return None
     hedge = next((name for name in _HEDGES if lead_in[name]), "about" if _ABOUT_AFTER.match(text, end) else None)
     low, high = _rounded_from(value, hedge) if hedge or scale > 1 else _exactly(value, found["digits"] or "")
-    if unit == "feet":
-        return Number("size", value * SQUARE_FOOT, low * SQUARE_FOOT - 0.5, high * SQUARE_FOOT + 0.5)
+    if unit in CONVERTED:
+        metric, factor = CONVERTED[unit]
+        return Number(metric, value * factor, low * factor - 0.5, high * factor + 0.5)
     return Number(unit or "number", value, low, high)
 
 
 def unit_named_in(heading: str) -> Unit | None:
+    """Only rooms are few enough to pass for a place in a list, and so need their heading."""
     names: tuple[Unit, ...] = ("bedrooms", "bathrooms")
     return next((name for name in names if _UNITS[name].search(heading)), None)
+
+
+def _lead_in(text: str, start: int) -> re.Match[str]:
+    """The words since the last digit, which may be none."""
+    since = _SINCE_A_DIGIT.search(text, max(0, start - _LOOK_BACK), start)
+    found = since and _LEAD_IN.search(text, since.start(), start)
+    assert found
+    return found
 
 
 def _spelled(found: re.Match[str]) -> tuple[float, int]:

@@ -21,7 +21,8 @@ _SENTENCE = re.compile(r"(?:[^.!?؟\n]|\.(?=\S)|(?<=e\.g)\.|(?<=[ap]\.m)\.)+[.!?
 
 def any_of(phrases: Iterable[str]) -> str:
     longest_first = sorted({fold(each) for each in phrases}, key=lambda each: (-len(each), each))
-    return f"(?:{'|'.join(map(re.escape, longest_first))})"
+    initials = re.escape("".join(sorted({each[0] for each in longest_first})))  # To give up on most places at once.
+    return f"(?:(?=[{initials}])(?:{'|'.join(map(re.escape, longest_first))}))"
 
 
 def listed(name: str) -> str:
