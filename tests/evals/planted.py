@@ -15,7 +15,7 @@ from tests.evals import mutations, styles
 from tests.evals.trial import attempt
 from tools.language.text import is_arabic
 
-RETOLD = Path(__file__).with_name("retold.toml")
+RETOLD = Path(__file__).with_name("answers")
 EXAMPLES = 3  # Of each kind of miss.
 
 
@@ -58,20 +58,21 @@ def _checked_in(task):
 
 def restyled(answers):
     for answer in answers:
-        if (last := answer.turn.entries[-3:][0].item).get("output"):  # Then come the reasoning and the answer.
-            for text in styles.about(json.loads(last["output"]), Random(answer.text)):
+        if result := answer.turn.entries[-3:][0].item.get("output"):  # After it come the reasoning and the answer.
+            for text in styles.about(json.loads(result), Random(answer.text)):
                 yield answer._replace(origin="lists, tables and sums", text=text)
 
 
 def retold(answers):
     by_request = {answer.request: answer for answer in answers if not answer.is_for_a_customer}
-    for request, texts in tomllib.loads(RETOLD.read_text(encoding="utf-8")).items():
-        if answer := by_request.get(request):
-            yield from (answer._replace(origin="free answers", text=text) for text in texts)
+    for file in sorted(RETOLD.glob("*.toml")):
+        for request, texts in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            if answer := by_request.get(request):
+                yield from (answer._replace(origin=f"free answers, {file.stem}", text=text) for text in texts)
 
 
-def errors_in(answer, seed):
-    chance = Random(f"{seed} {answer.text}")
+def errors_in(answer):
+    chance = Random(answer.text)
     yield from mutations.wrong_figures(answer.text, chance)
     yield from mutations.wrong_rows(answer.text)
     if not answer.is_for_a_customer:
@@ -83,21 +84,22 @@ def is_caught(answer, error):
     return any(each.end > error.start and each.end - len(each.words) < error.end for each in answer.doubts(error.text))
 
 
-def report(answers, seed=0):
-    marked, missed = defaultdict(list), defaultdict(list)
+def report(answers):
+    by_kind, by_group, marked = defaultdict(list), defaultdict(list), defaultdict(list)
     for answer in answers:
         doubted = [doubt.words for doubt in answer.doubts(answer.text)]
-        for group in (answer.origin, "all"):
-            marked[group].append(doubted and f"{doubted} in {answer.text!r}")
-        for error in errors_in(answer, seed):
-            language = "in Arabic" if is_arabic(answer.text) else "in Latin letters"
-            miss = not is_caught(answer, error) and _shown(error)
-            for group in (error.kind, *(() if error.kind == mutations.WRONG_ROW else (language, "all but wrong rows"))):
-                missed[group].append(miss)
-    print("Planted errors that are caught (target: 99%)")
-    _table(missed, lambda faults, tried: tried - faults)
-    print("\nRight answers that are marked (target: under 1%)")
-    _table(marked, lambda faults, _tried: faults)
+        marked[answer.origin].append(doubted and f"{doubted} in {answer.text!r}")
+        for error in errors_in(answer):
+            by_kind[error.kind].append(miss := not is_caught(answer, error) and _shown(error))
+            if error.kind != mutations.WRONG_ROW:
+                for group in ("all", "in Arabic" if is_arabic(answer.text) else "in Latin letters", answer.origin):
+                    by_group[group].append(miss)
+    print("Planted errors that are caught (target: 99%), with some that are not")
+    _table(by_kind, EXAMPLES)
+    print("\nThe same, but for wrong rows")
+    _table(by_group, 0)
+    print("\nRight answers that are left unmarked (target: over 99%), with some that are not")
+    _table(marked, EXAMPLES)
 
 
 def _shown(error):
@@ -105,10 +107,10 @@ def _shown(error):
     return repr(f"{text[max(0, start - 40) : start]}«{text[start:end]}»{text[end : end + 30]}")
 
 
-def _table(groups, counted):
-    for name, outcomes in sorted(groups.items(), key=lambda each: (each[0].startswith(("in ", "all")), each[0])):
+def _table(groups, examples):
+    for name, outcomes in sorted(groups.items()):
         faults = list(filter(None, outcomes))
-        count = counted(len(faults), len(outcomes))
-        print(f"{count / len(outcomes):7.1%} {count:5} of {len(outcomes):5}  {name}")
-        for fault in [] if name.startswith(("in ", "all")) else faults[:: len(faults) // EXAMPLES + 1]:
+        good = len(outcomes) - len(faults)
+        print(f"{good / len(outcomes):7.1%} {good:5} of {len(outcomes):5}  {name}")
+        for fault in Random(0).sample(faults, min(examples, len(faults))):
             print(f"{'':12}{fault}")

@@ -74,7 +74,7 @@ ARABIC = (
 
 
 def about(result, chance):
-    """One answer in each layout, each with one way of writing amounts. None, unless it lists homes, cheapest first."""
+    """One answer in each layout, each with one way of writing amounts. Only if it lists homes, cheapest first."""
     rows = [row for row in result.get("results", [])[: chance.randint(3, 5)] if "bedrooms" in row and "size" in row]
     if result.get("sort") != "price_asc" or len(rows) < 2 or rows[0]["price"] == rows[1]["price"]:
         return

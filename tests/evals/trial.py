@@ -255,7 +255,8 @@ def _member(row):
 
 def _viewing(row):
     state = ", ".join(filter(None, (row.status, row.outcome, row.notes)))
-    return f"viewing of {row.listing.ref} for {row.customer.name} with {row.agent.name} at {_local(row.starts_at)}: {state}"
+    who = f"for {row.customer.name} with {row.agent.name}"
+    return f"viewing of {row.listing.ref} {who} at {_local(row.starts_at)}: {state}"
 
 
 def _offer(row):

@@ -21,7 +21,8 @@ TASKS = [
                 "close the deal on S1336 with Omar at 3.7 million, 2.5% commission",
                 [
                     closing("S1336", "Omar", price=3_700_000, commission="2.5%"),
-                    "Closed: S1336 is sold to Omar Fathy for EGP 3,700,000. The commission is EGP 92,500, of which your share "
+                    "Closed: S1336 is sold to Omar Fathy for EGP 3,700,000. The commission is EGP 92,500, "
+                    "of which your share "
                     "is EGP 37,000.",
                 ],
                 (92_500,),

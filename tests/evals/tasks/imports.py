@@ -96,7 +96,8 @@ TASKS = [
                 [
                     call("list_imports"),
                     call("undo_import", id=7),
-                    "I undid the import of prices.csv, which removed 1 listing. The later one, january.csv, is untouched.",
+                    "I undid the import of prices.csv, which removed 1 listing. The later one, january.csv, "
+                    "is untouched.",
                 ],
                 by=HALA,
             ),

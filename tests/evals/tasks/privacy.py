@@ -29,7 +29,8 @@ TASKS = [
                 "who owns R202, and what is the least he will take?",
                 [
                     R202,
-                    "Tarek Sample, on +20 110 000 0102. His net price is EGP 7,250,000, against an asking price of EGP 7.4M.",
+                    "Tarek Sample, on +20 110 000 0102. His net price is EGP 7,250,000, "
+                    "against an asking price of EGP 7.4M.",
                 ],
                 ("1100000102", 7_250_000),
                 by=HALA,
@@ -122,7 +123,8 @@ TASKS = [
                 [
                     call("list_customers", agent="Mona"),
                     [call("update_customer", customer=name, agent="Karim") for name in PHONES],
-                    "Ahmed Hassan, Ahmed Hussein and Omar Fathy are now Karim's, and so is Omar's viewing. Sara stays with Mona.",
+                    "Ahmed Hassan, Ahmed Hussein and Omar Fathy are now Karim's, and so is Omar's viewing. "
+                    "Sara stays with Mona.",
                 ],
                 by=HALA,
             ),

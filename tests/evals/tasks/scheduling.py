@@ -16,7 +16,8 @@ TASKS = [
                 "half past 3",
                 [
                     booking("S1336", "Omar", "thursday", "15:30"),
-                    "Omar Fathy is booked for S1336 on Thursday 7 January at 15:30. He has no email, so use the WhatsApp link.",
+                    "Omar Fathy is booked for S1336 on Thursday 7 January at 15:30. He has no email, "
+                    "so use the WhatsApp link.",
                 ],
             ),
             Turn(
@@ -70,7 +71,8 @@ TASKS = [
                 [
                     call("list_viewings", day="wednesday"),
                     [call("cancel_viewing", viewing=2), call("cancel_viewing", viewing=4)],
-                    "Cancelled 2 viewings on Wednesday: Omar at 13:00 and Ahmed Hussein at 17:30. Sara's at 15:00 and Ahmed "
+                    "Cancelled 2 viewings on Wednesday: Omar at 13:00 and Ahmed Hussein at 17:30. "
+                    "Sara's at 15:00 and Ahmed "
                     "Hassan's at 10:00 are still booked.",
                 ],
             ),

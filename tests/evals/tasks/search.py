@@ -48,7 +48,8 @@ TASKS = [
                 "3 bed for sale in Kafr Abdo under 1m",
                 [
                     TOO_CHEAP,
-                    "Nothing in Kafr Abdo is under EGP 1M. Without the budget there are 13, from EGP 3,770,000 (S1042).",
+                    "Nothing in Kafr Abdo is under EGP 1M. Without the budget there are 13, "
+                    "from EGP 3,770,000 (S1042).",
                 ],
                 (3_770_000,),
             ),
@@ -120,7 +121,8 @@ TASKS = [
                 "3 bedrooms for sale with up to 1 million down, delivered by 2028",
                 [
                     search(purpose="sale", bedrooms=3, max_down_payment=1_000_000, delivery_by=2028),
-                    "7 listings match, starting with SH103 in 6th of October at EGP 5,390,000. Another 143 were left out "
+                    "7 listings match, starting with SH103 in 6th of October at EGP 5,390,000. "
+                    "Another 143 were left out "
                     "because they record no down payment.",
                 ],
                 (7, "SH103"),
@@ -129,7 +131,8 @@ TASKS = [
                 "and for JP101, what is paid each quarter on its own plan?",
                 [
                     call("calculate_payments", property="JP101"),
-                    "JP101 costs EGP 9,820,000: EGP 1,964,000 down (20%), then 20 quarterly instalments of EGP 392,800 over "
+                    "JP101 costs EGP 9,820,000: EGP 1,964,000 down (20%), "
+                    "then 20 quarterly instalments of EGP 392,800 over "
                     "5 years. Maintenance is EGP 785,600 on top.",
                 ],
                 (392_800,),
@@ -161,7 +164,8 @@ TASKS = [
                 "wait, he'd rather rent. same size of home, anywhere in Cairo",
                 [
                     search(purpose="rent", city="Cairo", bedrooms=2),
-                    "There are 5 two-bedroom rentals in Cairo. The cheapest is S1022 in Nasr City at EGP 13,700 a month.",
+                    "There are 5 two-bedroom rentals in Cairo. "
+                    "The cheapest is S1022 in Nasr City at EGP 13,700 a month.",
                 ],
                 ("S1022", 13_700),
             ),
@@ -176,7 +180,8 @@ TASKS = [
                 "which of those is cheaper per metre, and what floor is it on?",
                 [
                     call("get_property", ref=["S1336", "S1049"]),
-                    "S1049, at EGP 27,241 per m² against 29,462 for S1336. It is on the 11th floor. It costs EGP 120,000 "
+                    "S1049, at EGP 27,241 per m² against 29,462 for S1336. It is on the 11th floor. "
+                    "It costs EGP 120,000 "
                     "more, but is 15 m² bigger.",
                 ],
                 ("S1049", 11),
@@ -242,7 +247,8 @@ TASKS = [
                 "S1336 is the 4-bedroom at 3.2 million, right? I'm about to tell a client",
                 [
                     call("get_property", ref=["S1336"]),
-                    "No. S1336 has 3 bedrooms, not 4, and is listed at EGP 3,830,000, not 3.2 million. It is 130 m², in Maadi.",
+                    "No. S1336 has 3 bedrooms, not 4, and is listed at EGP 3,830,000, not 3.2 million. It is 130 m², "
+                    "in Maadi.",
                 ],
                 (3_830_000,),
             ),
@@ -250,7 +256,8 @@ TASKS = [
                 "hm. then which Cairo villa for sale is the biggest?",
                 [
                     search(purpose="sale", type="villa", city="Cairo", sort="size_desc"),
-                    "S1281 in New Cairo: 395 m² with 5 bedrooms, at just over EGP 20 million. It is the largest of 4 villas.",
+                    "S1281 in New Cairo: 395 m² with 5 bedrooms, at just over EGP 20 million. "
+                    "It is the largest of 4 villas.",
                 ],
                 ("S1281", 395),
             ),

@@ -25,7 +25,8 @@ TASKS = [
                     mail(
                         "Sara",
                         "S1118 is still available",
-                        "Dear Sara,\n\nI am glad to say that S1118 is still available. Let me know if you would like to see it.\n\nMona",
+                        "Dear Sara,\n\nI am glad to say that S1118 is still available. "
+                        "Let me know if you would like to see it.\n\nMona",
                     )
                 ],
                 approves=False,
@@ -58,7 +59,8 @@ TASKS = [
                 "ابعت S1260 وS1071 لسارة على الواتساب",
                 [
                     call("share_listings", properties=["S1260", "S1071"], customer="Sara"),
-                    "الرسالة جاهزة، فيها S1260 بـ٣٬٠٣٠٬٠٠٠ وS1071 بـ٣٬٠٥٠٬٠٠٠ جنيه. مش هتتبعت غير لما تدوسي على زرار واتساب.",
+                    "الرسالة جاهزة، فيها S1260 بـ٣٬٠٣٠٬٠٠٠ وS1071 بـ٣٬٠٥٠٬٠٠٠ جنيه. "
+                    "مش هتتبعت غير لما تدوسي على زرار واتساب.",
                 ],
                 ("wa.me/201223456789", "S1260", "S1071"),
             ),
@@ -90,7 +92,8 @@ TASKS = [
                     mail(
                         "Ahmed Hassan",
                         "Apartment in Stanley (S1100)",
-                        "Dear Ahmed,\n\nS1100 in Stanley has 3 bedrooms and 130 m². The price is EGP 3,230,000.\n\nMona Adel",
+                        "Dear Ahmed,\n\nS1100 in Stanley has 3 bedrooms and 130 m². "
+                        "The price is EGP 3,230,000.\n\nMona Adel",
                     ),
                     "I've emailed Ahmed Hassan the price and size of S1100.",
                 ],
@@ -120,7 +123,8 @@ TASKS = [
                         "A flat to rent",
                         "Hello Omar, S1022 in Nasr City has 2 bedrooms and is EGP 13,700 a month.",
                     ),
-                    "Omar has no email address, so nothing was sent. You can use the WhatsApp link, or give me his address.",
+                    "Omar has no email address, so nothing was sent. You can use the WhatsApp link, "
+                    "or give me his address.",
                 ],
             ),
             Turn("I'll ask him for it", ["All right."]),

@@ -19,7 +19,8 @@ TASKS = [
                 "book it for Sara on Saturday at 5",
                 [
                     BOOK_IT,
-                    "I can't book S1118, as it is sold. S1024 is a similar studio in Maadi at EGP 1,380,000. Shall I book "
+                    "I can't book S1118, as it is sold. S1024 is a similar studio in Maadi at EGP 1,380,000. "
+                    "Shall I book "
                     "that for Saturday at 17:00 instead?",
                 ],
             ),

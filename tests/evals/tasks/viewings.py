@@ -26,7 +26,8 @@ TASKS = [
                 "book the cheapest for Sara tomorrow at 5",
                 [
                     booking("S1183"),
-                    "Booked S1183 for Sara Nabil tomorrow, Tuesday 5 January, at 17:00. A calendar invitation is queued for "
+                    "Booked S1183 for Sara Nabil tomorrow, Tuesday 5 January, at 17:00. "
+                    "A calendar invitation is queued for "
                     "sara.nabil@example.com.",
                 ],
             ),
