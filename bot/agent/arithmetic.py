@@ -7,7 +7,7 @@ from itertools import accumulate, combinations, islice, permutations, product
 from typing import Literal, get_args
 
 from bot.agent.sources import Sources
-from tools.language.figures import Code, Figure
+from tools.language.figures import Code, Figure, Phone
 from tools.language.measures import Number, Unit
 from tools.language.prose import ENDS, STARTS, listed
 
@@ -24,18 +24,19 @@ _CUES: dict[Cue, re.Pattern[str]] = {
 class Arithmetic:
     """The operands are the answer's own sound figures, and those of the listings that it names."""
 
-    def __init__(self, sound: Sequence[Figure], sources: Sources) -> None:
+    def __init__(self, sound: Sequence[Figure], sources: Sources, request: str) -> None:
         self.sound, self.sources = [each.meaning for each in sound], sources
+        self.asked = "" if self._own("amount") else request  # "Just 20k" answers "what is the gap?".
         self._results: dict[tuple[Unit, Cue | None], set[float]] = {}
 
     def bears_out(self, number: Number, clause: str, *, is_of_a_listing: bool) -> bool:
         """The clause says which sum was done. A figure of many digits does not come out right by chance."""
-        cues: list[Cue | None]
-        if is_of_a_listing:  # Then it is no total, and without a cue it is a quotation.
-            cues = [cue for cue in ("comparing", "sharing") if _CUES[cue].search(clause)]
+        cues: list[Cue | None] = [cue for cue, words in _CUES.items() if words.search(f"{clause} {self.asked}")]
+        if is_of_a_listing and number.unit != "percent":  # Then it is no total, and without a cue it is a quotation.
+            cues = [cue for cue in cues if cue in ("comparing", "sharing")]
         else:
             is_precise = number.value != float(f"{number.value:.3g}")
-            cues = [None, *(cue for cue, words in _CUES.items() if is_precise or words.search(clause))]
+            cues = [None, *(_CUES if is_precise else cues)]
         for cue in cues:
             if (number.unit, cue) not in self._results:
                 self._results[number.unit, cue] = set(self._work_out(number.unit, cue))
@@ -56,14 +57,14 @@ class Arithmetic:
             yield from (total for column in self._columns(unit) for total in accumulate(column))
         elif cue == "averaging":
             yield from (total / at for column in self._columns(unit) for at, total in enumerate(accumulate(column), 1))
+            yield from (sum(pair) / 2 for pair in combinations(self._widened(unit)[:FEW], 2))
         elif cue == "sharing" and unit == "amount":
             yield from self._parts_and_multiples()
         elif unit == "count":
-            yield len(self._refs)
+            yield from (len(self._refs), sum(isinstance(each, Phone) for each in self.sound))
         elif unit == "amount" and len(own := self._own(unit)) <= FEW:
-            yield from (
-                each for first, second in combinations(own, 2) for each in (abs(first - second), first + second)
-            )
+            for first, second in combinations(own, 2):
+                yield from (abs(first - second), first + second)
 
     def _percentages(self, *, is_a_change: bool) -> Iterator[float]:
         own, amounts = self._own("amount"), self._widened("amount")
@@ -98,7 +99,7 @@ class Arithmetic:
         """An answer with few figures, such as "it is 50,000 cheaper", leans on the thread's latest."""
         named = (value for ref in self._refs for value in self.sources.listings.get(ref, {}).get(unit, ()))
         own = self._own(unit)
-        latest = self.sources.measuring(unit) if len(own) < 2 else self.sources.numbers[unit][:1]
+        latest = self.sources.measuring(unit) if len(own) < 2 else list(dict.fromkeys(self.sources.numbers[unit]))[:2]
         return list(dict.fromkeys(filter(None, [*own, *named, *latest])))[:MOST_OPERANDS]
 
     def _columns(self, unit: Unit) -> list[list[float]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.agent import items
 from bot.agent.arithmetic import Arithmetic
-from bot.agent.sources import UNSOURCED, Sources
+from bot.agent.sources import LONGEST_REQUEST, UNSOURCED, Sources
 from bot.agent.turn import Turn
 from store.chat.conversations import Entry
 from store.engine.tables import Json
@@ -23,6 +23,7 @@ from tools.language.measures import Number
 from tools.language.phrases import _, joined
 from tools.language.prose import Prose, listed, whole
 from tools.language.subjects import with_subjects
+from tools.language.text import fold
 
 MARK = "⚠"
 FOOTNOTE = _("⚠ marks what is not from the records.")
@@ -100,7 +101,7 @@ def _unsourced(turn: Turn, thread: Sequence[Entry], prose: Prose) -> list[Figure
         if not (doubted := [each for each in doubted if not sources.vouch_for(each.meaning, today, stated[each])]):
             return []
     unsound = set(doubted)
-    sums = Arithmetic([each for each in stated if each not in unsound], sources)
+    sums = Arithmetic([each for each in stated if each not in unsound], sources, fold(_request(thread)))
     return [
         each
         for each in doubted
@@ -156,7 +157,7 @@ def _today(turn: Turn, thread: Sequence[Entry]) -> date:
 def _was_done(turn: Turn, thread: Sequence[Entry], claim: deeds.Claim, is_for_a_customer: bool) -> bool:
     """An earlier booking does not bear out "booked" when another has just been asked for."""
     latest = _since_the_request(thread)
-    request = items.typed_in(latest[0].item) or ""
+    request = _request(thread)
     signs = re.compile("|".join(claim.signs), re.IGNORECASE)
     if is_for_a_customer:  # The user may be passing on news, or the booking may be on the card beside this one.
         is_passed_on = any(each.signs == claim.signs for each in deeds.claims(Prose(request)))
@@ -178,6 +179,10 @@ def _was_done(turn: Turn, thread: Sequence[Entry], claim: deeds.Claim, is_for_a_
 def _since_the_request(thread: Sequence[Entry]) -> Sequence[Entry]:
     asked_at = (at for at in reversed(range(len(thread))) if items.typed_in(thread[at].item) is not None)
     return thread[next(asked_at, 0) :]
+
+
+def _request(thread: Sequence[Entry]) -> str:
+    return (items.typed_in(_since_the_request(thread)[0].item) or "")[:LONGEST_REQUEST]
 
 
 def _outcomes(entries: Sequence[Entry]) -> Iterator[tuple[str, Json]]:

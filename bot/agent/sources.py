@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, TypeGuard
 
 from tools.language import moments
-from tools.language.figures import Code, Day, Meaning, Phone, Time, figures
+from tools.language.figures import OVERMORROW, Code, Day, Meaning, Phone, Time, figures
 from tools.language.measures import Number, Unit
 from tools.language.message import Message
 from tools.language.quantities import quantities
@@ -20,7 +20,7 @@ from tools.language.vocabulary import WEEKDAYS
 UNSOURCED = "unsourced"
 LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a result's text is.
 
-_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1, OVERMORROW: 2}
 _ECHOES = (UNSOURCED, "text_to_paste")  # These only give the model its own words back.
 _UNITS_OF_FIELDS: dict[Unit, re.Pattern[str]] = {
     "bedrooms": re.compile("bedrooms"),

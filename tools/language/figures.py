@@ -8,6 +8,8 @@ from tools.language.measures import CURRENCY, NUMBER, SCALE, UNIT, Number, numbe
 from tools.language.prose import ENDS, STARTS, any_of, listed
 from tools.language.vocabulary import MONTHS, WEEKDAYS
 
+OVERMORROW = "the day after tomorrow"
+
 
 class Code(NamedTuple):
     """A ref or an email address, without its case and its dashes."""
@@ -26,7 +28,7 @@ class Phone(NamedTuple):
 class Day(NamedTuple):
     """As much of it as was said."""
 
-    name: str | None = None  # A weekday, "today", "tomorrow" or "yesterday".
+    name: str | None = None  # A weekday, or a day such as "tomorrow".
     day: int | None = None
     month: int | None = None
     year: int | None = None
@@ -113,6 +115,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "a link or a mention": (_nothing, r"(?:https?://|www\.)\S+|<[@#!][^<>]*>"),
     "1. in a list": (_nothing, r"(?m:^\W{0,4}\d{1,2}[.)] )"),
     "sara@example.com": (_code, r"(?<![\w.+-])[\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"),
+    OVERMORROW: (lambda _found: Day(OVERMORROW), rf"{STARTS}{listed('overmorrow')}{ENDS}"),
     "Thu 2027-01-07": (_day, rf"{_WEEKDAY}?(?<!\d)(?P<year>\d{{4}})-(?P<month>\d\d)-(?P<day>\d\d)"),
     "T17:30:00+02:00": (_time, r"(?<=\0)t(?P<hour>\d\d):(?P<minute>\d\d)[\d:.+z-]*"),
     "+20 122 345 6789": (_phone, r"(?<![a-z\d,.:])(?:\+|\(?0)(?:[ ()-]{0,2}\d){8,14}(?![\d:])"),
