@@ -2,6 +2,7 @@
 
 A call is right if it has the same outcome as the labelled one: the same rows, or the same card. A label's `tool`
 may also be "ask" or "none", its `after` names one of SCENES, and "$2" stands for the second listing shown there.
+With `history`, the firm also has two deals and two reminders.
 """
 
 import asyncio
@@ -39,6 +40,11 @@ SCENES = {
     "viewings": ("list_viewings", {}),
     "card": ("create_viewing", {"property": "S1010", "customer": "Sara Nabil", "day": "tomorrow", "time": "17:00"}),
     "offers": ("get_offer", {"property": "S1002"}),
+    "deals": ("list_deals", {}),
+    "reminders": ("list_reminders", {}),
+    "report": ("get_report", {}),
+    "payments": ("calculate_payments", {"property": "JP101"}),
+    "free": ("get_free_times", {"day": "wednesday"}),
 }
 
 
@@ -100,10 +106,21 @@ def _fill_the_diary(database):
     mona("create_offer", property="S1003", customer="Omar", amount=1_500_000)
 
 
+def _add_history(database):
+    mona = Desk(database, MONA)
+    mona("create_customer", name="Dalia Fouad", phone="+201009998887")
+    for ref, customer in (("S1350", "Dalia"), ("S1351", "Ahmed Hussein")):
+        mona("close_deal", property=ref, customer=customer, price=3_000_000, commission="2.5%")
+    mona("set_reminder", text="return the keys", day="tuesday", time="10:00")
+    mona("set_reminder", text="أكلم البنك", day="thursday", time="13:00")
+
+
 async def _score_all(agent, chosen):
     try:
         await agent.model.start()
-        return [await _score(agent, message) for message in chosen]
+        scores = [await _score(agent, message) for message in chosen if not message.get("history")]
+        _add_history(agent.database)
+        return scores + [await _score(agent, message) for message in chosen if message.get("history")]
     finally:
         await agent.model.close()
 
