@@ -26,10 +26,12 @@ from tests.evals.trial import furnished_database
 from tests.fakes.unwatched import Unwatched
 from tests.firm import HALA, MONA, Clock, Desk
 from tools.kit.context import Policy
+from tools.kit.results import Refusal
 from tools.language.text import fold, is_arabic
 
 SETS = ("tuning", "held_out")
 FREE_TEXT = ("text", "note", "query", "subject", "body", "description", "words")
+BY_ARGUMENTS = ("link_sheet", "make_brochure")  # Their outcomes need a download or a typesetter.
 SEARCH = {"city": "Alexandria", "type": "apartment", "max_price": 3_000_000}
 SCENES = {
     "search": ("search_properties", SEARCH),
@@ -46,6 +48,13 @@ SCENES = {
     "payments": ("calculate_payments", {"property": "JP101"}),
     "free": ("get_free_times", {"day": "wednesday"}),
 }
+
+
+class NoWeb:
+    """The addresses in the messages are invented."""
+
+    async def get(self, url, **_limits):
+        raise Refusal("Nothing is fetched while messages are scored.")
 
 
 @dataclass
@@ -74,7 +83,8 @@ def messages(name):
 def score(model, settings, chosen):
     with furnished_database() as url, closing(Database(url, Clock())) as database:
         _fill_the_diary(database)
-        rules = replace(wiring.rules(settings), policy=Policy(can_mail=True), messages_per_minute=10**6)
+        policy = Policy(can_mail=True)
+        rules = replace(wiring.rules(settings), policy=policy, web=NoWeb(), messages_per_minute=10**6)
         return asyncio.run(_score_all(Agent(database, model, {"slack": Unwatched()}, rules), chosen))
 
 
@@ -148,7 +158,11 @@ async def _score(agent, message):
         return Score(message, tool, {}, result.text, tool == message["tool"], seconds)
     call = result.steps[-1].call
     tool, arguments = call["name"], items.arguments_of(call)
-    is_right = tool == message["tool"] and _is_same(desk, tool, arguments, json.loads(wanted))
+    if tool in BY_ARGUMENTS:
+        unsaid = {"language": "ar" if is_arabic(message["text"]) else "en", "every": "1h"}
+        is_right = tool == message["tool"] and unsaid | arguments == unsaid | json.loads(wanted)
+    else:
+        is_right = tool == message["tool"] and _is_same(desk, tool, arguments, json.loads(wanted))
     return Score(message, tool, arguments, result.text, is_right, seconds)
 
 
