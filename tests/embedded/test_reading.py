@@ -1,5 +1,6 @@
 """What is read from single messages, when the weights choose the likeliest tool."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -126,7 +127,7 @@ def test_a_new_tool_needs_only_its_signature_and_an_example(ctx):
 def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(ctx):
     manager = replace(ctx, user=members.find(ctx.db, "UHALA"))
     for each in discover():
-        assert set(each.cues) <= speech.KIND_OF_TERM.keys()
+        assert {term for cue in each.cues for term in re.split("[+|]", cue)} <= speech.KIND_OF_TERM.keys()
         for example in each.examples[:1]:
             assert each.name in reader.read(manager, discover(), example, []).merits, example
 

@@ -119,8 +119,8 @@ def _fill_the_diary(database):
 def _add_history(database):
     mona = Desk(database, MONA)
     mona("create_customer", name="Dalia Fouad", phone="+201009998887")
-    for ref, customer in (("S1350", "Dalia"), ("S1351", "Ahmed Hussein")):
-        mona("close_deal", property=ref, customer=customer, price=3_000_000, commission="2.5%")
+    mona("close_deal", property="S1350", customer="Dalia", price=20_000, commission="1 month")
+    mona("close_deal", property="S1351", customer="Ahmed Hussein", price=3_000_000, commission="2.5%")
     mona("set_reminder", text="return the keys", day="tuesday", time="10:00")
     mona("set_reminder", text="أكلم البنك", day="thursday", time="13:00")
 
@@ -179,6 +179,8 @@ def _is_same(desk, tool, given, wanted):
         del given["limit"]
     if given.get("sort") == "price_asc" and "sort" not in wanted:  # That is the order anyway.
         del given["sort"]
+    if tool == "search_properties" and given.get("status") == "available" and "status" not in wanted:  # So is that.
+        del given["status"]
     if "note" not in wanted and tool == "record_outcome":
         given.pop("note", None)
     return _outcome(desk, tool, given) == _outcome(desk, tool, wanted)

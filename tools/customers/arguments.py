@@ -22,7 +22,7 @@ from tools.language.written_names import written_names
 
 _LONGEST_NAME = 4
 _LONGEST_SUBJECT = 60
-_OPENING_A_BODY = ("that", ":", ",", "ان", "انه", "انها")
+_OPENING_A_BODY = ("that", ":", ",", "ask", "asking", "ان", "انه", "انها")
 _PARTICLES = ("el", "al", "abu", "bin", "بن", "ابو")
 _FAMILY_NAME = re.compile(r"ال\w+ي|[ae]l\w+[yi]")
 
@@ -83,7 +83,8 @@ def _names(reading: Reading) -> Iterator[Found]:
         words = range(start, end)
         is_placed = is_introduced or _is_for(message, start) or message.text[message.words[start].start].isupper()
         if is_unfamiliar and not is_placed and end - start > 1 and _is_plainly_a_name(message, start + 1):
-            words = words[1:]
+            start += 1
+            continue
         if is_introduced or any(_is_plainly_a_name(message, at) for at in words):
             yield Found(_as_a_name(message, words), words, english="Sara", is_weak=True)
         elif is_placed or reading.found(finders.phones) or len(words) == len(message.words):
@@ -146,7 +147,11 @@ def _new_names(reading: Reading) -> Iterator[Found]:
     """As in "rename Sara to Sara Adel", and "her name is Sarah"."""
     message = reading.message
     for found in reading.found(_names) if "name" in message.terms else ():
-        if message.term(message.before(found.words[0], skipping=("is", "her", "change"))) in ("name", "to"):
+        is_corrected = message.key(found.words[0] - 1) in ("should be", "المفروض")
+        if (
+            message.term(message.before(found.words[0], skipping=("is", "her", "change"))) in ("name", "to")
+            or is_corrected
+        ):
             yield Found(found.value, [found.words[0] - 1, *found.words])
 
 
@@ -163,7 +168,7 @@ def _bodies(reading: Reading) -> Iterator[Found]:
     for email in message.places_of("email")[:1]:
         openers = [at for at in range(email + 1, len(message.words) - 2) if message.key(at) in _OPENING_A_BODY]
         for opener in openers[:1]:
-            words = range(opener + 1, len(message.words))
+            words = range(opener + (not message.key(opener).startswith("ask")), len(message.words))
             yield Found(message.typed(words), [opener, *words], is_weak=True)
 
 

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Annotated
 
 from store.brokerage import deals, offers
 from store.brokerage.customers import Stage
@@ -9,7 +9,7 @@ from store.engine.tables import Json, from_mills, to_mills
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerOrNew, CustomerRef
 from tools.deals import closing, rules
-from tools.deals.arguments import Bid, Commission, DealId, LiveOffer, OfferId, Side
+from tools.deals.arguments import Bid, Commission, DealId, LiveOffer, NewState, OfferId, Side, SoldListing, StateFilter
 from tools.deals.closed import DealList, DealRow
 from tools.deals.results import STATE_NAMES, OfferList, OfferRow
 from tools.kit import clock
@@ -71,7 +71,8 @@ def create_offer(
     "the owner counters Sara at 2.3 million",
     "Omar comes back with 1.6m",
     "المالك رد على سارة بـ ٢ مليون و٣٠٠",
-    cues="counter",
+    "Sara raised her bid to 2.1m",
+    cues="counter owner+want|says|price change+offer",
 )
 def counter_offer(
     ctx: ToolContext, offer: LiveOffer, amount: Bid, by: Side = "seller", property: WhichListing | None = None
@@ -121,7 +122,7 @@ def get_offer(
     "withdraw Sara's offer",
     "cancel offer 2",
     "Omar changed his mind about buying, his bid is off",
-    cues="withdraw cancel delete",
+    cues="withdraw cancel delete cancel|delete|forget|cancelled|withdraw+offer",
 )
 def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Withdraw an offer."""
@@ -143,7 +144,12 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     return Proposal(_("Cancel offer"), facts, f"offer:{found.id}", apply)
 
 
-@tool("the owner accepts Omar's offer", "seller said yes to her price", "it's a deal, go ahead", cues="accept")
+@tool(
+    "the owner accepts Omar's offer",
+    "seller said yes to her price",
+    "it's a deal, go ahead",
+    cues="accept accept+offer|counter",
+)
 def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Accept an offer, or the seller's counter to it, taking the property off the market."""
     found = rules.find_open(ctx, offer, property)
@@ -171,11 +177,11 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "Omar signed the contract for it",
     "قفلنا صفقة S1002 مع سارة بعمولة ٢٫٥٪",
     "sold it to Sara, 2% commission",
-    cues="close deal",
+    cues="close sold close|sold|add+deal|commission|rule",
 )
 def close_deal(
     ctx: ToolContext,
-    property: ListingRef,
+    property: SoldListing,
     customer: CustomerRef,
     price: Annotated[Amount | None, about("by default, the accepted offer")] = None,
     commission: Commission | None = None,
@@ -203,8 +209,8 @@ def close_deal(
     )
 
 
-@tool("deal 3 fell through", "the commission on Sara's deal is collected", cues="deal commission")
-def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fell_through", "due"]) -> Proposal:
+@tool("deal 3 fell through", "the commission on Sara's deal is collected", "Omar paid us", cues="deal commission")
+def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
     """Mark a deal's commission as collected, or the deal as fallen through."""
     found = ctx.db.get(Deal, deal)
     if not found or not ctx.may_see(found.agent_id):
@@ -212,10 +218,10 @@ def update_deal(ctx: ToolContext, deal: DealId, status: Literal["collected", "fe
     return closing.propose_update(ctx, found, DealState(status))
 
 
-@tool("list my deals", "which commissions are still due?", cues="deal")
+@tool("list my deals", "which commissions are still due?", cues="deal commission what|show|who+close")
 def list_deals(
     ctx: ToolContext,
-    status: Literal["due", "collected", "fell_through"] | None = None,
+    status: StateFilter | None = None,
     agent: AgentFilter | None = None,
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,

@@ -38,13 +38,8 @@ def _document_names(said: Reading) -> Iterator[Found]:
         yield Found(name, range(words.start, words.stop + 2 * has_extension))
 
 
-def _for_managers(said: Reading) -> Iterator[Found]:
-    for found in said.found(finders.choices(("manager",))):
-        yield Found(not said.message.is_negated(found.words[0]), found.words, is_weak=True)
-
-
 Query = Annotated[Line, Finder(finders.whole_message, _("What should I look for?"), is_text=True)]
-ForManagers = Annotated[bool, Finder(_for_managers)]
+ForManagers = Annotated[bool, Finder(finders.secrecy)]
 DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_text=True)]
 
 
@@ -98,7 +93,12 @@ def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = N
     return Proposal(_("Add document"), facts, f"document:{upload.name.casefold()}", apply)
 
 
-@tool("remove the old handbook", "delete the document fees.pdf", cues="document", for_managers=True)
+@tool(
+    "remove the old handbook",
+    "delete the document fees.pdf",
+    cues="delete|cancel|forget+document|rule|details",
+    for_managers=True,
+)
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document."""
     found = _find(ctx, name)
@@ -110,7 +110,12 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
 
 
-@tool("keep the handbook for managers only", cues="document", for_managers=True)
+@tool(
+    "keep the handbook for managers only",
+    "let everyone read the handbook",
+    cues="hide|managers|everyone|team+document|rule|details",
+    for_managers=True,
+)
 def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
     """Keep a document for managers only, or open it to all again."""
     found = _find(ctx, name)
@@ -126,6 +131,9 @@ def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForMan
 def _find(ctx: ToolContext, name: str) -> Document:
     if found := documents.named(ctx.db, name):
         return found
+    by_stem = [each for each in documents.every(ctx.db) if key(PurePath(each.name).stem) == key(name)]
+    if len(by_stem) == 1:
+        return by_stem[0]
     names = _names(ctx)
     raise Refusal(_("There is no document {name!r}.", name=name), shown=View(notes=[joined(", ", names)]), files=names)
 

@@ -176,14 +176,14 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
 
 
-@tool("what reminders do I have?", cues="reminders")
+@tool("what reminders do I have?", cues="reminders what|show+remind")
 def list_reminders(ctx: ToolContext) -> ReminderList:
     """List the reminders that the user has set."""
     found = follow_ups.own(ctx)
     return ReminderList(total=len(found), results=[ReminderRow.of(ctx, each) for each in found[:MOST_REMINDERS]])
 
 
-@tool("move my reminder about the keys to Monday at 9", cues="move remind reminders")
+@tool("move my reminder about the keys to Monday at 9", cues="move move|change|instead|later|earlier+remind|reminders")
 def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
     """Move one of the user's reminders."""
     found, due_at = follow_ups.find(ctx, reminder), clock.future_moment(ctx, day, time)
@@ -198,7 +198,11 @@ def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: 
     return Proposal(_("Move reminder"), facts, f"reminder:{found.id}", apply, due_at)
 
 
-@tool("cancel the reminder about the keys", "delete reminder 2", cues="cancel delete remind reminders")
+@tool(
+    "cancel the reminder about the keys",
+    "delete reminder 2",
+    cues="cancel delete forget cancel|delete|forget|disable|not+remind|reminders",
+)
 def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
     """Cancel one of the user's reminders."""
     found = follow_ups.find(ctx, reminder)
@@ -212,7 +216,12 @@ def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
     return Proposal(_("Cancel reminder"), facts, f"reminder:{found.id}", apply)
 
 
-@tool("send me the report every week", "stop the weekly report", cues="weekly", for_managers=True)
+@tool(
+    "send me the report every week",
+    "stop the weekly report",
+    cues="weekly weekly+report|send|enable|disable|cancel",
+    for_managers=True,
+)
 def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
     """Turn the user's weekly report on or off."""
 
@@ -229,7 +238,7 @@ def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
     "turn on my morning agenda",
     "stop sending my viewings each morning",
     "I want my day's plan every morning",
-    cues="agenda enable disable",
+    cues="agenda agenda+enable|disable|send|cancel|calendar",
 )
 def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
     """Turn the user's morning agenda on or off."""
@@ -247,7 +256,7 @@ def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
     "my own phone is 01001112223",
     "send me invitations to my viewings at mona@example.com",
     "stop my calendar invitations",
-    cues="invitations own",
+    cues="invitations own own+add|change|phone|email invitations+enable|disable|connect",
 )
 def update_profile(
     ctx: ToolContext,

@@ -61,7 +61,7 @@ def import_customers(
 @tool(
     "link our sheet https://a.example",
     "read this feed every 2 hours https://a.example",
-    cues="link import",
+    cues="link import link|import|connect+sheet",
     for_managers=True,
 )
 def link_sheet(
@@ -89,7 +89,12 @@ def review_sheet(
     return linking.propose(ctx, link.url, link.every, given._replace(set=set or given.set, map=map or []))
 
 
-@tool("unlink the sheet", "stop syncing that feed", cues="unlink", for_managers=True)
+@tool(
+    "unlink the sheet",
+    "stop syncing that feed",
+    cues="unlink unlink|disable|delete|cancel+link|sheet",
+    for_managers=True,
+)
 def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:
     """Stop reading a linked sheet. What it brought stays."""
     link = linking.find(ctx, source)
@@ -103,14 +108,19 @@ def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Propos
     return Proposal(_("Unlink a sheet"), facts, f"unlink:{link.id}", apply)
 
 
-@tool("which sheets were imported?", "list the imports", cues="import", for_managers=True)
+@tool("which sheets were imported?", "list the imports", cues="import sheet what|show+link", for_managers=True)
 def list_imports(ctx: ToolContext) -> ImportList:
     """List imports, newest first, and the linked sheets."""
     shown = [ImportRow.of(ctx, each) for each in imports.latest(ctx.db, MOST_LISTED)]
     return ImportList(total=imports.count(ctx.db), results=shown, linked=list(map(LinkRow.of, links.every(ctx.db))))
 
 
-@tool("undo the last import", "that sheet was wrong, revert it", cues="undo", for_managers=True)
+@tool(
+    "undo the last import",
+    "that sheet was wrong, revert it",
+    cues="undo undo|cancel|delete+import undo+sheet",
+    for_managers=True,
+)
 def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     """Undo an import, except for rows that have changed since."""
     record = ctx.db.get(Import, id)

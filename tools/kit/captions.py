@@ -13,7 +13,8 @@ from tools.language.message import Message
 LONGEST = 200
 _OPTION = re.compile(r'\b(\w+)=(?:["“](.+?)["”]|([^\s,]+))')
 _ASKING = {"add", "import"}
-_OF_ANY_FILE = {*_ASKING, "average", "customers", "viewing", "text", "photos"}  # "Average" is the term for "stock".
+# "Average" is the term for "stock", and "brochure" for "PDF".
+_OF_ANY_FILE = {*_ASKING, "average", "customers", "viewing", "text", "photos", "brochure"}
 _QUESTIONS = {"what", "who", "when", "where", "how", "how much", "how many", "show", "not"}
 
 

@@ -147,10 +147,19 @@ def phones(reading: Reading) -> Iterator[Found]:
 
 def switches(reading: Reading) -> Iterator[Found]:
     message = reading.message
-    off = message.places_of("disable", "cancel", "delete", "not", "no", "forget")
-    on = message.places_of("enable", "want", "send") or message.places_of_words("on")
+    off = message.places_of("disable", "cancel", "delete", "not", "no", "forget", "unlink")
+    on = message.places_of("enable", "want", "send", "undo", "add") or message.places_of_words("on")
     if off or on:
         yield Found(not off, off or on, is_weak=True)
+
+
+def secrecy(reading: Reading) -> Iterator[Found]:
+    """Whether something is to be kept from the agents."""
+    message = reading.message
+    closing, opening = message.places_of("hide", "managers"), message.places_of("everyone", "team", "show")
+    is_reversed = bool(message.places_of("not", "disable", "cancel", "delete")) and not (closing and opening)
+    if closing or opening:
+        yield Found(bool(closing) != is_reversed, sorted(closing + opening), is_weak=True)
 
 
 @cache
@@ -214,7 +223,7 @@ def nothing(_reading: Reading) -> Iterator[Found]:
 def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequence[str] = ("it",)) -> Iterator[Found]:
     """What "the second", "the first two", "both" and "it" point at, among the things of one kind that were shown."""
     message = reading.message
-    _, latest = reading.last_shown(value_in)
+    shown, latest = reading.last_shown(value_in)
     for words, places in _positions(reading):
         _, listed = reading.last_shown(value_in, at_least=max(2, *(place + 1 for place in places)))
         listed = latest if len(latest) > 1 or not listed else listed
@@ -229,7 +238,8 @@ def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequen
     if len(set(latest)) == 1:
         # Arabic has one pronoun for "it" and "her".
         said = message.places_of(*pronouns) or message.places_of_words("هي")
-        yield Found(latest[0], said[:1], "pointed" if said else "implied")
+        if said or not (shown and shown.is_dismissed):
+            yield Found(latest[0], said[:1], "pointed" if said else "implied")
 
 
 def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:

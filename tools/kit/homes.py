@@ -13,11 +13,11 @@ from tools.kit import finders
 from tools.kit.arguments import Amount, Count, Extent, Line, Several, Size, Sum, about, alternatives, spelled_as
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.views import filled
-from tools.language import speech
+from tools.language import speech, steps
 from tools.language.numbers import unambiguous
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, PERIODS, PURPOSES, STATUSES, TYPES
+from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, FREQUENCIES, PERIODS, PURPOSES, STATUSES, TYPES
 from tools.language.wording import SIZE_UNIT, number
 
 PURPOSE_NAMES = {"sale": _("for sale"), "rent": _("for rent")}
@@ -68,26 +68,40 @@ def as_arguments(wanted: Json) -> Json:
     return plain | {name: f"{unambiguous(plain[name])} sqm" for name in plain if in_feet and name.endswith("_size")}
 
 
-def _features(reading: Reading) -> Iterator[Found]:
+def _budgets(reading: Reading) -> Iterator[Found]:
+    """A step, as in "another half a million", is counted from the search just made."""
     message = reading.message
-    found = [each for each in finders.in_lexicon(AMENITIES, reading) if not message.is_negated(each.words[0])]
-    named = [each for each in found if not _is_in_a_name(reading, each)]
+    sign, verbs = steps.of_an_amount(message)
+    in_steps = {each.start for each in reading.quantities if sign and steps.is_a_step(message, each)}
+    in_force = reading.thread[0].arguments.get("max_price") if reading.thread else None
+    for found in reading.found(finders.amounts):
+        if found.role or in_steps.isdisjoint(found.words) or "add" in map(message.term, verbs):
+            yield found
+        elif isinstance(in_force, int | float) and (most := in_force + sign * found.value) > 0:
+            yield replace(found, value=most, words=sorted({*verbs, *found.words}), role="max")
+
+
+def _features(reading: Reading) -> Iterator[Found]:
+    named = [each for each in amenities_named(reading) if not reading.message.is_negated(each.words[0])]
     if named:
         wanted = " ".join(each.value for each in named)
         yield Found(wanted, [at for each in named for at in each.words], english=wanted)
 
 
-def _is_in_a_name(reading: Reading, found: Found) -> bool:
-    return reading.message.term(found.words[-1] + 1) == "city"  # Garden City
+def amenities_named(reading: Reading) -> list[Found]:
+    found = finders.in_lexicon(AMENITIES, reading)
+    return [each for each in found if reading.message.term(each.words[-1] + 1) != "city"]  # Garden City
 
 
-def _finishings(reading: Reading) -> Iterator[Found]:
+def written_finishings(reading: Reading) -> Iterator[Found]:
     for found in finders.in_lexicon(FINISHINGS, reading):
-        if len(found.words) > 1 or reading.message.key(found.words[0]) not in ("full", "fully", "كامل", "طوب"):
+        is_of_payments = FREQUENCIES.exactly(f"semi {reading.message.key(found.words[-1] + 1)}") == "half_year"
+        is_vague = len(found.words) == 1 and reading.message.key(found.words[0]) in ("full", "fully", "كامل", "طوب")
+        if not is_vague and not is_of_payments:
             yield replace(found, english=found.value.replace("_", " "))
 
 
-def _floors(reading: Reading) -> Iterator[Found]:
+def written_floors(reading: Reading) -> Iterator[Found]:
     """One floor is both the least and the most."""
     message = reading.message
     for at in message.places_of("floor"):
@@ -112,12 +126,12 @@ def written_types(reading: Reading) -> Iterator[Found]:
             yield found
 
 
-BUDGETS = Finder(finders.amounts, field="price")
+BUDGETS = Finder(_budgets, field="price")
 BEDROOMS = Finder(finders.bedrooms, field="bedrooms")
 BATHROOMS = Finder(finders.bathrooms, field="bathrooms")
 SIZES = Finder(finders.sizes, field="size")
 UNSAID = Finder(finders.nothing)  # For an argument whose words another takes.
-FLOOR = Finder(_floors, field="floor")
+FLOOR = Finder(written_floors, field="floor")
 TYPE = Finder(written_types, _("Which type of property?"), field="type", novelty=2, is_a_plain_noun=True)
 
 PropertyType = Annotated[Line, AfterValidator(property_type), TYPE]
@@ -128,7 +142,7 @@ Features = Annotated[Line, about('in the description, as "furnished", "resale" o
 Finishing = Annotated[
     Literal["finished", "semi_finished", "core_and_shell"],
     spelled_as(FINISHINGS),
-    Finder(_finishings, field="finishing"),
+    Finder(written_finishings, field="finishing"),
 ]
 Purpose = Annotated[Literal["sale", "rent"], spelled_as(PURPOSES)]
 Period = Annotated[Literal["month", "year", "week", "day"], spelled_as(PERIODS), Finder(finders.periods, field="price")]

@@ -84,7 +84,7 @@ def colleagues(reading: Reading) -> Iterator[Found]:
         yield Found(mention[0], words, english="Karim")
 
 
-def _colleagues_or_me(reading: Reading) -> Iterator[Found]:
+def colleagues_or_me(reading: Reading) -> Iterator[Found]:
     """A manager would otherwise be shown everyone's."""
     yield from reading.found(colleagues)
     if reading.ctx.user.is_manager and reading.ctx.own_agent_id:
@@ -92,4 +92,4 @@ def _colleagues_or_me(reading: Reading) -> Iterator[Found]:
 
 
 Colleague = Annotated[Line, Input(_("Colleague")), Finder(colleagues, _("Which colleague?"), is_name=True)]
-AgentFilter = Annotated[Line, Finder(_colleagues_or_me, is_name=True)]
+AgentFilter = Annotated[Line, Finder(colleagues_or_me, is_name=True)]

@@ -100,9 +100,10 @@ def tool(
     """Declare a tool: a function, or an instance of a class with `__call__`.
 
     The embedded model learns it from the examples, which are things that a user might say. `cues` are the terms of
-    `speech.toml` that ask for it; left out, they are taken from its name and examples. A tool that is not for the
-    model is for buttons and the command line. A file whose name ends as one of `reads` is this tool's, and
-    `button` is the label that offers it where the message beside the file does not ask for that.
+    `speech.toml` that ask for it; left out, they are taken from its name and examples. The cue "cancel|delete+link"
+    needs either of the first two, and the third. A tool that is not for the model is for buttons and the command
+    line. A file whose name ends as one of `reads` is this tool's, and `button` is the label that offers it where the
+    message beside the file does not ask for that.
     """
     terms = [cue.replace("_", " ") for cue in cues.split()]
     return lambda function: Tool(function, examples, terms, for_managers, for_the_model, reads, button)

@@ -37,7 +37,8 @@ def _down_amounts(reading: Reading) -> Iterator[Found]:
 def _down_payments(reading: Reading) -> Iterator[Found]:
     yield from (Found(str(each.value), each.words, english=each.english) for each in reading.found(_down_amounts))
     for said in reading.quantities if "deposit" in reading.message.terms or "down" in reading.message.text else ():
-        if said.unit == "percent":
+        is_a_cut = reading.message.key(said.start - 1) == "by"  # "Down by 5%"
+        if said.unit == "percent" and not is_a_cut:
             share = f"{numbers.plain(said.value)}%"
             yield Found(share, _with_label(reading, said, "deposit"), english=f"{share} down")
 
@@ -65,7 +66,7 @@ def _frequencies(reading: Reading) -> Iterator[Found]:
             yield found
 
 
-def _deliveries(reading: Reading) -> Iterator[Found]:
+def deliveries(reading: Reading) -> Iterator[Found]:
     message = reading.message
     labels = message.places_of("delivery")
     for at, word in enumerate(message.words):
@@ -102,5 +103,5 @@ DeliveryBy = Annotated[
     BeforeValidator(_year),
     AfterValidator(_is_a_year),
     about("a year, or 0 for ready now"),
-    Finder(_deliveries, field="delivery"),
+    Finder(deliveries, field="delivery"),
 ]

@@ -20,6 +20,8 @@ _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)")
 _FOUR_DIGIT_CLOCK = re.compile(r"[01]\d[0-5][05]")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _DAY_PARTS = ("morning", "noon", "evening")
+_UNITS = {"minutes": timedelta(minutes=1), "hours": timedelta(hours=1), "days": timedelta(1), "week": timedelta(7)}
+_UNITS |= {fold("ساعة"): _UNITS["hours"], "يوم": _UNITS["days"]}  # As terms, they are "at" and "on".
 
 
 class SaidDay(NamedTuple):
@@ -32,6 +34,11 @@ class SaidTime(NamedTuple):
     time: str
     words: range
     is_sure: bool  # A bare number may be something else.
+
+
+class Length(NamedTuple):
+    words: range
+    time: timedelta
 
 
 def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidDay]:
@@ -52,7 +59,7 @@ def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidD
     this_evening = (at for at in message.places_of("morning", "evening") if message.key(at - 1) == "this")
     named += [SaidDay("today", range(at - 1, at)) for at in this_evening]
     ahead = [
-        SaidDay(moment.date().isoformat(), words if "days" in map(message.term, words) else words[:1])
+        SaidDay(moment.date().isoformat(), words if _is_in_days(message, words) else words[:1])
         for words, moment in _from_now(message, numbers, now)
     ]
     return sorted([*dates, *spans, *named, *ahead], key=lambda each: each.words.start)
@@ -60,7 +67,7 @@ def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidD
 
 def times(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidTime]:
     found = [SaidTime(f"{moment:%H:%M}", words[1:], True) for words, moment in _from_now(message, numbers, now)]
-    found = [each for each in found if "days" not in map(message.term, each.words)]
+    found = [each for each in found if not _is_in_days(message, each.words)]
     in_a_date = {at for each in _dates(message, numbers, now.date()) for at in each.words}
     for words, hour, minute, is_written_as_time in _clock_readings(message, numbers):
         if words.start in in_a_date:
@@ -70,6 +77,10 @@ def times(message: Message, numbers: list[Quantity], now: datetime) -> list[Said
     if not any(each.is_sure for each in found):
         found += [SaidTime("12:00", range(at, at + 1), True) for at in message.places_of("noon")]
     return found
+
+
+def _is_in_days(message: Message, words: range) -> bool:
+    return any(message.term(at) in ("days", "week") or message.key(at) == "يوم" for at in words)
 
 
 def _named_day(message: Message, words: range, name: str, today: date) -> SaidDay:
@@ -138,6 +149,17 @@ def _month_at(message: Message, at: int) -> int:
     return int(MONTHS.exactly(message.key(at)) or 0) if message.key(at).isalpha() else 0
 
 
+def named_months(message: Message) -> Iterator[tuple[range, int, int]]:
+    """(words, year or 0, month), of those that are no part of a date."""
+    for at in range(len(message.words)):
+        year = int(message.key(at + 1)) if re.fullmatch(r"20\d\d", message.key(at + 1)) else 0
+        has_a_day = message.key(at - 1).isdecimal() or message.key(at - 1) in _ORDINAL_ENDINGS
+        has_a_day |= message.key(at + 1).isdecimal() and len(message.key(at + 1)) <= 2
+        is_a_verb = message.key(at) == "may" and message.term(at - 1) not in ("in", "for", "of", "from")
+        if (month := _month_at(message, at)) and not has_a_day and not is_a_verb:
+            yield range(at - (message.term(at - 1) == "month"), at + 1 + bool(year)), year, month
+
+
 def _weeks_and_months(message: Message, today: date) -> Iterator[SaidDay]:
     """Each as its first day and its last."""
     for at in message.places_of("week", "month"):
@@ -156,28 +178,42 @@ def _weeks_and_months(message: Message, today: date) -> Iterator[SaidDay]:
 
 
 def _from_now(message: Message, numbers: list[Quantity], now: datetime) -> Iterator[tuple[range, datetime]]:
-    """As in "in 2 hours", "بعد نص ساعة" and "three days from now"."""
-    for words, length in _lengths_of_time(message, numbers):
-        before = message.before(words.start)
-        if message.term(before) in ("in", "later") or message.key(before) == "كمان":
-            yield range(before, words.stop), now + length
-        elif message.term(words.stop) == "from" and message.key(words.stop + 1) == "now":
-            yield range(words.start, words.stop + 2), now + length
+    for words, length in lengths_of_time(message, numbers):
+        if whole := counted_from_now(message, words):
+            yield whole, now + length
 
 
-def _lengths_of_time(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, timedelta]]:
+def counted_from_now(message: Message, length: range) -> range | None:
+    """All the words of "in 2 hours", "بعد نص ساعة" and "three days from now"."""
+    before = message.before(length.start)
+    if message.term(before) == "in" or message.key(before) in ("بعد", "عقب", "كمان"):
+        return range(before, length.stop)
+    if message.term(length.stop) == "from" and message.key(length.stop + 1) == "now":
+        return range(length.start, length.stop + 2)
+    return None
+
+
+def lengths_of_time(message: Message, numbers: list[Quantity]) -> Iterator[Length]:
     for at, word in enumerate(message.words):
-        unit = "hours" if word.key == fold("ساعة") else word.term
-        if unit not in ("hours", "minutes", "days"):
+        if not (unit := _UNITS.get(word.key) or _UNITS.get(word.term or "")):
             continue
         number = next((each for each in numbers if at in (each.end - 1, each.end)), None)
         before = message.before(at)
-        if number and number.value < 1000:
-            yield range(number.start, at + 1), timedelta(**{unit: float(number.value)})
+        if number and number.value < 1000 and word.key != "يوم":
+            yield Length(range(number.start, at + 1), unit * float(number.value))
         elif fraction := FRACTIONS.get(message.term(before) or ""):
-            yield range(before, at + 1), timedelta(**{unit: float(fraction)})
-        elif unit == "hours" and not any(each.start == at + 1 for each in numbers):
-            yield range(at, at + 1), timedelta(hours=1)
+            yield Length(range(before, at + 1), unit * float(fraction))
+        elif _is_one(message, numbers, at):
+            more = FRACTIONS.get(message.term(at + 2) or "", 0) if message.term(at + 1) == "and" else 0
+            yield Length(range(at, at + (3 if more else 1)), unit * float(1 + more))
+
+
+def _is_one(message: Message, numbers: list[Quantity], at: int) -> bool:
+    """As "an hour" is, and unlike "الساعة ٥", "يوم الخميس" and "next week"."""
+    if message.key(at).isascii():
+        return message.key(at - 1) in ("a", "an", "one")
+    is_named = any(each.start == at + 1 for each in numbers) or WEEKDAYS.exactly(message.key(at + 1))
+    return not is_named and "ال" not in message.typed([at]) and message.term(at) != "minutes"
 
 
 def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, int, int, bool]]:

@@ -213,6 +213,7 @@ def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity
     after += message.key(after) in ("as", "in", "ك")
     term = "deposit" if message.key(after) == "down" else message.term(after)
     leads_another = _number_at(message, after + 1) is not None and term != "per metre" and message.key(after) != "down"
+    leads_another &= message.term(after + 2) != "years"
     if label in ("deposit", "instalment", "other") and message.term(number.end) not in ("bedrooms", "bathrooms"):
         return replace(number, unit=label)
     if term in ("deposit", "per metre") and not leads_another:

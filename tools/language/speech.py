@@ -17,6 +17,8 @@ _SHORTEST_MENDED = 4  # A shorter word is one slip away from too many others.
 _ANY_SLIP_FROM = 7
 _TWO_SLIPS_FROM = 9
 _VERB_PREFIXES = "اتينه"
+# Each ending of a plural or a tense, and what the plain word has in its place.
+_ENDINGS = [("(s|ed|ing)$", ""), ("(ed|ing)$", "e"), (r"(.)\1(ed|ing)$", r"\1"), ("(ات|ين|وا|ت)$", ""), ("ات$", "ه")]
 
 # Each way to begin an Arabic word: the words that it stands for, and what it leaves of the article.
 _PREFIXES = [("", "", ""), ("ال", "", ""), ("لل", "ل", "ال"), ("لل", "ل", "")]
@@ -25,12 +27,14 @@ _PRONOUNS = {"ها": "هي", "ه": "هي", "هم": "هم", "لها": "هو", "ل
 _PRONOUNS |= dict.fromkeys(("لي", "ني", "ي", "نا", "لنا"), "لي")
 
 CHOICES: dict[str, list[str]] = _SPEECH["choices"]
+STEPS = {name: frozenset(map(fold, words)) for name, words in _SPEECH["steps"].items()}
 NUMBERS = Lexicon(_SPEECH["numbers"])
 ORDINALS = Lexicon(_SPEECH["ordinals"])
 NOT_TYPES = frozenset(map(key, _SPEECH["lists"]["not_types"]))
 
 _SHORT = {fold(word): fold(meaning).split() for word, meaning in _SPEECH["short"].items()}
 _NAMES = frozenset(map(fold, _SPEECH["lists"]["names"].split()))
+_COMMON = frozenset(map(fold, _SPEECH["lists"]["common"].split()))
 _LATIN_NAMES = frozenset(names.evened(name) for name in _NAMES if name.isascii())
 _SAID_AS = {term: [term, *phrases] for kind in reversed(_KINDS) for term, phrases in _SPEECH[kind].items()}
 _WHOLE_WORDS = frozenset(
@@ -59,14 +63,16 @@ def plain_forms(word: str) -> list[str]:
     """A folded word as the known words that it is made of: "وبكره" is "و بكره". An unknown word stays as it is."""
     if word in _SHORT:
         return _SHORT[word]
-    if word in _known_words() or not is_arabic(word):
+    if word in _known_words():
         return [_without_article(word)]
+    if not is_arabic(word):
+        return [word if is_name(word) else _uninflected(word) or word]
     for before, stem, after in _ways_to_split(word):
         is_name_with_pronoun = bool(after) and stem in _NAMES and stem not in TERMS
         if (stem in _known_words() or stem in _SHORT) and not is_name_with_pronoun:
             return [*before, *_SHORT.get(stem, [_without_article(stem)]), *after]
     for before, stem, after in _ways_to_split(word):
-        if verb := _imperative(stem):
+        if verb := _imperative(stem) or _uninflected(stem):
             return [*before, verb, *after]
     return [word]
 
@@ -77,6 +83,13 @@ def _imperative(verb: str) -> str | None:
         return None
     orders = (each for each in (verb[1:], f"ا{verb[1:]}") if each in TERMS)
     return next((each for each in orders if KIND_OF_TERM[TERMS[each]] in ("actions", "everyday")), None)
+
+
+def _uninflected(word: str) -> str | None:
+    """The term that this is a plural or a tense of: "raised", "sheets", "زودت"."""
+    stems = (re.sub(ending, plain, word) for ending, plain in _ENDINGS)
+    terms = (each for each in stems if len(each) >= 3 and each in TERMS)
+    return next((each for each in terms if KIND_OF_TERM[TERMS[each]] != "small"), None)
 
 
 def mended(word: str) -> str | None:
@@ -153,7 +166,7 @@ def _known_words() -> frozenset[str]:
     )
     rarer += (vocabulary.FLOORS, vocabulary.FINISHINGS, vocabulary.LEAD_SOURCES)
     phrases = [*_WHOLE_WORDS, *map(key, spellings), *(phrase for lexicon in rarer for phrase in lexicon.phrases)]
-    return frozenset(" ".join(phrases).split()) | frozenset(_worth_mending()) | _NAMES
+    return frozenset(" ".join(phrases).split()) | frozenset(_worth_mending()) | _NAMES | _COMMON
 
 
 @cache

@@ -27,7 +27,7 @@ Grouping = Literal["city", "district", "compound", "type", "bedrooms"]
 
 _CODE = re.compile(r"(?<![A-Za-z\d.,:@])(?=[A-Za-z_/-]*\d)[A-Za-z\d]+(?:[-/_][A-Za-z\d]+)*(?![.,:]\d|[\w.]*@)")
 _LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
-_NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,5}(?<!00)")  # Unlike a year, a size or a round price.
+_NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,}(?<!00)")  # Unlike a year, a size or a round price.
 _MOST_ROWS = 20
 
 
@@ -35,30 +35,27 @@ def written_refs(reading: Reading) -> Iterator[Found]:
     message = reading.message
     measured = {at for each in reading.quantities if not each.is_bare for at in each.words}
     for words, match in message.matches(_CODE):
-        listing = stored_listings.find(reading.ctx.db, fold(match[0]).upper()) if measured.isdisjoint(words) else None
+        if not measured.isdisjoint(words):
+            continue
+        code = fold(match[0]).upper()
         is_labelled = message.key(message.before(words[0], ("number",))) in ("ref", "listing", "unit", "code", "كود")
-        if listing:
-            is_clear = is_labelled or not match[0].isdigit() or len(match[0]) > 4
-            yield Found(listing.ref, words, "stated" if is_clear else "guessed", english="S1001")
-        elif measured.isdisjoint(words) and (is_labelled or _LOOKS_LIKE_A_REF.fullmatch(match[0])):
-            yield Found(match[0].upper(), words, english="S1001")  # The tool will say that there is none.
+        is_clear = is_labelled or not code.isdigit() or bool(_NUMBER_OF_A_REF.fullmatch(code))
+        if ref := _stored_ref(reading, code, may_lack_its_letters=is_clear):
+            yield Found(ref, words, "stated" if is_clear else "guessed", english="S1001")
+        elif is_labelled or _LOOKS_LIKE_A_REF.fullmatch(code):
+            yield Found(code, words, english="S1001")  # The tool will say that there is none.
 
 
-def _numbers_of_refs(reading: Reading) -> Iterator[Found]:
+def _stored_ref(reading: Reading, code: str, *, may_lack_its_letters: bool) -> str | None:
     """Agents drop a ref's letters: "is 1042 still available?"."""
-    message = reading.message
-    written = {at for each in reading.found(written_refs) for at in each.words}
-    for each in reading.quantities:
-        digits = message.key(each.start)
-        if each.is_bare and _NUMBER_OF_A_REF.fullmatch(digits) and each.start not in written:
-            numbered = stored_listings.refs_numbered(reading.ctx.db, digits)
-            if len(numbered) == 1:
-                yield Found(numbered[0], each.words, english="S1001")
+    if listing := stored_listings.find(reading.ctx.db, code):
+        return listing.ref
+    numbered = stored_listings.refs_numbered(reading.ctx.db, code) if code.isdigit() and may_lack_its_letters else []
+    return numbered[0] if len(numbered) == 1 else None
 
 
 def refs(reading: Reading) -> Iterator[Found]:
     yield from reading.found(written_refs)
-    yield from _numbers_of_refs(reading)
     shown, _ = reading.last_shown(_ref_in)
     if shown and "sort" in shown.arguments and "page" not in shown.arguments and shown.result.get("results"):
         # After "sort by size", "it" is the one at the top.
@@ -182,6 +179,7 @@ def _destinations(reading: Reading) -> Iterator[Found]:
             len(stated) == 1
             and message.term(before) in ("to", "from", "far", "of", "and", "between")
             and "it" in message.terms
+            and bool(reading.last_shown(_ref_in)[1])
         )
         if is_second or is_from_it:
             yield replace(each, words=[before, *each.words])

@@ -107,7 +107,7 @@ def in_words(wanted: Json, currency: str | None, period: str | None) -> Json:
         "price": _bounds(wanted, "price", lambda amount: money(amount, period)),
         "down_payment": worded("max_down_payment", lambda most: _("up to {most} down", most=money(most))),
         "monthly": worded("max_monthly", lambda most: _("instalments up to {most}", most=money(most, "month"))),
-        "years": worded("min_years", lambda least: _("over {years} or more", years=years_in_words(least))),
+        "years": worded("min_years", lambda least: _("a plan of {years} or more", years=years_in_words(least))),
         "delivery": worded("delivery_by", _delivery),
         "bedrooms": wanted.get("bedrooms", _bounds(wanted, "bedrooms", str)),
         "bathrooms": _bounds(wanted, "bathrooms", wording.number),

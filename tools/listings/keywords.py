@@ -28,7 +28,7 @@ _ABOUT_HAVING = re.compile(r"^(?:has|have|with|is|private|يوجد) |(?: include
 
 def of(listing: ListingValues) -> str:
     """The address is on a line of its own, so that a search can look in it alone. Nothing private is here."""
-    said = [listing.title, listing.description, listing.compound, listing.developer, listing.sale_type]
+    said = [listing.title, listing.description, listing.compound, listing.developer, _sale_type(listing)]
     if listing.phase:
         said.append(f"phase {listing.phase}")
     if listing.garden_size:
@@ -42,6 +42,14 @@ def of(listing: ListingValues) -> str:
         found += starmap(_of_a_column, json.loads(listing.extra_json).items())
     address = f"{fold(one_line(listing.address))} {_indexed(listing.address)}" if listing.address else ""
     return f" {address}\n {' '.join(found)}"
+
+
+def _sale_type(listing: ListingValues) -> str | None:
+    """Few sheets say it. A sale is a resale if somebody has paid towards it, or if it shows no sign of a developer."""
+    if listing.sale_type or listing.purpose != "sale":
+        return listing.sale_type
+    is_a_developers = listing.developer or listing.down_payment or listing.years
+    return "resale" if listing.paid_mills is not None or not is_a_developers else None
 
 
 def wanted(text: str) -> tuple[Spellings, ...]:

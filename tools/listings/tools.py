@@ -93,7 +93,7 @@ def search_properties(
     "which floor is it on?",
     "is it still available?",
     "give me the owner's phone",
-    cues="details compare where owner floor how_much how_many price size address description",
+    cues="details compare where owner floor how_much how_many price size address description available",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""
@@ -142,7 +142,7 @@ def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) 
     "instalments on S1001 with 20% down over 5 years",
     "show me the payment plan",
     "القسط هيبقى كام في الشهر؟",
-    cues="instalment plan pay",
+    cues="instalment plan pay deposit average|how_much+years",
 )
 def calculate_payments(
     ctx: ToolContext,

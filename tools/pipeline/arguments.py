@@ -1,6 +1,6 @@
 """The types of arguments that place a customer in the pipeline."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -9,14 +9,17 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from tools.customers.arguments import stored_customers
 from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import NOTES, Line, Note, about, alternatives, spelled_as
+from tools.kit.arguments import NOTES, Line, Note, Phone, about, alternatives, spelled_as
 from tools.kit.finding import Find, Finder, Found, Reading
-from tools.kit.members import Colleague, colleagues
+from tools.kit.members import Colleague, colleagues, colleagues_or_me
+from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.vocabulary import LANGUAGES, LEAD_SOURCES, STAGES
 
 COLD_AFTER_DAYS = 14
-_CALLED = ("called", "phoned", "rang", "spoke", "كلمت", "اتصلت")
+_OTHER = ("second", "other", "another", "alternative", "alternate", "backup", "work", "تاني", "ثاني", "اخر", "اضافي")
+_TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "تستلم")
+_BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
 
 
@@ -31,7 +34,11 @@ def _sources(reading: Reading) -> Iterator[Found]:
     for found in finders.in_lexicon(LEAD_SOURCES, reading):
         label = message.before(found.words[0], skipping=("the", "is"))
         following = message.term(found.words[-1] + 1)
-        is_labelled = message.term(label) in ("from", "source") or following in ("customer", "customers")
+        is_labelled = (
+            message.term(label) in ("from", "source")
+            or message.key(label) in _BY_WAY_OF
+            or following in ("customer", "customers")
+        )
         if is_labelled and found.words[0] < before_a_note:
             yield replace(found, is_weak=True)
 
@@ -50,7 +57,26 @@ def _silences(reading: Reading) -> Iterator[Found]:
 
 
 def _hot(reading: Reading) -> Iterator[Found]:
-    return (Found(True, found.words) for found in reading.found(finders.choices(("hot",))))
+    message = reading.message
+    undoing = message.places_of("not", "delete", "forget") + message.places_of_words("unflag", "unmark")
+    for found in reading.found(finders.choices(("hot",))):
+        yield Found(not undoing, [*undoing, *found.words])
+
+
+def _other_phones(reading: Reading) -> Iterator[Found]:
+    """As in "his second number is …"."""
+    message = reading.message
+    labels = message.places_of("phone", "number")
+    marks = [at for at in message.places_of_words(*_OTHER) if at + 1 in labels or at - 1 in labels]
+    for phone in reading.found(finders.phones)[-1:] if marks else ():
+        yield replace(phone, words=[*marks, *phone.words])
+    if not marks:
+        yield from reading.found(finders.phones)[1:2]
+
+
+def _agents_or_nobody(reading: Reading) -> Iterator[Found]:
+    yield from (Found("nobody", [at]) for at in reading.message.places_of("unassigned"))
+    yield from reading.found(colleagues_or_me)
 
 
 def _emptied(reading: Reading) -> Iterator[Found]:
@@ -65,22 +91,55 @@ def _notes(reading: Reading) -> Iterator[Found]:
     """Also an account of a call, as in "called Omar, he is away until March"."""
     message = reading.message
     yield from reading.found(NOTES.find)
-    if message.key(0) in _CALLED and not reading.found(NOTES.find):
-        named = {at for found in reading.found(stored_customers) for at in found.words}
+    named = {at for found in reading.found(stored_customers) for at in found.words}
+    calls = message.places_of("call") + [at for at in message.places_of_words("called") if at <= 1]
+    is_an_account = any(at < min(named, default=0) and message.key(at) != "call" for at in calls)
+    if is_an_account and not reading.found(NOTES.find):
         yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
 
 
-def _in_turn(find: Find, place: int) -> Find:
-    """Of two people who are named, the first or the second."""
+def _two_people(reading: Reading, find: Find) -> list[Found]:
+    """Each with all the words that name them, in the order in which they are first named."""
+    apart: list[Found] = []
+    for found in sorted(reading.found(find), key=lambda each: (each.words[0], -len(each.words))):
+        if not apart or found.words[0] > apart[-1].words[-1]:
+            apart.append(found)
+    people: dict[str, Found] = {}
+    for found in apart:
+        earlier = people.get(found.value, replace(found, words=[]))
+        people[found.value] = replace(earlier, words=[*earlier.words, *found.words])
+    return list(people.values()) if len(people) == 2 else []
 
-    def nth(reading: Reading) -> Iterator[Found]:
-        apart: list[Found] = []
-        for found in sorted(reading.found(find), key=lambda each: (each.words[0], -len(each.words))):
-            if not apart or found.words[0] > apart[-1].words[-1]:
-                apart.append(found)
-        return iter(apart[place : place + 1] if len(apart) == 2 else ())
 
-    return nth
+def _follows(message: Message, person: Found, *terms: str) -> bool:
+    return any(message.term(message.before(at)) in terms for at in person.words)
+
+
+def _kept_and_merged(reading: Reading) -> list[Found]:
+    """The first is kept, except in "A into B", "A is a duplicate of B" and "keep B"."""
+    message, two = reading.message, _two_people(reading, stored_customers)
+    if not two or _follows(message, two[0], "keep"):
+        return two
+    is_the_original = message.key(two[1].words[0] - 1).endswith(" of")
+    is_reversed = (
+        is_the_original or _follows(message, two[1], "keep", "to", "in") or _follows(message, two[0], "delete")
+    )
+    return two[::-1] if is_reversed else two
+
+
+def _giver_and_taker(reading: Reading) -> list[Found]:
+    """The first gives, except in "A takes over from B" and "give A all of B's"."""
+    message, two = reading.message, _two_people(reading, colleagues)
+    if not two or _follows(message, two[1], "to") or _follows(message, two[0], "from"):
+        return two
+    between = range(two[0].words[0], two[1].words[0])
+    takes = any(verb in message.key(at).replace("taking", "take") for at in between for verb in _TAKING)
+    is_given = _follows(message, two[0], "to", "give") or message.key(two[0].words[0] - 1) in ("ادي", "عط")
+    return two[::-1] if takes or is_given or _follows(message, two[1], "from") else two
+
+
+def _one_of(pair: Callable[[Reading], list[Found]], place: int) -> Find:
+    return lambda reading: pair(reading)[place : place + 1]
 
 
 StageName = Annotated[Literal["new", "contacted", "viewing", "negotiating", "won", "lost"], spelled_as(STAGES)]
@@ -93,6 +152,8 @@ LeadSource = Annotated[
 Language = Annotated[Literal["en", "ar"], spelled_as(LANGUAGES)]
 SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences)]
 NoteOrCall = Annotated[Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=_notes)]
+OtherPhone = Annotated[Phone, Finder(_other_phones, is_name=True)]
+WhoseCustomers = Annotated[Line, Finder(_agents_or_nobody, is_name=True)]
 Hot = Annotated[bool, Finder(_hot)]
 Emptied = Annotated[
     list[Literal["phone", "other_phone", "email", "source", "language", "needs"]],
@@ -101,8 +162,8 @@ Emptied = Annotated[
     Finder(_emptied),
 ]
 RecordKept = Annotated[
-    Line, about("the record to keep"), Finder(_in_turn(stored_customers, 0), _("Which two customers?"), is_name=True)
+    Line, about("the record to keep"), Finder(_one_of(_kept_and_merged, 0), _("Which two customers?"), is_name=True)
 ]
-RecordMerged = Annotated[Line, Finder(_in_turn(stored_customers, 1), "", is_name=True)]
-Giver = Annotated[Colleague, Finder(_in_turn(colleagues, 0), _("From whom, and to whom?"), is_name=True)]
-Taker = Annotated[Colleague, Finder(_in_turn(colleagues, 1), "", is_name=True)]
+RecordMerged = Annotated[Line, Finder(_one_of(_kept_and_merged, 1), "", is_name=True)]
+Giver = Annotated[Colleague, Finder(_one_of(_giver_and_taker, 0), _("From whom, and to whom?"), is_name=True)]
+Taker = Annotated[Colleague, Finder(_one_of(_giver_and_taker, 1), "", is_name=True)]

@@ -13,7 +13,7 @@ from tools.kit import uploads
 from tools.kit.arguments import Email, Id, Line, Note, Phone, Text, about
 from tools.kit.context import ToolContext
 from tools.kit.homes import UNSAID
-from tools.kit.members import AgentFilter, Colleague, find_member, whose
+from tools.kit.members import Colleague, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import View, filled, page_after
@@ -32,12 +32,14 @@ from tools.pipeline.arguments import (
     Language,
     LeadSource,
     NoteOrCall,
+    OtherPhone,
     RecordKept,
     RecordMerged,
     SilentDays,
     StageFilter,
     StageName,
     Taker,
+    WhoseCustomers,
 )
 from tools.pipeline.handing import Handover
 from tools.pipeline.results import CustomerList, CustomerRecord, CustomerRow
@@ -45,8 +47,6 @@ from tools.pipeline.results import CustomerList, CustomerRecord, CustomerRow
 PAGE = 10
 MOST_NAMESAKES = 5
 NOBODY = ("nobody", "none", "unassigned")
-
-OtherPhone = Annotated[Phone, UNSAID]
 
 
 @tool(
@@ -69,13 +69,13 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
     "who would want this flat?",
     "show the leads from Facebook",
     "عملائي اللي مكلمتهمش من أسبوعين",
-    cues="customers silent wanting",
+    cues="customers silent wanting unassigned who+suits|stage|hot",
 )
 def list_customers(
     ctx: ToolContext,
     stage: StageFilter | None = None,
     source: LeadSource | None = None,
-    agent: Annotated[AgentFilter | None, about('or "nobody"')] = None,
+    agent: Annotated[WhoseCustomers | None, about('or "nobody"')] = None,
     silent_days: SilentDays | None = None,
     for_property: Annotated[ListingFilter | None, about("those whose needs this ref meets")] = None,
     page: Page = 1,
@@ -108,7 +108,7 @@ def list_customers(
     "save Dina, email dina@example.com, note: from Facebook",
     "just met Hany Samir, 01002003004",
     "سجل عميل اسمه هشام عادل",
-    cues="add",
+    cues="add add+customer",
 )
 def create_customer(
     ctx: ToolContext,
@@ -171,7 +171,8 @@ def create_customer(
     "remove Omar's email",
     "Omar has a new email",
     "mark Omar as lost",
-    cues="change phone email note name assign price give",
+    "spoke to Sara, she is away",
+    cues="change phone email note name assign price give stage hot call add+note|phone|email|number",
 )
 def update_customer(
     ctx: ToolContext,
@@ -278,7 +279,12 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
 
 
-@tool("Karim is leaving, hand everything over to Mona", cues="assign leaving", for_managers=True)
+@tool(
+    "Karim is leaving, hand everything over to Mona",
+    "move all of Mona's clients to Karim",
+    cues="assign leaving assign|move|give+customers|leaving",
+    for_managers=True,
+)
 def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
     """Give all of a colleague's customers, listings, future viewings and reminders to another."""
     giver, taker = find_member(ctx, member, past_or_present=True), find_member(ctx, to)

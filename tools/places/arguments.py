@@ -58,16 +58,20 @@ def _is_something_else(message: Message, words: range) -> bool:
 
 
 def _named_in(column: str) -> Find:
-    """By its whole name, or by its first two words, as a developer's is without "Developments"."""
+    """By its whole name, or by its first words, as a developer's is without "Developments"."""
 
     def find(reading: Reading) -> Iterator[Found]:
         stored = listings.names_in(reading.ctx.db, column)
         spellings = {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
+        firsts = [key(name).partition(" ")[0] for name in stored]
+        for first, name in zip(firsts, stored, strict=True):
+            if firsts.count(first) == 1 and speech.is_unfamiliar(first):
+                spellings.setdefault(first, name)
+        labels = reading.message.places_of(column, *(["sheet"] if column == "source" else []))
         places_named = {at for each in reading.found(named_places) for at in each.words}
         for words, name in reading.message.phrases(lambda phrase: spellings.get(key(phrase))):
-            is_labelled = column in reading.message.terms
-            if is_labelled or (column == "developer" and places_named.isdisjoint(words)):
-                yield Found(name, [*words, *reading.message.places_of(column)], english=name)
+            if labels or (column == "developer" and places_named.isdisjoint(words)):
+                yield Found(name, [*words, *labels], english=name)
 
     return find
 

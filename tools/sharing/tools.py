@@ -28,7 +28,7 @@ NOTED_ONCE_IN = timedelta(hours=1)
     "share S1001 with Omar in Arabic",
     "write a message about the first two for her",
     "ابعت S1001 لسارة واتساب",
-    cues="whatsapp share send",
+    cues="whatsapp share send text",
 )
 def share_listings(
     ctx: ToolContext, properties: ListingRefs, customer: CustomerRef | None = None, language: Language | None = None

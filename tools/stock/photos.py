@@ -35,7 +35,7 @@ Dropped = Annotated[
     BeforeValidator(several),
     Field(max_length=MOST_A_LISTING),
     about("upload ids"),
-    Finder(_dropped, _("Drop the photos here, with the listing's ref.")),
+    Finder(_dropped, _("Which photos? Drop them here, with the listing's ref.")),
 ]
 
 

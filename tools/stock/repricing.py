@@ -1,25 +1,27 @@
 """A new price: an amount, or a change to the old one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import PlainValidator, WithJsonSchema
 
+from store.brokerage import listings
 from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
 from tools.kit import finders
 from tools.kit.arguments import Sum, amount
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.results import Refusal
-from tools.language import numbers, shares
+from tools.language import numbers, shares, steps
 from tools.language.phrases import _
+from tools.language.quantities import Quantity
 from tools.language.text import fold
 from tools.listings import plans
+from tools.listings.arguments import refs
 
 WILD = Decimal("0.25")
-_UP = ("raise", "raised", "increase", "increased", "up", "bump", "زود", "ارفع", "رفع", "زادت", "زاد")
-_DOWN = ("cut", "lower", "lowered", "reduce", "reduced", "down", "drop", "dropped", "قلل", "خفض", "نزل", "نزلت")
 
 
 class Repricing(NamedTuple):
@@ -83,16 +85,24 @@ def _repricing(value: Any) -> Repricing:
 def _new_prices(reading: Reading) -> Iterator[Found]:
     """As in "cut it by 200k" and "up 5%", or else the price itself."""
     message = reading.message
-    up, down = message.places_of_words(*_UP), message.places_of_words(*_DOWN)
-    for said in reading.quantities:
-        signed = message.key(said.start - 1) if message.is_joined(said.start) else ""
-        is_a_step = said.unit == "percent" or message.term(said.start - 1) == "by" or signed in ("+", "-")
-        if is_a_step and said.unit in ("percent", "price", None) and (bool(up) != bool(down) or signed in ("+", "-")):
-            sign = signed if signed in ("+", "-") else "+" if up else "-"
-            step = f"{sign}{numbers.plain(said.value)}{'%' if said.unit == 'percent' else ''}"
-            yield Found(step, [*up, *down, *said.words], english=f"by {step}")
+    direction, verbs = steps.of_an_amount(message)
+    for said in (each for each in reading.quantities if each.unit in ("percent", "price", None)):
+        signed = {"+": 1, "-": -1}.get(message.key(said.start - 1), 0) if message.is_joined(said.start) else 0
+        if signed or (direction and (steps.is_a_step(message, said) or _is_too_small_for_a_price(reading, said))):
+            size = f"{numbers.plain(said.value)}{'%' if said.unit == 'percent' else ''}"
+            step = f"{'+' if (signed or direction) > 0 else '-'}{size}"
+            yield Found(step, sorted({*verbs, *said.words}), english=f"by {step}")
             return
-    yield from reading.found(finders.prices)
+    for found in reading.found(finders.prices):
+        yield replace(found, words=[*found.words, *verbs]) if found.evidence == "stated" else found
+
+
+def _is_too_small_for_a_price(reading: Reading, said: Quantity) -> bool:
+    """Arabic has no word for the "by" of "cut it by 100k"."""
+    if said.unit != "price" or said.bound or reading.message.term(reading.message.before(said.start)) == "to":
+        return False
+    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
+    return all(each and to_mills(said.value) * 2 < (each.price_mills or 0) for each in named)
 
 
 NewPrice = Annotated[

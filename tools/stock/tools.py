@@ -1,11 +1,9 @@
-from typing import Annotated
-
 from store.brokerage import listings
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json, to_mills
 from tools.kit import homes, pictures, terms
-from tools.kit.arguments import Amount, Currency, Line, Sum, about
+from tools.kit.arguments import Amount, Currency, Sum
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
 from tools.kit.registry import tool
@@ -19,7 +17,7 @@ from tools.listings.details import ListingDetails
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
 from tools.stock import cards, changes, duplicates, many, photos, stating
-from tools.stock.arguments import Details, MoreDetails, NewHolder, OwnerName, OwnerPhone
+from tools.stock.arguments import Details, Header, IsPrivate, MoreDetails, NewHolder, OwnerName, OwnerPhone, Phase
 from tools.stock.changes import Change
 from tools.stock.repricing import NewPrice
 from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
@@ -29,7 +27,7 @@ from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
     "add a villa in New Cairo for 18 million",
     "new listing: 2 bed flat in Maadi, 4 million",
     "an owner gave us a shop in Glim to sell, list it",
-    cues="add",
+    cues="add add+listing|owner",
 )
 def create_property(
     ctx: ToolContext,
@@ -95,7 +93,7 @@ def create_property(
     "it has 2 bathrooms, fix that",
     "the price of S1003 went up by 5%",
     "S1002 اتأجرت",
-    cues="change address description",
+    cues="change address description assign give change+price",
 )
 def update_property(
     ctx: ToolContext,
@@ -148,7 +146,7 @@ def update_property(
 @tool(
     "raise all of Palm Court by 5%",
     "take every unit of that developer off the market",
-    cues="change",
+    cues="change assign give",
     for_managers=True,
 )
 def update_properties(
@@ -156,7 +154,7 @@ def update_properties(
     source: SourceName | None = None,
     compound: Compounds | None = None,
     developer: Developer | None = None,
-    phase: Line | None = None,
+    phase: Phase | None = None,
     district: Districts | None = None,
     type: homes.PropertyTypes | None = None,
     bedrooms: homes.Bedrooms | None = None,
@@ -200,7 +198,9 @@ def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
 
 
-@tool("add these photos to S1001", cues="photos", reads=pictures.SUFFIXES, button=_("Add to a listing"))
+@tool(
+    "add these photos to S1001", cues="photos add|import+photos", reads=pictures.SUFFIXES, button=_("Add to a listing")
+)
 def add_photos(ctx: ToolContext, property: ListingRef, files: photos.Dropped) -> Proposal:
     """Add attached photos to a listing."""
     listing = rules.find(ctx.db, property)
@@ -216,8 +216,8 @@ def remove_photos(ctx: ToolContext, property: ListingRef) -> Proposal:
     return photos.removing(ctx, listing)
 
 
-@tool(for_managers=True)
-def set_column_privacy(ctx: ToolContext, column: Annotated[Line, about("its header")], private: bool) -> Proposal:
+@tool("make the Net Price column private", cues="column column+hide|everyone|managers|team", for_managers=True)
+def set_column_privacy(ctx: ToolContext, column: Header, private: IsPrivate) -> Proposal:
     """Say whether a column of the imported sheets is private, or seen by all."""
     moved = many.with_column_moved(ctx.db, column, private=private)
 

@@ -23,6 +23,8 @@ from tools.viewings import particulars, rules
 
 # How long after a viewing its outcome is still spoken of without an id.
 RECENT = timedelta(days=14)
+_OUTCOMES = finders.choices(("liked", "not_interested", "no_show"))
+_INTRODUCED_REMARKS = finders.text_after("note", "says", "but")
 
 
 def _to_cancel(reading: Reading) -> Iterator[Found]:
@@ -79,6 +81,18 @@ def _phones_of_newcomers(reading: Reading) -> Iterator[Found]:
                 yield phone
 
 
+def _remarks(reading: Reading) -> Iterator[Found]:
+    """After "but" or "note", or else the clause after the outcome: "not for him, too small"."""
+    message = reading.message
+    yield from reading.found(_INTRODUCED_REMARKS)
+    for outcome in [] if reading.found(_INTRODUCED_REMARKS) else reading.found(_OUTCOMES)[-1:]:
+        later = range(outcome.words[-1] + 1, len(message.words) - 1)
+        openers = [at for at in later if message.words[at].is_break or message.key(at) in ("عشان", "علشان", "بس", "-")]
+        for opener in openers[:1]:
+            words = range(opener + 1, len(message.words))
+            yield Found(message.typed(words), words, is_weak=True)
+
+
 def _present_day(ctx: ToolContext, arguments: Json) -> str | None:
     viewing = rules.find(ctx, str(arguments["viewing"]))
     return f"{viewing.starts_at.astimezone(ctx.zone):%Y-%m-%d}"
@@ -97,7 +111,7 @@ ViewingToMove = Annotated[_ViewingId, Finder(_to_move, _WHICH)]
 PastViewing = Annotated[_ViewingId, Finder(_to_report_on, _WHICH)]
 NewDay = Annotated[Day, Kept(_present_day)]
 NewTime = Annotated[ClockTime, Kept(_present_time)]
-Remarks = Annotated[Text, Finder(finders.text_after("note", "says", "but"), is_text=True)]
+Remarks = Annotated[Text, Finder(_remarks, is_text=True)]
 ShownBy = Annotated[Line, about("a colleague, if not the user"), Finder(_colleagues_who_show, is_name=True)]
 CustomersPhone = Annotated[
     Line, about("a new customer's"), Input(_("Phone")), Finder(_phones_of_newcomers, is_name=True)

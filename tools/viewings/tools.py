@@ -48,7 +48,7 @@ MOST_LISTED = 30
     "add a viewing for Dina",
     "Sara would like to visit it",
     "احجز S1001 لسارة بكرة الساعة ٥",
-    cues="book",
+    cues="book book|add|change+viewing|calendar",
 )
 def create_viewing(
     ctx: ToolContext,
@@ -88,7 +88,7 @@ def create_viewing(
     "Omar will come on Sunday instead",
     "change the viewing to 4",
     "make hers an hour later",
-    cues="move change",
+    cues="move change move|change|later|earlier+viewing",
 )
 def reschedule_viewing(
     ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime, property: WhichListing | None = None
@@ -115,7 +115,7 @@ def reschedule_viewing(
     "remove tomorrow's appointment",
     "Sara is ill, Wednesday is off",
     "الغي معاينة عمر",
-    cues="cancel delete",
+    cues="cancel delete forget cancelled cancel|delete|forget|cancelled+viewing",
 )
 def cancel_viewing(
     ctx: ToolContext, viewing: ViewingToCancel, property: WhichListing | None = None, day: WhichDay | None = None
@@ -131,7 +131,12 @@ def cancel_viewing(
     return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply)
 
 
-@tool("Ahmed liked it but wants a lift", "log the viewing: Omar did not come", "he saw it and it is too small for him")
+@tool(
+    "Ahmed liked it but wants a lift",
+    "log the viewing: Omar did not come",
+    "he saw it and it is too small for him",
+    cues="feedback",
+)
 def record_outcome(
     ctx: ToolContext,
     viewing: PastViewing,
@@ -209,7 +214,7 @@ def list_viewings(
     "when am I free on Thursday?",
     "does Karim have a gap tomorrow?",
     "connect my calendar",
-    cues="free connect",
+    cues="free connect available link|unlink+calendar|connect free+viewing|calendar|when",
 )
 def get_free_times(ctx: ToolContext, day: Day = "today", agent: AgentFilter | None = None) -> FreeTimes:
     """The gaps between viewings and the user's own calendar. Its button connects a calendar: never ask the address."""

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from bot.model.embedded.slots import Slot, cues_of, slots_of, vocabulary_of
+from bot.model.embedded.shifting import shifted
+from bot.model.embedded.slots import Slot, asking_for, slots_of, vocabulary_of
 from bot.model.embedded.thread import Call
 from bot.model.embedded.values import Values
 from store.engine.tables import Json
@@ -38,6 +40,7 @@ class Fit:
         fit._take_from_thread("pointed")
         fit._take_guessed()
         fit._take_from_thread("implied")
+        fit._shift()
         fit._pass_over_old_values()
         fit._take_text()
         fit._merge()
@@ -51,12 +54,13 @@ class Fit:
     def missing(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.is_required and slot.name not in self.arguments]
 
-    @property
+    @cached_property
     def cues(self) -> list[int]:
         """The words that ask for this tool."""
         words = enumerate(self.values.message.words)
-        asking = (at for at, word in words if (word.term or word.key) in cues_of(self.tool))
-        return [at for at in asking if not self.values.is_inside_a_name(at)]
+        said = {at: word.term or word.key for at, word in words if not self.values.is_inside_a_name(at)}
+        asking = asking_for(self.tool, set(said.values()))
+        return [at for at, term in said.items() if term in asking]
 
     @property
     def stated(self) -> list[Found]:
@@ -147,16 +151,33 @@ class Fit:
         message = self.values.message
         if earlier.missing:
             return True
+        if earlier.is_dismissed and not self._only_corrects(earlier):
+            return False
         if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
             asks_for_another = message.key(len(message.words) - 1) in ("too", "also", "كمان")
             return not (self.tool.is_a_write and asks_for_another)
         if any(message.words[at].kind in ("actions", "topics") and at not in self.used for at in self._own_words()):
+            return False
+        if self.tool.is_a_write and self._has_a_subject_of_its_own(earlier):
             return False
         novelty = 0.0
         for slot, given in self.given.items():
             is_repeated = key(str(earlier.arguments.get(slot.name))) == key(str(given[0].value))
             novelty += slot.finder.novelty / (2 if is_repeated else 1)
         return novelty < NEW_REQUEST
+
+    def _only_corrects(self, earlier: Call) -> bool:
+        """Whether it gives other values for what a card had, and asks for nothing anew."""
+        is_asked_anew = any(self.values.message.words[at].kind == "actions" for at in self._own_words())
+        had_them = all(slot.path in _flat(earlier.arguments) for slot in self.given)
+        return had_them and not is_asked_anew and not self._has_a_subject_of_its_own(earlier)
+
+    def _has_a_subject_of_its_own(self, earlier: Call) -> bool:
+        """As "S1002 is sold" has, after a card about the price of S1001."""
+        required = [slot for slot in self.slots if slot.is_required]
+        if len(self.given) < 2 or not required or not all(slot in self.given for slot in required):
+            return False
+        return self.given[required[0]][0].value != earlier.arguments.get(required[0].name)
 
     def _own_words(self) -> list[int]:
         """Those that name the tool itself, such as "book" or "viewings"."""
@@ -218,8 +239,16 @@ class Fit:
             is_pointed_at = found.evidence == "pointed"
             is_wanted = slot.name not in before and (slot.is_required or (is_pointed_at and not self.earlier))
             is_compared = is_pointed_at and (found.is_one_of_several or "compare" in self.values.message.terms)
+            is_wanted |= is_compared and slot.is_list
             if is_wanted and (slot not in self.given or is_compared) and self._has_room(slot, replace(found, words=())):
                 self._give(slot, found)
+
+    def _shift(self) -> None:
+        said = {slot.name: given[0] for slot, given in self.given.items()}
+        known = (self.earlier.arguments if self.earlier else {}) | {name: found.value for name, found in said.items()}
+        for slot, found in shifted(self.values.reading, self.slots, known).items():
+            self.given.pop(slot, None)
+            self._give(slot, found)
 
     def _take_text(self) -> None:
         message = self.values.message

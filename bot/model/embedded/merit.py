@@ -4,44 +4,132 @@ A merit is on the scale of the model's log-probabilities, to which it is added. 
 regression on the tuning messages, and were then rounded and adjusted on the same.
 """
 
+import math
+from collections.abc import Sequence
+
 from bot.model.embedded.fitting import Fit
 from bot.model.embedded.slots import needs_no_cue, vocabulary_of
 from bot.model.embedded.values import Values
+from tools.language.message import Message
+from tools.language.text import is_arabic
+
+Evidence = Sequence[tuple[float, float]]  # Each weight, and how much there is of what it weighs.
 
 _QUESTION_WORDS = {"details", "how many", "how much", "who", "when", "where"}
+_ASKING = ("is", "are", "was", "were", "does", "did", "has", "have", "any", "هل")
+_REQUESTING = ("can", "could", "you", "u", "ممكن", "تقدر")
+_ALL = ("all", "every", "everything", "whole", "entire", "across", "كل", "جميع", "كلها")
 
 
 def of_tool(fit: Fit) -> float:
-    message, is_manager = fit.values.message, fit.values.reading.ctx.user.is_manager
-    left = set(fit.unused).difference(*(found.words for found in fit.values.firm))
-    kinds_left = [message.words[at].kind for at in left]
-    evidence = (
-        (+3.5, _has_grounds(fit)),
-        (+3.0, _is_asked_for(fit)),
-        (+2.0, any(message.words[at].kind == "actions" for at in fit.cues)),
-        (+2.5, min(len(fit.stated) + len(fit.dropped), 3)),
-        (+3.5, _is_pointed_at(fit)),
-        (+4.0, bool(fit.earlier)),
-        (+1.0, bool(fit.earlier and fit.earlier.is_open)),
-        (+2.0, len({message.term(at) for at in fit.cues}) > 1),
-        (+3.0, fit.takes_anything and bool(fit.cues)),
-        (+0.5, needs_no_cue(fit.tool) and not fit.tool.is_a_write),
-        (-4.0, fit.takes_anything),
-        (-3.0, fit.tool.is_a_write),
-        (-4.5, fit.tool.for_managers and not is_manager),
-        (-4.5, _changes_nothing(fit)),
-        (-2.0, min(len(fit.missing), 2)),
-        (-3.0, _values_with_no_place(fit)),
-        (-3.0, kinds_left.count("actions")),
-        (-4.0, kinds_left.count("topics")),
-        (-1.5, len((message.terms & _QUESTION_WORDS) - vocabulary_of(fit.tool))),
-    )
-    return sum(weight * amount for weight, amount in evidence)
+    return sum(weight * amount for weight, amount in (*_of_its_words(fit), *_of_its_values(fit), *_of_its_kind(fit)))
 
 
 def of_no_tool(values: Values) -> float:
-    is_about_the_trade = any(word.kind in ("actions", "topics") for word in values.message.words)
-    return 1.0 if is_about_the_trade else 2.5
+    return sum(weight * amount for weight, amount in _of_no_tool(values))
+
+
+def _of_no_tool(values: Values) -> Evidence:
+    words = values.message.words
+    return (
+        (+2.5, 1),
+        (-1.5, any(word.kind in ("actions", "topics") for word in words)),
+        (+0.5, min(len(values.unknown_words), 3)),
+        (+1.0, "hello" in values.message.terms),
+        (-1.0, min(len({found.words[0] for found in values.firm}), 3)),
+    )
+
+
+def _of_its_words(fit: Fit) -> Evidence:
+    message = fit.values.message
+    left = set(fit.unused).difference(*(found.words for found in fit.values.firm))
+    kinds_left = [message.words[at].kind for at in left]
+    vocabulary = vocabulary_of(fit.tool)
+    return (
+        (+3.5, _has_grounds(fit)),
+        (+3.0, _is_asked_for(fit)),
+        (+0.5, bool(fit.cues)),
+        (+2.0, any(message.words[at].kind == "actions" for at in fit.cues)),
+        (+2.0, len({message.term(at) for at in fit.cues}) > 1),
+        (-1.0, not fit.cues and not fit.earlier and not needs_no_cue(fit.tool)),
+        (-3.0, kinds_left.count("actions")),
+        (-4.0, kinds_left.count("topics")),
+        (-1.5, len((message.terms & _QUESTION_WORDS) - vocabulary)),
+        (
+            -0.5,
+            len(
+                {word.term for at, word in enumerate(message.words) if word.kind == "hints" and at not in fit.used}
+                - vocabulary
+                - _QUESTION_WORDS
+            ),
+        ),
+        (-1.0, "change" in message.terms and not fit.tool.is_a_write and not fit.earlier),
+        (-2.0, fit.tool.is_a_write and _is_a_question(message)),
+        (-1.0, fit.tool.is_a_write and message.term(0) == "show"),
+        (+1.0, _is_sweeping(fit)),
+    )
+
+
+def _of_its_values(fit: Fit) -> Evidence:
+    in_text = _in_free_text(fit)
+    return (
+        (+2.5, min(len(fit.stated) + len(fit.dropped), 3)),
+        (+0.5, len(fit.stated) > 3),
+        (+3.5, _is_pointed_at(fit)),
+        (-2.0, min(len(fit.missing), 2)),
+        (+1.0, bool(fit.missing) and any(fit.values.message.words[at].kind == "actions" for at in fit.cues)),
+        (-3.0, _values_with_no_place(fit)),
+        (-1.0, bool(fit.spare)),
+        (-4.5, _changes_nothing(fit)),
+        (-4.0, fit.takes_anything),
+        (+3.0, fit.takes_anything and bool(fit.cues)),
+        (-1.0, min(len({found.words[0] for found in fit.values.firm if in_text.issuperset(found.words)}), 3)),
+        (-2.0, _takes_a_known_name_as_new(fit)),
+    )
+
+
+def _of_its_kind(fit: Fit) -> Evidence:
+    """What kind of tool it is, and its place in the thread."""
+    is_a_write, is_manager = fit.tool.is_a_write, fit.values.reading.ctx.user.is_manager
+    return (
+        (+0.5, math.log(len(fit.tool.examples))),  # Those with the most examples are the most used.
+        (+0.5, needs_no_cue(fit.tool) and not is_a_write),
+        (-3.0, is_a_write),
+        (+0.5, is_a_write and not fit.missing and len(fit.given) > 1),
+        (-4.5, fit.tool.for_managers and not is_manager),
+        (+4.0, bool(fit.earlier)),
+        (+1.0, bool(fit.earlier and fit.earlier.is_open)),
+        (-2.0, bool(fit.earlier) and not fit.given and not fit.dropped),
+        (+1.0, fit.values.noun == fit.tool.function.__module__),
+    )
+
+
+def _is_a_question(message: Message) -> bool:
+    """Unlike "can you book it?", which asks for it to be done."""
+    if any(message.key(at) in _REQUESTING for at in range(3)) or "please" in map(
+        message.term, (0, len(message.words) - 2)
+    ):
+        return False
+    asks = {message.term(at) for at in range(2)} & {"what", "how", *_QUESTION_WORDS} - {"details"}
+    asks_in_arabic = is_arabic(message.text) and message.terms & {"what", *_QUESTION_WORDS} - {"details"}
+    return bool(asks or asks_in_arabic) or message.key(0) in _ASKING or message.text.rstrip().endswith(("?", "؟"))
+
+
+def _is_sweeping(fit: Fit) -> bool:
+    """Whether it is a change to many things, and the words speak of many."""
+    has_no_subject = fit.tool.is_a_write and not any(slot.is_required for slot in fit.slots)
+    is_of_many = fit.values.message.places_of_words(*_ALL) or any(len(given) > 1 for given in fit.given.values())
+    return has_no_subject and len(fit.given) > 1 and bool(is_of_many) and not _is_a_question(fit.values.message)
+
+
+def _in_free_text(fit: Fit) -> set[int]:
+    texts = (given[0] for slot, given in fit.given.items() if slot.finder.is_text and not slot.finder.is_name)
+    return {at for found in texts for at in found.words}
+
+
+def _takes_a_known_name_as_new(fit: Fit) -> bool:
+    new = [list(given[0].words) for slot, given in fit.given.items() if slot.finder.is_text and slot.finder.is_name]
+    return any(list(found.words) in new for found in fit.values.firm)
 
 
 def _has_grounds(fit: Fit) -> bool:

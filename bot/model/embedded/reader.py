@@ -15,6 +15,7 @@ from tools.language.message import Message
 
 # The model is seldom sure enough to make up for more than this.
 MARGIN = 8
+RIVALS_LEAD = 2  # With less, another tool cannot take a follow-up from the last one.
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,14 @@ def read(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence[E
     tools = [tool for tool in registry if tool.examples]
     latest = thread.latest
     message = Message(text, is_a_correction=bool(latest and (latest.is_open or latest.is_undone)))
-    values = Values(Reading(message, ctx, thread.shown(ctx)), tools)
+    values = Values(Reading(message, ctx, thread.shown(ctx)), tools, latest and latest.tool)
     fits = {tool.name: Fit.of(tool, values, thread.to_follow(tool)) for tool in tools}
-    for name, fit in fits.items():
-        if fit.earlier and fit.earlier is latest and _only_follows_up(fit):
-            return Choice(values, fits, {name: 0})
     merits = {name: merit.of_tool(fit) for name, fit in fits.items()}
+    for name, fit in fits.items():
+        if fit.earlier and fit.earlier is latest:
+            has_no_rival = bool(latest.missing) or merits[name] > max(merits.values()) - RIVALS_LEAD
+            if has_no_rival and _only_follows_up(fit):
+                return Choice(values, fits, {name: 0})
     merits[prompt.NO_TOOL] = merit.of_no_tool(values)
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)
     return Choice(values, fits, {name: merits[name] for name in ranked if merits[name] > merits[ranked[0]] - MARGIN})

@@ -1,5 +1,6 @@
 """A tool as the embedded model sees it, derived from its signature and its examples."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -11,6 +12,8 @@ from tools.kit.annotations import marker, parts
 from tools.kit.finding import Finder, Kept
 from tools.kit.registry import Tool
 from tools.language.message import Message
+
+Cue = list[frozenset[str]]  # It is met by one term from each.
 
 
 @dataclass(frozen=True)
@@ -51,23 +54,31 @@ def slots_of(tool: Tool) -> list[Slot]:
 
 
 @cache
-def cues_of(tool: Tool) -> frozenset[str]:
-    """The terms that ask for a tool. If it declares none, they are the telling words of its name and examples."""
+def cues_of(tool: Tool) -> list[Cue]:
+    """If a tool declares none, they are the telling words of its name and examples."""
     words = [word for text in (tool.name.replace("_", " "), *tool.examples) for word in Message(text).words]
-    return frozenset(tool.cues or (word.term or word.key for word in words if word.is_telling))
+    written = tool.cues or {word.term or word.key for word in words if word.is_telling}
+    return [[frozenset(part.split("|")) for part in cue.split("+")] for cue in written]
+
+
+def asking_for(tool: Tool, said: Set[str]) -> set[str]:
+    """Those of some terms that ask for a tool."""
+    met = (cue for cue in cues_of(tool) if all(part & said for part in cue))
+    return {term for cue in met for part in cue for term in part & said}
 
 
 @cache
 def vocabulary_of(tool: Tool) -> frozenset[str]:
     """The terms that a request for a tool may hold without their being values."""
-    named = [word.term or word.key for word in Message(tool.name.replace("_", " ")).words]
-    return cues_of(tool).union(named, *(Message(example).terms for example in tool.examples))
+    named = frozenset(word.term or word.key for word in Message(tool.name.replace("_", " ")).words)
+    in_cues = (part for cue in cues_of(tool) for part in cue)
+    return named.union(*in_cues, *(Message(example).terms for example in tool.examples))
 
 
 @cache
 def needs_no_cue(tool: Tool) -> bool:
     """Whether values alone can ask for it, as "flats in Maadi" asks for a search."""
-    return any(cues_of(tool).isdisjoint(Message(example).terms) for example in tool.examples)
+    return any(not asking_for(tool, Message(example).terms) for example in tool.examples)
 
 
 def _finder(hint: Any) -> Finder:

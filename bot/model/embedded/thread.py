@@ -33,8 +33,12 @@ class Call:
         return is_write and self.result.get("status") == items.AWAITING["status"]
 
     @property
+    def is_dismissed(self) -> bool:
+        return self.result.get("status") in ("rejected", "expired")
+
+    @property
     def is_undone(self) -> bool:
-        return bool(self.missing) or "error" in self.result or self.result.get("status") in ("rejected", "expired")
+        return bool(self.missing) or "error" in self.result or self.is_dismissed
 
 
 class Thread:
@@ -57,7 +61,9 @@ class Thread:
         return None if tool.is_a_write or call.missing else call
 
     def shown(self, ctx: ToolContext) -> list[Shown]:
-        return [Shown(each.arguments, each.result, partial(_again, ctx, each)) for each in self.calls]
+        return [
+            Shown(each.arguments, each.result, partial(_again, ctx, each), each.is_dismissed) for each in self.calls
+        ]
 
     def _read(self, entry: Entry) -> None:
         item, calls = entry.item, self._calls

@@ -8,7 +8,8 @@ from tools.kit.registry import Tool
 
 
 class Values:
-    def __init__(self, reading: Reading, tools: Iterable[Tool]) -> None:
+    def __init__(self, reading: Reading, tools: Iterable[Tool], last_used: Tool | None) -> None:
+        self.noun = last_used and last_used.function.__module__  # What the thread is about.
         self.reading, self.message = reading, reading.message
         finders = {slot.finder.find: slot.finder for tool in tools for slot in slots_of(tool)}
         stated = [
