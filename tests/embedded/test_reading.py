@@ -134,7 +134,7 @@ def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(ctx):
 
 def test_with_the_likeliest_tool_most_tuning_messages_are_read_rightly(weights):
     embedded = Settings(_env_file=None)
-    scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning_1"))
+    scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning_2"))
     assert sum(each.is_right for each in scores) > 0.85 * len(scores)
 
 

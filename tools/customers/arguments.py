@@ -121,6 +121,8 @@ def _is_plainly_a_name(message: Message, at: int) -> bool:
 def _continues(message: Message, at: int, takes_any_word: bool) -> bool:
     if at >= len(message.words) or message.is_joined(at):
         return False
+    if is_arabic(message.key(at)) != is_arabic(message.key(at - 1)):
+        return False
     if message.key(at - 1) == "عبد" or message.typed([at]) == "السيد":
         return message.key(at).isalpha()
     if message.key(at) in _PARTICLES:

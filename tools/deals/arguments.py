@@ -82,7 +82,9 @@ def _commission(value: Any) -> Portion:
 def _sides(reading: Reading) -> Iterator[Found]:
     """It is made by whoever is named, unless they are whom it is made to."""
     message = reading.message
-    buyers = [each.words[0] for each in reading.found(stored_customers)] + message.places_of("her", "customer")
+    buyers = [each.words[0] for each in reading.found(stored_customers)] + [
+        at for at in message.places_of("her", "customer") if message.key(at) != "they"
+    ]
     for side, places in (("seller", message.places_of("owner")), ("buyer", sorted(buyers)[:1])):
         for at in places:
             before = message.before(at)

@@ -33,7 +33,12 @@ MOST_LISTED = 20
 DEALS_A_PAGE = 8
 
 
-@tool("Sara offers 2 million for S1001", "add a bid of 900k from Omar", "she will go to 1.5m on it", cues="offer pay")
+@tool(
+    "Sara offers 2 million for S1001",
+    "add a bid of 900k from Omar",
+    "she will go to 1.5m on it",
+    cues="offer pay want|add|change+offer",
+)
 def create_offer(
     ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: Amount, note: Note | None = None
 ) -> Proposal:
@@ -218,7 +223,9 @@ def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
     return closing.propose_update(ctx, found, DealState(status))
 
 
-@tool("list my deals", "which commissions are still due?", cues="deal commission what|show|who+close")
+@tool(
+    "list my deals", "which commissions are still due?", cues="deal commission what|show|who+close commission+customers"
+)
 def list_deals(
     ctx: ToolContext,
     status: StateFilter | None = None,

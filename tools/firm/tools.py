@@ -176,7 +176,7 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
 
 
-@tool("what reminders do I have?", cues="reminders what|show+remind")
+@tool("what reminders do I have?", cues="reminders what|show+remind reminders+calendar")
 def list_reminders(ctx: ToolContext) -> ReminderList:
     """List the reminders that the user has set."""
     found = follow_ups.own(ctx)

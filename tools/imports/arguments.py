@@ -70,7 +70,10 @@ def _linked_sources(reading: Reading) -> Iterator[Found]:
 
 WhichImport = Annotated[Id, Finder(_imports, _("Which import?"))]
 SheetAddress = Annotated[
-    WebAddress, about("as the user wrote it"), Verbatim(), Finder(_addresses, _("What is its address?"), is_name=True)
+    WebAddress,
+    about("as the user wrote it"),
+    Verbatim(),
+    Finder(_addresses, _("What is its address?"), is_name=True, is_a_subject=True),
 ]
 Schedule = Annotated[
     Line, AfterValidator(_schedule), about('"30m", "1d", or "once"; 1h by default'), Finder(_schedules)

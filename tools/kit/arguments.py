@@ -200,7 +200,9 @@ ClockTime = Annotated[
 Email = Annotated[
     Line, AfterValidator(email), Input(_("Email")), Finder(finders.emails, _("Which email address?"), is_name=True)
 ]
-Phone = Annotated[Line, Input(_("Phone")), Finder(finders.phones, _("Which phone number?"), is_name=True)]
+Phone = Annotated[
+    Line, Input(_("Phone")), Finder(finders.phones, _("Which phone number?"), is_name=True, is_a_subject=True)
+]
 Currency = Annotated[Line, AfterValidator(_currency), Finder(finders.currencies, _("Which currency?"), field="price")]
 NOTES = Finder(finders.text_after("note"), is_text=True)
 Note = Annotated[Text, Input(_("Note"), "paragraph"), NOTES]

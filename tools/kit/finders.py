@@ -1,7 +1,7 @@
 """Finders for the values that belong to no one noun."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -256,7 +256,7 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
         elif at in counts and message.key(end) in _ORDINAL_ENDINGS:
             position, end = int(counts[at].value) - 1, end + 1
         elif (at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS) or (
-            at in counts and "compare" in message.terms
+            at in counts and _is_among_positions(message, at, counts)
         ):
             position = int(counts[at].value) - 1
         else:
@@ -271,6 +271,12 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
             yield range(at, end + 1), list(range(count) if position == 0 else range(-count, 0))
         else:
             yield range(at, end + (message.key(end) in ("one", "واحده", "واحد"))), [position]
+
+
+def _is_among_positions(message: Message, at: int, counts: Container[int]) -> bool:
+    """As in "compare 1 and 3" and "send her 2 and 4"."""
+    is_paired = any(message.term(at + step) == "and" and at + 2 * step in counts for step in (-1, 1))
+    return "compare" in message.terms or (is_paired and "between" not in message.terms)
 
 
 def _is_a_count(message: Message, number: Quantity) -> bool:

@@ -104,7 +104,7 @@ def written_finishings(reading: Reading) -> Iterator[Found]:
 def written_floors(reading: Reading) -> Iterator[Found]:
     """One floor is both the least and the most."""
     message = reading.message
-    for at in message.places_of("floor"):
+    for at in message.places_of("floor") + message.places_of_words("دور"):  # That is also "search".
         beside = [each for each in reading.quantities if each.unit == "floor" and abs(each.start - at) < 6]
         said = [(int(each.value), each.bound, each.words) for each in beside]
         for place in (at - 1, at + 1) if not said else ():
@@ -122,7 +122,8 @@ def written_types(reading: Reading) -> Iterator[Found]:
         before = message.before(found.words[0])
         is_in_the = message.term(before) == "in" and message.key(before + 1) == "the"  # "A couple in the office"
         is_a_landmark = is_in_the or message.term(before) in ("with", "far", "at", "to")
-        if written not in speech.NOT_TYPES and not (is_a_landmark and written.isascii()):
+        is_a_firm = found.value == "office" and message.term(before) in ("from", "to")
+        if written not in speech.NOT_TYPES and not (is_a_landmark and written.isascii()) and not is_a_firm:
             yield found
 
 

@@ -21,7 +21,8 @@ _FOUR_DIGIT_CLOCK = re.compile(r"[01]\d[0-5][05]")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _DAY_PARTS = ("morning", "noon", "evening")
 _UNITS = {"minutes": timedelta(minutes=1), "hours": timedelta(hours=1), "days": timedelta(1), "week": timedelta(7)}
-_UNITS |= {fold("ساعة"): _UNITS["hours"], "يوم": _UNITS["days"]}  # As terms, they are "at" and "on".
+# As terms, these are "at", "on" and "over".
+_UNITS |= {fold("ساعة"): _UNITS["hours"], "يوم": _UNITS["days"], "min": _UNITS["minutes"]}
 
 
 class SaidDay(NamedTuple):
@@ -211,7 +212,8 @@ def lengths_of_time(message: Message, numbers: list[Quantity]) -> Iterator[Lengt
 def _is_one(message: Message, numbers: list[Quantity], at: int) -> bool:
     """As "an hour" is, and unlike "الساعة ٥", "يوم الخميس" and "next week"."""
     if message.key(at).isascii():
-        return message.key(at - 1) in ("a", "an", "one")
+        ends_with_its_direction = message.key(at + 1) in ("after", "before") and at + 2 == len(message.words)
+        return message.key(at - 1) in ("a", "an", "one") or ends_with_its_direction
     is_named = any(each.start == at + 1 for each in numbers) or WEEKDAYS.exactly(message.key(at + 1))
     return not is_named and "ال" not in message.typed([at]) and message.term(at) != "minutes"
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from tools.language import moments, speech
-from tools.language.message import Message
+from tools.language.message import Message, Word
 from tools.language.quantities import Quantity
 
 
@@ -43,14 +43,13 @@ def of_time(message: Message, numbers: list[Quantity]) -> Shift | None:
 def _direction(message: Message, *pairs: tuple[str, str]) -> Direction:
     """From the first pair of opposites of which the message has one."""
     for pair in pairs:
-        more, less = (
-            [
-                at
-                for at, word in enumerate(message.words)
-                if not speech.STEPS[name].isdisjoint([word.key, *word.key.split()[:1]])
-            ]
-            for name in pair
-        )
+        more, less = ([at for at, word in enumerate(message.words) if _is_among(word, name)] for name in pair)
         if more or less:
             return Direction(bool(more) - bool(less), more + less)
     return Direction(0, [])
+
+
+def _is_among(word: Word, name: str) -> bool:
+    """A verb's phrase is known by its first word too."""
+    is_a_verb = word.kind in ("actions", "everyday")
+    return word.key in speech.STEPS[name] or (is_a_verb and word.key.split()[0] in speech.STEPS[name])

@@ -192,7 +192,7 @@ def _destinations(reading: Reading) -> Iterator[Found]:
             yield Found(message.typed(range(start, end)), range(start, end), "guessed")
 
 
-REFS = Finder(refs, _("Which listing?"))
+REFS = Finder(refs, _("Which listing?"), is_a_subject=True)
 
 ListingRef = Annotated[Line, about("a listing's ref"), Input(_("Ref")), REFS]
 ListingRefs = Annotated[Lines, about("refs, from search_properties"), REFS]

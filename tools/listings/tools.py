@@ -93,7 +93,8 @@ def search_properties(
     "which floor is it on?",
     "is it still available?",
     "give me the owner's phone",
-    cues="details compare where owner floor how_much how_many price size address description available",
+    cues="details compare where owner floor how_much how_many price size address description available"
+    " what|when|who+developer|delivery|finishing|phase",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""

@@ -20,6 +20,7 @@ COLD_AFTER_DAYS = 14
 _OTHER = ("second", "other", "another", "alternative", "alternate", "backup", "work", "تاني", "ثاني", "اخر", "اضافي")
 _TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "تستلم")
 _BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
+_ALSO_ELSE = ("WhatsApp", "Website", "Advert", "Bayut", "Walk-in", "Cold call")  # Their words have other meanings.
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
 
 
@@ -39,7 +40,7 @@ def _sources(reading: Reading) -> Iterator[Found]:
             or message.key(label) in _BY_WAY_OF
             or following in ("customer", "customers")
         )
-        if is_labelled and found.words[0] < before_a_note:
+        if (is_labelled or found.value not in _ALSO_ELSE) and found.words[0] < before_a_note:
             yield replace(found, is_weak=True)
 
 
@@ -93,7 +94,9 @@ def _notes(reading: Reading) -> Iterator[Found]:
     yield from reading.found(NOTES.find)
     named = {at for found in reading.found(stored_customers) for at in found.words}
     calls = message.places_of("call") + [at for at in message.places_of_words("called") if at <= 1]
-    is_an_account = any(at < min(named, default=0) and message.key(at) != "call" for at in calls)
+    first = min(named, default=0)
+    is_an_account = any((at < first or "voicemail" in message.key(at)) and message.key(at) != "call" for at in calls)
+    is_an_account &= message.terms.isdisjoint(("when", "who", "remind"))
     if is_an_account and not reading.found(NOTES.find):
         yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
 

@@ -56,7 +56,7 @@ NOBODY = ("nobody", "none", "unassigned")
     "show me her notes",
     "what do we have on Omar?",
     "بيانات العميلة سارة",
-    cues="phone email note details number who customer timeline",
+    cues="phone email note details number who customer timeline when+call|last",
 )
 def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
     """Look up a customer, with their needs and their timeline."""
@@ -69,7 +69,7 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
     "who would want this flat?",
     "show the leads from Facebook",
     "عملائي اللي مكلمتهمش من أسبوعين",
-    cues="customers silent wanting unassigned who+suits|stage|hot",
+    cues="customers silent wanting unassigned who+suits|stage|hot|want|send",
 )
 def list_customers(
     ctx: ToolContext,

@@ -1,11 +1,12 @@
 """The types of arguments that say what a report or a target is of, and for when."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from tools.kit import finders
-from tools.kit.arguments import Day
+from tools.kit.arguments import DAYS, Day
 from tools.kit.finding import Finder, Found, Reading
 from tools.language import moments
 
@@ -64,6 +65,6 @@ def _first_months(reading: Reading) -> Iterator[Found]:
 
 
 Subject = Annotated[Literal["deals", "pipeline", "sources", "agents"], Finder(_subjects)]
-FirstDayBack = Annotated[Day, Finder(_ends).taking(None, "min")]
-LastDayBack = Annotated[Day, Finder(_ends).taking("to", "max")]
+FirstDayBack = Annotated[Day, replace(DAYS, find=_ends).taking(None, "min")]
+LastDayBack = Annotated[Day, replace(DAYS, find=_ends).taking("to", "max")]
 FirstMonth = Annotated[Day, Finder(_first_months)]

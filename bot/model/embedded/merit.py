@@ -18,7 +18,7 @@ Evidence = Sequence[tuple[float, float]]  # Each weight, and how much there is o
 _QUESTION_WORDS = {"details", "how many", "how much", "who", "when", "where"}
 _ASKING = ("is", "are", "was", "were", "does", "did", "has", "have", "any", "هل")
 _REQUESTING = ("can", "could", "you", "u", "ممكن", "تقدر")
-_ALL = ("all", "every", "everything", "whole", "entire", "across", "كل", "جميع", "كلها")
+_ALL = ("all", "every", "everything", "whole", "entire", "across", "each", "sold out", "كل", "جميع", "كلها")
 
 
 def of_tool(fit: Fit) -> float:
@@ -66,6 +66,8 @@ def _of_its_words(fit: Fit) -> Evidence:
         (-1.0, "change" in message.terms and not fit.tool.is_a_write and not fit.earlier),
         (-2.0, fit.tool.is_a_write and _is_a_question(message)),
         (-1.0, fit.tool.is_a_write and message.term(0) == "show"),
+        (-0.5, fit.tool.is_a_write and "want" in message.terms),
+        (-0.5, 0 if fit.cues else min(len(left.intersection(fit.values.unknown_words)), 2)),
         (+1.0, _is_sweeping(fit)),
     )
 
@@ -79,7 +81,9 @@ def _of_its_values(fit: Fit) -> Evidence:
         (-2.0, min(len(fit.missing), 2)),
         (+1.0, bool(fit.missing) and any(fit.values.message.words[at].kind == "actions" for at in fit.cues)),
         (-3.0, _values_with_no_place(fit)),
+        (-2.0, any(fit.used.isdisjoint(found.words) for found in fit.values.subjects)),
         (-1.0, bool(fit.spare)),
+        (+1.0, _asks_about_its_subject(fit)),
         (-4.5, _changes_nothing(fit)),
         (-4.0, fit.takes_anything),
         (+3.0, fit.takes_anything and bool(fit.cues)),
@@ -99,6 +103,7 @@ def _of_its_kind(fit: Fit) -> Evidence:
         (-4.5, fit.tool.for_managers and not is_manager),
         (+4.0, bool(fit.earlier)),
         (+1.0, bool(fit.earlier and fit.earlier.is_open)),
+        (-2.0, bool(fit.earlier) and _is_pointed_at_a_row(fit)),
         (-2.0, bool(fit.earlier) and not fit.given and not fit.dropped),
         (+1.0, fit.values.noun == fit.tool.function.__module__),
     )
@@ -115,10 +120,20 @@ def _is_a_question(message: Message) -> bool:
     return bool(asks or asks_in_arabic) or message.key(0) in _ASKING or message.text.rstrip().endswith(("?", "؟"))
 
 
+def _asks_about_its_subject(fit: Fit) -> bool:
+    has_one = any(slot.is_required and not slot.finder.is_text for slot in fit.given)
+    return has_one and not fit.tool.is_a_write and needs_no_cue(fit.tool) and _is_a_question(fit.values.message)
+
+
+def _is_pointed_at_a_row(fit: Fit) -> bool:
+    """Whether a list is asked for again, only to show one of its own rows."""
+    return not fit.tool.is_a_write and any(slot.finder.is_a_subject and not slot.is_required for slot in fit.given)
+
+
 def _is_sweeping(fit: Fit) -> bool:
     """Whether it is a change to many things, and the words speak of many."""
     has_no_subject = fit.tool.is_a_write and not any(slot.is_required for slot in fit.slots)
-    is_of_many = fit.values.message.places_of_words(*_ALL) or any(len(given) > 1 for given in fit.given.values())
+    is_of_many = fit.values.message.places_of_words(*_ALL) or len({found.value for found in fit.values.subjects}) > 1
     return has_no_subject and len(fit.given) > 1 and bool(is_of_many) and not _is_a_question(fit.values.message)
 
 

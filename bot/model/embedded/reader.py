@@ -15,7 +15,6 @@ from tools.language.message import Message
 
 # The model is seldom sure enough to make up for more than this.
 MARGIN = 8
-RIVALS_LEAD = 2  # With less, another tool cannot take a follow-up from the last one.
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def read(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence[E
     merits = {name: merit.of_tool(fit) for name, fit in fits.items()}
     for name, fit in fits.items():
         if fit.earlier and fit.earlier is latest:
-            has_no_rival = bool(latest.missing) or merits[name] > max(merits.values()) - RIVALS_LEAD
+            has_no_rival = bool(latest.missing) or merits[name] == max(merits.values())
             if has_no_rival and _only_follows_up(fit):
                 return Choice(values, fits, {name: 0})
     merits[prompt.NO_TOOL] = merit.of_no_tool(values)

@@ -21,6 +21,7 @@ class Values:
         self._names = [set(found.words) for finder, found in stated if finder.is_name]
         self.stated = [found for finder, found in stated if not self._is_part_of_a_name(finder, found)]
         self.plain_nouns = {at for finder, found in stated if finder.is_a_plain_noun for at in found.words}
+        self.subjects = [found for finder, found in stated if finder.is_a_subject and found.words]
         self.firm = [found for found in self.stated if found.words and not found.is_weak]
         self.stated_words = {at for found in self.stated for at in found.words}
 
