@@ -53,6 +53,7 @@ def test_the_main_job_with_a_restart_before_each_message(world, said):
         ("over 5m", {"city": "Alexandria", "type": "apartment", "bedrooms": 3, "min_price": 5_000_000}),
         ("what about Smouha?", FLATS | {"bedrooms": 3, "district": "Smouha"}),
         ("what about Maadi?", {"district": "Maadi", "type": "apartment", "max_price": 3_000_000, "bedrooms": 3}),
+        ("raise the budget by 500k", FLATS | {"bedrooms": 3, "max_price": 3_500_000}),
         ("more", FLATS | {"bedrooms": 3, "page": 2}),
         ("villas in Cairo", {"city": "Cairo", "type": "villa"}),
     ],
@@ -79,6 +80,46 @@ def test_a_correction_replaces_the_open_card_even_with_another_listing(world):
     assert "Tuesday 5 January 2027, 17:00" in thread.say("no, Tuesday").shown
     assert "Tuesday 5 January 2027, 17:00" in thread.say("sorry, S1002").shown
     assert [each.status for each in world.rows(Approval)] == ["replaced", "replaced", "pending"]
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("an hour earlier", "Wednesday 6 January 2027, 16:00"),
+        ("أخرها نص ساعة", "17:30"),
+        ("push it back a day", "Thursday 7 January 2027, 17:00"),
+    ],
+)
+def test_a_step_of_time_is_counted_from_the_open_card(world, text, moment):
+    thread = world.thread()
+    thread.say("book S1001 for Sara on Wednesday at 5")
+    assert moment in thread.say(text).shown
+
+
+def test_a_step_of_time_is_counted_from_a_booked_viewing(world):
+    world.press(MONA, world.thread().say("book S1001 for Sara on Wednesday at 5"), "Approve")
+    world.thread().say("move Sara's viewing two hours earlier")
+    assert last_call(world) == ("reschedule_viewing", {"viewing": 1, "day": "2027-01-06", "time": "15:00"})
+
+
+def test_a_rejected_card_can_be_corrected_and_lends_nothing_to_a_new_request(world):
+    thread = world.thread()
+    world.press(MONA, thread.say("change the price of S1001 to 2.4m"), "Reject")
+    card = thread.say("S1002 is sold")
+    assert last_call(world) == ("update_property", {"property": "S1002", "status": "sold"})
+    world.press(MONA, card, "Reject")
+    world.press(MONA, thread.say("book S1001 for Sara on Wednesday at 5"), "Reject")
+    card = thread.say("no, Tuesday")
+    assert "Tuesday 5 January 2027, 17:00" in card.shown
+    world.press(MONA, card, "Reject")
+    assert "For which customer? Which day?" in thread.say("book S1003 at 4").shown
+
+
+def test_a_comparison_keeps_the_listing_that_it_points_at(world):
+    thread = world.thread()
+    thread.say("S1010")
+    thread.say("compare it with S1016")
+    assert last_call(world) == ("get_property", {"ref": ["S1010", "S1016"]})
 
 
 def test_what_is_missing_is_asked_for_by_name_and_the_answer_outlives_a_restart(world):

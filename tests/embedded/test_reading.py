@@ -30,6 +30,11 @@ def ctx(mona):
         yield Caller(MONA.id, Policy()).context(db)
 
 
+@pytest.fixture
+def as_manager(ctx):
+    return replace(ctx, user=members.find(ctx.db, "UHALA"))
+
+
 def arguments(ctx, text, name, registry=None):
     choice = reader.read(ctx, registry or discover(), text, [])
     assert name in choice.merits
@@ -107,6 +112,41 @@ def test_a_ref_may_lose_its_letters(ctx, text):
     assert arguments(ctx, text, "get_property") == {"ref": ["S1042"]}
 
 
+def test_a_ref_without_its_letters_serves_wherever_a_ref_does(as_manager):
+    found = arguments(as_manager, "mark 1042 and 1043 as sold", "update_properties")
+    assert found == {"refs": ["S1042", "S1043"], "status": "sold"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("knock 150k off S1021", "update_property", {"price": "-150000"}),
+        ("نزل سعر S1021 مية ألف", "update_property", {"price": "-100000"}),
+        ("drop S1021 to 900k", "update_property", {"price": 900_000}),
+        ("update S1021: 4th floor, no lift", "update_property", {"set": ["floor=4", "lift=no"]}),
+        ("raise phase 2 of Juniper Park by 6%", "update_properties", {"phase": "2", "price": "+6%"}),
+        ("Karim takes over Mona's clients", "hand_over", {"member": "Mona Adel", "to": "Karim Tarek"}),
+        ("merge Omar into Sara", "merge_customers", {"customer": "Sara Nabil", "other": "Omar Fathy"}),
+        ("Sara isn't hot anymore", "update_customer", {"hot": False}),
+        ("revenue last quarter", "get_report", {"day": "2026-10-01", "until": "2026-12-31"}),
+        ("hide the Net Price column", "set_column_privacy", {"column": "Net Price", "private": True}),
+        ("which commissions are not paid?", "list_deals", {"status": "due"}),
+    ],
+)
+def test_steps_directions_and_details(as_manager, text, name, expected):
+    found = arguments(as_manager, text, name)
+    assert {each: found.get(each) for each in expected} == expected
+
+
+def test_resales_are_found_though_no_sheet_calls_them_so(ctx, mona):
+    found = mona("search_properties", **arguments(ctx, "resale in Juniper Park", "search_properties"))
+    assert [each["ref"] for each in found["results"]] == ["R202", "R201"]
+
+
+def test_a_document_is_known_without_its_extension(hala):
+    assert hala("restrict_document", name="handbook")["document"] == "handbook.md"
+
+
 @pytest.mark.parametrize(
     ("said", "owner"),
     [("owner dropped it", None), ("the owner is zizi", "zizi"), ("owner Kiro", "Kiro"), ("owner hoda", "hoda")],
@@ -124,12 +164,11 @@ def test_a_new_tool_needs_only_its_signature_and_an_example(ctx):
     assert arguments(ctx, "keys for s1002, friday", "lend_keys", registry) == {"property": "S1002", "day": "friday"}
 
 
-def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(ctx):
-    manager = replace(ctx, user=members.find(ctx.db, "UHALA"))
+def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(as_manager):
     for each in discover():
         assert {term for cue in each.cues for term in re.split("[+|]", cue)} <= speech.KIND_OF_TERM.keys()
         for example in each.examples[:1]:
-            assert each.name in reader.read(manager, discover(), example, []).merits, example
+            assert each.name in reader.read(as_manager, discover(), example, []).merits, example
 
 
 def test_with_the_likeliest_tool_most_tuning_messages_are_read_rightly(weights):

@@ -88,7 +88,9 @@ def _sides(reading: Reading) -> Iterator[Found]:
     for side, places in (("seller", message.places_of("owner")), ("buyer", sorted(buyers)[:1])):
         for at in places:
             before = message.before(at)
-            if message.term(before) not in _TOWARDS and message.key(before) not in ("counter", "tell", "قول"):
+            # Arabic puts the verb before its subject.
+            is_countered = message.term(before) == "counter" and message.key(before) not in ("رد", "ردت")
+            if message.term(before) not in _TOWARDS and message.key(before) not in ("tell", "قول") and not is_countered:
                 yield Found(side, [at] if side == "seller" else [], is_weak=True)
                 return
 

@@ -214,7 +214,12 @@ def close_deal(
     )
 
 
-@tool("deal 3 fell through", "the commission on Sara's deal is collected", "Omar paid us", cues="deal commission")
+@tool(
+    "deal 3 fell through",
+    "the commission on Sara's deal is collected",
+    "Omar paid us",
+    cues="deal commission change+deal",
+)
 def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
     """Mark a deal's commission as collected, or the deal as fallen through."""
     found = ctx.db.get(Deal, deal)

@@ -36,6 +36,9 @@ def _document_names(said: Reading) -> Iterator[Found]:
     for words, name in message.phrases(lambda phrase: by_stem.get(key(phrase))):
         has_extension = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
         yield Found(name, range(words.start, words.stop + 2 * has_extension))
+    names_another = any(word.is_telling and not word.term for word in message.words)
+    if len(by_stem) == 1 and "document" in message.terms and not names_another:
+        yield from (Found(name, [], "implied") for name in by_stem.values())
 
 
 Query = Annotated[Line, Finder(finders.whole_message, _("What should I look for?"), is_text=True)]

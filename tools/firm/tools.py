@@ -183,7 +183,10 @@ def list_reminders(ctx: ToolContext) -> ReminderList:
     return ReminderList(total=len(found), results=[ReminderRow.of(ctx, each) for each in found[:MOST_REMINDERS]])
 
 
-@tool("move my reminder about the keys to Monday at 9", cues="move move|change|instead|later|earlier+remind|reminders")
+@tool(
+    "move my reminder about the keys to Monday at 9",
+    cues="move move|change|instead|later|earlier|last+remind|reminders",
+)
 def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
     """Move one of the user's reminders."""
     found, due_at = follow_ups.find(ctx, reminder), clock.future_moment(ctx, day, time)
@@ -219,7 +222,7 @@ def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
 @tool(
     "send me the report every week",
     "stop the weekly report",
-    cues="weekly weekly+report|send|enable|disable|cancel",
+    cues="weekly weekly+report|send|enable|disable|cancel forget|disable|cancel+report",
     for_managers=True,
 )
 def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:

@@ -92,7 +92,7 @@ def review_sheet(
 @tool(
     "unlink the sheet",
     "stop syncing that feed",
-    cues="unlink unlink|disable|delete|cancel+link|sheet",
+    cues="unlink unlink|disable|delete|cancel+link|sheet disable+import",
     for_managers=True,
 )
 def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:

@@ -52,7 +52,8 @@ def _silences(reading: Reading) -> Iterator[Found]:
     for at in message.places_of(*_DAYS_IN):
         said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
         days = int((said.value if said else 1) * _DAYS_IN[message.term(at) or ""])
-        yield Found(days, [*cues, *(said.words if said else ()), at], english=f"silent for {days} days")
+        words = [*cues, *message.places_of("not", "in"), *(said.words if said else ()), at]
+        yield Found(days, words, english=f"silent for {days} days")
         return
     yield Found(COLD_AFTER_DAYS, cues, english="cold")
 
@@ -93,12 +94,18 @@ def _notes(reading: Reading) -> Iterator[Found]:
     message = reading.message
     yield from reading.found(NOTES.find)
     named = {at for found in reading.found(stored_customers) for at in found.words}
-    calls = message.places_of("call") + [at for at in message.places_of_words("called") if at <= 1]
-    first = min(named, default=0)
-    is_an_account = any((at < first or "voicemail" in message.key(at)) and message.key(at) != "call" for at in calls)
-    is_an_account &= message.terms.isdisjoint(("when", "who", "remind"))
-    if is_an_account and not reading.found(NOTES.find):
+    if named and not reading.found(NOTES.find) and _tells_of_a_call(reading, min(named)):
         yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
+
+
+def _tells_of_a_call(reading: Reading, customer_at: int) -> bool:
+    """Unlike "when did I call Sara?", and "Sara called, move her viewing"."""
+    message = reading.message
+    calls = [at for at in message.places_of("call") if message.key(at) != "call"] + message.places_of_words("called")
+    if not calls or not message.terms.isdisjoint(("when", "who", "remind")):
+        return False
+    holds_a_request = any(word.kind in ("actions", "topics") and word.key != "left" for word in message.words)
+    return min(calls) < customer_at or not (holds_a_request or "change" in message.terms or reading.quantities)
 
 
 def _two_people(reading: Reading, find: Find) -> list[Found]:
@@ -153,7 +160,7 @@ LeadSource = Annotated[
     Line, AfterValidator(usual_source), about("such as Facebook"), Input(_("Source")), Finder(_sources)
 ]
 Language = Annotated[Literal["en", "ar"], spelled_as(LANGUAGES)]
-SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences)]
+SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences, is_name=True)]
 NoteOrCall = Annotated[Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=_notes)]
 OtherPhone = Annotated[Phone, Finder(_other_phones, is_name=True)]
 WhoseCustomers = Annotated[Line, Finder(_agents_or_nobody, is_name=True)]

@@ -67,4 +67,4 @@ def _first_months(reading: Reading) -> Iterator[Found]:
 Subject = Annotated[Literal["deals", "pipeline", "sources", "agents"], Finder(_subjects)]
 FirstDayBack = Annotated[Day, replace(DAYS, find=_ends).taking(None, "min")]
 LastDayBack = Annotated[Day, replace(DAYS, find=_ends).taking("to", "max")]
-FirstMonth = Annotated[Day, Finder(_first_months)]
+FirstMonth = Annotated[Day, replace(DAYS, find=_first_months)]

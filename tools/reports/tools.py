@@ -25,7 +25,7 @@ from tools.reports.rules import Scope
     "a report on each agent's week",
     "تقرير الصفقات الشهر ده",
     cues="report pipeline conversion target team source+customers|top report+weekly"
-    " commission|deal|how+month|quarter|years",
+    " commission|deal|how|average+month|quarter|years",
 )
 def get_report(
     ctx: ToolContext,

@@ -4,7 +4,6 @@ A merit is on the scale of the model's log-probabilities, to which it is added. 
 regression on the tuning messages, and were then rounded and adjusted on the same.
 """
 
-import math
 from collections.abc import Sequence
 
 from bot.model.embedded.fitting import Fit
@@ -33,9 +32,9 @@ def _of_no_tool(values: Values) -> Evidence:
     words = values.message.words
     return (
         (+2.5, 1),
-        (-1.5, any(word.kind in ("actions", "topics") for word in words)),
-        (+0.5, min(len(values.unknown_words), 3)),
-        (+1.0, "hello" in values.message.terms),
+        (-4.0, any(word.kind in ("actions", "topics") for word in words)),
+        (+2.0, min(len(values.unknown_words), 3)),
+        (+4.5, "hello" in values.message.terms and not values.firm),
         (-1.0, min(len({found.words[0] for found in values.firm}), 3)),
     )
 
@@ -44,51 +43,40 @@ def _of_its_words(fit: Fit) -> Evidence:
     message = fit.values.message
     left = set(fit.unused).difference(*(found.words for found in fit.values.firm))
     kinds_left = [message.words[at].kind for at in left]
+    hints_left = {word.term for at, word in enumerate(message.words) if word.kind == "hints" and at not in fit.used}
     vocabulary = vocabulary_of(fit.tool)
     return (
-        (+3.5, _has_grounds(fit)),
-        (+3.0, _is_asked_for(fit)),
-        (+0.5, bool(fit.cues)),
+        (+2.0, _has_grounds(fit)),
+        (+1.5, _is_asked_for(fit)),
+        (+2.0, bool(fit.cues)),
         (+2.0, any(message.words[at].kind == "actions" for at in fit.cues)),
-        (+2.0, len({message.term(at) for at in fit.cues}) > 1),
-        (-1.0, not fit.cues and not fit.earlier and not needs_no_cue(fit.tool)),
-        (-3.0, kinds_left.count("actions")),
-        (-4.0, kinds_left.count("topics")),
+        (+2.5, len({message.term(at) for at in fit.cues}) > 1),
+        (-3.5, not fit.cues and not fit.earlier and not needs_no_cue(fit.tool)),
+        (-3.5, kinds_left.count("actions")),
+        (-5.0, kinds_left.count("topics")),
         (-1.5, len((message.terms & _QUESTION_WORDS) - vocabulary)),
-        (
-            -0.5,
-            len(
-                {word.term for at, word in enumerate(message.words) if word.kind == "hints" and at not in fit.used}
-                - vocabulary
-                - _QUESTION_WORDS
-            ),
-        ),
-        (-1.0, "change" in message.terms and not fit.tool.is_a_write and not fit.earlier),
-        (-2.0, fit.tool.is_a_write and _is_a_question(message)),
-        (-1.0, fit.tool.is_a_write and message.term(0) == "show"),
-        (-0.5, fit.tool.is_a_write and "want" in message.terms),
-        (-0.5, 0 if fit.cues else min(len(left.intersection(fit.values.unknown_words)), 2)),
-        (+1.0, _is_sweeping(fit)),
+        (-2.5, len(hints_left - vocabulary - _QUESTION_WORDS)),
+        (-2.5, "change" in message.terms and not fit.tool.is_a_write and not fit.earlier),
+        (-5.0, fit.tool.is_a_write and _is_a_question(message)),
+        (-1.5, fit.tool.is_a_write and message.term(0) == "show"),
+        (+4.5, _is_sweeping(fit)),
     )
 
 
 def _of_its_values(fit: Fit) -> Evidence:
     in_text = _in_free_text(fit)
     return (
-        (+2.5, min(len(fit.stated) + len(fit.dropped), 3)),
-        (+0.5, len(fit.stated) > 3),
-        (+3.5, _is_pointed_at(fit)),
-        (-2.0, min(len(fit.missing), 2)),
-        (+1.0, bool(fit.missing) and any(fit.values.message.words[at].kind == "actions" for at in fit.cues)),
-        (-3.0, _values_with_no_place(fit)),
+        (+3.5, min(len(fit.stated) + len(fit.dropped), 3)),
+        (+2.0, len(fit.stated) > 3),
+        (+5.5, _is_pointed_at(fit)),
+        (-3.0, min(len(fit.missing), 2)),
+        (-2.5, _values_with_no_place(fit)),
         (-2.0, any(fit.used.isdisjoint(found.words) for found in fit.values.subjects)),
-        (-1.0, bool(fit.spare)),
-        (+1.0, _asks_about_its_subject(fit)),
-        (-4.5, _changes_nothing(fit)),
-        (-4.0, fit.takes_anything),
-        (+3.0, fit.takes_anything and bool(fit.cues)),
+        (-3.5, _changes_nothing(fit)),
+        (-3.0, fit.takes_anything),
+        (+4.5, fit.takes_anything and bool(fit.cues)),
         (-1.0, min(len({found.words[0] for found in fit.values.firm if in_text.issuperset(found.words)}), 3)),
-        (-2.0, _takes_a_known_name_as_new(fit)),
+        (-4.0, _takes_a_known_name_as_new(fit)),
     )
 
 
@@ -96,16 +84,15 @@ def _of_its_kind(fit: Fit) -> Evidence:
     """What kind of tool it is, and its place in the thread."""
     is_a_write, is_manager = fit.tool.is_a_write, fit.values.reading.ctx.user.is_manager
     return (
-        (+0.5, math.log(len(fit.tool.examples))),  # Those with the most examples are the most used.
-        (+0.5, needs_no_cue(fit.tool) and not is_a_write),
-        (-3.0, is_a_write),
-        (+0.5, is_a_write and not fit.missing and len(fit.given) > 1),
-        (-4.5, fit.tool.for_managers and not is_manager),
-        (+4.0, bool(fit.earlier)),
-        (+1.0, bool(fit.earlier and fit.earlier.is_open)),
-        (-2.0, bool(fit.earlier) and _is_pointed_at_a_row(fit)),
-        (-2.0, bool(fit.earlier) and not fit.given and not fit.dropped),
-        (+1.0, fit.values.noun == fit.tool.function.__module__),
+        (+1.0, needs_no_cue(fit.tool) and not is_a_write),
+        (-0.5, is_a_write),
+        (+2.0, is_a_write and not fit.missing and len(fit.given) > 1),
+        (-6.0, fit.tool.for_managers and not is_manager),
+        (+3.5, bool(fit.earlier)),
+        (+3.0, bool(fit.earlier and fit.earlier.is_open)),
+        (-3.0, bool(fit.earlier) and _is_pointed_at_a_row(fit)),
+        (-3.5, bool(fit.earlier) and not fit.given and not fit.dropped),
+        (+2.5, fit.values.noun == fit.tool.function.__module__),
     )
 
 
@@ -118,11 +105,6 @@ def _is_a_question(message: Message) -> bool:
     asks = {message.term(at) for at in range(2)} & {"what", "how", *_QUESTION_WORDS} - {"details"}
     asks_in_arabic = is_arabic(message.text) and message.terms & {"what", *_QUESTION_WORDS} - {"details"}
     return bool(asks or asks_in_arabic) or message.key(0) in _ASKING or message.text.rstrip().endswith(("?", "؟"))
-
-
-def _asks_about_its_subject(fit: Fit) -> bool:
-    has_one = any(slot.is_required and not slot.finder.is_text for slot in fit.given)
-    return has_one and not fit.tool.is_a_write and needs_no_cue(fit.tool) and _is_a_question(fit.values.message)
 
 
 def _is_pointed_at_a_row(fit: Fit) -> bool:
