@@ -115,7 +115,8 @@ def _is_plainly_a_name(message: Message, at: int) -> bool:
             speech.is_name(word.key) and is_arabic(word.key) and (message.is_joined(at) or _is_introduced(message, at))
         )
     is_capitalised = at > 0 and message.text[word.start].isupper() and not message.words[at - 1].is_break
-    return speech.is_name(word.key) or (is_capitalised and _is_unknown(message, at))
+    is_a_place = message.term(at - 1) in ("in", "at", "far", "compound")
+    return speech.is_name(word.key) or (is_capitalised and _is_unknown(message, at) and not is_a_place)
 
 
 def _continues(message: Message, at: int, takes_any_word: bool) -> bool:

@@ -105,7 +105,9 @@ class Message:
         opens_with_no = all(word.term == "no" or word.is_break for word in self.words[: before + 1])
         if self.is_a_correction and opens_with_no:  # "No Tuesday" lacks its comma.
             return False
-        return self.term(before) in ("not", "no", "minus") or (self.term(before) == "forget" and before == at - 1)
+        is_lowered = self.key(before) == "drop" and "to" in self.terms  # "Drop S1001 to 2m"
+        is_forgotten = self.term(before) == "forget" and before == at - 1 and not is_lowered
+        return self.term(before) in ("not", "no", "minus") or is_forgotten
 
     def _spans_from(self, start: int) -> Iterator[range]:
         for end in range(min(start + LONGEST_PHRASE, len(self.words)), start, -1):

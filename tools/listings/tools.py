@@ -94,7 +94,7 @@ def search_properties(
     "is it still available?",
     "give me the owner's phone",
     cues="details compare where owner floor how_much how_many price size address description available"
-    " what|when|who+developer|delivery|finishing|phase",
+    " what|when|who+developer|delivery|finishing|phase|sold",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""

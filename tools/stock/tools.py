@@ -93,7 +93,7 @@ def create_property(
     "it has 2 bathrooms, fix that",
     "the price of S1003 went up by 5%",
     "S1002 اتأجرت",
-    cues="change address description assign give change+price owner+counter|want sold sold+close add+it",
+    cues="change address description assign give change+price owner+counter|want sold sold+close add+it forget+to",
 )
 def update_property(
     ctx: ToolContext,

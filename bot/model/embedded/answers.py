@@ -27,9 +27,11 @@ def for_fit(fit: Fit, language: str) -> list[Json]:
             typed = fit.values.message.text[word.start : word.end]
             lines.append(_("I read “{typed}” as “{meant}”.", typed=typed, meant=word.key))
     replaces = fit.earlier.call_id if fit.earlier and fit.tool.is_a_write else None
-    if fit.missing:
-        lines.append(joined(" ", map(_question, _to_ask(fit.missing))))
-        missing = [slot.name for slot in fit.missing]
+    if fit.missing or fit.lacks_a_change:
+        lines.append(
+            joined(" ", map(_question, _to_ask(fit.missing))) if fit.missing else _("Change what, and to what?")
+        )
+        missing = [slot.name for slot in fit.missing] or ["change"]
         draft = {"tool": fit.tool.name, "arguments": fit.arguments, "missing": missing, "replaces": replaces}
         return [items.answer(say(joined("\n", lines), language)) | {AWAITS: draft}]
     call = items.call(fit.tool.name, fit.arguments) | ({items.REPLACES: replaces} if replaces else {})

@@ -54,6 +54,12 @@ class Fit:
     def missing(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.is_required and slot.name not in self.arguments]
 
+    @property
+    def lacks_a_change(self) -> bool:
+        """Whether it is an update that has its subject and nothing else."""
+        has_options = any(not slot.is_required for slot in self.slots)
+        return self.tool.name.startswith("update_") and has_options and self.arguments.keys() <= set(self.tool.required)
+
     @cached_property
     def cues(self) -> list[int]:
         """The words that ask for this tool."""
@@ -238,9 +244,10 @@ class Fit:
         for slot, found in self._offers(evidence):
             is_pointed_at = found.evidence == "pointed"
             is_wanted = slot.name not in before and (slot.is_required or (is_pointed_at and not self.earlier))
-            is_compared = is_pointed_at and (found.is_one_of_several or "compare" in self.values.message.terms)
-            is_wanted |= is_compared and slot.is_list
-            if is_wanted and (slot not in self.given or is_compared) and self._has_room(slot, replace(found, words=())):
+            is_compared = found.is_one_of_several or "compare" in self.values.message.terms
+            joins_the_others = is_pointed_at and is_compared and slot.is_list
+            has_a_place = joins_the_others or (is_wanted and slot not in self.given)
+            if has_a_place and self._has_room(slot, replace(found, words=())):
                 self._give(slot, found)
 
     def _shift(self) -> None:

@@ -16,6 +16,7 @@ Evidence = Sequence[tuple[float, float]]  # Each weight, and how much there is o
 
 _QUESTION_WORDS = {"details", "how many", "how much", "who", "when", "where"}
 _ASKING = ("is", "are", "was", "were", "does", "did", "has", "have", "any", "هل")
+_OR_NOT = ("لا", "لسه")
 _REQUESTING = ("can", "could", "you", "u", "ممكن", "تقدر")
 _ALL = ("all", "every", "everything", "whole", "entire", "across", "each", "sold out", "كل", "جميع", "كلها")
 
@@ -53,6 +54,7 @@ def _of_its_words(fit: Fit) -> Evidence:
         (+2.5, len({message.term(at) for at in fit.cues}) > 1),
         (-3.5, not fit.cues and not fit.earlier and not needs_no_cue(fit.tool)),
         (-3.5, kinds_left.count("actions")),
+        (-1.0, "actions" in kinds_left and not fit.tool.is_a_write),
         (-5.0, kinds_left.count("topics")),
         (-1.5, len((message.terms & _QUESTION_WORDS) - vocabulary)),
         (-2.5, len(hints_left - vocabulary - _QUESTION_WORDS)),
@@ -67,6 +69,7 @@ def _of_its_values(fit: Fit) -> Evidence:
     in_text = _in_free_text(fit)
     return (
         (+3.5, min(len(fit.stated) + len(fit.dropped), 3)),
+        (-1.0, not fit.cues and any(found.is_weak for found in fit.stated)),
         (+2.0, len(fit.stated) > 3),
         (+5.5, _is_pointed_at(fit)),
         (-3.0, min(len(fit.missing), 2)),
@@ -86,6 +89,7 @@ def _of_its_kind(fit: Fit) -> Evidence:
     return (
         (+1.0, needs_no_cue(fit.tool) and not is_a_write),
         (-0.5, is_a_write),
+        (-1.0, is_a_write and not fit.cues and not fit.earlier),
         (+2.0, is_a_write and not fit.missing and len(fit.given) > 1),
         (-6.0, fit.tool.for_managers and not is_manager),
         (+3.5, bool(fit.earlier)),
@@ -104,7 +108,12 @@ def _is_a_question(message: Message) -> bool:
         return False
     asks = {message.term(at) for at in range(2)} & {"what", "how", *_QUESTION_WORDS} - {"details"}
     asks_in_arabic = is_arabic(message.text) and message.terms & {"what", *_QUESTION_WORDS} - {"details"}
-    return bool(asks or asks_in_arabic) or message.key(0) in _ASKING or message.text.rstrip().endswith(("?", "؟"))
+    asks_either_way = message.key(len(message.words) - 2) == "ولا" and message.key(len(message.words) - 1) in _OR_NOT
+    return (
+        bool(asks or asks_in_arabic or asks_either_way)
+        or message.key(0) in _ASKING
+        or message.text.rstrip().endswith(("?", "؟"))
+    )
 
 
 def _is_pointed_at_a_row(fit: Fit) -> bool:
@@ -152,6 +161,8 @@ def _is_pointed_at(fit: Fit) -> bool:
 
 def _changes_nothing(fit: Fit) -> bool:
     """Whether it is an edit that has its subject and nothing else."""
+    if fit.lacks_a_change:
+        return "change" not in fit.values.message.terms
     required = [slot for slot in fit.slots if slot.is_required]
     is_an_edit = fit.tool.is_a_write and len(required) == 1 and len(fit.slots) > 1
     return is_an_edit and len(fit.arguments) <= 1 and not _is_asked_for(fit)
