@@ -2,6 +2,7 @@
 
 A call is right if it has the same outcome as the labelled one: the same rows, or the same card. A label's `tool`
 may also be "ask" or "none", its `after` names one of SCENES, and "$2" stands for the second listing shown there.
+With `history`, the firm also has two deals and two reminders.
 """
 
 import asyncio
@@ -25,10 +26,12 @@ from tests.evals.trial import furnished_database
 from tests.fakes.unwatched import Unwatched
 from tests.firm import HALA, MONA, Clock, Desk
 from tools.kit.context import Policy
+from tools.kit.results import Refusal
 from tools.language.text import fold, is_arabic
 
 SETS = ("tuning", "held_out")
 FREE_TEXT = ("text", "note", "query", "subject", "body", "description", "words")
+BY_ARGUMENTS = ("link_sheet", "make_brochure")  # Their outcomes need a download or a typesetter.
 SEARCH = {"city": "Alexandria", "type": "apartment", "max_price": 3_000_000}
 SCENES = {
     "search": ("search_properties", SEARCH),
@@ -39,7 +42,19 @@ SCENES = {
     "viewings": ("list_viewings", {}),
     "card": ("create_viewing", {"property": "S1010", "customer": "Sara Nabil", "day": "tomorrow", "time": "17:00"}),
     "offers": ("get_offer", {"property": "S1002"}),
+    "deals": ("list_deals", {}),
+    "reminders": ("list_reminders", {}),
+    "report": ("get_report", {}),
+    "payments": ("calculate_payments", {"property": "JP101"}),
+    "free": ("get_free_times", {"day": "wednesday"}),
 }
+
+
+class NoWeb:
+    """The addresses in the messages are invented."""
+
+    async def get(self, url, **_limits):
+        raise Refusal("Nothing is fetched while messages are scored.")
 
 
 @dataclass
@@ -68,7 +83,8 @@ def messages(name):
 def score(model, settings, chosen):
     with furnished_database() as url, closing(Database(url, Clock())) as database:
         _fill_the_diary(database)
-        rules = replace(wiring.rules(settings), policy=Policy(can_mail=True), messages_per_minute=10**6)
+        policy = Policy(can_mail=True)
+        rules = replace(wiring.rules(settings), policy=policy, web=NoWeb(), messages_per_minute=10**6)
         return asyncio.run(_score_all(Agent(database, model, {"slack": Unwatched()}, rules), chosen))
 
 
@@ -100,10 +116,21 @@ def _fill_the_diary(database):
     mona("create_offer", property="S1003", customer="Omar", amount=1_500_000)
 
 
+def _add_history(database):
+    mona = Desk(database, MONA)
+    mona("create_customer", name="Dalia Fouad", phone="+201009998887")
+    mona("close_deal", property="S1350", customer="Dalia", price=20_000, commission="1 month")
+    mona("close_deal", property="S1351", customer="Ahmed Hussein", price=3_000_000, commission="2.5%")
+    mona("set_reminder", text="return the keys", day="tuesday", time="10:00")
+    mona("set_reminder", text="أكلم البنك", day="thursday", time="13:00")
+
+
 async def _score_all(agent, chosen):
     try:
         await agent.model.start()
-        return [await _score(agent, message) for message in chosen]
+        scores = [await _score(agent, message) for message in chosen if not message.get("history")]
+        _add_history(agent.database)
+        return scores + [await _score(agent, message) for message in chosen if message.get("history")]
     finally:
         await agent.model.close()
 
@@ -131,7 +158,11 @@ async def _score(agent, message):
         return Score(message, tool, {}, result.text, tool == message["tool"], seconds)
     call = result.steps[-1].call
     tool, arguments = call["name"], items.arguments_of(call)
-    is_right = tool == message["tool"] and _is_same(desk, tool, arguments, json.loads(wanted))
+    if tool in BY_ARGUMENTS:
+        unsaid = {"language": "ar" if is_arabic(message["text"]) else "en", "every": "1h"}
+        is_right = tool == message["tool"] and unsaid | arguments == unsaid | json.loads(wanted)
+    else:
+        is_right = tool == message["tool"] and _is_same(desk, tool, arguments, json.loads(wanted))
     return Score(message, tool, arguments, result.text, is_right, seconds)
 
 
@@ -148,6 +179,8 @@ def _is_same(desk, tool, given, wanted):
         del given["limit"]
     if given.get("sort") == "price_asc" and "sort" not in wanted:  # That is the order anyway.
         del given["sort"]
+    if tool == "search_properties" and given.get("status") == "available" and "status" not in wanted:  # So is that.
+        del given["status"]
     if "note" not in wanted and tool == "record_outcome":
         given.pop("note", None)
     return _outcome(desk, tool, given) == _outcome(desk, tool, wanted)

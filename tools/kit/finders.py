@@ -1,7 +1,7 @@
 """Finders for the values that belong to no one noun."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -147,10 +147,19 @@ def phones(reading: Reading) -> Iterator[Found]:
 
 def switches(reading: Reading) -> Iterator[Found]:
     message = reading.message
-    off = message.places_of("disable", "cancel", "delete", "not", "no", "forget")
-    on = message.places_of("enable", "want", "send") or message.places_of_words("on")
+    off = message.places_of("disable", "cancel", "delete", "not", "no", "forget", "unlink")
+    on = message.places_of("enable", "want", "send", "undo", "add") or message.places_of_words("on")
     if off or on:
         yield Found(not off, off or on, is_weak=True)
+
+
+def secrecy(reading: Reading) -> Iterator[Found]:
+    """Whether something is to be kept from the agents."""
+    message = reading.message
+    closing, opening = message.places_of("hide", "managers"), message.places_of("everyone", "team", "show")
+    is_reversed = bool(message.places_of("not", "disable", "cancel", "delete")) and not (closing and opening)
+    if closing or opening:
+        yield Found(bool(closing) != is_reversed, sorted(closing + opening), is_weak=True)
 
 
 @cache
@@ -214,7 +223,7 @@ def nothing(_reading: Reading) -> Iterator[Found]:
 def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequence[str] = ("it",)) -> Iterator[Found]:
     """What "the second", "the first two", "both" and "it" point at, among the things of one kind that were shown."""
     message = reading.message
-    _, latest = reading.last_shown(value_in)
+    shown, latest = reading.last_shown(value_in)
     for words, places in _positions(reading):
         _, listed = reading.last_shown(value_in, at_least=max(2, *(place + 1 for place in places)))
         listed = latest if len(latest) > 1 or not listed else listed
@@ -229,7 +238,8 @@ def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequen
     if len(set(latest)) == 1:
         # Arabic has one pronoun for "it" and "her".
         said = message.places_of(*pronouns) or message.places_of_words("هي")
-        yield Found(latest[0], said[:1], "pointed" if said else "implied")
+        if said or not (shown and shown.is_dismissed):
+            yield Found(latest[0], said[:1], "pointed" if said else "implied")
 
 
 def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
@@ -246,7 +256,7 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
         elif at in counts and message.key(end) in _ORDINAL_ENDINGS:
             position, end = int(counts[at].value) - 1, end + 1
         elif (at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS) or (
-            at in counts and "compare" in message.terms
+            at in counts and _is_among_positions(message, at, counts)
         ):
             position = int(counts[at].value) - 1
         else:
@@ -261,6 +271,12 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
             yield range(at, end + 1), list(range(count) if position == 0 else range(-count, 0))
         else:
             yield range(at, end + (message.key(end) in ("one", "واحده", "واحد"))), [position]
+
+
+def _is_among_positions(message: Message, at: int, counts: Container[int]) -> bool:
+    """As in "compare 1 and 3" and "send her 2 and 4"."""
+    is_paired = any(message.term(at + step) == "and" and at + 2 * step in counts for step in (-1, 1))
+    return "compare" in message.terms or (is_paired and "between" not in message.terms)
 
 
 def _is_a_count(message: Message, number: Quantity) -> bool:

@@ -8,7 +8,8 @@ from tools.kit.registry import Tool
 
 
 class Values:
-    def __init__(self, reading: Reading, tools: Iterable[Tool]) -> None:
+    def __init__(self, reading: Reading, tools: Iterable[Tool], last_used: Tool | None) -> None:
+        self.noun = last_used and last_used.function.__module__  # What the thread is about.
         self.reading, self.message = reading, reading.message
         finders = {slot.finder.find: slot.finder for tool in tools for slot in slots_of(tool)}
         stated = [
@@ -20,6 +21,7 @@ class Values:
         self._names = [set(found.words) for finder, found in stated if finder.is_name]
         self.stated = [found for finder, found in stated if not self._is_part_of_a_name(finder, found)]
         self.plain_nouns = {at for finder, found in stated if finder.is_a_plain_noun for at in found.words}
+        self.subjects = [found for finder, found in stated if finder.is_a_subject and found.words]
         self.firm = [found for found in self.stated if found.words and not found.is_weak]
         self.stated_words = {at for found in self.stated for at in found.words}
 
