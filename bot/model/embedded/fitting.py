@@ -183,7 +183,8 @@ class Fit:
         required = [slot for slot in self.slots if slot.is_required]
         if len(self.given) < 2 or not required or not all(slot in self.given for slot in required):
             return False
-        return self.given[required[0]][0].value != earlier.arguments.get(required[0].name)
+        subject: object = self.given[required[0]][0].value
+        return subject != earlier.arguments.get(required[0].name)
 
     def _own_words(self) -> list[int]:
         """Those that name the tool itself, such as "book" or "viewings"."""

@@ -33,7 +33,7 @@ def read(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence[E
     tools = [tool for tool in registry if tool.examples]
     latest = thread.latest
     message = Message(text, is_a_correction=bool(latest and (latest.is_open or latest.is_undone)))
-    values = Values(Reading(message, ctx, thread.shown(ctx)), tools, latest and latest.tool)
+    values = Values(Reading(message, ctx, thread.shown(ctx)), tools, latest.tool if latest else None)
     fits = {tool.name: Fit.of(tool, values, thread.to_follow(tool)) for tool in tools}
     merits = {name: merit.of_tool(fit) for name, fit in fits.items()}
     for name, fit in fits.items():
