@@ -31,7 +31,7 @@ def test_it_subscribes_to_the_events_that_we_listen_to():
 
 def test_its_scopes_are_those_of_our_events_and_methods():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(manifest.__file__).parent.glob("*.py"))
-    methods = set(re.findall(r'"([a-z]+(?:\.[a-zA-Z]+)+)"', source)) - {"manifest.yml"}
+    methods = set(re.findall(r'"([a-z]+(?:\.[a-zA-Z]+)+)"', source)) - {"manifest.yml", "test.png"}
     needed = [*(SCOPES[method] for method in methods), *(EVENT_SCOPES[event] for event in EVENTS)]
     assert set(manifest.scopes()) == set().union(*needed, {"commands"})  # For the shortcut.
 
