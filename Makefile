@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench soak eval docs pictures translations
+.PHONY: run test test-rest check bench soak eval docs pictures translations
 
 run: .venv/has-all
 	@$(BIN)/simsar run
 
 test: .venv/has-dev
-	$(BIN)/pytest -q -n 3
+	$(BIN)/pytest -q -n 3 -m "not exhaustive"
+
+test-rest: .venv/has-dev
+	$(BIN)/pytest -q -n 3 -m exhaustive
 
 check: .venv/has-dev
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.exhaustive
 def test_the_example_of_adding_a_noun_runs(tmp_path):
     project = tmp_path / "project"
     for package in ("bot", "tools", "store"):

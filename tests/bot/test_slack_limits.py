@@ -26,6 +26,7 @@ PIECES = ["<", ">", "!channel", "@", "here", "|", "https://", "evil", ".", "com"
 hostile = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize("filler", [*FILLERS, "empty"])
 def test_every_surface_is_within_slacks_limits(world, filler):

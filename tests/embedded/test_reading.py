@@ -171,12 +171,14 @@ def test_every_example_can_be_read_as_its_own_tool_and_every_cue_is_a_term(as_ma
             assert each.name in reader.read(as_manager, discover(), example, []).merits, example
 
 
+@pytest.mark.exhaustive
 def test_with_the_likeliest_tool_most_tuning_messages_are_read_rightly(weights):
     embedded = Settings(_env_file=None)
     scores = reading.score(wiring.model(embedded), embedded, reading.messages("tuning_2"))
     assert sum(each.is_right for each in scores) > 0.85 * len(scores)
 
 
+@pytest.mark.exhaustive
 def test_any_text_gives_a_call_a_question_or_help_and_never_a_crash(ctx):
     pieces = [
         *speech.TERMS,

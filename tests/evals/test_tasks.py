@@ -18,6 +18,7 @@ FLAT = "S1118"
 every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.name}-{task.language}")
 
 
+@pytest.mark.exhaustive
 @every_task
 def test_the_reference_solution_passes(task):
     result = attempt(task)

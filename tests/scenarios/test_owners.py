@@ -31,6 +31,7 @@ def hala(world):
     return desk
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("person", "channel"), [(KARIM, KARIM.dm), (KARIM, "C1"), (MONA, "C1"), (HALA, "C1")])
 def test_no_tool_gives_a_marker_to_a_colleague_or_to_a_channel(world, site, hala, tmp_path, person, channel):
     world.settings["simsar_messages_per_minute"] = 1000

@@ -134,12 +134,20 @@ class Firm:
 
 
 @pytest.fixture
+def firm(database, site):
+    made = Firm(database, HALA, MONA, "handbook.md", site)
+    database.clock.move(hours=1, minutes=10)
+    return made
+
+
+@pytest.fixture
 def firms(database, site):
     made = Firm(database, HALA, MONA, "handbook.md", site), Firm(database, RITA, RAMY, f"{RIVAL}.md", site)
     database.clock.move(hours=1, minutes=10)
     return made
 
 
+@pytest.mark.exhaustive
 @every_tool
 def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool):
     roles = ["manager", "agent"]
@@ -159,8 +167,8 @@ def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool
 
 @pytest.mark.only_on("sqlite")
 @every_tool
-def test_nothing_changes_before_approval_and_every_write_is_on_record(firms, tool):
-    firm, arguments = firms[0], firms[0].arguments(tool)
+def test_nothing_changes_before_approval_and_every_write_is_on_record(firm, tool):
+    arguments = firm.arguments(tool)
     before = firm.rows()
     facts = firm.manager.card(tool.name, **arguments)
     assert firm.rows() == before
@@ -170,17 +178,18 @@ def test_nothing_changes_before_approval_and_every_write_is_on_record(firms, too
         assert (entry.tool, entry.facts, entry.asked_by, bool(entry.changes)) == (tool.name, facts, HALA.id, True)
 
 
-def test_an_agent_never_sees_a_colleagues_customer(firms, database):
+def test_an_agent_never_sees_a_colleagues_customer(firm, database):
     karim = Desk(database, KARIM, OWN_SITE)
     for tool in discover():
-        seen = to_json(karim.card(tool.name, **firms[0].arguments(tool)))
+        seen = to_json(karim.card(tool.name, **firm.arguments(tool)))
         assert not [detail for detail in ("Nabil", "1223456789", "sara.nabil") if detail in seen], tool.name
 
 
+@pytest.mark.exhaustive
 @pytest.mark.only_on("sqlite")
 @every_tool
-def test_every_argument_takes_a_value_and_the_null_that_its_schema_offers(firms, tool):
-    firm, schema = firms[0], tool.schema["parameters"]
+def test_every_argument_takes_a_value_and_the_null_that_its_schema_offers(firm, tool):
+    schema = tool.schema["parameters"]
     needed, known = firm.arguments(tool), OPTIONAL | firm.known(tool)
 
     def sample(name, within):
@@ -195,17 +204,18 @@ def test_every_argument_takes_a_value_and_the_null_that_its_schema_offers(firms,
             assert "Invalid arguments" not in firm.manager.card(tool.name, **given).get("error", ""), inner
 
 
+@pytest.mark.exhaustive
 @pytest.mark.only_on("sqlite")
 @every_tool
-def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_work(firms, tool):
-    manager, arguments = firms[0].manager, firms[0].arguments(tool)
+def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_work(firm, tool):
+    manager, arguments = firm.manager, firm.arguments(tool)
     views = [manager.view(tool.name, **arguments), manager.view(tool.name, approved=True, **arguments)]
     for view in views:
         english, arabic = (View.load(view.stored(language)) for language in ("en", "ar"))
         assert problem_with_message(draw(english)) is problem_with_message(draw(arabic)) is None
         assert draw(english) and any(map(is_arabic, re.findall(r"\w+", to_json(draw(arabic)))))
         for action in [*view.actions, *(action for item in view.items for action in item.actions)]:
-            entered = {name: firms[0].known(discover().find(action.tool))[name] for name in action.asks}
+            entered = {name: firm.known(discover().find(action.tool))[name] for name in action.asks}
             refusal = manager.card(action.tool, **action.arguments | entered).get("error", "")
             assert not refusal.startswith(("Invalid arguments", "There is no tool")), action
 
