@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from bot.app.config import Settings
 from tests import tool_reference
 from tests.process import COMMAND, environment
