@@ -29,10 +29,10 @@ _UNITS_OF_FIELDS: dict[Unit, re.Pattern[str]] = {
     "size": re.compile("size|area"),
     "years": re.compile("years"),
     "percent": re.compile("percent|rate"),
-    "count": re.compile("^(?:total|count|limit)$"),
+    "count": re.compile("^(?:total|count)$"),
 }
 _UNITS_OF_REQUESTS: dict[str | None, Unit] = {"bedrooms": "bedrooms", "bathrooms": "bathrooms", "price": "amount"}
-_LABELS = re.compile("^(?:(?:.*_)?id|floor|page|next_page|viewing|offer|deal|reminder|file)$")
+_LABELS = re.compile("^(?:(?:.*_)?id|floor|limit|page|next_page|viewing|offer|deal|reminder|file)$")
 _FIXED = ("bedrooms", "bathrooms", "size")  # A listing has one of each, but many amounts: offers, a commission.
 _PARTS_OF_A_PRICE = ("down_payment", "maintenance", "commission", "paid", "remaining")
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@]|day|tomorrow|[^\x00-\x7f]")

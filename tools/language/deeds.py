@@ -36,7 +36,9 @@ def _patterns(deed: dict[str, list[str]]) -> re.Pattern[str]:
             rf"(?P<own>{own}|\b(?:has|have|'s) {_ADVERBS}been {_ADVERBS}{done}\b|\b(?:is|are) now {done}\b)"
         )
     stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(deed['is'])}{ENDS}"
-    own += rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{any_of(deed['nouns'])}"
+    own += (
+        rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{any_of(deed['nouns'])}|{STARTS}ال{any_of(deed['nouns'])} تمت?{ENDS}"
+    )
     headline = rf"^\W*(?:\w+ ){{0,2}}{listed('things')} {done}\b(?! by)"  # "Email sent to Sara."
     idioms = (
         [rf"(?:\b(?:is|are|put|added|i|has|have|{listed('things')})\b|'s).{{0,30}}?\b{any_of(deed['idioms'])}"]
