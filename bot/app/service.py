@@ -87,6 +87,7 @@ class Service:
     async def _do(self, job: Job) -> None:
         match job.kind:
             case "advance":
+                await self.door.make_way(job.org_id)
                 await self.agent.advance(job.org_id, int(job.key))
             case "deliver":
                 await self.delivery.deliver(job.org_id, job.key)

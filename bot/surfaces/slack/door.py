@@ -1,5 +1,7 @@
 """Storing what Slack sent in time for its ack, even while an import has SQLite's one writer for seconds."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -8,11 +10,13 @@ from bot.surfaces.slack import intake
 from store.engine.database import Database
 from store.engine.db import Db
 from store.engine.failures import is_busy, is_outage
-from store.engine.fairness import PERSON
+from store.engine.fairness import CROWD, PERSON
 from store.engine.spool import Spool
 from store.engine.tables import Json
 
 Intake = Callable[[Db, Json], None]
+
+MAKING_WAY = 0.3  # Seconds. Enough to acknowledge a few hundred events.
 
 
 class Door:
@@ -21,13 +25,20 @@ class Door:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._spool = Spool(database.file) if database.file else None
+        self._arriving: dict[int, list[str | None]] = defaultdict(list)  # By org.
 
     async def admit(self, org_id: int, person: str | None, take_in: Intake, body: Json) -> None:
         PERSON.set(person)
-        if not self._spool:
-            await self._store(org_id, take_in, body)
-        elif not (self._spool.is_empty and await self._store_unless_busy(org_id, take_in, body)):
-            await self._database.door.run(org_id, partial(self._spool.add, org_id, take_in.__name__, body))
+        self._arriving[org_id].append(person)
+        try:
+            await self._store_or_spool(org_id, take_in, body)
+        finally:
+            self._arriving[org_id].remove(person)
+
+    async def make_way(self, org_id: int) -> None:
+        """An ack has a deadline and a turn has none, so a turn lets a crowd of its own org in first."""
+        if len(set(self._arriving[org_id])) >= CROWD:
+            await asyncio.sleep(MAKING_WAY)
 
     async def drain(self) -> None:
         """Move what was spooled into the inbox, for as long as the writer is free."""
@@ -45,6 +56,12 @@ class Door:
     def close(self) -> None:
         if self._spool:
             self._spool.close()
+
+    async def _store_or_spool(self, org_id: int, take_in: Intake, body: Json) -> None:
+        if not self._spool:
+            await self._store(org_id, take_in, body)
+        elif not (self._spool.is_empty and await self._store_unless_busy(org_id, take_in, body)):
+            await self._database.door.run(org_id, partial(self._spool.add, org_id, take_in.__name__, body))
 
     async def _store(self, org_id: int, take_in: Intake, body: Json) -> None:
         await self._database.admit(org_id, lambda db: take_in(db, body))
