@@ -16,7 +16,9 @@ from store.engine.tables import Json
 
 Intake = Callable[[Db, Json], None]
 
-MAKING_WAY = 0.3  # Seconds. Enough to acknowledge a few hundred events.
+# A turn makes way for three seconds at most.
+MAKING_WAY = 0.3
+MOST_TIMES = 10
 
 
 class Door:
@@ -37,7 +39,9 @@ class Door:
 
     async def make_way(self, org_id: int) -> None:
         """An ack has a deadline and a turn has none, so a turn lets a crowd of its own org in first."""
-        if len(set(self._arriving[org_id])) >= CROWD:
+        for _time in range(MOST_TIMES):
+            if len(set(self._arriving[org_id])) < CROWD:
+                return
             await asyncio.sleep(MAKING_WAY)
 
     async def drain(self) -> None:
