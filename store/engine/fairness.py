@@ -70,6 +70,10 @@ class Rota:
     def __bool__(self) -> bool:
         return bool(self.waiting)
 
+    @property
+    def is_all_of_a_flood(self) -> bool:
+        return all(queue[0].is_of_a_flood for people in self.waiting.values() for queue in people.values())
+
     def add(self, work: Work[Any]) -> None:
         people = self.waiting.setdefault(work.org, {})
         work.is_of_a_flood = len(people) >= CROWD or work.person in people
@@ -91,13 +95,16 @@ class Rota:
             self.waiting[org] = people
         return work
 
-    def rest_after(self, work: Work[Any], seconds_worked: float) -> float:
+    def is_in_the_way(self, work: Work[Any]) -> bool:
         """Threads share one interpreter, so a flood slows others even when it is not ahead of them."""
         is_one_of_a_crowd = len(self.waiting.get(work.org, ())) >= CROWD - 1
         is_anyone_else_at_work = any(
             org != work.org or (person != work.person and not is_one_of_a_crowd) for org, person in self._quiet_ones
         )
-        return min(2 * seconds_worked, LONGEST_REST) if work.is_of_a_flood and is_anyone_else_at_work else 0
+        return work.is_of_a_flood and is_anyone_else_at_work
+
+    def rest_after(self, work: Work[Any], seconds_worked: float) -> float:
+        return min(2 * seconds_worked, LONGEST_REST) if self.is_in_the_way(work) else 0
 
 
 class FairPool:

@@ -91,15 +91,16 @@ class Writer:
                 driver.execute("RELEASE work")
 
     def _next_group(self) -> Iterator[Work[Any]]:
-        """Only a flood's writes wait for each other, and an ack waits for no step."""
+        """Only a flood's writes wait for each other, while nobody else is at work. An ack waits for no step."""
         rota, ends_at = self._acks or self._steps, time.monotonic() + LONGEST_GROUP
         while True:
             with self._changed:
                 if not rota or rota is not (self._acks or self._steps):
                     return
                 work = rota.take_next()
+                is_last = not work.is_of_a_flood or rota.is_in_the_way(work)
             yield work
-            if not work.is_of_a_flood or time.monotonic() > ends_at:
+            if is_last or time.monotonic() > ends_at:
                 return
 
     def _turn_away(self, error: Exception, seconds_waited: float) -> None:
@@ -114,9 +115,10 @@ class Writer:
         hand_back(*failed)
 
     def _rest(self, last: Work[Any], seconds_worked: float) -> None:
+        """It is for the sake of others, so it keeps none of them waiting."""
         with self._changed:
-            if not self._acks and (seconds := self._steps.rest_after(last, seconds_worked)):
-                self._changed.wait(seconds)
+            if seconds := self._steps.rest_after(last, seconds_worked):
+                self._changed.wait_for(lambda: self._acks or not self._steps.is_all_of_a_flood, seconds)
 
 
 def _take_the_lock(driver: sqlite3.Connection) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -10,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 
 from store.engine import writer
 from store.engine.db import Job
-from store.engine.fairness import PERSON
+from store.engine.fairness import PERSON, Rota
 from store.firm import members
 from store.firm.members import Member
 
@@ -73,3 +74,32 @@ def test_when_the_commit_fails_nobody_is_told_that_it_was_stored(database, hala)
     event.remove(database._sessions, "before_commit", fail)
     assert {type(each) for each in outcomes} == {OperationalError}
     assert newcomers(hala) == woken == set()
+
+
+def test_a_flood_does_not_rest_while_someone_else_waits(database, hala, monkeypatch):
+    monkeypatch.setattr(writer, "LONGEST_GROUP", 0)
+    monkeypatch.setattr(Rota, "rest_after", lambda _rota, work, _seconds: 30 if work.is_of_a_flood else 0)
+    begun, go_on = threading.Semaphore(0), threading.Semaphore(0)
+
+    def held(_db):
+        begun.release()
+        go_on.acquire()
+
+    async def queue(person, *work):
+        PERSON.set(person)
+        step = asyncio.create_task(database.step(hala.org_id, *work))
+        await asyncio.sleep(0)
+        return step
+
+    async def play():
+        await queue("U1", held)
+        begun.acquire()
+        await queue("U1", add, NAMES[0])
+        await queue("U1", held)  # Behind another of theirs, so it is of a flood.
+        go_on.release()
+        begun.acquire()
+        quiet = await queue("U2", add, NAMES[1])
+        go_on.release()
+        return await asyncio.wait_for(quiet, 20)
+
+    assert asyncio.run(play()) == NAMES[1]
