@@ -6,13 +6,12 @@ from typing import TypeVar
 
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import checking, items
+from bot.agent import checking, discretion, items
 from bot.agent.turn import Turn
 from bot.app.telemetry import log, report
 from store.chat import approvals
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Entry
-from store.chat.posts import Card
 from store.engine.database import to_json
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
@@ -52,13 +51,16 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     if isinstance(outcome, Proposal):
         propose(db, turn, call, entry.position, turn.event.id, outcome)
         return None
+    confidential = discretion.is_confidential(db, turn, call, outcome)
     if isinstance(outcome, Refusal) or not turn.is_shown_at_home:
-        turn.keep_for_the_reply(db, call["name"], outcome)
+        turn.keep_for_the_reply(db, call["name"], outcome, confidential=confidential)
     result = capped(outcome.as_json(), turn)
     known = turn.rules.registry.get(call["name"])
     is_private = bool(db.customers_shown) or db.has_shown_secrets
     is_private |= not known or known.is_a_write or known.for_managers
-    turn.append(items.output(call["call_id"], result), private=is_private or "error" in result)
+    turn.append(
+        items.output(call["call_id"], result), private=is_private or "error" in result, confidential=confidential
+    )
     return result
 
 
@@ -92,8 +94,10 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
         if is_corrected and earlier.requester_id == turn.requester.id and earlier.batch != batch:
             approvals.end(db, earlier, CardState.REPLACED)
             turn.pending.remove(earlier)
-            turn.post(db, Card(approval_id=earlier.id))
+            turn.post_card(db, earlier)
     expires_at = db.now + turn.rules.card_expiry
+    confidential = discretion.is_confidential(db, turn, call, proposal)
+    view = proposal.view(in_a_channel=turn.is_in_a_channel and not confidential)
     approval = Approval(
         conversation_id=turn.conversation.id,
         origin_id=turn.origin.id,
@@ -104,7 +108,8 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
         arguments=call["arguments"],
         title=str(proposal.title),
         facts=proposal.facts,
-        view=checking.on_a_card(turn, call, proposal.view()).stored(turn.language),
+        view=checking.on_a_card(turn, call, view).stored(turn.language),
+        is_confidential=confidential,
         subject=proposal.subject,
         requester_id=turn.requester.id,
         expires_at=min(expires_at, proposal.expires_at or expires_at),

@@ -1,5 +1,7 @@
 """What a card says of how it stands, on any surface."""
 
+from collections.abc import Sequence
+
 from store.chat.approvals import Approval, CardState
 from tools.language.phrases import Phrase, _, joined
 
@@ -18,3 +20,10 @@ def ending_of(approval: Approval) -> Phrase:
         CardState.WITHDRAWN: _("Withdrawn. Nothing was changed."),
     }
     return joined(" ", [endings[approval.status], approval.detail])
+
+
+def shown_together(approval: Approval, pending: Sequence[Approval]) -> list[Approval]:
+    """The cards that Approve all decides: those of one message, and not any that went to another place."""
+    return [
+        each for each in pending if (each.batch, each.is_confidential) == (approval.batch, approval.is_confidential)
+    ]

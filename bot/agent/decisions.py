@@ -2,13 +2,13 @@
 
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, cards, closing, items
+from bot.agent import calls, cards, closing, discretion, items
 from bot.agent.turn import Turn
 from bot.app.telemetry import log
 from store.chat import approvals, inbox
 from store.chat.approvals import Approval, CardState
 from store.chat.events import Click
-from store.chat.posts import Card, PrivateNote, Reply
+from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import usage
@@ -23,7 +23,7 @@ def click(db: Db, turn: Turn, clicker: Member, decision: Click) -> None:
     approval = turn.approval
     assert approval
     if approval.status != CardState.PENDING:
-        turn.post(db, Card(approval_id=approval.id))
+        turn.post_card(db, approval)
         _tell_privately(db, turn, joined(" ", [_("That card was already closed."), cards.ending_of(approval)]))
     elif not (clicker.id == approval.requester_id or clicker.is_manager):
         _tell_privately(db, turn, _("Only the person who asked, or a manager, can decide that."))
@@ -59,12 +59,10 @@ def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
         outcome = calls.guarded(db, lambda: _apply(db, turn, approval, clicker))
     if isinstance(outcome, Proposal):
         _end(db, turn, approval, CardState.CHANGED, clicker)
-        call = {"call_id": approval.call_id, "name": approval.tool, "arguments": approval.arguments}
-        fresh = calls.propose(db, turn, call, approval.position, approval.batch, outcome)
-        turn.post(db, Card(approval_id=fresh.id))
+        fresh = calls.propose(db, turn, _call_of(approval), approval.position, approval.batch, outcome)
+        turn.post_card(db, fresh)
     elif isinstance(outcome, Refusal):
-        _end(db, turn, approval, CardState.REFUSED, clicker, say(outcome.reason, turn.language))
-        _tell_the_model(db, turn, approval, outcome.as_json())
+        _end_as_refused(db, turn, approval, clicker, outcome)
     else:
         _end_as_applied(db, turn, approval, clicker, outcome)
     _resume_or_close(db, turn, approval)
@@ -72,7 +70,7 @@ def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
 
 def _approve_all(db: Db, turn: Turn, clicked: Approval, clicker: Member) -> None:
     """In one transaction. If any of them cannot be done as its card says, none is, and all stay open."""
-    batch = [each for each in turn.pending if each.batch == clicked.batch]
+    batch = cards.shown_together(clicked, turn.pending)
 
     def work() -> list[Result]:
         results = []
@@ -92,7 +90,8 @@ def _approve_all(db: Db, turn: Turn, clicked: Approval, clicker: Member) -> None
     outcomes = calls.guarded(db, work)
     if isinstance(outcomes, Refusal):
         words = joined(" ", [outcomes.reason, _("You can still decide them one at a time.")])
-        turn.post(db, Reply(text=say(words, turn.language)))
+        post = turn.post_to_the_asker if clicked.is_confidential else turn.post
+        post(db, Reply(text=say(words, turn.language)))
         closing.finish(db, turn, "decided")
         return
     for approval, result in zip(batch, outcomes, strict=True):
@@ -107,8 +106,24 @@ def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member) -> Outcome:
 
 def _end_as_applied(db: Db, turn: Turn, approval: Approval, clicker: Member, result: Result) -> None:
     _end(db, turn, approval, CardState.APPLIED, clicker)
-    _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **result.as_json()})
-    turn.keep_for_the_reply(db, approval.tool, result)
+    confidential = approval.is_confidential or (turn.is_in_a_channel and db.has_shown_secrets)
+    _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **result.as_json()}, confidential=confidential)
+    turn.keep_for_the_reply(db, approval.tool, result, confidential=confidential)
+
+
+def _end_as_refused(db: Db, turn: Turn, approval: Approval, clicker: Member, refusal: Refusal) -> None:
+    """The card gives the reason, unless the channel can see the card and may not hear the reason."""
+    confidential = approval.is_confidential or discretion.is_confidential(db, turn, _call_of(approval), refusal)
+    if confidential and not approval.is_confidential:
+        _end(db, turn, approval, CardState.REFUSED, clicker)
+        turn.post_to_the_asker(db, Reply(views=[refusal.view().stored(turn.language)]))
+    else:
+        _end(db, turn, approval, CardState.REFUSED, clicker, say(refusal.reason, turn.language))
+    _tell_the_model(db, turn, approval, refusal.as_json(), confidential=confidential)
+
+
+def _call_of(approval: Approval) -> Json:
+    return {"call_id": approval.call_id, "name": approval.tool, "arguments": approval.arguments}
 
 
 def _end(
@@ -118,16 +133,16 @@ def _end(
     log.info("approval", approval=approval.id, call=approval.call_id, ending=ending)
     turn.pending.remove(approval)
     if by or approval.card_ts or ending == CardState.EXPIRED:
-        turn.post(db, Card(approval_id=approval.id))
+        turn.post_card(db, approval)
 
 
-def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json) -> None:
+def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json, *, confidential: bool = False) -> None:
     result = calls.capped(result, turn)
     if any(call.position == approval.position for call in items.unanswered(turn.entries)):
-        turn.append(items.output(approval.call_id, result), private=True)
+        turn.append(items.output(approval.call_id, result), private=True, confidential=confidential)
     else:  # The talk has moved on, and the call was answered with "awaiting approval".
         news = {"outcome_of": approval.tool, "call_id": approval.call_id, "result": result}
-        turn.append(items.data(news), private=True)
+        turn.append(items.data(news), private=True, confidential=confidential)
     if isinstance(turn.event.what, Click):
         inbox.revise(db, turn.event, turn.event.what.model_copy(update={"ending": approval.status, "result": result}))
 

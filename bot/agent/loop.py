@@ -222,7 +222,7 @@ class Agent:
             note_copy=lambda kind, remote_id: self.database.step(
                 conversation.org_id, conversations.keep_remote_copy, conversation.id, kind, remote_id
             ),
-            on_text=live.text,
+            on_text=(lambda _words: None) if turn.model_knows_too_much else live.text,  # A draft is seen by all.
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),
             transcript=turn.visible(turn.entries),

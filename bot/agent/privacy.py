@@ -55,7 +55,7 @@ def _public_part(turn: list[Entry], secret: set[int], registry: Registry) -> lis
     for call in calls:
         tool, output = registry.get(call.item["name"]), outputs.get(call.item["call_id"])
         if tool and not tool.is_a_write and output and output.position not in secret:
-            reads += [call._replace(item=items.plain(call.item) or {}), output]
+            reads += [call._replace(item=items.plain(call.item) or {}, is_confidential=False), output]
     if first.position in secret or len(reads) < 2 * len(calls):
         first = Entry.of(first.position, first.event_id, _WITHHELD)
     return [first, *reads]

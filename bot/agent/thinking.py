@@ -67,7 +67,7 @@ def record(turn: Turn, answer: Answer, seconds: float, window: history.Window) -
     """It is committed with what comes of it: its first write, its calls' results, or the reply."""
     if window != turn.window:
         narrow(turn, window)
-    turn.append(*answer.items, private=turn.has_read_secrets)
+    turn.append(*answer.items, private=turn.has_read_secrets, confidential=turn.model_knows_too_much)
     if answer.note != turn.conversation.memory:
         turn.change(memory=answer.note)
     turn.change_the_event(steps=turn.event.steps + 1)

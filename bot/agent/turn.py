@@ -13,7 +13,7 @@ from store.chat.approvals import Approval
 from store.chat.conversations import Conversation, Entry
 from store.chat.events import Click, Command, Message, Withdrawal
 from store.chat.inbox import Event
-from store.chat.posts import Address, Post
+from store.chat.posts import Address, Card, Post
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
@@ -91,13 +91,16 @@ class Turn:
     def count(self, usage: Usage, seconds: float) -> None:
         self._model_calls.append(usage._asdict() | {"seconds": seconds})
 
-    def append(self, *new: Json, private: bool = False) -> None:
+    def append(self, *new: Json, private: bool = False, confidential: bool = False) -> None:
+        """What is private is kept from colleagues' models. What is confidential is kept from the channel too."""
+        confidential |= self.conversation.goes_on_in_a_dm and self.address.is_direct
         for item in new:
             if items.begins_turn(item):
                 self.answer_open_calls(items.AWAITING)
             position = self.entries[-1].position + 1 if self.entries else self.conversation.window_start
-            is_private = private or self.is_a_write(item)
-            entry = Entry.of(position, self.event.id, item, privacy.circle_of(self.requester) if is_private else None)
+            entry = Entry.of(position, self.event.id, item)
+            if private or confidential or self.is_a_write(item):
+                entry = entry._replace(private_to=privacy.circle_of(self.requester), is_confidential=confidential)
             self.entries.append(entry)
             self._unsaved.append(entry)
 
@@ -111,10 +114,12 @@ class Turn:
     def answer_open_calls(self, result: Json) -> None:
         self.append(*(items.output(call.item["call_id"], result) for call in items.unanswered(self.entries)))
 
-    def keep_for_the_reply(self, db: Db, tool: str, outcome: Result | Refusal) -> None:
+    def keep_for_the_reply(self, db: Db, tool: str, outcome: Result | Refusal, *, confidential: bool = False) -> None:
         """Drawn now, from the rows that the model is told of, and stored, since the reply is a later step."""
         is_a_read = isinstance(outcome, Result) and not self.rules.registry.find(tool).is_a_write
         kept = {"tool": tool, "view": outcome.view().stored(self.language), "is_a_read": is_a_read}
+        if confidential:
+            kept["is_confidential"] = True
         if isinstance(outcome, Result) and (file := outcome.attachment):
             kept["handout"] = {"upload_id": documents.keep_upload(db, *file), "name": file.name}
         self.change(unshown=[*self.unshown, kept])
@@ -125,6 +130,19 @@ class Turn:
 
     def post(self, db: Db, post: Post, address: Address | None = None) -> None:
         outbox.put(db, address or self.address, post, self.conversation.id)
+
+    def post_to_the_asker(self, db: Db, post: Post) -> None:
+        """In their DM, where a reply to it carries this conversation on."""
+        if not self.conversation.goes_on_in_a_dm:
+            self.change(goes_on_in_a_dm=True)
+        asker = self.origin.author or ""
+        self.post(db, post, self.address._replace(channel=asker, thread_ts=None, user=asker))
+
+    def post_card(self, db: Db, approval: Approval) -> None:
+        if approval.is_confidential:
+            self.post_to_the_asker(db, Card(approval_id=approval.id))
+        else:
+            self.post(db, Card(approval_id=approval.id))
 
     def address_of(self, event: Event, member: Member | None) -> Address:
         user = member.user_id if member and member.is_staff else None
@@ -164,6 +182,18 @@ class Turn:
     @property
     def has_read_secrets(self) -> bool:
         return any(each.private_to for each in self.visible(self.entries))
+
+    @property
+    def is_in_a_channel(self) -> bool:
+        return not self.address.is_direct
+
+    @property
+    def model_knows_too_much(self) -> bool:
+        """Whether the model has read what this channel may not be told. Anything that it writes could repeat that."""
+        if not (self.is_in_a_channel and self.uses_model):
+            return False
+        recalls_a_card = "open_cards" in self.window.recap and any(each.is_confidential for each in self.pending)
+        return recalls_a_card or any(each.is_confidential for each in self.visible(self.entries))
 
     @property
     def own_entries(self) -> Sequence[Entry]:

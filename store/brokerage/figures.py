@@ -8,15 +8,18 @@ from sqlalchemy import func
 
 from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealState, closed_between
+from store.brokerage.listings import Listing
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Db, columns, having
 
+_IS_A_LETTING = (Deal.period != "") | Deal.listing.has(Listing.purpose == "rent")
+
 
 class Sums(NamedTuple):
     deals: int
-    value: int
+    value: int  # Of the sales.
     commission: int
     collected: int
     agents_share: int
@@ -26,10 +29,19 @@ def deal_sums(db: Db, since: datetime, until: datetime, *by: str, **values: Any)
     """By currency, and then by any other columns."""
     groups = [getattr(Deal, name) for name in ("currency", *by)]
     collected = func.sum(Deal.commission_mills).filter(Deal.status == DealState.COLLECTED)
-    sums = (func.sum(Deal.price_mills), func.sum(Deal.commission_mills), collected, func.sum(Deal.agent_mills))
+    sales = func.sum(Deal.price_mills).filter(~_IS_A_LETTING)
+    sums = (sales, func.sum(Deal.commission_mills), collected, func.sum(Deal.agent_mills))
     query = columns(Deal, *groups, func.count(), *sums).where(closed_between(since, until), Deal.status.in_(STANDING))
     found = db.execute(query.where(*having(Deal, values)).group_by(*groups).order_by(*groups))
     return {tuple(row[: len(groups)]): Sums(*(int(each or 0) for each in row[len(groups) :])) for row in found}
+
+
+def rent_sums(db: Db, since: datetime, until: datetime, agent_id: int | None) -> Sequence[Any]:
+    """(currency, agent's id, period, how many, their sum)."""
+    groups = (Deal.currency, Deal.agent_id, Deal.period)
+    query = columns(Deal, *groups, func.count(), func.sum(Deal.price_mills)).group_by(*groups).order_by(*groups)
+    query = query.where(closed_between(since, until), Deal.status.in_(STANDING), _IS_A_LETTING)
+    return db.execute(query.where(*having(Deal, {"agent_id": agent_id}))).all()
 
 
 def holders_shares(db: Db, since: datetime, until: datetime, holder_id: int) -> dict[str, int]:

@@ -63,11 +63,17 @@ def _starting(since: datetime | None, until: datetime | None) -> list[Condition]
 
 
 def between(
-    db: Db, since: datetime | None, until: datetime | None = None, *, limit: int | None = None, **values: Any
+    db: Db,
+    since: datetime | None,
+    until: datetime | None = None,
+    *,
+    offset: int = 0,
+    limit: int | None = None,
+    **values: Any,
 ) -> Sequence[Viewing]:
     """Those that start in a span and have these column values; None means any."""
     query = rows(Viewing).where(*_starting(since, until), *having(Viewing, values))
-    return db.all(query.order_by(Viewing.starts_at, Viewing.id).limit(limit))
+    return db.all(query.order_by(Viewing.starts_at, Viewing.id).offset(offset or None).limit(limit))
 
 
 def per_agent(db: Db, since: datetime | None, until: datetime | None, **values: Any) -> list[tuple[str, int]]:

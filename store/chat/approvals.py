@@ -46,6 +46,7 @@ class Approval(Owned):
     title: Mapped[str]
     facts: Mapped[Json]  # In English, to be compared at the click and kept on record.
     view: Mapped[Json]  # The same, as the requester reads them.
+    is_confidential: Mapped[bool] = mapped_column(server_default="0")  # Asked for in a channel, it goes to the DM.
     subject: Mapped[str]
     requester_id: Mapped[int]
     expires_at: Mapped[datetime]

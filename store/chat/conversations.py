@@ -28,6 +28,7 @@ class Conversation(Owned):
     recap: Mapped[Json] = mapped_column(default=dict)  # What must outlive trimming.
     unshown: Mapped[list[Any]] = mapped_column(default=list)  # The views of this turn's results, until its reply.
     memory: Mapped[Json] = mapped_column(default=dict)  # The model client's own note of its remote state.
+    goes_on_in_a_dm: Mapped[bool] = mapped_column(server_default="0")  # It is a channel's, and some of it went there.
 
 
 class Thread(Owned):
@@ -59,6 +60,7 @@ class Item(Owned):
     event_id: Mapped[int]
     body: Mapped[str]
     private_to: Mapped[str | None]  # An agent's user id, or MANAGERS. Managers may see everything.
+    is_confidential: Mapped[bool] = mapped_column(server_default="0")  # A channel may not be told what it holds.
 
 
 class RemoteCopy(Base):
@@ -81,7 +83,7 @@ _AT = columns(Thread, Thread.conversation_id).where(
 )
 _START = insert(Conversation).returning(Conversation.id)
 _ENTRIES = (
-    columns(Item, Item.position, Item.event_id, Item.body, Item.private_to)
+    columns(Item, Item.position, Item.event_id, Item.body, Item.private_to, Item.is_confidential)
     .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
     .order_by(Item.position)
 )
@@ -93,10 +95,11 @@ class Entry(NamedTuple):
     item: Json
     size: int  # In bytes, as the model reads it.
     private_to: str | None = None
+    is_confidential: bool = False
 
     @classmethod
-    def of(cls, position: int, event_id: int, item: Json, private_to: str | None = None) -> "Entry":
-        return cls(position, event_id, item, _size(to_json(item), item), private_to)
+    def of(cls, position: int, event_id: int, item: Json) -> "Entry":
+        return cls(position, event_id, item, _size(to_json(item), item))
 
 
 def _size(body: str, item: Json) -> int:
@@ -136,9 +139,10 @@ def in_dm(db: Db, surface: str, user_id: str) -> int:
 
 def entries(db: Db, conversation_id: int, start: int = 0) -> list[Entry]:
     found = db.execute(_ENTRIES, conversation=conversation_id, start=start).all()
+    items = _parsed([row[2] for row in found])
     return [
-        Entry(position, event_id, item, _size(body, item), private_to)
-        for (position, event_id, body, private_to), item in zip(found, _parsed([row[2] for row in found]), strict=True)
+        Entry(position, event_id, item, _size(body, item), private_to, is_confidential)
+        for (position, event_id, body, private_to, is_confidential), item in zip(found, items, strict=True)
     ]
 
 
@@ -157,7 +161,8 @@ def append(db: Db, conversation_id: int, new: Sequence[Entry]) -> None:
     values = []
     for entry in new:
         place = {"conversation_id": conversation_id, "position": entry.position, "event_id": entry.event_id}
-        values.append(place | {"body": to_json(entry.item), "private_to": entry.private_to})
+        readers = {"private_to": entry.private_to, "is_confidential": entry.is_confidential}
+        values.append(place | readers | {"body": to_json(entry.item)})
     db.insert(Item, *values)
 
 

@@ -66,9 +66,9 @@ def refs_in(change: Json) -> list[str]:
     return [change["ref"]] if "ref" in change else change.get("refs", [])
 
 
-def latest(db: Db, limit: int, *where: Condition, **values: object) -> Sequence[AuditEntry]:
+def latest(db: Db, offset: int, limit: int, *where: Condition, **values: object) -> Sequence[AuditEntry]:
     query = rows(AuditEntry).where(*where, *having(AuditEntry, values))
-    return db.all(query.order_by(AuditEntry.id.desc()).limit(limit))
+    return db.all(query.order_by(AuditEntry.id.desc()).offset(offset).limit(limit))
 
 
 def counts(db: Db, *where: Condition, **values: object) -> Sequence[Any]:

@@ -99,7 +99,9 @@ def test_which_ahmed_then_a_colleagues_clash_then_the_outcome(world):
         call("record_outcome", viewing=1, outcome="liked", note="Wants a lift"),
         call("set_reminder", text="Call Ahmed", day="Sunday", time="11:00"),
     ]
-    for card in world.send(thread.saying("he liked it; remind me", writes, "Saved.")):
+    for card in (
+        each for each in world.send(thread.saying("he liked it; remind me", writes, "Saved.")) if each.buttons
+    ):
         world.press(MONA, card, "Approve")
     assert [(each.outcome, each.notes) for each in world.rows(Viewing)] == [("liked", "Wants a lift")]
     assert len(world.rows(Reminder)) == 1
@@ -136,13 +138,13 @@ def test_mail_goes_only_to_a_stored_customers_address(world):
 
 
 @pytest.mark.parametrize(("refusal", "delivered"), [("451 Try later", 1), ("550 No such user", 0)])
-def test_a_mail_is_retried_or_its_failure_is_reported_in_the_thread(world, refusal, delivered):
+def test_a_mail_is_retried_or_its_failure_is_reported_to_its_sender(world, refusal, delivered):
     world.mailbox.refusals.append(refusal)
     thread = world.thread()
     thread.approve("email Sara", mail("Hello."), "Queued.")
     world.wait(minutes=1)
     assert len(world.mailbox.received) == delivered
-    assert any("could not be delivered" in answer for answer in thread.answers) != delivered
+    assert any("could not be delivered" in answer for answer in world.dm().answers) != delivered
 
 
 def test_a_document_is_added_in_slack_and_cited(world):
@@ -156,7 +158,7 @@ def test_a_sold_flat_names_its_viewings_and_then_cannot_be_booked(world):
     thread = world.thread()
     thread.approve("book it", booking(), "Booked.")
     card = thread.approve("it is sold", call("update_property", property="S1001", status="sold"), "Marked.")
-    assert "Tuesday 5 January 2027, 17:00 (Africa/Cairo), Mona Adel with Sara Nabil" in card.shown
+    assert "Tuesday 5 January 2027, 17:00 (Africa/Cairo), Mona Adel" in card.shown
     assert "it is sold" in thread.say("book it for Saturday", booking(day="saturday"), relay).shown
     assert world.model.results[-1]["similar"]
     assert len(world.rows(Viewing)) == 1

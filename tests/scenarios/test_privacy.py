@@ -57,8 +57,8 @@ def test_a_member_of_another_workspace_gets_nothing_of_either_firm(world, outsid
 def test_in_a_channel_shared_with_outsiders_the_answer_goes_privately(world, drafting, event_says_so, team):
     world.slack.shared_channels |= set() if event_says_so else {"C1"}
     asked = world.thread().saying("who is Sara?", call("get_customer", customer="Sara"), "+201223456789", team=team)
-    [answer] = (each for each in world.send(asked | {"is_ext_shared_channel": event_says_so}) if not each.only_for)
-    assert (answer.channel, "+201223456789" in answer.shown) == (MONA.dm, True)
+    posted = [each for each in world.send(asked | {"is_ext_shared_channel": event_says_so}) if not each.only_for]
+    assert ({each.channel for each in posted}, "+201223456789" in posted[-1].shown) == ({MONA.dm}, True)
 
 
 def test_a_web_page_in_place_of_a_file_is_reported(world):

@@ -48,7 +48,7 @@ def test_each_sees_only_their_own_share(hala, mona, karim):
     assert (closed["commission"], closed["vat"], closed["listing_status"]) == (50_000, 7_000, "sold")
     assert shares(hala) == {"Mona Adel": 20_000, "Karim Tarek": 5_000, "The firm": 25_000}
     assert shares(mona) == {"Mona Adel": 20_000, "The firm and others": 30_000}
-    assert shares(karim) == {"Karim Tarek": 5_000, "The firm and others": 45_000}
+    assert shares(karim) == {"Karim Tarek": 5_000}
     assert "Sara" not in str(karim("list_deals"))
     assert "Only a manager" in karim("get_report", agent="Mona")["error"]
 

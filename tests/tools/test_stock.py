@@ -60,7 +60,7 @@ def test_a_likely_duplicate_is_pointed_out(mona, karim):
     flat = {"type": "flat", "district": "Dokki", "bedrooms": 3, "size": 150}
     mona("create_property", **flat, price="4m", owner_phone="01001112223")
     assert "held by Mona Adel" in karim.card("create_property", **flat | {"size": 152}, price="4.2m")["Warning"]
-    assert "Warning" in karim.card("create_property", **flat, price="5m", owner_phone="+201001112223")
+    assert "Warning" in mona.card("create_property", **flat, price="5m", owner_phone="+201001112223")
     assert "Warning" not in karim.card("create_property", **flat | {"bedrooms": 2}, price="4m")
 
 

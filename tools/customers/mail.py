@@ -2,7 +2,7 @@
 
 from store.brokerage.customers import Customer
 from store.chat import outbox
-from store.chat.posts import Mail
+from store.chat.posts import Address, Mail
 from tools.kit.context import ToolContext
 from tools.language import phones
 
@@ -17,7 +17,8 @@ def whatsapp_link(customer: Customer, text: str) -> str | None:
 
 
 def send(ctx: ToolContext, customer: Customer, mail: Mail) -> None:
-    outbox.put(ctx.db, ctx.address, mail, topic=topic(customer.id))
+    told_of_a_failure = ctx.address if ctx.address.is_direct else Address.of(ctx.user)
+    outbox.put(ctx.db, told_of_a_failure, mail, topic=topic(customer.id))
     ctx.db.touched.append(customer)
     ctx.db.journal.append({"table": "customers", "id": customer.id, "before": None, "after": {"mailed": mail.subject}})
 

@@ -16,6 +16,7 @@ from tools.language.phrases import _, joined, plural
 from tools.language.text import fold, key
 
 MOST_CANDIDATES = 10
+MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
 
 
@@ -80,7 +81,7 @@ def find_one(ctx: ToolContext, text: str, fits: Callable[[Customer], object] | N
         reason = plural("{n} customer matches {text!r}.", "{n} customers match {text!r}.", len(found), text=text)
         if len(found) == MOST_COUNTED:
             reason = _("Many customers match {text!r}.", text=text)
-        raise refusal_naming(ctx, found, reason, hint="Ask which one is meant.")
+        raise _which_one(ctx, found, reason)
     ctx.reveal(found[0])
     return found[0]
 
@@ -113,7 +114,10 @@ def touch(ctx: ToolContext, customer: Customer, stage: Stage = Stage.CONTACTED) 
 
 def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
     same = [(_("phone"), other) for other in (customers.with_phone(ctx.db, phone) if phone else ())]
-    same += [(_("email"), other) for other in (customers.with_email(ctx.db, email) if email else ())]
+    # That a phone is taken is all that an agent may learn of a colleague's client.
+    same += [
+        (_("email"), other) for other in (customers.with_email(ctx.db, email) if email else ()) if ctx.may_know(other)
+    ]
     for detail, other in same:
         if other is but:
             continue
@@ -145,6 +149,15 @@ def is_name(text: str) -> bool:
 
 def sound_of(name: str) -> str:
     return " ".join(names.sounds(name))
+
+
+def _which_one(ctx: ToolContext, found: Sequence[Customer], reason: str) -> Refusal:
+    """A channel can be asked, if a few names alone tell them apart."""
+    hint, their_names = "Ask which one is meant.", [each.name for each in found]
+    if ctx.address.is_direct or len(found) > MOST_NAMED_IN_A_CHANNEL or len(set(their_names)) < len(found):
+        return refusal_naming(ctx, found, reason, hint)
+    matches = [{"id": each.id, "name": each.name} for each in found if ctx.reveal(each)]
+    return Refusal(joined("\n", [reason, joined(", ", their_names)]), hint=hint, matches=matches)
 
 
 def _named(ctx: ToolContext, text: str) -> list[Customer]:

@@ -1,4 +1,4 @@
-"""Deals, as each reader may see them. An agent sees their own share, and not how the rest is divided."""
+"""Deals, as each reader may see them. Its agent sees its commission and their share; a holder, only their share."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -41,8 +41,8 @@ class DealRow(Result):
     price: Number
     currency: str
     period: str | None = None
-    commission: Number
-    vat: Number
+    commission: Number | None = None  # This and the next are not for the listing's holder.
+    vat: Number | None = None
     shares: list[Share]
     status: DealState
     closed_on: date
@@ -50,6 +50,7 @@ class DealRow(Result):
     listing_status: str | None = None
     offers_ended: int | None = None
     viewings_cancelled: int | None = None
+    may_change: bool = for_the_view(False)
     may_collect: bool = for_the_view(False)
 
     @classmethod
@@ -57,7 +58,7 @@ class DealRow(Result):
         ctx.db.has_shown_secrets = True
         earned = ((deal.agent, deal.agent_mills), (deal.holder, deal.holder_mills))
         earners = [Earner(member.id, member.name, mills) for member, mills in earned if member]
-        return cls(
+        row = cls(
             id=deal.id,
             property=deal.listing.ref,
             customer=name_of(ctx, deal.customer) if deal.customer else _("erased"),
@@ -65,13 +66,16 @@ class DealRow(Result):
             price=wording.number(from_mills(deal.price_mills)),
             currency=deal.currency,
             period=deal.period or None,
-            commission=wording.number(from_mills(deal.commission_mills)),
-            vat=wording.number(from_mills(deal.vat_mills)),
-            shares=shares_seen_by(ctx, earners, deal.commission_mills),
+            shares=[Share(agent=ctx.user.name, amount=wording.number(from_mills(deal.holder_mills)))],
             status=deal.status,
             closed_on=deal.closed_at.astimezone(ctx.zone).date(),
-            may_collect=ctx.user.is_manager,
         )
+        if ctx.may_see(deal.agent_id):
+            row.commission = wording.number(from_mills(deal.commission_mills))
+            row.vat = wording.number(from_mills(deal.vat_mills))
+            row.shares = shares_seen_by(ctx, earners, deal.commission_mills)
+            row.may_change, row.may_collect = True, ctx.user.is_manager
+        return row
 
     def item(self) -> Item:
         price = wording.money(self.price, self.currency, self.period)
@@ -90,7 +94,7 @@ class DealRow(Result):
         return View(items=[self.item()])
 
     def _actions(self) -> list[Action]:
-        if self.status != DealState.DUE:
+        if self.status != DealState.DUE or not self.may_change:
             return []
         collect = Action(_("Collected"), "update_deal", {"deal": self.id, "status": "collected"})
         fall = Action(_("Fell through"), "update_deal", {"deal": self.id, "status": "fell_through"})
@@ -122,10 +126,10 @@ def shares_seen_by(ctx: ToolContext, earners: Sequence[Earner], commission: int)
     return [Share(agent=name, amount=wording.number(from_mills(mills))) for name, mills in (*seen.items(), rest)]
 
 
-def money_facts(commission: Number, vat: Number, shares: list[Share], currency: str) -> dict[str, str]:
+def money_facts(commission: Number | None, vat: Number | None, shares: list[Share], currency: str) -> dict[str, str]:
     each = [joined(" ", [share.agent, wording.money(share.amount, currency)]) for share in shares]
     facts = {
-        _("Commission"): wording.money(commission, currency),
+        _("Commission"): None if commission is None else wording.money(commission, currency),
         _("VAT, on top"): wording.money(vat, currency) if vat else None,
         _("Shares"): joined(" · ", each),
     }

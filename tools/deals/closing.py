@@ -92,6 +92,7 @@ def propose_update(ctx: ToolContext, deal: Deal, status: DealState) -> Proposal:
         raise Refusal(_("That deal fell through. If it is on again, close it anew."))
     if DealState.COLLECTED in (status, deal.status) and not ctx.user.is_manager:
         raise Refusal(_("Only a manager can say that commission is collected, or take that back."))
+    ctx.db.has_shown_secrets = True
     listing = deal.listing
     is_relisted = status == DealState.FELL_THROUGH and listing.status in TAKEN.values() and _is_the_latest(ctx, deal)
 

@@ -1,11 +1,11 @@
 from datetime import date
 
 from store.brokerage.offers import Offer, OfferState
-from store.engine.tables import from_mills
+from store.engine.tables import Json, from_mills
 from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled, only_the_first
+from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings.results import amount
@@ -84,8 +84,11 @@ class OfferRow(Result):
 class OfferList(Result):
     total: int
     results: list[OfferRow]
+    next_page: int | None = None
     note: Words = ""
+    arguments: Json = for_the_view({})
 
     def view(self) -> View:
         title = plural("{n} offer", "{n} offers", self.total)
-        return View(title, notes=only_the_first(self.results, self.total), items=[row.item() for row in self.results])
+        more = more_button("get_offer", self.arguments, self.next_page)
+        return View(title, items=[row.item() for row in self.results], actions=more)

@@ -18,7 +18,7 @@ from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled, page_after
+from tools.kit.views import filled, page_after, page_of
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
@@ -111,6 +111,7 @@ def get_offer(
     offer: OfferId | None = None,
     property: ListingFilter | None = None,
     customer: CustomerFilter | None = None,
+    page: Page = 1,
 ) -> OfferList:
     """Show a customer's bid, or list bids."""
     having: Json = {"id": rules.find(ctx, offer).id if offer else None, "agent_id": ctx.only_agent_id}
@@ -119,8 +120,13 @@ def get_offer(
         bidder = customers.find_one(ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, **having))
         having["customer_id"] = bidder.id
     found = offers.matching(ctx.db, **having)
-    shown = [OfferRow.of(ctx, each) for each in found[:MOST_LISTED]]
-    return OfferList(total=len(found), results=shown, note="" if found else _("No offers match."))
+    return OfferList(
+        total=len(found),
+        results=[OfferRow.of(ctx, each) for each in page_of(found, page, MOST_LISTED)],
+        next_page=page_after(page, MOST_LISTED, len(found)),
+        note="" if found else _("No offers match."),
+        arguments=filled({"property": property, "customer": customer}),
+    )
 
 
 @tool(

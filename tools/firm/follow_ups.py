@@ -13,7 +13,7 @@ from tools.kit.arguments import ClockTime, Day, Line, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Found, Kept, Reading
 from tools.kit.results import Moment, Record, Refusal, Result, for_the_view
-from tools.kit.views import Action, Item, View, only_the_first
+from tools.kit.views import Action, Item, View, more_button
 from tools.language import wording
 from tools.language.message import Message
 from tools.language.phrases import _, plural
@@ -29,7 +29,6 @@ class ReminderRow(Record):
 
     @classmethod
     def of(cls, ctx: ToolContext, reminder: Reminder) -> "ReminderRow":
-        ctx.db.has_shown_secrets = True
         return cls(id=reminder.id, text=reminder.text or "", due_at=reminder.due_at.astimezone(ctx.zone), zone=ctx.zone)
 
     def item(self) -> Item:
@@ -41,10 +40,12 @@ class ReminderRow(Record):
 class ReminderList(Result):
     total: int
     results: list[ReminderRow]
+    next_page: int | None = None
 
     def view(self) -> View:
         title = plural("{n} reminder", "{n} reminders", self.total)
-        return View(title, notes=only_the_first(self.results, self.total), items=[row.item() for row in self.results])
+        more = more_button("list_reminders", {}, self.next_page)
+        return View(title, items=[row.item() for row in self.results], actions=more)
 
 
 class ReminderCancelled(Result):
@@ -60,6 +61,7 @@ def own(ctx: ToolContext) -> Sequence[Reminder]:
 
 def find(ctx: ToolContext, which: str) -> Reminder:
     """By its id, or by some of its words."""
+    ctx.db.has_shown_secrets = True
     found = [each for each in own(ctx) if str(each.id) == fold(which).lstrip("#")]
     found = found or [
         each for each in own(ctx) if not which.isdecimal() and set(words(which)) <= set(words(each.text or ""))

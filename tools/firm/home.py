@@ -5,6 +5,7 @@ from datetime import timedelta
 from store.brokerage import customers, listings, viewings
 from store.brokerage.customers import OPEN
 from store.brokerage.viewings import ViewingState
+from store.engine.tables import Json
 from store.firm import usage
 from tools.calendars import tools as calendars
 from tools.customers.results import name_and_phone
@@ -35,7 +36,7 @@ def first_steps() -> View:
 
 
 def upcoming_viewings(ctx: ToolContext) -> View:
-    mine = {"agent_id": ctx.user.id, "status": ViewingState.BOOKED}
+    mine: Json = {"agent_id": ctx.user.id, "status": ViewingState.BOOKED}
     ahead = viewings.between(ctx.db, ctx.db.now, None, limit=MOST_VIEWINGS + 1, **mine)
     items = [
         Item(

@@ -2,7 +2,7 @@ from zoneinfo import ZoneInfo
 
 from store.engine.tables import Json
 from tools.kit.results import Moment, Record, Result, for_the_view
-from tools.kit.views import Item, View, Words
+from tools.kit.views import Item, View, Words, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 
@@ -39,11 +39,17 @@ class Activity(Result):
     total: int
     results: list[ActivityRow]
     per_agent: list[Json] = []
+    next_page: int | None = None
     note: Words = ""
     zone: ZoneInfo = for_the_view()
+    arguments: Json = for_the_view({})
 
     def view(self) -> View:
-        return View(plural("{n} change", "{n} changes", self.total), items=[self._item(row) for row in self.results])
+        return View(
+            plural("{n} change", "{n} changes", self.total),
+            items=[self._item(row) for row in self.results],
+            actions=more_button("get_activity", self.arguments, self.next_page),
+        )
 
     def _item(self, row: ActivityRow) -> Item:
         who = _("Asked by {asker}, approved by {approver}", asker=row.asked_by, approver=row.approved_by)

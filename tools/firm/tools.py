@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from store.brokerage import reminders
-from store.brokerage.listings import PRIVATE
 from store.engine.tables import Json
 from store.firm import audit, members
 from store.firm.audit import AuditEntry
@@ -40,12 +39,12 @@ from tools.kit.finding import Finder, Found, Reading
 from tools.kit.members import AgentFilter, Colleague, find_member
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import filled, page_after, page_of
 from tools.language import wording
 from tools.language.phrases import _
 from tools.language.text import key, shorten
 from tools.listings import rules as listings
-from tools.listings.arguments import ListingFilter
+from tools.listings.arguments import ListingFilter, Page
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
@@ -79,12 +78,15 @@ def get_activity(
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
     action: Annotated[Line | None, about("a tool's name")] = None,
+    page: Page = 1,
 ) -> Activity:
     """Show who asked for and approved each change, and counts per agent."""
     listing = listings.find(ctx.db, property) if property else None
     where = [audit.about_listing(ctx.db, listing.id, listing.ref)] if listing else []
+    asked = {"agent": agent, "customer": customer, "property": property, "action": action}
     if day or until:
         where.append(audit.during(*clock.span(ctx, day, until, past=True)))
+        asked |= clock.as_arguments(ctx, day, until, past=True)
     having = {
         "asked_by": find_member(ctx, agent).user_id if agent else None,
         "customer_id": customers.find_one(ctx, customer).id if customer else None,
@@ -94,10 +96,14 @@ def get_activity(
     per_agent: dict[str, Json] = defaultdict(dict)
     for user_id, tool_name, count in audit.counts(ctx.db, *where, **having):
         per_agent[user_id][tool_name] = count
-    entries = audit.latest(ctx.db, MOST_LISTED, *where, **having)
+    entries = audit.latest(ctx.db, (page - 1) * MOST_LISTED, MOST_LISTED, *where, **having)
+    ctx.db.has_shown_secrets = True
     ctx.db.customers_shown.update(entry.customer_id for entry in entries if entry.customer_id)
+    total = sum(sum(counts.values()) for counts in per_agent.values())
     return Activity(
-        total=sum(sum(counts.values()) for counts in per_agent.values()),
+        total=total,
+        next_page=page_after(page, MOST_LISTED, total),
+        arguments=filled(asked),
         results=[_activity_row(ctx, entry, names, listing.ref if listing else None) for entry in entries],
         per_agent=[{"agent": names[user_id], **counts} for user_id, counts in per_agent.items()],
         note="" if entries else _("No changes match."),
@@ -177,10 +183,12 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
 
 
 @tool("what reminders do I have?", cues="reminders what|show+remind reminders+calendar")
-def list_reminders(ctx: ToolContext) -> ReminderList:
+def list_reminders(ctx: ToolContext, page: Page = 1) -> ReminderList:
     """List the reminders that the user has set."""
+    ctx.db.has_shown_secrets = True
     found = follow_ups.own(ctx)
-    return ReminderList(total=len(found), results=[ReminderRow.of(ctx, each) for each in found[:MOST_REMINDERS]])
+    shown = [ReminderRow.of(ctx, each) for each in page_of(found, page, MOST_REMINDERS)]
+    return ReminderList(total=len(found), results=shown, next_page=page_after(page, MOST_REMINDERS, len(found)))
 
 
 @tool(
@@ -274,19 +282,12 @@ def update_profile(
 def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], ref: str | None) -> ActivityRow:
     """Of an import's many changes, only those of the listing that was asked about."""
     changes = [each for each in entry.changes if not ref or each.get("ref", ref) == ref]
-    changes, facts = [each for each in changes[:MOST_CHANGES] if each["before"]], entry.facts
-    if not ctx.address.is_direct:  # A sheet's own columns were once recorded with their owners' phones in them.
-        changes = [{when: _public(each[when]) for when in ("before", "after")} for each in changes]
-        facts = {label: fact for label, fact in facts.items() if (entry.tool, label) != ("import_listings", "Changes")}
+    changes = [each for each in changes[:MOST_CHANGES] if each["before"]]
     return ActivityRow(
         at=entry.at.astimezone(ctx.zone),
         action=entry.tool,
         asked_by=names[entry.asked_by],
         approved_by=names[entry.approved_by],
-        facts={label: shorten(fact, 120) for label, fact in facts.items()},
+        facts={label: shorten(fact, 120) for label, fact in entry.facts.items()},
         changes=[{"before": each["before"], "after": each["after"]} for each in changes],
     )
-
-
-def _public(values: Json | None) -> Json | None:
-    return values and {name: "…" if name in (*PRIVATE, "extra_json") else value for name, value in values.items()}

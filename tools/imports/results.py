@@ -4,7 +4,7 @@ from store.brokerage.imports import Import
 from store.brokerage.links import SheetLink
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled
+from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, in_english_or, joined, plural
 
@@ -59,11 +59,13 @@ class LinkRow(Record):
 class ImportList(Result):
     total: int
     results: list[ImportRow]
+    next_page: int | None = None
     linked: list[LinkRow] = []
 
     def view(self) -> View:
         items = [*(link.item() for link in self.linked), *(row.item() for row in self.results)]
-        return View(plural("{n} import", "{n} imports", self.total), items=items)
+        more = more_button("list_imports", {}, self.next_page)
+        return View(plural("{n} import", "{n} imports", self.total), items=items, actions=more)
 
 
 class Unlinked(Result):

@@ -22,7 +22,9 @@ from tools.kit.homes import UNSAID
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.uploads import UploadId
+from tools.kit.views import page_after, page_of
 from tools.language.phrases import _, joined
+from tools.listings.arguments import Page
 from tools.sheets import files
 
 MOST_LISTED = 15
@@ -109,10 +111,15 @@ def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Propos
 
 
 @tool("which sheets were imported?", "list the imports", cues="import sheet what|show+link", for_managers=True)
-def list_imports(ctx: ToolContext) -> ImportList:
+def list_imports(ctx: ToolContext, page: Page = 1) -> ImportList:
     """List imports, newest first, and the linked sheets."""
-    shown = [ImportRow.of(ctx, each) for each in imports.latest(ctx.db, MOST_LISTED)]
-    return ImportList(total=imports.count(ctx.db), results=shown, linked=list(map(LinkRow.of, links.every(ctx.db))))
+    total, found = imports.count(ctx.db), imports.latest(ctx.db, page * MOST_LISTED)
+    return ImportList(
+        total=total,
+        results=[ImportRow.of(ctx, each) for each in page_of(found, page, MOST_LISTED)],
+        next_page=page_after(page, MOST_LISTED, total),
+        linked=list(map(LinkRow.of, links.every(ctx.db))) if page == 1 else [],
+    )
 
 
 @tool(

@@ -40,6 +40,12 @@ def span(ctx: ToolContext, day: str | None, until: str | None, *, past: bool = F
     return midnight(first, ctx.zone), midnight(last + timedelta(1), ctx.zone)
 
 
+def as_arguments(ctx: ToolContext, day: str | None, until: str | None, *, past: bool = False) -> dict[str, str]:
+    """A span as dates, for a button that may be pressed on another day."""
+    since, before = (each.astimezone(ctx.zone).date() for each in span(ctx, day, until, past=past))
+    return {"day": since.isoformat(), "until": (before - timedelta(1)).isoformat()}
+
+
 def month_of(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
     first = day.replace(day=1)
     return midnight(first, zone), midnight((first + timedelta(32)).replace(day=1), zone)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from store.brokerage import places
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -14,7 +15,7 @@ from tools.kit.errands import Errands
 from tools.kit.registry import Outcome, Tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
-from tools.language.wording import SIZE_UNIT
+from tools.language.wording import OWN_PLACES, SIZE_UNIT
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Caller:
             raise Refusal(_("{user} is not a member of this workspace whom I know.", user=self.user_id))
         SIZE_UNIT.set(db.org.size_unit)
         address = self.address or Address.of(user)
+        taught = places.taught(db) if address.language != "en" else ()
+        OWN_PLACES.set({each.name: each.aliases for each in taught})
         return ToolContext(db, user, self.sent_at or db.now, self.policy, address, self.progress, self.errands)
 
 

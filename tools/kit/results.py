@@ -60,9 +60,14 @@ class Proposal:
     expires_at: datetime | None = None
     off_the_record: dict[str, str] = field(default_factory=dict)  # Shown in place of some facts, and never kept.
     optional: Collection[str] = ()  # The labels of facts that an older card may lack, and still be approved.
+    # What a channel is shown in place of some facts. Without it, a card that names a client goes to its asker alone.
+    in_a_channel: dict[str, str] | None = None
 
-    def view(self) -> View:
-        facts = {label: fact for label, fact in (self.facts | self.off_the_record).items() if label != WARNING}
+    def view(self, *, in_a_channel: bool = False) -> View:
+        shown = self.facts | self.off_the_record
+        if in_a_channel:
+            shown |= self.in_a_channel or {}
+        facts = {label: fact for label, fact in shown.items() if label != WARNING}
         return View(self.title, facts=facts, warning=self.facts.get(WARNING, ""), is_card=True)
 
 
@@ -76,6 +81,7 @@ class Refusal(Exception):
     def __init__(self, reason: str, *, hint: str = "", shown: View | None = None, **details: Any) -> None:
         super().__init__(reason)
         self.reason, self._hint, self._shown, self._details = reason, hint, shown or View(), details
+        self.shows_more_than_its_reason = shown is not None
 
     def as_json(self) -> Json:
         return {"error": f"{self.reason} {self._hint}".strip(), **filled(self._details)}

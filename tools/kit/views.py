@@ -1,6 +1,6 @@
 """What a person is shown, as a little data that any surface can draw in any language."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
@@ -110,6 +110,10 @@ def links(*pairs: tuple[str, str | None]) -> list[Link]:
 def only_the_first(shown: Sized, total: int) -> list[str]:
     """The note of a list that was cut short."""
     return [_("The first {count} are shown.", count=len(shown))] if len(shown) < total else []
+
+
+def page_of(rows: Sequence[Value], page: int, size: int) -> Sequence[Value]:
+    return rows[(page - 1) * size : page * size]
 
 
 def page_after(page: int, size: int, total: int) -> int | None:

@@ -12,6 +12,7 @@ from tools.language.phrases import _
 from tools.language.text import fold
 
 LONGEST_LINK = 1500
+MOST_GROUPS = 6  # Of one number's digits.
 # In running text: with its country code or its leading zero, so that a price or an id is not taken for one.
 IN_TEXT = re.compile(r"(?<![\w.,/=-])(?:(?:\+|00)\d(?:[ -]?\d){8,13}|[0٠][15١٥](?:[ -]?\d){8,9})(?!\d)")
 _BARE_MOBILE = re.compile(r"(?:20)?1[0125]\d{8}|(?:97[134]|96[568])5?\d{8}")
@@ -24,7 +25,14 @@ _CONTACT = re.compile(
     r"|(?:https?://)?(?:wa\.me/|api\.whatsapp\.com/send\?phone=)\+?\d+"
     rf"|(?<![\w.,/=-])(?:{_WITH_DOTS}|{_LANDLINE}|{_WITHOUT_ITS_ZERO})(?!\d)"
 )
-_MAY_HOLD_A_CONTACT = re.compile(r"@|\d[\d .)-]{8}")  # Far quicker to look for.
+# Only the numbering plans can tell these from a price or an id.
+_MAY_HAVE_A_COUNTRY_CODE = re.compile(r"(?<![\w.,/=])\(?\+?\(?\d(?:[ .()-]{0,2}\d){10,}")
+_AFTER_A_WORD_FOR_CALLING = re.compile(
+    r"(?:\b(?:call|tel|phone|mobile|mob|whatsapp|contact)|اتصل|اتصال|تواصل|واتس|واتساب|موبايل|جوال|هاتف|تليفون)"
+    r"(?: us| me| on| at| على| بنا)*[ .:]+(?P<phone>\d(?:[ -]?\d){7,9})(?![ -]?\d)",
+    re.IGNORECASE,
+)
+_MAY_HOLD_A_CONTACT = re.compile(r"@|\d[\d .)-]{7}")  # Far quicker to look for.
 _BETWEEN_PHONES = re.compile(r"[/,;|&\n]|:::|(?<=\d{10}) +(?=\+?\d{10})| - | or | او | و ")
 
 
@@ -40,8 +48,38 @@ def is_surely_a_phone(cell: str) -> bool:
 
 def hidden_in(text: str) -> tuple[str, str] | None:
     """The text without its phones, emails and WhatsApp links, and then those. None if it has none."""
-    found = _MAY_HOLD_A_CONTACT.search(text) and _CONTACT.findall(text)
-    return (_CONTACT.sub("…", text), ", ".join(found)) if found else None
+    if not _MAY_HOLD_A_CONTACT.search(text):
+        return None
+    found = []
+    for find in (_CONTACT.findall, _mobiles_with_a_country_code, _AFTER_A_WORD_FOR_CALLING.findall):
+        for contact in find(text):
+            found.append(contact)
+            text = text.replace(contact, "…", 1)
+    return (text, ", ".join(found)) if found else None
+
+
+def _mobiles_with_a_country_code(text: str) -> list[str]:
+    """Such as 201001234567, as WhatsApp shows it. Other figures may follow it with only a space between."""
+    found = []
+    for figures in _MAY_HAVE_A_COUNTRY_CODE.findall(text):
+        groups = figures.split(" ")
+        start = 0
+        while start < len(groups):
+            readings = (groups[start : start + length] for length in range(1, MOST_GROUPS + 1))
+            mobile: list[str] = next((each for each in readings if _is_a_mobile("".join(each))), [])
+            found += [" ".join(mobile)] if mobile else []
+            start += len(mobile) or 1
+    return found
+
+
+def _is_a_mobile(written: str) -> bool:
+    digits = re.sub(r"\D", "", fold(written)).removeprefix("00")
+    if not 11 <= len(digits) <= 14 or digits.endswith("00000"):
+        return False
+    phone = international(f"+{digits}", ())
+    return (
+        phone is not None and phonenumbers.number_type(phonenumbers.parse(phone)) == phonenumbers.PhoneNumberType.MOBILE
+    )
 
 
 def several(cell: str) -> list[str]:

@@ -18,6 +18,9 @@ LANGUAGES = ("en", "ar")
 _RIGHT_TO_LEFT = "\u200f"
 _ARABIC_SEPARATORS = str.maketrans({",": f"،{_RIGHT_TO_LEFT}", ";": "؛", "·": f"{_RIGHT_TO_LEFT}·"})
 _LATIN_START_OF_AN_ARABIC_LINE = re.compile(r"^(?=[\W\d]*[A-Za-z].*[ء-ي])", re.MULTILINE)
+# Without this one, the "+" of a phone is drawn at its other end.
+_LEFT_TO_RIGHT = "\u200e"
+_BEFORE_A_PLUS = re.compile(r"(?<![^\s\u200f(:،*])(?=\+\d)")
 
 
 class Phrase(str):
@@ -66,9 +69,11 @@ def in_english_or(english: str, otherwise: Phrase) -> Phrase:
 
 
 def say(words: str, language: str) -> str:
-    if language == "en" or not isinstance(words, Phrase):
+    if language == "en":
         return str(words)
-    return _LATIN_START_OF_AN_ARABIC_LINE.sub(_RIGHT_TO_LEFT, words.render(language))
+    if isinstance(words, Phrase):
+        words = _LATIN_START_OF_AN_ARABIC_LINE.sub(_RIGHT_TO_LEFT, words.render(language))
+    return _BEFORE_A_PLUS.sub(_LEFT_TO_RIGHT, words)
 
 
 def cause_of(error: Exception) -> str:

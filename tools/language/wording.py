@@ -1,6 +1,6 @@
 """Amounts, dates and changes, as each language writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -11,6 +11,7 @@ from tools.language.phrases import Phrase, _, joined
 SQUARE_FOOT = 0.09290304  # In square metres.
 # That of the firm whose tool is running. Sizes are worded in so many places that it is not handed down to each.
 SIZE_UNIT = ContextVar("size_unit", default="sqm")
+OWN_PLACES: ContextVar[Mapping[str, Sequence[str]]] = ContextVar("own_places")  # Likewise: each one's other names.
 _LEFT_TO_RIGHT = "\u200e"
 
 
@@ -40,7 +41,7 @@ def currency_name(code: str) -> Phrase:
 def area(square_metres: float) -> Phrase:
     if SIZE_UNIT.get() == "sqft":
         return _("{size:,} sq ft", size=round(square_metres / SQUARE_FOOT))
-    return _("{size:,} m²", size=number(square_metres))
+    return _("{size:,} m²", size=number(round(square_metres, 1)))
 
 
 def moment(at: datetime, zone: ZoneInfo) -> Phrase:

@@ -18,6 +18,7 @@ from tools.language.text import words
 from tools.listings.results import Distance
 from tools.places import atlas
 from tools.places.atlas import Atlas, place_key
+from tools.places.wording import place_name
 
 EARTH_KM = 6371.0088
 NEAR_KM = 1000
@@ -50,7 +51,9 @@ def _spot_of(known: Atlas, listing: Listing) -> Spot:
         place = known.find(name)
         # A namesake in another city is another place.
         if place and place.position and listing.city in (None, known.lineage(place)[-1].name):
-            caveat = _("{ref} is placed at the approximate centre of {place}.", ref=listing.ref, place=place.name)
+            caveat = _(
+                "{ref} is placed at the approximate centre of {place}.", ref=listing.ref, place=place_name(place.name)
+            )
             return Spot(listing.ref, place.position, caveat)
     raise Refusal(
         _("The position of {ref} is unknown: it has no coordinates, and its place has no centre.", ref=listing.ref)
@@ -61,7 +64,9 @@ def _destination(db: Db, known: Atlas, start: Spot, to: str) -> Spot:
     if other := listings.find(db, to):
         return _spot_of(known, other)
     if (place := known.find(to) or atlas.landmarks().find(to)) and place.position:
-        return Spot(place.name, place.position, _("The centre of {place} is approximate.", place=place.name))
+        return Spot(
+            place.name, place.position, _("The centre of {place} is approximate.", place=place_name(place.name))
+        )
     if airport := _airport(known, start, to):
         return airport
     near = atlas.suggestions(db, known, to)

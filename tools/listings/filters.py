@@ -14,7 +14,7 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import fold
-from tools.listings.wording import FINISHING_NAMES, years_in_words
+from tools.listings.wording import FINISHING_NAMES, place, years_in_words
 from tools.places import atlas
 from tools.places.atlas import Atlas, place_key
 
@@ -59,7 +59,7 @@ class Places:
         if outer and len(inner) == 1:
             self.areas.append(_any_of(outer))
         names = [area.names[0] if area.names else part for part, area in zip(parts, areas, strict=True)]
-        self.in_words[level] = joined(_(" or ") if len(inner) == len(areas) else ", ", dict.fromkeys(names))
+        self.in_words[level] = joined(_(" or ") if len(inner) == len(areas) else ", ", map(place, dict.fromkeys(names)))
 
     def _area(self, level: str, name: str) -> Area:
         names = atlas.names_for(self._db, self._known, name)
@@ -76,8 +76,8 @@ class Places:
             return False
         if not inner.names:
             return searching.any_in(self._db, inner, outer)
-        place = self._known.find(inner.names[0])
-        is_on_the_list = bool(place and outer.names[0] in [each.name for each in self._known.lineage(place)[1:]])
+        known = self._known.find(inner.names[0])
+        is_on_the_list = bool(known and outer.names[0] in [each.name for each in self._known.lineage(known)[1:]])
         return is_on_the_list or listings.lies_within(self._db, inner.names, outer.names)
 
 

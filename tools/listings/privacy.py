@@ -2,6 +2,7 @@
 
 from store.brokerage.listings import PRIVATE, Listing
 from store.brokerage.stock import ListingValues
+from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language.phrases import _
@@ -15,9 +16,18 @@ def is_trusted_with(ctx: ToolContext, listing: Listing | ListingValues) -> bool:
     return ctx.user.is_manager or listing.holder_id == ctx.user.id
 
 
+def may_show(ctx: ToolContext, listing: Listing) -> bool:
+    return is_trusted_with(ctx, listing) and ctx.address.is_direct
+
+
+def without_secrets(listing: ListingValues) -> ListingValues:
+    emptied: Json = dict.fromkeys(PRIVATE)
+    return listing._replace(**emptied)
+
+
 def reveal(ctx: ToolContext, listing: Listing) -> bool:
     """Whether its private details may go into this answer. If so, the answer is for its asker alone."""
-    is_allowed = has_secrets(listing) and is_trusted_with(ctx, listing) and ctx.address.is_direct
+    is_allowed = has_secrets(listing) and may_show(ctx, listing)
     ctx.db.has_shown_secrets |= is_allowed
     return is_allowed
 

@@ -7,7 +7,7 @@ from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.views import Action, Item, Table, View, Words, links, more_button
 from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import Phrase, _, joined, plural
 from tools.language.text import one_line, shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
 from tools.listings.wording import (
@@ -80,7 +80,9 @@ class ListingRow(Record):
 
     def _heading(self) -> str:
         price = wording.money(self.price, self.currency, self.period)
-        return joined(" · ", [price, shorten(place(self.compound, self.district, self.city), 100)])
+        return joined(
+            " · ", [price, place(*(shorten(name, 60) for name in (self.compound, self.district, self.city) if name))]
+        )
 
     def _summary(self) -> str:
         parts = [
@@ -203,7 +205,9 @@ class Inventory(Result):
 
     def _group(self, figures: Figures) -> str:
         group = getattr(figures, self.by)
-        return str(group) if isinstance(group, int) else type_name(group) if self.by == "type" else group
+        if isinstance(group, int | Phrase):
+            return group if isinstance(group, Phrase) else str(group)
+        return type_name(group) if self.by == "type" else place(group)
 
 
 class Distance(Result):
@@ -213,7 +217,9 @@ class Distance(Result):
     note: Words
 
     def view(self) -> View:
-        return View(_("{start} is {km} km from {to}", start=self.start, km=self.km, to=self.to), notes=[self.note])
+        return View(
+            _("{start} is {km} km from {to}", start=self.start, km=self.km, to=place(self.to)), notes=[self.note]
+        )
 
 
 def in_brief(listing: Listing) -> Json:
@@ -248,6 +254,8 @@ def amount(mills: int | None) -> Number | None:
 
 def filter_in_words(name: str, value: str | int) -> str:
     match name:
+        case "city" | "district" | "compound" if not isinstance(value, Phrase):
+            return place(*alternatives(str(value)))
         case "type":
             return joined(_(" or "), map(type_name, alternatives(str(value))))
         case "purpose":

@@ -16,7 +16,7 @@ from tools.language.phrases import Phrase, _, joined
 from tools.listings import filters, keywords, stocktaking
 from tools.listings.filters import AMOUNTS, Places
 from tools.listings.results import ListingRow, Relaxation, SearchResult
-from tools.listings.wording import FIELD_LABELS, market_name, price
+from tools.listings.wording import FIELD_LABELS, market_name, place, price
 
 # What can be dropped when nothing matches, the one that people give up most readily first.
 _RELAXABLE = (
@@ -37,7 +37,7 @@ _RELAXABLE = (
     (_("the agent"), ("agent",)),
     (_("the district"), ("district",)),
     (_("the city"), ("city",)),
-    (_("sale or rent"), ("purpose", "period")),
+    (_("the period"), ("period",)),
     (_("the currency"), ("currency",)),
 )
 # For columns that are worked out: the result's name for each, and the field whose label it takes.
@@ -195,7 +195,7 @@ def _note_places(search: Search, result: SearchResult) -> None:
         search.notes.append(_("{name} is not a known place, so it was looked for in addresses.", name=name))
     if places.unknown and search.db.org.markets:
         result.suggestions = places.suggestions()
-        about = {"name": joined(", ", places.unknown), "near": joined(", ", result.suggestions) or _("no place")}
+        about = {"name": joined(", ", places.unknown), "near": place(*result.suggestions) or _("no place")}
         search.notes.append(_("No place called {name} is known. Try: {near}.", **about))
 
 
@@ -220,7 +220,7 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
         return
     for what, its_filters in _RELAXABLE:
         dropped = [name for name in its_filters if name in wanted]
-        looser = Search(db, {name: wanted[name] for name in wanted if name not in dropped}) if dropped else None
+        looser = Search(db, _without(dropped, search)) if dropped else None
         if looser and (counts := looser.counts(by_price=True)):
             total = sum(counts.values())
             [cheapest] = searching.page(db, looser.criteria, list(counts), "price_asc", 0, 1)
@@ -231,6 +231,28 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
             result.relax = Relaxation(drop=dropped, total=total, cheapest=ListingRow.of(cheapest).price)
             return
     search.notes.append(_("Nothing matches, even with any one filter dropped."))
+
+
+def _without(dropped: list[str], search: Search) -> Json:
+    """The other filters, and the purpose that they imply: a tenant is not helped by a sale, nor a buyer by a rent."""
+    kept = {name: value for name, value in search.wanted.items() if name not in dropped}
+    if search.has_budget and "max_price" in dropped:
+        kept.pop("period", None)  # It only said what the budget was for.
+    return filled({"purpose": _implied_purpose(search)}) | kept
+
+
+def _implied_purpose(search: Search) -> str | None:
+    """With a budget alone, it is the one whose cheapest listing is nearer to it."""
+    if "period" in search.wanted:
+        return "rent"
+    if not (budget := search.wanted.get("max_price")):
+        return None
+    gaps = {}
+    for market in search.markets:
+        for cheapest in searching.page(search.db, Criteria(), [market], "price_asc", 0, 1):
+            if cheapest.price:
+                gaps[market] = max(cheapest.price / budget, budget / cheapest.price)
+    return min(gaps, key=gaps.__getitem__).purpose if gaps else None
 
 
 def _listed(counts: dict[Market, int]) -> Phrase:

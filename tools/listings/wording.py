@@ -13,6 +13,7 @@ from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import one_line, shorten
+from tools.places.wording import place_name
 
 AnyListing = Listing | ListingValues
 
@@ -101,6 +102,7 @@ DELIVERY_NAMES = {"ready": _("ready"), "off plan": _("off plan"), "soon": _("del
 _NAMES: dict[str, Mapping[Any, str]] = {
     "status": STATUS_NAMES,
     "purpose": PURPOSE_NAMES,
+    "period": wording.PERIODS,
     "every": FREQUENCY_NAMES,
     "finishing": FINISHING_NAMES,
     "sale_type": {"primary": _("primary"), "resale": _("resale")},
@@ -116,7 +118,7 @@ def price(listing: AnyListing) -> str:
 
 
 def place(*names: str | None) -> str:
-    return ", ".join(dict.fromkeys(filter(None, names)))
+    return joined(", ", map(place_name, dict.fromkeys(filter(None, names))))
 
 
 def years_in_words(years: float) -> str:
@@ -127,7 +129,7 @@ def whereabouts(listing: AnyListing) -> str:
     """Its address, and whatever of its compound, district and city that leaves out."""
     address = one_line(listing.address or "")
     unsaid = (name for name in (listing.compound, listing.district, listing.city) if name and name not in address)
-    return place(address, *unsaid)
+    return joined(", ", [address, place(*unsaid)])
 
 
 def describe(listing: AnyListing) -> str:
@@ -185,6 +187,8 @@ def value(listing: AnyListing, name: str, longest: int | None = None) -> str:
         return wording.money(Decimal(held), listing.currency)
     if name.endswith("size"):
         return wording.area(held)
+    if name in ("city", "district", "compound"):
+        return place_name(held)
     if name == "type":
         return type_name(held)
     if name == "owner_phone":

@@ -61,6 +61,10 @@ class CustomerRecord(CustomerRow, Result):
     notes: str | None = None
     viewings: list[CustomersViewing] = []
     timeline: list[Happening] = []  # The latest first.
+    # Where there are more than are given.
+    viewings_total: int | None = None
+    timeline_total: int | None = None
+    next_page: int | None = None
     # After a change.
     note: Words = ""
     clashes: list[Words] = []
@@ -70,7 +74,9 @@ class CustomerRecord(CustomerRow, Result):
     def of(cls, ctx: ToolContext, customer: Customer) -> "CustomerRecord":
         written = [customer.notes, *(each.text for each in notes.of(ctx.db, customer.id) if each.kind == "note")]
         more = {name: getattr(customer, name) for name in ("other_phone", "email", "language")}
-        more |= {"notes": "\n".join(filter(None, written))[-MOST_NOTED:] or None, "undated_notes": customer.notes}
+        noted = "\n".join(filter(None, written))
+        latest = noted if len(noted) <= MOST_NOTED else f"…{noted[-MOST_NOTED:]}"
+        more |= {"notes": latest or None, "undated_notes": customer.notes}
         return cls(**_in_brief(ctx, customer), **more)
 
     def view(self) -> View:
@@ -89,12 +95,20 @@ class CustomerRecord(CustomerRow, Result):
         add_a_note = Action(
             _("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True
         )
+        more = more_button("get_customer", {"customer": str(self.id)}, self.next_page)
         return View(
             _("{name} (customer {id})", name=self.name, id=self.id),
             facts=filled(facts),
             warning=joined("\n", self.clashes),
-            notes=[self.note],
-            actions=[matches, add_a_note] if self.needs else [add_a_note],
+            notes=[self.note, self._timeline_note()],
+            actions=[matches, add_a_note, *more] if self.needs else [add_a_note, *more],
+        )
+
+    def _timeline_note(self) -> str:
+        if not self.timeline_total:
+            return ""
+        return _(
+            "{shown} of the timeline's {total:,} lines are shown.", shown=len(self.timeline), total=self.timeline_total
         )
 
 

@@ -13,6 +13,7 @@ from tools.customers.results import STAGE_NAMES, VIEWING_WORDS
 from tools.deals.closed import DEAL_STATES
 from tools.deals.results import STATE_NAMES
 from tools.kit.context import ToolContext
+from tools.kit.views import page_after, page_of
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
@@ -20,11 +21,12 @@ from tools.pipeline.results import CustomerRecord, CustomersViewing, Happening
 
 MOST_HAPPENINGS = 20
 MOST_VIEWINGS = 10
+LONGEST_NOTE = 300
 
 Line = tuple[datetime, str, str | None]  # When, what and by whom.
 
 
-def full_record(ctx: ToolContext, customer: Customer) -> CustomerRecord:
+def full_record(ctx: ToolContext, customer: Customer, page: int = 1) -> CustomerRecord:
     """A customer of the whole firm may have seen homes with a colleague. That stays the colleague's business."""
 
     def is_visible(agent_id: int) -> bool:
@@ -41,8 +43,11 @@ def full_record(ctx: ToolContext, customer: Customer) -> CustomerRecord:
         price = wording.money(from_mills(deal.price_mills), deal.currency, deal.period)
         closed = _("Deal on {ref} at {price}", ref=deal.listing.ref, price=price)
         lines.append((deal.closed_at, joined(" · ", [closed, DEAL_STATES[deal.status]]), deal.agent.name))
-    latest = sorted(lines, key=lambda line: line[0])[::-1][:MOST_HAPPENINGS]
+    latest = page_of(sorted(lines, key=lambda line: line[0])[::-1], page, MOST_HAPPENINGS)
+    if len(lines) > MOST_HAPPENINGS:
+        record.timeline_total, record.next_page = len(lines), page_after(page, MOST_HAPPENINGS, len(lines))
     record.timeline = [Happening(at=at.astimezone(ctx.zone), what=what, by=by) for at, what, by in latest]
+    record.viewings_total = len(seen) if len(seen) > MOST_VIEWINGS else None
     record.viewings = [
         CustomersViewing(
             id=each.id,
@@ -68,12 +73,14 @@ def _noted(note: CustomerNote) -> str:
             return _("Prepared for WhatsApp: {refs}", refs=note.text)
         case "merged":
             return _("Merged with another record: {details}", details=note.text)
-    return shorten(note.text, 300)
+    return shorten(note.text, LONGEST_NOTE)
 
 
 def _viewed(ctx: ToolContext, viewing: Viewing) -> str:
     at = _("Viewing of {ref} at {time:%H:%M}", ref=viewing.listing.ref, time=viewing.starts_at.astimezone(ctx.zone))
-    return joined(" · ", [at, VIEWING_WORDS[viewing.outcome or viewing.status], shorten(viewing.notes or "", 300)])
+    return joined(
+        " · ", [at, VIEWING_WORDS[viewing.outcome or viewing.status], shorten(viewing.notes or "", LONGEST_NOTE)]
+    )
 
 
 def _haggling(offer: Offer) -> Iterator[Line]:

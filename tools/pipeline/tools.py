@@ -58,9 +58,9 @@ NOBODY = ("nobody", "none", "unassigned")
     "بيانات العميلة سارة",
     cues="phone email note details number who customer timeline when+call|last",
 )
-def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
+def get_customer(ctx: ToolContext, customer: CustomerDetail, page: Page = 1) -> CustomerRecord:
     """Look up a customer, with their needs and their timeline."""
-    return timeline.full_record(ctx, rules.find_one(ctx, customer))
+    return timeline.full_record(ctx, rules.find_one(ctx, customer), page)
 
 
 @tool(
@@ -133,6 +133,7 @@ def create_customer(
     if same and not (phone or email):
         reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
         raise rules.refusal_naming(ctx, same, reason)
+    ctx.db.has_shown_secrets = True
     keeper = _keeper(ctx, agent)
     is_offered = not keeper and leads.are_offered(ctx) and stage in (None, "new")
 

@@ -22,6 +22,7 @@ class Report(Result):
     day: date | None = None
     until: date | None = None
     agent: str | None = None
+    note: Words = ""  # That its rows were cut short.
 
     def scope(self) -> str:
         span = (
@@ -29,13 +30,22 @@ class Report(Result):
             if self.day and self.until
             else None
         )
-        return joined(" · ", [span, self.agent])
+        return joined(" · ", [span, self.agent, self.note])
+
+
+class Rents(Record):
+    """The lettings whose rents are for one period. Those of two periods do not add up."""
+
+    period: str | None = None
+    deals: int
+    value: Number
 
 
 class Totals(Record):
     currency: str
     deals: int
-    value: Number
+    value: Number  # Of the sales.
+    rents: list[Rents] = []
     commission: Number
     collected: Number
     due: Number
@@ -48,7 +58,8 @@ class Totals(Record):
 
         parts = _("{collected} collected, {due} due", collected=money(self.collected), due=money(self.due))
         facts = {
-            _("Value"): money(self.value),
+            _("Sales"): money(self.value) if self.value or not self.rents else None,
+            _("Rents"): _rents_in_words(self.rents, self.currency),
             _("Commission"): joined(" · ", [money(self.commission), parts if self.commission else None]),
             _("Target"): joined(" · ", [money(self.target), reached(self.commission, self.target)])
             if self.target
@@ -62,7 +73,8 @@ class AgentsDeals(Record):
     agent: str
     currency: str
     deals: int
-    value: Number
+    value: Number  # Of the sales.
+    rents: list[Rents] = []
     commission: Number
     target: Number | None = None
 
@@ -72,12 +84,11 @@ class DealsReport(Report):
     results: list[AgentsDeals]
 
     def view(self) -> View:
-        headers: list[str] = [_("Agent"), _("Deals"), _("Value"), _("Commission"), _("Target"), _("Reached")]
         return View(
             plural("{n} deal", "{n} deals", self.total),
             text=self.scope(),
             facts=self.facts(),
-            table=Table(headers, list(map(_cells, self.results))) if self.results and not self.agent else None,
+            table=self._table() if self.results and not self.agent else None,
             chart=self._chart(),
         )
 
@@ -86,6 +97,11 @@ class DealsReport(Report):
         each = [totals.facts() for totals in self.totals]
         labels = dict.fromkeys(label for facts in each for label in facts)
         return {label: joined("\n", [facts.get(label) for facts in each]) for label in labels}
+
+    def _table(self) -> Table:
+        rows = list(map(_cells, self.results))
+        headers = [header for header in rows[0] if header != _("Rents") or any(each.rents for each in self.results)]
+        return Table(headers, [[row[header] for header in headers] for row in rows])
 
     def _chart(self) -> Chart | None:
         """Of the currency with the most deals."""
@@ -213,7 +229,17 @@ def reached(commission: float, target: float) -> str:
     return _("{share} reached", share=share(commission, target))
 
 
-def _cells(row: AgentsDeals) -> list[str]:
-    target = wording.money(row.target, row.currency) if row.target else "–"
-    amounts = (wording.money(each, row.currency) for each in (row.value, row.commission))
-    return [row.agent, f"{row.deals:,}", *amounts, target, share(row.commission, row.target or 0)]
+def _cells(row: AgentsDeals) -> dict[str, str]:
+    return {
+        _("Agent"): row.agent,
+        _("Deals"): f"{row.deals:,}",
+        _("Sales"): wording.money(row.value, row.currency),
+        _("Rents"): _rents_in_words(row.rents, row.currency) or "–",
+        _("Commission"): wording.money(row.commission, row.currency),
+        _("Target"): wording.money(row.target, row.currency) if row.target else "–",
+        _("Reached"): share(row.commission, row.target or 0),
+    }
+
+
+def _rents_in_words(rents: list[Rents], currency: str) -> str:
+    return joined(" · ", [wording.money(each.value, currency, each.period) for each in rents])

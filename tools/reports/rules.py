@@ -1,6 +1,7 @@
 """Putting the database's sums together into reports."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -15,8 +16,8 @@ from store.firm.members import Member
 from tools.customers.results import STAGE_NAMES
 from tools.kit import clock
 from tools.kit.context import ToolContext
-from tools.kit.results import Number
-from tools.kit.views import View
+from tools.kit.results import Number, Record
+from tools.kit.views import View, only_the_first
 from tools.language.phrases import _, joined
 from tools.language.wording import number
 from tools.reports.results import (
@@ -26,6 +27,7 @@ from tools.reports.results import (
     AgentsWork,
     DealsReport,
     PipelineReport,
+    Rents,
     SourceFigures,
     SourcesReport,
     StageCount,
@@ -34,6 +36,14 @@ from tools.reports.results import (
 
 MOST_ROWS = 40
 NOTHING = Sums(0, 0, 0, 0, 0)
+
+
+class Lettings(NamedTuple):
+    currency: str
+    agent_id: int
+    period: str
+    deals: int
+    mills: int
 
 
 class Scope(NamedTuple):
@@ -77,6 +87,7 @@ def of_deals(scope: Scope) -> DealsReport:
     targets = _targets(scope)
     by_currency = figures.deal_sums(ctx.db, *scope.span, agent_id=agent_id)
     as_holder = figures.holders_shares(ctx.db, *scope.span, agent_id) if agent_id else {}
+    lettings = list(map(Lettings._make, figures.rent_sums(ctx.db, *scope.span, agent_id)))
     currencies = {*(currency for (currency,) in by_currency), *as_holder}
     totals = []
     for currency in sorted(currencies | {currency for currency, whose in targets if whose == agent_id}):
@@ -85,13 +96,12 @@ def of_deals(scope: Scope) -> DealsReport:
         amounts |= {"due": sums.commission - sums.collected}
         amounts |= {"earned": sums.agents_share + as_holder.get(currency, 0)} if agent_id else {}
         amounts |= {"target": targets[currency, agent_id]} if (currency, agent_id) in targets else {}
-        totals.append(
-            Totals(currency=currency, deals=sums.deals, **{name: _amount(each) for name, each in amounts.items()})
-        )
+        figured: Json = {name: _amount(each) for name, each in amounts.items()}
+        rents = _rents(each for each in lettings if each.currency == currency)
+        totals.append(Totals(currency=currency, deals=sums.deals, rents=rents, **figured))
     totals.sort(key=lambda each: -each.deals)
-    return DealsReport(
-        total=sum(each.deals for each in totals), totals=totals, results=_by_agent(scope, targets), **scope.described()
-    )
+    rows = _first_of(_by_agent(scope, targets, lettings))
+    return DealsReport(total=sum(each.deals for each in totals), totals=totals, **rows, **scope.described())
 
 
 def of_the_pipeline(scope: Scope) -> PipelineReport:
@@ -116,9 +126,7 @@ def of_sources(scope: Scope) -> SourcesReport:
         for source, counts in stages.items()
     ]
     results.sort(key=lambda each: (-each.customers, each.source))
-    return SourcesReport(
-        total=sum(each.customers for each in results), results=results[:MOST_ROWS], **scope.described()
-    )
+    return SourcesReport(total=sum(each.customers for each in results), **_first_of(results), **scope.described())
 
 
 def of_agents(scope: Scope) -> AgentsReport:
@@ -134,7 +142,7 @@ def of_agents(scope: Scope) -> AgentsReport:
         or any(member.id in each for each in done.values())
     ]
     results.sort(key=lambda each: (-each.deals, -each.viewings, -each.notes))
-    return AgentsReport(total=len(results), results=results[:MOST_ROWS], **scope.described())
+    return AgentsReport(total=len(results), **_first_of(results), **scope.described())
 
 
 def weekly(ctx: ToolContext) -> View:
@@ -151,7 +159,23 @@ def weekly(ctx: ToolContext) -> View:
     return replace(work, title=_("The firm's week"), facts=facts, is_card=True)
 
 
-def _by_agent(scope: Scope, targets: dict[tuple[str, int | None], int]) -> list[AgentsDeals]:
+def _first_of(rows: Sequence[Record]) -> Json:
+    shown = rows[:MOST_ROWS]
+    return {"results": shown, "note": joined(" ", only_the_first(shown, len(rows)))}
+
+
+def _rents(lettings: Iterable[Lettings]) -> list[Rents]:
+    counts: Counter[str] = Counter()
+    mills: Counter[str] = Counter()
+    for each in lettings:
+        counts[each.period] += each.deals
+        mills[each.period] += int(each.mills)
+    return [
+        Rents(period=period or None, deals=counts[period], value=_amount(mills[period])) for period in sorted(counts)
+    ]
+
+
+def _by_agent(scope: Scope, targets: dict[tuple[str, int | None], int], lettings: list[Lettings]) -> list[AgentsDeals]:
     assert scope.span
     db, agent_id = scope.ctx.db, scope.agent_id
     names = {member.id: member.name for member in members.every(db)}
@@ -163,12 +187,13 @@ def _by_agent(scope: Scope, targets: dict[tuple[str, int | None], int]) -> list[
             currency=currency,
             deals=sums.deals,
             value=_amount(sums.value),
+            rents=_rents(each for each in lettings if (each.currency, each.agent_id) == (currency, whose)),
             commission=_amount(sums.commission),
             target=_amount(targets[currency, whose]) if (currency, whose) in targets else None,
         )
         for (currency, whose), sums in (idle | sold).items()
     ]
-    return sorted(rows, key=lambda each: (each.currency, -each.commission))[:MOST_ROWS]
+    return sorted(rows, key=lambda each: (each.currency, -each.commission))
 
 
 def _targets(scope: Scope) -> dict[tuple[str, int | None], int]:

@@ -50,7 +50,7 @@ class Advert:
             purpose=PURPOSE_NAMES[listing.purpose],
             place=joined(", ", [_in_either_script(known, name) for name in names if name]),
             price=price(listing) if listing.price_mills else _("Price on request"),
-            size=wording.area(round(listing.size)) if listing.size else "",
+            size=wording.area(listing.size) if listing.size else "",
             headlines=_facts(listing, _HEADLINES),
             details=_facts(listing, _DETAILS if plan else (*_DETAILS, *_TERMS)),
             amenities=[AMENITY_NAMES[name] for name, has in keywords.amenities(listing.extra).items() if has],

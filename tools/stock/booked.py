@@ -60,6 +60,6 @@ class BookedViewings:
     def _line(self, viewing: Viewing) -> str:
         when = joined(" ", [f"#{viewing.id}", wording.moment(viewing.starts_at, self._ctx.zone)])
         line = joined(", ", [when, viewing.agent.name])
-        if self._ctx.may_see(viewing.agent_id):
+        if self._ctx.may_see(viewing.agent_id) and self._ctx.address.is_direct:
             return _("{viewing} with {customer}", viewing=line, customer=name_of(self._ctx, viewing.customer))
         return line

@@ -1,21 +1,32 @@
 """Listings that are probably the home that someone is about to add."""
 
+from itertools import islice
+
 from store.brokerage import listings, searching
 from store.brokerage.listings import Listing
 from store.brokerage.searching import Area, Criteria
 from store.brokerage.stock import ListingValues
-from store.engine.db import Db
+from tools.kit.context import ToolContext
+from tools.listings import privacy
 
 MOST_NAMED = 3
 MOST_COMPARED = 2000
 
 
-def of(db: Db, new: ListingValues) -> list[Listing]:
+def of(ctx: ToolContext, new: ListingValues) -> list[Listing]:
+    db = ctx.db
     place = new.compound or new.district or new.city or ""
     nearby = Criteria(None, (Area((place,)),), among={"type": [new.type]})
     markets = [market for market in listings.markets(db) if market.purpose == new.purpose]
     candidates = searching.page(db, nearby, markets, "newest", 0, MOST_COMPARED) if markets else []
-    return [each for each in candidates if each.status not in ("sold", "rented") and _is_alike(each, new)][:MOST_NAMED]
+    # A match on an owner or a unit number gives that away, so it counts only for someone who may see them.
+    in_public = privacy.without_secrets(new)
+    alike = (
+        each
+        for each in candidates
+        if each.status not in ("sold", "rented") and _is_alike(each, new if privacy.may_show(ctx, each) else in_public)
+    )
+    return list(islice(alike, MOST_NAMED))
 
 
 def _is_alike(stored: Listing, new: ListingValues) -> bool:

@@ -1,4 +1,5 @@
 from store.brokerage import listings
+from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json, to_mills
@@ -21,6 +22,8 @@ from tools.stock.arguments import Details, Header, IsPrivate, MoreDetails, NewHo
 from tools.stock.changes import Change
 from tools.stock.repricing import NewPrice
 from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
+
+RENTED_BY_THE_YEAR = ("AED", "SAR")
 
 
 @tool(
@@ -56,11 +59,12 @@ def create_property(
     city, district, compound = rules.locate(ctx.db, city, district, compound)
     if not (city or district):
         raise Refusal(_("A listing needs a city or a district."))
+    currency = currency or _currency_of(ctx, price)
     plain = ListingValues(
         ref="",
         purpose="rent" if is_rent else "sale",
-        currency=currency or _currency_of(ctx, price),
-        period=(rent_period or "month") if is_rent else "",
+        currency=currency,
+        period=(rent_period or _usual_period(ctx, currency)) if is_rent else "",
         price_mills=to_mills(price) if price else None,
         type=type,
         bedrooms=bedrooms,
@@ -76,7 +80,7 @@ def create_property(
     if ctx.own_agent_id:
         new = new._replace(holder=ctx.user.name, holder_id=ctx.user.id)
     facts = {_("Property"): wording.describe(new), **cards.gained(plain, new)}
-    if alike := duplicates.of(ctx.db, new):
+    if alike := duplicates.of(ctx, new):
         facts[WARNING] = _("This may already be listed:\n{listings}", listings=joined("\n", map(cards.held, alike)))
 
     def apply() -> ListingDetails:
@@ -99,6 +103,7 @@ def update_property(
     ctx: ToolContext,
     property: ListingRef,
     price: NewPrice | None = None,
+    period: homes.Period | None = None,
     status: homes.Status | None = None,
     type: homes.PropertyType | None = None,
     district: District | None = None,
@@ -125,9 +130,15 @@ def update_property(
     if district:
         given["city"], given["district"], _compound = rules.locate(ctx.db, listing.city, district)
     before = ListingValues.of(listing)
+    is_trusted = privacy.is_trusted_with(ctx, listing)
+    if not is_trusted:
+        before = privacy.without_secrets(before)  # So that no answer depends on what they are.
     said = {"down_payment": down_payment, "years": years, "owner_name": owner, "owner_phone": owner_phone}
     after = stating.stated(ctx, before._replace(**given), said | {"compound": compound}, set or [])
-    after = _with_its_holder(ctx, before, price.applied_to(after) if price else after, agent)
+    after = _with_period(after, period)
+    after = price.applied_to(after) if price else after
+    if agent or (not is_trusted and privacy.has_secrets(after)):
+        after = after._replace(**_new_holder(ctx, listing, agent))
     if not (changed := after.differing_from(before)):
         raise Refusal(_("That would change nothing in {ref}.", ref=listing.ref))
 
@@ -237,15 +248,12 @@ def set_column_privacy(ctx: ToolContext, column: Header, private: IsPrivate) -> 
     return Proposal(_("Change who sees a column"), filled(facts), f"column:{key(column)}", apply)
 
 
-def _with_its_holder(ctx: ToolContext, before: ListingValues, after: ListingValues, agent: str | None) -> ListingValues:
+def _new_holder(ctx: ToolContext, listing: Listing, agent: str | None) -> Json:
     """Whoever gives a free listing its owner holds it. One that has an owner already is for a manager to give."""
-    has_new_secrets = not {*after.differing_from(before)}.isdisjoint(listings.PRIVATE)
-    if not agent and (not has_new_secrets or privacy.is_trusted_with(ctx, before)):
-        return after
-    if privacy.has_secrets(before) and not privacy.is_trusted_with(ctx, before):
-        raise Refusal(_("Only a manager can change the owner or the agent of {ref}.", ref=before.ref))
+    if privacy.has_secrets(listing) and not privacy.is_trusted_with(ctx, listing):
+        raise Refusal(_("Only a manager can change the owner or the agent of {ref}.", ref=listing.ref))
     holder = find_member(ctx, agent) if agent else ctx.user
-    return after._replace(holder=holder.name, holder_id=holder.id)
+    return {"holder": holder.name, "holder_id": holder.id}
 
 
 def _currency_of(ctx: ToolContext, price: Sum | None) -> str:
@@ -256,3 +264,18 @@ def _currency_of(ctx: ToolContext, price: Sum | None) -> str:
     if price and len(in_use) != 1:
         raise Refusal(_("Which currency is the price in?"))
     return in_use.pop() if len(in_use) == 1 else ""
+
+
+def _usual_period(ctx: ToolContext, currency: str) -> str:
+    """The one in which all the firm's rents are quoted, or before there are any, the one that its currency's are."""
+    rents = [market for market in listings.markets(ctx.db) if market.period]
+    in_use = {each.period for each in rents if each.currency == currency} or {each.period for each in rents}
+    if len(in_use) > 1:
+        raise Refusal(_("Is that rent for a month or a year?"), hint="Ask, and give it as `period`.")
+    return in_use.pop() if in_use else ("year" if currency in RENTED_BY_THE_YEAR else "month")
+
+
+def _with_period(listing: ListingValues, period: str | None) -> ListingValues:
+    if period and listing.purpose != "rent":
+        raise Refusal(_("{ref} is for sale, so its price has no period.", ref=listing.ref))
+    return listing._replace(period=period or listing.period)

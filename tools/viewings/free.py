@@ -7,6 +7,7 @@ from pydantic import Field
 
 from store.brokerage import viewings
 from store.brokerage.viewings import LONGEST_VIEWING, ViewingState
+from store.engine.tables import Json
 from store.firm.members import Member
 from tools.calendars import busy
 from tools.calendars.busy import Span
@@ -48,7 +49,7 @@ def on(ctx: ToolContext, agent: Member, day: date) -> FreeTimes:
     opens, closes = (datetime.combine(day, time(hour), ctx.zone) for hour in (USUAL_HOURS.start, USUAL_HOURS.stop))
     diary = busy.diary_of(ctx, agent, Span(opens, closes))
     travel = timedelta(minutes=ctx.org.travel_minutes)
-    theirs = {"agent_id": agent.id, "status": ViewingState.BOOKED}
+    theirs: Json = {"agent_id": agent.id, "status": ViewingState.BOOKED}
     booked = viewings.between(ctx.db, opens - LONGEST_VIEWING - travel, closes + travel, limit=None, **theirs)
     taken = [*diary.busy, *(Span(each.starts_at - travel, each.ends_at + travel) for each in booked)]
 

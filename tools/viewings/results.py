@@ -1,10 +1,11 @@
 from zoneinfo import ZoneInfo
 
 from store.brokerage.viewings import Viewing, ViewingState
+from store.engine.tables import Json
 from tools.customers.results import VIEWING_WORDS, name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
-from tools.kit.views import Action, Item, View, Words, filled, links
+from tools.kit.views import Action, Item, View, Words, filled, links, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings.wording import place
@@ -31,7 +32,7 @@ class ViewingRow(Result):
     starts_at: Moment
     weekday: str
     property: str
-    place: str = ""
+    place: Words = ""
     customer: Words
     agent: str
     status: ViewingState
@@ -48,6 +49,7 @@ class ViewingRow(Result):
     @classmethod
     def of(cls, ctx: ToolContext, viewing: Viewing) -> "ViewingRow":
         starts_at = viewing.starts_at.astimezone(ctx.zone)
+        ctx.db.has_shown_secrets |= bool(viewing.notes)
         return cls(
             id=viewing.id,
             starts_at=starts_at,
@@ -90,13 +92,15 @@ class ViewingList(Result):
     total: int
     results: list[ViewingRow]
     per_agent: list[AgentsViewings] = []
+    next_page: int | None = None
     note: Words = ""
+    arguments: Json = for_the_view({})
 
     def view(self) -> View:
         counts = [f"{each.agent}: {each.viewings:,}" for each in self.per_agent]
         return View(
             plural("{n} viewing", "{n} viewings", self.total),
             text=" · ".join(counts) if len(counts) > 1 else "",
-            notes=[self.note] if self.results else [],
             items=[row.item() for row in self.results],
+            actions=more_button("list_viewings", self.arguments, self.next_page),
         )

@@ -9,6 +9,7 @@ from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.chat.posts import Mail
 from store.engine.tables import Json
+from store.firm.members import TERMINAL
 from tools.customers import mail
 from tools.customers import rules as customers
 from tools.customers.results import name_of
@@ -17,7 +18,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import phones, wording
-from tools.language.phrases import _, plural, say
+from tools.language.phrases import _, joined, plural, say
 from tools.language.text import fold
 from tools.listings import rules as listings
 from tools.listings.wording import describe, whereabouts
@@ -26,6 +27,7 @@ from tools.viewings.results import ViewingRow
 
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
 MOST_CANDIDATES = 10
+INVITATION = _("Calendar invitation")
 
 
 def find(
@@ -98,7 +100,15 @@ def invitation_facts(ctx: ToolContext, customer: Customer | None) -> dict[str, s
     if not (customer and address):
         return {}
     to = address if ctx.reveal(customer) else name_of(ctx, customer)
-    return {_("Calendar invitation"): _("Will be emailed to {address}.", address=to)}
+    return {INVITATION: _("Will be emailed to {address}.", address=to)}
+
+
+def in_a_channel(facts: dict[str, str], name: str) -> dict[str, str]:
+    """What a channel is shown of a viewing's card: whose it is, and not how they are reached."""
+    shown: dict[str, str] = {_("Customer"): name}
+    if INVITATION in facts:
+        shown[INVITATION] = _("Will be emailed to {address}.", address=name)
+    return shown
 
 
 def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> None:
@@ -123,9 +133,11 @@ def announce(ctx: ToolContext, viewing: Viewing, cause: str | None = None) -> Vi
         mail.send(
             ctx, customer, Mail(to=address, name=customer.name, subject=subject, body=body, invitation=invitation)
         )
-        row.invitation_queued_for = address if ctx.reveal(customer) else None
+        if ctx.reveal(customer):
+            row.invitation_queued_for = address if ctx.address.is_direct else customer.name
     elif customer.phone and ctx.reveal(customer):
-        row.text_to_paste, row.whatsapp = body, mail.whatsapp_link(customer, body)
+        phone = customer.phone if ctx.address.is_direct else None  # Then WhatsApp asks whom it is for.
+        row.text_to_paste, row.whatsapp = body, phones.whatsapp_link(phone, body)
     return row
 
 
@@ -148,11 +160,13 @@ def letter(ctx: ToolContext, viewing: Viewing) -> tuple[str, str]:
     """Its subject and its text."""
     when, where = wording.moment(viewing.starts_at, ctx.zone), whereabouts(viewing.listing)
     which = _("your viewing at {where}", where=where) if where else _("your viewing")
-    about = {"name": viewing.customer.name, "viewing": which, "when": when, "agent": viewing.agent.name}
+    about = {"name": viewing.customer.name, "viewing": which, "when": when}
     if viewing.status == ViewingState.CANCELLED:
-        return _("Viewing cancelled: {when}", **about), _(
-            "Hello {name}, {viewing} on {when} is cancelled. {agent}", **about
-        )
-    if viewing.sequence:
-        return _("Viewing moved: {when}", **about), _("Hello {name}, {viewing} is now on {when}. {agent}", **about)
-    return _("Viewing booked: {when}", **about), _("Hello {name}, {viewing} is on {when}. {agent}", **about)
+        subject = _("Viewing cancelled: {when}", **about)
+        text = _("Hello {name}, {viewing} on {when} is cancelled.", **about)
+    elif viewing.sequence:
+        subject, text = _("Viewing moved: {when}", **about), _("Hello {name}, {viewing} is now on {when}.", **about)
+    else:
+        subject, text = _("Viewing booked: {when}", **about), _("Hello {name}, {viewing} is on {when}.", **about)
+    signature = ctx.org.firm_name if viewing.agent.surface == TERMINAL else viewing.agent.name
+    return subject, joined(" ", [text, signature])

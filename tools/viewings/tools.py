@@ -8,19 +8,19 @@ from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerOrNew
-from tools.customers.results import VIEWING_WORDS
+from tools.customers.results import VIEWING_WORDS, name_of
 from tools.kit import clock
 from tools.kit.arguments import ClockTime, Day, FirstDay, LastDay
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
-from tools.kit.views import filled, only_the_first
+from tools.kit.views import filled, page_after
 from tools.language import wording
 from tools.language.phrases import _
 from tools.language.text import key
 from tools.listings import rules as listings
-from tools.listings.arguments import ListingFilter, ListingRef
+from tools.listings.arguments import ListingFilter, ListingRef, Page
 from tools.listings.wording import describe
 from tools.viewings import free, rules
 from tools.viewings.arguments import (
@@ -80,7 +80,9 @@ def create_viewing(
 
     facts = {_("Property"): describe(listing), **party.facts(ctx), **slot.facts()}
     facts |= rules.invitation_facts(ctx, party.stored)
-    return Proposal(_("Book viewing"), facts, f"book:{listing.id}:{key(party.name)}", apply, slot.starts_at)
+    ctx.db.has_shown_secrets |= bool(party.phone)  # A new phone must be seen by whoever approves it.
+    subject, public = f"book:{listing.id}:{key(party.name)}", rules.in_a_channel(facts, party.name)
+    return Proposal(_("Book viewing"), facts, subject, apply, slot.starts_at, in_a_channel=public)
 
 
 @tool(
@@ -107,7 +109,8 @@ def reschedule_viewing(
         return rules.announce(ctx, found, cause="moved")
 
     facts = rules.facts(ctx, found, label_of_time=_("Was")) | slot.facts() | rules.invitation_facts(ctx, found.customer)
-    return Proposal(_("Move viewing"), facts, f"viewing:{found.id}", apply, slot.starts_at)
+    public = rules.in_a_channel(facts, name_of(ctx, found.customer))
+    return Proposal(_("Move viewing"), facts, f"viewing:{found.id}", apply, slot.starts_at, in_a_channel=public)
 
 
 @tool(
@@ -128,7 +131,8 @@ def cancel_viewing(
         return rules.announce(ctx, found, cause="cancelled")
 
     facts = rules.facts(ctx, found) | rules.invitation_facts(ctx, found.customer)
-    return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply)
+    public = rules.in_a_channel(facts, name_of(ctx, found.customer))
+    return Proposal(_("Cancel viewing"), facts, f"viewing:{found.id}", apply, in_a_channel=public)
 
 
 @tool(
@@ -178,12 +182,13 @@ def list_viewings(
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
     status: Literal["booked", "done", "cancelled", "any"] | None = None,
+    page: Page = 1,
 ) -> ViewingList:
-    """List viewings and count them per agent. With no day or status: the upcoming ones."""
+    """List viewings, by default the upcoming ones, and count them per agent."""
     member = whose(ctx, agent, _("Only a manager can see a colleague's viewings."))
     since, before = _span(ctx, day, until, status)
     having: Json = {
-        "status": _states(status, is_of_a_day=bool(day)),
+        "status": _states(status, is_of_a_day=bool(day or until)),
         "agent_id": member and member.id,
         "listing_id": listings.find(ctx.db, property).id if property else None,
     }
@@ -197,16 +202,21 @@ def list_viewings(
         if not agent and visitor.agent_id == ctx.user.id:  # A colleague may be showing them round.
             having["agent_id"] = None
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
-    found = viewings.between(ctx.db, since, before, limit=MOST_LISTED, **having)
+    found = viewings.between(ctx.db, since, before, offset=(page - 1) * MOST_LISTED, limit=MOST_LISTED, **having)
+    total = sum(count for _name, count in per_agent)
+    asked = {"agent": agent, "customer": customer, "property": property, "status": status}
+    if day or until:
+        asked |= clock.as_arguments(ctx, day, until)
     result = ViewingList(
-        total=sum(count for _name, count in per_agent), results=[ViewingRow.of(ctx, each) for each in found]
+        total=total,
+        results=[ViewingRow.of(ctx, each) for each in found],
+        next_page=page_after(page, MOST_LISTED, total),
+        arguments=filled(asked),
     )
     if ctx.user.is_manager:
         result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
     if not found:
         result.note = _("No viewings match.")
-    elif cut_short := only_the_first(found, result.total):
-        [result.note] = cut_short
     return result
 
 
@@ -217,7 +227,7 @@ def list_viewings(
     cues="free connect available link|unlink+calendar|connect free+viewing|calendar|when",
 )
 def get_free_times(ctx: ToolContext, day: Day = "today", agent: AgentFilter | None = None) -> FreeTimes:
-    """The gaps between viewings and the user's own calendar. Its button connects a calendar: never ask the address."""
+    """The gaps between viewings and the user's own calendar. Its button connects one: never ask the address."""
     member = whose(ctx, agent, _("Only a manager can see a colleague's viewings.")) or ctx.user
     return free.on(ctx, member, clock.resolve_day(ctx, day))
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import Progress
+from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 from tzlocal import get_localzone_name
@@ -49,6 +50,12 @@ def say(text: str, style: str = "", *, stderr: bool = False) -> None:
 
 def say_with_aside(text: str, aside: str) -> None:
     Console(soft_wrap=True).print(_inert(text) + _inert(f"   {aside}" if aside else "", "dim"))
+
+
+def link(margin: str, label: str, url: str, *, stderr: bool = False) -> None:
+    """Words to click on. A pipe has no use for them."""
+    if (screen := Console(stderr=stderr, soft_wrap=True)).is_terminal:
+        screen.print(_inert(margin).append(_CONTROL.sub("", label), Style(link=_CONTROL.sub("", url), underline=True)))
 
 
 def prompt() -> None:

@@ -34,6 +34,7 @@ def draw(view: View, buttons: Buttons) -> None:
     for item in view.items:
         _item(item, buttons)
     _figures(view)
+    _links(view.links)
     _say(buttons.line(view.actions), "dim")
 
 
@@ -41,6 +42,7 @@ def card(view: View, footer: str = "", *, stderr: bool = False) -> None:
     console.say(f"┌ {view.title}", "bold", stderr=stderr)
     for line in _body(view):
         console.say(f"│ {line}", stderr=stderr)
+    _links(view.links, "│ ", stderr=stderr)
     console.say(f"└ {footer}".strip(), "bold", stderr=stderr)
 
 
@@ -63,7 +65,7 @@ def _bars(chart: Chart) -> Iterator[list[str]]:
 def _body(view: View) -> list[str]:
     warning = [f"⚠ {view.warning}"] if view.warning else []
     notes = [note for note in view.notes if note]
-    return [*view.text.splitlines(), *_facts(view.facts), *warning, *notes, *_links(view.links)]
+    return [*view.text.splitlines(), *_facts(view.facts), *warning, *notes]
 
 
 def _item(item: Item, buttons: Buttons) -> None:
@@ -71,8 +73,9 @@ def _item(item: Item, buttons: Buttons) -> None:
     heading = " · ".join(part for part in (item.title, *item.lines) if part)
     console.say_with_aside(f"  {heading}", buttons.line(item.actions))
     warning = [f"⚠ {item.warning}"] if item.warning else []
-    for line in (*_facts(item.facts), *warning, *_links(item.links)):
+    for line in (*_facts(item.facts), *warning):
         console.say(f"    {line}")
+    _links(item.links, "    ")
 
 
 def _facts(facts: Mapping[str, str]) -> Iterator[str]:
@@ -83,8 +86,13 @@ def _facts(facts: Mapping[str, str]) -> Iterator[str]:
         yield from (f"{'':{width}}  {line}" for line in others)
 
 
-def _links(links: Sequence[Link]) -> list[str]:
-    return [f"{link.label}: {link.url}" for link in links]
+def _links(links: Sequence[Link], margin: str = "", *, stderr: bool = False) -> None:
+    """An address that carries a whole message is unreadable, and the message itself is shown beside it."""
+    for link in links:
+        if "?text=" in link.url:
+            console.link(margin, link.label, link.url, stderr=stderr)
+        else:
+            console.say(f"{margin}{link.label}: {link.url}", stderr=stderr)
 
 
 def _say(text: str, style: str = "") -> None:
