@@ -1,5 +1,6 @@
 """Slack's limits on blocks and views, and what in a message Slack would make live."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -18,11 +19,18 @@ def problem_with_message(blocks):
     if sum(map(len, texts(blocks))) > 13_000:
         return "over 13,000 characters"
     tables = [block["rows"] for block in blocks if block["type"] == "table"]
-    if len(tables) > 1 or any(len(rows) > 100 or sum(map(len, texts(rows))) > 10_000 for rows in tables):
-        return "too many tables, or one that is too large"
+    if any(len(rows) > 100 or sum(map(len, texts(rows))) > 10_000 for rows in tables):
+        return "a table that is too large"
     if sum(block["type"] == "data_visualization" for block in blocks) > 2:
         return "over two charts"
     return _problem_with_blocks(blocks, 50)
+
+
+def tables_in(blocks):
+    """Those in Markdown count too, since Slack turns Markdown into blocks."""
+    prose = "\n".join(block["text"] for block in blocks if block["type"] == "markdown")
+    rules = [line for line in prose.splitlines() if {"|", "-"} <= set(line) <= set("|-: ")]
+    return len(rules) + sum(block["type"] == "table" for block in blocks)
 
 
 def problem_with_view(view):
@@ -44,6 +52,17 @@ def nodes(tree) -> Iterator[dict]:
 
 def texts(blocks):
     return [node["text"] for node in nodes(blocks) if isinstance(node.get("text"), str)]
+
+
+def parsed_texts(blocks):
+    """Those in which Slack looks for links and mentions. It shows a table's raw text as it is."""
+    return texts([block for block in blocks if block["type"] != "table"])
+
+
+def shown(blocks):
+    """Raw text is shown as it is, and any other with its entities decoded."""
+    found = (node for node in nodes(blocks) if isinstance(node.get("text"), str))
+    return [node["text"] if node.get("type") == "raw_text" else html.unescape(node["text"]) for node in found]
 
 
 def live_parts(text):

@@ -16,6 +16,7 @@ from tests.fakes.loopback import Gate
 KEY = "sk-test-0123456789"
 RATE_LIMIT = {"code": "rate_limit_exceeded", "message": "Rate limit reached. Please try again in 250ms."}
 CHUNK = 7  # Short enough to cut a mention or an address in two.
+AUDIO_FORMATS = ("flac", "mp3", "mp4", "mpeg", "mpga", "m4a", "ogg", "wav", "webm")
 
 
 class Call(NamedTuple):
@@ -42,6 +43,7 @@ class FakeModel:
         self.conversations, self.responses, self.locked = {}, {}, set()
         self.forgetful, self.context_bytes, self.seconds, self.keeps_requests = False, None, 0, True
         self.sealed, self.recordings = "sealed", {}  # What each recording says. None if there is no such route.
+        self.transcriptions = []  # The hints that came with each recording.
         self._ids = count(1)
         routes = {
             ("POST", "/responses"): self._respond,
@@ -177,9 +179,15 @@ class FakeModel:
     async def _transcribe(self, request):
         if self.recordings is None:
             raise Refused("page not found", 404)
-        file = (await request.post())["file"]
-        if not file.filename.endswith((".flac", ".mp3", ".mp4", ".m4a", ".ogg", ".wav", ".webm")):
+        form = await request.post()
+        file, hints = form["file"], {name: form.getall(f"{name}[]", []) for name in ("languages", "keywords")}
+        self.transcriptions.append(hints)
+        if file.filename.rpartition(".")[2] not in AUDIO_FORMATS:
+            self.violations.append(f"a recording named {file.filename}")
             raise Refused("Invalid file format.")
+        if any(hints.values()) and form["model"] != "gpt-transcribe":
+            self.violations.append(f"hints for {form['model']}")
+            raise Refused("Unsupported parameter.")
         return web.json_response({"text": self.recordings[file.file.read()]})
 
     async def _create_conversation(self, request):

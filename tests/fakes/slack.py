@@ -3,6 +3,7 @@
 import html
 import json
 import time
+from base64 import b64decode
 from collections import defaultdict
 from contextlib import suppress
 from secrets import token_hex
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from bot.surfaces.slack import manifest
+from tests import slack_types
 from tests.fakes import block_kit
 from tests.fakes.loopback import Gate
 from tests.fakes.slack_objects import Message
@@ -61,11 +63,22 @@ class SharedFile(NamedTuple):
 
 
 class SlackError(Exception):
-    pass
+    def __init__(self, code, *details):
+        super().__init__(code)
+        self.details = details
 
 
 def token_of(team):
     return f"xoxb-{team}-secret"
+
+
+def _credentials(request):
+    """The app's own, which Slack takes either as arguments or, as the SDK sends them, in a header."""
+    scheme, _space, encoded = request.headers.get("Authorization", "").partition(" ")
+    if scheme != "Basic":
+        return {}
+    client_id, _colon, client_secret = b64decode(encoded).decode().partition(":")
+    return {"client_id": client_id, "client_secret": client_secret}
 
 
 class FakeSlack:
@@ -78,6 +91,11 @@ class FakeSlack:
         self.is_down, self.is_distributed, self.tickets = False, False, set()
         self.said = defaultdict(list)  # By channel and thread: what people wrote, where a test needs it kept.
         self.about_files, self.shared_files = {}, []
+        self.file_messages = []  # A shared file is a message of the bot's, with no words and no metadata.
+        self.transfers = []  # The target of each upload and download. One that came by a proxy is a whole address.
+        self.titles = {}  # By channel and thread.
+        self.closed_channels = {}  # Why a post there is refused: not_in_channel, channel_not_found or is_archived.
+        self.refused_blocks = {}  # By a block's type: the error for any message that holds one.
         self._history_read_at = {}
         self._faults, self._by_ts = defaultdict(list), {}
         self._now, self._last_ts = now, 0
@@ -106,11 +124,19 @@ class FakeSlack:
         self.about_files[file_id] = about
         return self._files_info(None, file_id)["file"] | {"size": len(content)}
 
+    def link_from_drive(self, name, address):
+        """A file that Slack knows of through its Google Drive app, and does not hold."""
+        about = {"mode": "external", "is_external": True, "external_type": "gdrive", "url_private": address}
+        return self.upload(name, b"", "application/vnd.google-apps.spreadsheet", **about)
+
     async def _api(self, request):
         method = request.match_info["method"]
         sent = await request.json() if request.content_type == "application/json" else await request.post()
         arguments = {**request.query, **sent}
         self.calls.append((method, arguments))
+        slack_types.record(
+            method, arguments | _credentials(request), is_json=request.content_type == "application/json"
+        )
         fault = self._faults[method].pop(0) if self._faults[method] else None
         if self.is_down:
             fault = Page(503)
@@ -133,7 +159,7 @@ class FakeSlack:
         try:
             answer = {} if fault == "drop" else {"ok": True, **self._perform(method, request, arguments)}
         except SlackError as error:
-            answer = {"ok": False, "error": str(error)}
+            answer = {"ok": False, "error": str(error), "response_metadata": {"messages": error.details}}
         if fault in ("drop", "drop_after"):
             request.transport.abort()
         return web.json_response(answer, headers={"x-oauth-scopes": ",".join(self.scopes)})
@@ -187,7 +213,10 @@ class FakeSlack:
         return {"channel": {"id": self.people[users].dm}}
 
     def _conversations_info(self, _team, channel, **_):
-        return {"channel": {"id": channel, "is_ext_shared": channel in self.shared_channels}}
+        if (obstacle := self.closed_channels.get(channel)) == "channel_not_found":
+            raise SlackError(obstacle)
+        standing = {"is_member": obstacle != "not_in_channel", "is_archived": obstacle == "is_archived"}
+        return {"channel": {"id": channel, "is_ext_shared": channel in self.shared_channels, **standing}}
 
     def _conversations_history(self, team, channel, ts=None, oldest=0, include_all_metadata=None, cursor=None, **_):
         """Replies come oldest first, and a channel's history newest first."""
@@ -195,7 +224,8 @@ class FakeSlack:
         found = [
             {"ts": each.ts, "user": BOT, "text": each.text, "blocks": each.blocks}
             | ({"metadata": each.metadata} if with_metadata and each.metadata else {})
-            for each in self.messages[:: 1 if ts else -1]
+            | ({"subtype": "file_share", "files": each.files} if each.files else {})
+            for each in sorted([*self.messages, *self.file_messages], key=lambda each: each.ts, reverse=not ts)
             if (each.team, each.channel, each.thread_ts, each.only_for) == (team, channel, ts, None)
             and float(each.ts) > float(oldest)
             and not each.is_deleted
@@ -218,22 +248,28 @@ class FakeSlack:
         return {"upload_url": f"{self.origin}/upload/{file_id}", "file_id": file_id}
 
     async def _receive(self, request):
+        self.transfers.append(request.raw_path)
         file_id, content = request.match_info["id"], await request.read()
         if "Authorization" in request.headers or len(content) != self.about_files[file_id]["length"]:
             self.violations.append("an upload with a token, or of another length")
         self.files[file_id] = (content, *self.files[file_id][1:])
         return web.Response(text="OK")
 
-    def _files_completeuploadexternal(self, _team, files, channel_id, thread_ts=None, **_):
+    def _files_completeuploadexternal(self, team, files, channel_id, thread_ts=None, **_):
         [file] = json.loads(files)
         content, _content_type, name = self.files[file["id"]]
         if channel_id[0] not in "CGD" or not content or "shares" in self.about_files[file["id"]]:
             self._refuse("invalid_arguments", "a file that is empty, shared already, or for no conversation")
-        self.about_files[file["id"]]["shares"] = {"private": {channel_id: [{"ts": self.new_ts()}]}}
+        message = Message(team, channel_id, self.new_ts(), thread_ts, files=[file])
+        self.file_messages.append(message)
+        self._by_ts[team, channel_id, message.ts] = message
+        self.about_files[file["id"]]["shares"] = {"private": {channel_id: [{"ts": message.ts}]}}
         self.shared_files.append(SharedFile(channel_id, thread_ts, name, content))
         return {"files": [file]}
 
     def _chat_postmessage(self, team, channel, text="", blocks=(), thread_ts=None, metadata=None, **others):
+        if channel in self.closed_channels:
+            raise SlackError(self.closed_channels[channel])
         self._check(text, blocks)
         if others.get("unfurl_links") is not False or others.get("unfurl_media") is not False:
             self.violations.append("a post that Slack may unfurl")
@@ -285,6 +321,7 @@ class FakeSlack:
     def _agents_sessions_setstatus(self, _team, channel_id, thread_ts, status, title="", **_):
         if status not in ("processing", "active", "suspended", "closed") or len(title) > 200:
             self._refuse("invalid_arguments", "a status")
+        self.titles.setdefault((channel_id, thread_ts), title)  # It counts only when the session is made.
         self.statuses[channel_id, thread_ts].append(status)
         self.session_statuses[channel_id, thread_ts] = status
         return {}
@@ -308,6 +345,17 @@ class FakeSlack:
             self._refuse("msg_too_long" if text else "no_text", f"a text of {len(text)} characters")
         if problem := block_kit.problem_with_message(list(blocks)):
             self._refuse("invalid_blocks", problem)
+        if block_kit.tables_in(blocks) > 1:
+            self._refuse("invalid_attachments", "a second table")
+        for at, block in enumerate(blocks):
+            if block["type"] in self.refused_blocks:
+                raise SlackError(self.refused_blocks[block["type"]])
+            if "accessory" in block and not self._can_draw(block["accessory"]):
+                raise SlackError("invalid_blocks", f"[ERROR] invalid image [json-pointer:/blocks/{at}/accessory]")
+
+    def _can_draw(self, image):
+        name = self.files[image["slack_file"]["id"]][2] if "slack_file" in image else image.get("image_url", "")
+        return not name.lower().endswith((".webp", ".heic"))
 
     def keep(self, message):
         if message.channel[0] not in "CGD":
@@ -325,6 +373,7 @@ class FakeSlack:
         raise web.HTTPFound(request.query["to"])
 
     async def _download(self, request):
+        self.transfers.append(request.raw_path)
         if self.is_down:
             return web.Response(status=503)
         if not request.headers.get("Authorization", "").startswith("Bearer xoxb-"):

@@ -1,6 +1,7 @@
 """What Slack sends to an app, and the two ways in which it sends it."""
 
 import asyncio
+import html
 import json
 import time
 from secrets import token_hex
@@ -21,6 +22,13 @@ def event(inner, team="T1", **outer):
 def message(person, text, channel, ts, thread_ts=None, **others):
     inner = {"type": "message", "user": person.id, "team": person.team, "text": text, "channel": channel, "ts": ts}
     return inner | ({"thread_ts": thread_ts} if thread_ts else {}) | others
+
+
+def link(address, style="newer"):
+    """A pasted address, as Slack writes it. A long one has a shortened label, in one of two styles."""
+    bare = address.partition("://")[2]
+    label = f"{bare[:-12]}…" if style == "newer" else f"{address[:-14]}[…]{address[-3:]}"
+    return f"<{html.escape(address)}|{html.escape(label)}>"
 
 
 def press(person, posted, button):

@@ -38,11 +38,12 @@ class Message:
     is_streaming: bool = False
     steps: list = field(default_factory=list)
     is_deleted: bool = False
+    files: list = field(default_factory=list)
 
     @property
     def shown(self):
         """The words on the screen."""
-        return html.unescape("\n".join(block_kit.texts(self.blocks)) if self.blocks else self.text)
+        return "\n".join(block_kit.shown(self.blocks)) if self.blocks else html.unescape(self.text)
 
     @property
     def buttons(self):
