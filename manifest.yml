@@ -8,6 +8,7 @@ features:
     display_name: simsar
     always_online: true
   app_home:
+    agent_tasks_enabled: false
     home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false

@@ -12,11 +12,12 @@ from store.chat import conversations, inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.events import Withdrawal
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Announcement, Card, Handout, Mail, Notice, Reply
+from store.chat.posts import Announcement, Card, ChannelCheck, Handout, Mail, Notice, Reply
 from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from tools.language.phrases import _, in_english_or, say
+from tools.pipeline import leads
 
 MAX_PAUSE = 60
 FAULTS_ALLOWED = 3
@@ -149,6 +150,10 @@ def _after_failure(db: Db, entry: OutboxEntry, cause: str) -> None:
     elif isinstance(post, Handout):
         failure = _("I could not hand you {file} ({cause}).", file=post.name, cause=cause)
         outbox.put(db, address, Reply(text=say(failure, address.language)), entry.conversation_id)
+    elif isinstance(post, Announcement) and post.lead_id:
+        leads.pass_to_managers(db, post.lead_id, cause)
+    elif isinstance(post, ChannelCheck) and address.channel == db.org.lead_channel:
+        leads.warn_of_channel(db, cause)
     elif isinstance(post, Card):
         approval = db.get(Approval, post.approval_id)
         if approval and approval.status == CardState.PENDING:

@@ -9,6 +9,8 @@ from store.chat.events import Note
 from store.engine.tables import Json
 from store.firm.members import Member
 
+SHARED_CHANNEL = "outsiders can read its channel"  # Why an announcement is held back.
+
 
 class Address(NamedTuple):
     surface: str
@@ -95,6 +97,13 @@ class Announcement(BaseModel):
     kind: Literal["announcement"] = "announcement"
     view: Json
     is_an_update: bool = False
+    lead_id: int | None = None  # The lead that it offers, who goes to the managers if it cannot be posted.
+
+
+class ChannelCheck(BaseModel):
+    """Learn whether announcements can be posted in a channel. It posts nothing, and fails as one would."""
+
+    kind: Literal["channel_check"] = "channel_check"
 
 
 class Invitation(BaseModel):
@@ -118,5 +127,5 @@ class Mail(BaseModel):
     invitation: Invitation | None = None
 
 
-Post = Reply | Card | Handout | PrivateNote | Status | ClearDrafts | Home | Notice | Announcement | Mail
+Post = Reply | Card | Handout | PrivateNote | Status | ClearDrafts | Home | Notice | Announcement | ChannelCheck | Mail
 POSTS: TypeAdapter[Post] = TypeAdapter(Annotated[Post, Field(discriminator="kind")])

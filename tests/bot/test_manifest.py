@@ -36,6 +36,10 @@ def test_its_scopes_are_those_of_our_events_and_methods():
     assert set(manifest.scopes()) == set().union(*needed, {"commands"})  # For the shortcut.
 
 
+def test_it_has_no_tasks_tab_which_would_stay_empty():
+    assert manifest.load()["features"]["app_home"]["agent_tasks_enabled"] is False
+
+
 def test_for_http_it_names_our_routes():
     rendered = yaml.safe_load(manifest.render("https://simsar.example/"))
     settings = rendered["settings"]

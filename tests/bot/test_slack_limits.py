@@ -69,7 +69,7 @@ def test_every_surface_is_within_slacks_limits(world, filler):
     live = {
         part
         for each in world.slack.messages
-        for shown in block_kit.texts(each.blocks)
+        for shown in block_kit.parsed_texts(each.blocks)
         for part in block_kit.live_parts(shown)
     }
     assert all(part.startswith(("https://f.example/", "https://www.google.com/maps/")) for part in live)

@@ -5,15 +5,16 @@ from urllib.parse import quote
 import pytest
 from sqlalchemy import delete, text
 
-from bot.surfaces.slack import app, downloads, history
+from bot.surfaces.slack import api, app, blocks, downloads, history
+from bot.surfaces.slack.rehearsal import Rehearsal
 from store.brokerage.viewings import Viewing
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation
 from store.chat.outbox import OutboxEntry
-from tests.fakes import slack_events
+from tests.fakes import block_kit, slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
-from tests.fakes.slack import APP_TOKEN, Page
+from tests.fakes.slack import APP_TOKEN, Page, token_of
 from tests.fakes.slack_objects import Person
 from tests.firm import HALA, KARIM, MONA
 from tests.world import booking
@@ -209,6 +210,80 @@ def test_an_answer_is_not_cleared_for_having_been_a_draft_when_the_thread_was_re
     thread.say("hello", "Hi.")
     assert "clear_drafts" in [each.post["kind"] for each in world.rows(OutboxEntry)]
     assert not answer.is_deleted
+
+
+def test_clearing_drafts_leaves_a_brochure(world, drafting):
+    thread = world.thread()
+    thread.say("a brochure", call("make_brochure", properties=["S1001"]), "Here.")
+    world.slack.fail("chat.startStream", "internal_error")
+    thread.say("thanks", "Welcome.")
+    assert "clear_drafts" in [each.post["kind"] for each in world.rows(OutboxEntry)]
+    assert [each.is_deleted for each in world.slack.file_messages] == [False]
+
+
+@pytest.mark.parametrize("refusal", ["invalid_attachments", "msg_blocks_too_many", "a_new_name", "internal_error"])
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_an_answer_is_never_lost_for_its_blocks(world, request, refusal, is_streamed):
+    if is_streamed:
+        request.getfixturevalue("drafting")
+    world.slack.refused_blocks["markdown"] = refusal
+    thread = world.thread()
+    thread.say("flats", call("get_property", ref=["S1001"]), "Here it is.")
+    for _ in range(7):
+        world.wait(minutes=1)
+    assert (left_in(thread), "S1001" in thread.messages[0].shown) == (["Here it is."], True)
+
+
+def test_an_answer_in_plain_text_is_not_cut_short_by_a_lost_connection(world):
+    world.slack.fail("chat.postMessage", "invalid_blocks", None, "drop")
+    thread = world.thread()
+    thread.say("flats", call("search_properties", limit=8), "So. " * 900)
+    world.wait(minutes=1)
+    refused = world.slack.called("chat.postMessage")[0]["blocks"]
+    last_listing = [each for each in refused if each["type"] == "section"][-1]["text"]["text"]
+    assert any(last_listing in each.shown for each in thread.messages)
+
+
+def test_each_table_has_a_message_of_its_own(world):
+    table = "| Area | Rank |\n|---|:-:|\n| {} | first |"
+    thread = world.dm(HALA)
+    answer = f"Sales:\n\n{table.format('Maadi')}\n\nRents:\n\n{table.format('Smouha')}"
+    thread.say("compare", call("get_report", about="pipeline"), answer)
+    assert [block_kit.tables_in(each.blocks) for each in thread.messages] == [1, 1, 1]
+    assert " ".join(thread.answers).split() == answer.split()
+
+
+def test_a_tables_cells_are_shown_as_written_and_its_fallback_is_safe():
+    [message] = blocks.packed([blocks.table([["Compound"], ["O'West & Co"], ["St.Regis <!here>"]], 1)])
+    assert block_kit.shown(message.blocks) == ["Compound", "O'West & Co", "St.Regis <!here>"]
+    assert block_kit.live_parts(message.text) == []
+
+
+def test_a_photo_that_is_refused_costs_only_itself(world):
+    photos = {"S1001": "https://photos.example/a.webp", "S1002": "https://photos.example/b.jpg"}
+    for ref, address in photos.items():
+        world.desk()("update_property", property=ref, set=[f"photo={address}"])
+    answer = world.dm().say("both", call("get_property", ref=list(photos)), "Here.")
+    assert [each["accessory"]["image_url"] for each in answer.blocks if "accessory" in each] == [photos["S1002"]]
+
+
+def test_files_go_by_the_same_proxy_as_calls(world, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", world.slack.origin)  # The fake takes a proxy's requests too.
+    dm = world.dm(HALA)
+    dm.upload("stock.csv", SHEET)
+    dm.say("a brochure", call("make_brochure", properties=["S1001"]), "Here.")
+    assert world.slack.transfers == [f"{world.slack.origin}/files/F0", f"{world.slack.origin}/upload/F1"]
+
+
+def test_a_rehearsal_streams_to_a_person_and_edits_in_all_that_an_answer_has(world):
+    async def rehearse():
+        client = api.web_client(world.slack.url, world.http, token_of("T1"))
+        return [each async for each in Rehearsal(client, world.http, "T1", "C1").findings() if each.refusal]
+
+    assert world.background.run(rehearse()) == []
+    assert world.slack.called("chat.startStream")[0]["recipient_user_id"] == HALA.id
+    edited_in = {each["type"] for each in world.slack.called("chat.update")[0]["blocks"]}
+    assert edited_in >= {"markdown", "section", "actions", "table", "context_actions"}
 
 
 def test_socket_mode_dials_a_new_address_and_is_unhealthy_until_it_is_back(world, monkeypatch):

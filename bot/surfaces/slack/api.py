@@ -11,6 +11,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, sto
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack.lookups import Lookups
+from bot.surfaces.slack.refusals import Refused
 from store.chat.posts import Address
 from store.engine.database import Database
 from store.engine.tables import Json, Org
@@ -175,4 +176,4 @@ def _meaning(response: Any) -> Exception:
     if not isinstance(data, dict) or data.get("ok") is not False:
         return Later(f"not Slack's answer ({status})", in_doubt=True)  # A proxy's page says nothing of what Slack did.
     code = str(data.get("error", status))
-    return Later(code, in_doubt=True) if status >= 500 or code in _PASSING else Undeliverable(code)
+    return Later(code, in_doubt=True) if status >= 500 or code in _PASSING else Refused(code, data)

@@ -1,7 +1,8 @@
 """Block Kit's pieces, each within Slack's limits. What they are given as `text` is made safe here."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.surfaces.slack.text import pieces, safe
@@ -14,11 +15,12 @@ FALLBACK = 3900
 MESSAGE_BLOCKS = 44  # Of 50, and
 MESSAGE_CHARACTERS = 9000  # of about 13,000: the rest is left for a card's buttons, or for how it ended.
 BUTTON_VALUE = 2000
-_FIGURES = ("table", "data_visualization")
 CHART_LABEL = 20
 TABLE_CELL = 80
 DIVIDER: Json = {"type": "divider"}
 _UNESCAPED = re.compile("&(?!amp;|lt;|gt;)|[<>]")
+# In Markdown, the line of dashes under a table's headers.
+_TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ \t|:-]+$", re.MULTILINE)
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 
@@ -33,6 +35,13 @@ def plain(text: str, limit: int = 75) -> Json:
 
 def mrkdwn(escaped: str) -> Json:
     return {"type": "mrkdwn", "text": escaped, "verbatim": True}
+
+
+def markdown(escaped: str) -> list[Json]:
+    """Each table after the first begins a new block, so that it can go in a message of its own."""
+    headers = [escaped.rfind("\n", 0, max(rule.start() - 1, 0)) + 1 for rule in _TABLE_RULE.finditer(escaped)]
+    parts = (escaped[start:end].rstrip() for start, end in pairwise([0, *headers[1:], len(escaped)]))
+    return [{"type": "markdown", "text": piece} for part in parts for piece in pieces(part, FALLBACK)]
 
 
 def sections(escaped: str) -> list[Json]:
@@ -59,7 +68,8 @@ def actions(*buttons: Json) -> list[Json]:
 
 
 def table(rows: list[list[str]], text_columns: int) -> Json:
-    cells = [[{"type": "raw_text", "text": safe(shorten(cell, TABLE_CELL)) or "–"} for cell in row] for row in rows]
+    """Its cells are not escaped: Slack shows raw text as it is, and makes no link or mention of it."""
+    cells = [[{"type": "raw_text", "text": shorten(cell, TABLE_CELL) or "–"} for cell in row] for row in rows]
     settings = [{"align": "left" if at < text_columns else "right"} for at in range(len(rows[0]))]
     return {"type": "table", "rows": cells, "column_settings": settings}
 
@@ -86,13 +96,20 @@ def packed(blocks: Iterable[Json]) -> list[Message]:
     for block in blocks:
         text = _text_of([block])
         room = FALLBACK if block["type"] == "markdown" else MESSAGE_CHARACTERS
-        is_a_second_table = block["type"] in _FIGURES and any(each["type"] == block["type"] for each in groups[-1])
-        if groups[-1] and (len(groups[-1]) == MESSAGE_BLOCKS or length + len(text) > room or is_a_second_table):
+        is_a_second_figure = (figure := _figure_in(block)) and figure in map(_figure_in, groups[-1])
+        if groups[-1] and (len(groups[-1]) == MESSAGE_BLOCKS or length + len(text) > room or is_a_second_figure):
             groups.append([])
             length = 0
         groups[-1].append(block)
         length += len(text) + bool(text)
     return [message(group) for group in groups if group]
+
+
+def _figure_in(block: Json) -> str | None:
+    """The kind of figure that it draws. A message takes one of each kind."""
+    if block["type"] == "markdown":
+        return "table" if _TABLE_RULE.search(block["text"]) else None
+    return block["type"] if block["type"] in ("table", "data_visualization") else None
 
 
 def message(blocks: list[Json]) -> Message:
@@ -112,16 +129,25 @@ def as_plain_text(refused: Message) -> Iterator[str]:
     return pieces(_text_of(refused.blocks), FALLBACK)
 
 
-def plainer(part: Message) -> list[Message]:
-    """It, and then without its photos and charts: one that Slack cannot draw makes it refuse a whole message."""
-    kept = [block for block in part.blocks if block["type"] != "data_visualization"] or part.blocks
-    bare = [{name: value for name, value in block.items() if name != "accessory"} for block in kept]
-    return [part] if bare == part.blocks else [part, part._replace(blocks=bare)]
+def plainer(refused: Message, blamed: Collection[int]) -> Message | None:
+    """Without the photos and charts that Slack blamed, or else without any. None if it has none left to lose."""
+    for positions in (blamed, range(len(refused.blocks))):
+        bare = (_without_its_picture(block) if at in positions else block for at, block in enumerate(refused.blocks))
+        kept = [block for block in bare if block]
+        if kept and kept != refused.blocks:
+            return refused._replace(blocks=kept)
+    return None
 
 
-def text_alone(part: Message) -> list[Message]:
-    """Nothing, if its text is not all of it."""
-    return [part._replace(blocks=[])] if part.text == _text_of(part.blocks) else []
+def _without_its_picture(block: Json) -> Json | None:
+    if block["type"] == "data_visualization":
+        return None
+    return {name: value for name, value in block.items() if name != "accessory"}
+
+
+def text_alone(part: Message) -> Message | None:
+    """None if its text is not all of it."""
+    return part._replace(blocks=[]) if part.text == _text_of(part.blocks) else None
 
 
 def _text_of(blocks: Iterable[Json]) -> str:
@@ -135,5 +161,5 @@ def _text_of(blocks: Iterable[Json]) -> str:
             case "context":
                 lines += [each["text"] for each in block["elements"]]
             case "table":
-                lines += [" · ".join(cell["text"] for cell in row) for row in block["rows"]]
+                lines += [" · ".join(safe(cell["text"]) for cell in row) for row in block["rows"]]
     return "\n".join(lines)

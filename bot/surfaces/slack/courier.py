@@ -5,20 +5,31 @@ from dataclasses import dataclass
 
 from bot.agent.ports import Surface, Unreachable
 from bot.outbound.delivery import Later, Patience, Receipt, Undeliverable
-from bot.surfaces.slack import blocks, history, home, messages, uploads
+from bot.surfaces.slack import blocks, history, home, messages, refusals, uploads
 from bot.surfaces.slack.api import INERT, Place, Slack
 from bot.surfaces.slack.blocks import Message
 from bot.surfaces.slack.text import safe
 from store.chat import inbox, outbox
 from store.chat.approvals import Approval, CardState
 from store.chat.outbox import OutboxEntry
-from store.chat.posts import Address, Announcement, Card, ClearDrafts, Handout, Home, Notice, PrivateNote, Reply, Status
+from store.chat.posts import (
+    SHARED_CHANNEL,
+    Address,
+    Announcement,
+    Card,
+    ChannelCheck,
+    ClearDrafts,
+    Handout,
+    Home,
+    Notice,
+    PrivateNote,
+    Reply,
+    Status,
+)
 from store.engine.db import Db
 from store.firm import members, team
 from store.firm.members import Member
 from tools.kit.context import Policy
-
-_BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 
 
 @dataclass
@@ -41,6 +52,8 @@ class SlackCourier:
                 return await self._notice(entry, address, post, in_doubt)
             case Announcement():
                 return await self._announcement(entry, address, post, in_doubt)
+            case ChannelCheck():
+                await self._check_channel(org_id, address.channel)
             case PrivateNote():
                 is_dm = address.channel == address.user
                 channel = await self.slack.dm(org_id, address.channel) if is_dm else address.channel
@@ -67,13 +80,15 @@ class SlackCourier:
                 await self.slack.call(entry.org_id, "chat.stopStream", **draft, session_status=post.status)
             if await self._edit(entry, address.channel, post.stream_ts, parts[0]):
                 await self._count_part(entry, parts)
+            else:
+                await history.remove_draft(self.slack, entry.org_id, address.channel, post.stream_ts, post.status)
         return await self._post(entry, address, parts, in_doubt)
 
     async def _card(self, entry: OutboxEntry, address: Address, post: Card, in_doubt: bool) -> Receipt | None:
         approval = await self.slack.database.run(entry.org_id, Db.one, Approval, post.approval_id)
         parts = messages.card(approval, address.language)
         if approval.card_channel and approval.card_ts:
-            edited = await self._edit(entry, approval.card_channel, approval.card_ts, parts[-1])
+            edited = await self._redraw(entry, approval.card_channel, approval.card_ts, parts[-1])
             return None if edited else await self._post(entry, address, parts[-1:], in_doubt)
         return await self._post(entry, address, parts, in_doubt, needs_blocks=approval.status == CardState.PENDING)
 
@@ -92,11 +107,21 @@ class SlackCourier:
         parts = messages.notice(post)
         if post.is_an_update:
             if earlier := await self.slack.database.run(entry.org_id, outbox.announced_before, entry):
-                await self._edit(entry, earlier.address["channel"], earlier.posted_as or "", parts[-1])
+                await self._redraw(entry, earlier.address["channel"], earlier.posted_as or "", parts[-1])
             return None
         if await self.slack.outsiders_can_read(entry.org_id, address.channel):
-            raise Undeliverable("outsiders can read its channel")
+            raise Undeliverable(SHARED_CHANNEL)
         return await self._post(entry, address, parts, in_doubt, needs_blocks=True)
+
+    async def _check_channel(self, org_id: int, channel: str) -> None:
+        """Raises what an announcement there would."""
+        about = (await self.slack.call(org_id, "conversations.info", channel=channel)).get("channel") or {}
+        if about.get("is_archived"):
+            raise Undeliverable("is_archived")
+        if about.get("is_ext_shared"):
+            raise Undeliverable(SHARED_CHANNEL)
+        if about.get("is_member") is False:
+            raise Undeliverable("not_in_channel")
 
     async def _clear_drafts(self, entry: OutboxEntry, address: Address, post: ClearDrafts) -> None:
         org_id, place = entry.org_id, Place(address.channel, address.thread_ts)
@@ -125,42 +150,58 @@ class SlackCourier:
         for part in parts[entry.parts_sent :]:
             mark = f"{entry.key}:{entry.parts_sent}"
             ts = await history.find_post(self.slack, entry, place, mark) if in_doubt else None
-            ts = ts or await self._post_part(entry.org_id, place, part, mark, needs_blocks)
+            ts = ts or await self._post_part(entry, place, part, mark, needs_blocks)
             in_doubt = False
             await self._count_part(entry, parts)
         return Receipt(place.channel, ts or "", place.is_private)
 
-    async def _post_part(self, org_id: int, place: Place, part: Message, mark: str, needs_blocks: bool) -> str:
-        async def post(**content: object) -> str:
+    async def _post_part(self, entry: OutboxEntry, place: Place, part: Message, mark: str, needs_blocks: bool) -> str:
+        """If Slack will not take it, it goes without its pictures, and then as plain text."""
+
+        async def post(key: str, **content: object) -> str:
             where = {"channel": place.channel, "thread_ts": place.thread_ts}
-            marking = history.marking(mark)
-            posted = await self.slack.call(org_id, "chat.postMessage", **where, **content, **INERT, **marking)
+            marking = history.marking(key)
+            posted = await self.slack.call(entry.org_id, "chat.postMessage", **where, **content, **INERT, **marking)
             return str(posted["ts"])
 
-        for attempt in blocks.plainer(part):
+        attempt: Message | None = part
+        while attempt:
             marked = [*attempt.blocks[:-1], attempt.blocks[-1] | {"block_id": mark}]
             try:
-                return await post(text=attempt.text, blocks=marked)
-            except Undeliverable as refusal:
-                if str(refusal) not in _BAD_BLOCKS or needs_blocks:
+                return await post(mark, text=attempt.text, blocks=marked)
+            except (Later, Undeliverable) as failure:
+                if needs_blocks or not refusals.may_be_for_its_blocks(failure, entry.attempts):
                     raise
-        ts = ""
-        for text in blocks.as_plain_text(part):
-            ts = await post(text=text)
-        return ts
+                if isinstance(failure, Later) and (ts := await history.find_post(self.slack, entry, place, mark)):
+                    return ts
+                attempt = blocks.plainer(attempt, refusals.blamed_blocks(failure))
+        *earlier, last = list(blocks.as_plain_text(part)) or [part.text]
+        for text in earlier:
+            await post(f"{mark}:begun", text=text)  # Only the last piece says that the part has arrived.
+        return await post(mark, text=last)
 
-    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, part: Message) -> bool:
-        for attempt in (*blocks.plainer(part), *blocks.text_alone(part)):
+    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, part: Message | None) -> bool:
+        """If Slack will not take it, it is tried without its pictures."""
+        while part:
             try:
                 await self.slack.call(
-                    entry.org_id, "chat.update", channel=channel, ts=ts, parse="none", **attempt._asdict()
+                    entry.org_id, "chat.update", channel=channel, ts=ts, parse="none", **part._asdict()
                 )
-            except Undeliverable as refusal:
-                if str(refusal) not in _BAD_BLOCKS:
-                    break
+            except (Later, Undeliverable) as failure:
+                if refusals.may_be_for_its_blocks(failure, entry.attempts):
+                    part = blocks.plainer(part, refusals.blamed_blocks(failure))
+                elif isinstance(failure, Later):
+                    raise
+                else:
+                    return False
             else:
                 return True
         return False
+
+    async def _redraw(self, entry: OutboxEntry, channel: str, ts: str, part: Message) -> bool:
+        """Edit a card. Its words alone will do, since its old buttons must go."""
+        is_edited = await self._edit(entry, channel, ts, part)
+        return is_edited or await self._edit(entry, channel, ts, blocks.text_alone(part))
 
     async def _count_part(self, entry: OutboxEntry, parts: list[Message]) -> None:
         """The last part is recorded with the entry's outcome."""

@@ -41,7 +41,7 @@ class Directory:
                 raise
             people = (each for each in page.get("members", ()) if not each.get("is_invited_user"))
             listed |= {
-                each["id"]: profiles.of(each["id"], each, team_id) for each in people if each["id"] != "USLACKBOT"
+                each["id"]: profiles.of(each["id"], each, team_id) for each in people if each["id"] != profiles.SLACKBOT
             }
             if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
                 return listed

@@ -3,9 +3,11 @@
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
+from slack_sdk.proxy_env_variable_loader import load_http_proxy_from_env
 
 from bot.outbound.delivery import Later
 from bot.surfaces.slack.api import Slack
+from store.engine.tables import Json
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
@@ -14,6 +16,11 @@ TOKEN_HOSTS = (".slack.com", ".slack-gov.com")
 SIGNED_HOSTS = (".slack-files.com", ".slack-edge.com")  # Their addresses carry a signature, and need no token.
 MOST_REDIRECTS = 3
 TIMEOUT = aiohttp.ClientTimeout(300, sock_connect=20, sock_read=60)
+
+
+def transfer_options() -> Json:
+    """For a file's bytes, in either direction. They go by the same proxy as the SDK's calls."""
+    return {"timeout": TIMEOUT, "proxy": load_http_proxy_from_env()}
 
 
 def is_on(hosts: tuple[str, ...], url: str) -> bool:
@@ -30,7 +37,7 @@ async def download(slack: Slack, org_id: int, name: str, url: str) -> bytes:
             break
         headers = token if takes_token else {}
         try:
-            async with slack.session.get(url, headers=headers, timeout=TIMEOUT, allow_redirects=False) as response:
+            async with slack.session.get(url, headers=headers, allow_redirects=False, **transfer_options()) as response:
                 if "Location" not in response.headers or response.status == 200:
                     return await _content(name, response)
                 url = urljoin(url, response.headers["Location"])

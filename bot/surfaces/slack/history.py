@@ -42,19 +42,23 @@ async def find_post(slack: Slack, entry: OutboxEntry, place: Place, mark: str) -
 
 
 async def empty_drafts(slack: Slack, entry: OutboxEntry, place: Place, since: float) -> AsyncIterator[str]:
-    """Ours alone. A post has a mark, and a draft that became an answer has words."""
+    """Ours alone. A post has a mark, a draft that became an answer has words, and a handout has its file."""
     bot_user_id = (await slack.org(entry.org_id)).bot_user_id
     async for message in _since(slack, entry, place, since):
         is_empty = message.get("streaming_state") == "in_progress" or message.get("text", "").strip() in _EMPTY
-        if message.get("user") == bot_user_id and is_empty and not message.get("metadata"):
+        is_something_else = message.get("metadata") or message.get("files") or message.get("subtype") == "file_share"
+        if message.get("user") == bot_user_id and is_empty and not is_something_else:
             yield message["ts"]
 
 
 async def remove_draft(slack: Slack, org_id: int, channel: str, ts: str, status: str = "processing") -> None:
     with suppress(Undeliverable):  # Slack may have ended it already.
         await slack.call(org_id, "chat.stopStream", channel=channel, ts=ts, session_status=status)
-    with suppress(Undeliverable):
+    try:
         await slack.call(org_id, "chat.delete", channel=channel, ts=ts)
+    except Undeliverable:
+        with suppress(Undeliverable):  # Its words were never checked, so they at least must go.
+            await slack.call(org_id, "chat.update", channel=channel, ts=ts, text="…", blocks=[])
 
 
 async def _since(slack: Slack, entry: OutboxEntry, place: Place, since: float) -> AsyncIterator[Json]:

@@ -4,7 +4,7 @@ from bot.agent import cards
 from bot.surfaces.slack import blocks
 from bot.surfaces.slack.blocks import Message, actions, button, context, sections
 from bot.surfaces.slack.drawing import draw
-from bot.surfaces.slack.text import pieces, safe, safe_markdown
+from bot.surfaces.slack.text import safe, safe_markdown
 from store.chat.approvals import Approval, CardState
 from store.chat.posts import Announcement, Notice, Reply
 from store.engine.tables import Json
@@ -20,8 +20,7 @@ _SIGNS = {
 
 
 def reply(post: Reply, language: str) -> list[Message]:
-    prose = pieces(safe_markdown(post.text, post.links), blocks.FALLBACK)
-    drawn: list[Json] = [{"type": "markdown", "text": piece} for piece in prose]
+    drawn = blocks.markdown(safe_markdown(post.text, post.links))
     for at, view in enumerate(post.views):
         if at:
             drawn.append(blocks.DIVIDER)

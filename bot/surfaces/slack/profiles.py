@@ -9,6 +9,8 @@ from tools.kit import clock
 from tools.language import phones
 from tools.language.text import one_line, shorten, storable
 
+SLACKBOT = "USLACKBOT"  # Slack does not mark it as a bot.
+
 
 def of(user_id: str, user: Json, own_team: str) -> Profile:
     profile = user.get("profile") or {}
@@ -26,7 +28,7 @@ def account_type(user: Json, own_team: str) -> str:
         return any(user.get(flag) for flag in flags)
 
     teams = (user.get("team_id", own_team), *(user.get("enterprise_user") or {}).get("teams", ()))
-    if own_team not in teams or has("is_stranger", "is_bot", "deleted"):
+    if own_team not in teams or user.get("id") == SLACKBOT or has("is_stranger", "is_bot", "deleted"):
         return "outsider"
     if has("is_restricted", "is_ultra_restricted"):
         return "guest"

@@ -128,7 +128,9 @@ class Rehearsal:
         return await self._call("chat.postMessage", **where, text=text, blocks=drawn, **INERT, **history.marking(_MARK))
 
     async def _replace(self, ts: str, text: str) -> None:
-        drawn = [{"type": "markdown", "text": text}]
+        """With all that an answer may have, since Slack may take one kind of block in an edit and not another."""
+        drawn = [*blocks.markdown(text), *_BLOCKS["a card"], *_BLOCKS["buttons"], *_BLOCKS["a table"]]
+        drawn += _BLOCKS["feedback buttons"]
         await self._call("chat.update", channel=self._place.channel, ts=ts, text=text, blocks=drawn, parse="none")
 
     async def _call(self, method: str, **arguments: Any) -> Json:

@@ -7,7 +7,7 @@ import aiohttp
 
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack.api import Place, Slack
-from bot.surfaces.slack.downloads import TIMEOUT
+from bot.surfaces.slack.downloads import transfer_options
 from store.brokerage.documents import Upload
 from store.chat.outbox import OutboxEntry
 from store.chat.posts import Handout
@@ -42,7 +42,7 @@ async def send_bytes(call: Call, http: aiohttp.ClientSession, name: str, content
             raise Undeliverable("the app lacks the files:write scope: add it, and reinstall") from None
         raise
     try:
-        async with http.post(ticket["upload_url"], data=content, timeout=TIMEOUT) as response:
+        async with http.post(ticket["upload_url"], data=content, **transfer_options()) as response:
             response.raise_for_status()
     except (aiohttp.ClientError, TimeoutError) as error:
         raise Later(type(error).__name__) from None
