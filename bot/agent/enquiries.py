@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from bot.agent.ports import Attachment, Model, ModelError, Surface, Unreachable
+from bot.agent import hearing
+from bot.agent.ports import Attachment, Model, Surface, Unreachable
 from bot.agent.turn import Turn
-from bot.app.telemetry import log, report
-from store.chat.events import File, Message, Press, Quotation
+from bot.app.telemetry import report
+from store.chat.events import File, Message, Press, Quotation, Transcript
 from store.firm.members import Profile
+from tools.language.calendar_addresses import speaks_of_a_calendar, without_calendar_addresses
 from tools.language.phrases import _
 
 MAX_FILES = 10
-MAX_AUDIO = 25 * 10**6  # The transcription route's.
 WAIT_FOR_A_FILE = timedelta(minutes=10)
 
 
@@ -70,6 +71,7 @@ class Gathering:
         spoken = [await self._attachment(each) for each in message.files if each.is_a_voice_note]
         forwarded = [(each, [await self._attachment(file) for file in each.files]) for each in message.quotations]
         earlier = await self.surface.thread_before(self.turn.event.org_id, message.joins) if message.joins else []
+        earlier = earlier and _without_calendar_addresses(earlier, message)
         # Of a thread's files, only the latest can be what "this" means.
         latest = next((each for each in reversed(earlier or []) if each.files), None)
         its_files = [await self._attachment(file) for file in latest.files] if latest else []
@@ -77,8 +79,6 @@ class Gathering:
         return Gathered(own, spoken, [*thread, *forwarded], missed_the_thread=earlier is None)
 
     async def _attachment(self, file: File) -> Attachment:
-        if file.transcript:
-            return Attachment(file.name, heard=file.transcript)
         if not _may_be_readable(self.turn, file):
             return Attachment(file.name)
         if not _may_be_fetched(self.turn, file):
@@ -89,8 +89,7 @@ class Gathering:
             return Attachment(file.name, problem=problem)
         self._fetched += 1
         fetched = await self._fetch(file)
-        is_unheard = (file.is_audio or fetched.is_audio) and not (fetched.heard or fetched.problem)
-        return await self._hear(fetched) if is_unheard else fetched
+        return await self._hear(file, fetched) if file.is_audio or fetched.is_audio else fetched
 
     async def _fetch(self, file: File) -> Attachment:
         try:
@@ -101,20 +100,20 @@ class Gathering:
             problem = _("{file} could not be fetched. Please send it again.", file=file.name)
             return Attachment(file.name, problem=problem)
 
-    async def _hear(self, audio: Attachment) -> Attachment:
-        audio = audio._replace(is_audio=True)
-        if len(audio.content) > MAX_AUDIO:
-            return audio._replace(
-                problem=_("That recording is over the limit of {limit} MB.", limit=MAX_AUDIO // 10**6)
-            )
-        try:
-            heard = (await self.model.transcribe(audio.name, audio.content)).strip()
-        except ModelError as error:
-            log.info("not transcribed", trouble=error.trouble, detail=error.detail)
-            cause = _("my model cannot hear") if error.trouble == "no_model" else _("transcribing it failed")
-            problem = _("That recording came with no transcript, and {cause}. Please type it.", cause=cause)
-            return audio._replace(problem=problem)
-        return audio._replace(heard=heard, problem=None if heard else _("I heard no words in that recording."))
+    async def _hear(self, file: File, fetched: Attachment) -> Attachment:
+        transcript = Transcript(file.transcript, file.transcript_language) if file.transcript else fetched.transcript
+        audio = fetched._replace(is_audio=True, transcript=transcript)
+        return await hearing.hear(audio, self.model, self.turn.language, self.now - self.turn.event.received_at)
+
+
+def _without_calendar_addresses(thread: list[Quotation], message: Message) -> list[Quotation]:
+    """One message may give an address, and another say that it is a calendar's."""
+    if not speaks_of_a_calendar(message.text, *(each.text for each in thread)):
+        return thread
+    return [
+        each.model_copy(update={"text": without_calendar_addresses(each.text, is_about_a_calendar=True)})
+        for each in thread
+    ]
 
 
 def _is_heeded(turn: Turn) -> bool:

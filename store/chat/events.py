@@ -1,10 +1,18 @@
 """What can happen to a conversation. An inbox row keeps the tag in its `kind`, and the rest in its `payload`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from store.engine.tables import Json
+
+
+class Transcript(NamedTuple):
+    """What a surface has made of a recording."""
+
+    words: str = ""
+    language: str | None = None  # That it took the speech for.
+    is_pending: bool = False
 
 
 class File(BaseModel):
@@ -16,6 +24,7 @@ class File(BaseModel):
     url: str | None = None
     is_audio: bool = False
     transcript: str | None = None  # The surface's own, if it is whole.
+    transcript_language: str | None = None
     is_a_voice_note: bool = False  # Recorded there and then, and so its sender's own words.
 
 

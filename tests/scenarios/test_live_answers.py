@@ -10,7 +10,7 @@ from store.chat.inbox import Feedback
 from tests.fakes import block_kit, slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
-from tests.firm import MONA
+from tests.firm import HALA, MONA
 from tests.world import booking
 
 ANSWER = "There are several flats, and the first is the cheapest."
@@ -49,6 +49,36 @@ def test_whatever_slack_refuses_the_answer_arrives_whole_and_once(world, draftin
     world.wait(minutes=1)
     assert [each.shown.count(ANSWER) for each in thread.messages if each.shown] == [1]
     assert thread.statuses[-1] == "active"
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize("refusal", ["block_mismatch", "edit_window_closed", "a_new_name"])
+def test_a_draft_that_cannot_be_edited_is_removed(world, drafting, refusal):
+    world.slack.fail("chat.update", refusal)
+    thread = world.thread()
+    reply = thread.say("flats", call("search_properties", district="Maadi"), ANSWER)
+    assert (thread.messages, thread.answers, "Book" in reply.labels) == ([reply], [ANSWER], True)
+    assert world.slack.messages[0].is_deleted
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_draft_that_cannot_be_removed_either_loses_its_words(world, drafting):
+    world.slack.fail("chat.update", "block_mismatch")
+    world.slack.fail("chat.delete", "cant_delete_message")
+    thread = world.thread()
+    thread.say("hello", ANSWER)
+    assert [each.shown.splitlines()[0] for each in thread.messages] == ["…", ANSWER]
+
+
+@pytest.mark.only_on("sqlite")
+def test_each_thread_of_a_dm_has_its_own_title(world):
+    dm = world.dm(HALA)
+    world.press(HALA, world.open_home(HALA), "Report")
+    dm.say("flats in Maadi", "Here.")
+    dm.say("villas in Zayed", "Here.")
+    dm.upload("stock.csv", "ref,price\nN1,EGP 900000")
+    dm.say("", "Seen.", attachments=[{"is_share": True, "text": "Any chalets?"}])
+    assert list(world.slack.titles.values()) == ["flats in Maadi", "villas in Zayed", "stock.csv", "Any chalets?"]
 
 
 def test_a_quick_answer_is_one_post(world):

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import asdict, replace
-from pathlib import PurePath
 from typing import Any, cast
 
 import openai
@@ -12,7 +11,7 @@ from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
 from bot.agent.ports import Answer, ModelError, Request
 from bot.app.config import Settings, reveal
 from bot.app.telemetry import log
-from bot.model.responses import errors
+from bot.model.responses import errors, transcription
 from bot.model.responses.state import State
 from store.engine.database import to_json
 from store.engine.tables import Json
@@ -57,14 +56,12 @@ class ResponsesModel:
             raise ModelError("timeout") from None
 
     async def transcribe(self, name: str, audio: bytes) -> str:
-        """The route tells a format by its name, and knows Opus only as Ogg."""
-        if not self._transcriber:
+        if not (model := self._transcriber):
             raise ModelError("no_model")
-        suffix = PurePath(name).suffix.lower()
-        file = ("voice" + {"": ".m4a", ".opus": ".ogg", ".oga": ".ogg"}.get(suffix, suffix), audio)
+        file = (transcription.file_name(name), audio)
         try:
             retrying = self._client.with_options(max_retries=2)
-            heard = await retrying.audio.transcriptions.create(model=self._transcriber, file=file)
+            heard = await retrying.audio.transcriptions.create(model=model, file=file, **transcription.hints(model))
         except openai.NotFoundError:
             raise ModelError("no_model") from None
         except openai.OpenAIError as error:

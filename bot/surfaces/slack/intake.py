@@ -181,7 +181,8 @@ def _complete(db: Db, earlier: Event, body: Json) -> None:
     first = earlier.what
     if not isinstance(first, Message) or first.has_enclosures or first.superseded:
         return
-    if not contents.of(body["event"], body["bot_user_id"]).has_enclosures:
+    brings_an_address = bool(contents.addresses_missing_from(first.text, body["event"]))
+    if not (brings_an_address or contents.of(body["event"], body["bot_user_id"]).has_enclosures):
         return
     inbox.revise(db, earlier, first.model_copy(update={"superseded": True}))
     conversations.next_version(db, earlier.conversation_id)

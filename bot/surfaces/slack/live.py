@@ -8,30 +8,31 @@ from bot.app.telemetry import log, report
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import blocks, history
 from bot.surfaces.slack.api import Slack
-from bot.surfaces.slack.text import safe, safe_markdown
+from bot.surfaces.slack.text import pieces, safe, safe_markdown
 from store.chat import inbox
+from store.chat.events import Message
 from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
 from tools.kit.registry import discover
 from tools.language.phrases import _, in_english_or, say
+from tools.language.text import one_line, shorten
 
 APPEND_EVERY = 0.6  # chat.appendStream allows about 100 calls a minute.
 MOST_DRAFTS = 10  # In a workspace. They share those calls, so more would only stand still.
 WORTH_A_DRAFT = 1.0  # Seconds for which there must have been something to show. A quicker answer is simply posted.
+LONGEST_TITLE = 80  # Before it is escaped. Slack takes 200.
 
 
 class Draft:
-    def __init__(
-        self, slack: Slack, open_drafts: Counter[int], event: Event, address: Address, title: str, *, quiet: bool
-    ) -> None:
+    def __init__(self, slack: Slack, open_drafts: Counter[int], event: Event, address: Address, *, quiet: bool) -> None:
         self._slack, self._event, self._address = slack, event, address
         self._open_drafts = open_drafts  # By org.
         self._steps: list[Json] = []
         self._unsent, self._room = "", blocks.FALLBACK
         self._is_accounted_for = True
         self._news, self._over = asyncio.Event(), asyncio.Event()
-        self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show(title))
+        self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show())
 
     def step(self, call: Json, result: Json | None) -> None:
         # A write's step is its card: a tick beside its name would say that it had been done.
@@ -57,16 +58,15 @@ class Draft:
             await self._task
         return self._is_accounted_for
 
-    async def _show(self, title: str) -> None:
+    async def _show(self) -> None:
         org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
         try:
             if await self._slack.outsiders_can_read(org_id, channel):
                 return
             with suppress(Later, Undeliverable):
                 where = {"channel_id": channel, "thread_ts": thread_ts, "initiator_user_id": user}
-                await self._slack.call(
-                    org_id, "agents.sessions.setStatus", **where, status="processing", title=safe(title)[:200]
-                )
+                title = _title(self._event, self._address.language)
+                await self._slack.call(org_id, "agents.sessions.setStatus", **where, status="processing", title=title)
             # A draft from before a crash is left as it is, until the whole answer replaces it.
             if not self._event.stream_ts and await self._is_slow() and self._open_drafts[org_id] < MOST_DRAFTS:
                 self._open_drafts[org_id] += 1
@@ -138,3 +138,15 @@ class Draft:
         self._room -= len(words)
         chunks, self._steps = self._steps, []
         return [*chunks, {"type": "markdown_text", "text": words}] if words and self._room >= 0 else chunks
+
+
+def _title(event: Event, language: str) -> str | None:
+    """For the thread's session, which Slack names once, by the first message that has a status."""
+    message = event.what
+    if not isinstance(message, Message):
+        return None
+    names = [say(_("Voice note"), language) if each.is_a_voice_note else each.name for each in message.files]
+    cells = [cell for table in message.tables for cell in table[0]]
+    candidates = (message.text, ", ".join(names), *(each.words for each in message.quotations), " ".join(cells))
+    words = next(filter(None, map(one_line, candidates)), "")
+    return next(pieces(safe(shorten(words, LONGEST_TITLE)), 200), None)

@@ -10,7 +10,7 @@ from bot.surfaces.slack.downloads import download
 from bot.surfaces.slack.live import Draft
 from bot.surfaces.slack.lookups import Lookups
 from bot.surfaces.slack.text import safe
-from store.chat.events import File, Quotation, ThreadPlace
+from store.chat.events import File, Quotation, ThreadPlace, Transcript
 from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
@@ -20,6 +20,7 @@ from tools.kit.results import Refusal
 from tools.language.phrases import _
 
 MOST_PAGES = 5
+_PICTURES_THAT_SLACK_DRAWS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")  # How PNG, JPEG and GIF begin.
 
 
 class SlackSurface:
@@ -39,18 +40,18 @@ class SlackSurface:
         return profiles.of(user_id, user | stated, own_team)
 
     async def fetch(self, org_id: int, file: File) -> Attachment:
-        name = file.name
+        name, transcript = file.name, None
         try:
             if not file.url or file.is_a_voice_note:  # A transcript may have been finished since.
                 about = (await self._slack.call(org_id, "files.info", file=file.id))["file"]
                 file, name = contents.file_of(about), name or contents.file_of(about).name
-                if file.is_audio and (heard := file.transcript or await self._subtitles(org_id, about)):
-                    return Attachment(name, heard=heard)
+                transcript = await self._transcript(org_id, about) if file.is_audio else None
             uploads.check_size(name, file.size or 0)
             content = await download(self._slack, org_id, name, file.url or "")
-            return Attachment(name, content, surface_id=file.id, is_audio=file.is_audio)
+            surface_id = file.id if content.startswith(_PICTURES_THAT_SLACK_DRAWS) else None
+            return Attachment(name, content, surface_id=surface_id, is_audio=file.is_audio, transcript=transcript)
         except Refusal as refusal:
-            return Attachment(name, problem=refusal.reason)
+            return Attachment(name, problem=refusal.reason, is_audio=file.is_audio, transcript=transcript)
         except Later as later:
             raise Unreachable(str(later)) from None
         except Undeliverable:
@@ -81,8 +82,12 @@ class SlackSurface:
         except (Later, Undeliverable) as failure:
             raise Unreachable(str(failure)) from None
 
-    def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live:
-        return Draft(self._slack, self._open_drafts, event, address, title, quiet=quiet)
+    def watch(self, event: Event, address: Address, *, quiet: bool) -> Live:
+        return Draft(self._slack, self._open_drafts, event, address, quiet=quiet)
+
+    async def _transcript(self, org_id: int, file: Json) -> Transcript:
+        transcript = contents.transcript_of(file)
+        return transcript._replace(words=transcript.words or await self._subtitles(org_id, file))
 
     async def _subtitles(self, org_id: int, file: Json) -> str:
         """The whole of a transcript whose preview is cut short."""

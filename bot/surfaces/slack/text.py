@@ -17,6 +17,8 @@ _HARMLESS = re.compile(
     r"[^\w/]*(?:[\w.%+'-]+@[\w.-]+|[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json|xml|jpe?g|png|webp|heic))[^\w/]*",
     re.IGNORECASE,
 )
+_SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")
+_ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)")
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
@@ -62,11 +64,20 @@ def typed(text: str, bot_user_id: str) -> str:
         target, label = found.groups()
         if target == f"@{bot_user_id}":
             return ""
-        if target.startswith("http") and label and not target.rstrip("/").endswith(label.rstrip("/")):
-            return f"{label} ({target})"
+        if target.startswith("http") and label:
+            return _typed_link(target, label)
         return found[0] if target.startswith("@") else label or target.removeprefix("mailto:")
 
     return html.unescape(_TOKEN.sub(token, text)).strip()
+
+
+def _typed_link(address: str, label: str) -> str:
+    """Slack labels a pasted address with itself, shortened if it is long. Any other label is the writer's words."""
+    whole, shown = (_SCHEME.sub("", each).rstrip("/") for each in (address, label))
+    start, *cut = _ELLIPSIS.split(shown, maxsplit=1)
+    if shown == whole:
+        return label if address.startswith("http://") else address  # Slack puts http:// before a bare name.
+    return address if cut and start and whole.startswith(start) else f"{label} ({address})"
 
 
 def _inert(word: str) -> str:
