@@ -103,7 +103,7 @@ class Agent:
         if event.outcome:
             return await self._save(turn)
         quiet = not turn.uses_model or turn.is_stopped or turn.is_superseded or event.id in self._apologised
-        live = self._surface(turn).watch(event, turn.address, turn.conversation.title, quiet=quiet)
+        live = self._surface(turn).watch(event, turn.address, quiet=quiet)
         try:
             while not (ending := await self._next(turn, live)):
                 pass
@@ -131,7 +131,7 @@ class Agent:
         if profiles:
             await self._step(turn, opening.remember, profiles)
         if enquiries.takes_a_while(turn):
-            await surface.watch(turn.event, turn.address, turn.conversation.title, quiet=False).settle()  # The status.
+            await surface.watch(turn.event, turn.address, quiet=False).settle()  # The status.
         gathered = await enquiries.Gathering(surface, self.model, turn, now).everything()
         return await self._with_tools(turn, opening.begin, gathered)
 

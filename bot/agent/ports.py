@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from store.chat.conversations import Entry
-from store.chat.events import File, Quotation, ThreadPlace
+from store.chat.events import File, Quotation, ThreadPlace, Transcript
 from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
@@ -113,6 +113,7 @@ class Attachment(NamedTuple):
     surface_id: str | None = None
     is_audio: bool = False
     heard: str = ""  # What it says, if it is audio.
+    transcript: Transcript | None = None  # The surface's own, which may or may not be taken for what it says.
 
 
 class Live(Protocol):
@@ -133,4 +134,4 @@ class Surface(Protocol):
     async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
         """Past the outbox, for when nothing can be stored."""
 
-    def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live: ...
+    def watch(self, event: Event, address: Address, *, quiet: bool) -> Live: ...

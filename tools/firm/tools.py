@@ -46,6 +46,7 @@ from tools.language.phrases import _
 from tools.language.text import key, shorten
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter
+from tools.pipeline import leads
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
@@ -136,6 +137,8 @@ def update_settings(
 
     def apply() -> SettingsChanged:
         ctx.db.change(ctx.org, **given | ({"lead_channel": None} if lead_channel == "none" else {}))
+        if lead_channel and lead_channel != "none":
+            leads.check_channel(ctx, lead_channel)
         for member in members.staff(ctx.db) if timezone else ():
             plan_regulars(ctx.db, member, ctx.zone, "agenda", "weekly")
         return changed

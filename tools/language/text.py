@@ -11,11 +11,6 @@ CURRENCY_SIGNS = "$£¥฿\u20a0-\u20bf"
 _WORD = re.compile(rf"[^\W\d_]+|\d+|[#{CURRENCY_SIGNS}]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ARABIC = re.compile("[\u0621-\u064a]")
-_IN_AN_ADDRESS = r"[^\s<>|\"\\]"
-_CALENDAR_ADDRESS = re.compile(
-    rf"(?:webcals?://|(?:https?://|calendar\.google\.com/){_IN_AN_ADDRESS}{{1,2000}}\.ics\b){_IN_AN_ADDRESS}*",
-    re.IGNORECASE,
-)
 
 
 def fold(text: str) -> str:
@@ -48,8 +43,3 @@ def one_line(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def without_calendar_addresses(text: str) -> str:
-    """Such an address is a password. It belongs in a form, but people will paste it."""
-    return _CALENDAR_ADDRESS.sub("(my calendar, withheld)", text)

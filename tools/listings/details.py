@@ -89,7 +89,8 @@ class ListingDetails(ListingRow, Result):
             for each in prices.latest(ctx.db, listing.id, MOST_PRICE_CHANGES)
         ]
         if added := photos.of(ctx.db, listing.id):
-            details.photos_added, details.photo = len(added), added[0].surface_id or details.photo
+            details.photos_added = len(added)
+            details.photo = next((each.surface_id for each in added if each.surface_id), details.photo)
         details.facts = details._public_facts(listing)
         if privacy.reveal(ctx, listing):
             details._add_secrets(listing)

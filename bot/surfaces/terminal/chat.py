@@ -29,8 +29,9 @@ from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm.members import TERMINAL, Profile
 from tools.kit.views import View
+from tools.language.calendar_addresses import without_calendar_addresses
 from tools.language.phrases import _, say
-from tools.language.text import storable, without_calendar_addresses
+from tools.language.text import storable
 
 _DECISION = re.compile(
     r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18})| (all|الكل))?", re.IGNORECASE
@@ -159,7 +160,7 @@ class Terminal:
     async def tell_at_once(self, org_id: int, address: Address, text: str) -> None:
         console.say(text)
 
-    def watch(self, event: Event, address: Address, title: str, *, quiet: bool) -> Live:
+    def watch(self, event: Event, address: Address, *, quiet: bool) -> Live:
         return _Steps(shows_errors=not quiet and self._agent.model.writes_prose and address.language == "en")
 
     async def send(self, entry: OutboxEntry, *, in_doubt: bool) -> Receipt | None:
