@@ -17,7 +17,7 @@ from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from tools.language.phrases import _, in_english_or, say
-from tools.pipeline import leads
+from tools.leads import channel
 
 MAX_PAUSE = 60
 FAULTS_ALLOWED = 3
@@ -151,9 +151,9 @@ def _after_failure(db: Db, entry: OutboxEntry, cause: str) -> None:
         failure = _("I could not hand you {file} ({cause}).", file=post.name, cause=cause)
         outbox.put(db, address, Reply(text=say(failure, address.language)), entry.conversation_id)
     elif isinstance(post, Announcement) and post.lead_id:
-        leads.pass_to_managers(db, post.lead_id, cause)
+        channel.pass_to_managers(db, post.lead_id, cause)
     elif isinstance(post, ChannelCheck) and address.channel == db.org.lead_channel:
-        leads.warn_of_channel(db, cause)
+        channel.warn_of_channel(db, cause)
     elif isinstance(post, Card):
         approval = db.get(Approval, post.approval_id)
         if approval and approval.status == CardState.PENDING:

@@ -10,10 +10,11 @@ from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm.members import Member
-from tools.firm.reminders import notice, plan_regulars
 from tools.kit.context import Policy
+from tools.kit.hooks import notice
 from tools.kit.invoke import Caller
 from tools.kit.views import View, filled
+from tools.reminders.regulars import plan_regulars
 
 
 def fire(db: Db, reminder_id: int, policy: Policy) -> None:

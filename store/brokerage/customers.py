@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, Text, UniqueConstraint, and_, cast, func, or_, true
+from sqlalchemy import Index, Text, UniqueConstraint, and_, case, cast, false, func, or_, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
@@ -29,6 +29,8 @@ class Customer(Owned):
     __tablename__ = "customers"
     __table_args__ = referable(
         within_org("agent_id", "members", cascades=False),
+        within_org("first_agent_id", "members", cascades=False),
+        within_org("last_agent_id", "members", cascades=False),
         UniqueConstraint("org_id", "phone"),
         Index(None, "org_id", "other_phone"),
         # These are wide enough to find a name, and to count, without reading a row.
@@ -47,7 +49,12 @@ class Customer(Owned):
     notes: Mapped[str | None]  # Those that have no date or author. The others are rows of their own.
     needs: Mapped[Json] = mapped_column(default=dict)
     agent_id: Mapped[int | None]  # Empty for a customer of the whole firm, and for a lead that is on offer.
-    stage: Mapped[Stage] = mapped_column(State(Stage), server_default="new")
+    # A hand-over fills these, so that the past stays with those who did it.
+    first_agent_id: Mapped[int | None]  # To whom they first came.
+    last_agent_id: Mapped[int | None]  # Who had them when they were won or lost.
+    stage: Mapped[Stage] = mapped_column(State(Stage), server_default="new")  # Only `stages.derive` sets it.
+    stated_stage: Mapped[Stage | None] = mapped_column(State(Stage))  # The latest word of a person, or of a sheet.
+    stated_at: Mapped[datetime | None]  # A viewing after this outweighs it. With none, any viewing does.
     is_hot: Mapped[bool] = mapped_column(server_default="0")
     source: Mapped[str | None]
     language: Mapped[str | None]
@@ -57,7 +64,25 @@ class Customer(Owned):
     added_in: Mapped[int | None]  # The org's revision, as is the next: by these an import is undone.
     changed_in: Mapped[int | None]
 
-    agent: Mapped[Member | None] = relationship(viewonly=True, lazy="joined")
+    agent: Mapped[Member | None] = relationship(
+        viewonly=True, lazy="joined", foreign_keys="[Customer.org_id, Customer.agent_id]"
+    )
+
+
+class Alias(Owned):
+    """A phone, an email or a name that a customer has had, or that came with a record that was merged into theirs."""
+
+    __tablename__ = "aliases"
+    __table_args__ = (
+        within_org("customer_id", "customers", cascades=True, is_a_use=false),
+        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "value"),
+    )
+
+    customer_id: Mapped[int]
+    kind: Mapped[str]  # phone, email or name.
+    value: Mapped[str]  # An email is in lower case.
+    is_current: Mapped[bool]  # Then it still finds them. One that was corrected only tells a sheet's old row.
 
 
 _HAS_NEEDS = and_(cast(Customer.needs, Text) != "{}", Customer.stage.in_(OPEN))
@@ -65,14 +90,24 @@ IS_HOT = and_(Customer.stage.in_(OPEN), or_(Customer.is_hot, Customer.stage.in_(
 
 
 def with_phone(db: Db, phone: str) -> Sequence[Customer]:
-    return [
-        *db.all(rows(Customer).where(Customer.phone == phone)),
-        *db.all(rows(Customer).where(Customer.other_phone == phone)),
-    ]
+    return _with_any(db, Customer.phone == phone, Customer.other_phone == phone, _has_alias(phone))
 
 
 def with_email(db: Db, email: str) -> Sequence[Customer]:
-    return db.all(rows(Customer).where(func.lower(Customer.email) == email.lower()))
+    return _with_any(db, func.lower(Customer.email) == email.lower(), _has_alias(email.lower()))
+
+
+def _has_alias(value: str) -> Condition:
+    return Customer.id.in_(columns(Alias, Alias.customer_id).where(Alias.value == value, Alias.is_current))
+
+
+def _with_any(db: Db, *conditions: Condition) -> Sequence[Customer]:
+    """A query for each, so that each can use its index."""
+    return list(dict.fromkeys(each for condition in conditions for each in db.all(rows(Customer).where(condition))))
+
+
+def aliases(db: Db, **values: Any) -> Sequence[Alias]:
+    return db.all(rows(Alias).where(*having(Alias, values)).order_by(Alias.id))
 
 
 def with_ids(db: Db, ids: Sequence[int]) -> list[Customer]:
@@ -151,17 +186,29 @@ def visible_to(agent_id: int | None) -> Condition:
     return true() if agent_id is None else or_(Customer.agent_id == agent_id, is_the_firms)
 
 
-def delete(db: Db, ids: Sequence[int]) -> None:
-    for batch in in_batches(ids):
-        db.delete(Customer, Customer.id.in_(batch))
+def credited_to(agent_id: int | None, *, as_they_came: bool) -> list[Condition]:
+    """For a report on one agent. A hand-over moves only the clients who are still open, and only from now on."""
+    if agent_id is None:
+        return []
+    while_open = func.coalesce(Customer.first_agent_id, Customer.agent_id) if as_they_came else Customer.agent_id
+    at_the_end = func.coalesce(Customer.last_agent_id, Customer.agent_id)
+    return [case((Customer.stage.in_(OPEN), while_open), else_=at_the_end) == agent_id]
 
 
 def give(db: Db, ids: Sequence[int], agent_id: int) -> None:
+    credit = {
+        "first_agent_id": func.coalesce(Customer.first_agent_id, Customer.agent_id),
+        "last_agent_id": case((Customer.stage.not_in(OPEN), func.coalesce(Customer.last_agent_id, Customer.agent_id))),
+    }
     for batch in in_batches(ids):
-        db.update(Customer, Customer.id.in_(batch), agent_id=agent_id, changed_in=db.org.revision)
+        db.update(Customer, Customer.id.in_(batch), **credit, agent_id=agent_id, changed_in=db.org.revision)
 
 
-def move_on(db: Db, ids: Sequence[int], stage: Stage) -> None:
-    """Those that are still before it."""
+def on_offer(db: Db, ids: Sequence[int]) -> list[Customer]:
+    leads = rows(Customer).where(Customer.offered_at.is_not(None))
+    return [each for batch in in_batches(ids) for each in db.all(leads.where(Customer.id.in_(batch)))]
+
+
+def put_on_offer(db: Db, ids: Sequence[int]) -> None:
     for batch in in_batches(ids):
-        db.update(Customer, Customer.id.in_(batch), Customer.stage.in_(OPEN[: OPEN.index(stage)]), stage=stage)
+        db.update(Customer, Customer.id.in_(batch), offered_at=db.now)

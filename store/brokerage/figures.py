@@ -53,10 +53,10 @@ def holders_shares(db: Db, since: datetime, until: datetime, holder_id: int) -> 
 def activity(db: Db, since: datetime, until: datetime) -> dict[str, dict[int, int]]:
     """For each kind of work, how much of it each agent did."""
     kinds: dict[str, Sequence[Any]] = {
-        "new_customers": (Customer, Customer.agent_id, Customer.added_at),
+        "new_customers": (Customer, func.coalesce(Customer.first_agent_id, Customer.agent_id), Customer.added_at),
         "notes": (CustomerNote, CustomerNote.author_id, CustomerNote.at, CustomerNote.kind == "note"),
         "viewings": (Viewing, Viewing.agent_id, Viewing.starts_at, Viewing.status != ViewingState.CANCELLED),
-        "offers": (Offer, Offer.agent_id, Offer.made_at),
+        "offers": (Offer, func.coalesce(Offer.first_agent_id, Offer.agent_id), Offer.made_at),
         "deals": (Deal, Deal.agent_id, Deal.closed_at, Deal.status.in_(STANDING)),
     }
     counted = {}

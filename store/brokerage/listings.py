@@ -34,7 +34,7 @@ class Listing(Owned):
     audited = True
 
     ref: Mapped[str]
-    status: Mapped[str]
+    status: Mapped[str]  # As `statuses.status` gives it.
     purpose: Mapped[str]
     currency: Mapped[str]  # Empty where it is not recorded.
     period: Mapped[str]  # Empty for a sale.
@@ -98,6 +98,8 @@ class Listing(Owned):
     changed_in: Mapped[int | None]
     revision: Mapped[int]  # The org's revision when it came on the market, or its price last fell.
     was_mills: Mapped[int | None]  # The price before that fall.
+    stated_status: Mapped[str] = mapped_column(server_default="available")  # The latest word of a person or a sheet.
+    stated_after_deal: Mapped[int] = mapped_column(server_default="0")  # The latest deal that a person's word overrode.
     status_by_person: Mapped[bool] = mapped_column(server_default="0")  # Then no file puts it back on the market.
 
     @property

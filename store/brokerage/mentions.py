@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped
 
 from store.brokerage.customers import Customer
@@ -13,7 +13,7 @@ from store.engine.tables import Owned, within_org
 class Mention(Owned):
     __tablename__ = "mentions"
     __table_args__ = (
-        within_org("customer_id", "customers", cascades=True),
+        within_org("customer_id", "customers", cascades=True, is_a_use=false),
         within_org("conversation_id", "conversations", cascades=True),
         Index(None, "org_id", "customer_id"),
         Index(None, "org_id", "conversation_id"),

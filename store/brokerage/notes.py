@@ -15,7 +15,7 @@ from store.firm.members import Member
 class CustomerNote(Owned):
     __tablename__ = "notes"
     __table_args__ = (
-        within_org("customer_id", "customers", cascades=True),
+        within_org("customer_id", "customers", cascades=True, is_a_use=lambda: CustomerNote.revision.is_(None)),
         within_org("author_id", "members", cascades=False),
         Index(None, "org_id", "customer_id"),
     )
@@ -24,7 +24,7 @@ class CustomerNote(Owned):
     customer_id: Mapped[int]
     author_id: Mapped[int]
     at: Mapped[datetime]
-    kind: Mapped[str] = mapped_column(default="note")  # Or Simsar's own: stage, agent, mail, shared or merged.
+    kind: Mapped[str] = mapped_column(default="note")  # Or Simsar's own: stage, agent, mail, shared, merged or enquiry.
     text: Mapped[str]
     revision: Mapped[int | None]  # Of the import that brought it.
 

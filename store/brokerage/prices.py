@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped
 
 from store.engine.db import Db, in_batches, rows
@@ -12,7 +12,10 @@ from store.engine.tables import Owned, within_org
 
 class PriceChange(Owned):
     __tablename__ = "price_changes"
-    __table_args__ = (within_org("listing_id", "properties", cascades=True), Index(None, "org_id", "listing_id"))
+    __table_args__ = (
+        within_org("listing_id", "properties", cascades=True, is_a_use=false),
+        Index(None, "org_id", "listing_id"),
+    )
 
     listing_id: Mapped[int]
     at: Mapped[datetime]

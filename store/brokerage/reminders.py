@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, relationship
 
 from store.chat import outbox
-from store.engine.db import Db, columns, having, rows
+from store.engine.db import Condition, Db, columns, having, rows
 from store.engine.tables import Owned, referable, within_org
 from store.firm import members
 from store.firm.members import Member
@@ -19,15 +19,15 @@ class Reminder(Owned):
 
     __tablename__ = "reminders"
     __table_args__ = referable(
-        within_org("member_id", "members", cascades=True),
-        within_org("viewing_id", "viewings", cascades=True),
-        within_org("customer_id", "customers", cascades=True),
+        within_org("member_id", "members", cascades=True, follows=lambda _now: is_a_follow_up()),
+        within_org("viewing_id", "viewings", cascades=True, is_a_use=false),
+        within_org("customer_id", "customers", cascades=True, is_a_use=lambda: is_a_follow_up()),
         Index(None, "org_id", "customer_id"),
         Index(None, "surface", "due_at"),
         Index(None, "org_id", "viewing_id"),
     )
 
-    kind: Mapped[str]  # `tools.firm.reminders` says what each kind tells.
+    kind: Mapped[str]  # A noun's `hooks.py` says what each kind tells.
     due_at: Mapped[datetime]
     surface: Mapped[str]
     member_id: Mapped[int]
@@ -37,6 +37,16 @@ class Reminder(Owned):
     revision: Mapped[int | None]
 
     member: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+
+def is_a_follow_up() -> Condition:
+    """One that a person has set. Simsar plans the others by itself."""
+    return Reminder.kind == "follow_up"
+
+
+def reach_on(db: Db, member: Member) -> None:
+    """Reminders that have come to a member from another are sent where this one is reached."""
+    db.update(Reminder, Reminder.member_id == member.id, Reminder.surface != member.surface, surface=member.surface)
 
 
 def add(db: Db, kind: str, member: Member, due_at: datetime, **about: Any) -> None:

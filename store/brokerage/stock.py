@@ -5,13 +5,7 @@ from itertools import compress, repeat
 from operator import attrgetter, is_not, itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import union
-
-from store.brokerage.deals import Deal
 from store.brokerage.listings import Listing
-from store.brokerage.offers import Offer
-from store.brokerage.photos import Photo
-from store.brokerage.viewings import Viewing
 from store.engine.db import Condition, Db, columns, in_batches
 from store.firm.members import Member
 
@@ -93,6 +87,8 @@ class Marks(NamedTuple):
     was_mills: int | None
     changed_in: int | None
     status_by_person: bool
+    stated_status: str
+    stated_after_deal: int
 
 
 class Stocked(NamedTuple):
@@ -130,11 +126,6 @@ def held_by(db: Db, member: Member) -> list[Stocked]:
     return list(everything(db, (Listing.holder_id == member.id) | is_named, Listing.status != "removed"))
 
 
-def with_a_history(db: Db) -> set[int]:
-    used = (columns(table, table.listing_id) for table in (Viewing, Offer, Deal, Photo))
-    return set(db.execute(union(*used)).scalars())
-
-
 def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues], Derived]) -> None:
     """A column that is empty in all of them is left out, as SQLite's driver is slow to bind a null."""
     places = range(len(ListingValues._fields))
@@ -145,8 +136,8 @@ def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues
         "changed_in": db.org.revision,
         "org_id": db.org_id,
     }
-    names = (*compress(ListingValues._fields, is_used), *Derived._fields, *constant)
-    values = ((*compress(listing, is_used), *derive(listing), *constant.values()) for listing in new)
+    names = (*compress(ListingValues._fields, is_used), *Derived._fields, "stated_status", *constant)
+    values = ((*compress(listing, is_used), *derive(listing), listing.status, *constant.values()) for listing in new)
     cursor = db.driver.cursor()
     if db.is_postgres:
         with cursor.copy(f"COPY properties ({', '.join(names)}) FROM STDIN") as copy:
@@ -165,6 +156,7 @@ def update(db: Db, changed: Iterable[tuple[Stocked, Derived]]) -> None:
     db.driver.cursor().executemany(f"UPDATE properties SET {assignments} WHERE org_id = {mark} AND id = {mark}", values)
 
 
-def delete(db: Db, ids: Collection[int]) -> None:
-    for batch in in_batches(sorted(ids)):
-        db.delete(Listing, Listing.id.in_(batch))
+def give_those_named(db: Db, name: str, to: Member) -> None:
+    """Those that a sheet gave to someone by name, before they were a member."""
+    is_theirs = Listing.holder_id.is_(None) | (Listing.holder_id == to.id)
+    db.update(Listing, Listing.holder == name, is_theirs, holder_id=to.id, holder=to.name)

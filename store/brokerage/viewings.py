@@ -26,7 +26,7 @@ class Viewing(Owned):
     __table_args__ = referable(
         within_org("listing_id", "properties", cascades=False),
         within_org("customer_id", "customers", cascades=True),
-        within_org("agent_id", "members", cascades=False),
+        within_org("agent_id", "members", cascades=False, follows=lambda now: is_upcoming(now)),
         # Without the time in these, SQLite would rather read all viewings in order than sort a few.
         Index(None, "org_id", "listing_id", "starts_at"),
         Index(None, "org_id", "customer_id", "starts_at"),
@@ -51,6 +51,10 @@ class Viewing(Owned):
 
 
 LONGEST_VIEWING = timedelta(hours=8)
+
+
+def is_upcoming(now: datetime) -> Condition:
+    return (Viewing.status == ViewingState.BOOKED) & (Viewing.starts_at >= now)
 
 
 def _starting(since: datetime | None, until: datetime | None) -> list[Condition]:

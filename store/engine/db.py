@@ -141,6 +141,7 @@ class Db:
         if not self.delete(type(row), type(row).id == row.id):
             raise Stale(f"A row of {row.__tablename__} is gone")
         self._note(row, _values(row), lambda: None)
+        self.touched = [each for each in self.touched if each is not row]  # The record cannot refer to it.
 
     def update(self, table: type[Owned], *where: Condition, **values: Any) -> int:
         return self.execute(update(table).where(table.org_id == ORG, *where).values(values)).rowcount

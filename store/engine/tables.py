@@ -1,5 +1,7 @@
 """What all tables share: UTC times, exact money, and keys that cannot cross orgs."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -8,6 +10,7 @@ from typing import Any, ClassVar
 from sqlalchemy import (
     JSON,
     BigInteger,
+    ColumnElement,
     DateTime,
     Dialect,
     ForeignKey,
@@ -19,6 +22,7 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     text,
+    true,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -99,18 +103,40 @@ class Owned(Base):
     org_id: Mapped[int] = mapped_column(ForeignKey("orgs.id", ondelete="CASCADE"), sort_order=-1)
 
 
+class AboutAnyRow(Owned):
+    """A row that is about one row of any table. It follows that one into a merge, and goes when that one is erased."""
+
+    __abstract__ = True
+
+    table_name: Mapped[str]
+    row_id: Mapped[int]
+
+
 def referable(*others: Any) -> tuple[Any, ...]:
     """Table options for rows that others point to. Their ids are never reused, as buttons and transcripts keep them."""
     return (UniqueConstraint("org_id", "id"), *others, {"sqlite_autoincrement": True})
 
 
-def within_org(column: str, table: str, *, cascades: bool) -> ForeignKeyConstraint:
-    """A reference that the database refuses unless both rows have the same org.
+@dataclass(frozen=True)
+class Habits:
+    """What is particular to one reference, when the row that it points to is undone or changes hands."""
 
-    If it cascades, the row goes with the one that it points to. If not, that one cannot be deleted while it is there.
+    # Which of these rows keep an import's undo from removing the row that they point to.
+    is_a_use: Callable[[], ColumnElement[bool]] = true
+    # For a reference to a member: which rows, at a given time, go to whoever takes over. The rest stay with who did it.
+    follows: Callable[[datetime], ColumnElement[bool]] | None = None
+    credit: str | None = None  # A column that keeps whose the row was before its first hand-over.
+
+
+def within_org(column: str, table: str, *, cascades: bool, **habits: Any) -> ForeignKeyConstraint:
+    """A reference that the database refuses unless both rows have the same org. `habits` are those of `Habits`.
+
+    If it cascades, the row goes with the one that it points to. If not, that one cannot be deleted while it is there,
+    except by an erasure, which keeps this row without the reference if that may be empty.
     """
     targets = [f"{table}.org_id", f"{table}.id"]
-    return ForeignKeyConstraint(["org_id", column], targets, ondelete="CASCADE" if cascades else None)
+    on_delete = "CASCADE" if cascades else None
+    return ForeignKeyConstraint(["org_id", column], targets, ondelete=on_delete, info={"habits": Habits(**habits)})
 
 
 def unfinished_index(name: str, *columns: str) -> Index:

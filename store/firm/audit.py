@@ -5,18 +5,24 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index, Text, and_, cast, func, or_
+from sqlalchemy import Index, Text, and_, cast, false, func, or_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.engine.database import to_json
 from store.engine.db import Condition, Db, columns, having, rows
-from store.engine.tables import Json, Owned
+from store.engine.tables import Json, Owned, within_org
 from store.firm.members import Member
 
 
 class AuditEntry(Owned):
     __tablename__ = "audit"
-    __table_args__ = (Index(None, "org_id", "at"),)
+    __table_args__ = (
+        within_org("customer_id", "customers", cascades=False, is_a_use=false),
+        within_org("listing_id", "properties", cascades=False, is_a_use=false),
+        Index(None, "org_id", "at"),
+        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "listing_id"),
+    )
 
     at: Mapped[datetime]
     tool: Mapped[str]
@@ -57,7 +63,9 @@ def fields_changed(db: Db, table: str) -> dict[int, set[str]]:
     for changes in db.execute(
         columns(AuditEntry, AuditEntry.changes).where(AuditEntry.customer_id.is_not(None))
     ).scalars():
-        for change in (each for each in changes if each["table"] == table and each["before"] and each["after"]):
+        for change in (
+            each for each in changes if each["table"] == table and "id" in each and each["before"] and each["after"]
+        ):
             found[change["id"]].update(change["after"])
     return found
 

@@ -1,16 +1,18 @@
 """Finding the customer who is meant, and adding one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from store.brokerage import customers, reminders
-from store.brokerage.customers import OPEN, Customer, Stage
+from store.brokerage import customers, reminders, stages
+from store.brokerage.customers import Alias, Customer, Stage
 from store.brokerage.notes import CustomerNote
 from store.engine.tables import Json
+from tools.customers.events import Closed
 from tools.customers.results import name_and_phone
+from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import Item, View, filled
+from tools.kit.views import Action, Item, View, filled
 from tools.language import names, phones, wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import fold, key
@@ -18,6 +20,7 @@ from tools.language.text import fold, key
 MOST_CANDIDATES = 10
 MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
+CONTACTS = {"phone": "phone", "other_phone": "phone", "email": "email", "name": "name"}  # Each one's kind of alias.
 
 
 class Party(NamedTuple):
@@ -88,7 +91,9 @@ def find_one(ctx: ToolContext, text: str, fits: Callable[[Customer], object] | N
 
 def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
     now, revision = ctx.db.now, ctx.org.revision
-    given: Json = {"agent_id": ctx.own_agent_id, "stage": Stage.NEW, "is_hot": False} | values
+    stage = values.pop("stage", None)
+    given: Json = {"agent_id": ctx.own_agent_id, "is_hot": False} | values
+    given |= {"stage": stage or Stage.NEW, "stated_stage": stage, "stated_at": now if stage else None}
     dates = {"added_at": now, "touched_at": now, "added_in": revision, "changed_in": revision}
     added = ctx.db.add(Customer(name=name, sound=sound_of(name), **dates, **given))
     ctx.reveal(added)
@@ -96,20 +101,41 @@ def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
 
 
 def change(ctx: ToolContext, customer: Customer, **values: Any) -> None:
+    for name in values.keys() & CONTACTS.keys():
+        if (former := getattr(customer, name)) and former not in values.values():
+            keep_alias(ctx, customer, name, former, is_current=False)
     sound = {"sound": sound_of(values["name"])} if "name" in values else {}
     ctx.db.change(customer, **values, **sound, changed_in=ctx.org.revision)
+
+
+def keep_alias(ctx: ToolContext, customer: Customer, name: str, value: str, *, is_current: bool) -> None:
+    kind = CONTACTS[name]
+    alias = {"kind": kind, "value": value.lower() if kind == "email" else value, "is_current": is_current}
+    ctx.db.insert(Alias, {"customer_id": customer.id, **alias})
 
 
 def note(ctx: ToolContext, customer: Customer, text: str, kind: str = "note") -> None:
     ctx.db.add(CustomerNote(customer_id=customer.id, author_id=ctx.user.id, at=ctx.db.now, kind=kind, text=text))
 
 
-def touch(ctx: ToolContext, customer: Customer, stage: Stage = Stage.CONTACTED) -> None:
-    """Something was done with them. It moves them on, never back; a viewing or an offer reopens what was closed."""
-    is_further = list(Stage).index(stage) > list(Stage).index(customer.stage)
-    is_reopened = customer.stage not in OPEN and stage != Stage.CONTACTED
-    change(ctx, customer, touched_at=ctx.db.now, stage=stage if is_further or is_reopened else customer.stage)
+def touch(ctx: ToolContext, customer: Customer, *, outdates_their_stage: bool = False) -> None:
+    """Call when something has been done with them. An offer or a deal outdates whatever was said of their stage."""
+    is_outdated = customer.stated_stage == Stage.NEW or (outdates_their_stage and customer.stated_stage != Stage.WON)
+    change(ctx, customer, touched_at=ctx.db.now, **{"stated_stage": None, "stated_at": None} if is_outdated else {})
     reminders.clear(ctx.db, "untouched", customer_id=customer.id)
+    derive_stages(ctx, [customer.id])
+
+
+def derive_stages(ctx: ToolContext, ids: Collection[int]) -> None:
+    """Call when their deals, offers or viewings have changed, or what is said of their stage."""
+    moved = stages.derive(ctx.db, ids)
+    if closed := [*moved.get(Stage.WON, ()), *moved.get(Stage.LOST, ())]:
+        hooks.consequences(ctx, Closed(closed)).apply()
+
+
+def sees_dealings(ctx: ToolContext, customer: Customer, agent_id: int) -> bool:
+    """A customer of the whole firm may have seen homes with a colleague. That stays the colleague's business."""
+    return ctx.may_see(agent_id) or customer.agent_id == ctx.user.id
 
 
 def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
@@ -124,7 +150,10 @@ def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but
         if other.offered_at and not ctx.may_know(other):
             raise Refusal(_("That {detail} belongs to a lead that is waiting to be claimed.", detail=detail))
         if other.agent and not ctx.may_know(other):
-            raise Refusal(_("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name))
+            reason = _("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name)
+            raise Refusal(
+                reason, shown=View(actions=[Action(_("They have enquired again"), "note_enquiry", {"phone": phone})])
+            )
         reason = _("That {detail} belongs to {name}, who is already a customer.", detail=detail, name=other.name)
         raise refusal_naming(ctx, [other], reason)
 

@@ -1,1 +1,1 @@
-"""Offers: what a customer would pay for a listing."""
+"""Deals: a sale or a letting that has closed, and its commission."""

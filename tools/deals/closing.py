@@ -4,30 +4,29 @@ from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 
-from store.brokerage import deals, offers, reminders
-from store.brokerage.customers import Customer, Stage
+from store.brokerage import deals, offers
+from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealState
 from store.brokerage.listings import Listing
-from store.brokerage.offers import Offer, OfferState
+from store.brokerage.offers import LIVE, Offer, OfferState
+from store.brokerage.statuses import TAKEN
 from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
 from store.firm import members
 from store.firm.members import Member
 from tools.customers import rules as customers
 from tools.customers.results import name_and_phone, name_of
-from tools.deals import rules
-from tools.deals.closed import DEAL_STATES, DealRow, Earner, money_facts, shares_seen_by
 from tools.deals.commission import MONTHS_OF_RENT, Rates, Split, of_months
+from tools.deals.results import DEAL_STATES, DealRow, Earner, money_facts, shares_seen_by
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import _, joined
+from tools.listings import changes
+from tools.listings.changes import Change
 from tools.listings.wording import STATUS_NAMES, describe
-from tools.stock import changes, repricing
-from tools.stock.changes import Change
-
-TAKEN = {"sale": "sold", "rent": "rented"}
+from tools.stock import repricing
 
 
 def propose(
@@ -39,7 +38,7 @@ def propose(
     seller: Member | None,
     at: datetime,
 ) -> Proposal:
-    live = offers.matching(ctx.db, listing_id=listing.id, status=rules.LIVE)
+    live = offers.matching(ctx.db, listing_id=listing.id, status=LIVE)
     rivals = [each for each in live if each.customer_id != customer.id]
     own = next((each for each in live if each not in rivals), None)
     _require_free(ctx, listing, rivals)
@@ -50,19 +49,21 @@ def propose(
     split = _split(ctx, listing, price, commission)
     amounts = {f"{name}_mills": to_mills(each) for name, each in split._asdict().items()}
     change = Change.of(listing, status=TAKEN[listing.purpose])
-    booked = changes.booked_viewings(ctx, [change])
+    following = changes.consequences(ctx, [change], buyer_id=customer.id)
 
     def apply() -> DealRow:
         holder_id = listing.holder_id or (listing.holder and members.expect(ctx.db, listing.holder).id) or None
         who = {"listing_id": listing.id, "customer_id": customer.id, "agent_id": seller.id, "holder_id": holder_id}
         terms = {"price_mills": to_mills(price), "currency": listing.currency, "period": listing.period, **amounts}
         deal = ctx.db.add(Deal(**who, **terms, status=DealState.DUE, closed_at=at))
-        _end_offers(ctx, own, rivals)
-        customers.touch(ctx, customer, Stage.WON)
-        _mark(ctx, listing, TAKEN[listing.purpose])
+        if own:
+            ctx.db.change(own, status=OfferState.CLOSED)
+        changes.follow_dealings(ctx, listing, has_a_new_deal=True)
+        customers.change(ctx, customer, stated_stage=None, stated_at=None)  # The deal speaks for itself.
+        customers.touch(ctx, customer)
         row = DealRow.of(ctx, deal)
-        row.listing_status, row.offers_ended = listing.status, len(rivals) or None
-        row.viewings_cancelled = len(booked.cancelled) or None
+        row.listing_status, row.offers_ended = listing.status, following.summary.get("offers_ended")
+        row.viewings_cancelled = following.summary.get("viewings_cancelled") or None
         return row
 
     earners = [
@@ -78,8 +79,7 @@ def propose(
         _("Price"): wording.money(price, listing.currency, listing.period),
         **money_facts(wording.number(split.commission), wording.number(split.vat), shares, listing.currency),
         _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[change.after.status]),
-        _("Rivals"): plural("{n} other offer will end", "{n} other offers will end", len(rivals)) if rivals else None,
-        **booked.facts(),
+        **following.facts,
     }
     facts[WARNING] = joined("\n", _warnings(change.before, price, commission))
     return Proposal(_("Close deal"), filled(facts), f"deal:{listing.id}", apply)
@@ -94,17 +94,15 @@ def propose_update(ctx: ToolContext, deal: Deal, status: DealState) -> Proposal:
         raise Refusal(_("Only a manager can say that commission is collected, or take that back."))
     ctx.db.has_shown_secrets = True
     listing = deal.listing
-    is_relisted = status == DealState.FELL_THROUGH and listing.status in TAKEN.values() and _is_the_latest(ctx, deal)
+    new_status = _status_without(ctx, deal) if status == DealState.FELL_THROUGH else None
 
     def apply() -> DealRow:
         ctx.db.change(deal, status=status, collected_at=ctx.db.now if status == DealState.COLLECTED else None)
-        has_no_other = not deals.count(ctx.db, customer_id=deal.customer_id, status=STANDING)
-        if deal.customer and has_no_other:
-            customers.change(ctx, deal.customer, stage=Stage.CONTACTED, touched_at=ctx.db.now)
-        if is_relisted:
-            _mark(ctx, listing, "available")
+        if deal.customer and status == DealState.FELL_THROUGH:
+            customers.touch(ctx, deal.customer)
+        changes.follow_dealings(ctx, listing)
         row = DealRow.of(ctx, deal)
-        row.listing_status = "available" if is_relisted else None
+        row.listing_status = new_status
         return row
 
     facts = {
@@ -112,7 +110,7 @@ def propose_update(ctx: ToolContext, deal: Deal, status: DealState) -> Proposal:
         _("Customer"): name_of(ctx, deal.customer) if deal.customer else None,
         _("Commission"): wording.money(from_mills(deal.commission_mills), deal.currency),
         _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[status]),
-        _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES["available"]) if is_relisted else None,
+        _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
     }
     if deal.status == DealState.COLLECTED and status == DealState.FELL_THROUGH:
         facts[WARNING] = _("Its commission was collected, and will leave the reports.")
@@ -159,19 +157,10 @@ def _split(ctx: ToolContext, listing: Listing, price: Decimal, commission: str |
     return split
 
 
-def _end_offers(ctx: ToolContext, own: Offer | None, rivals: list[Offer]) -> None:
-    if own:
-        ctx.db.change(own, status=OfferState.CLOSED)
-    for rival in rivals:
-        ctx.db.change(rival, status=OfferState.LOST)
-        reminders.add(ctx.db, "outbid", rival.agent, ctx.db.now, customer_id=rival.customer_id, text=rival.listing.ref)
-
-
-def _mark(ctx: ToolContext, listing: Listing, status: str) -> None:
-    if listing.status != status:
-        changes.change(ctx, listing, status=status)
-    rules.tell_the_holder(ctx, listing)
-
-
-def _is_the_latest(ctx: ToolContext, deal: Deal) -> bool:
-    return deals.matching(ctx.db, limit=1, listing_id=deal.listing_id, status=STANDING)[0] is deal
+def _status_without(ctx: ToolContext, deal: Deal) -> str | None:
+    """What its listing's status would become. None if that would stay as it is."""
+    others = [
+        each.id for each in deals.matching(ctx.db, listing_id=deal.listing_id, status=STANDING) if each is not deal
+    ]
+    status = changes.given_dealings(ctx.db, deal.listing, latest_deal=max(others, default=0)).after.status
+    return None if status == deal.listing.status else status

@@ -2,16 +2,14 @@ from datetime import timedelta
 from typing import Annotated
 
 from store.brokerage import deals, offers
-from store.brokerage.customers import Stage
 from store.brokerage.deals import Deal, DealState
-from store.brokerage.offers import Offer, OfferState
+from store.brokerage.offers import LIVE, Offer, OfferState
 from store.engine.tables import Json, from_mills, to_mills
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerOrNew, CustomerRef
-from tools.deals import closing, rules
+from tools.deals import closing
 from tools.deals.arguments import Bid, Commission, DealId, LiveOffer, NewState, OfferId, Side, SoldListing, StateFilter
-from tools.deals.closed import DealList, DealRow
-from tools.deals.results import STATE_NAMES, OfferList, OfferRow
+from tools.deals.results import DealList, DealRow
 from tools.kit import clock
 from tools.kit.arguments import Amount, Day, Note, about
 from tools.kit.context import ToolContext
@@ -20,13 +18,15 @@ from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled, page_after, page_of
 from tools.language import wording
-from tools.language.phrases import _, joined
+from tools.language.phrases import _
 from tools.language.text import key
+from tools.listings import changes
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, ListingRef, Page
+from tools.listings.changes import Change
 from tools.listings.wording import describe
-from tools.stock import changes
-from tools.stock.changes import Change
+from tools.offers import rules
+from tools.offers.results import STATE_NAMES, OfferList, OfferRow
 from tools.viewings.arguments import ShownBy, WhichListing
 
 MOST_LISTED = 20
@@ -59,9 +59,10 @@ def create_offer(
     def apply() -> OfferRow:
         bidder = party.ensure(ctx, ctx.own_agent_id)
         who = {"listing_id": listing.id, "customer_id": bidder.id, "agent_id": bidder.agent_id or ctx.user.id}
-        terms = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
+        terms: Json = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
+        terms["rounds"] = [{"by": "buyer", "mills": to_mills(amount), "at": ctx.db.now.isoformat()}]
         row = OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
-        customers.touch(ctx, bidder, Stage.NEGOTIATING)
+        customers.touch(ctx, bidder, outdates_their_stage=True)
         row.new_customer = not party.stored
         return row
 
@@ -69,7 +70,7 @@ def create_offer(
     facts |= filled({_("Offer"): wording.money(amount, listing.currency, listing.period), _("Note"): note})
     facts |= rules.in_context(ctx, listing, to_mills(amount))
     subject = f"offer:{listing.id}:{key(party.name)}"
-    return Proposal(_("Make offer"), facts, subject, apply, optional=(rules.ASKING, rules.RIVALS))
+    return Proposal(_("Make offer"), facts, subject, apply)
 
 
 @tool(
@@ -90,10 +91,9 @@ def counter_offer(
         raise Refusal(_("A counter-offer needs another amount, above zero."))
 
     def apply() -> OfferRow:
-        first = [] if found.rounds else [{"by": "buyer", "mills": found.amount_mills, "at": found.made_at.isoformat()}]
-        rounds = [*first, *found.rounds, {"by": by, "mills": mills, "at": ctx.db.now.isoformat()}]
+        rounds = [*found.rounds, {"by": by, "mills": mills, "at": ctx.db.now.isoformat()}]
         ctx.db.change(found, rounds=rounds, amount_mills=mills if by == "buyer" else found.amount_mills)
-        customers.touch(ctx, found.customer, Stage.NEGOTIATING)
+        customers.touch(ctx, found.customer)
         return OfferRow.of(ctx, found)
 
     label = _("The seller now asks") if by == "seller" else _("The buyer now offers")
@@ -140,18 +140,15 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     found = rules.find(ctx, offer, property)
     if found.status == OfferState.CANCELLED:
         raise Refusal(_("That offer is already cancelled."))
-    if found.status not in rules.LIVE:
+    if found.status not in LIVE:
         raise Refusal(_("That offer is already {state}.", state=STATE_NAMES[found.status]))
-    is_relisted = found.status == OfferState.ACCEPTED and found.listing.status == "under_offer"
+    new_status = rules.status_without(ctx, found)
 
     def apply() -> OfferRow:
-        ctx.db.change(found, status=OfferState.CANCELLED)
-        if is_relisted:
-            changes.change(ctx, found.listing, status="available")
-            rules.tell_the_holder(ctx, found.listing)
-        return OfferRow.of(ctx, found).model_copy(update={"listing_status": "available" if is_relisted else None})
+        rules.end(ctx, [found], OfferState.CANCELLED)
+        return OfferRow.of(ctx, found).model_copy(update={"listing_status": new_status})
 
-    facts = rules.facts(ctx, found, "available" if is_relisted else None)
+    facts = rules.facts(ctx, found, new_status)
     return Proposal(_("Cancel offer"), facts, f"offer:{found.id}", apply)
 
 
@@ -165,22 +162,21 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     """Accept an offer, or the seller's counter to it, taking the property off the market."""
     found = rules.find_open(ctx, offer, property)
     agreed = found.counter_mills or found.amount_mills
-    booked = changes.booked_viewings(ctx, [Change.of(found.listing, status="under_offer")]).facts()
+    following = changes.consequences(ctx, [Change.of(found.listing, status="under_offer")])
 
     def apply() -> OfferRow:
         met = [{"by": "buyer", "mills": agreed, "at": ctx.db.now.isoformat()}] if found.counter_mills else []
         ctx.db.change(found, status=OfferState.ACCEPTED, amount_mills=agreed, rounds=[*found.rounds, *met])
-        customers.touch(ctx, found.customer, Stage.NEGOTIATING)
-        changes.change(ctx, found.listing, status="under_offer")
-        rules.tell_the_holder(ctx, found.listing)
+        customers.touch(ctx, found.customer)
+        changes.follow_dealings(ctx, found.listing)
         row = OfferRow.of(ctx, found)
-        row.viewings_still_booked, row.listing_status = joined("\n", booked.values()), "under_offer"
+        row.viewings_still_booked, row.listing_status = following.summary["viewings_still_booked"], "under_offer"
         return row
 
     facts = rules.facts(ctx, found, "under_offer")
     if found.counter_mills:
         facts[_("Agreed at")] = wording.money(from_mills(agreed), found.currency, found.listing.period)
-    return Proposal(_("Accept offer"), facts | booked, f"offer:{found.id}", apply)
+    return Proposal(_("Accept offer"), facts | following.facts, f"offer:{found.id}", apply)
 
 
 @tool(

@@ -8,18 +8,18 @@ from store.brokerage.viewings import ViewingState
 from store.engine.tables import Json
 from store.firm import usage
 from tools.calendars import tools as calendars
+from tools.customers.records import CustomerRow
 from tools.customers.results import name_and_phone
-from tools.firm import profiles
-from tools.firm.reminders import AGENDA_AT
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, Item, View
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES, describe
 from tools.pipeline.arguments import COLD_AFTER_DAYS
-from tools.pipeline.results import CustomerRow
+from tools.reminders.regulars import AGENDA_AT
 from tools.reports import rules as reports
 from tools.reports.rules import Scope
+from tools.team import profiles
 from tools.viewings.results import change_actions
 
 MOST_VIEWINGS = 10

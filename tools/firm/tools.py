@@ -8,9 +8,8 @@ from store.firm import audit, members
 from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.firm import follow_ups, profiles
+from tools.firm import follow_ups
 from tools.firm.follow_ups import NewDay, NewTime, ReminderCancelled, ReminderList, ReminderRow, WhichReminder
-from tools.firm.reminders import AGENDA_AT, plan_regulars
 from tools.firm.results import (
     ROLE_NAMES,
     Activity,
@@ -43,9 +42,11 @@ from tools.kit.views import filled, page_after, page_of
 from tools.language import wording
 from tools.language.phrases import _
 from tools.language.text import key, shorten
+from tools.leads import channel
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
-from tools.pipeline import leads
+from tools.reminders.regulars import AGENDA_AT, plan_regulars
+from tools.team import profiles
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
@@ -144,7 +145,7 @@ def update_settings(
     def apply() -> SettingsChanged:
         ctx.db.change(ctx.org, **given | ({"lead_channel": None} if lead_channel == "none" else {}))
         if lead_channel and lead_channel != "none":
-            leads.check_channel(ctx, lead_channel)
+            channel.check_channel(ctx, lead_channel)
         for member in members.staff(ctx.db) if timezone else ():
             plan_regulars(ctx.db, member, ctx.zone, "agenda", "weekly")
         return changed

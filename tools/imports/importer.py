@@ -59,7 +59,7 @@ def propose(ctx: ToolContext, upload: Upload, given: Asked) -> Proposal:
         documents.drop_upload(ctx.db, upload.id)
         return drafted.apply()
 
-    return Proposal(drafted.title, drafted.facts, f"import:{upload.name}", apply, optional=[_("Source")])
+    return Proposal(drafted.title, drafted.facts, f"import:{upload.name}", apply)
 
 
 def table_of(ctx: ToolContext, file: File, given: Asked) -> Table:

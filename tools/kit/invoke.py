@@ -47,10 +47,7 @@ class Consent:
     before_applying: Callable[[Proposal], None] = lambda _proposal: None
 
     def covers(self, proposal: Proposal) -> bool:
-        if self.shown is None:
-            return True
-        unseen = proposal.facts.items() - self.shown.items()
-        return all(label in proposal.optional and label not in self.shown for label, _fact in unseen)
+        return self.shown is None or proposal.facts.items() <= self.shown.items()
 
 
 def invoke(db: Db, caller: Caller, tool: Tool, arguments: str | Json, consent: Consent | None = None) -> Outcome:

@@ -1,7 +1,7 @@
 """What a tool gives back: a result, a proposal to write, or a refusal."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Annotated, Any, NamedTuple
@@ -59,7 +59,6 @@ class Proposal:
     apply: Callable[[], Result]
     expires_at: datetime | None = None
     off_the_record: dict[str, str] = field(default_factory=dict)  # Shown in place of some facts, and never kept.
-    optional: Collection[str] = ()  # The labels of facts that an older card may lack, and still be approved.
     # What a channel is shown in place of some facts. Without it, a card that names a client goes to its asker alone.
     in_a_channel: dict[str, str] | None = None
 

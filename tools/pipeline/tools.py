@@ -6,13 +6,17 @@ from store.brokerage.customers import IS_HOT, OPEN, Customer, Stage
 from store.engine.db import Condition
 from store.engine.tables import Json
 from store.firm.members import Member
-from tools.customers import rules
+from tools.customers import editing, enquiries, merging, rules, timeline
 from tools.customers.arguments import CustomerDetail, CustomerRef, Name, NewName
-from tools.customers.results import name_and_phone, name_of
-from tools.kit import uploads
+from tools.customers.events import Added
+from tools.customers.handover import Handover
+from tools.customers.records import CustomerList, CustomerRecord, CustomerRow
+from tools.customers.results import name_of
+from tools.kit import hooks, uploads
 from tools.kit.arguments import Email, Id, Line, Note, Phone, Text, about
 from tools.kit.context import ToolContext
 from tools.kit.homes import UNSAID
+from tools.kit.hooks import Consequence
 from tools.kit.members import Colleague, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
@@ -20,11 +24,11 @@ from tools.kit.views import View, filled, page_after
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
+from tools.leads import drafts
 from tools.listings import matches
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
 from tools.listings.needs import FirstNeeds, NewNeeds
-from tools.pipeline import drafts, editing, leads, timeline
 from tools.pipeline.arguments import (
     Emptied,
     Giver,
@@ -41,8 +45,6 @@ from tools.pipeline.arguments import (
     Taker,
     WhoseCustomers,
 )
-from tools.pipeline.handing import Handover
-from tools.pipeline.results import CustomerList, CustomerRecord, CustomerRow
 
 PAGE = 10
 MOST_NAMESAKES = 5
@@ -127,6 +129,8 @@ def create_customer(
     if not rules.is_name(name):
         raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
     given = {"phone": phone, "other_phone": other_phone, "email": email, "needs": needs and needs.stored(ctx)}
+    if phone and (lost := enquiries.lost_customer(ctx, phone)):
+        return enquiries.propose(ctx, lost, note)
     values = editing.checked(ctx, given | {"stage": stage and Stage(stage), "source": source, "language": language})
     namesakes = rules.matching(ctx, name)
     same = [each for each in namesakes if key(each.name) == key(name)]
@@ -135,19 +139,21 @@ def create_customer(
         raise rules.refusal_naming(ctx, same, reason)
     ctx.db.has_shown_secrets = True
     keeper = _keeper(ctx, agent)
-    is_offered = not keeper and leads.are_offered(ctx) and stage in (None, "new")
+    new_ids: list[int] = []
+    is_a_lead = not keeper and stage in (None, "new")
+    offering = hooks.consequences(ctx, Added(1, new_ids)) if is_a_lead else Consequence()
 
     def apply() -> CustomerRecord:
         added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
         if note:
             rules.note(ctx, added, note)
         if keeper and keeper is not ctx.user:
-            Handover(ctx, None, keeper, [added.id], [], [], [], []).apply()
+            Handover.of_a_customer(ctx, added, keeper).apply()
         ctx.db.read_afresh()
         record = CustomerRecord.of(ctx, added)
-        if is_offered:
-            leads.offer(ctx, added)
-            record.note = _("They are posted in the leads channel.")
+        new_ids.append(added.id)
+        offering.apply()
+        record.note = offering.summary.get("note", "")
         return record
 
     facts: dict[str, str] = {
@@ -155,8 +161,7 @@ def create_customer(
         **{editing.LABELS[each]: editing.in_words(each, values[each]) for each in values},
     }
     facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
-    if is_offered:
-        facts[_("Agent")] = _("Whoever first claims them in the leads channel.")
+    facts |= offering.facts
     if namesakes:
         others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
         facts[WARNING] = _("Not the same person as: {names}.", names=others)
@@ -199,6 +204,8 @@ def update_customer(
     stated |= editing.checked(ctx, given, found)
     stated |= {"needs": needs.stored(ctx)} if needs else {}
     values: Json = {field: value for field, value in stated.items() if value != getattr(found, field)}
+    if "stage" in values:
+        editing.require_it_to_hold(ctx, found, values["stage"])
     taker = find_member(ctx, agent) if agent else None
     if taker and not ctx.user.is_manager and found.agent_id != ctx.user.id:
         raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
@@ -210,14 +217,15 @@ def update_customer(
         if note:
             rules.note(ctx, found, note)
             rules.touch(ctx, found)
-        editing.save(ctx, found, values)
         clashes = handover.apply().clashes if handover else []
+        editing.save(ctx, found, values)
         return CustomerRecord.of(ctx, found).model_copy(update={"clashes": clashes})
 
     facts: dict[str, str] = {
         _("Customer"): found.name,
         **editing.differences(ctx, found, values),
         **filled({_("Note"): note}),
+        **editing.consequences(ctx, found, values).facts,
     }
     if handover:
         facts |= {_("Agent"): handover.taker.name} | handover.facts()
@@ -232,24 +240,7 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     kept, gone = rules.find_one(ctx, customer), rules.find_one(ctx, other)
     if kept is gone:
         raise Refusal(_("Those are one record already."))
-    values, _spare = editing.merged(kept, gone)
-    handover = (
-        Handover.of_a_customer(ctx, gone, kept.agent)
-        if kept.agent and gone.agent_id not in (None, kept.agent_id)
-        else None
-    )
-
-    def apply() -> CustomerRecord:
-        if handover:
-            handover.apply()
-        editing.merge(ctx, kept, gone)
-        return timeline.full_record(ctx, kept)
-
-    facts: dict[str, str] = {_("Keep"): name_and_phone(ctx, kept), _("Merge into it"): name_and_phone(ctx, gone)}
-    facts |= editing.differences(ctx, kept, values)
-    if handover and gone.agent:
-        facts |= {_("Agent"): wording.change(gone.agent.name, handover.taker.name)} | handover.facts()
-    return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
+    return merging.propose(ctx, kept, gone)
 
 
 @tool(cues="add customer", for_the_model=False, reads=[uploads.QUOTATION], button=_("Save as lead"))
@@ -265,6 +256,14 @@ def save_lead(ctx: ToolContext, text: Text) -> Proposal:
 
 
 @tool(for_the_model=False)
+def note_enquiry(ctx: ToolContext, phone: Phone, note: Note | None = None) -> Proposal:
+    """Tell a customer's agent that they have enquired again. One who was lost is reopened."""
+    if not (known := customers.with_phone(ctx.db, rules.normal_phone(ctx, phone))):
+        raise Refusal(_("No customer of yours matches {text!r}.", text=phone))
+    return enquiries.propose(ctx, known[0], note)
+
+
+@tool(for_the_model=False)
 def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     """Take a lead that has no agent. The first to ask gets it."""
     lead = ctx.db.get(Customer, customer)
@@ -274,8 +273,8 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
         raise Refusal(_("That lead is no longer on offer."))
 
     def apply() -> CustomerRecord:
-        Handover.of_a_customer(ctx, lead, ctx.user).apply()
-        return CustomerRecord.of(ctx, lead).model_copy(update={"note": _("They are yours.")})
+        clashes = Handover.of_a_customer(ctx, lead, ctx.user).apply().clashes
+        return CustomerRecord.of(ctx, lead).model_copy(update={"note": _("They are yours."), "clashes": clashes})
 
     return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
 

@@ -75,10 +75,10 @@ class Scope(NamedTuple):
     def described(self) -> Json:
         return dict(zip(("day", "until"), self.days or (), strict=False)) | {"agent": self.agent and self.agent.name}
 
-    def customers(self) -> list[Condition]:
+    def customers(self, *, as_they_came: bool) -> list[Condition]:
         """With a span, those who were added in it."""
         added = [customers.added_between(*self.span)] if self.span else []
-        return [*added, *customers.those(agent_id=self.agent_id)]
+        return [*added, *customers.credited_to(self.agent_id, as_they_came=as_they_came)]
 
 
 def of_deals(scope: Scope) -> DealsReport:
@@ -105,14 +105,17 @@ def of_deals(scope: Scope) -> DealsReport:
 
 
 def of_the_pipeline(scope: Scope) -> PipelineReport:
-    counts: dict[Stage, int] = dict(customers.counts(scope.ctx.db, ["stage"], *scope.customers()))
+    whose = scope.customers(as_they_came=bool(scope.span))
+    counts: dict[Stage, int] = dict(customers.counts(scope.ctx.db, ["stage"], *whose))
     results = [StageCount(stage=stage, customers=counts.get(stage, 0)) for stage in Stage]
     return PipelineReport(total=sum(counts.values()), results=results, **scope.described())
 
 
 def of_sources(scope: Scope) -> SourcesReport:
     stages: dict[str | None, Counter[Stage]] = defaultdict(Counter)
-    for source, stage, count in customers.counts(scope.ctx.db, ["source", "stage"], *scope.customers()):
+    for source, stage, count in customers.counts(
+        scope.ctx.db, ["source", "stage"], *scope.customers(as_they_came=True)
+    ):
         stages[source][stage] = count
     results = [
         SourceFigures(

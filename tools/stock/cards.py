@@ -8,9 +8,9 @@ from tools.kit.results import WARNING
 from tools.language.phrases import _, joined
 from tools.language.wording import some
 from tools.listings import plans
+from tools.listings.changes import Change
 from tools.listings.wording import FIELD_LABELS, describe, value
 from tools.stock import repricing
-from tools.stock.changes import Change
 
 
 def gained(plain: ListingValues, full: ListingValues, *, with_secrets: bool = False) -> dict[str, str]:

@@ -19,11 +19,10 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
-from tools.listings import headers, rules
+from tools.listings import headers, rules, values
 from tools.listings.arguments import written_refs
+from tools.listings.changes import Change
 from tools.listings.search import Search
-from tools.stock import values
-from tools.stock.changes import Change
 from tools.stock.repricing import Repricing
 from tools.stock.sheet import preview
 

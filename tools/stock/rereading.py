@@ -11,13 +11,12 @@ from store.brokerage.stock import ListingValues, Stocked
 from store.engine.database import to_json
 from tools.kit.context import ToolContext
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import stocktaking
+from tools.listings import changes, stocktaking
 from tools.listings.headers import MAIN_FIELDS
 from tools.places import atlas
 from tools.places.locations import Locator
 from tools.sheets import layout
 from tools.sheets.tables import Table
-from tools.stock import changes
 from tools.stock.sheet import fields
 from tools.stock.sheet.cells import ListingCells, Read
 from tools.stock.sheet.rows import stored_details

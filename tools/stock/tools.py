@@ -1,5 +1,4 @@
 from store.brokerage import listings
-from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json, to_mills
@@ -12,14 +11,14 @@ from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
 from tools.language.text import key
-from tools.listings import privacy, rules, wording
+from tools.listings import changes, privacy, rules, wording
 from tools.listings.arguments import Address, Description, ListingRef
+from tools.listings.changes import Change
 from tools.listings.details import ListingDetails
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
-from tools.stock import cards, changes, duplicates, many, photos, stating
+from tools.stock import cards, duplicates, many, photos, stating
 from tools.stock.arguments import Details, Header, IsPrivate, MoreDetails, NewHolder, OwnerName, OwnerPhone, Phase
-from tools.stock.changes import Change
 from tools.stock.repricing import NewPrice
 from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
 
@@ -137,8 +136,12 @@ def update_property(
     after = stating.stated(ctx, before._replace(**given), said | {"compound": compound}, set or [])
     after = _with_period(after, period)
     after = price.applied_to(after) if price else after
-    if agent or (not is_trusted and privacy.has_secrets(after)):
-        after = after._replace(**_new_holder(ctx, listing, agent))
+    if not is_trusted and privacy.has_secrets(listing) and (agent or privacy.has_secrets(after)):
+        raise Refusal(_("Only a manager can change the owner or the agent of {ref}.", ref=listing.ref))
+    brings_its_owner = not is_trusted and (after.owner_name or after.owner_phone)  # That earns a holder's share.
+    if agent or brings_its_owner:
+        holder = find_member(ctx, agent) if agent else ctx.user
+        after = after._replace(holder=holder.name, holder_id=holder.id)
     if not (changed := after.differing_from(before)):
         raise Refusal(_("That would change nothing in {ref}.", ref=listing.ref))
 
@@ -148,7 +151,7 @@ def update_property(
 
     change = Change.of(listing, **changed)
     facts = {_("Property"): wording.describe(listing), **wording.differences(before, after)}
-    facts |= changes.booked_viewings(ctx, [change]).facts() | cards.warning([change])
+    facts |= changes.consequences(ctx, [change]).facts | cards.warning([change])
     secrets = wording.differences(before, after, with_secrets=True) if ctx.address.is_direct else {}
     subject = f"listing:{listing.id}:{','.join(changed)}"
     return Proposal(_("Update listing"), facts, subject, apply, off_the_record=secrets)
@@ -188,7 +191,7 @@ def update_properties(
         changes.save(ctx, changes=changed, by_person=True)
         return ListingsChanged(changed=len(changed))
 
-    facts = many.facts(changed, chosen) | changes.booked_viewings(ctx, changed).facts() | cards.warning(changed)
+    facts = many.facts(changed, chosen) | changes.consequences(ctx, changed).facts | cards.warning(changed)
     subject = f"listings:{to_json(filled(wanted | {'phase': phase, 'refs': refs}))}"
     return Proposal(_("Update listings"), facts, subject, apply)
 
@@ -204,8 +207,8 @@ def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
         changes.change(ctx, listing, status="removed")
         return ListingDeleted(deleted=listing.ref)
 
-    booked = changes.booked_viewings(ctx, [Change.of(listing, status="removed")])
-    facts = {_("Property"): wording.describe(listing), **booked.facts()}
+    following = changes.consequences(ctx, [Change.of(listing, status="removed")])
+    facts = {_("Property"): wording.describe(listing), **following.facts}
     return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
 
 
@@ -246,14 +249,6 @@ def set_column_privacy(ctx: ToolContext, column: Header, private: IsPrivate) -> 
             column=column,
         )
     return Proposal(_("Change who sees a column"), filled(facts), f"column:{key(column)}", apply)
-
-
-def _new_holder(ctx: ToolContext, listing: Listing, agent: str | None) -> Json:
-    """Whoever gives a free listing its owner holds it. One that has an owner already is for a manager to give."""
-    if privacy.has_secrets(listing) and not privacy.is_trusted_with(ctx, listing):
-        raise Refusal(_("Only a manager can change the owner or the agent of {ref}.", ref=listing.ref))
-    holder = find_member(ctx, agent) if agent else ctx.user
-    return {"holder": holder.name, "holder_id": holder.id}
 
 
 def _currency_of(ctx: ToolContext, price: Sum | None) -> str:

@@ -18,6 +18,7 @@ from tools.viewings.results import change_actions, outcome_actions
 OUTCOME_STALE_AFTER = timedelta(days=2)
 _CAUSES = {
     "sold": _("Viewing cancelled: the property is taken"),
+    "lost": _("Viewing cancelled: the customer is lost"),
     "address": _("Your viewing has a new address"),
     "booked": _("A viewing was booked for you"),
     "moved": _("Your viewing was moved"),

@@ -53,7 +53,7 @@ def find_open(ctx: ToolContext, which: str, ref: str | None = None, day: str | N
 
 def _is_theirs(ctx: ToolContext, viewing: Viewing) -> bool:
     """To show, or because its customer is."""
-    return ctx.may_see(viewing.agent_id) or viewing.customer.agent_id == ctx.user.id
+    return customers.sees_dealings(ctx, viewing.customer, viewing.agent_id)
 
 
 def _of_a_customer(ctx: ToolContext, name: str, ref: str | None, day: str | None, is_past: bool) -> Viewing:
@@ -119,8 +119,9 @@ def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> No
 
 
 def announce(ctx: ToolContext, viewing: Viewing, cause: str | None = None) -> ViewingRow:
-    """Bring the agent's reminders and the customer's calendar into line with a viewing."""
+    """Bring the agent's reminders, and the customer's stage and calendar, into line with a viewing."""
     plan_reminders(ctx, viewing)
+    customers.derive_stages(ctx, [viewing.customer_id])
     invitations.to_an_agent(ctx, viewing, viewing.agent)
     if cause and viewing.agent_id != ctx.user.id:
         _tell_its_agent(ctx, viewing, cause)

@@ -9,7 +9,6 @@ from uuid import uuid4
 from zlib import crc32
 
 from store.brokerage import customers, listings, viewings
-from store.brokerage.customers import Stage
 from store.brokerage.imports import Import
 from store.brokerage.listings import Listing
 from store.brokerage.viewings import Viewing, ViewingState
@@ -79,8 +78,7 @@ class Plan:
         ahead = [each["id"] for each in written if each["starts_at"] > db.now]
         for viewing in viewings.with_ids(db, ahead):
             rules.plan_reminders(ctx, viewing)
-        shown_round = {each["customer_id"] for each in self.new if each["status"] != ViewingState.CANCELLED}
-        customers.move_on(db, sorted(shown_round), Stage.VIEWING)
+        people.derive_stages(ctx, {each["customer_id"] for each in (*self.new, *(now for _old, now in self.changed))})
         db.journal.append({"table": "viewings", "before": None, "after": {"added": len(self.new), "changed": len(was)}})
         return {str(each["id"]): [was.get(each["id"]), _fingerprint(each)] for each in written}
 
@@ -188,11 +186,13 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
     restored = {viewing_id: was for viewing_id, was in as_left.items() if was}
 
     def apply() -> None:
+        visitors = {each.customer_id for each in viewings.with_ids(db, list(as_left))}
         viewings.delete(db, added)
         for viewing in viewings.with_ids(db, list(restored)):
             db.change(viewing, **restored[viewing.id])
             if viewing.starts_at > db.now:
                 rules.plan_reminders(ctx, viewing)
+        people.derive_stages(ctx, visitors)
         db.journal.append({"table": "viewings", "before": None, "after": {"removed": len(added)}})
 
     return Undoing(

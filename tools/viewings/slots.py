@@ -102,3 +102,14 @@ class Slot:
             agent=self.agent.name,
             minutes=self.ctx.org.travel_minutes,
         )
+
+
+def clash_of(ctx: ToolContext, viewing: Viewing, agent: Member, *, is_busy: bool) -> str | None:
+    """Say why the agent cannot be at a viewing, if so. `is_busy` is what their own calendar says of its time."""
+    about = {"id": viewing.id, "when": wording.moment(viewing.starts_at, ctx.zone), "agent": agent.name}
+    other = Slot(ctx, viewing.listing, agent, viewing.starts_at, moving=viewing).clash()
+    if other and other.agent_id == agent.id:
+        return _("Viewing {id}, on {when}, clashes with {agent}'s at {ref}. Move one.", **about, ref=other.listing.ref)
+    if is_busy:
+        return _("Viewing {id}, on {when}, clashes with {agent}'s own calendar. Move one.", **about)
+    return None

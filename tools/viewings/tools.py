@@ -3,7 +3,7 @@ from typing import Literal
 from uuid import uuid4
 
 from store.brokerage import reminders, viewings
-from store.brokerage.customers import Customer, Stage
+from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
 from tools.customers import rules as customers
@@ -73,7 +73,7 @@ def create_viewing(
         visitor = party.ensure(ctx, guide.id if agent else ctx.own_agent_id)
         who = {"listing_id": listing.id, "customer_id": visitor.id, "agent_id": guide.id}
         viewing = ctx.db.add(Viewing(**who, **slot.span, status=ViewingState.BOOKED, calendar_uid=f"{uuid4()}@simsar"))
-        customers.touch(ctx, visitor, Stage.VIEWING)
+        customers.touch(ctx, visitor)
         row = rules.announce(ctx, viewing, cause="booked")
         row.new_customer = not party.stored
         return row

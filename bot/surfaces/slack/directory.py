@@ -9,7 +9,7 @@ from bot.surfaces.slack.api import Slack
 from store import sweeps
 from store.engine.db import Db
 from store.firm.members import Profile
-from tools.firm import directory
+from tools.team import directory
 
 READ_EVERY = timedelta(days=1)
 TRY_AGAIN_AFTER = timedelta(minutes=2)

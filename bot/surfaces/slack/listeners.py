@@ -18,7 +18,7 @@ from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Caller, invoke
 from tools.kit.results import Refusal
 from tools.kit.views import Action
-from tools.pipeline import drafts
+from tools.leads import drafts
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 

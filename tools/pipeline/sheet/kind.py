@@ -2,16 +2,18 @@
 
 from datetime import datetime
 
-from store.brokerage import customers, moving, notes
+from store.brokerage import customers, notes
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.imports import Import
+from store.engine import references
 from store.engine.tables import Json
+from tools.customers import editing, rules
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
+from tools.leads import channel
 from tools.listings import needs
-from tools.pipeline import editing, leads
 from tools.pipeline.sheet import rows
 from tools.pipeline.sheet.plan import MOST_OFFERED, Plan
 from tools.pipeline.sheet.rows import FIELDS, HEADERS, PeopleReader, Person
@@ -68,7 +70,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
 
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:
-    db, revision, in_use = ctx.db, record.revision, moving.customers_with_a_history(ctx.db)
+    db, revision, in_use = ctx.db, record.revision, references.in_use(ctx.db, Customer)
     added: list[int] = []
     restored: list[int] = []
     kept, on_offer = [], []
@@ -84,13 +86,14 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
 
     def apply() -> None:
         for lead in customers.with_ids(db, on_offer[:MOST_OFFERED]):
-            leads.close(ctx, lead, None)
-        customers.delete(db, added)
+            channel.close(ctx, lead, None)
+        references.erase(db, {Customer: added})
         notes.forget(db, revision, restored)
         for each in restored:
             before = record.before[str(each)]
             dated = {"touched_at": datetime.fromisoformat(before["touched_at"])} if "touched_at" in before else {}
             db.update(Customer, Customer.id == each, **before | dated)
+        rules.derive_stages(ctx, restored)
         db.touched.clear()
         db.journal.append({"table": "customers", "before": None, "after": {"removed": len(added)}})
 

@@ -12,12 +12,12 @@ from store.engine.db import in_batches
 from store.engine.tables import Json
 from store.firm import audit
 from tools.customers import rules
+from tools.customers.editing import PROGRESS
 from tools.kit.context import ToolContext
 from tools.kit.keepers import Keepers
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.pipeline import leads
-from tools.pipeline.editing import PROGRESS
+from tools.leads import channel
 from tools.pipeline.sheet import wishes
 from tools.pipeline.sheet.rows import Person, Reading
 from tools.sheets.problems import Problem
@@ -25,7 +25,7 @@ from tools.sheets.problems import Problem
 MOST_OFFERED = 20
 _STORED = (
     *("id", "name", "phone", "other_phone", "email", "needs", "agent_id", "offered_at"),
-    *("stage", "is_hot", "source", "language", "touched_at", "changed_in", "notes"),
+    *("stage", "is_hot", "source", "language", "touched_at", "changed_in", "notes", "stated_stage"),
 )
 
 
@@ -51,7 +51,7 @@ class Plan:
     @property
     def leads(self) -> list[Person]:
         """An agent's own import has none."""
-        if not (self._ctx.user.is_manager and leads.are_offered(self._ctx)):
+        if not (self._ctx.user.is_manager and channel.are_offered(self._ctx)):
             return []
         return [each for each in self.new if not each.agent and each.details.get("stage", Stage.NEW) == Stage.NEW]
 
@@ -65,6 +65,8 @@ class Plan:
         overwritten = {}
         for stored, person, values in self.changed:
             values |= {"agent_id": self._agent_id(person)} if "agent_id" in values else {}
+            if "stage" in values:
+                values["stated_stage"] = values.pop("stage")
             db.update(Customer, Customer.id == stored["id"], **values, changed_in=revision)
             overwritten[str(stored["id"])] = {name: _plain(stored[name]) for name in (*values, "changed_in")}
         noted = [
@@ -75,7 +77,8 @@ class Plan:
             db.insert(CustomerNote, *(note for each in batch for note in self._notes(*each)))
         offered = [its_id for its_id, person in zip(ids, self.new, strict=True) if person.row in waiting]
         for lead in customers.with_ids(db, offered[:MOST_OFFERED]):
-            leads.offer(ctx, lead)
+            channel.offer(ctx, lead)
+        rules.derive_stages(ctx, list(map(int, overwritten)))
         db.touched.clear()
         db.journal.append(
             {"table": "customers", "before": None, "after": {"added": len(ids), "changed": len(overwritten)}}
@@ -153,6 +156,8 @@ class Plan:
         }
         row |= {"agent_id": self._agent_id(person), "offered_at": now if is_a_lead else None}
         return row | {
+            "stated_stage": None if row["stage"] == Stage.NEW else row["stage"],
+            "stated_at": now if row["stage"] == Stage.LOST else None,
             "touched_at": person.last_contact or row["added_at"],
             "added_in": revision,
             "changed_in": revision,

@@ -13,13 +13,13 @@ from tools.language import numbers, phones, shares
 from tools.language.phrases import _
 from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
+from tools.listings import values
 from tools.listings.headers import MAIN_FIELDS
 from tools.sheets import cells, reading
 from tools.sheets.headers import Hints
 from tools.sheets.layout import Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
-from tools.stock import values
 from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_status, looks_personal
 
 FOUND_PHONES = "Phone in the text"

@@ -8,12 +8,12 @@ from functools import partial
 from tools.language import numbers, phones, shares, speech, vocabulary
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
+from tools.listings import values
 from tools.listings.headers import HEADERS
 from tools.places import locations
 from tools.sheets import cells, layout
 from tools.sheets.headers import EXACT, spaced
 from tools.sheets.layout import FEW, HALF, MOST, Column, Field, Layout
-from tools.stock import values
 
 PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
 SMALLEST_PRICE = 1000

@@ -4,7 +4,8 @@ from typing import Any
 
 from store.brokerage import stock
 from store.brokerage.imports import Import
-from store.brokerage.stock import Marks
+from store.brokerage.listings import Listing
+from store.engine import references
 from store.engine.tables import Json, to_mills
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
@@ -13,14 +14,15 @@ from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.language.vocabulary import ON_REQUEST
 from tools.language.wording import change, some
+from tools.listings import changes
+from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
 from tools.sheets import importing, layout, problems
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.layout import Use
 from tools.sheets.reading import Several
 from tools.sheets.tables import Table
-from tools.stock import cards, changes
-from tools.stock.changes import Change
+from tools.stock import cards
 from tools.stock.sheet import alarms, export, fields, preview
 from tools.stock.sheet.cells import holder
 from tools.stock.sheet.plan import Plan
@@ -74,14 +76,14 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
             counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
         return overwritten
 
-    effects = cards.warning(plan.changed) | changes.booked_viewings(ctx, [*plan.changed, *plan.withdrawals]).facts()
+    effects = cards.warning(plan.changed) | changes.consequences(ctx, [*plan.changed, *plan.withdrawals]).facts
     facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader) | effects
     return Prepared(plan.source, counts, facts, apply, preview.summary(plan, reading) | effects, alarms.about(plan))
 
 
 def undo(ctx: ToolContext, record: Import) -> Undoing:
     db, revision = ctx.db, record.revision
-    in_use = stock.with_a_history(db)
+    in_use = references.in_use(db, Listing)
     added, restored, kept = [], [], []
     for each in stock.added_in(db, revision):
         if each.marks.changed_in == revision and each.id not in in_use:
@@ -91,10 +93,13 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
     for each in stock.with_ids(db, list(map(int, record.before))):
         before = record.before[str(each.id)]
         if each.marks.changed_in == revision:
-            restored.append((Change(each, each.listing._replace(**before["values"])), Marks(**before["marks"])))
+            marks = each.marks._replace(stated_status=before["values"].get("status", each.marks.stated_status))
+            restored.append(
+                (Change(each, each.listing._replace(**before["values"])), marks._replace(**before["marks"]))
+            )
         else:
             kept.append(each.listing.ref)
-    facts = changes.booked_viewings(ctx, [each for each, _marks in restored]).facts()
+    facts = changes.consequences(ctx, [each for each, _marks in restored]).facts
     return Undoing(len(added), len(restored), kept, facts, lambda: changes.undo(ctx, revision, added, restored))
 
 

@@ -11,9 +11,9 @@ from store.brokerage.stock import ListingValues, Stocked
 from tools.kit.results import Refusal
 from tools.language.phrases import _, joined
 from tools.language.text import key
+from tools.listings.changes import REF_PREFIX
 from tools.listings.headers import MAIN_FIELDS
 from tools.places.atlas import place_key
-from tools.stock.changes import REF_PREFIX
 
 Pair = tuple[Stocked | None, ListingValues]
 Likeness = Callable[[ListingValues], Hashable]

@@ -11,11 +11,11 @@ from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.language.phrases import _
 from tools.language.text import key
+from tools.listings import changes
+from tools.listings.changes import REF_PREFIX, Change
 from tools.listings.headers import HEADERS, stored_as
 from tools.sheets.importing import Options
 from tools.sheets.problems import Problem
-from tools.stock import changes
-from tools.stock.changes import REF_PREFIX, Change
 from tools.stock.sheet import pairing
 from tools.stock.sheet.cells import FREE_TEXT
 from tools.stock.sheet.rows import ListingReader, Reading

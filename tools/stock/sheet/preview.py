@@ -10,13 +10,13 @@ from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
 from tools.language.vocabulary import STATUSES
 from tools.language.wording import some
+from tools.listings import values
+from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
 from tools.listings.wording import FIELD_LABELS, describe, differences, value
 from tools.sheets import importing, problems
 from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
-from tools.stock import values
-from tools.stock.changes import Change
 from tools.stock.sheet import fields
 from tools.stock.sheet.plan import Plan
 from tools.stock.sheet.rows import ListingReader, Reading

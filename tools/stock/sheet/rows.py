@@ -12,7 +12,7 @@ from tools.language import numbers
 from tools.language.phrases import _, cause_of
 from tools.language.vocabulary import CURRENCIES, TYPES
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import keywords
+from tools.listings import keywords, values
 from tools.listings.headers import STORED_AS
 from tools.places import atlas, locations
 from tools.places.locations import Locator
@@ -22,7 +22,6 @@ from tools.sheets.layout import Layout, sampled
 from tools.sheets.problems import Problem
 from tools.sheets.reading import remembered
 from tools.sheets.tables import Row, Table
-from tools.stock import values
 from tools.stock.sheet import titles
 from tools.stock.sheet.cells import AMOUNTS, ListingCells, Read
 

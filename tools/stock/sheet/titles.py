@@ -8,9 +8,9 @@ from typing import Any
 
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, MONTHS, PURPOSES, SCALES, TYPES, Lexicon
+from tools.listings import values
 from tools.listings.headers import HEADERS
 from tools.places import locations
-from tools.stock import values
 from tools.stock.sheet.fields import FIELDS
 
 _BREAK = re.compile(r"[,،:|()]|\s[-–—]\s|\.\s|\s(?:in|at|في)\s")

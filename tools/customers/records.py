@@ -133,6 +133,7 @@ class HandedOver(Result):
     listings: int
     viewings: int
     reminders: int
+    others: int = 0  # Live offers, and whatever else follows a customer.
     clashes: list[Words] = []
 
     def view(self) -> View:
@@ -144,6 +145,7 @@ class HandedOver(Result):
             _("Listings"): self.listings,
             _("Future viewings"): self.viewings,
             _("Reminders"): self.reminders,
+            _("Other work in hand"): self.others,
         }
         return {label: f"{count:,}" for label, count in counts.items() if count}
 

@@ -1,19 +1,20 @@
-"""Changing a customer's record, and making one of two."""
+"""Changing a customer's record."""
 
-from store.brokerage import moving, reminders
-from store.brokerage.customers import OPEN, Customer, Stage
+from store.brokerage import reminders, stages
+from store.brokerage.customers import Customer, Stage
 from store.engine.tables import Json
-from tools.customers import mail, rules
+from tools.customers import rules
+from tools.customers.events import EmailChanged, Lost
+from tools.customers.records import LANGUAGE_NAMES
 from tools.customers.results import STAGE_NAMES
+from tools.kit import hooks
 from tools.kit.context import ToolContext
+from tools.kit.hooks import Change, Consequence
 from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
 from tools.listings import needs
-from tools.pipeline import leads
-from tools.pipeline.results import LANGUAGE_NAMES
-from tools.viewings import rules as viewings
 
 LABELS = {
     "name": _("Name"),
@@ -26,6 +27,11 @@ LABELS = {
     "language": _("Language"),
     "needs": _("Needs"),
     "notes": _("Notes"),
+}
+_OUTWEIGHED = {
+    Stage.WON: _("Their deal stands, so they are won. If it fell through, record that."),
+    Stage.NEGOTIATING: _("They have a live offer, so they are negotiating. If it is off, withdraw it."),
+    Stage.VIEWING: _("They have a viewing booked. If it is off, cancel it."),
 }
 # For choosing between two stages. Interest that was shown outweighs being marked as lost only once there is a bid.
 PROGRESS = (Stage.NEW, Stage.CONTACTED, Stage.VIEWING, Stage.LOST, Stage.NEGOTIATING, Stage.WON)
@@ -67,51 +73,29 @@ def differences(ctx: ToolContext, customer: Customer, values: Json) -> dict[str,
     if values.get("needs"):  # New needs replace the old, and a gap in a long line is easily missed.
         left_out = {name: value for name, value in customer.needs.items() if name not in values["needs"]}
         facts |= filled({_("No longer needed"): needs.in_words(left_out)})
-    if values.get("email") and ctx.policy.can_mail and (ahead := viewings.upcoming(ctx, customer_id=customer.id)):
-        facts[_("Calendar invitations")] = _("{count:,} will be sent to the new address.", count=len(ahead))
     return facts
 
 
+def require_it_to_hold(ctx: ToolContext, customer: Customer, stage: Stage) -> None:
+    """Their offers and viewings end when they are lost. No other word outweighs what is on record."""
+    derived = stages.if_stated(ctx.db, customer.id, stage, ctx.db.now)
+    if derived != stage and (stage != Stage.LOST or derived == Stage.WON):
+        raise Refusal(_OUTWEIGHED[derived])
+
+
+def consequences(ctx: ToolContext, customer: Customer, values: Json) -> Consequence:
+    events: list[Change] = [Lost([customer.id])] if values.get("stage") == Stage.LOST else []
+    if values.get("email") and not events:
+        events.append(EmailChanged([customer.id]))
+    return hooks.consequences(ctx, *events)
+
+
 def save(ctx: ToolContext, customer: Customer, values: Json) -> None:
-    rules.change(ctx, customer, **values)
-    if "stage" in values:
-        rules.note(ctx, customer, values["stage"], "stage")
+    following, stored = consequences(ctx, customer, values), dict(values)
+    if stage := stored.pop("stage", None):
+        stored |= {"stated_stage": stage, "stated_at": ctx.db.now}
+        rules.note(ctx, customer, stage, "stage")
         reminders.clear(ctx.db, "untouched", customer_id=customer.id)
-    if customer.stage not in OPEN:
-        leads.close(ctx, customer, None)
-    for viewing in viewings.upcoming(ctx, customer_id=customer.id) if values.get("email") else ():
-        if mail.address_of(ctx, customer):
-            viewings.announce(ctx, viewing)
-
-
-def merged(kept: Customer, other: Customer) -> tuple[Json, list[str]]:
-    """What the record that is kept gains, and the other's details that there is no room for."""
-    phones = list(dict.fromkeys(filter(None, (kept.phone, kept.other_phone, other.phone, other.other_phone))))
-    values: Json = dict(zip(("phone", "other_phone"), phones, strict=False))
-    values |= {
-        name: getattr(kept, name) or getattr(other, name) for name in ("email", "source", "language", "needs", "is_hot")
-    }
-    values["notes"] = "\n".join(filter(None, (kept.notes, other.notes))) or None
-    values["stage"] = max(kept.stage, other.stage, key=PROGRESS.index)
-    spare = [
-        other.name,
-        *phones[2:],
-        *(getattr(other, name) for name in ("email", "source") if getattr(other, name) != values[name]),
-    ]
-    spare.append(needs.in_words(other.needs) if other.needs != values["needs"] else "")
-    return {name: value for name, value in values.items() if value != getattr(kept, name)}, list(filter(None, spare))
-
-
-def merge(ctx: ToolContext, kept: Customer, other: Customer) -> None:
-    values, spare = merged(kept, other)
-    leads.close(ctx, other, None)
-    if other.agent and not kept.agent:
-        leads.close(ctx, kept, other.agent.name)
-        ctx.db.change(kept, agent_id=other.agent_id)
-    touched = [each.touched_at for each in (kept, other) if each.touched_at]
-    moving.history_of(ctx.db, other, kept)
-    ctx.db.remove(other)  # First, as a phone can be only one customer's.
-    ctx.db.touched.remove(other)
-    ctx.db.read_afresh()
-    rules.note(ctx, kept, ", ".join(spare), "merged")
-    save(ctx, kept, values | {"touched_at": max(touched, default=None)})
+    rules.change(ctx, customer, **stored)
+    following.apply()
+    rules.derive_stages(ctx, [customer.id])

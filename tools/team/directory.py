@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from store.brokerage import listings, moving
+from store.brokerage import listings, reminders, stock
+from store.engine import references
 from store.engine.db import Db
 from store.firm import members, team
 from store.firm.members import EXPECTED, PROFILE_TRUSTED, STAFF, Profile
@@ -27,7 +28,9 @@ def _welcome_the_expected(db: Db) -> None:
     staff = [each for each in everyone if each.is_staff and each.surface != members.TERMINAL]
     for expected in (each for each in everyone if each.account_type == EXPECTED):
         if len(found := called(expected.name, staff)) == 1:
-            moving.everything_of(db, expected, found[0])
+            references.repoint(db, expected, found[0])  # Their past is theirs too.
+            reminders.reach_on(db, found[0])
+            db.remove(expected)
     for name in listings.names_in(db, "holder"):
         if len(found := called(name, staff)) == 1:
-            moving.listings_named_for(db, name, found[0])
+            stock.give_those_named(db, name, found[0])

@@ -1,24 +1,24 @@
-"""Finding an offer, and describing it on a card."""
+"""Finding an offer, ending it, and describing it on a card."""
 
-from store.brokerage import offers, reminders
+from collections.abc import Sequence
+
+from store.brokerage import offers
 from store.brokerage.listings import Listing
-from store.brokerage.offers import Offer, OfferState
+from store.brokerage.offers import LIVE, Offer, OfferState
 from store.engine.tables import from_mills
-from store.firm.members import Member
 from tools.customers import rules as customers
 from tools.customers.results import name_of
-from tools.deals.results import STATE_NAMES, OfferRow
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import phones, wording
 from tools.language.phrases import _, plural
 from tools.language.text import fold
+from tools.listings import changes
 from tools.listings import rules as listings
 from tools.listings.wording import STATUS_NAMES, describe, price
+from tools.offers.results import STATE_NAMES, OfferRow
 
-LIVE = (OfferState.OPEN, OfferState.ACCEPTED)
-ASKING, RIVALS = _("Asking price"), _("Rivals")
 MOST_CANDIDATES = 10
 
 
@@ -46,17 +46,28 @@ def in_context(ctx: ToolContext, listing: Listing, mills: int, but: Offer | None
     facts: dict[str, str] = {}
     if listing.price_mills:
         gap = f"{mills / listing.price_mills - 1:+.1%}"
-        facts[ASKING] = _("{price} (this is {gap})", price=price(listing), gap=wording.left_to_right(gap))
+        facts[_("Asking price")] = _("{price} (this is {gap})", price=price(listing), gap=wording.left_to_right(gap))
     if rivals:
-        facts[RIVALS] = plural("{n} other offer is open", "{n} other offers are open", rivals)
+        facts[_("Rivals")] = plural("{n} other offer is open", "{n} other offers are open", rivals)
     return facts
 
 
-def tell_the_holder(ctx: ToolContext, listing: Listing) -> None:
-    """A colleague's customer has taken their listing off the market, or put it back."""
-    if listing.holder_id not in (None, ctx.user.id):
-        holder = ctx.db.one(Member, listing.holder_id or 0)
-        reminders.add(ctx.db, "held", holder, ctx.db.now, text=listing.ref)
+def end(ctx: ToolContext, ending: Sequence[Offer], state: OfferState) -> None:
+    """The one way in which offers end, so that their listings and customers follow."""
+    taken_off = [each.listing for each in ending if each.status == OfferState.ACCEPTED]
+    for offer in ending:
+        ctx.db.change(offer, status=state)
+    for listing in taken_off:
+        changes.follow_dealings(ctx, listing)
+    customers.derive_stages(ctx, {each.customer_id for each in ending})
+
+
+def status_without(ctx: ToolContext, offer: Offer) -> str | None:
+    """What its listing's status would become if it ended. None if that would stay as it is."""
+    if offer.status != OfferState.ACCEPTED:
+        return None
+    status = changes.given_dealings(ctx.db, offer.listing, has_an_accepted_offer=False).after.status
+    return None if status == offer.listing.status else status
 
 
 def _of_a_customer(ctx: ToolContext, name: str, ref: str | None) -> Offer:

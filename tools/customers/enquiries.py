@@ -1,0 +1,66 @@
+"""A customer whom the firm knows has enquired again. Their agent is told, and one who was lost is reopened."""
+
+from store.brokerage import customers, reminders
+from store.brokerage.customers import Customer, Stage
+from store.brokerage.reminders import Reminder
+from tools.customers import rules
+from tools.customers.records import CustomerRecord
+from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
+from tools.kit.context import ToolContext
+from tools.kit.results import Proposal, Result
+from tools.kit.views import Action, View, Words, filled
+from tools.language import wording
+from tools.language.phrases import _
+
+
+class EnquiryNoted(Result):
+    told: Words
+
+    def view(self) -> View:
+        return View(text=_("It is noted, and {whom} will be told.", whom=self.told))
+
+
+def lost_customer(ctx: ToolContext, phone: str) -> Customer | None:
+    """The one with that phone, if the caller may know that they are lost."""
+    known = customers.with_phone(ctx.db, rules.normal_phone(ctx, phone))
+    return next((each for each in known if each.stage == Stage.LOST and ctx.may_know(each)), None)
+
+
+def propose(ctx: ToolContext, customer: Customer, note: str | None) -> Proposal:
+    """To a colleague the card says nothing of the customer, nor whether they were lost."""
+    ctx.db.has_shown_secrets = True
+    is_known, whom = ctx.may_know(customer), customer.agent.name if customer.agent else _("a manager")
+
+    def apply() -> Result:
+        record(ctx, customer, note or "")
+        return CustomerRecord.of(ctx, customer) if is_known else EnquiryNoted(told=whom)
+
+    is_reopened = is_known and customer.stage == Stage.LOST
+    facts = {
+        _("Customer"): name_and_phone(ctx, customer) if is_known else name_of(ctx, customer),
+        _("Stage"): wording.change(STAGE_NAMES[Stage.LOST], STAGE_NAMES[Stage.NEW]) if is_reopened else None,
+        _("Note"): note,
+        _("To be told"): whom if customer.agent is not ctx.user else None,
+    }
+    return Proposal(_("They have enquired again"), filled(facts), f"enquiry:{customer.id}", apply)
+
+
+def record(ctx: ToolContext, customer: Customer, note: str) -> None:
+    db = ctx.db
+    rules.note(ctx, customer, note, "enquiry")
+    reopened = {"stated_stage": Stage.NEW, "stated_at": db.now} if customer.stage == Stage.LOST else {}
+    rules.change(ctx, customer, touched_at=db.now, **reopened)
+    rules.derive_stages(ctx, [customer.id])
+    if not (customer.agent and customer.agent.is_staff):
+        reminders.add_for_managers(db, "enquiry", db.now, customer_id=customer.id, text=note)
+    elif customer.agent is not ctx.user:
+        reminders.add(db, "enquiry", customer.agent, db.now, customer_id=customer.id, text=note)
+
+
+def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
+    customer = ctx.db.get(Customer, reminder.customer_id or 0)
+    if not customer or not ctx.may_know(customer):
+        return None
+    facts = filled({_("Customer"): name_and_phone(ctx, customer), _("Note"): reminder.text})
+    details = Action(_("Details"), "get_customer", {"customer": str(customer.id)})
+    return View(_("They have enquired again"), facts=facts, actions=[details], is_card=True)

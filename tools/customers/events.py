@@ -1,0 +1,65 @@
+"""The changes to customers that other nouns follow."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from store.brokerage.customers import Customer
+from store.engine.tables import Owned
+from store.firm.members import Member
+from tools.kit.hooks import Change, Event
+
+
+@dataclass(frozen=True)
+class Added(Change):
+    """With no agent, and not yet spoken to. The ids are known only once they are stored."""
+
+    count: int
+    ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Lost(Change):
+    ids: Collection[int]
+
+
+@dataclass(frozen=True)
+class Closed(Change):
+    """They have just been won or lost, or are about to be merged away or erased."""
+
+    ids: Collection[int]
+
+
+@dataclass(frozen=True)
+class EmailChanged(Change):
+    ids: Collection[int]
+
+
+@dataclass(frozen=True)
+class Merged(Change):
+    kept: Customer
+    gone: Customer
+
+
+@dataclass(frozen=True)
+class Erased(Change):
+    customer: Customer
+
+
+@dataclass(frozen=True)
+class HandedOver(Change):
+    taker: Member
+    customer_ids: Sequence[int]
+    work: Mapping[type[Owned], Sequence[int]]  # The ids of the rows that go along.
+
+
+class Line(NamedTuple):
+    at: datetime
+    what: str
+    by: str | None = None
+
+
+@dataclass(frozen=True)
+class TimelineWanted(Event[list[Line]]):
+    customer: Customer

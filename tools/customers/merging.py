@@ -1,0 +1,82 @@
+"""Making one record of two that are of the same person."""
+
+from store.brokerage.customers import Customer, Stage
+from store.engine import references
+from store.engine.tables import Json
+from tools.customers import editing, rules, timeline
+from tools.customers.events import Closed, Merged
+from tools.customers.handover import Handover
+from tools.customers.records import CustomerRecord
+from tools.customers.results import name_and_phone
+from tools.kit import hooks
+from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
+from tools.kit.results import Proposal
+from tools.language import wording
+from tools.language.phrases import _
+from tools.listings import needs
+
+
+def propose(ctx: ToolContext, kept: Customer, gone: Customer) -> Proposal:
+    gained, spare = _gained(kept, gone), _spare(kept, gone)
+    following = hooks.together([_one_agent(ctx, kept, gone), hooks.consequences(ctx, Closed([gone.id]))])
+
+    def apply() -> CustomerRecord:
+        following.apply()
+        history, merged = _history(kept, gone), hooks.consequences(ctx, Merged(kept, gone))
+        contacts = {name: value for name in rules.CONTACTS if (value := getattr(gone, name))}
+        references.repoint(ctx.db, gone, kept)
+        ctx.db.remove(gone)  # First, as a phone can be only one customer's.
+        ctx.db.read_afresh()
+        editing.save(ctx, kept, gained | history)
+        for name, value in contacts.items():
+            if value not in (getattr(kept, each) for each in rules.CONTACTS):
+                rules.keep_alias(ctx, kept, name, value, is_current=True)
+        rules.note(ctx, kept, ", ".join(spare), "merged")
+        merged.apply()
+        return timeline.full_record(ctx, kept)
+
+    facts: dict[str, str] = {_("Keep"): name_and_phone(ctx, kept), _("Merge into it"): name_and_phone(ctx, gone)}
+    facts |= editing.differences(ctx, kept, gained) | following.facts | editing.consequences(ctx, kept, gained).facts
+    facts |= hooks.consequences(ctx, Merged(kept, gone)).facts
+    return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
+
+
+def _one_agent(ctx: ToolContext, kept: Customer, gone: Customer) -> Consequence:
+    """The agent of the record that is kept, if it has one, takes the other's work."""
+    taker, customer = (kept.agent, gone) if kept.agent else (gone.agent, kept)
+    if not taker or customer.agent is taker:
+        return Consequence()
+    handover = Handover.of_a_customer(ctx, customer, taker)
+    agent = wording.change(customer.agent.name, taker.name) if customer.agent else taker.name
+    return Consequence({_("Agent"): agent} | handover.facts(), handover.apply)
+
+
+def _gained(kept: Customer, gone: Customer) -> Json:
+    phones = dict.fromkeys(filter(None, (kept.phone, kept.other_phone, gone.phone, gone.other_phone)))
+    values: Json = dict(zip(("phone", "other_phone"), phones, strict=False))
+    for name in ("email", "source", "language", "needs", "is_hot"):
+        values[name] = getattr(kept, name) or getattr(gone, name)
+    values["notes"] = "\n".join(filter(None, (kept.notes, gone.notes))) or None
+    return {name: value for name, value in values.items() if value != getattr(kept, name)}
+
+
+def _spare(kept: Customer, gone: Customer) -> list[str]:
+    """The other record's details that there is no room for."""
+    held = {name: getattr(kept, name) for name in editing.LABELS} | _gained(kept, gone)
+    details = [getattr(gone, name) for name in ("phone", "other_phone", "email", "source")]
+    unplaced = [each for each in details if each not in held.values()]
+    wishes = needs.in_words(gone.needs) if gone.needs != held["needs"] else ""
+    return list(filter(None, [gone.name, *unplaced, wishes]))
+
+
+def _history(kept: Customer, gone: Customer) -> Json:
+    """They are lost only if both records are. Otherwise the furthest word on a record that is not lost stands."""
+    records = [each for each in (kept, gone) if each.stage != Stage.LOST] or [kept, gone]
+    stated = [each for each in records if each.stated_stage and each.stated_stage == each.stage]
+    furthest = max(stated, key=lambda each: list(Stage).index(each.stage), default=None)
+    times = [each.stated_at for each in stated if each.stated_at]
+    history: Json = {"stated_stage": furthest and furthest.stage, "stated_at": max(times, default=None)}
+    history["touched_at"] = max(filter(None, (kept.touched_at, gone.touched_at)), default=None)
+    history["added_at"] = min(filter(None, (kept.added_at, gone.added_at)), default=None)
+    return history

@@ -1,0 +1,1 @@
+"""Leads: customers who have just enquired, and have no agent yet."""

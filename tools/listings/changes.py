@@ -1,0 +1,207 @@
+"""The only ways to change listings, so that what follows from a change always follows."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from store.brokerage import listings, prices, reminders, statuses, stock
+from store.brokerage.listings import READY, Listing
+from store.brokerage.prices import PriceChange
+from store.brokerage.statuses import TAKEN, Dealings
+from store.brokerage.stock import Derived, ListingValues, Marks, Stocked
+from store.engine import references
+from store.engine.db import Db
+from store.engine.tables import to_mills
+from store.firm.members import Member
+from tools.kit import hooks
+from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
+from tools.listings import keywords, plans, stocktaking, values
+from tools.listings.events import AddressChanged, CameWithinReach, LeftTheMarket, PutBack
+from tools.listings.wording import whereabouts
+
+REF_PREFIX = "P"
+FEW = 20  # Of more listings than this, it is quicker to take stock of all.
+_PLACE = attrgetter("address", "compound", "district", "city")
+
+
+class Change(NamedTuple):
+    stocked: Stocked
+    after: ListingValues
+
+    @classmethod
+    def of(cls, listing: Listing, **changed: Any) -> "Change":
+        stocked = Stocked.of(listing)
+        return cls(stocked, stocked.listing._replace(**changed))
+
+    @property
+    def before(self) -> ListingValues:
+        return self.stocked.listing
+
+
+def consequences(ctx: ToolContext, changes: Sequence[Change], *, buyer_id: int | None = None) -> Consequence:
+    """What those changes would do to other nouns."""
+    restated = [each for each in changes if each.before.status != each.after.status]
+    gone = {each.stocked.id: each.after.status for each in restated if each.after.status != "available"}
+    back = [each.stocked.id for each in restated if each.after.status == "available"]
+    moved = [each.stocked.id for each in changes if _has_moved(each) and each.after.status not in TAKEN.values()]
+    happenings = ((gone, LeftTheMarket(gone, buyer_id)), (back, PutBack(back)), (moved, AddressChanged(moved)))
+    return hooks.consequences(ctx, *(event for ids, event in happenings if ids))
+
+
+def as_they_would_stand(db: Db, changes: Sequence[Change]) -> list[Change]:
+    """With the statuses that they would have if a sheet said so, since that overrides no deal and no offer."""
+    dealings = statuses.dealings_of(db, [each.stocked.id for each in changes])
+    return [_standing(each, _stated(each), dealings[each.stocked.id]) for each in changes]
+
+
+def given_dealings(db: Db, listing: Listing, **changed: Any) -> Change:
+    """What a change to its `Dealings` would do to a listing."""
+    stocked, [dealings] = Stocked.of(listing), statuses.dealings_of(db, [listing.id]).values()
+    return _standing(Change(stocked, stocked.listing), stocked.marks, dealings._replace(**changed))
+
+
+def add(ctx: ToolContext, new: ListingValues) -> Listing:
+    ref = f"{REF_PREFIX}{next_ref_number(ctx.db)}"
+    save(ctx, new=[new._replace(ref=ref)])
+    added = listings.find(ctx.db, ref)
+    assert added
+    ctx.db.touched.append(added)
+    return added
+
+
+def change(ctx: ToolContext, listing: Listing, **changed: Any) -> None:
+    save(ctx, changes=[Change.of(listing, **changed)], by_person=True)
+    ctx.db.touched.insert(0, listing)
+
+
+def follow_dealings(ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool = False) -> None:
+    """Call when one of its offers or deals has changed. A deal takes the place of whatever was said before it."""
+    change = given_dealings(ctx.db, listing)
+    marks = change.stocked.marks._replace(status_by_person=True)
+    if has_a_new_deal:
+        marks = marks._replace(stated_status="available")
+    if has_a_new_deal or change.after != change.before:
+        _write(ctx, [], [change], [_marks(ctx.db, change, marks)])
+        ctx.db.touched.insert(0, listing)
+        if listing.holder_id not in (None, ctx.user.id):
+            reminders.add(ctx.db, "held", ctx.db.one(Member, listing.holder_id or 0), ctx.db.now, text=listing.ref)
+
+
+def save(
+    ctx: ToolContext, new: Sequence[ListingValues] = (), changes: Sequence[Change] = (), *, by_person: bool = False
+) -> None:
+    """A status that is set `by_person` holds whatever went before, and no later import undoes it."""
+    dealings = statuses.dealings_of(ctx.db, [each.stocked.id for each in changes])
+    standing, marks = [], []
+    for change in changes:
+        its_dealings, stated = dealings[change.stocked.id], _stated(change)
+        if by_person and change.before.status != change.after.status:
+            stated = stated._replace(stated_after_deal=its_dealings.latest_deal, status_by_person=True)
+            its_dealings = its_dealings._replace(has_an_accepted_offer=False)  # It ends, as a consequence.
+        standing.append(_standing(change, stated, its_dealings))
+        marks.append(_marks(ctx.db, standing[-1], stated))
+    _write(ctx, new, standing, marks)
+
+
+def undo(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored: Sequence[tuple[Change, Marks]]) -> None:
+    """As if a write had never been: it leaves no price history, and is news to nobody."""
+    db, marks = ctx.db, [each for _change, each in restored]
+    dealings = statuses.dealings_of(db, [each.stocked.id for each, _marks in restored])
+    changes = [_standing(change, its_marks, dealings[change.stocked.id]) for change, its_marks in restored]
+    following = consequences(ctx, changes)
+    references.erase(db, {Listing: [each.id for each in added]})
+    _rewrite(db, changes, marks)
+    prices.forget(db, revision, [each.stocked.id for each in changes])
+    refs = [each.listing.ref for each in added]
+    db.journal.append({"table": "properties", "refs": refs, "before": None, "after": {"removed": len(added)}})
+    stocktaking.refresh(db)
+    following.apply()
+
+
+def derived(db: Db, listing: ListingValues) -> Derived:
+    down = monthly = None
+    has_a_plan = listing.down_payment or listing.instalment_mills or listing.paid_mills or listing.remaining_mills
+    if has_a_plan and listing.purpose == "sale":
+        down, monthly = plans.down_payment(listing), plans.monthly(listing)
+    return Derived(
+        keywords.of(listing),
+        None if down is None else to_mills(down),
+        None if monthly is None else to_mills(monthly),
+        _delivery_year(db, listing.delivery) if listing.delivery else None,
+    )
+
+
+def next_ref_number(db: Db) -> int:
+    numbers = (ref.removeprefix(REF_PREFIX) for ref in listings.refs_starting(db, REF_PREFIX))
+    return 1 + max((int(each) for each in numbers if each.isdecimal()), default=0)
+
+
+def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Change], marks: Sequence[Marks]) -> None:
+    db, following = ctx.db, consequences(ctx, changes)
+    if new:
+        stock.insert(db, new, partial(derived, db))
+    _rewrite(db, changes, marks)
+    repriced = (each for each in changes if each.before.price_mills != each.after.price_mills)
+    db.insert(PriceChange, *(_price_change(db, each) for each in repriced))
+    if new or not changes:
+        refs = [each.ref for each in new]
+        db.journal.append({"table": "properties", "refs": refs, "before": None, "after": {"added": len(new)}})
+    touched = [*new[:FEW], *(listing for each in changes[:FEW] for listing in (each.before, each.after))]
+    stocktaking.refresh(db, touched if len(touched) < FEW else None)
+    following.apply()
+    if new or any(each.revision == db.org.revision for each in marks):
+        hooks.consequences(ctx, CameWithinReach()).apply()
+
+
+def _rewrite(db: Db, changes: Sequence[Change], marks: Sequence[Marks]) -> None:
+    written = (
+        Stocked(change.stocked.id, its_marks, change.after) for change, its_marks in zip(changes, marks, strict=True)
+    )
+    stock.update(db, ((each, derived(db, each.listing)) for each in written))
+    for each in changes:
+        before, after = each.before.differing_from(each.after), each.after.differing_from(each.before)
+        db.journal.append({"table": "properties", "ref": each.after.ref, "before": before, "after": after})
+    db.read_afresh()
+
+
+def _stated(change: Change) -> Marks:
+    """Its marks, with the status that the change states, if it states one."""
+    if change.before.status == change.after.status:
+        return change.stocked.marks
+    return change.stocked.marks._replace(stated_status=change.after.status)
+
+
+def _standing(change: Change, marks: Marks, dealings: Dealings) -> Change:
+    status = statuses.status(change.after.purpose, marks.stated_status, marks.stated_after_deal, dealings)
+    return change._replace(after=change.after._replace(status=status))
+
+
+def _has_moved(change: Change) -> bool:
+    return _PLACE(change.before) != _PLACE(change.after) and whereabouts(change.before) != whereabouts(change.after)
+
+
+def _marks(db: Db, change: Change, stated: Marks) -> Marks:
+    """A listing is news to customers if it is back on the market, or cheaper."""
+    before, after, revision = change.before, change.after, db.org.revision
+    marks = stated._replace(changed_in=revision)
+    if after.status != "available":
+        return marks
+    if before.status != "available":
+        return marks._replace(revision=revision, was_mills=None)
+    if after.price_mills is not None and (before.price_mills is None or after.price_mills < before.price_mills):
+        return marks._replace(revision=revision, was_mills=before.price_mills)
+    return marks
+
+
+def _price_change(db: Db, change: Change) -> dict[str, Any]:
+    amounts = {"before_mills": change.before.price_mills, "after_mills": change.after.price_mills}
+    return {"listing_id": change.stocked.id, "at": db.now, "revision": db.org.revision, **amounts}
+
+
+def _delivery_year(db: Db, delivery: str) -> int | None:
+    if months := values.months_until(delivery):
+        return (db.now + timedelta(days=30.5 * months)).year
+    return READY if delivery == "ready" else values.year_of(delivery)

@@ -1,0 +1,1 @@
+"""Offers: what a customer would pay for a listing."""

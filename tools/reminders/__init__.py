@@ -1,0 +1,1 @@
+"""The reminders that people set for themselves, and the morning agenda."""

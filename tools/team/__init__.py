@@ -1,0 +1,1 @@
+"""The firm's people: their roles and profiles, and handing over their work."""
