@@ -1,35 +1,46 @@
 """Whatever database it is from, a backup is a SQLite file with Simsar's tables and a checksum of their rows."""
 
-import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
 from store import leases
-from store.engine import copying, migrations, spool
-from store.engine.database import connect
+from store.engine import copying, files, migrations, spool
+from store.engine.database import Unusable, bring_up_to_date, connect, file_of, stem_of_copies
+from store.firm.orgs import LOCAL
 
 Progress = Callable[[float], None]
 _SIGNATURE = b"SQLite format 3\0"
 _SEAL = "backup_seal"
+_FIRMS_WITH_DATA = "SELECT team_id FROM orgs WHERE " + " OR ".join(
+    f"EXISTS (SELECT 1 FROM {table} WHERE org_id = orgs.id)"
+    for table in ("properties", "customers", "documents", "conversations")
+)
 
 
 class Unrestorable(Exception):
     """The message gives the cause. Nothing has been replaced."""
 
 
+class Checked(NamedTuple):
+    """A scratch copy of a backup, found whole and brought up to date."""
+
+    engine: Engine
+    made_at: datetime | None  # None for a plain copy of a database, as is kept before an upgrade.
+
+
 def write(engine: Engine, path: Path, now: datetime, progress: Progress) -> None:
     """A file that is already there is replaced only by a whole one."""
-    with TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
-        draft = Path(folder, "backup")
+    with files.replacing(path) as draft:
         with _opened(draft) as ours, copying.snapshot(engine) as source, ours.begin() as target:
             copying.replace_rows(source, target, progress)
         with closing(sqlite3.connect(draft)) as file:
@@ -37,56 +48,83 @@ def write(engine: Engine, path: Path, now: datetime, progress: Progress) -> None
                 f"CREATE TABLE {_SEAL} AS SELECT ? AS made_at, ? AS checksum", (now.isoformat(), _checksum(file))
             )
             file.execute("PRAGMA journal_mode=DELETE")
-        _put_in_place(draft, path)
+
+
+def firms_with_data(engine: Engine) -> set[str]:
+    with engine.connect() as connection:
+        return set(connection.exec_driver_sql(_FIRMS_WITH_DATA).scalars())
+
+
+def firms_lost_by_replacing(path: Path, engine: Engine) -> list[str]:
+    """The team ids in an earlier backup, if this database has the data of none of them, and so is the wrong one."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True)) as file:
+            earlier = {team_id for (team_id,) in file.execute(_FIRMS_WITH_DATA)}
+    except sqlite3.Error:
+        return []  # No backup is there.
+    present = firms_with_data(engine)
+    has_joined_slack_since = earlier == {LOCAL} and bool(present)
+    return [] if earlier & present or has_joined_slack_since else sorted(earlier)
 
 
 @contextmanager
-def checked(path: Path, scratch: Path) -> Iterator[Engine]:
-    """A copy of a backup, found whole and brought up to date. A copy that was kept before an upgrade will do too."""
-    with TemporaryDirectory(dir=scratch, prefix=".restoring-") as folder:
-        copy = Path(shutil.copyfile(path, Path(folder, "backup")))
+def checked(path: Path, scratch: Path) -> Iterator[Checked]:
+    with files.scratch_folder(scratch, "restoring") as folder:
+        copy = Path(shutil.copyfile(path, folder / "backup"))
         _check(copy, path)
         try:
             with _opened(copy) as engine:
-                yield engine
+                yield Checked(engine, _made_at(copy))
         except migrations.Newer:
             raise Unrestorable(f"{path} was written by a newer Simsar: upgrade this one first.") from None
         except migrations.Unsafe as error:
             raise Unrestorable(f"{path} cannot be brought up to date, as {error}.") from None
 
 
-def restore(backup: Engine, engine: Engine, progress: Progress) -> Path | None:
-    """All or nothing. Gives the file in which SQLite's old data is kept, if there was any."""
-    if engine.dialect.name == "sqlite":
-        return _swap_file(backup, engine, progress)
+def restore(backup: Engine, engine: Engine, home: Path, progress: Progress) -> Path | None:
+    """All or nothing. Gives the file in which the old data is kept, if there was any."""
+    unused = _unused_name(stem_of_copies(engine, home))
+    if file := file_of(engine):
+        kept = unused if file.exists() else None
+        _swap_file(backup, engine, file.resolve(), kept, progress)
+        return kept
     try:
-        migrations.migrate(engine)
-    except migrations.Newer:
-        raise Unrestorable("This database was written by a newer Simsar: restore into an empty one.") from None
+        bring_up_to_date(engine)
+    except Unusable as error:
+        if isinstance(error.__cause__, migrations.Newer):
+            raise Unrestorable("This database was written by a newer Simsar: restore into an empty one.") from None
+        raise
     with copying.snapshot(backup) as source, engine.begin() as target:
         copying.allow_slow_work(target)
         if leases.is_any_replica_alive(target):
             raise Unrestorable("A simsar serve is using this database: stop every replica first.")
+        kept = unused if firms_with_data(engine) else None
+        if kept:
+            write(engine, kept, datetime.now(UTC), lambda _fraction: None)
         copying.replace_rows(source, target, progress)
-    return None
+    return kept
 
 
-def _swap_file(backup: Engine, engine: Engine, progress: Progress) -> Path | None:
+def _swap_file(backup: Engine, engine: Engine, file: Path, kept: Path | None, progress: Progress) -> None:
     """The old file may be damaged, so a new one is made beside it. Its log must never meet the new one."""
-    file = Path(str(engine.url.database))
-    kept = file.with_name(f"{file.name}.before-restore") if file.exists() else None
-    with TemporaryDirectory(dir=file.parent, prefix=".restoring-") as folder:
-        draft = Path(folder, "database")
+    files.make_private(files.with_its_companions(file))
+    with files.scratch_folder(file.parent, "restoring") as folder:
+        draft = folder / "database"
         with _opened(draft) as new, copying.snapshot(backup) as source, new.begin() as target:
             copying.replace_rows(source, target, progress)
             copying.skip_ids(target, _last_ids_if_readable(engine) if kept else {})
         engine.dispose()
         if kept:
-            _copy_with_its_log(file, kept)
+            _keep_a_copy(file, kept)
         for stale in (Path(f"{file}-wal"), Path(f"{file}-shm"), spool.path_for(file)):
             stale.unlink(missing_ok=True)
-        _put_in_place(draft, file)
-    return kept
+        files.put_in_place(draft, file)
+
+
+def _unused_name(file: Path) -> Path:
+    """For the copy of what a restore replaces. No restore overwrites that of an earlier one."""
+    endings = (f"-{number}" if number > 1 else "" for number in count(1))
+    return next(path for ending in endings if not (path := Path(f"{file}.before-restore{ending}")).exists())
 
 
 def _last_ids_if_readable(engine: Engine) -> copying.LastIds:
@@ -96,11 +134,17 @@ def _last_ids_if_readable(engine: Engine) -> copying.LastIds:
     return {}
 
 
-def _copy_with_its_log(file: Path, copy: Path) -> None:
-    for suffix in ("", "-wal"):
-        Path(f"{copy}{suffix}").unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            shutil.copy(f"{file}{suffix}", f"{copy}{suffix}")
+def _keep_a_copy(file: Path, copy: Path) -> None:
+    for suffix in ("-wal", ""):
+        if Path(f"{file}{suffix}").exists():
+            with files.replacing(Path(f"{copy}{suffix}")) as draft:
+                shutil.copyfile(f"{file}{suffix}", draft)
+
+
+def _made_at(copy: Path) -> datetime | None:
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(copy)) as file:
+        return datetime.fromisoformat(file.execute(f"SELECT made_at FROM {_SEAL}").fetchone()[0])
+    return None
 
 
 @contextmanager
@@ -145,10 +189,3 @@ def _checksum(file: sqlite3.Connection) -> str:
             for row in file.execute(f'SELECT * FROM "{name}" ORDER BY rowid'):
                 digest.update(repr(row).encode())
     return digest.hexdigest()
-
-
-def _put_in_place(draft: Path, path: Path) -> None:
-    draft.chmod(0o600)  # It holds every customer.
-    with draft.open("rb") as written:
-        os.fsync(written.fileno())
-    draft.replace(path)

@@ -11,14 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 
-from store.engine import failures, writer
+from store.engine import failures, files, writer
 from store.engine.db import Db, Job
 from store.engine.fairness import FairPool
-from store.engine.migrations import Newer, Unsafe, migrate
+from store.engine.migrations import Newer, NotUtf8, Unsafe, migrate, require_utf8_if_new
 from store.engine.schema import metadata
 
 P = ParamSpec("P")
@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 WORK_THREADS = 4
 RACES = 3
+OLDEST_SQLITE = (3, 34)  # That of RHEL 9 and Debian 11. It has no RETURNING.
 
 BROKEN_FOR_SECONDS = 20  # After a write has failed. Whatever made it is tried again sooner than this.
 
@@ -48,17 +49,7 @@ class Database:
         self.engine = connect(url)
         self._broken_until = 0.0
         metadata()  # So that every key finds the table that it names.
-        try:
-            migrate(self.engine)
-        except (DBAPIError, OSError, sqlite3.Error) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise Unusable(f"The database could not be opened ({cause}): check SIMSAR_DATABASE_URL.") from error
-        except Unsafe as error:
-            raise Unusable(
-                f"The database was not upgraded, as {error}. It is as it was: keep the old Simsar."
-            ) from error
-        except Newer as error:
-            raise Unusable("The database was written by a newer Simsar: upgrade this one.") from error
+        bring_up_to_date(self.engine)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False, autoflush=False)
         self._workers = FairPool(WORK_THREADS, WORK_THREADS // 2, "db", rests=True)
         # Slack's ack waits for these alone, never behind a queue of turns.
@@ -155,9 +146,10 @@ class Database:
                 connection.exec_driver_sql("VACUUM")
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def copies(self) -> list[Path]:
+    def copies(self, home: Path) -> list[Path]:
         """Those that were kept before an upgrade or a restore."""
-        return sorted(self.file.parent.glob(f"{glob.escape(self.file.name)}.before-*")) if self.file else []
+        stem = stem_of_copies(self.engine, home)
+        return sorted(stem.parent.glob(f"{glob.escape(stem.name)}.before-*"))
 
     def close(self) -> None:
         self._workers.close()
@@ -172,6 +164,54 @@ def file_of(engine: Engine) -> Path | None:
     return Path(str(engine.url.database)) if engine.dialect.name == "sqlite" else None
 
 
+def stem_of_copies(engine: Engine, home: Path) -> Path:
+    """What the names of a database's older copies start with. SQLite's lie beside it, and PostgreSQL's in `home`."""
+    return file_of(engine) or home / "postgresql"
+
+
+def exists(address: str) -> bool:
+    """Whether Simsar has a database there. It makes none."""
+    engine = connect(address)
+    if file := file_of(engine):
+        return file.exists() and (not file.is_file() or file.stat().st_size > 0)
+    try:
+        with _explaining_failures(), engine.connect() as connection:
+            require_utf8_if_new(connection)
+            return inspect(connection).has_table("alembic_version")
+    finally:
+        engine.dispose()
+
+
+def bring_up_to_date(engine: Engine) -> None:
+    """Make the database or migrate it, and see that a SQLite one is its owner's alone."""
+    with _explaining_failures():
+        if file := file_of(engine):
+            if not file.exists():  # SQLite gives its log the same permissions.
+                file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                file.touch(files.OWNER_ONLY)
+            files.make_private(files.with_its_companions(file.resolve()))
+            files.remove_abandoned_folders(file.resolve().parent)
+        migrate(engine)
+
+
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, OSError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+        raise Unusable(f"The database could not be opened ({cause}): check SIMSAR_DATABASE_URL.") from error
+    except Unsafe as error:
+        raise Unusable(f"The database was not upgraded, as {error}. It is as it was: keep the old Simsar.") from error
+    except Newer as error:
+        raise Unusable("The database was written by a newer Simsar: upgrade this one.") from error
+    except NotUtf8 as error:
+        raise Unusable(
+            f"The database's encoding is {error}, and Simsar needs UTF8: make one with"
+            " createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0 NAME."
+        ) from error
+
+
 def connect(address: str) -> Engine:
     try:
         url: URL | None = make_url(address)
@@ -179,6 +219,11 @@ def connect(address: str) -> Engine:
         url = None
     create = partial(create_engine, json_serializer=to_json, hide_parameters=True, pool_size=2 * WORK_THREADS)
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise Unusable(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Simsar needs 3.34 or later:"
+                " use a newer Python, or set SIMSAR_DATABASE_URL to PostgreSQL."
+            )
         engine = create(
             url.set(drivername="sqlite"), connect_args={"timeout": writer.PATIENCE, "isolation_level": "IMMEDIATE"}
         )
@@ -187,7 +232,7 @@ def connect(address: str) -> Engine:
     if url and url.get_backend_name() in ("postgresql", "postgres"):
         try:
             # A pooler such as PgBouncer may give each transaction another session, so nothing is kept in one.
-            options = {"connect_timeout": 5, "prepare_threshold": None}
+            options = {"connect_timeout": 5, "prepare_threshold": None, "client_encoding": "utf8"}
             engine = create(url.set(drivername="postgresql+psycopg"), connect_args=options, pool_pre_ping=True)
         except ImportError as error:
             raise Unusable('PostgreSQL needs an extra: run pip install ".[postgres]" in the checkout.') from error

@@ -23,7 +23,7 @@ Condition = ColumnElement[bool]
 ORG = bindparam("bound_org", type_=Org.id.type)
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
 _UNAUDITED |= {"added_in", "changed_in", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
-_UNAUDITED |= {"sealed_calendar"}
+_UNAUDITED |= {"sealed_calendar", "last_ref_number"}
 _BATCH = 5000  # Both databases limit a statement's parameters.
 
 
@@ -150,7 +150,8 @@ class Db:
 
     def take_write_turn(self, seen: int) -> bool:
         """Wait to be the org's only writer. False if another has written since revision `seen`: then check again."""
-        revision = self.execute(_NEXT_REVISION).scalar_one()
+        self.execute(_RAISE_REVISION)
+        revision = self.execute(_REVISION).scalar_one()
         set_committed_value(self.org, "revision", revision)
         if revision != seen + 1:
             self._session.expire_all()
@@ -189,7 +190,8 @@ class Db:
 
 
 _THE_ORG = select(Org).where(Org.id == ORG)
-_NEXT_REVISION = update(Org).where(Org.id == ORG).values(revision=Org.revision + 1).returning(Org.revision)
+_RAISE_REVISION = update(Org).where(Org.id == ORG).values(revision=Org.revision + 1)
+_REVISION = select(Org.revision).where(Org.id == ORG)
 
 
 def _values(row: Owned) -> Json:

@@ -146,4 +146,5 @@ class Org(Base):
     holder_share: Mapped[float] = mapped_column(server_default="10")
     directory_read_at: Mapped[datetime | None]
     markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
+    last_ref_number: Mapped[int] = mapped_column(server_default="0")  # As it was when listings were last deleted.
     revision: Mapped[int] = mapped_column(default=0)  # Counts approved writes.

@@ -22,6 +22,7 @@ from store.firm.members import Member
 from tests.fakes.slack_objects import Message
 from tests.firm import HALA, KARIM, MONA
 from tests.store import released
+from tests.store.released import contents
 from tests.world import World
 
 
@@ -44,17 +45,6 @@ def posted(world):
     world.settle()
     names = ("question", "reminder", "search", "booking", "import", "home")
     return dict(zip(names, [*messages, home], strict=True))
-
-
-def contents(url):
-    engine = connect(url)
-    with engine.connect() as connection:
-        tables = released.tables_of(connection)
-        found = {
-            each.name: connection.execute(each.select().order_by(*each.primary_key)).mappings().all() for each in tables
-        }
-    engine.dispose()
-    return found
 
 
 def holds(new, old):

@@ -35,6 +35,10 @@ class Vault:
         except (InvalidToken, ValueError):
             return None
 
+    def fingerprint(self) -> str:
+        """It tells whether two vaults seal with one key, without giving the key away."""
+        return sha256(f"fingerprint of {self.key or self._own_key()}".encode()).hexdigest()
+
     def _own_key(self) -> str:
         assert self.key_file
         self.key_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import json
 from zoneinfo import ZoneInfo
 
 from bot.surfaces.slack.blocks import plain
+from store.chat.stamps import Origin
 from store.engine.database import to_json
 from store.engine.tables import Json
 from tools.kit.annotations import Input, marker
@@ -24,7 +25,7 @@ _ELEMENTS = {
 }
 
 
-def form(action: Action, tool: Tool, place: Json, zone: ZoneInfo, language: str) -> Json:
+def form(action: Action, tool: Tool, place: Json, origin: Origin, zone: ZoneInfo, language: str) -> Json:
     fixed = {name: value for name, value in action.arguments.items() if name not in action.asks}
     place = place | {"confirmed": action.is_decision}
     return {
@@ -32,7 +33,7 @@ def form(action: Action, tool: Tool, place: Json, zone: ZoneInfo, language: str)
         "callback_id": "form",
         "title": plain(say(action.label, language), 24),
         "submit": plain(say(_("Save") if action.is_decision else _("Continue"), language), 24),
-        "private_metadata": to_json({"tool": tool.name, "arguments": fixed, "place": place}),
+        "private_metadata": to_json({"tool": tool.name, "arguments": fixed, "place": place, "origin": origin}),
         "blocks": [_field(tool, name, action.arguments.get(name), zone, language) for name in action.asks],
     }
 
@@ -41,6 +42,11 @@ def call_of(view: Json) -> tuple[str, Json]:
     """The tool and the arguments of a form that has been sent."""
     form = json.loads(view["private_metadata"])
     return form["tool"], form["arguments"] | values(view)
+
+
+def origin_of(view: Json) -> Origin:
+    """That of the button which opened a form."""
+    return Origin(*json.loads(view["private_metadata"]).get("origin", ()))
 
 
 def values(view: Json) -> Json:

@@ -11,6 +11,8 @@ from bot.surfaces.slack import buttons, contents, forms, intake
 from bot.surfaces.slack.api import Slack
 from bot.surfaces.slack.door import Door, Intake
 from bot.surfaces.slack.intake import Press
+from store.chat import stamps
+from store.chat.stamps import Origin
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members, orgs
@@ -21,6 +23,7 @@ from tools.kit.views import Action
 from tools.pipeline import drafts
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
+_NAMES_NO_ROW = Origin(posted_at=0)  # Older than any backup, and so always on record.
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Listeners:
             app.event(name)(listener)
         app.action(pattern("^(approve|approve_all|reject)$"))(self.decide)
         app.action(pattern(buttons.ACTION_IDS))(self.act)
-        app.action("feedback")(self.rate)
+        app.action(pattern(buttons.THUMBS))(self.rate)
         app.shortcut("save_as_lead")(self.save_as_lead)
         app.view("form")(self.submit)
         # Slack sends again whatever no listener has taken.
@@ -80,10 +83,12 @@ class Listeners:
         await ack()
 
     async def act(self, ack: AsyncAck, action: Json, body: Json, context: AsyncBoltContext) -> None:
-        wanted = buttons.action_of(action)
-        if not wanted.asks:
+        wanted, origin = buttons.action_of(action), buttons.origin_of(body)
+        if not await self._is_on_record(context, origin):
+            await self._admit(context, intake.out_of_date, body)
+        elif not wanted.asks:
             await self._admit(context, intake.button, body)
-        elif form := await self.slack.database.receive(context["org_id"], self._form, Press.of(body), wanted):
+        elif form := await self.slack.database.receive(context["org_id"], self._form, Press.of(body), wanted, origin):
             # Here and not in a worker, as a trigger lasts three seconds.
             await self.slack.call(context["org_id"], "views.open", trigger_id=body["trigger_id"], view=form)
         else:
@@ -92,7 +97,10 @@ class Listeners:
 
     async def submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         forms.seal_secrets(body["view"], self.rules.registry, self.rules.policy.vault)
-        if errors := await self.slack.database.receive(context["org_id"], self._errors, body):
+        if not await self._is_on_record(context, forms.origin_of(body["view"])):
+            await self._admit(context, intake.out_of_date, body)
+            await ack()
+        elif errors := await self.slack.database.receive(context["org_id"], self._errors, body):
             await ack(response_action="errors", errors=errors)
         else:
             await self._admit(context, intake.form, body)
@@ -107,7 +115,8 @@ class Listeners:
         await ack()
 
     async def rate(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await self._admit(context, intake.rating, body)
+        if await self._is_on_record(context, buttons.origin_of(body)):
+            await self._admit(context, intake.rating, body)
         await ack()
 
     async def ignore(self, ack: AsyncAck) -> None:
@@ -116,19 +125,22 @@ class Listeners:
     async def _admit(self, context: AsyncBoltContext, take_in: Intake, body: Json) -> None:
         await self.door.admit(context["org_id"], context.user_id, take_in, body)
 
-    def _form(self, db: Db, press: Press, action: Action) -> Json | None:
+    async def _is_on_record(self, context: AsyncBoltContext, origin: Origin) -> bool:
+        return await self.slack.database.receive(context["org_id"], stamps.is_on_record, origin)
+
+    def _form(self, db: Db, press: Press, action: Action, origin: Origin) -> Json | None:
         """None if it is not for this person."""
         member, tool = members.find(db, press.user), self.rules.registry.find(action.tool)
         if tool.for_managers and not (member and member.is_manager):
             return None
         place = {"channel": press.channel, "thread_ts": press.thread_ts}
         zone = self.rules.policy.zone(db.org, member)
-        return forms.form(action, tool, place, zone, member.language if member else "en")
+        return forms.form(action, tool, place, origin, zone, member.language if member else "en")
 
     def _lead_form(self, db: Db, user_id: str, message: Json) -> Json:
         words = "\n".join(each.words for each in contents.earlier(message))
         action = drafts.form_for(words)
-        return self._form(db, Press(user_id, None, ""), action) or {}
+        return self._form(db, Press(user_id, None, ""), action, _NAMES_NO_ROW) or {}
 
     def _errors(self, db: Db, body: Json) -> dict[str, str]:
         """So that a clash shows in the open form. The worker checks it all again, and who is asking too."""

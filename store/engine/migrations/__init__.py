@@ -24,6 +24,10 @@ class Unsafe(Exception):
     """A migration would have lost or broken something, and so was undone."""
 
 
+class NotUtf8(Exception):
+    """PostgreSQL's database has another encoding, which the message names."""
+
+
 def migrate(engine: Engine, to: str | None = None) -> None:
     """Bring the schema up to date, all or nothing. Of two processes that start at once, one waits for the other."""
     to = to or LATEST
@@ -36,8 +40,16 @@ def migrate(engine: Engine, to: str | None = None) -> None:
     with engine.begin() as connection:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": ADVISORY_LOCK})
+        require_utf8_if_new(connection)
         if _revision(connection) < to:
             _upgrade(connection, to)
+
+
+def require_utf8_if_new(connection: Connection) -> None:
+    """In any other encoding PostgreSQL cannot hold or search Arabic. A database that is in use still opens."""
+    encoding = connection.scalar(text("SHOW server_encoding"))
+    if encoding != "UTF8" and not _revision(connection):
+        raise NotUtf8(encoding)
 
 
 def _upgrade(connection: Connection, to: str) -> None:
