@@ -31,10 +31,8 @@ NO_MODEL = (
     " (in the environment or .env), or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own."
 )
 
-OPEN_TO_ALL = (
-    "Any workspace that reaches /slack/install can install Simsar and spend your tokens:"
-    " list those that may in SIMSAR_WORKSPACES."
-)
+ANY_WORKSPACE = "any"
+OPEN_TO_ALL = "SIMSAR_WORKSPACES is any, so whoever reaches /slack/install can install Simsar and spend your tokens."
 
 
 class SetupError(Exception):
@@ -60,9 +58,11 @@ def _url(*schemes: str) -> AfterValidator:
 
 
 def _team_ids(listed: str) -> str:
+    if listed.strip().lower() == ANY_WORKSPACE:
+        return ANY_WORKSPACE
     ids = listed.replace(",", " ").upper().split()
     if not ids or not all(re.fullmatch("T[A-Z0-9]+", each) for each in ids):
-        raise ValueError("list team ids with commas, like T024BE7LD,T0G9PQBBK")
+        raise ValueError("list team ids with commas, like T024BE7LD,T0G9PQBBK, or write any")
     return ",".join(ids)
 
 
@@ -145,10 +145,12 @@ class Settings(BaseSettings):
 
     @property
     def anyone_may_install(self) -> bool:
-        return bool(self.slack_client_id and not self.simsar_workspaces)
+        return bool(self.slack_client_id and self.simsar_workspaces == ANY_WORKSPACE)
 
     def allows(self, team_id: str) -> bool:
-        return not self.simsar_workspaces or team_id in self.simsar_workspaces.split(",")
+        if not self.simsar_workspaces:
+            return not self.slack_client_id  # Without OAuth, nobody can install it.
+        return self.simsar_workspaces == ANY_WORKSPACE or team_id in self.simsar_workspaces.split(",")
 
     @property
     def policy(self) -> Policy:

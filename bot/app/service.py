@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.agent.loop import Agent
 from bot.agent.ports import ModelError
-from bot.app import wiring
+from bot.app import keys, wiring
 from bot.app.config import OPEN_TO_ALL, Settings, SetupError
 from bot.app.telemetry import QUEUE_DEPTH, log
 from bot.outbound.delivery import Delivery
@@ -25,7 +25,7 @@ from bot.work import ticks
 from bot.work.backoff import Backoff
 from bot.work.dispatch import Dispatcher
 from bot.work.replicas import ReplicaDispatcher
-from store import sweeps
+from store import leases, sweeps
 from store.engine.database import Database
 from store.engine.db import Job
 
@@ -50,7 +50,10 @@ class Service:
         self.app = bolt.build(settings, self.slack, self.door, rules)
         self._backoff = Backoff()
         self._is_connected: Callable[[], bool] | None = None
-        self.dispatcher = Dispatcher(self.run) if database.file else ReplicaDispatcher(self.run, database)
+        vault = rules.policy.vault
+        self.dispatcher = (
+            Dispatcher(self.run) if database.file else ReplicaDispatcher(self.run, database, vault.fingerprint())
+        )
         self.port = settings.simsar_port
         self._swept_at = time.monotonic()
 
@@ -63,9 +66,7 @@ class Service:
             await asyncio.to_thread(wiring.catch_up, self.database, settings.policy)
             if settings.slack_bot_token:
                 await self.slack.introduce()
-            self.database.wake = self.dispatcher.wake
-            await self.dispatcher.start()
-            stack.push_async_callback(self.dispatcher.stop)
+            await stack.enter_async_context(self._dispatching())
             housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
             schedule = [(TICK_SECONDS, tick) for tick in (self.sweep, self.remind, self.door.drain)]
             schedule.append((DIRECTORY_SECONDS, Directory(self.slack).read_those_due))
@@ -121,6 +122,20 @@ class Service:
             await self.model.start()
         except ModelError as error:
             log.error("the model did not start", cause=error.detail)
+
+    @asynccontextmanager
+    async def _dispatching(self) -> AsyncIterator[None]:
+        self.database.wake = self.dispatcher.wake
+        try:
+            await self.dispatcher.start()
+        except leases.OtherKey:
+            raise SetupError(keys.OTHER_KEY) from None
+        try:
+            if not self.database.file:  # Only now, when no replica with another key is left to need the old seals.
+                await asyncio.to_thread(keys.check_calendars, self.database, self.settings.policy.vault)
+            yield
+        finally:
+            await self.dispatcher.stop()
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[None]:

@@ -1,8 +1,9 @@
 """Building the parts from the settings."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
@@ -12,11 +13,16 @@ from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Courier
 from bot.outbound.fetcher import Fetcher
 from store.chat.posts import Address
-from store.engine.database import Database, Unusable
+from store.engine import files
+from store.engine.database import Database, Unusable, connect, exists, file_of
 from store.firm import members, orgs
 from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import discover
 from tools.stock import rereading
+
+# What a command does where there is no database. A stand-in is an empty one that is thrown away afterwards.
+IfMissing = Literal["make", "refuse", "stand in"]
+_KEPT_AT_HOME = ("simsar.log", "sample.db*", "simsar.db*", "secret.key", "files", "files/*")
 
 
 def rules(settings: Settings) -> Rules:
@@ -63,33 +69,54 @@ def home(settings: Settings) -> Path:
     return folder
 
 
+def tidy_home(settings: Settings) -> None:
+    """Make private what an earlier release left readable, and remove what a killed command left behind."""
+    folder = settings.simsar_home.expanduser()
+    files.make_private(path for pattern in _KEPT_AT_HOME for path in folder.glob(pattern))
+    files.remove_abandoned_folders(folder)
+
+
 def database_url(settings: Settings) -> str:
     return reveal(settings.simsar_database_url) or f"sqlite:///{home(settings) / 'simsar.db'}"
 
 
 @contextmanager
-def alone_on(file: Path | None, advice: str) -> Iterator[None]:
-    """SQLite allows one server."""
+def alone_on(file: Path | None, advice: str, patience: float = 2) -> Iterator[None]:
+    """SQLite allows one server. The patience is for a restart whose predecessor is just leaving."""
     if not file:
         yield
         return
     try:
-        # A little patience, for a restart whose predecessor is just leaving.
-        lock = FileLock(f"{file.resolve()}.serving").acquire(timeout=2)
+        lock = FileLock(f"{file.resolve()}.serving").acquire(timeout=patience)
     except Timeout:
         raise SetupError(f"Another simsar serve is using this SQLite database: {advice}.") from None
     with lock:
         yield
 
 
-@contextmanager
-def database(settings: Settings, *, sample: bool = False) -> Iterator[Database]:
+def absence(settings: Settings) -> str | None:
+    """A sentence that says where there is no database. None if there is one."""
+    url = database_url(settings)
     try:
-        opened = Database(f"sqlite:///{home(settings) / 'sample.db'}" if sample else database_url(settings))
+        return None if exists(url) else f"There is no database in {file_of(connect(url)) or 'PostgreSQL'} yet."
     except Unusable as error:
         raise SetupError(str(error)) from None
-    with closing(opened):
-        yield opened
+
+
+@contextmanager
+def database(settings: Settings, *, sample: bool = False, if_missing: IfMissing = "make") -> Iterator[Database]:
+    url = f"sqlite:///{home(settings) / 'sample.db'}" if sample else database_url(settings)
+    tidy_home(settings)
+    with ExitStack() as stack:
+        if if_missing != "make" and (absent := absence(settings)):
+            if if_missing == "refuse":
+                raise SetupError(f"{absent} Check SIMSAR_HOME and SIMSAR_DATABASE_URL, or run this beside your .env.")
+            url = f"sqlite:///{stack.enter_context(files.scratch_folder(home(settings), 'unfinished'))}/empty.db"
+        try:
+            opened = Database(url)
+        except Unusable as error:
+            raise SetupError(str(error)) from None
+        yield stack.enter_context(closing(opened))
 
 
 def mail_couriers(settings: Settings) -> dict[str, Courier]:

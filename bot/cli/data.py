@@ -4,20 +4,25 @@ import sys
 from pathlib import Path
 
 from bot.app.config import SetupError
+from bot.app.wiring import IfMissing
 from bot.cli import session
 from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
+from store.engine import backup, files
 from store.engine.tables import Json
 from tools.imports import exports
 from tools.imports.arguments import ONCE
 from tools.imports.importer import KINDS
 from tools.kit.invoke import Caller
+from tools.kit.registry import discover
 from tools.stock.sheet import export as exporting
 
 
 def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, *, yes: bool) -> None:
     arguments = console.arguments(pairs)
-    with session.opened(team_id, user_id=user_id) as opened:
+    called = discover().get(name)
+    if_missing: IfMissing = "make" if called and called.is_a_write else "stand in"
+    with session.opened(team_id, user_id=user_id, if_missing=if_missing) as opened:
         if isinstance(path := arguments.get("file"), str):
             result = opened.call_with_file(name, Path(path), arguments, yes=yes)
         else:
@@ -45,23 +50,25 @@ def import_sheet(where: str, options: Json, every: str | None, team_id: str | No
 
 
 def export(path: Path, kind: str, team_id: str | None, *, with_secrets: bool) -> None:
-    unfinished = path.with_name(f".unfinished-{path.name}")  # A failure must not spoil an earlier export.
-    with session.opened(team_id) as opened, opened.database.transaction(opened.org_id) as db:
+    with session.opened(team_id, if_missing="refuse") as opened, opened.database.transaction(opened.org_id) as db:
+        if path.exists() and not backup.firms_with_data(opened.database.engine):
+            where = opened.database.file or "The database"
+            raise SetupError(
+                f"{where} is empty, so {path} was left as it is. Check SIMSAR_HOME and SIMSAR_DATABASE_URL."
+            )
         try:
-            if kind == "listings":
-                count = exporting.write(db, unfinished, with_secrets=with_secrets)
-            else:
-                count = exports.write(Caller(opened.user_id, opened.policy).context(db), kind, unfinished)
-            unfinished.replace(path)
+            with files.replacing(path) as draft:
+                if kind == "listings":
+                    count = exporting.write(db, draft, with_secrets=with_secrets)
+                else:
+                    count = exports.write(Caller(opened.user_id, opened.policy).context(db), kind, draft)
         except OSError as error:
             raise SetupError(f"{path} cannot be written: {error.strerror}.") from None
-        finally:
-            unfinished.unlink(missing_ok=True)
     console.say(f"Wrote {_counted(count, kind)} to {path}.")
 
 
 def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for_managers: bool, yes: bool) -> None:
-    with session.opened(team_id) as opened:
+    with session.opened(team_id, if_missing="make" if paths else "stand in") as opened:
         if remove:
             _succeeded(opened.call("remove_document", {"name": remove}, yes=yes))
         for path in paths:

@@ -1,6 +1,7 @@
 """simsar doctor: try each part for real, and say how to mend what fails."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -8,7 +9,7 @@ from functools import partial
 import aiohttp
 
 from bot.agent.ports import ModelError
-from bot.app import config, wiring
+from bot.app import certificates, config, wiring
 from bot.app.config import Settings, SetupError, reveal
 from bot.cli import probe, session
 from bot.model.embedded.runtime import Unavailable
@@ -19,6 +20,7 @@ from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import web_client, who_is
 from bot.surfaces.slack.rehearsal import Rehearsal
 from bot.surfaces.terminal import console
+from store.engine.database import connect, file_of
 from store.firm import orgs
 
 PROBE = "Find apartments in Alexandria under 3 million."
@@ -51,14 +53,26 @@ async def _run(name: str, check: Callable[[Settings], Awaitable[str]], settings:
     try:
         console.say(f"ok    {name}: {await check(settings)}")
     except SetupError as error:
-        console.say(f"FAIL  {name}: {error}", "red")
+        console.say(f"FAIL  {name}: {certificates.distrust_behind(error) or error}", "red")
         return False
     return True
 
 
 async def _database(settings: Settings) -> str:
+    if absent := wiring.absence(settings):
+        _check_it_can_be_made(settings)
+        return f"{absent} simsar serve, import or restore makes it."
     with wiring.database(settings) as database:
-        return f"{database.file or 'PostgreSQL'} is up to date, with {len(await database.survey(orgs.every))} org(s)."
+        team_ids = [org.team_id for org in await database.survey(orgs.every)]
+    listed = f": {', '.join(team_ids)}" if team_ids else ""
+    return f"{database.file or 'PostgreSQL'} is up to date, with {len(team_ids)} org(s){listed}."
+
+
+def _check_it_can_be_made(settings: Settings) -> None:
+    if file := file_of(connect(wiring.database_url(settings))):
+        folder = next(each for each in file.absolute().parents if each.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise SetupError(f"The database cannot be made in {folder}: check SIMSAR_DATABASE_URL.")
 
 
 async def _slack(settings: Settings) -> str:
@@ -103,7 +117,7 @@ async def _live(channel: str, team_id: str | None, settings: Settings) -> str:
 async def _token(settings: Settings, team_id: str | None) -> str:
     if settings.slack_bot_token and not team_id:
         return reveal(settings.slack_bot_token)
-    with wiring.database(settings) as database:
+    with wiring.database(settings, if_missing="stand in") as database:
         installed = [each for each in await database.survey(orgs.every) if each.bot_user_id]
     match [each for each in installed if team_id in (None, each.team_id)]:
         case [org] if token := settings.policy.vault.open(org.sealed_token or "") or reveal(settings.slack_bot_token):

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.app import wiring
 from bot.app.config import SetupError
 from bot.cli import session
 from bot.cli.session import Session
@@ -18,11 +19,11 @@ from tools.kit.invoke import Caller
 
 
 def erase(kind: str, which: str, team_id: str | None, *, yes: bool) -> None:
-    with session.opened(which if kind == "org" else team_id) as opened:
+    with session.opened(which if kind == "org" else team_id, if_missing="refuse") as opened:
         eraser = {"customer": _customer, "conversation": _conversation, "org": _org}[kind]
         console.say(f"Erased {eraser(opened, which, yes)}.")
         opened.database.scrub()
-        for copy in opened.database.copies():
+        for copy in opened.database.copies(wiring.home(opened.settings)):
             console.say(f"{copy} is an older copy of the database, and is as it was.")
         _erase_remote_copies(opened)
 

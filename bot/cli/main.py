@@ -1,5 +1,6 @@
 """The command line: parse, and delegate. Each command imports what it needs when it runs."""
 
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -38,6 +39,23 @@ class Erasable(StrEnum):
     customer = "customer"
     conversation = "conversation"
     org = "org"
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"simsar {version('simsar')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Those that come before a command."""
 
 
 @app.command()
@@ -216,6 +234,10 @@ def doctor(
 
 
 def main() -> None:
+    from bot.app import certificates
+
+    os.umask(0o077)  # Nearly every file that Simsar writes holds a firm's data.
+    certificates.ensure_authorities()
     try:
         app()
     except Exception as error:
@@ -227,5 +249,5 @@ def main() -> None:
         if not (isinstance(error, SetupError | Refusal) or is_outage(error)):
             raise
         outage = "The database is busy, full or out of reach: try again, or run simsar doctor."
-        say(outage if is_outage(error) else str(error), stderr=True)
+        say(outage if is_outage(error) else certificates.distrust_behind(error) or str(error), stderr=True)
         sys.exit(1)

@@ -22,7 +22,7 @@ LONGEST_RESULT = 600
 
 
 def conversations(conversation_id: int | None, team_id: str | None, limit: int) -> None:
-    with session.opened(team_id) as opened, opened.database.transaction(opened.org_id) as db:
+    with session.opened(team_id, if_missing="stand in") as opened, opened.database.transaction(opened.org_id) as db:
         if conversation_id is None:
             rows = [
                 (str(each.id), f"{each.active_at:%Y-%m-%d %H:%M}", each.surface, each.title)
@@ -36,7 +36,9 @@ def conversations(conversation_id: int | None, team_id: str | None, limit: int) 
 
 
 def usage(team_id: str | None, days: int) -> None:
-    with wiring.database(config.load()) as database:
+    settings = config.load()
+    session.say_if_absent(settings)
+    with wiring.database(settings, if_missing="stand in") as database:
         with database.across_orgs() as across:
             chosen = [org for org in orgs.every(across) if team_id in (None, org.team_id)]
         if team_id and not chosen:

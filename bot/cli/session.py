@@ -95,16 +95,29 @@ class Session:
 
 @contextmanager
 def opened(
-    team_id: str | None = None, *, create: bool = False, sample: bool = False, user_id: str | None = None
+    team_id: str | None = None,
+    *,
+    create: bool = False,
+    sample: bool = False,
+    user_id: str | None = None,
+    if_missing: wiring.IfMissing = "make",
 ) -> Iterator[Session]:
     settings = config.load()
-    with log_to_file(settings), wiring.database(settings, sample=sample) as database:
+    with log_to_file(settings), wiring.database(settings, sample=sample, if_missing=if_missing) as database:
         wiring.catch_up(database, settings.policy)
         org_id = _org(database, team_id, create=create)
+        if if_missing == "stand in":
+            say_if_absent(settings)
         policy = replace(settings.policy, can_mail=False) if sample else settings.policy  # Its customers are invented.
         with database.transaction(org_id) as db:
             team.remember(db, TERMINAL, console.operator(), policy.timezone)
         yield Session(settings, database, org_id, policy, user_id or TERMINAL)
+
+
+def say_if_absent(settings: Settings) -> None:
+    """An empty answer from the wrong folder must not pass for the firm's."""
+    if absent := wiring.absence(settings):
+        console.say(absent, stderr=True)
 
 
 @contextmanager

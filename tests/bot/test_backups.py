@@ -1,6 +1,8 @@
 import os
 import shutil
+import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,23 +11,13 @@ import pytest
 
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
-from store.engine.database import Database
-from tests import postgres
-from tests.fakes.loopback import eventually
+from store.engine.database import Database, exists
+from tests.bot.restoring import move
 from tests.firm import MONA
-from tests.process import Server
+from tests.process import COMMAND, Server, environment
 from tests.store import released
+from tests.store.released import contents
 from tests.world import booking
-
-
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=postgres.NEEDED)])
-def elsewhere(request, tmp_path):
-    """An empty database of each kind."""
-    if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path}/elsewhere.db"
-    else:
-        with postgres.database(None) as url:
-            yield url
 
 
 @pytest.fixture
@@ -34,53 +26,19 @@ def world(world):
     return world
 
 
-def move(world, url):
-    world.stop()
-    world.database.close()
-    world.url, world.database = url, Database(url, world.clock)
-
-
 def test_a_running_firm_moves_to_either_kind_whole_and_its_open_card_works(simsar, configured, world, elsewhere):
     card = world.thread().say("book it", booking(), "Booked.")
     world.desk(MONA).upload("photo.bin", os.urandom(100))
     assert configured("backup", "firm.backup").code == 0
     assert Path("firm.backup").stat().st_mode & 0o077 == 0
-    before = world.everything()
+    before = contents(world.url)
 
     assert simsar("restore", "firm.backup", "--yes", simsar_database_url=elsewhere).code == 0
     move(world, elsewhere)
-    assert world.everything() == before
+    assert contents(elsewhere) | {"restores": []} == before
     world.press(MONA, card, "Approve")
     assert ("Approved by" in card.shown, len(world.rows(Viewing))) == (True, 1)
     assert world.desk()("search_documents", query="commission")["results"]
-
-
-def test_nothing_that_was_sent_after_the_backup_is_sent_again(configured, world):
-    world.clock.move(days=-3)
-    mona = world.desk(MONA)
-    for number in range(5):
-        mona("set_reminder", text=f"Call {number}", day="tomorrow", time="10:00")
-    mona("set_agenda", on=True)
-    world.thread().say("book it", booking(day="tomorrow"))
-    world.slack.fail("chat.postMessage", 429)
-    world.mailbox.refusals.append("451 Later")
-    mona("create_viewing", property="S1002", customer="Sara", day="tomorrow", time="12:00")
-    world.dm().upload("stock.csv", "a,b")
-    gate = world.model.hold()
-    world.deliver(world.thread().saying("hello", "Hi."))
-    eventually(lambda: gate.arrived)
-    configured("backup", "firm.backup")
-    gate.open()
-    world.wait(minutes=2)
-    world.wait(days=3)
-    world.stop()
-    sent = len(world.slack.messages), len(world.mailbox.received), len(world.slack.called("chat.update"))
-
-    restored = configured("restore", "firm.backup", "--yes")
-    move(world, world.url)
-    world.wait(minutes=1)
-    assert (len(world.slack.messages), len(world.mailbox.received), len(world.slack.called("chat.update"))) == sent
-    assert "Skipped" in restored.out
 
 
 def test_no_id_is_given_out_twice(configured, world):
@@ -144,3 +102,63 @@ def test_a_copy_of_the_first_releases_database_restores(simsar, tmp_path, elsewh
     released.fill(f"sqlite:///{tmp_path}/old.db")
     assert "7 listings" in simsar("restore", "old.db", "--yes", simsar_database_url=elsewhere).out
     assert "Has a cat" in simsar("tool", "get_customer", "customer=Sara").out
+
+
+@pytest.mark.parametrize("command", ["backup last.csv", "export last.csv", "erase customer Sara --yes"])
+def test_where_there_is_no_database_none_is_made_and_the_last_file_stays(simsar, elsewhere, command):
+    Path("last.csv").write_text("last night's")
+    refused = simsar(*command.split(), simsar_database_url=elsewhere)
+    assert (refused.code, "There is no database" in refused.err) == (1, True)
+    assert (Path("last.csv").read_text(), exists(elsewhere)) == ("last night's", False)
+
+
+@pytest.mark.parametrize("command", ["usage", "conversations", "documents", "tool search_properties", "doctor"])
+def test_a_command_that_only_prints_says_that_there_is_no_database_and_makes_none(simsar, elsewhere, command):
+    run = simsar(*command.split(), simsar_database_url=elsewhere, simsar_model="none")
+    assert ("There is no database" in run.out + run.err, exists(elsewhere)) == (True, False)
+    assert {each.name for each in Path("home").iterdir()} <= {"simsar.log"}
+
+
+@pytest.mark.parametrize("command", ["backup firm.backup", "export stock.csv --org T1"])
+def test_an_empty_database_does_not_replace_a_firms_file(simsar, configured, elsewhere, command):
+    assert [configured(*command.split()).code for _ in range(2)] == [0, 0]
+    verb, name, *_ = command.split()
+    before = Path(name).read_bytes()
+    Database(elsewhere).close()
+    refused = simsar(verb, name, simsar_database_url=elsewhere)
+    assert (refused.code, "left as it is" in refused.err, Path(name).read_bytes()) == (1, True, before)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_backup_does_not_replace_the_databases_log_or_make_a_missing_folder(configured, world):
+    assert "Name another" in configured("backup", f"{world.database.file}-wal").err
+    assert ("cannot be written" in configured("backup", "disk/firm.backup").err, Path("disk").exists()) == (True, False)
+
+
+def test_each_restore_keeps_what_it_replaced(configured, world):
+    configured("backup", "firm.backup")
+    world.desk(MONA)("create_customer", name="Later")
+    first, second = (configured("restore", "firm.backup", "--yes").out.split()[-1].removesuffix(".") for _ in range(2))
+    assert (Path(first).suffix, Path(second).suffix) == (".before-restore", ".before-restore-2")
+    configured("restore", first, "--yes")
+    move(world, world.url)
+    assert world.rows(Customer)[-1].name == "Later"
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize(("ending", "is_left_at_first"), [(signal.SIGTERM, False), (signal.SIGKILL, True)])
+def test_a_killed_restore_leaves_no_copy_behind(configured, world, ending, is_left_at_first):
+    def copies():
+        return [each.name for each in Path("home").glob(".restoring-*")]
+
+    configured("backup", "firm.backup")
+    settings = environment("home", simsar_database_url=world.url)
+    with subprocess.Popen([COMMAND, "restore", "firm.backup"], env=settings, stdin=-1, stdout=-1) as restoring:
+        assert b"is whole" in restoring.stdout.readline()
+        configured("usage")
+        assert copies()  # Not while it is in use.
+        restoring.send_signal(ending)
+        restoring.wait()
+    assert bool(copies()) == is_left_at_first
+    configured("usage")
+    assert copies() == []

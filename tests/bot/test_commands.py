@@ -4,7 +4,9 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from bot.surfaces.slack import blocks
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
+from store.engine.database import Database
 from tests.fakes.completions import ScriptedCompletions
 from tests.fakes.model import Refused, call
 from tests.firm import RITA
@@ -30,6 +33,31 @@ def test_help_imports_neither_sdk():
     out = subprocess.check_output([sys.executable, "-c", probe], text=True)
     assert "serve" in out
     assert not {"openai", "slack_bolt", "slack_sdk", "sqlalchemy"} & set(out.split())
+
+
+def test_the_version_is_the_packages(simsar):
+    assert simsar("--version") == (0, f"simsar {version('simsar')}\n", "")
+
+
+def readable_by_others():
+    return [str(each) for each in Path().rglob("*") if each.stat().st_mode & 0o077]
+
+
+def test_no_file_is_for_others_to_read_even_one_that_an_earlier_release_made(simsar):
+    url = "sqlite:///data/firm.db"
+    simsar("tool", "create_customer", "name=Sara", "--yes", simsar_database_url=url)
+    simsar("export", "out.csv", "--private", "--kind", "customers")
+    simsar("backup", "firm.backup")
+    assert (readable_by_others(), "Sara" in Path("out.csv").read_text()) == ([], True)
+
+    Path("home/files").mkdir()
+    with closing(Database(url)):  # Its log is there while it is open.
+        earlier = ["data/firm.db", "data/firm.db-wal", "data/firm.db.before-0007", "data/firm.db.spool", "out.csv"]
+        for name in (*earlier, "home/simsar.log", "home/sample.db", "home/files/a.pdf", "home/files"):
+            Path(name).exists() or Path(name).touch()
+            Path(name).chmod(0o755)
+        simsar("export", "out.csv")
+        assert readable_by_others() == []
 
 
 def test_import_asks_then_a_tool_answers_in_json_then_export(simsar):
@@ -82,6 +110,8 @@ def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):
         ("serve", {}, "Set SLACK_BOT_TOKEN"),
         ("serve", {"slack_bot_token": "x"}, "Set SLACK_APP_TOKEN"),
         ("serve", {"slack_client_id": "1", "slack_client_secret": "2"}, "Set SIMSAR_SECRET_KEY"),
+        ("serve", OAUTH | {"simsar_workspaces": "", "slack_signing_secret": "x"}, "Set SIMSAR_WORKSPACES"),
+        ("serve", {"simsar_workspaces": "any,T1"}, "Mend SIMSAR_WORKSPACES"),
         ("chat", {"simsar_reminders": "soon"}, "Mend SIMSAR_REMINDERS: write times like 24h,1h"),
         ("chat", {"simsar_timezone": "Mars"}, "Mend SIMSAR_TIMEZONE"),
         ("chat", {"simsar_database_url": "mysql://u:secret@127.0.0.1/db"}, "Set SIMSAR_DATABASE_URL"),

@@ -7,9 +7,12 @@ from filelock import FileLock
 from bot.app.config import SetupError
 from bot.cli import serve
 from store import sweeps
+from store.firm.members import Member
 from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
+from tests.firm import MONA
 from tests.process import Server
+from tools.kit.vault import Vault
 
 
 def test_sigterm_lets_a_turn_finish(world, tmp_path):
@@ -56,3 +59,29 @@ def test_metrics_count_turns_tokens_and_queues(world):
     assert grown['simsar_turns_total{outcome="answered"}'] == grown["simsar_turn_seconds_count"] == 1
     assert (grown['simsar_tokens_total{kind="output"}'], grown['simsar_queue_depth{queue="outbox"}']) == (20, 1)
     assert "simsar_reminder_lateness_seconds_count" in grown
+
+
+@pytest.mark.only_on("postgresql")
+@pytest.mark.parametrize("keys", [(None, None), ("the first replica's key", "the second one's key"), ("a key", None)])
+def test_a_replica_with_another_key_does_not_start(world, tmp_path, keys):
+    world.settings["simsar_secret_key"] = keys[0]
+    world.add_replica()
+    world.settings |= {"simsar_secret_key": keys[1], "simsar_home": tmp_path / "another machine"}
+    with pytest.raises(SetupError, match="the same SIMSAR_SECRET_KEY"):
+        world.add_replica()
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_lone_process_keeps_its_calendars_with_its_own_key_and_then_with_one_that_is_set(world, site, tmp_path):
+    address = site.put("/mona.ics", "BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n")
+    assert world.desk(MONA)("set_calendar", url=address) == {"calendar": "connected"}
+    world.add_replica()
+
+    world.stop(simsar_home=tmp_path / "another machine")
+    with pytest.raises(SetupError, match="sealed with another secret key"):
+        world.add_replica()
+
+    world.stop(simsar_home=tmp_path / "home", simsar_secret_key="one key for all replicas")
+    world.add_replica()
+    [sealed] = filter(None, (each.sealed_calendar for each in world.rows(Member)))
+    assert Vault("one key for all replicas").open(sealed) == address

@@ -1,5 +1,6 @@
 """Cards, forms and the Home tab come from rows, and need no model."""
 
+from store.brokerage.imports import Import
 from store.brokerage.viewings import Viewing
 from tests.fakes.model import call
 from tests.fakes.slack import token_of
@@ -118,3 +119,13 @@ def test_a_model_is_offered_only_its_writers_tools(world):
     for_agent, for_manager = ([tool["name"] for tool in each["tools"]] for each in world.model.requests)
     assert ("set_role" in for_agent, "set_role" in for_manager) == (False, True)
     assert for_manager[: len(for_agent)] == for_agent
+
+
+def test_a_button_of_a_deleted_listing_never_means_a_later_one(world):
+    hala = world.desk()
+    hala.load("price,bedrooms,district\nEGP 900000,2,Zed")
+    shown = world.dm().say("in Zed?", call("search_properties", district="Zed"), "Here.")
+    assert "error" not in hala("undo_import", id=hala.rows(Import)[-1].id)
+    hala.load("price,bedrooms,district\nEGP 700000,1,Zed")
+    [answer] = world.press(MONA, shown, "Details")
+    assert "There is no listing" in answer.shown

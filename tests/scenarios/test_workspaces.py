@@ -64,3 +64,8 @@ def test_only_a_listed_workspace_may_install_or_be_served(world):
         world.deliver(world.thread(RAMY).saying("hello", "Hi."))
     world.settle()
     assert world.model.requests == []
+
+
+def test_with_no_list_no_workspace_may_install(world):
+    world.settings["simsar_workspaces"] = None
+    assert (world.install("T2") == 200, sealed_tokens(world)) == (False, {})

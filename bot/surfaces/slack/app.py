@@ -23,6 +23,7 @@ from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.agent.ports import Rules
+from bot.app import certificates
 from bot.app.config import Settings, SetupError, reveal
 from bot.app.telemetry import report
 from bot.outbound.delivery import Later, Undeliverable
@@ -46,6 +47,11 @@ def check(settings: Settings) -> None:
     if is_oauth and len(reveal(settings.simsar_secret_key)) < SHORTEST_KEY:
         raise SetupError(
             f"Set SIMSAR_SECRET_KEY to {SHORTEST_KEY} or more random characters: it encrypts workspaces' tokens."
+        )
+    if is_oauth and not settings.simsar_workspaces:
+        raise SetupError(
+            "Set SIMSAR_WORKSPACES to the team ids that may install Simsar, with commas, or to any to let every"
+            " workspace spend your tokens. simsar doctor lists those that have installed it."
         )
     if not is_oauth and not settings.slack_bot_token:
         raise SetupError("Set SLACK_BOT_TOKEN to the xoxb- token on the app's OAuth & Permissions page.")
@@ -104,7 +110,9 @@ async def check_app_token(settings: Settings, client: AsyncWebClient) -> str | N
         raise SetupError(
             f"Slack refused SLACK_APP_TOKEN ({refusal}): make an xapp- token with connections:write."
         ) from None
-    except Later:
+    except Later as later:
+        if distrust := certificates.distrust_behind(later):
+            raise SetupError(distrust) from None
         return None
 
 

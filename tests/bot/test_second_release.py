@@ -1,0 +1,90 @@
+"""What the second release stored, backed up and posted is all there, and still works."""
+
+from datetime import datetime
+
+import pytest
+
+from store.brokerage.customers import Customer
+from store.brokerage.viewings import Viewing
+from store.engine.database import Database
+from tests.bot.restoring import move
+from tests.fakes.slack_objects import Message
+from tests.firm import HALA, KARIM, MONA
+from tests.store import released
+from tests.store.released import contents
+from tests.world import OAUTH
+
+WAITING = ("inbox", "outbox", "reminders", "approvals")  # A restore settles these by today's date.
+
+
+@pytest.fixture
+def url(new_database, tmp_path):
+    with new_database(furnished=False) as made:
+        released.fill_as_the_second(made, tmp_path)
+        yield made
+
+
+@pytest.fixture
+def posted(world):
+    world.clock.now = datetime.fromisoformat(released.SECOND["backed_up_at"])
+    world.clock.move(minutes=5)
+    messages = {name: Message(**each) for name, each in released.SECOND["slack"].items()}
+    for message in messages.values():
+        if message.channel:  # The Home tab has none.
+            world.slack.keep(message)
+    world.settings["simsar_secret_key"] = OAUTH["simsar_secret_key"]  # It sealed the calendar.
+    world.model.on("hello", "Hi.")
+    return messages
+
+
+def assert_holds(url, before, but=()):
+    after = contents(url)
+    assert all(before.values())
+    for table in before.keys() - {"backup_seal", *but}:
+        assert [{name: row[name] for name in before[table][0]} for row in after[table]] == before[table], table
+    for table in but:
+        assert table == "reminders" or {row["id"] for row in before[table]} <= {row["id"] for row in after[table]}
+
+
+def test_its_database_opens_whole(url):
+    before = contents(url)
+    Database(url).close()
+    assert_holds(url, before)
+
+
+def test_its_backup_restores_whole(simsar, tmp_path, elsewhere):
+    backup = released.second_backup(tmp_path)
+    assert "8 listings, 3 customers" in simsar("restore", backup.name, "--yes", simsar_database_url=elsewhere).out
+    assert_holds(elsewhere, contents(f"sqlite:///{backup}"), but=WAITING)
+    assert "2.5%" in simsar("tool", "search_documents", "query=commission").out
+
+
+def test_after_an_upgrade_what_was_waiting_is_finished_and_every_button_works(world, posted):
+    brought = world.wait(seconds=1)
+    assert [each.text for each in brought].count("Hi.") == 1
+    [details] = [each for each in brought if "Payments" in each.labels or "Brochure" in each.labels]
+    world.press(MONA, details, "Book")
+    assert len(world.slack.forms) == 1
+    world.desk(MONA)("set_calendar", url="none")  # Its server is long gone.
+    world.model.on("book it", "…", "Booked.")
+    world.press(MONA, posted["booking"], "Approve")
+    world.press(KARIM, posted["lead"], "Claim")
+    assert (len(world.rows(Viewing)), world.rows(Customer)[-1].agent.name) == (2, KARIM.name)
+
+
+@pytest.mark.only_on("sqlite")
+def test_after_a_restore_its_buttons_work_only_if_they_are_older_than_the_backup(simsar, world, posted, tmp_path):
+    url = f"sqlite:///{tmp_path}/new.db"
+    simsar("restore", released.second_backup(tmp_path).name, "--yes", simsar_database_url=url)
+    move(world, url)
+    world.desk(HALA)("create_customer", name="Nabil", agent="nobody")
+    world.settle()
+
+    world.slack.forms.append(released.SECOND["form"])
+    seen = len(world.slack.messages)
+    world.press(KARIM, posted["later lead"], "Claim")
+    world.press(MONA, posted["later home"], "Cancel viewing")
+    world.submit(MONA, day="2027-01-09", time="12:00")
+    assert ["no longer on record" in each.shown for each in world.slack.messages[seen:]] == [True] * 3
+    world.press(KARIM, posted["lead"], "Claim")
+    assert [each.agent and each.agent.name for each in world.rows(Customer)[-2:]] == [KARIM.name, None]
