@@ -8,7 +8,9 @@ from sqlalchemy.orm import Session
 SILENT_TOO_LONG = 6  # Seconds.
 
 _IS_ALIVE = f"beat_at > now() - interval '{SILENT_TOO_LONG} seconds'"
-_JOIN = text("INSERT INTO replicas (beat_at) VALUES (now()) RETURNING id")
+_JOIN = text("INSERT INTO replicas (beat_at, key_fingerprint) VALUES (now(), :fingerprint) RETURNING id")
+_ONE_AT_A_TIME = text("SELECT pg_advisory_xact_lock(hashtext('a replica joins'))")
+_OTHER_KEY = text(f"SELECT EXISTS (SELECT FROM replicas WHERE {_IS_ALIVE} AND key_fingerprint <> :fingerprint)")
 _BEAT = text("UPDATE replicas SET beat_at = now() WHERE id = :replica")
 _LEAVE = text("DELETE FROM replicas WHERE id = :replica")  # Its leases go with it.
 _BURY = text(f"DELETE FROM replicas WHERE id IN (SELECT id FROM replicas WHERE NOT {_IS_ALIVE} FOR UPDATE SKIP LOCKED)")
@@ -22,8 +24,15 @@ _TAKE = text("""
 """)
 
 
-def join(session: Session) -> int:
-    return int(session.scalars(_JOIN).one())
+class OtherKey(Exception):
+    """A living replica has another secret key, so neither could read what the other seals."""
+
+
+def join(session: Session, key_fingerprint: str = "") -> int:
+    session.execute(_ONE_AT_A_TIME)
+    if session.scalar(_OTHER_KEY, {"fingerprint": key_fingerprint}):
+        raise OtherKey
+    return int(session.scalars(_JOIN, {"fingerprint": key_fingerprint}).one())
 
 
 def beat(session: Session, replica: int) -> bool:

@@ -32,6 +32,7 @@ OAUTH = {
     "slack_client_id": fake_slack.CLIENT_ID,
     "slack_client_secret": fake_slack.CLIENT_SECRET,
     "simsar_secret_key": "a key that is long enough",
+    "simsar_workspaces": "any",
 }
 _MAILING = select(exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt))
 

@@ -19,16 +19,17 @@ GATHERING = 0.01  # The least time between two visits to the leases.
 
 
 class ReplicaDispatcher(Dispatcher):
-    def __init__(self, run: Runner, database: Database) -> None:
+    def __init__(self, run: Runner, database: Database, key_fingerprint: str) -> None:
         super().__init__(run)
         self._database = database
+        self._key_fingerprint = key_fingerprint
         self._wanted: dict[str, asyncio.Future[bool]] = {}
         self._finished: set[str] = set()
         self._has_business = asyncio.Event()
         self._is_stopping = False
 
     async def start(self) -> None:
-        self._replica = await self._database.survey(leases.join)
+        self._replica = await self._database.survey(leases.join, self._key_fingerprint)
         await self._beat()
         self._clerk = asyncio.create_task(self._keep_the_leases())
         await super().start()
@@ -82,7 +83,7 @@ class ReplicaDispatcher(Dispatcher):
         if not await self._database.survey(leases.beat, self._replica):
             log.warning("given up for dead: dropping all jobs, and joining again")
             await self._drop_all()
-            self._replica = await self._database.survey(leases.join)
+            self._replica = await self._database.survey(leases.join, self._key_fingerprint)
         self._beat_at = time.monotonic()
 
     async def _exchange(self) -> None:

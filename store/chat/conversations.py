@@ -79,7 +79,7 @@ DM_SILENCE = timedelta(hours=12)
 _AT = columns(Thread, Thread.conversation_id).where(
     Thread.channel == bindparam("channel"), Thread.ts == bindparam("ts")
 )
-_START = insert(Conversation).returning(Conversation.id)
+_START = insert(Conversation)
 _ENTRIES = (
     columns(Item, Item.position, Item.event_id, Item.body, Item.private_to)
     .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
@@ -106,7 +106,9 @@ def _size(body: str, item: Json) -> int:
 
 
 def start(db: Db, surface: str) -> int:
-    return int(db.execute(_START, org_id=db.org_id, surface=surface, active_at=db.now).scalar_one())
+    key = db.execute(_START, org_id=db.org_id, surface=surface, active_at=db.now).inserted_primary_key
+    assert key
+    return int(key.id)
 
 
 def find(db: Db, channel: str, ts: str) -> int | None:

@@ -6,7 +6,8 @@ from secrets import token_hex
 from sqlalchemy import Index, bindparam, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Reply, Status
+from store.chat import stamps
+from store.chat.posts import POSTS, Address, Announcement, Card, ClearDrafts, Home, Mail, Notice, Post, Reply, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
 
@@ -63,10 +64,11 @@ def put(
     lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
     if isinstance(post, Status | Home | ClearDrafts):
         lane += f":{post.kind}"  # A rate limit on these must not hold up an answer.
+    may_have_buttons = isinstance(post, Reply | Card | Notice | Announcement)
     entry = {
         "lane": lane,
         "via": via,
-        "key": token_hex(12),
+        "key": stamps.issue(db) if may_have_buttons else token_hex(12),
         "conversation_id": conversation_id,
         "address": address._asdict(),
         "post": post.model_dump(mode="json"),

@@ -78,6 +78,7 @@ def undo(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored: Se
     """As if a write had never been: it leaves no price history, and is news to nobody."""
     db, changes = ctx.db, [each for each, _marks in restored]
     booked = booked_viewings(ctx, changes)
+    db.change(db.org, last_ref_number=next_ref_number(db) - 1)  # Or an old button would come to mean a new listing.
     stock.delete(db, [each.id for each in added])
     _rewrite(db, changes, [Stocked(each.stocked.id, marks, each.after) for each, marks in restored])
     prices.forget(db, revision, [each.stocked.id for each in changes])
@@ -102,7 +103,7 @@ def derived(db: Db, listing: ListingValues) -> Derived:
 
 def next_ref_number(db: Db) -> int:
     numbers = (ref.removeprefix(REF_PREFIX) for ref in listings.refs_starting(db, REF_PREFIX))
-    return 1 + max((int(each) for each in numbers if each.isdecimal()), default=0)
+    return 1 + max([db.org.last_ref_number, *(int(each) for each in numbers if each.isdecimal())])
 
 
 def _rewrite(db: Db, changes: Sequence[Change], written: Sequence[Stocked]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.agent.ports import Surface, Unreachable
 from bot.outbound.delivery import Later, Patience, Receipt, Undeliverable
-from bot.surfaces.slack import blocks, history, home, messages, uploads
+from bot.surfaces.slack import blocks, buttons, history, home, messages, uploads
 from bot.surfaces.slack.api import INERT, Place, Slack
 from bot.surfaces.slack.blocks import Message
 from bot.surfaces.slack.text import safe
@@ -125,7 +125,7 @@ class SlackCourier:
         for part in parts[entry.parts_sent :]:
             mark = f"{entry.key}:{entry.parts_sent}"
             ts = await history.find_post(self.slack, entry, place, mark) if in_doubt else None
-            ts = ts or await self._post_part(entry.org_id, place, part, mark, needs_blocks)
+            ts = ts or await self._post_part(entry.org_id, place, _stamped(part, entry), mark, needs_blocks)
             in_doubt = False
             await self._count_part(entry, parts)
         return Receipt(place.channel, ts or "", place.is_private)
@@ -150,6 +150,7 @@ class SlackCourier:
         return ts
 
     async def _edit(self, entry: OutboxEntry, channel: str, ts: str, part: Message) -> bool:
+        part = _stamped(part, entry)
         for attempt in (*blocks.plainer(part), *blocks.text_alone(part)):
             try:
                 await self.slack.call(
@@ -170,6 +171,10 @@ class SlackCourier:
             )
         else:
             entry.parts_sent += 1
+
+
+def _stamped(part: Message, entry: OutboxEntry) -> Message:
+    return part._replace(blocks=buttons.stamped(part.blocks, entry.key))
 
 
 def _drafts_in_use(db: Db, conversation_id: int) -> set[str]:

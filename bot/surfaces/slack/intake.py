@@ -102,6 +102,13 @@ def not_a_manager(db: Db, body: Json) -> None:
     _tell_privately(db, Press.of(body), _("Only a manager can do that."))
 
 
+def out_of_date(db: Db, body: Json) -> None:
+    press = Press.of(body)
+    _tell_privately(db, press, _("That is no longer on record, as I was restored from a backup. Nothing was changed."))
+    if not press.channel:
+        outbox.put(db, Address(SLACK, press.user, None, press.user), Home())
+
+
 def rating(db: Db, body: Json) -> None:
     verdict, _colon, event_id = body["actions"][0]["value"].partition(":")
     inbox.rate(db, _id(event_id), body["user"]["id"], good=verdict == "good")
