@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.agent.ports import Surface, Unreachable
 from bot.outbound.delivery import Later, Patience, Receipt, Undeliverable
-from bot.surfaces.slack import blocks, history, home, messages, refusals, uploads
+from bot.surfaces.slack import blocks, buttons, history, home, messages, refusals, uploads
 from bot.surfaces.slack.api import INERT, Place, Slack
 from bot.surfaces.slack.blocks import Message
 from bot.surfaces.slack.text import safe
@@ -150,7 +150,7 @@ class SlackCourier:
         for part in parts[entry.parts_sent :]:
             mark = f"{entry.key}:{entry.parts_sent}"
             ts = await history.find_post(self.slack, entry, place, mark) if in_doubt else None
-            ts = ts or await self._post_part(entry, place, part, mark, needs_blocks)
+            ts = ts or await self._post_part(entry, place, _stamped(part, entry), mark, needs_blocks)
             in_doubt = False
             await self._count_part(entry, parts)
         return Receipt(place.channel, ts or "", place.is_private)
@@ -180,8 +180,9 @@ class SlackCourier:
             await post(f"{mark}:begun", text=text)  # Only the last piece says that the part has arrived.
         return await post(mark, text=last)
 
-    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, part: Message | None) -> bool:
+    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, whole: Message) -> bool:
         """If Slack will not take it, it is tried without its pictures."""
+        part: Message | None = _stamped(whole, entry)
         while part:
             try:
                 await self.slack.call(
@@ -211,6 +212,10 @@ class SlackCourier:
             )
         else:
             entry.parts_sent += 1
+
+
+def _stamped(part: Message, entry: OutboxEntry) -> Message:
+    return part._replace(blocks=buttons.stamped(part.blocks, entry.key))
 
 
 def _drafts_in_use(db: Db, conversation_id: int) -> set[str]:
