@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Index, UniqueConstraint, column, func, literal_column, table, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from store.engine.db import Db, rows
+from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, referable, within_org
 
 
@@ -22,6 +22,7 @@ class Upload(Owned):
 
 class Document(Owned):
     __tablename__ = "documents"
+    if_it_names_the_erased = "stay"
     __table_args__ = referable(UniqueConstraint("org_id", "name"))
     audited = True
 
@@ -32,6 +33,7 @@ class Document(Owned):
 
 class Passage(Owned):
     __tablename__ = "passages"
+    if_it_names_the_erased = "stay"
     __table_args__ = (within_org("document_id", "documents", cascades=True), Index(None, "org_id", "document_id"))
 
     document_id: Mapped[int]
@@ -72,3 +74,8 @@ def keep_upload(db: Db, name: str, content: bytes, surface_id: str | None = None
 
 def drop_upload(db: Db, upload_id: int) -> None:
     db.delete(Upload, Upload.id == upload_id)
+
+
+def uploads_ending(db: Db, suffixes: tuple[str, ...]) -> list[int]:
+    named = db.execute(columns(Upload, Upload.id, Upload.name))
+    return [upload_id for upload_id, name in named if name.lower().endswith(suffixes)]

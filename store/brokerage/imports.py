@@ -51,3 +51,9 @@ def latest(db: Db, limit: int, **values: Any) -> Sequence[Import]:
 
 def count(db: Db, **values: Any) -> int:
     return int(db.execute(columns(Import, func.count()).where(*having(Import, values))).scalar_one())
+
+
+def forget_what_was_overwritten(db: Db, kind: str, row_id: int) -> None:
+    for record in db.all(rows(Import).where(Import.kind == kind)):
+        if str(row_id) in record.before:
+            db.change(record, before={each: old for each, old in record.before.items() if each != str(row_id)})

@@ -19,6 +19,7 @@ _HAS_ANOTHER_REF = text("code <> ref")
 
 class Listing(Owned):
     __tablename__ = "properties"
+    if_it_names_the_erased = "stay"
     __table_args__ = referable(
         UniqueConstraint("org_id", "ref"),
         # In price order within a market, and wide enough to count a usual search without reading a row.

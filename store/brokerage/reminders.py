@@ -18,6 +18,7 @@ class Reminder(Owned):
     """Something to tell a member later. The row goes in the transaction that queues the message."""
 
     __tablename__ = "reminders"
+    if_it_names_the_erased = "go"
     __table_args__ = referable(
         within_org("member_id", "members", cascades=True, follows=lambda _now: is_a_follow_up()),
         within_org("viewing_id", "viewings", cascades=True, is_a_use=false),

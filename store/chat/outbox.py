@@ -1,12 +1,14 @@
 """Commit, then send: everything outgoing is first a row."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from secrets import token_hex
 
 from sqlalchemy import Index, bindparam, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat.posts import POSTS, Address, ClearDrafts, Home, Mail, Post, Reply, Status
+from store.chat import stamps
+from store.chat.posts import POSTS, Address, Announcement, Card, ClearDrafts, Home, Mail, Notice, Post, Reply, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
 
@@ -17,6 +19,7 @@ class OutboxEntry(Owned):
     """The outbox: one post or mail. Those of one lane leave in order."""
 
     __tablename__ = "outbox"
+    if_it_names_the_erased = "go"
     __table_args__ = referable(
         within_org("conversation_id", "conversations", cascades=True),
         Index(None, "org_id", "conversation_id"),
@@ -63,10 +66,11 @@ def put(
     lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
     if isinstance(post, Status | Home | ClearDrafts):
         lane += f":{post.kind}"  # A rate limit on these must not hold up an answer.
+    may_have_buttons = isinstance(post, Reply | Card | Notice | Announcement)
     entry = {
         "lane": lane,
         "via": via,
-        "key": token_hex(12),
+        "key": stamps.issue(db) if may_have_buttons else token_hex(12),
         "conversation_id": conversation_id,
         "address": address._asdict(),
         "post": post.model_dump(mode="json"),
@@ -102,3 +106,9 @@ def withdraw(db: Db, topic: str) -> None:
 def announced_before(db: Db, entry: OutboxEntry) -> OutboxEntry | None:
     earlier = rows(OutboxEntry).where(OutboxEntry.lane == entry.lane, OutboxEntry.posted_as.is_not(None))
     return db.first(earlier.order_by(OutboxEntry.id.desc()).limit(1))
+
+
+def about_a_customer(db: Db, customer_id: int, topics: Collection[str]) -> set[int]:
+    """The ids of the posts outside conversations that are on one of those topics, or that hold their details."""
+    entries = db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id.is_(None)))
+    return {each.id for each in entries if each.topic in topics or customer_id in each.post.get("customers", ())}

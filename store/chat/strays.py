@@ -14,6 +14,7 @@ KEPT = timedelta(minutes=70)
 
 class Stray(Owned):
     __tablename__ = "strays"
+    if_it_names_the_erased = "go"
     __table_args__ = (Index(None, "org_id", "thread"),)
 
     thread: Mapped[str]

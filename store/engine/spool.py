@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,11 @@ class Spool:
     def remove(self, spooled: Spooled) -> None:
         self._file.execute("DELETE FROM spool WHERE id = ?", (spooled.id,))
         self.is_empty = self.oldest() is None
+
+    def remove_those(self, org_id: int, is_wanted: Callable[[str], bool]) -> None:
+        for row_id, body in self._file.execute("SELECT id, body FROM spool WHERE org_id = ?", (org_id,)).fetchall():
+            if is_wanted(body):
+                self._file.execute("DELETE FROM spool WHERE id = ?", (row_id,))
 
     def close(self) -> None:
         self._file.close()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from sqlalchemy import (
     JSON,
@@ -98,6 +98,9 @@ class Owned(Base):
 
     __abstract__ = True
     audited: ClassVar[bool] = False
+    # What becomes of a row whose text names a customer who is erased: the name is blotted out, the row goes, or it
+    # stays as it is. That is for the firm's own records, where they are not the customer but, say, a listing's owner.
+    if_it_names_the_erased: ClassVar[Literal["blot", "go", "stay"]] = "blot"
 
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-2)
     org_id: Mapped[int] = mapped_column(ForeignKey("orgs.id", ondelete="CASCADE"), sort_order=-1)
@@ -172,4 +175,5 @@ class Org(Base):
     holder_share: Mapped[float] = mapped_column(server_default="10")
     directory_read_at: Mapped[datetime | None]
     markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
+    last_ref_number: Mapped[int] = mapped_column(server_default="0")  # As it was when listings were last deleted.
     revision: Mapped[int] = mapped_column(default=0)  # Counts approved writes.

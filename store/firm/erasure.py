@@ -1,100 +1,73 @@
-"""The places where a customer can be written down, and removing them from those."""
+"""The text of every row, read from the schema, so that an erasure finds a customer wherever they were written down."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, cast, null
+from sqlalchemy import JSON, Text, cast, inspect, null
 
-from store.brokerage.customers import Customer
-from store.brokerage.deals import Deal
-from store.brokerage.imports import Import
-from store.brokerage.reminders import Reminder
-from store.chat.approvals import Approval
 from store.chat.conversations import Conversation
-from store.chat.inbox import Event
-from store.chat.outbox import OutboxEntry
-from store.chat.strays import Stray
-from store.engine.db import Db, columns, rows
+from store.engine import references
+from store.engine.db import Db, columns
 from store.engine.tables import Owned
+from store.firm import members
 from store.firm.audit import AuditEntry
 from store.firm.members import Member
 
 
 class Writing(NamedTuple):
-    """Free text, which no key links to anyone."""
-
+    table: type[Owned]
     row_id: int
-    author: str | None
+    conversation_id: int | None  # If the row is part of one.
+    author: str | None  # The user who wrote it, where that is known.
     text: str
 
 
-@dataclass
-class Traces:
-    """Ids. A customer's viewings and offers, and the reminders of those, go with their row."""
-
-    conversations: set[int] = field(default_factory=set)
-    reminders: set[int] = field(default_factory=set)
-    posts: set[int] = field(default_factory=set)
-    records: set[int] = field(default_factory=set)
-    strays: set[int] = field(default_factory=set)
-
-
-def in_conversations(db: Db) -> Iterator[Writing]:
-    """What people typed, and what their cards were to store. The id is the conversation's."""
-    yield from _writings(db, Event, Event.conversation_id, Event.author, Event.payload)
-    yield from _writings(db, Approval, Approval.conversation_id, null(), Approval.arguments)
+def writings(db: Db) -> Iterator[Writing]:
+    user_ids = {member.id: member.user_id for member in members.every(db)}
+    for table in references.tables():
+        texts = [cast(getattr(table, name), Text) for name in _text_columns(table)]
+        query = columns(table, table.id, _conversation_of(table), _author_of(table), *texts)
+        for row_id, conversation_id, author, *written in db.execute(query) if texts else ():
+            text = "\n".join(filter(None, written))
+            yield Writing(table, row_id, conversation_id, user_ids.get(author, author), text)
 
 
-def in_reminders(db: Db) -> Iterator[Writing]:
-    query = columns(Reminder, Reminder.id, Member.user_id, Reminder.text).join(Member, Member.id == Reminder.member_id)
-    return map(Writing._make, db.execute(query.where(Reminder.text.is_not(None))))
+def blot(db: Db, table: type[Owned], row_id: int, without_them: Callable[[str], str]) -> None:
+    def blotted(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {without_them(name): blotted(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return list(map(blotted, value))
+        return without_them(value) if isinstance(value, str) else value
+
+    names = _text_columns(table)
+    for row in db.execute(columns(table, *(getattr(table, name) for name in names)).where(table.id == row_id)).all():
+        changed = {name: blotted(value) for name, value in zip(names, row, strict=True) if blotted(value) != value}
+        if changed:
+            db.update(table, table.id == row_id, **changed)
 
 
-def in_records(db: Db) -> Iterator[Writing]:
-    """Of those about a reminder, whose text is the user's own."""
-    is_a_reminder = AuditEntry.tool.endswith("_reminder")
-    return _writings(db, AuditEntry, AuditEntry.id, AuditEntry.asked_by, AuditEntry.facts, is_a_reminder)
+def count_records(db: Db, customer_id: int) -> int:
+    return len(db.execute(columns(AuditEntry, AuditEntry.id).where(AuditEntry.customer_id == customer_id)).all())
 
 
-def in_strays(db: Db) -> Iterator[Writing]:
-    return _writings(db, Stray, Stray.id, Stray.author, Stray.event)
+def empty_records(db: Db, customer_id: int) -> None:
+    """Who did something, and when, stays on record. To whom does not."""
+    db.update(AuditEntry, AuditEntry.customer_id == customer_id, facts={"Customer": "erased"}, changes=[])
 
 
-def posts_outside_conversations(db: Db) -> list[OutboxEntry]:
-    return list(db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id.is_(None))))
+def _text_columns(table: type[Owned]) -> list[str]:
+    return [name for name, column in inspect(table).columns.items() if isinstance(column.type, Text | JSON)]
 
 
-def records_about(db: Db, customer: Customer) -> set[int]:
-    return set(db.execute(columns(AuditEntry, AuditEntry.id).where(AuditEntry.customer_id == customer.id)).scalars())
+def _conversation_of(table: type[Owned]) -> Any:
+    if table is Conversation:
+        return Conversation.id
+    return next((each.column for each in references.to(Conversation) if each.table is table), null())
 
 
-def erase(db: Db, customer: Customer, traces: Traces) -> None:
-    by_table: dict[type[Owned], Collection[int]] = {
-        Conversation: traces.conversations,
-        Reminder: traces.reminders,
-        OutboxEntry: traces.posts,
-        Stray: traces.strays,
-    }
-    for table, ids in by_table.items():
-        db.delete(table, table.id.in_(ids))
-    # Who did something, and when, stays on record; to whom does not.
-    db.update(AuditEntry, AuditEntry.id.in_(traces.records), facts={"Customer": "erased"}, changes=[], customer_id=None)
-    db.update(Deal, Deal.customer_id == customer.id, customer_id=None)
-    for record in db.all(rows(Import).where(Import.kind == "customers")):
-        if str(customer.id) in record.before:
-            db.change(
-                record, before={row_id: old for row_id, old in record.before.items() if row_id != str(customer.id)}
-            )
-    db.delete(Customer, Customer.id == customer.id)
-
-
-def blot_out(db: Db, name: str, without_it: Callable[[str], str]) -> None:
-    """A record of something else may name a customer in passing. It keeps all but the name."""
-    naming = rows(AuditEntry).where(cast(AuditEntry.facts, Text).contains(name, autoescape=True))
-    for entry in db.all(naming):
-        db.change(entry, facts={label: without_it(fact) for label, fact in entry.facts.items()})
-
-
-def _writings(db: Db, table: type[Owned], row_id: Any, author: Any, text: Any, *where: Any) -> Iterator[Writing]:
-    return map(Writing._make, db.execute(columns(table, row_id, author, cast(text, Text)).where(*where)))
+def _author_of(table: type[Owned]) -> Any:
+    """A column with a user's id, or with the member whose own row it is."""
+    owners = [each.column for each in references.to(Member) if each.table is table and each.cascades]
+    user_ids = [getattr(table, name) for name in ("author", "asked_by") if name in _text_columns(table)]
+    return next(iter([*user_ids, *owners]), null())

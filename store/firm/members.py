@@ -20,6 +20,7 @@ class Member(Owned):
     """A Slack user, whoever is at the terminal, or an agent whom a sheet names and Slack does not yet."""
 
     __tablename__ = "members"
+    if_it_names_the_erased = "stay"
     __table_args__ = referable(UniqueConstraint("org_id", "user_id"))
     audited = True
 

@@ -1,117 +1,150 @@
-"""Erasing a customer: all that is linked to them, and free text that can mean nobody else."""
+"""Erasing a customer: all that refers to them, and all text that can mean nobody else."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
 
-from store.brokerage import customers, deals, mentions, offers, reminders, viewings
+from store.brokerage import customers, deals, documents, imports, mentions, reminders
 from store.brokerage.customers import Customer
-from store.chat import approvals
+from store.brokerage.documents import Upload
+from store.brokerage.offers import Offer
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import Viewing
+from store.chat import approvals, outbox
 from store.chat.conversations import Conversation
 from store.chat.outbox import OutboxEntry
-from store.engine.database import to_json
+from store.engine import references
 from store.engine.db import Db
+from store.engine.tables import Owned
 from store.firm import erasure, members
-from store.firm.erasure import Traces, Writing
-from tools.customers import mail
+from store.firm.erasure import Writing
+from tools.customers import mail, rules
+from tools.customers.events import Erased
+from tools.kit import hooks, uploads
+from tools.kit.context import ToolContext
 from tools.kit.views import View, filled
 from tools.language import names
-from tools.language.text import fold, shorten
+from tools.language.text import shorten
+from tools.sheets import files
 
-# A phone's last digits are the same however it is dialled.
-PHONE_DIGITS = 9
+PHONE_DIGITS = 9  # A phone's last digits are the same however it is dialled.
 MOST_LISTED = 30
+_IN_ANY_SCRIPT = {forms[0]: f"[{''.join(forms)}]" for forms in zip("0123456789", "٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", strict=True)}
+_KEPT_NAMES = {"properties": "listing", "passages": "passage of a document", "members": "member"}
 
 
 class Erasure:
-    def __init__(self, db: Db, customer: Customer) -> None:
-        self._db, self.customer = db, customer
+    def __init__(self, ctx: ToolContext, customer: Customer) -> None:
+        self._ctx, self.customer = ctx, customer
+        db = ctx.db
         db.allow_slow_work()
         staff = members.every(db)
-        self._could_mean_them = {
-            each.user_id for each in staff if each.is_manager or customer.agent_id in (None, each.id)
-        }
-        self._details = _pattern_of_details(db, customer)
-        self._name = _pattern_of_name(db, customer, [each.name for each in staff])
-        self._viewings = viewings.between(db, None, customer_id=customer.id)
-        self._topics = {mail.topic(customer.id), *(reminders.topic(each.id) for each in self._viewings)}
-        self.traces = Traces(
-            conversations=mentions.conversations_about(db, customer) | self._about_them(erasure.in_conversations(db)),
-            reminders=self._about_them(erasure.in_reminders(db))
-            | {each.id for each in reminders.matching(db, kind="follow_up", customer_id=customer.id)},
-            posts={each.id for each in erasure.posts_outside_conversations(db) if self._is_their_post(each)},
-            records=erasure.records_about(db, customer) | self._about_them(erasure.in_records(db)),
-            strays=self._about_them(erasure.in_strays(db)),
-        )
+        self._could_mean_them = {each.user_id for each in staff if each.is_manager or customer.agent_id in (None, each.id)}
+        self.details = _pattern_of_details(db, customer)
+        self.names = _pattern_of_names(db, customer, [each.name for each in staff])
+        self._following = hooks.consequences(ctx, Erased(customer))
+
+        self._going: dict[type[Owned], set[int]] = defaultdict(set, {Customer: {customer.id}})
+        self._going[Conversation] |= mentions.conversations_about(db, customer)
+        self._going[Upload] |= set(documents.uploads_ending(db, (*files.SUFFIXES, uploads.QUOTATION)))
+        self._to_blot: list[Writing] = []
+        self._kept: set[str] = set()
+        self._sort_the_writings()
 
     def preview(self) -> View:
-        db, customer, traces = self._db, self.customer, self.traces
-        going = [db.one(Conversation, each) for each in sorted(traces.conversations)]
-        name = fold(customer.name)
-        naming = {each.row_id for each in erasure.in_conversations(db) if name in fold(each.text)}
+        db, customer = self._ctx.db, self.customer
+        going = defaultdict(set, references.going_with(db, self._going))
+        conversations = [db.one(Conversation, each) for each in sorted(going[Conversation])]
         facts = {
             "Customer": ", ".join(filter(None, (customer.name, customer.phone, customer.email))),
-            "Viewings": str(len(self._viewings)),
-            "Offers": str(len(offers.matching(db, customer_id=customer.id))),
+            "Viewings": str(len(going[Viewing])),
+            "Offers": str(len(going[Offer])),
+            **self._following.facts,
             "Deals, which stay without their name": str(deals.count(db, customer_id=customer.id) or ""),
-            "Follow-ups": str(len(traces.reminders)),
-            "Conversations": _listed([f"{each.id}: {shorten(each.title, 60)}" for each in going]) or "0",
-            "Open cards in them": str(sum(len(approvals.pending_in(db, each.id)) for each in going)),
-            "Records of changes": f"{len(traces.records)}, which keep only who acted and when",
-            "Kept, as the name in them may be another's": _listed(
-                [f"conversation {each}" for each in sorted(naming - traces.conversations)]
-            ),
+            "Reminders": str(len(going[Reminder])),
+            "Conversations": _listed([f"{each.id}: {shorten(each.title, 60)}" for each in conversations]) or "0",
+            "Open cards in them": str(sum(len(approvals.pending_in(db, each.id)) for each in conversations)),
+            "Sheets that wait for a card, to be sent again": str(len(going[Upload]) or ""),
+            "Records of changes": f"{erasure.count_records(db, customer.id)}, which keep only who acted and when",
+            "Kept, as the name in them may be another's": _listed(sorted(self._kept)),
         }
         return View("What will go", facts=filled(facts), is_card=True)
 
     def apply(self) -> None:
-        erasure.erase(self._db, self.customer, self.traces)
-        if name := self._name:
-            erasure.blot_out(self._db, self.customer.name, lambda fact: name.sub(_erased, fact))
+        db, customer = self._ctx.db, self.customer
+        db.take_write_turn(db.org.revision)
+        self._following.apply()
+        viewings = references.going_with(db, self._going).get(Viewing, ())
+        topics = {mail.topic(customer.id), *map(reminders.topic, viewings)}
+        self._going[OutboxEntry] |= outbox.about_a_customer(db, customer.id, topics)
+        erasure.empty_records(db, customer.id)
+        imports.forget_what_was_overwritten(db, "customers", customer.id)
+        for writing in self._to_blot:
+            erasure.blot(db, writing.table, writing.row_id, self.without_them)
+        references.erase(db, self._going)
 
-    def _about_them(self, writings: Iterable[Writing]) -> set[int]:
-        return {each.row_id for each in writings if self._means_them(each.text, each.author)}
+    def without_them(self, text: str) -> str:
+        return self.names.sub(lambda found: "erased" if found["theirs"] else found[0], self.details.sub("erased", text))
 
-    def _means_them(self, text: str, author: str | None) -> bool:
-        text = text.replace("\\n", " ")  # It may be JSON.
-        if self._details and self._details.search(fold(text)):
-            return True
-        found = self._name.finditer(text) if self._name and author in self._could_mean_them else ()
-        return any(each["theirs"] for each in found)
+    def _sort_the_writings(self) -> None:
+        """A full name alone means them only if it comes from someone who could know them."""
+        authors: dict[int | None, set[str | None]] = defaultdict(set)
+        naming: list[tuple[Writing, bool]] = []
+        for writing in erasure.writings(self._ctx.db):
+            authors[writing.conversation_id].add(writing.author)
+            text = writing.text.replace("\\n", " ")  # It may be JSON.
+            has_a_detail = bool(self.details.search(text))
+            if has_a_detail or any(each["theirs"] for each in self.names.finditer(text)):
+                naming.append((writing, has_a_detail))
+        for writing, has_a_detail in naming:
+            wrote = authors[writing.conversation_id] if writing.conversation_id else {writing.author}
+            is_anothers = wrote != {None} and wrote.isdisjoint(self._could_mean_them)
+            self._sort(writing, means_them=has_a_detail or not is_anothers)
 
-    def _is_their_post(self, entry: OutboxEntry) -> bool:
-        if entry.topic in self._topics or self.customer.id in entry.post.get("customers", ()):
-            return True
-        if entry.topic or entry.post.get("customers"):
-            return False  # It is linked to somebody else.
-        return self._means_them(to_json(entry.post), entry.address["user"])
+    def _sort(self, writing: Writing, *, means_them: bool) -> None:
+        table, row_id = (Conversation, writing.conversation_id) if writing.conversation_id else writing[:2]
+        if table.if_it_names_the_erased == "stay" or not means_them:
+            if row_id not in self._going[table]:
+                name = table.__tablename__
+                self._kept.add(f"{_KEPT_NAMES.get(name, name.removesuffix('s'))} {row_id}")
+        elif table is Conversation or table.if_it_names_the_erased == "go":
+            self._going[table].add(row_id)
+        elif row_id not in self._going[table]:
+            self._to_blot.append(writing)
 
 
-def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str] | None:
-    """Their phone however it is typed, and their email unless another customer shares it."""
+def _contacts(db: Db, customer: Customer, kind: str) -> set[str]:
+    """Those that they have, and have had."""
+    present = [getattr(customer, name) for name, its_kind in rules.CONTACTS.items() if its_kind == kind]
+    former = [each.value for each in customers.aliases(db, customer_id=customer.id, kind=kind)]
+    return set(filter(None, [*present, *former]))
+
+
+def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
+    """Their phones however they are typed, and their emails, but for any that another customer has."""
     options = []
-    for phone in filter(None, (customer.phone, customer.other_phone)):
-        options.append(r"[ .()-]{0,2}".join(phone[1:][-PHONE_DIGITS:]) + r"(?!\d)")
-    if customer.email and len(customers.with_email(db, customer.email)) == 1:
-        options.append(rf"(?<![\w.+-]){re.escape(fold(customer.email))}(?![\w-]|\.\w)")
-    return re.compile("|".join(options)) if options else None
+    for phone in _contacts(db, customer, "phone"):
+        if set(customers.with_phone(db, phone)) <= {customer}:
+            digits = (_IN_ANY_SCRIPT[each] for each in phone[1:][-PHONE_DIGITS:])
+            options.append(r"[ .()-]{0,2}".join(digits) + r"(?!\d)")
+    for email in _contacts(db, customer, "email"):
+        if set(customers.with_email(db, email)) <= {customer}:
+            options.append(rf"(?<![\w.+-]){re.escape(email)}(?![\w-]|\.\w)")
+    return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
 
 
-def _pattern_of_name(db: Db, customer: Customer, colleagues: list[str]) -> re.Pattern[str] | None:
-    """None for a first name alone, or a name that two people have. Longer names that hold it match without `theirs`."""
-    alike = customers.names_sounding_like(db, names.sounds(customer.name), None)
-    holding = [each for each in (*alike, *colleagues) if customer.name.casefold() in each.casefold()]
-    longer = [each for each in holding if len(each) > len(customer.name)]
-    is_shared = (
-        len(holding) - len(longer) > 1 or len(customers.named(db, [customer.name], [customer.sound], None, 2)) > 1
-    )
-    if is_shared or len(customer.name.split()) < 2:
-        return None
-    options = [*map(re.escape, longer), f"(?P<theirs>{re.escape(customer.name)})"]
-    return re.compile(rf"(?<!\w)(?:{'|'.join(options)})(?!\w)", re.IGNORECASE)
-
-
-def _erased(found: re.Match[str]) -> str:
-    return "erased" if found["theirs"] else found[0]
+def _pattern_of_names(db: Db, customer: Customer, colleagues: list[str]) -> re.Pattern[str]:
+    """Each full name of theirs that nobody else has. A longer name that holds one matches without `theirs`."""
+    theirs, longer = [], []
+    for name in _contacts(db, customer, "name"):
+        alike = customers.names_sounding_like(db, names.sounds(name), None)
+        holding = [each for each in (*alike, *colleagues) if name.casefold() in each.casefold()]
+        same = [each for each in holding if len(each) == len(name)]
+        namesakes = set(customers.named(db, same, list(map(rules.sound_of, same)), None, 2)) - {customer}
+        if len(name.split()) > 1 and not namesakes and not set(same) & set(colleagues):
+            theirs.append(re.escape(name))
+            longer += [re.escape(each) for each in holding if each not in same and each != customer.name]
+    own = "|".join(sorted(theirs, key=len, reverse=True)) or "(?!)"
+    return re.compile(rf"(?<!\w)(?:{'|'.join([*longer, f'(?P<theirs>{own})'])})(?!\w)", re.IGNORECASE)
 
 
 def _listed(lines: list[str]) -> str:

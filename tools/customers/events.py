@@ -26,7 +26,7 @@ class Lost(Change):
 
 @dataclass(frozen=True)
 class Closed(Change):
-    """They have just been won or lost, or are about to be merged away or erased."""
+    """They have just been won or lost, or are about to be merged away."""
 
     ids: Collection[int]
 

@@ -112,6 +112,7 @@ def undo(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored: Se
     dealings = statuses.dealings_of(db, [each.stocked.id for each, _marks in restored])
     changes = [_standing(change, its_marks, dealings[change.stocked.id]) for change, its_marks in restored]
     following = consequences(ctx, changes)
+    db.change(db.org, last_ref_number=next_ref_number(db) - 1)  # Or an old button would come to mean a new listing.
     references.erase(db, {Listing: [each.id for each in added]})
     _rewrite(db, changes, marks)
     prices.forget(db, revision, [each.stocked.id for each in changes])
@@ -136,7 +137,7 @@ def derived(db: Db, listing: ListingValues) -> Derived:
 
 def next_ref_number(db: Db) -> int:
     numbers = (ref.removeprefix(REF_PREFIX) for ref in listings.refs_starting(db, REF_PREFIX))
-    return 1 + max((int(each) for each in numbers if each.isdecimal()), default=0)
+    return 1 + max([db.org.last_ref_number, *(int(each) for each in numbers if each.isdecimal())])
 
 
 def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Change], marks: Sequence[Marks]) -> None:
