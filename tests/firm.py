@@ -66,7 +66,7 @@ class Desk:
 
     def __init__(self, database, person, policy=None, registry=None, channel=None):
         self.database, self.person = database, person
-        self.address = channel and Address("slack", channel, "1.0", person.id)
+        self.address = channel and Address("slack", channel, "1.0", person.id, is_direct=channel == person.dm)
         self.policy, self.registry = policy or Policy(), registry or discover()
         with database.across_orgs() as across:
             self.org_id = orgs.ensure(across, person.team).id

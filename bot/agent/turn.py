@@ -136,7 +136,7 @@ class Turn:
         if not self.conversation.goes_on_in_a_dm:
             self.change(goes_on_in_a_dm=True)
         asker = self.origin.author or ""
-        self.post(db, post, self.address._replace(channel=asker, thread_ts=None, user=asker))
+        self.post(db, post, self.address._replace(channel=asker, thread_ts=None, user=asker, is_direct=True))
 
     def post_card(self, db: Db, approval: Approval) -> None:
         if approval.is_confidential:
@@ -147,7 +147,7 @@ class Turn:
     def address_of(self, event: Event, member: Member | None) -> Address:
         user = member.user_id if member and member.is_staff else None
         language = member.language if member else "en"
-        return Address(self.conversation.surface, event.channel or "", event.thread_ts, user, language)
+        return Address(self.conversation.surface, event.channel or "", event.thread_ts, user, language, event.is_direct)
 
     @property
     def is_saved(self) -> bool:

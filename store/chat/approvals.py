@@ -54,8 +54,8 @@ class Approval(Owned):
     decided_by: Mapped[str | None]  # A name, for the card.
     decided_at: Mapped[datetime | None]
     detail: Mapped[str | None]
-    # Its buttons carry it, as an id comes round again when an older database is put back. The first release had none.
-    token: Mapped[str | None] = mapped_column(default=lambda: token_hex(8))
+    # Its buttons carry it, as an id comes round again when an older database is put back.
+    token: Mapped[str] = mapped_column(default=lambda: token_hex(8))
     card_channel: Mapped[str | None]
     card_ts: Mapped[str | None]
 

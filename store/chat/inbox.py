@@ -33,6 +33,7 @@ class Event(Owned):
     author: Mapped[str | None]
     channel: Mapped[str | None]
     thread_ts: Mapped[str | None]
+    is_direct: Mapped[bool] = mapped_column(server_default="0")  # Only its author can read its answer.
     at: Mapped[datetime]
     received_at: Mapped[datetime]
     started: Mapped[bool] = mapped_column(default=False)
@@ -96,6 +97,7 @@ def put(
     author: str | None = None,
     channel: str | None = None,
     thread_ts: str | None = None,
+    is_direct: bool = False,
     at: datetime | None = None,
 ) -> None:
     """Store an event and wake its conversation. The table refuses a second event with the same key."""
@@ -107,6 +109,7 @@ def put(
         "author": author,
         "channel": channel,
         "thread_ts": thread_ts,
+        "is_direct": is_direct or channel in (None, author),  # A user's id stands for their DM.
         "at": min(at or db.now, db.now),
         "received_at": db.now,
     }

@@ -18,15 +18,11 @@ class Address(NamedTuple):
     thread_ts: str | None = None
     user: str | None = None  # Whom it is for. It goes to them alone if outsiders can read the channel.
     language: str = "en"
-
-    @property
-    def is_direct(self) -> bool:
-        """Whether only one person can read it. Slack's ids of DMs start with D."""
-        return self.channel == self.user or self.channel.startswith("D")
+    is_direct: bool = False  # Only one person can read it.
 
     @classmethod
     def of(cls, member: Member) -> "Address":
-        return cls(member.surface, member.user_id, None, member.user_id, member.language)
+        return cls(member.surface, member.user_id, None, member.user_id, member.language, is_direct=True)
 
 
 class Reply(BaseModel):

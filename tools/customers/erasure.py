@@ -28,7 +28,9 @@ from tools.sheets import files
 
 PHONE_DIGITS = 9  # A phone's last digits are the same however it is dialled.
 MOST_LISTED = 30
-_IN_ANY_SCRIPT = {forms[0]: f"[{''.join(forms)}]" for forms in zip("0123456789", "٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", strict=True)}
+_IN_ANY_SCRIPT = {
+    forms[0]: f"[{''.join(forms)}]" for forms in zip("0123456789", "٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", strict=True)
+}
 _KEPT_NAMES = {"properties": "listing", "passages": "passage of a document", "members": "member"}
 
 
@@ -38,7 +40,9 @@ class Erasure:
         db = ctx.db
         db.allow_slow_work()
         staff = members.every(db)
-        self._could_mean_them = {each.user_id for each in staff if each.is_manager or customer.agent_id in (None, each.id)}
+        self._could_mean_them = {
+            each.user_id for each in staff if each.is_manager or customer.agent_id in (None, each.id)
+        }
         self.details = _pattern_of_details(db, customer)
         self.names = _pattern_of_names(db, customer, [each.name for each in staff])
         self._following = hooks.consequences(ctx, Erased(customer))

@@ -16,6 +16,8 @@ from store.engine.tables import Json
 
 Intake = Callable[[Db, Json], None]
 
+_NAMES = {take_in: name for name, take_in in intake.SPOOLED.items()}
+
 # A turn makes way for three seconds at most.
 MAKING_WAY = 0.3
 MOST_TIMES = 10
@@ -49,7 +51,7 @@ class Door:
         spool, in_its_thread = self._spool, partial(self._database.door.run, None)
         while spool and not spool.is_empty and (spooled := await in_its_thread(spool.oldest)):
             try:
-                if not await self._store_unless_busy(spooled.org_id, getattr(intake, spooled.kind), spooled.body):
+                if not await self._store_unless_busy(spooled.org_id, intake.SPOOLED[spooled.kind], spooled.body):
                     return
             except Exception as error:
                 if is_outage(error):
@@ -65,7 +67,7 @@ class Door:
         if not self._spool:
             await self._store(org_id, take_in, body)
         elif not (self._spool.is_empty and await self._store_unless_busy(org_id, take_in, body)):
-            await self._database.door.run(org_id, partial(self._spool.add, org_id, take_in.__name__, body))
+            await self._database.door.run(org_id, partial(self._spool.add, org_id, _NAMES[take_in], body))
 
     async def _store(self, org_id: int, take_in: Intake, body: Json) -> None:
         await self._database.admit(org_id, lambda db: take_in(db, body))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Press(NamedTuple):
         if not inbox.has(db, self.key):
             what.team, what.home = self.team, not self.channel
             where: Json = {"channel": self.channel or self.user, "thread_ts": self.thread_ts}
+            where["is_direct"] = _is_dm(where["channel"])
             inbox.put(db, conversation_id, what, key=self.key, author=self.user, **where)
 
 
@@ -78,7 +80,9 @@ def click(db: Db, body: Json) -> None:
     press = Press.of(body)._replace(thread_ts=posted.get("thread_ts"))
     card_id, _colon, token = action["value"].partition(":")
     approval = db.get(Approval, _id(card_id))
-    if approval and (approval.token or "") == token:
+    if not token:
+        too_old(db, body)
+    elif approval and approval.token == token:
         decision = {"approve": action["action_id"] != "reject", "all": action["action_id"] == "approve_all"}
         press.put(db, approval.conversation_id, Click(approval=approval.id, **decision))
     else:
@@ -100,6 +104,10 @@ def form(db: Db, body: Json) -> None:
 
 def not_a_manager(db: Db, body: Json) -> None:
     _tell_privately(db, Press.of(body), _("Only a manager can do that."))
+
+
+def too_old(db: Db, body: Json) -> None:
+    _tell_privately(db, Press.of(body), _("That button is too old, so nothing was changed. Please ask me again."))
 
 
 def out_of_date(db: Db, body: Json) -> None:
@@ -137,6 +145,22 @@ def user_changed(db: Db, body: Json) -> None:
     elif member and member.account_type != account_type:
         db.change(member, checked_at=db.now - members.PROFILE_TRUSTED)
         outbox.put(db, Address.of(member), Home())
+
+
+# By the name under which each waits in the spool. A stored name must keep its meaning.
+SPOOLED: dict[str, Callable[[Db, Json], None]] = {
+    "message": message,
+    "click": click,
+    "button": button,
+    "form": form,
+    "not_a_manager": not_a_manager,
+    "too_old": too_old,
+    "out_of_date": out_of_date,
+    "rating": rating,
+    "stop": stop,
+    "home_opened": home_opened,
+    "user_changed": user_changed,
+}
 
 
 def _to_us(db: Db, body: Json) -> None:
@@ -179,6 +203,7 @@ def _put(
         author=event["user"],
         channel=channel,
         thread_ts=thread_ts,
+        is_direct=_is_dm(channel),
         at=at if db.now - at < inbox.LATEST_DELIVERY else None,
     )
 

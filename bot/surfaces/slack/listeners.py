@@ -36,13 +36,14 @@ class Listeners:
         for name, listener in self.events().items():
             app.event(name)(listener)
         app.action(pattern("^(approve|approve_all|reject)$"))(self.decide)
-        app.action(pattern(buttons.ACTION_IDS))(self.act)
+        app.action(pattern(buttons.ACTS))(self.act)
         app.action(pattern(buttons.THUMBS))(self.rate)
         app.shortcut("save_as_lead")(self.save_as_lead)
         app.view("form")(self.submit)
         # Slack sends again whatever no listener has taken.
         app.event(pattern(".*"))(self.ignore)
-        app.action(pattern(".*"))(self.ignore)
+        app.action(pattern(buttons.LINKS))(self.ignore)
+        app.action(pattern(".*"))(self.unknown_button)
         app.shortcut(pattern(".*"))(self.ignore)
 
     def events(self) -> Json:
@@ -117,6 +118,10 @@ class Listeners:
     async def rate(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         if await self._is_on_record(context, buttons.origin_of(body)):
             await self._admit(context, intake.rating, body)
+        await ack()
+
+    async def unknown_button(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+        await self._admit(context, intake.too_old, body)
         await ack()
 
     async def ignore(self, ack: AsyncAck) -> None:

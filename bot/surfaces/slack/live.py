@@ -59,7 +59,7 @@ class Draft:
         return self._is_accounted_for
 
     async def _show(self) -> None:
-        org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
+        org_id, (_surface, channel, thread_ts, user, *_rest) = self._event.org_id, self._address
         try:
             if await self._slack.outsiders_can_read(org_id, channel):
                 return
@@ -90,7 +90,7 @@ class Draft:
                 await self._over.wait()
 
     async def _stream(self) -> None:
-        org_id, (_surface, channel, thread_ts, user, _language) = self._event.org_id, self._address
+        org_id, (_surface, channel, thread_ts, user, *_rest) = self._event.org_id, self._address
         # It starts without the answer's words, so that a crash before its ts is stored cannot show them twice.
         read = self._task_update("read", history.DRAFTS_FIRST_STEP, "complete")
         start = {

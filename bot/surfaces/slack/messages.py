@@ -47,7 +47,7 @@ def card(approval: Approval, language: str) -> list[Message]:
 
 
 def decision_buttons(approval: Approval, language: str, *, with_its_batch: bool = False) -> list[Json]:
-    card = f"{approval.id}:{approval.token}" if approval.token else approval.id
+    card = f"{approval.id}:{approval.token}"
     buttons = [
         button(say(_("Approve"), language), "approve", card, "primary"),
         button(say(_("Reject"), language), "reject", card, "danger"),
