@@ -1,13 +1,13 @@
-"""The text of a PDF, a Word file or plain text."""
+"""The passages of a PDF, a Word file or plain text. It runs in a child process."""
 
 import re
 import unicodedata
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import PurePath
-from threading import Lock
 
-from tools.documents import word
+from store.engine.tables import Json
+from tools.documents import passages, word
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
@@ -17,10 +17,18 @@ SUFFIXES = (".pdf", ".docx", ".md", ".markdown", ".txt")
 MAX_CHARACTERS = 5_000_000
 # Ligatures, and Arabic letters in the forms in which they are drawn. Nothing else is evened out: 2½ is not 21⁄2.
 _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u00a0]+")
-_PDFIUM = Lock()  # It cannot be used by two threads at once.
 
 
-def pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
+def passages_of(name: str, content: bytes) -> list[Json]:
+    """Give each passage's page, text and search terms."""
+    return [
+        {"page": page, "text": text, "terms": " ".join(passages.terms(text))}
+        for page, whole in _pages_of(name, content)
+        for text in passages.split(whole)
+    ]
+
+
+def _pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
     suffix = PurePath(name).suffix.lower()
     if suffix not in SUFFIXES:
         raise Refusal(_("{file} is not a kind of document that I read: {kinds}.", file=name, kinds=", ".join(SUFFIXES)))
@@ -33,7 +41,7 @@ def pages_of(name: str, content: bytes) -> list[tuple[int | None, str]]:
                         _("{file} is over the limit of {limit:,} characters.", file=name, limit=MAX_CHARACTERS)
                     )
                 pages.append((page, storable(_SHAPED.sub(_unshaped, text))))
-    except Refusal:
+    except (Refusal, MemoryError):
         raise
     except Exception as error:  # Parsers of damaged files raise all sorts.
         raise Refusal(
@@ -47,9 +55,10 @@ def _pages(name: str, suffix: str, content: bytes) -> Generator[tuple[int | None
     if suffix == ".pdf":
         import pypdfium2  # Slow to import, and seldom needed.
 
-        with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
+        with closing(pypdfium2.PdfDocument(content)) as document:
             for number, page in enumerate(document, 1):
-                yield number, page.get_textpage().get_text_bounded()
+                with closing(page):  # Or a long document's pages would add up to the memory limit.
+                    yield number, page.get_textpage().get_text_bounded()
     elif suffix == ".docx":
         yield None, word.text_of(uploads.unzip(name, content, uploads.MAX_BYTES))
     else:

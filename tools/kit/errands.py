@@ -1,4 +1,4 @@
-"""Slow work that a tool needs, such as a download. No transaction is open while it is done.
+"""Slow work that a tool needs, such as a download or reading a PDF. No transaction is open while it is done.
 
 A tool asks for an errand's result. The first time, that ends its transaction: the errand is run, then the tool again.
 """
@@ -19,7 +19,15 @@ class Page(NamedTuple):
 
 
 class Web(Protocol):
-    async def get(self, url: str, *, most_bytes: int, seconds: float, validators: Mapping[str, str] = {}) -> Page:
+    async def get(
+        self,
+        url: str,
+        *,
+        most_bytes: int,
+        seconds: float,
+        validators: Mapping[str, str] = {},
+        as_a_browser: bool = False,
+    ) -> Page:
         """Raises a `Refusal` that names the cause, and of the address only its host."""
 
 

@@ -1,22 +1,17 @@
 """From a brochure's words and photos to a PDF. The words reach the template as data, never as its source."""
 
 import asyncio
-import json
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
+from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from tools.kit import pictures
+from tools.kit import children, pictures
 from tools.kit.errands import Errand, Web
 from tools.kit.results import Refusal
 from tools.language.phrases import _
-
-if TYPE_CHECKING:
-    import typst
+from tools.sharing.typesetting import typeset
 
 Source = bytes | str  # A JPEG, or a photo's address.
 MOST_PHOTO_BYTES = 20 * 2**20
@@ -44,32 +39,13 @@ class Printing(Errand[Printed]):
                 return source
             try:
                 page = await web.get(source, most_bytes=MOST_PHOTO_BYTES, seconds=SECONDS_A_PHOTO)
-                return await asyncio.to_thread(pictures.as_jpeg, _("A photo"), page.content)
+                return await pictures.as_jpeg(_("A photo"), page.content)
             except Refusal as refusal:
                 unfetched.append(refusal.reason)
                 return None
 
         fetched = await asyncio.gather(*(asyncio.gather(*map(jpeg, sources)) for sources in self.photos))
-        pdf = await asyncio.to_thread(self._typeset, [list(filter(None, each)) for each in fetched])
+        jpegs = [list(filter(None, each)) for each in fetched]
+        with TemporaryDirectory() as root:  # Made here, as a child that is ended cannot tidy up.
+            pdf = await children.run(_("The brochure"), partial(typeset, self.content, self.language, jpegs, root))
         return Printed(pdf, unfetched)
-
-    def _typeset(self, jpegs: list[list[bytes]]) -> bytes:
-        import typst
-
-        with TemporaryDirectory() as root:  # All that the template may read.
-            paths = [[f"/{listing}-{at}.jpg" for at in range(len(each))] for listing, each in enumerate(jpegs)]
-            for names, contents in zip(paths, jpegs, strict=True):
-                for name, content in zip(names, contents, strict=True):
-                    Path(root + name).write_bytes(content)
-            inputs = {"content": self.content, "language": self.language, "photos": json.dumps(paths)}
-            template = (files(__package__) / "brochure.typ").read_bytes()
-            pdf = typst.compile(template, root=root, font_paths=_fonts(), sys_inputs=inputs, timestamp=0)  # type: ignore[type-var]
-        return bytes(pdf)
-
-
-@cache
-def _fonts() -> "typst.Fonts":
-    import fontpkg_ibm_plex_sans_arabic as plex
-    import typst
-
-    return typst.Fonts(include_system_fonts=False, font_paths=[str(plex.ROOT / "files")])

@@ -1,6 +1,5 @@
 """Adding the photos that were dropped into a chat to a listing, and removing them."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -57,7 +56,7 @@ class Shrinking(Errand[list[bytes]]):
     files: tuple[tuple[str, bytes], ...] = field(repr=False)
 
     async def run(self, web: Web) -> list[bytes]:
-        return [await asyncio.to_thread(pictures.as_jpeg, name, content) for name, content in self.files]
+        return [await pictures.as_jpeg(name, content) for name, content in self.files]
 
 
 def adding(ctx: ToolContext, listing: Listing, upload_ids: Sequence[int]) -> Proposal:
