@@ -15,6 +15,9 @@ from tools.kit.results import Refusal
 from tools.language.phrases import _
 
 MOST_REDIRECTS = 5
+_BROWSER = (
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/139.0.0.0 Safari/537.36 Simsar"
+)
 _REDIRECTS = (301, 302, 303, 307, 308)
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _NOT_PUBLIC = "not a public address"
@@ -40,12 +43,21 @@ def is_allowed(url: URL, allowed: Collection[str]) -> bool:
 class Fetcher:
     allowed: Collection[str] = ()  # Hosts that may be private, or plain HTTP.
 
-    async def get(self, url: str, *, most_bytes: int, seconds: float, validators: Mapping[str, str] = {}) -> Page:
-        where = self._checked(url)
+    async def get(
+        self,
+        url: str,
+        *,
+        most_bytes: int,
+        seconds: float,
+        validators: Mapping[str, str] = {},
+        as_a_browser: bool = False,
+    ) -> Page:
+        """Only what needs it asks as a browser, since some file hosts give a browser a page in place of the file."""
+        where, user_agent = self._checked(url), _BROWSER if as_a_browser else "Simsar"
         try:
             async with asyncio.timeout(seconds):
                 for _hop in range(MOST_REDIRECTS + 1):
-                    answer = await self._ask(where, most_bytes, validators)
+                    answer = await self._ask(where, user_agent, most_bytes, validators)
                     if isinstance(answer, Page):
                         return answer
                     where = self._checked(answer, where)
@@ -66,11 +78,11 @@ class Fetcher:
             raise Refusal(_("{host} is plain HTTP. Use https, or name it in SIMSAR_FETCH_ALLOW.", host=url.host))
         return url
 
-    async def _ask(self, url: URL, most_bytes: int, validators: Mapping[str, str]) -> Page | str:
+    async def _ask(self, url: URL, user_agent: str, most_bytes: int, validators: Mapping[str, str]) -> Page | str:
         """Gives the page, or the address that it has moved to. No connection or cookie outlives the hop."""
         connector = aiohttp.TCPConnector(socket_factory=partial(_socket, is_allowed(url, self.allowed)))
         async with (
-            aiohttp.ClientSession(connector=connector, headers={"User-Agent": "Simsar"}) as session,
+            aiohttp.ClientSession(connector=connector, headers={"User-Agent": user_agent}) as session,
             session.get(url, headers=validators, allow_redirects=False) as response,
         ):
             if response.status in _REDIRECTS:

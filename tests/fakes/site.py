@@ -1,8 +1,12 @@
-"""A web server on loopback, for whatever Simsar fetches."""
+"""A web server on loopback, for whatever Simsar fetches. At Outlook's paths it serves only browsers."""
 
+import re
 from hashlib import sha256
 
 from aiohttp import web
+
+_OUTLOOKS_CALENDARS, _OUTLOOKS_ERROR = "/owa/calendar/", "/owa/auth/errorfe.aspx"
+_A_BROWSER = re.compile(r"Mozilla/5\.0 \(.+\).* (Chrome|Firefox)/\d+")
 
 
 class Site:
@@ -22,6 +26,10 @@ class Site:
 
     async def _serve(self, request):
         self.requests.append(request.path_qs)
+        if request.path == _OUTLOOKS_ERROR:
+            return web.Response(status=500, text="This browser is not supported.", content_type="text/html")
+        if request.path.startswith(_OUTLOOKS_CALENDARS) and not _A_BROWSER.match(request.headers.get("User-Agent", "")):
+            return web.Response(status=302, headers={"Location": _OUTLOOKS_ERROR})
         body, content_type, status, headers = self.pages.get(request.path_qs, (b"Not found", "text/html", 404, {}))
         if callable(body):
             return await body(request)

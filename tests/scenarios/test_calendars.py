@@ -1,9 +1,11 @@
 """An agent's own calendar is on a real CalDAV server, which gives it whole at one address, as Google does."""
 
+import re
 import socket
 import subprocess
 import sys
 from base64 import b64encode
+from datetime import date, datetime, timedelta
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -13,17 +15,12 @@ from store.brokerage.viewings import Viewing
 from tests import postgres
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
-from tests.firm import HALA, KARIM, MONA
+from tests.firm import CAIRO, CASES, HALA, KARIM, MONA
+from tests.heavy_files import calendar, ordinary_calendar
 from tests.world import booking
+from tools.calendars.expand import busy_times
 
 DIARY = "/mona/s3cret-diary/"
-
-
-def calendar(*events):
-    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//test//EN"]
-    for uid, *fields in events:
-        lines += ["BEGIN:VEVENT", f"UID:{uid}", "DTSTAMP:20270101T000000Z", "SUMMARY:Dentist", *fields, "END:VEVENT"]
-    return "\r\n".join([*lines, "END:VCALENDAR", ""])
 
 
 def span(start, end, day="20270107", zone=";TZID=Africa/Cairo"):
@@ -158,3 +155,128 @@ def test_an_agents_invitations_follow_their_viewings(world):
     world.settle()
     assert invitations("mona@") == [("REQUEST", 1), ("REQUEST", 2), ("CANCEL", 3)]
     assert invitations("karim@") == [("REQUEST", 3), ("CANCEL", 4)]
+
+
+def gaps_of(free_times):
+    return [(each["from"], each["until"]) for each in free_times["free"]]
+
+
+def guest(address, answer, name=None):
+    return f"ATTENDEE;CN={name or address};PARTSTAT={answer}:mailto:{address}"
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_invitation_that_the_agent_declined_is_not_busy(world, site):
+    series = (
+        "series",
+        *span("1900", "2000", day="20270101"),
+        "RRULE:FREQ=DAILY",
+        guest("mona@example.com", "ACCEPTED"),
+    )
+    events = [
+        ("by the profile", *span("0800", "0900"), guest("Mona@Example.com", "DECLINED")),
+        (
+            "by the heading",
+            *span("0900", "1000"),
+            guest("a@example.com", "ACCEPTED"),
+            guest("m@gmail.example", "DECLINED"),
+        ),
+        ("by the address", *span("1000", "1100"), guest("adel@work.example", "DECLINED")),
+        ("by name", *span("1100", "1200"), guest("other@example.com", "DECLINED", "Mona Adel")),
+        (
+            "another declined",
+            *span("1300", "1400"),
+            guest("a@example.com", "DECLINED"),
+            guest("mona@example.com", "ACCEPTED"),
+        ),
+        (
+            "her only guest did",
+            *span("1500", "1600"),
+            "ORGANIZER:mailto:mona@example.com",
+            guest("a@example.com", "DECLINED"),
+        ),
+        ("unanswered", *span("1700", "1800"), guest("mona@example.com", "NEEDS-ACTION")),
+        series,
+        ("series", *span("1900", "2000"), "RECURRENCE-ID:20270107T170000Z", guest("mona@example.com", "DECLINED")),
+    ]
+    mona = world.desk(MONA)
+    mona("update_profile", email="mona@example.com")
+    content = calendar(*events, heading=["X-WR-CALNAME:m@gmail.example"])
+    mona("set_calendar", url=site.put("/ical/adel@work.example/private/basic.ics", content))
+    gaps = gaps_of(mona("get_free_times", day="thursday"))
+    assert gaps == [("08:00", "13:00"), ("14:00", "15:00"), ("16:00", "17:00"), ("18:00", "21:00")]
+    assert gaps_of(mona("get_free_times", day="friday")) == [("08:00", "19:00"), ("20:00", "21:00")]
+
+
+@pytest.mark.only_on("sqlite")
+def test_outlook_gives_its_calendar_and_a_zone_is_known_by_its_label(world, site):
+    mona = world.desk(MONA)
+    mona("set_calendar", url=site.put("/owa/calendar/1/calendar.ics", (CASES / "zone_label.ics").read_bytes()))
+    free = mona("get_free_times", day="2031-03-04")
+    assert (gaps_of(free), "warning" in free) == ([("08:00", "12:00"), ("13:00", "21:00")], False)
+
+
+@pytest.mark.parametrize(
+    ("label", "hour_in_utc", "is_doubted"),
+    [
+        ('"(UTC+02:00) Cairo"', "11:00", False),
+        ('"(GMT+01.00) Amsterdam, Berlin, Bern"', "12:00", False),
+        ("(UTC+05:30) Chennai, Kolkata", "08:30", False),
+        ('"UTC-03:00"', "17:00", False),
+        ('"(UTC-05:00) Eastern Time (US & Canada)"', "19:00", True),
+        ("Head office", "11:00", True),
+    ],
+)
+def test_a_zones_label_gives_its_summer_time_or_a_doubt(label, hour_in_utc, is_doubted):
+    ics = calendar(("a", *span("1400", "1500", day="20270101", zone=f";TZID={label}"), "RRULE:FREQ=DAILY"))
+    day = datetime(2027, 7, 1, tzinfo=CAIRO)
+    found = busy_times(ics.encode(), day, day + timedelta(1), CAIRO, owner=[])
+    assert ([f"{start:%H:%M}" for start, _end in found.busy], found.has_an_unknown_zone) == ([hour_in_utc], is_doubted)
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_unknown_zone_is_warned_of(world, site):
+    mona = world.desk(MONA)
+    mona("set_calendar", url=site.put("/a.ics", calendar(("a", *span("1000", "1100", zone=";TZID=Head office")))))
+    assert "time zone that I do not know" in mona("get_free_times", day="thursday")["warning"]
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_calendar_of_twenty_thousand_events_is_read(world, site):
+    long_ones = [
+        ("moved here", *span("1800", "1900", day="20200101"), "RRULE:FREQ=DAILY;COUNT=2"),
+        ("moved here", *span("1800", "1900"), "RECURRENCE-ID;TZID=Africa/Cairo:20200102T180000"),
+        ("leave", "DTSTART:20261001T000000Z", "DTEND:20270107T070000Z"),
+    ]
+    content = ordinary_calendar(20_000, date(2027, 2, 1)).removesuffix("END:VCALENDAR\r\n")
+    content += calendar(*long_ones).partition("//EN\r\n")[2]
+    mona = world.desk(MONA)
+    mona("set_calendar", url=site.put("/basic.ics", content))
+    starts = [start for start, _until in gaps_of(mona("get_free_times", day="thursday"))]
+    assert starts == ["09:00", "10:30", "12:30", "14:30", "16:30", "19:00"]
+
+
+@pytest.mark.only_on("sqlite")
+def test_whatever_gives_an_agent_a_viewing_looks_at_their_calendar(world, site):
+    hala, mona, karim = (world.desk(person) for person in (HALA, MONA, KARIM))
+    karim("set_calendar", url=site.put("/karim.ics", calendar(("a", *span("1000", "1200")))))
+    busy, _free = (
+        mona("create_viewing", property="S1001", customer="Sara", day="thursday", time=time)
+        for time in ("11:00", "15:00")
+    )
+    warning = mona.card("update_customer", customer="Sara", agent="Karim")["Warning"]
+    assert re.fullmatch(
+        rf"Viewing {busy['id']}, on .*11:00.*, clashes with Karim Tarek's own calendar. Move one.", warning
+    )
+
+    sheet = hala.upload("viewings.csv", "Date,Time,Client,Unit code,Agent\n2027-01-07,10:00,Omar,S1002,Karim Tarek")
+    doubts = hala.card("import_listings", file=sheet)["Please check"]
+    assert "1 of the future viewings clash with Karim Tarek's own calendar" in doubts
+
+    assert hala("hand_over", member=MONA.id, to=KARIM.id)["clashes"] == [warning]
+    world.settle()
+    assert "clashes with Karim Tarek's own calendar" in world.dm(KARIM).messages[-1].shown
+
+    site.put("/karim.ics", "", status=404)
+    mona("create_viewing", property="S1003", customer="Laila", day="friday", time="11:00")
+    assert "could not be read, so they may be busy" in hala.card("hand_over", member=MONA.id, to=KARIM.id)["Warning"]

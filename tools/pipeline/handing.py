@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from store.brokerage import customers, offers, reminders, stock
 from store.brokerage.customers import Customer
@@ -12,6 +13,8 @@ from store.brokerage.viewings import Viewing
 from store.engine.database import to_json
 from store.engine.tables import Json
 from store.firm.members import Member
+from tools.calendars import busy
+from tools.calendars.busy import Diary, Span
 from tools.deals.rules import LIVE
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING
@@ -61,15 +64,20 @@ class Handover:
             ctx, giver, taker, ids, held, ahead, live, reminders.matching(db, kind="follow_up", member_id=giver.id)
         )
 
-    def summary(self) -> HandedOver:
+    def counts(self) -> HandedOver:
+        """How much would change hands. Unlike the summary it reads no calendar, so a reminder may ask for it."""
         return HandedOver(
             to=self.taker.name,
             customers=len(self.customer_ids),
             listings=len(self.listings),
             viewings=len(self.viewings),
             reminders=len(self.reminders),
-            clashes=list(filter(None, map(self._clash, self.viewings))),
         )
+
+    def summary(self) -> HandedOver:
+        in_busy_times = self._in_busy_times()
+        clashes = [clash_of(self.ctx, each, self.taker, is_busy=each.id in in_busy_times) for each in self.viewings]
+        return self.counts().model_copy(update={"clashes": list(filter(None, [*clashes, self._diary.warning]))})
 
     def facts(self) -> dict[str, str]:
         summary = self.summary()
@@ -118,18 +126,31 @@ class Handover:
             "summary": summary.as_json() | {"clashes": []},
             "customers": list(self.customer_ids[:MOST_NAMED]),
             "viewings": [each.id for each in self.viewings[:MOST_NAMED]],
+            "in_busy_times": self._in_busy_times(),
         }
         for kind, member in (("taken", self.giver), ("given", self.taker)):
             if member and member.is_staff and member.id != self.ctx.user.id:
                 reminders.add(db, kind, member, db.now, text=to_json(news))
 
-    def _clash(self, viewing: Viewing) -> str | None:
-        return clash_of(self.ctx, viewing, self.taker)
+    @cached_property
+    def _diary(self) -> Diary:
+        return busy.diary_of(self.ctx, self.taker, *map(_span, self.viewings))
+
+    def _in_busy_times(self) -> list[int]:
+        """The ids of the viewings at which the taker's own calendar is busy."""
+        return [each.id for each in self.viewings if self._diary.clash_with(_span(each))]
 
 
-def clash_of(ctx: ToolContext, viewing: Viewing, agent: Member) -> str | None:
-    other = Slot(ctx, viewing.listing, agent, viewing.starts_at, moving=viewing).clash()
-    if not other or other.agent_id != agent.id:
-        return None
+def clash_of(ctx: ToolContext, viewing: Viewing, agent: Member, *, is_busy: bool) -> str | None:
+    """Say why the agent cannot be at a viewing, if so. `is_busy` is what their own calendar says of its time."""
     about = {"id": viewing.id, "when": wording.moment(viewing.starts_at, ctx.zone), "agent": agent.name}
-    return _("Viewing {id}, on {when}, clashes with {agent}'s at {ref}. Move one.", **about, ref=other.listing.ref)
+    other = Slot(ctx, viewing.listing, agent, viewing.starts_at, moving=viewing).clash()
+    if other and other.agent_id == agent.id:
+        return _("Viewing {id}, on {when}, clashes with {agent}'s at {ref}. Move one.", **about, ref=other.listing.ref)
+    if is_busy:
+        return _("Viewing {id}, on {when}, clashes with {agent}'s own calendar. Move one.", **about)
+    return None
+
+
+def _span(viewing: Viewing) -> Span:
+    return Span(viewing.starts_at, viewing.ends_at)

@@ -61,8 +61,7 @@ class Slot:
         return busy.diary_of(self.ctx, self.agent, around)
 
     def _obstacle(self, starts_at: datetime, booked: list[Viewing]) -> Viewing | Span | None:
-        wanted = Span(starts_at, starts_at + self.length)
-        return self._clash(starts_at, booked) or next(filter(wanted.overlaps, self._diary.busy), None)
+        return self._clash(starts_at, booked) or self._diary.clash_with(Span(starts_at, starts_at + self.length))
 
     def _booked(self) -> list[Viewing]:
         since, until = self.starts_at - 2 * LOOK_AROUND, self.starts_at + 2 * LOOK_AROUND
