@@ -1,5 +1,6 @@
 """Sending mail over SMTP."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, timedelta
@@ -19,6 +20,11 @@ from tools.language.text import one_line
 
 TIMEOUT = 20
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_MICROSOFTS_PASSWORDS_OFF = re.compile(r"5\.7\.30\b|5\.7\.139\b.*(is disabled|security defaults)", re.DOTALL)
+_TAKES_NO_PASSWORD = (
+    "the mail server takes no password for SMTP, which is Microsoft 365's default, and Simsar has no other way to sign"
+    " in. Have its admin allow SMTP AUTH with a password for this mailbox, or use another mail service"
+)
 
 
 class Mailer:
@@ -46,14 +52,14 @@ class Mailer:
             if url.username:
                 if url.hostname not in LOOPBACK and not server.get_transport_info("sslcontext"):
                     raise Undeliverable("the mail server offers no encryption for the password")
-                await server.login(unquote(url.username), unquote(url.password or ""))
+                await _sign_in(server, unquote(url.username), unquote(url.password or ""))
             yield server
             with suppress(aiosmtplib.SMTPException):  # The mail has been accepted, whatever becomes of the goodbye.
                 await server.quit()
         except aiosmtplib.SMTPRecipientsRefused as error:
             raise _by_code(error.recipients[0].code, "the mail server refused the address") from None
         except aiosmtplib.SMTPResponseException as error:
-            raise _by_code(error.code, "the mail server refused") from None
+            raise _by_code(error.code, _cause(error)) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             raise Later(f"the mail server could not be reached ({type(error).__name__})") from None
         finally:
@@ -96,6 +102,23 @@ class Mailer:
             calendar.add(name, value)
         calendar.add_component(event)
         return bytes(calendar.to_ical())
+
+
+async def _sign_in(server: aiosmtplib.SMTP, user: str, password: str) -> None:
+    if server.is_ehlo_or_helo_needed:
+        await server.ehlo()
+    if server.server_auth_methods and not server.supported_auth_methods:
+        raise Undeliverable(_TAKES_NO_PASSWORD)
+    await server.login(user, password)
+
+
+def _cause(error: aiosmtplib.SMTPResponseException) -> str:
+    """In our own words, as the server's may quote an address."""
+    if _MICROSOFTS_PASSWORDS_OFF.search(error.message):
+        return _TAKES_NO_PASSWORD
+    if isinstance(error, aiosmtplib.SMTPAuthenticationError):
+        return "the mail server refused the user name or password"
+    return "the mail server refused"
 
 
 def _header(text: str) -> str:
