@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -11,8 +12,9 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from bot.agent.ports import ModelError, Rules
 from bot.app.telemetry import report
 from bot.work import notices
-from store import sweeps
+from store import attempts, sweeps
 from store.brokerage import links, reminders
+from store.brokerage.links import SheetLink
 from store.brokerage.reminders import Reminder
 from store.chat import inbox
 from store.chat.approvals import Approval
@@ -26,6 +28,8 @@ from tools.kit.invoke import Caller
 from tools.language.phrases import _
 
 Tick = Callable[[], Awaitable[object]]
+
+CRASHES_ME = _("I crashed twice while reading it, so I will not read it again until it is reviewed.")
 
 
 class Eraser(Protocol):
@@ -52,7 +56,7 @@ async def send_reminders(database: Database, policy: Policy, job: Job) -> None:
     while due := await database.run(job.org_id, reminders.due, surface, kind):
         for reminder_id in due:
             try:
-                await database.run(job.org_id, notices.fire, reminder_id, policy)
+                await _send_reminder(database, policy, job.org_id, reminder_id)
             except Stale:
                 continue  # Another replica has it.
             except Exception as error:
@@ -62,10 +66,19 @@ async def send_reminders(database: Database, policy: Policy, job: Job) -> None:
                 await database.run(job.org_id, Db.delete, Reminder, Reminder.id == reminder_id)
 
 
+async def _send_reminder(database: Database, policy: Policy, org_id: int, reminder_id: int) -> None:
+    if not (reminder := await database.run(org_id, Db.get, Reminder, reminder_id)):
+        return
+    if attempts.is_given_up(reminder):
+        raise RuntimeError("It has crashed the process twice")
+    fire = partial(notices.fire, reminder_id=reminder_id, policy=policy)
+    await database.run(org_id, attempts.counted(database, reminder, fire))
+
+
 async def sync_sheet(database: Database, rules: Rules, job: Job) -> None:
     """Its next turn is fixed first, so a crash costs one turn and a second replica finds nothing due."""
     with suppress(Stale):  # Another replica has it, or it has just been unlinked.
-        if not (link := await database.run(job.org_id, links.take_turn, int(job.key))):
+        if not (link := await database.run(job.org_id, _begin_sync, int(job.key))):
             return
         caller = Caller(link.member.user_id, rules.policy)
         try:
@@ -75,6 +88,20 @@ async def sync_sheet(database: Database, rules: Rules, job: Job) -> None:
                 raise
             report("a linked sheet failed", error, org=job.org_id, link=link.id)
             await database.run(job.org_id, syncing.hold, link.id, _("Something went wrong on my side."))
+        await database.run(job.org_id, attempts.forgive, link)
+
+
+def _begin_sync(db: Db, link_id: int) -> SheetLink | None:
+    """Take the link's turn and count the attempt. None if it is not to be read now."""
+    link = links.take_turn(db, link_id)
+    if link and attempts.is_given_up(link):
+        syncing.hold(db, link_id, CRASHES_ME)
+        attempts.forgive(db, link)
+        return None
+    if not link or link.trouble == CRASHES_ME:
+        return None
+    attempts.count(db, link, +1)
+    return link
 
 
 async def expire_cards(database: Database, surface: str) -> None:

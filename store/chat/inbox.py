@@ -38,6 +38,7 @@ class Event(Owned):
     started: Mapped[bool] = mapped_column(default=False)
     steps: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
+    open_attempts: Mapped[int] = mapped_column(server_default="0")  # See `store.attempts`.
     not_before: Mapped[datetime | None]  # It waits for its surface to come back.
     stream_ts: Mapped[str | None]
     outcome: Mapped[str | None]

@@ -1,18 +1,24 @@
 """A whole booking, with the process dying after each commit and each send in turn."""
 
+from contextlib import suppress
 from itertools import count
 from unittest.mock import Mock
 
 import pytest
 
+from bot.work import notices
 from store import leases
+from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation, Item
 from store.firm.audit import AuditEntry
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
-from tests.firm import MONA
+from tests.firm import HALA, KARIM, MONA
+from tests.fuse import Dead
 from tests.world import booking
+from tools.imports import importer
+from tools.listings import rules as listings
 
 
 @pytest.mark.parametrize("part", range(3))
@@ -77,3 +83,88 @@ def test_a_worker_that_was_frozen_commits_nothing_stale(world):
 
     assert [item.body for item in world.rows(Item)] == transcript
     assert [each.labels for each in thread.messages if each.shown] == [["Approve", "Reject"]]
+
+
+SHEET = "Code,Type,Bedrooms,District,Price\nL1,flat,3,Maadi,EGP 1000000"
+
+
+def kill_the_process_in(world, monkeypatch, module, name, times=100):
+    """Gives the list of its deaths so far."""
+    real, deaths = getattr(module, name), []
+
+    def deadly(*given, **named):
+        if len(deaths) == times:
+            return real(*given, **named)
+        if not world.fuse.has_blown:
+            deaths.append(name)
+        world.fuse.has_blown = True
+        raise Dead
+
+    monkeypatch.setattr(module, name, deadly)
+    return deaths
+
+
+def keep_restarting(world):
+    for _life in range(6):
+        with suppress(Dead):
+            world.survive()
+            return
+    raise AssertionError("It dies at every start")
+
+
+def test_a_file_that_kills_the_process_is_given_up_after_its_second_chance(world, monkeypatch):
+    deaths, dm = kill_the_process_in(world, monkeypatch, importer, "table_of"), world.dm(HALA)
+    world.settle()
+    world.deliver(dm.saying("", subtype="file_share", files=[world.slack.upload("stock.csv", SHEET.encode())]))
+    keep_restarting(world)
+    assert (len(deaths), "could not finish that" in dm.messages[-1].shown) == (2, True)
+    dm.say("hello", "Hi.")
+    assert dm.answers[-1] == "Hi."
+
+
+def test_a_click_that_kills_the_process_is_given_up_and_a_bystander_is_answered(world, monkeypatch):
+    thread, bystander = world.thread(), world.thread(KARIM)
+    card = thread.say("book it", booking())
+    gate = world.model.hold()
+    world.deliver(bystander.saying("my viewings?", call("list_viewings"), "None."))
+    eventually(lambda: gate.arrived)
+    deaths = kill_the_process_in(world, monkeypatch, listings, "require_available")
+    world.deliver(world.pressing(MONA, card, "Approve"))
+    eventually(lambda: deaths)
+    gate.open()
+    keep_restarting(world)
+    assert (len(deaths), world.rows(Viewing), bystander.answers) == (3, [], ["None."])
+    assert "could not finish that" in thread.messages[-1].shown
+
+
+def test_a_turn_that_was_merely_at_work_during_two_kills_is_answered(world, monkeypatch):
+    deaths, thread = kill_the_process_in(world, monkeypatch, listings, "require_available", times=2), world.thread()
+    world.settle()
+    world.deliver(thread.saying("book it", booking()))
+    keep_restarting(world)
+    assert (len(deaths), thread.messages[-1].labels) == (2, ["Approve", "Reject"])
+
+
+def test_a_reminder_that_kills_the_process_is_dropped(world, monkeypatch):
+    world.desk(MONA)("create_viewing", property="S1001", customer="Sara", day="today", time="17:00")
+    world.settle()
+    deaths, before = kill_the_process_in(world, monkeypatch, notices, "notice"), len(world.rows(Reminder))
+    world.clock.set("2027-01-04T16:00")
+    keep_restarting(world)
+    assert (len(deaths), len(world.rows(Reminder))) == (2, before - 1)
+
+
+def test_a_linked_sheet_that_kills_the_process_waits_for_a_review(world, site, monkeypatch):
+    hala = world.desk(HALA)
+    hala("link_sheet", url=site.put("/stock.csv", SHEET))
+    world.settle()
+    deaths = kill_the_process_in(world, monkeypatch, importer, "table_of", times=2)
+    for _turn in range(4):
+        world.clock.move(hours=1)
+        keep_restarting(world)
+    [told] = world.dm(HALA).messages
+    assert (len(deaths), len(site.requests), "crashed twice" in told.shown) == (2, 3, True)
+
+    hala("review_sheet")
+    site.put("/stock.csv", SHEET.replace("1000000", "990000"))
+    assert "was updated" in world.wait(hours=1)[0].shown
