@@ -1,4 +1,4 @@
-"""The passages of a PDF, a Word file or plain text. It runs in a child process."""
+"""The passages of a PDF, a Word file or plain text."""
 
 import re
 import unicodedata
@@ -9,18 +9,28 @@ from pathlib import PurePath
 from store.engine.tables import Json
 from tools.documents import passages, word
 from tools.kit import uploads
+from tools.kit.children import InAChild
+from tools.kit.errands import Errands
 from tools.kit.results import Refusal
 from tools.language.phrases import _
 from tools.language.text import storable
 
-SUFFIXES = (".pdf", ".docx", ".md", ".markdown", ".txt")
+_PLAIN = (".md", ".markdown", ".txt")
+SUFFIXES = (".pdf", ".docx", *_PLAIN)
+LONGEST_READ_IN_PLACE = 20_000  # Bytes.
 MAX_CHARACTERS = 5_000_000
 # Ligatures, and Arabic letters in the forms in which they are drawn. Nothing else is evened out: 2½ is not 21⁄2.
 _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u00a0]+")
 
 
-def passages_of(name: str, content: bytes) -> list[Json]:
-    """Give each passage's page, text and search terms."""
+def passages_of(errands: Errands, name: str, content: bytes) -> list[Json]:
+    """Give each passage's page, text and search terms. Only a short text, which cannot unpack, is read in place."""
+    if PurePath(name).suffix.lower() in _PLAIN and len(content) <= LONGEST_READ_IN_PLACE:
+        return _passages_of(name, content)
+    return errands.result(InAChild(name, _passages_of, (name, content)))
+
+
+def _passages_of(name: str, content: bytes) -> list[Json]:
     return [
         {"page": page, "text": text, "terms": " ".join(passages.terms(text))}
         for page, whole in _pages_of(name, content)
