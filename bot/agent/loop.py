@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
@@ -18,9 +18,10 @@ from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
 from bot.app.telemetry import TURN_SECONDS, TURNS, log, report
+from store import attempts
 from store.chat import conversations, inbox
 from store.chat.conversations import Entry
-from store.chat.events import Click
+from store.chat.events import Click, Message
 from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_broken, is_outage
@@ -62,6 +63,10 @@ class Agent:
     # By event. While nothing can be stored, only this process can remember what it has paid for and whom it has told.
     _unstored: LRUCache[int, Thought] = field(default_factory=lambda: LRUCache(1000))
     _apologised: LRUCache[int, bool] = field(default_factory=lambda: LRUCache(100_000))
+    _suspects_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def __post_init__(self) -> None:
+        self._alive_since = self.database.clock()
 
     async def advance(self, org_id: int, conversation_id: int) -> list[TurnResult]:
         """Handle a conversation's events, in order, until none is left. Safe to call at any time, from anywhere."""
@@ -93,7 +98,7 @@ class Agent:
 
     async def _take(self, turn: Turn) -> None:
         event = turn.event
-        if event.failures >= MAX_FAILURES:
+        if event.failures >= MAX_FAILURES or attempts.is_given_up(event):
             sorry = _("Something went wrong on my side, and I could not finish that.")
             return await self._step(turn, closing.abandon, "error", _with_reference(sorry, report("gave up")))
         if event.failures >= FAILURES_BEFORE_FORGETTING:
@@ -244,7 +249,7 @@ class Agent:
         await self._save(turn)
 
     async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
-        return await self.database.run(turn.event.org_id, lambda db: work(turn.caller.context(db)))
+        return await self._attempt(turn, lambda db: work(turn.caller.context(db)))
 
     def _surface(self, turn: Turn) -> Surface:
         return self.surfaces[turn.conversation.surface]
@@ -274,7 +279,17 @@ class Agent:
             turn.save_if_it_wrote(db)
             return result
 
-        return await turn.errands.around(lambda: self.database.run(turn.event.org_id, commit), self.rules.web)
+        return await turn.errands.around(lambda: self._attempt(turn, commit), self.rules.web)
+
+    async def _attempt(self, turn: Turn, work: Callable[[Db], T]) -> T:
+        """Run a tool's transaction. It is counted first if it has files, or if a process may have died of it."""
+        event = turn.event
+        has_files = isinstance(event.what, Message) and event.what.has_enclosures
+        if has_files or turn.is_resumed or event.received_at < self._alive_since:
+            work = attempts.counted(self.database, event, work)
+        # Those that were at work during a crash go one at a time, so that only the guilty one is blamed again.
+        async with self._suspects_turn if event.open_attempts else nullcontext():
+            return await self.database.run(event.org_id, work)
 
     async def _postpone(self, turn: Turn) -> None:
         """For longer, the longer it has waited."""

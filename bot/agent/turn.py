@@ -37,6 +37,7 @@ class Turn:
     entries: list[Entry]
     pending: list[Approval]
     may_have_lost_a_draft: bool = False
+    is_resumed: bool = False  # An earlier attempt began it.
     is_the_last: bool = False  # When it closed, no other event was waiting.
     errands: Errands = field(default_factory=Errands)
     _unsaved: list[Entry] = field(default_factory=list)
@@ -59,7 +60,9 @@ class Turn:
         requester = author if origin is event else members.find(db, origin.author or "")
         entries = conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id))
-        return cls(rules, conversation, event, origin, approval, author, requester, entries, pending, event.started)
+        turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending)
+        turn.is_resumed = turn.may_have_lost_a_draft = event.started
+        return turn
 
     def save(self, db: Db) -> None:
         """Raises `Stale` if anyone else has taken a step, or pressed Stop, since this turn was loaded."""

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.engine.db import Db, rows
 from store.engine.tables import Json, Owned, referable, within_org
@@ -28,6 +28,7 @@ class SheetLink(Owned):
     validators: Mapped[Json]  # Of that same copy.
     trouble: Mapped[str | None]  # Why nothing is being applied, as the managers were told.
     due_at: Mapped[datetime]
+    open_attempts: Mapped[int] = mapped_column(server_default="0")  # See `store.attempts`.
 
     member: Mapped[Member] = relationship(viewonly=True, lazy="joined")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.chat import outbox
 from store.engine.db import Db, columns, having, rows
@@ -35,6 +35,7 @@ class Reminder(Owned):
     customer_id: Mapped[int | None]
     text: Mapped[str | None]
     revision: Mapped[int | None]
+    open_attempts: Mapped[int] = mapped_column(server_default="0")  # See `store.attempts`.
 
     member: Mapped[Member] = relationship(viewonly=True, lazy="joined")
 

@@ -7,7 +7,7 @@ import sys
 
 from bot.app import telemetry
 
-PARTS = ("turns", "load", "fairness", "stock", "clients", "reminders", "outside")
+PARTS = ("turns", "load", "fairness", "stock", "clients", "reminders", "outside", "heavy")
 ON_REQUEST = ("embedded",)  # It downloads 6 GB.
 
 if __name__ == "__main__":

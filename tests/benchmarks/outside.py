@@ -1,6 +1,7 @@
 """A brochure's CPU, and what looking at an unchanged linked sheet asks of the database's one writer."""
 
 import asyncio
+import os
 import tempfile
 import time
 from contextlib import closing
@@ -37,6 +38,11 @@ def main():
         unchanged_sheet(desk, site, wiring.rules(settings))
 
 
+def cpu_seconds():
+    """Of this process and its children."""
+    return sum(os.times()[:4])
+
+
 def brochures(desk, site):
     refs = [f"JP{101 + number}" for number in range(5)]
     for at, ref in enumerate(refs):
@@ -46,9 +52,9 @@ def brochures(desk, site):
     for name, chosen in (("One listing, with four photos", refs[:1]), ("Five, with a photo each", refs)):
         seconds = []
         for _ in range(11):
-            began = time.process_time()
+            began = cpu_seconds()
             assert desk("make_brochure", properties=chosen, language="ar")["file"]
-            seconds.append(time.process_time() - began)
+            seconds.append(cpu_seconds() - began)
         row(name, ms(seconds[0]), ms(median(seconds[1:])))
 
 

@@ -11,7 +11,7 @@ from tools.kit.context import ToolContext
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.views import Action, View
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 
 SecretAddress = Annotated[WebAddress, Secret(), Input(_("Your calendar's secret address, in iCal format"))]
 
@@ -36,9 +36,9 @@ def set_calendar(ctx: ToolContext, url: SecretAddress) -> Proposal:
         return _proposal(ctx, None, _("Disconnected"))
 
     today = clock.midnight(ctx.today, ctx.zone)
-    busy.read(ctx, ctx.user, sealed, Span(today, today + timedelta(weeks=1)))
+    diary = busy.read(ctx, ctx.user, sealed, Span(today, today + timedelta(weeks=1)))
     fact = _("At {host}. Only when you are busy is read, never why.", host=urlsplit(address).hostname)
-    return _proposal(ctx, sealed, fact)
+    return _proposal(ctx, sealed, joined(" ", [fact, diary.warning]))
 
 
 def switch(ctx: ToolContext) -> Action:

@@ -68,12 +68,7 @@ def search_documents(ctx: ToolContext, query: Query) -> PassageList:
 def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = None) -> Proposal:
     """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
     db, upload = ctx.db, uploads.find(ctx, file)
-    db.allow_slow_work()
-    found = [
-        {"page": page, "text": text, "terms": " ".join(passages.terms(text))}
-        for page, whole in reading.pages_of(upload.name, upload.content)
-        for text in passages.split(whole)
-    ]
+    found = reading.passages_of(ctx.errands, upload.name, upload.content)
     if not found:
         raise Refusal(_("{file} holds no text. A scanned document needs text recognition first.", file=upload.name))
     earlier = documents.named(db, upload.name)

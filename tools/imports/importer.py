@@ -10,7 +10,9 @@ from store.brokerage.documents import Upload
 from store.brokerage.imports import Import, Source
 from store.engine.tables import Json
 from tools.kit.arguments import pairs_in
+from tools.kit.children import InAChild
 from tools.kit.context import ToolContext
+from tools.kit.limits import Limits
 from tools.kit.results import File, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
@@ -29,6 +31,9 @@ KINDS = {kind.name: kind for kind in (LISTINGS, CUSTOMERS, VIEWINGS)}
 NOT_REMEMBERED = ("status", "price", "stage", "agent")
 SAME_LAYOUT = 0.7
 MOST_TRIED = 5
+# A text's table is at most some dozens of times its size. A workbook's can be any size, so a child reads it.
+LARGEST_READ_HERE = 16 * 2**20
+SHEET_LIMITS = Limits(megabytes=1200, seconds=120)
 
 
 class Asked(NamedTuple):
@@ -64,7 +69,7 @@ def propose(ctx: ToolContext, upload: Upload, given: Asked) -> Proposal:
 
 def table_of(ctx: ToolContext, file: File, given: Asked) -> Table:
     ctx.db.allow_slow_work()
-    return _table(file, _mapped(given), given.sheet, imports.sources(ctx.db))
+    return _table(ctx, file, _mapped(given), given.sheet, imports.sources(ctx.db))
 
 
 def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked) -> Draft:
@@ -113,12 +118,14 @@ def _kind_of(table: Table, mapped: Mapping[str, str]) -> Kind:
     return max(KINDS.values(), key=likelihood)
 
 
-def _table(file: File, mapped_now: Json, sheet: str | None, sources: Sequence[Source]) -> Table:
+def _table(ctx: ToolContext, file: File, mapped_now: Json, sheet: str | None, sources: Sequence[Source]) -> Table:
     """If it cannot be read as it is, what a source was once told may be what it needs."""
 
     def read(mapped: Json, title: str | None) -> Table:
-        score = layout.scorer(*(kind.headers for kind in KINDS.values()), mapped=mapped)
-        return files.read(file.name, file.content, score, title)
+        arguments = (file, tuple(mapped.items()), title)
+        if file.content.startswith(files.WORKBOOK_STARTS) or len(file.content) > LARGEST_READ_HERE:
+            return ctx.errands.result(InAChild(file.name, _read, arguments, SHEET_LIMITS))
+        return _read(*arguments)
 
     try:
         return read(mapped_now, sheet)
@@ -129,6 +136,11 @@ def _table(file: File, mapped_now: Json, sheet: str | None, sources: Sequence[So
                 if _has_the_layout(source, table):
                     return table
         raise
+
+
+def _read(file: File, mapped: Sequence[tuple[str, str]], title: str | None) -> Table:
+    score = layout.scorer(*(kind.headers for kind in KINDS.values()), mapped=dict(mapped))
+    return files.read(file.name, file.content, score, title)
 
 
 def _prepared(

@@ -25,6 +25,9 @@ class Keepers:
     def is_the_caller(self, name: str) -> bool:
         return self._known.get(name) is self._ctx.user
 
+    def known(self, name: str) -> Member | None:
+        return self._known.get(name)
+
     def doubt(self) -> str | None:
         awaited = sorted({*self._strangers, *(name for name, each in self._known.items() if not each.is_staff)})
         if not awaited:

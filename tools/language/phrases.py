@@ -33,6 +33,10 @@ class Phrase(str):
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled in every language, so that a refusal can come from a child process."""
+        return Phrase, ({language: self.render(language) for language in LANGUAGES}.get,)
+
 
 def _(message: str, /, **values: Any) -> Phrase:
     """Mark a message for translation. A value may be a phrase itself."""

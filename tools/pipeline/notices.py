@@ -21,7 +21,8 @@ def given(ctx: ToolContext, reminder: Reminder) -> View:
     diary = [joined(" · ", [wording.moment(each.starts_at, ctx.zone), each.listing.ref]) for each in ahead]
     facts = {_("From"): news["from"], **HandedOver(**news["summary"]).facts()}
     facts |= {_("Who"): joined("\n", people), _("When"): joined("\n", diary)}
-    clashes = joined("\n", [clash_of(ctx, each, ctx.user) for each in ahead])
+    in_busy_times = news.get("in_busy_times", ())
+    clashes = joined("\n", [clash_of(ctx, each, ctx.user, is_busy=each.id in in_busy_times) for each in ahead])
     return View(_("Handed over to you"), facts=filled(facts), warning=clashes, is_card=True)
 
 
@@ -38,7 +39,7 @@ def left(ctx: ToolContext, reminder: Reminder) -> View | None:
     member = members.find(ctx.db, reminder.text or "")
     if not member or member.is_staff or not ctx.user.is_manager:
         return None
-    if not (facts := Handover.of_everything(ctx, member, ctx.user).summary().facts()):
+    if not (facts := Handover.of_everything(ctx, member, ctx.user).counts().facts()):
         return None
     hand_over = Action(_("Hand over"), "hand_over", {"member": member.user_id}, asks=["to"])
     text = _("{name} is no longer a member. Who should have their work?", name=member.name)

@@ -273,8 +273,8 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
         raise Refusal(_("That lead is no longer on offer."))
 
     def apply() -> CustomerRecord:
-        Handover.of_a_customer(ctx, lead, ctx.user).apply()
-        return CustomerRecord.of(ctx, lead).model_copy(update={"note": _("They are yours.")})
+        clashes = Handover.of_a_customer(ctx, lead, ctx.user).apply().clashes
+        return CustomerRecord.of(ctx, lead).model_copy(update={"note": _("They are yours."), "clashes": clashes})
 
     return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
 

@@ -13,13 +13,14 @@ from tools.sheets import contacts, records, tables, workbooks
 from tools.sheets.tables import HEADER_WITHIN, MAX_COLUMNS, Scorer, Table
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".xml", ".vcf")
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> Table:
     suffix = PurePath(name).suffix.lower()
     if content.lstrip()[:15].lower().startswith((b"<!doctype html", b"<html")):
         raise Refusal(_("{file} could not be read: it is a web page. Save the sheet as CSV or xlsx.", file=name))
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(WORKBOOK_STARTS):
         table = workbooks.read(name, content, score, sheet)
     elif suffix == ".xml":
         table = records.from_xml(name, content)

@@ -14,6 +14,9 @@ from store.brokerage.imports import Import
 from store.brokerage.listings import Listing
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
+from store.firm.members import Member
+from tools.calendars import busy
+from tools.calendars.busy import Span
 from tools.customers import rules as people
 from tools.customers.results import VIEWING_WORDS
 from tools.kit.context import ToolContext
@@ -83,6 +86,23 @@ class Plan:
         customers.move_on(db, sorted(shown_round), Stage.VIEWING)
         db.journal.append({"table": "viewings", "before": None, "after": {"added": len(self.new), "changed": len(was)}})
         return {str(each["id"]): [was.get(each["id"]), _fingerprint(each)] for each in written}
+
+    def calendar_warnings(self) -> list[str]:
+        """Of the new viewings that fall when their agents' own calendars are busy."""
+        ctx, length = self._ctx, timedelta(minutes=self._ctx.org.viewing_minutes)
+        wanted: dict[Member, list[Span]] = {}
+        for each in (each for each in self.new if each["status"] == ViewingState.BOOKED):
+            usual_id = self._agent_of[each["customer_id"]] or ctx.user.id
+            if agent := self.keepers.known(each["agent"]) if each["agent"] else ctx.db.one(Member, usual_id):
+                wanted.setdefault(agent, []).append(Span(each["starts_at"], each["starts_at"] + length))
+        warnings: list[str] = []
+        for agent, spans in wanted.items():
+            diary = busy.diary_of(ctx, agent, *spans)
+            if count := sum(bool(diary.clash_with(span)) for span in spans):
+                about = {"count": count, "agent": agent.name}
+                warnings.append(_("{count:,} of the future viewings clash with {agent}'s own calendar.", **about))
+            warnings.append(diary.warning)
+        return warnings
 
     def _read(self) -> list[Json]:
         reader, read = RowReader(self.layout, FIELDS, self._reader_for), []
@@ -170,7 +190,9 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         _("As they will be stored"): joined("\n", [_example(ctx, each) for each in plan.new[:EXAMPLES]]),
         _("Future viewings"): ahead if counts.upcoming else None,
         _("Time zone"): wording.zone_name(ctx.zone),
-        _("Please check"): joined("\n", [plan.keepers.doubt(), _about_clashes(ctx, plan.new)]),
+        _("Please check"): joined(
+            "\n", [plan.keepers.doubt(), _about_clashes(ctx, plan.new), *plan.calendar_warnings()]
+        ),
         _("Unusable rows"): problems.listed(plan.unusable),
     }
     return Prepared(options.source or options.stem, counts, filled(facts), plan.apply)
