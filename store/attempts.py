@@ -1,7 +1,8 @@
 """Counting an attempt before it is made, so that work which kills the process is not tried for ever.
 
 An attempt that ends, well or badly, is taken off the count. So the count is how often the process has died during
-that row's work. Once may be chance, as with `kill -9`. Twice is taken for guilt.
+that row's work. Once may be chance, as with `kill -9`. Twice is taken for guilt. A message with a file gets no
+second chance: a file is the likeliest cause, and its sender is told and can send it again.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import TypeVar
 
 from store.brokerage.links import SheetLink
 from store.brokerage.reminders import Reminder
+from store.chat.events import Message
 from store.chat.inbox import Event
 from store.engine.database import Database
 from store.engine.db import Db
@@ -20,7 +22,8 @@ MOST_OPEN = 2
 
 
 def is_given_up(row: Attempted) -> bool:
-    return row.open_attempts >= MOST_OPEN
+    has_files = isinstance(row, Event) and isinstance(row.what, Message) and bool(row.what.files)
+    return row.open_attempts >= (1 if has_files else MOST_OPEN)
 
 
 def counted(database: Database, row: Attempted, work: Callable[[Db], T]) -> Callable[[Db], T]:

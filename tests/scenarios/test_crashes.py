@@ -112,12 +112,12 @@ def keep_restarting(world):
     raise AssertionError("It dies at every start")
 
 
-def test_a_file_that_kills_the_process_is_given_up_after_its_second_chance(world, monkeypatch):
+def test_a_file_that_kills_the_process_does_not_do_so_twice(world, monkeypatch):
     deaths, dm = kill_the_process_in(world, monkeypatch, importer, "table_of"), world.dm(HALA)
     world.settle()
     world.deliver(dm.saying("", subtype="file_share", files=[world.slack.upload("stock.csv", SHEET.encode())]))
     keep_restarting(world)
-    assert (len(deaths), "could not finish that" in dm.messages[-1].shown) == (2, True)
+    assert (len(deaths), "could not finish that" in dm.messages[-1].shown) == (1, True)
     dm.say("hello", "Hi.")
     assert dm.answers[-1] == "Hi."
 

@@ -180,9 +180,9 @@ class SlackCourier:
             await post(f"{mark}:begun", text=text)  # Only the last piece says that the part has arrived.
         return await post(mark, text=last)
 
-    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, whole: Message) -> bool:
+    async def _edit(self, entry: OutboxEntry, channel: str, ts: str, whole: Message | None) -> bool:
         """If Slack will not take it, it is tried without its pictures."""
-        part: Message | None = _stamped(whole, entry)
+        part = _stamped(whole, entry) if whole else None
         while part:
             try:
                 await self.slack.call(

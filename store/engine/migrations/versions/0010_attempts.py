@@ -5,8 +5,8 @@ from alembic import op
 
 from store.engine.migrations.tables import ID
 
-revision = "0009"
-down_revision = "0007"
+revision = "0010"
+down_revision = "0009"
 
 
 def upgrade() -> None:
