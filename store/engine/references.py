@@ -45,7 +45,7 @@ def to(target: type[Owned]) -> list[Reference]:
     found = []
     for table in tables():
         keys = metadata().tables[table.__tablename__].foreign_key_constraints
-        for key in sorted(keys, key=lambda each: each.column_keys):
+        for key in sorted(keys, key=lambda each: each.column_keys[-1]):
             if key.referred_table is target.__table__:
                 found.append(Reference(table, key.column_keys[-1], key.ondelete == "CASCADE", key.info["habits"]))
     return found

@@ -46,7 +46,7 @@ class Handover:
         ids = [row["id"] for row in customers.values(db, ["id"], *customers.those(agent_id=giver.id))]
         held = stock.held_by(db, giver)
         listings = [Change(each, each.listing._replace(holder=holder.name, holder_id=holder.id)) for each in held]
-        return cls(ctx, giver, holder, ids, listings, references.work_in_hand(db, Member, giver.id, taker and taker.id))
+        return cls(ctx, giver, holder, ids, listings, references.work_in_hand(db, Member, giver.id, holder.id))
 
     def counts(self) -> HandedOver:
         counted = {table: len(ids) for table, ids in self._by_table.items()}

@@ -9,7 +9,7 @@ from alembic import op
 from store.engine.migrations.tables import ID, create, reference, required
 
 revision = "0011"
-down_revision = "0009"
+down_revision = "0010"
 
 _STANDING_DEALS = "deals WHERE deals.status <> 'fell_through'"
 _LIVE_OFFERS = "offers WHERE offers.status IN ('open', 'accepted')"
@@ -31,7 +31,7 @@ def _add_columns() -> None:
     op.add_column("customers", sa.Column("stated_stage", sa.Text()))
     op.add_column("customers", sa.Column("stated_at", sa.DateTime()))
     for table, credits in (("customers", ("first_agent_id", "last_agent_id")), ("offers", ("first_agent_id",))):
-        with op.batch_alter_table(table, table_kwargs={"sqlite_autoincrement": True}) as altered:
+        with op.batch_alter_table(table) as altered:
             for column in credits:
                 altered.add_column(sa.Column(column, ID))
                 altered.create_foreign_key(

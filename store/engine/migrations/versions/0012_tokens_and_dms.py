@@ -14,5 +14,5 @@ def upgrade() -> None:
     op.execute("UPDATE inbox SET is_direct = true WHERE channel = author OR substr(channel, 1, 1) = 'D'")
     # The buttons in Slack do not carry these, but the Home tab shows an open card again with its own.
     op.execute(f"UPDATE approvals SET token = '{token_hex(8)}' WHERE token IS NULL")
-    with op.batch_alter_table("approvals", table_kwargs={"sqlite_autoincrement": True}) as approvals:
+    with op.batch_alter_table("approvals") as approvals:
         approvals.alter_column("token", nullable=False)
