@@ -1,5 +1,6 @@
 """From the link that a person pasted to the file behind it."""
 
+import asyncio
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -10,13 +11,15 @@ from store.engine.tables import Json
 from tools.kit.errands import Errand, Page, Web
 from tools.kit.results import File, Refusal
 from tools.kit.uploads import MAX_BYTES
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 from tools.language.text import one_line, shorten, storable
+from tools.sheets import unrounding
 from tools.sheets.files import SUFFIXES
 
 SECONDS = 120
 _GOOGLE_SHEET = re.compile(r"/spreadsheets/(?:u/\d+/)?d/(e/)?([\w-]+)")
 _GOOGLE_TAB = re.compile(r"[?#&]gid=(\d+)")
+_GOOGLE_CSV = re.compile(r"(?<=[?&])(format|output)=csv\b")
 _SUFFIX_BY_FIRST_BYTE = {b"<": ".xml", b"{": ".json", b"[": ".json"}
 
 
@@ -48,7 +51,24 @@ class SheetDownload(Errand[Download | None]):
                     " Share it with anyone who has the link."
                 )
             )
-        return Download(File(_name(self.url, page, start), page.content), dict(page.validators))
+        file = File(_name(self.url, page, start), page.content)
+        if _GOOGLE_SHEET.search(address) and _GOOGLE_CSV.search(address):
+            file = await _with_exact_numbers(web, address, file)
+        return Download(file, dict(page.validators))
+
+
+async def _with_exact_numbers(web: Web, address: str, shown: File) -> File:
+    """Google's CSV has the right tab, but its cells are as they are displayed. Its workbook has their values."""
+    try:
+        workbook = await web.get(_GOOGLE_CSV.sub(r"\1=xlsx", address), most_bytes=MAX_BYTES, seconds=SECONDS)
+        return File(
+            shown.name, await asyncio.to_thread(unrounding.restored, shown.name, shown.content, workbook.content)
+        )
+    except Refusal as refusal:
+        if not unrounding.has_short_amounts(shown.content):
+            return shown
+        reason = _("Its amounts may be rounded, as in 2.9M, and the exact ones could not be read.")
+        raise Refusal(joined(" ", [reason, refusal.reason])) from None
 
 
 def file_behind(url: str) -> str:

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from tools.language.phrases import _
 from tools.language.text import CURRENCY_SIGNS, fold, key
-from tools.language.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SPELLED_AMOUNTS
+from tools.language.vocabulary import (
+    AREAS,
+    COUNTS,
+    CURRENCIES,
+    PERIODS,
+    PRICE_ASIDES,
+    SCALES,
+    SHORTHANDS,
+    SPELLED_AMOUNTS,
+)
 
 MAX_PRICE = 10**13
 THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
@@ -46,7 +55,7 @@ def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
         return Money(None)
     if before.rstrip().endswith(("-", "(")) or before.startswith("-"):
         raise ValueError(_("it is negative"))
-    scales, stated, period = _around(before, *terms[1::2])
+    scales, stated, period = _around(currency, before, *terms[1::2])
     currency = stated or currency
     amount = sum(
         (_scaled(digits, own or scale, currency) for digits, own in zip(terms[::2], scales, strict=True)), Decimal(0)
@@ -54,6 +63,12 @@ def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
     if amount >= MAX_PRICE:
         raise ValueError(_("it is too large"))
     return Money(amount or None, stated, period)
+
+
+def shorthand(text: str, usual_currency: str | None = None) -> str | None:
+    """The currency that a short name, such as "EG" or "dinars", stands for."""
+    codes = SHORTHANDS.get(key(text), [])
+    return codes[0] if len(codes) == 1 else usual_currency if usual_currency in codes else None
 
 
 def percentage(text: str) -> Decimal | None:
@@ -67,19 +82,19 @@ def plain(number: Decimal) -> str:
 
 
 def area(text: str, unit: float = 1) -> float | None:
-    """In square metres. Of "732 sqft / 68 sqm", the metres are taken."""
+    """In square metres. Of "1,300 sqft / 121 sqm", it is the figure from which both come back as written."""
     terms = _NUMBER.split(_SQUARED.sub("", fold(text)))[1:]
     found = [(digits, _area_unit(after)) for digits, after in zip(terms[::2], terms[1::2], strict=True)]
     units = {each[1] for each in found}
     if not found or text.startswith("-") or (len(found) > 1 and (None in units or len(units) < len(found))):
         raise ValueError(_("it is not one size"))
-    digits, stated = min(found, key=lambda each: each[1] != 1)
-    unit = stated or unit
-    if _EITHER_WAY.fullmatch(digits) and (unit > 1 or ("." in digits and float(digits) >= 10)):
-        raise ValueError(_("its separator could mark decimals or thousands"))
-    size = round(float(_number(digits)) * unit, 2)
-    if size > 1e9:
-        raise ValueError(_("it is too large"))
+    (digits, stated), *others = sorted(found, key=lambda each: each[1] != 1)
+    size = _square_metres(digits, stated or unit)
+    for other_digits, other_unit in others:
+        if stated == 1 and other_unit and other_unit < 1:
+            finer = _square_metres(other_digits, other_unit)
+            if other_unit / 2 <= abs(finer - size) <= 0.5:
+                return finer
     return size or None
 
 
@@ -91,6 +106,16 @@ def rooms(text: str) -> float:
     if len(found) != 1 or text.startswith("-") or (count := float(_number(found[0]))) > 200:
         raise ValueError(_("it is not one number of rooms"))
     return count
+
+
+def _square_metres(digits: str, unit: float) -> float:
+    """To two decimals, which is enough to give back a whole number of square feet."""
+    if _EITHER_WAY.fullmatch(digits) and (unit > 1 or ("." in digits and float(digits) >= 10)):
+        raise ValueError(_("its separator could mark decimals or thousands"))
+    size = round(float(_number(digits)) * unit, 2)
+    if size > 1e9:
+        raise ValueError(_("it is too large"))
+    return size
 
 
 def _without_equivalent(text: str) -> str:
@@ -128,7 +153,7 @@ def _scaled(digits: str, scale: int, currency: str | None) -> Decimal:
 
 
 @lru_cache(maxsize=1024)
-def _around(before: str, *afters: str) -> tuple[list[int], str | None, str | None]:
+def _around(usual_currency: str | None, before: str, *afters: str) -> tuple[list[int], str | None, str | None]:
     """What the words around the digits say: each number's scale, the currency and the period."""
     scales, rest = [], key(before)
     for after in afters:
@@ -139,11 +164,13 @@ def _around(before: str, *afters: str) -> tuple[list[int], str | None, str | Non
     # "2 million and 500 thousand" is one price; "2 - 3 million" is not.
     if len(scales) > 1 and (0 in scales or scales != sorted(set(scales), reverse=True) or "-" in "".join(afters)):
         raise ValueError(_("it holds more than one number"))
+    period, rest = PERIODS.take(rest)
+    if currency := shorthand(" ".join(word for word in rest.split() if word not in PRICE_ASIDES), usual_currency):
+        return scales, currency, period
     currency, rest = CURRENCIES.take(rest)
     again, without = CURRENCIES.take(rest)
     if again and (again == currency or "$" in before):  # "$500 CAD"
         currency, rest = again, without
-    period, rest = PERIODS.take(rest)
     if unknown := [word for word in rest.split() if word not in PRICE_ASIDES]:
         raise ValueError(_("{word!r} is not understood", word=unknown[0]))
     return scales, currency, period

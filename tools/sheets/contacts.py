@@ -1,32 +1,67 @@
-"""A phone's contacts, as a table."""
+"""A phone's contacts, as a table. Only the lines that a client needs are read, so a damaged photo costs nothing."""
 
+import io
 import re
-from typing import Any
+from collections import defaultdict
 
-import vobject
-from vobject.base import VObjectError
+from vobject.base import ContentLine, VObjectError, getLogicalLines, parseLine
 
 from tools.kit.results import Refusal
-from tools.language.phrases import _
-from tools.sheets.tables import Row, Table, at_most, texts
+from tools.language.phrases import _, cause_of
+from tools.language.text import one_line
+from tools.sheets.tables import BrokenRow, Row, Table, at_most, texts
 
 HEADERS = ["Full name", "Phone", "Email", "Notes"]
+_START = re.compile(r"BEGIN:VCARD[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_END = re.compile(r"^END:VCARD", re.IGNORECASE | re.MULTILINE)
+_NEEDED = re.compile(r"(?:[\w-]+\.)?(?:FN|N|TEL|EMAIL|NOTE)[;:]", re.IGNORECASE)
 _OWN_LABEL = re.compile(r";X-CUSTOM\([^)\n]*\)")  # Android's, which is not vCard.
+_NAME_PARTS = (3, 1, 2, 0, 4)  # They are stored as family, given, middle, prefix and suffix.
 
 
 def read(name: str, text: str) -> Table:
-    text = _OWN_LABEL.sub("", text)
+    cards = at_most(name, _START.split(re.sub(r"\r+\n?", "\n", _OWN_LABEL.sub("", text)))[1:])
+    if not any(map(_END.search, cards)):
+        raise Refusal(_("{file} is cut off, or is not a file of contacts.", file=name))
+    rows, broken = [], []
+    for number, card in enumerate(cards, 1):
+        try:
+            rows.append(_row(card))
+        except ValueError as error:
+            rows.append([])
+            broken.append(BrokenRow(number, cause_of(error)))
+    return Table(HEADERS, rows, 1, broken=broken)
+
+
+def _row(card: str) -> Row:
+    if not _END.search(card):
+        raise ValueError(_("its card is cut off"))
+    values: dict[str, list[str]] = defaultdict(list)
+    for line, _number in getLogicalLines(io.StringIO(card), allowQP=True):
+        is_a_fax = "FAX" in line.partition(":")[0].upper()
+        if _NEEDED.match(line) and not is_a_fax:
+            label, value = _parsed(line)
+            values[label].append(_full_name(value) if label == "N" else _unescaped(value))
+    name = next(filter(None, values["FN"] + values["N"]), "")
+    phones = [each.removeprefix("tel:") for each in values["TEL"] if each]
+    return texts([name, " / ".join(phones), " ".join(values["EMAIL"][:1]), "\n".join(values["NOTE"])])
+
+
+def _parsed(line: str) -> tuple[str, str]:
+    """A line's label and its value. A letter that a phone has cut in half is shown as a mark."""
     try:
-        return Table(HEADERS, at_most(name, map(_row, vobject.readComponents(text, allowQP=True))), 1)
-    except (VObjectError, ValueError, LookupError) as error:
-        raise Refusal(_("{file} is cut off, or is not a file of contacts.", file=name)) from error
+        label, parameters, value, _group = parseLine(line)
+        return label.upper(), ContentLine(label, parameters, value).value
+    except UnicodeDecodeError as error:
+        return label.upper(), bytes(error.object).decode(error.encoding, "replace")
+    except (VObjectError, ValueError, LookupError):
+        raise ValueError(_("its card is damaged")) from None
 
 
-def _row(card: Any) -> Row:
-    def every(part: str) -> list[str]:
-        return [" ".join(str(line.value).split()).removeprefix("tel:") for line in card.contents.get(part, ())]
+def _full_name(value: str) -> str:
+    parts = re.split(r"(?<!\\);", value)
+    return _unescaped(" ".join(parts[at] for at in _NAME_PARTS if at < len(parts)))
 
-    is_a_fax = ["FAX" in str([line.params, line.singletonparams]).upper() for line in card.contents.get("tel", ())]
-    phones = [phone for phone, is_one in zip(every("tel"), is_a_fax, strict=True) if not is_one]
-    names = every("fn") or every("n")
-    return texts([" ".join(names[:1]), " / ".join(phones), " ".join(every("email")[:1]), "\n".join(every("note"))])
+
+def _unescaped(value: str) -> str:
+    return one_line(re.sub(r"\\([\\,;:nN])", lambda escape: " " if escape[1] in "nN" else escape[1], value))

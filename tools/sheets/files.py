@@ -1,16 +1,13 @@
 """Any supported file, as a table."""
 
-import csv
-import io
-from itertools import islice
+from codecs import BOM_UTF8
 from pathlib import PurePath
-from typing import Any
 
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
-from tools.sheets import contacts, records, tables, workbooks
-from tools.sheets.tables import HEADER_WITHIN, MAX_COLUMNS, Scorer, Table
+from tools.sheets import contacts, delimited, importing, records, workbooks
+from tools.sheets.tables import MAX_COLUMNS, STRAY_BYTE, Scorer, Table
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".xml", ".vcf")
 
@@ -24,11 +21,13 @@ def read(name: str, content: bytes, score: Scorer, sheet: str | None = None) -> 
     elif suffix == ".xml":
         table = records.from_xml(name, content)
     else:
-        text, encoding = uploads.decode(name, content)
+        text, encoding = _decoded(name, content)
         table = _from_text(name, suffix, text, score)._replace(encoding=encoding)
     if len(table.headers) > MAX_COLUMNS:
         raise Refusal(_("{file} is over the limit of {limit:,} columns.", file=name, limit=MAX_COLUMNS))
     if not any(any(row) for row in table.rows):
+        if table.broken:
+            raise importing.nothing_usable(name, table.problems)
         raise Refusal(_("{file} has a header but no rows under it.", file=name))
     return table
 
@@ -39,21 +38,15 @@ def _from_text(name: str, suffix: str, text: str, score: Scorer) -> Table:
             return records.from_json(name, text)
         case ".vcf":
             return contacts.read(name, text)
-    return _delimited(name, text, score)
+    return delimited.read(name, text, score)
 
 
-def _delimited(name: str, text: str, score: Scorer) -> Table:
-    csv.field_size_limit(uploads.MAX_BYTES)
-
-    def cells(source: str, delimiter: str, *, strict: bool) -> Any:
-        return csv.reader(io.StringIO(source, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-    tops = {each: list(islice(cells(text[:200_000], each, strict=False), HEADER_WITHIN)) for each in ",;\t|،"}
-    delimiter = max(tops, key=lambda each: max(((score(row), len(row)) for row in tops[each]), default=(0, 0)))
-    reader = cells(text, delimiter, strict=True)
-    try:
-        return tables.under_header(name, reader, score)
-    except csv.Error:
-        raise Refusal(
-            _("{file} has a quotation mark out of place, at or before line {line}.", file=name, line=reader.line_num)
-        ) from None
+def _decoded(name: str, content: bytes) -> uploads.Decoded:
+    """A few stray bytes do not make UTF-8 a code page. They are kept, so that their rows can be named."""
+    text = content.decode("utf-8-sig", "surrogateescape")
+    if stray := STRAY_BYTE.subn("", text)[1]:
+        beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+        is_utf8 = beyond_ascii > 4 * stray or stray == text.count("\0") or content.startswith(BOM_UTF8)
+        if is_utf8 and stray < len(text) / 20:
+            return uploads.Decoded(text, "utf-8")
+    return uploads.decode(name, content)

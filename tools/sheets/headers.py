@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz
 
 from tools.language.text import key
-from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES, Lexicon
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES, SIZE_WORDS, TOTALS, Lexicon
 
-EXACT, MISSPELT, AT_ITS_END, INSIDE = 4.0, 3.0, 2.5, 2.0
+EXACT, TRANSLATED, MISSPELT, AT_ITS_END, INSIDE = 4.0, 3.6, 3.0, 2.5, 2.0
 _ALIKE = 85  # Of 100: a letter wrong in a short word, or two in a long one.
 # As in a feed's "attributes name", "price value" and "title en".
 _PACKAGING = re.compile(r"^(?:attributes|fields|data) | (?:value|en|english|[12])$")
+_OTHER_LANGUAGE = re.compile(r" (?:ar|arabic|es|fr|de|it|nl|pt|ru|tr|pl|sv|da|fi|ca)$")
+STATED_PERCENTAGE = re.compile(r"\d+(?:\.\d+)? ?[%٪]|[%٪] ?\d+")  # As in "Down payment (20%)".
 
 
 class Headers:
@@ -28,6 +30,7 @@ class Headers:
         self._about_something_else = Lexicon({"other": words["other"]})
         self._weak = set(map(key, words["weak"]))
         self._found_inside = words["found_inside"]
+        self._translated = words.get("translated", ())
         self._longest = words.get("longest", 5)
         self.fields = tuple(self._synonyms)
         self.evidence = lru_cache(maxsize=4096)(self._evidence)
@@ -37,18 +40,27 @@ class Headers:
 
     def _evidence(self, header: str) -> dict[str, float]:
         """The fields that it may stand for, each with a weight. Among equals, a field's earlier synonym weighs more."""
+        header = STATED_PERCENTAGE.sub("", header[:201])
         whole = spaced(header)
         if not whole or len(header) > 200 or is_a_rate(header):
             return {}
         forms = {each.replace(" ", "") for each in (whole, _PACKAGING.sub("", whole))}
         bare = _without_units(spaced(re.sub(r"[(\[].*", "", header)))
+        if bare in TOTALS and AREAS.within(re.sub(r"\b[mم]\b(?! 2)", "", whole)):  # "Total sq ft" is no sum of money.
+            return self._partial(whole)
         in_brackets = whole.removeprefix(spaced(re.sub(r"[(\[].*", "", header)))
         is_qualified = self.is_about_something_else(_without_units(in_brackets))
         spellings = [*forms, *([] if is_qualified else [bare.replace(" ", "")])]
         exact = dict(sorted((each for form in spellings for each in self._exactly.get(form, ())), key=itemgetter(1)))
         if is_qualified and bare in self._synonyms.get("url", ()):  # Its brackets may hold anything.
             exact["url"] = EXACT
-        return exact or self._misspelt(bare) or self._partial(_PACKAGING.sub("", whole))
+        return exact or self._in_translation(whole) or self._misspelt(bare) or self._partial(_PACKAGING.sub("", whole))
+
+    def _in_translation(self, whole: str) -> dict[str, float]:
+        """As in a feed's "desc es"."""
+        return {
+            field: TRANSLATED for field in self._translated if _OTHER_LANGUAGE.sub("", whole) in self._synonyms[field]
+        }
 
     def _misspelt(self, bare: str) -> dict[str, float]:
         if len(bare) < 5 or self.is_about_something_else(bare):
@@ -99,8 +111,9 @@ def spaced(header: str) -> str:
 
 
 def is_a_rate(header: str) -> bool:
-    """As "$/sq ft" is."""
-    return "/" in header and bool(AREAS.within(header.partition("/")[2].rstrip("2²)")))
+    """As "$/sq ft" is. "Area Sq/ft" and "Size/m²" only give their unit."""
+    before, _slash, after = header.partition("/")
+    return bool(after and AREAS.within(after.rstrip("2²)"))) and SIZE_WORDS.isdisjoint(key(before).split()[-1:])
 
 
 def _without_units(words: str) -> str:

@@ -13,7 +13,7 @@ from tools.kit.results import Refusal
 from tools.language.phrases import _, joined
 from tools.language.text import key, shorten
 from tools.sheets import cells
-from tools.sheets.headers import Headers
+from tools.sheets.headers import INSIDE, Headers
 from tools.sheets.tables import Row, Scorer, Table
 
 SAMPLE = 300
@@ -28,7 +28,19 @@ class Column:
     at: int
     header: str
     sample: Sequence[str]  # Of the cells that are not blank.
+    rows: Sequence[Sequence[str]] = ()  # The row of each cell in the sample.
     _shares: dict[Any, float] = field(default_factory=dict)
+
+    @classmethod
+    def sampled_from(cls, rows: Iterable[Sequence[str]], at: int, header: str) -> "Column":
+        filled = list(islice((row for row in rows if _cell_at(at, row)), SAMPLE))
+        return cls(at, header, [row[at].strip() for row in filled], filled)
+
+    def fills_the_gaps_of(self, others: Sequence["Column"]) -> bool:
+        """Whether it speaks where they are silent, and seldom differs from them. Two forms in one sheet are so."""
+        theirs = [{_cell_at(each.at, row) for each in others} - {""} for row in self.rows]
+        differing = sum(bool(said) and cell not in said for cell, said in zip(self.sample, theirs, strict=True))
+        return not all(theirs) and differing <= FEW * len(theirs)
 
     def share(self, test: Callable[[str], Any]) -> float:
         """Of the cells for which a test is true. To raise `ValueError` is to fail it."""
@@ -71,6 +83,10 @@ class Layout:
     uses: list[Use]  # For each field, its surest column first.
     mapped: Collection[str] = ()  # The fields that a person has spoken for.
     is_exact: bool = False  # It is our own export, so nothing is lost by keeping only what is read from it.
+    gap_fillers: list[Use] = field(default_factory=list)  # The uses that count only where the field's others are blank.
+
+    def columns_of(self, name: str) -> list[Column]:
+        return [use.column for use in self.uses if use.field == name]
 
     def column_of(self, name: str) -> Column | None:
         return next((use.column for use in self.uses if use.field == name), None)
@@ -92,10 +108,10 @@ Weigher = Callable[[str, Column, float], float]
 def profile(table: Table) -> list[Column]:
     """A column that is seldom filled, as "Sold" may be, is looked for in every row."""
     rows = sampled(table)
-    columns = [Column(at, header, list(_cells_at(at, rows))) for at, header in enumerate(table.headers)]
+    columns = [Column.sampled_from(rows, at, header) for at, header in enumerate(table.headers)]
     for column in (each for each in columns if len(each.sample) < ENOUGH and len(table.rows) > SAMPLE):
         filled = (row for row in table.rows if column.at < len(row) and row[column.at] and row != table.headers)
-        columns[column.at] = Column(column.at, column.header, list(islice(_cells_at(column.at, filled), SAMPLE)))
+        columns[column.at] = Column.sampled_from(filled, column.at, column.header)
     return columns
 
 
@@ -127,11 +143,18 @@ def assign(
     ]
     bids.sort(key=lambda bid: -bid[0])
     for weight, (name, column) in bids:
-        if column not in layout.unused or (name in layout.fields and not fields[name].repeats):
+        if column not in layout.unused:
             continue
-        twins = [use.column for other, use in bids if other == weight and use.field == name]
-        if fields[name].must_be_clear:
-            _refuse_a_tie(name, [each for each in twins if each in layout.unused])
+        if name in layout.fields and not fields[name].repeats:
+            is_named_so = name in headers.evidence(column.header) and weight >= INSIDE
+            if not is_named_so or not column.fills_the_gaps_of(layout.columns_of(name)):
+                continue
+            layout.gap_fillers.append(Use(name, column))
+        elif fields[name].must_be_clear:
+            twins = [use.column for other, use in bids if other == weight and use.field == name]
+            _refuse_a_tie(
+                name, [each for each in twins if each in layout.unused and not each.fills_the_gaps_of([column])]
+            )
         layout.uses.append(Use(name, column))
     return layout
 
@@ -152,8 +175,10 @@ def header_of(table: Table, wanted: str) -> str:
     return wanted and named([Column(at, header, ()) for at, header in enumerate(table.headers)], wanted).header
 
 
-def _cells_at(at: int, rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    return (cell for row in rows if at < len(row) and not cells.is_blank(cell := row[at].strip()))
+def _cell_at(at: int, row: Sequence[str]) -> str:
+    """Empty if it is blank."""
+    cell = row[at].strip() if at < len(row) else ""
+    return "" if cells.is_blank(cell) else cell
 
 
 def _bids(column: Column, headers: Headers, fields: Mapping[str, Field], weigh: Weigher) -> Iterator[tuple[str, float]]:

@@ -20,8 +20,13 @@ class Several(dict[str, Any]):
     """What a reader gives for a cell that speaks of more than one field, as "sold" and "for rent" in one column do."""
 
 
+class Undecided(ValueError):
+    """A cell that is understood, but offers a choice. It is kept as text, and its row is used even if it is vital."""
+
+
 class Unread(NamedTuple):
     cause: str
+    spoils_the_row: bool = True  # If its field is vital.
 
 
 class Cells(NamedTuple):
@@ -39,6 +44,7 @@ class RowReader:
     ) -> None:
         """`merge` settles a field that two columns speak of."""
         self._width, self._fields, self._merge = len(layout.columns), fields, merge
+        self._gap_fillers = {use.column.at for use in layout.gap_fillers}
         self._readers = [(use, use.column.at, _careful(use, reader_for(use))) for use in layout.uses]
 
     def read(self, row: Row) -> Cells:
@@ -50,19 +56,25 @@ class RowReader:
         for use, at, reader in self._readers:
             if not (cell := row[at]) or (value := reader(cell)) is None:
                 continue
-            if type(value) is Unread:
-                if self._fields[use.field].is_vital:
+            if at in self._gap_fillers and use.field in found:
+                if value != found[use.field] and type(value) is not Several:
+                    unread.append((use, _("another column says otherwise")))
+            elif type(value) is Unread:
+                if self._fields[use.field].is_vital and value.spoils_the_row:
                     raise ValueError(complaint(use.column, cell, value.cause))
                 unread.append((use, value.cause))
             elif type(value) is Several:
-                for name, each in value.items():
-                    found[name] = self._merge(name, found[name], each) if name in found else each
+                self._add(found, value)
             else:
                 found[use.field] = self._merge(use.field, found[use.field], value) if use.field in found else value
         first = next(filter(None, row), "")
         if 0 < len(first) < 24 and not first[-1].isdigit() and _is_total(first):
             raise ValueError(_("it is a total"))
         return Cells(found, unread)
+
+    def _add(self, found: dict[str, Any], said: Several) -> None:
+        for name, each in said.items():
+            found[name] = self._merge(name, found[name], each) if name in found else each
 
 
 def complaint(column: Column, cell: str, cause: str) -> str:
@@ -86,7 +98,7 @@ def _careful(use: Use, read: Reader) -> Reader:
         try:
             return None if cells.is_blank(cell) else read(cells.unguard(cell))
         except ValueError as error:
-            return Unread(cause_of(error))
+            return Unread(cause_of(error), spoils_the_row=not isinstance(error, Undecided))
 
     return (
         reader

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -11,7 +12,8 @@ from defusedxml.ElementTree import fromstring
 
 from tools.kit.results import Refusal
 from tools.language.phrases import _
-from tools.sheets.tables import MAX_CELLS, Table, at_most, texts
+from tools.sheets import salvage
+from tools.sheets.tables import MAX_CELLS, STRAY_BYTE, BrokenRow, Table, at_most, texts
 
 MAX_DEPTH = 20
 
@@ -20,43 +22,77 @@ Record = dict[str, Any]
 
 def from_json(name: str, text: str) -> Table:
     try:
-        document = json.loads(text)
+        document = _parsed_json(text)
     except (ValueError, RecursionError) as error:
         raise Refusal(_("{file} is not valid JSON ({cause}).", file=name, cause=str(error)[:100])) from None
-    lists = sorted(_lists_of_records(name, document), key=lambda each: -len(each) * len(each[0]))
+    lists = sorted(_lists_of_records(name, document), key=lambda each: -len(each) * len(_fields_of(each)))
     if not lists:
         raise Refusal(_("{file} should hold one list of objects, one for each row.", file=name))
     # Lists of the same things, such as "sale" and "rent", would lose what their names say if they were joined.
-    if any(each[0].keys() == lists[0][0].keys() for each in lists[1:]):
+    if any(_fields_of(each) == _fields_of(lists[0]) for each in lists[1:]):
         raise Refusal(_("{file} holds several lists of rows. Give each a file of its own.", file=name))
-    return _table(name, lists[0])
+    records = lists[0]
+    if STRAY_BYTE.search(text):
+        written = (json.dumps(each, ensure_ascii=False) for each in records)
+        records = [raw if STRAY_BYTE.search(raw) else each for each, raw in zip(records, written, strict=True)]
+    return _table(name, records)
 
 
 def from_xml(name: str, content: bytes) -> Table:
     try:
-        root = fromstring(content.lstrip(), forbid_dtd=True)
+        root = _parsed_xml(content.lstrip())
     except DefusedXmlException:
         raise Refusal(_("{file} has a DOCTYPE, which a feed may not have.", file=name)) from None
     except (ParseError, ValueError, LookupError) as error:
         raise Refusal(
             _("{file} is cut off, or is not valid XML ({cause}).", file=name, cause=str(error)[:100])
         ) from None
-    records = [_as_record(name, element) for element in _rows_under(root)]
+    records = [_broken_text(element) or _as_record(name, element) for element in _rows_under(root)]
     if (promised := root.get("listing_count", "")).isdecimal() and int(promised) != len(records):
         about = {"file": name, "promised": int(promised), "found": len(records)}
         raise Refusal(_("{file} says that it has {promised:,} listings, but it has {found:,}.", **about))
-    return _table(name, [each for each in records if isinstance(each, dict)])._replace(is_a_feed=True)
+    return _table(name, records)._replace(is_a_feed=True)
 
 
-def _lists_of_records(name: str, value: Any, depth: int = 0) -> Iterator[list[Record]]:
+def _parsed_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except ValueError:
+        with suppress(ValueError):
+            return json.loads(salvage.json_records(text), strict=False)
+        raise
+
+
+def _parsed_xml(content: bytes) -> Element:
+    try:
+        return fromstring(content, forbid_dtd=True)
+    except ParseError:
+        with suppress(ParseError):
+            root = fromstring(salvage.xml_records(content), forbid_dtd=True)
+            if set(filter(_broken_text, root.iter())) <= set(_rows_under(root)):  # Whole rows were set aside.
+                return root
+        raise
+
+
+def _broken_text(element: Element) -> str:
+    return bytes.fromhex(element.get(salvage.BROKEN, "")).decode(errors="replace")
+
+
+def _fields_of(records: list[Any]) -> set[str]:
+    return next(set(each) for each in records if isinstance(each, dict) and each)
+
+
+def _lists_of_records(name: str, value: Any, depth: int = 0) -> Iterator[list[Any]]:
     _check_depth(name, depth)
     inner = list(value.values()) if isinstance(value, dict) else value
     if not isinstance(inner, list) or not inner:
         return
-    are_records = all(isinstance(each, dict) and each for each in inner)
-    if are_records and isinstance(value, list):
+    are_records = [isinstance(each, dict) and bool(each) for each in inner]
+    if isinstance(value, list) and any(are_records):
         yield inner
-    elif are_records and len(inner) > 1 and all(each.keys() == inner[0].keys() and len(each) > 2 for each in inner):
+    elif (
+        all(are_records) and len(inner) > 1 and all(each.keys() == inner[0].keys() and len(each) > 2 for each in inner)
+    ):
         yield [{"id": its_id} | each for its_id, each in value.items()]
     elif isinstance(value, dict):
         for each in inner:
@@ -88,17 +124,24 @@ def _as_record(name: str, element: Element, depth: int = 0) -> Any:
     return attributes | {tag: each[0] if len(each) == 1 else each for tag, each in children.items()}
 
 
-def _table(name: str, records: list[Record]) -> Table:
-    records = at_most(name, records)
+def _table(name: str, entries: list[Any]) -> Table:
+    """An entry that is no record is a broken row, unless it is empty."""
+    broken = [
+        BrokenRow(number, _("its record is damaged"), str(each))
+        for number, each in enumerate(entries, 1)
+        if each and not isinstance(each, dict)
+    ]
+    records: list[Record] = at_most(name, (each if isinstance(each, dict) else {} for each in entries))
     for _level in range(MAX_DEPTH):  # Each may be wrapped, as in {"property": {...}}.
-        if not records or not all(len(each) == 1 and isinstance(next(iter(each.values())), dict) for each in records):
+        inner = [next(iter(each.values()), {}) for each in records]
+        if not any(records) or max(map(len, records)) > 1 or not all(isinstance(each, dict) for each in inner):
             break
-        records = [next(iter(each.values())) for each in records]
+        records = inner
     flat = [dict(_flattened(name, record)) for record in records]
     headers = list(dict.fromkeys(header for record in flat for header in record))
     if len(headers) * len(flat) > MAX_CELLS:
         raise Refusal(_("{file} is over the limit of {limit:,} cells.", file=name, limit=MAX_CELLS))
-    return Table(texts(headers), [texts(map(record.get, headers)) for record in flat], 1)
+    return Table(texts(headers), [texts(map(record.get, headers)) for record in flat], 1, broken=broken)
 
 
 def _flattened(name: str, record: Record, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:

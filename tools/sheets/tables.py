@@ -1,6 +1,7 @@
 """A header and rows of text, and finding the header among a file's first rows."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import islice, pairwise, zip_longest
@@ -10,14 +11,29 @@ from tools.kit.results import Refusal
 from tools.language.numbers import unambiguous
 from tools.language.phrases import _
 from tools.language.text import storable
+from tools.sheets.problems import Problem
 
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 30_000_000
 HEADER_WITHIN = 50
+STRAY_BYTE = re.compile("[\x00\udc80-\udcff]")  # As it is after decoding with "surrogateescape".
 
 Row = list[str]
 Scorer = Callable[[Row], int]  # How many of a row's cells are headers that we know.
+
+
+class BrokenRow(NamedTuple):
+    """A row, a card or a record that could not be split into cells."""
+
+    number: int
+    cause: str
+    text: str = ""
+
+    @property
+    def pieces(self) -> set[str]:
+        """What may have been its cells. Its id is among them."""
+        return {each.strip() for each in re.split(r'[,;\t|،"<>\[\]{}:\n]', self.text)}
 
 
 class Table(NamedTuple):
@@ -29,6 +45,11 @@ class Table(NamedTuple):
     encoding: str = ""
     left_out: Sequence[int] = ()  # The numbers of the rows that are hidden or struck through.
     is_a_feed: bool = False
+    broken: Sequence[BrokenRow] = ()  # Each has an empty row in its place.
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [Problem(each.number, each.cause) for each in self.broken]
 
     @property
     def caption(self) -> str:

@@ -3,12 +3,16 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from tools.kit import uploads
 from tools.kit.results import Refusal
 from tools.language.phrases import _
+from tools.language.text import key
 from tools.sheets import formatting
 from tools.sheets.tables import HEADER_WITHIN, MAX_CELLS, MAX_ROWS, Scorer, Table, texts, under_header
 
@@ -17,15 +21,10 @@ _CELL_ROW = re.compile(rb'c r="[A-Z]+(\d+)"')
 
 
 def read(name: str, content: bytes, score: Scorer, wanted: str | None) -> Table:
-    try:
-        if content.startswith(b"PK"):
-            _check_extent(name, uploads.unzip(name, content))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    with _opened(name, content) as book:
         titles = [each.name for each in book.sheets_metadata if wanted or each.visible == SheetVisibleEnum.Visible]
-        chosen = [title for title in titles if not wanted or title.casefold() == wanted.casefold()]
+        chosen = _called(wanted, titles) if wanted else titles
         sheets = {title: book.get_sheet_by_name(title) for title in chosen}
-    except (CalamineError, zipfile.BadZipFile, RuntimeError, EOFError) as error:
-        raise Refusal(_("{file} could not be read: it is damaged, locked, or not a workbook.", file=name)) from error
     if not sheets:
         raise Refusal(
             _(
@@ -52,6 +51,31 @@ def read(name: str, content: bytes, score: Scorer, wanted: str | None) -> Table:
     if content.startswith(b"PK"):
         table = formatting.applied(table, uploads.unzip(name, content), best)
     return table._replace(sheet=best if len(titles) > 1 else None, titles=[best, *table.titles])
+
+
+def values(name: str, content: bytes) -> Iterator[list[list[Any]]]:
+    """Each sheet's cells, as they are stored."""
+    with _opened(name, content) as book:
+        for title in book.sheet_names:
+            yield book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+
+
+@contextmanager
+def _opened(name: str, content: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if content.startswith(b"PK"):
+            _check_extent(name, uploads.unzip(name, content))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (CalamineError, zipfile.BadZipFile, RuntimeError, EOFError) as error:
+        raise Refusal(_("{file} could not be read: it is damaged, locked, or not a workbook.", file=name)) from error
+
+
+def _called(wanted: str, titles: list[str]) -> list[str]:
+    """The sheets of that name. Spaces, case and punctuation count only where they tell two sheets apart."""
+    exactly = [title for title in titles if title == wanted]
+    but_for_case = [title for title in titles if title.strip().casefold() == wanted.strip().casefold()]
+    letters = key(wanted).replace(" ", "")
+    return exactly or but_for_case or [title for title in titles if key(title).replace(" ", "") == letters]
 
 
 def _fill_merged_cells(table: Table, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:

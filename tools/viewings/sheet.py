@@ -55,8 +55,9 @@ class Plan:
             _key(each): each
             for each in viewings.values(ctx.db, ("id", "listing_id", "customer_id", "starts_at", *_STATED))
         }
-        self.unusable: list[Problem] = []
+        self.unusable = table.problems
         read = self._read()
+        self.unusable.sort()
         distinct = {_key(each): each for each in read}
         self.rows, self.repeated = len(read) + len(self.unusable), len(read) - len(distinct)
         self.new = [each for key, each in distinct.items() if key not in stored]

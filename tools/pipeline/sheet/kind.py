@@ -137,7 +137,7 @@ def _about_the_unassigned(ctx: ToolContext, plan: Plan) -> str | None:
 
 def _signs(fields_named: set[str]) -> int:
     if fields_named.isdisjoint(("phone", "email")):
-        return 4 if {"name", "budget"} <= fields_named else 0
+        return 4 if "budget" in fields_named and not fields_named.isdisjoint(("name", "first_name")) else 0
     return 4 if "budget" in fields_named else 2
 
 

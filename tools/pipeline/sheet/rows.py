@@ -20,7 +20,7 @@ from tools.pipeline.arguments import usual_source
 from tools.pipeline.sheet import wishes
 from tools.places import atlas, locations
 from tools.sheets import cells, layout, reading
-from tools.sheets.headers import Headers, Hints
+from tools.sheets.headers import MISSPELT, Headers, Hints
 from tools.sheets.layout import Column, Field, Layout, Use
 from tools.sheets.problems import Problem
 from tools.sheets.reading import RowReader, Several
@@ -29,6 +29,12 @@ from tools.sheets.tables import Row, Table
 HEADERS = Headers(vocabulary.load("headers")["customers"])
 # Meta's own columns, which say nothing of the person.
 _NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
+# An address book's own columns, such as "Phone 1 - Type", and what Outlook writes where nothing was entered.
+_BOOKKEEPING = re.compile(r".* \d (?:type|label)|e mail (?:\d )?(?:type|display name)|initials|file as|photo")
+_UNSET = {"0/0/00", "Unspecified", "* myContacts", "* My Contacts"}
+_OUTLOOKS_FLAGS = {"priority", "private", "sensitivity"}
+_WHERE_THEY_LIVE = re.compile(r"city|المدينه|العنوان|.*\baddress\b.*|(?:home|business|other) (?:city|street|state)")
+_NAME_PARTS = ("first_name", "middle_name", "last_name")
 _NOBODY = ("unassigned", "not assigned", "nobody", "no one", "no agent", "بدون", "لا احد", "غير معين")
 
 
@@ -66,11 +72,24 @@ def _anything(_column: Column) -> bool:
     return True
 
 
+def _has_digits(column: Column) -> bool:
+    """Unlike the column beside a phone that says "Mobile" or "Work"."""
+    return any(letter.isdigit() for cell in column.sample for letter in cell)
+
+
+def _email(cell: str) -> Several:
+    """Google writes a contact's several addresses in one cell. All but the first are kept as a note."""
+    first, *others = (each.strip() for each in cell.split(":::"))
+    return Several(email=arguments.email(first), note=", ".join(others))
+
+
 FIELDS: dict[str, Field] = {
     "name": Field(cells.words_only, lambda cell: speech.is_name(" ".join(words(cell)[:1])), _anything),
+    "first_name": Field(cells.words_only, None, _anything),
+    "middle_name": Field(cells.words_only),
     "last_name": Field(cells.words_only),
-    "phone": Field(str, phones.is_surely_a_phone, _anything, repeats=True),
-    "email": Field(arguments.email, lambda cell: "@" in cell and arguments.email(cell)),
+    "phone": Field(str, phones.is_surely_a_phone, _has_digits, repeats=True),
+    "email": Field(_email, lambda cell: "@" in cell and arguments.email(cell)),
     "budget": Field(wishes.budget, None, _anything),
     "min_budget": Field(wishes.budget, None, _anything),
     "currency": Field(partial(cells.meaning, CURRENCIES)),
@@ -89,9 +108,17 @@ FIELDS: dict[str, Field] = {
 
 
 def understand(table: Table, mapped: Mapping[str, str]) -> Layout:
+    has_first_names = any("first_name" in HEADERS.evidence(header) for header in table.headers)
+
     def weigh(name: str, column: Column, weight: float) -> float:
-        is_where_they_live = name == "areas" and key(column.header) in ("city", "address", "المدينه", "العنوان")
-        return 0 if is_where_they_live or (name == "name" and "agent" in HEADERS.evidence(column.header)) else weight
+        by_header = HEADERS.evidence(column.header)
+        if _BOOKKEEPING.fullmatch(key(column.header)):
+            return 0
+        if name == "areas" and _WHERE_THEY_LIVE.fullmatch(key(column.header)):
+            return 0
+        if name == "name" and ("agent" in by_header or (has_first_names and by_header.get(name, 0) <= MISSPELT)):
+            return 0
+        return weight
 
     return layout.assign(layout.profile(table), HEADERS, FIELDS, mapped, weigh)
 
@@ -100,11 +127,13 @@ class PeopleReader:
     def __init__(self, ctx: ToolContext, table: Table, understood: Layout, given: Json) -> None:
         self._ctx, self._table, self._given = ctx, table, given
         self._reader = RowReader(understood, FIELDS, self._reader_for, _merged)
-        noted = [each for each in understood.unused if key(each.header) not in _NOT_WORTH_NOTING]
-        self._others = reading.labelled(noted)
+        unused = {key(each.header) for each in understood.unused}
+        ignored = {*_NOT_WORTH_NOTING, *filter(_BOOKKEEPING.fullmatch, unused)}
+        ignored |= _OUTLOOKS_FLAGS if unused >= _OUTLOOKS_FLAGS else set()
+        self._others = reading.labelled([each for each in understood.unused if key(each.header) not in ignored])
 
     def read(self) -> Reading:
-        found, by_key = Reading(), dict[str, Person]()
+        found, by_key = Reading(rows=len(self._table.broken), unusable=self._table.problems), dict[str, Person]()
         for number, row in self._table.numbered():
             found.rows += 1
             try:
@@ -133,14 +162,15 @@ class PeopleReader:
         for (name, column), cause in failed:
             if name == "phone" and "phone" not in said and "email" not in said:
                 raise ValueError(reading.complaint(column, row[column.at], cause))
-        if "name" not in said and "phone" not in said:
+        full_name = _full_name(said)
+        if not full_name and "phone" not in said:
             raise ValueError(_("it names nobody"))
         unread += (
             Problem(number, reading.complaint(column, row[column.at], cause)) for (_name, column), cause in failed
         )
-        kept = [(at, header) for at, header in self._others if not cells.is_blank(row[at])]
+        kept = [(at, header) for at, header in self._others if not cells.is_blank(row[at]) and row[at] not in _UNSET]
         kept += [(column.at, column.header) for (_name, column), _cause in failed]
-        name = " ".join(said[each] for each in ("name", "last_name") if each in said) or _("No name")
+        name = full_name or _("No name")
         numbers = said.get("phone", [])
         if len(numbers) > 1:
             numbers = sorted(numbers, key=phones.is_a_landline)
@@ -182,6 +212,16 @@ class PeopleReader:
     def _moment(self, order: str | None, cell: str) -> datetime:
         noon = clock.midnight(date.fromisoformat(cells.day(order, cell)), self._ctx.zone) + timedelta(hours=12)
         return min(noon, self._ctx.db.now)
+
+
+def _full_name(said: Json) -> str:
+    """A column headed "Name" may hold the whole name, beside its parts, or only the first of them."""
+    name, parts = said.get("name"), [said[each] for each in _NAME_PARTS if each in said]
+    if not name:
+        return " ".join(parts)
+    if "first_name" in said and len(words(name)) > 1:
+        return str(name)
+    return " ".join([name, *(part for part in parts if not set(words(part)) <= set(words(name)))])
 
 
 def _needs(said: Json) -> Json:

@@ -15,12 +15,12 @@ from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
 from tools.listings.headers import MAIN_FIELDS
 from tools.sheets import cells, reading
-from tools.sheets.headers import Hints
-from tools.sheets.layout import Layout, Use
+from tools.sheets.headers import STATED_PERCENTAGE, Hints
+from tools.sheets.layout import HALF, Column, Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
 from tools.stock import values
-from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_status, looks_personal
+from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_large_amount, is_a_status, looks_personal
 
 FOUND_PHONES = "Phone in the text"
 AMOUNTS = ("plan_price", "paid", "premium", "remaining", "net_price", "instalment")
@@ -67,6 +67,8 @@ class ListingCells:
             read.complaints.append(reading.complaint(column, "…" if is_private else row[column.at], cause))
             if field in MAIN_FIELDS:
                 read.public[f"{column.header} as written"] = row[column.at]
+            if field == "period":  # Whichever of its periods the price is for, it is a rent.
+                found.setdefault("purpose", "rent")
             if field == "status":  # One that we cannot read may mean "sold".
                 found["status"] = _merged("status", found.get("status", "available"), "off_market")
         self.hide_phones(read)
@@ -95,8 +97,7 @@ class ListingCells:
             case _amount if field in AMOUNTS:
                 return partial(_mills, hints)
             case "down_payment" | "maintenance":
-                is_a_percentage = bool(re.search("%|percent|نسبة", column.header, re.IGNORECASE))
-                return partial(shares.read, scale=hints.scale, is_a_percentage=is_a_percentage)
+                return partial(shares.read, scale=hints.scale, is_a_percentage=_is_of_percentages(column))
             case "status":
                 return partial(values.deal, header=column.header)
             case "size" | "land_size" | "garden_size":
@@ -118,6 +119,12 @@ def hide_contacts(texts: dict[str, Any], names: Iterable[str], private: dict[str
         if name in texts and (split := phones.hidden_in(texts[name])):
             texts[name], hidden = split
             private[FOUND_PHONES] = ", ".join(filter(None, [private.get(FOUND_PHONES), hidden]))
+
+
+def _is_of_percentages(column: Column) -> bool:
+    """Whether its header says so, and its values agree. Under "Down payment (20%)" stands what that comes to."""
+    header = STATED_PERCENTAGE.sub("", column.header)
+    return bool(re.search("[%٪]|percent|نسبة", header, re.IGNORECASE)) and column.share(is_a_large_amount) < HALF
 
 
 def _merged(field: str, first: Any, second: Any) -> Any:
@@ -145,7 +152,8 @@ def _price(hints: Hints, currency: str | None, cell: str) -> tuple[int, str | No
 def _currency_name(cell: str) -> str:
     """Empty if it has two, as "$500 USD" does."""
     rest = CURRENCIES.take(key(cell))[1]
-    return "" if CURRENCIES.within(rest) else CURRENCIES.phrase_within(cell) or ""
+    is_qualified = CURRENCIES.within(rest) or any(map(numbers.shorthand, words(rest)))
+    return "" if is_qualified else CURRENCIES.phrase_within(cell) or ""
 
 
 def _mills(hints: Hints, cell: str) -> int:

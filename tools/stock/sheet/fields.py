@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tools.language import numbers, phones, shares, speech, vocabulary
+from tools.language.phrases import _
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
 from tools.listings.headers import HEADERS
@@ -13,7 +14,9 @@ from tools.places import locations
 from tools.sheets import cells, layout
 from tools.sheets.headers import EXACT, spaced
 from tools.sheets.layout import FEW, HALF, MOST, Column, Field, Layout
+from tools.sheets.reading import Several, Undecided
 from tools.stock import values
+from tools.stock.sheet import evidence
 
 PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
 SMALLEST_PRICE = 1000
@@ -55,6 +58,24 @@ def _is_a_place(cell: str) -> bool:
 def _is_a_code(cell: str) -> bool:
     is_something_else = values.names_a_type(cell) or _is_a_delivery(cell) or CURRENCIES.exactly(cell[:3])
     return len(cell) < 25 and bool(_CODE.fullmatch(cell)) and not is_something_else
+
+
+def _period(cell: str) -> Several:
+    if len(PERIODS.all_within(cell)) > 1:
+        raise Undecided(_("it names more than one period"))
+    return values.period(cell)
+
+
+def _has_periods(column: Column) -> bool:
+    return _speaks_of("period", HALF, column) or column.share(PERIODS.within) >= MOST
+
+
+def _currency(cell: str) -> str:
+    return numbers.shorthand(cell) or values.currency(cell)
+
+
+def _has_names(column: Column) -> bool:
+    return column.share(evidence.proper_name) > 0 and column.readable_share(evidence.proper_name) >= HALF
 
 
 def _says(field: str, share: float) -> Callable[[Column], bool]:
@@ -116,8 +137,8 @@ FIELDS: dict[str, Field] = {
     "ref": Field(cells.ref, _is_a_code, _is_an_id, is_vital=True, must_be_clear=True),
     "price": Field(values.price, is_money, _is_a_price, is_vital=True, must_be_clear=True),
     "rent": Field(values.price, None, _is_a_price, is_vital=True, repeats=True),
-    "currency": Field(values.currency, CURRENCIES.exactly, is_vital=True),
-    "period": Field(values.period, None, _says("period", HALF), is_vital=True),
+    "currency": Field(_currency, CURRENCIES.exactly, is_vital=True),
+    "period": Field(_period, None, _has_periods, is_vital=True),
     "purpose": Field(values.deal, is_a_deal, _says("purpose", HALF), is_vital=True, repeats=True),
     "status": Field(values.deal, is_a_status, _says("status", 0), repeats=True),
     "sale_type": Field(values.deal, vocabulary.SALE_TYPES.exactly, _says("sale_type", HALF)),
@@ -137,8 +158,8 @@ FIELDS: dict[str, Field] = {
     "photo": Field(cells.urls, repeats=True),
     "url": Field(cells.url),
     "listed": Field(cells.day_in_either_order),
-    "compound": Field(cells.words_only),
-    "developer": Field(cells.words_only),
+    "compound": Field(evidence.proper_name, suits=_has_names),
+    "developer": Field(evidence.proper_name, suits=_has_names),
     "phase": Field(values.phase),
     "finishing": Field(values.finishing, _is_a_finishing),
     "furnished": Field(values.furnished, _is_a_furnishing),
@@ -183,20 +204,19 @@ class Context:
                 return 0
             case "price" | "rent":
                 return self._as_a_price(field, column) if by_header else self._as_the_only_amount(column)
-            case "ref" if "unit_number" in HEADERS.evidence(column.header):
-                # A developer's list has no other id, but in a list of owners it is somebody's front door.
-                return 0 if self._has("owner_name", "owner_phone") else EXACT + 1
-            case "ref" if not by_header:
-                return weight / 2 if column.uniqueness == 1 and column.at < 2 and len(column.sample) > 2 else 0
             case "ref":
-                return by_header + 2 if column.uniqueness > MOST else by_header
+                return self._as_an_id(column, by_header)
+            case "status" if evidence.is_of_something_elses_availability(column, self.columns):
+                return 0
+            case "size" if evidence.is_of_a_price(column) or evidence.is_of_zone_numbers(column, self.columns):
+                return 0
             case "owner_name" if "title" in HEADERS.evidence(column.header):  # A bare "Name".
                 is_beside_a_phone = self._has("owner_phone") and column.share(values.names_a_type) < FEW
                 return weight + 1 if is_beside_a_phone or column.share(is_a_person) >= HALF else 0
             case "owner_name" if not by_header:
                 return weight if column.uniqueness > MOST else 0
-            case "title" | "description" if column.share(is_a_deal) >= MOST:
-                return 1
+            case "title" | "description":
+                return _as_a_text(column, weight)
             case "every" if self._has("down_payment", "years"):
                 return weight + 1
             case "location" if by_header:
@@ -206,6 +226,17 @@ class Context:
             case "bedrooms" | "size" | "currency" if by_header:
                 return by_header
         return weight
+
+    def _as_an_id(self, column: Column, by_header: float) -> float:
+        if "unit_number" in HEADERS.evidence(column.header):
+            # A developer's list has no other id, but in a list of owners it is somebody's front door.
+            return 0 if self._has("owner_name", "owner_phone") else EXACT + 1
+        if by_header:
+            return by_header + 2 if column.uniqueness > MOST else by_header
+        # Further along a row, "B1" and "B2" are more often buildings or models.
+        is_on_every_row = len(column.sample) >= MOST * max(len(each.sample) for each in self.columns)
+        is_placed_or_long = column.at < 2 or (is_on_every_row and min(map(len, column.sample)) > 3)
+        return 1 if column.uniqueness == 1 and len(column.sample) > 2 and is_placed_or_long else 0
 
     def _as_a_price(self, field: str, column: Column) -> float:
         header = spaced(column.header)
@@ -223,6 +254,16 @@ class Context:
 
     def _has(self, *fields: str) -> bool:
         return any(not HEADERS.evidence(each.header).keys().isdisjoint(fields) for each in self.columns)
+
+
+def _as_a_text(column: Column, weight: float) -> float:
+    """An advert's own words outweigh the office's notes, and a line that is the same in every row."""
+    if column.share(is_a_deal) >= MOST:
+        return 1
+    if column.share(_is_a_code) >= MOST:
+        return 0.5
+    is_constant = len(column.sample) > 1 and len(set(column.sample)) == 1
+    return weight - 0.5 * evidence.is_of_notes(column) - 0.25 * is_constant
 
 
 def understand(columns: list[Column], mapped: Mapping[str, str], currency: str | None) -> Layout:

@@ -17,7 +17,7 @@ from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
 from tools.stock import values
 from tools.stock.changes import Change
-from tools.stock.sheet import fields
+from tools.stock.sheet import evidence, fields
 from tools.stock.sheet.plan import Plan
 from tools.stock.sheet.rows import ListingReader, Reading
 
@@ -137,7 +137,7 @@ def _doubts(reader: ListingReader) -> Iterator[str]:
         if column.share(_says_gone) and not HEADERS.is_about_something_else(column.header):
             yield _("{header} says sold or reserved in some rows, but it is not the status.", header=column.name)
     for column in (each for each in layout.unused if each.sample and each not in reader.cells.private_columns):
-        if doubt := _doubt_about(column, layout.fields):
+        if not evidence.is_of_an_extra(column) and (doubt := _doubt_about(column, layout.fields)):
             yield doubt
 
 

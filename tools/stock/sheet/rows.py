@@ -16,7 +16,7 @@ from tools.listings import keywords
 from tools.listings.headers import STORED_AS
 from tools.places import atlas, locations
 from tools.places.locations import Locator
-from tools.sheets.cells import without_markup
+from tools.sheets.cells import is_blank, without_markup
 from tools.sheets.headers import Hints, spaced
 from tools.sheets.layout import Layout, sampled
 from tools.sheets.problems import Problem
@@ -58,14 +58,16 @@ class ListingReader:
         self._in_title = remembered(lambda title: (TYPES.within(title), values.bedrooms_in_title(title)))
         self._purpose_in = remembered(titles.purpose_in)
         self._locate = remembered(self.locator.locate)
-        self._purposeful = [column.at for name in ("type", "title") if (column := layout.column_of(name))]
+        self._purposeful = [column.at for name in ("type", "title") for column in layout.columns_of(name)]
         price = layout.column_of("price")
         self._prices_are_of_sales = bool(price and re.search(r"\b(?:sale|selling|البيع)\b", spaced(price.header)))
         location = layout.column_of("location")
         self._is_city_first = bool(location and locations.starts_with_its_city(location.sample))
 
     def read(self) -> Reading:
-        reading, table, ids = Reading(), self.table, self.layout.column_of("ref")
+        table, ids = self.table, self.layout.columns_of("ref")
+        reading = Reading(unusable=table.problems)
+        reading.unusable_ids.update(piece for each in table.broken for piece in each.pieces)
         for number, row in table.numbered():
             if number % 5000 == 0:
                 self._ctx.progress(number / (table.first_number + len(table.rows)))
@@ -77,12 +79,13 @@ class ListingReader:
                 reading.listings.append(self._listing(read, row))
             except ValueError as error:
                 reading.unusable.append(Problem(number, cause_of(error)))
-                reading.unusable_ids.update(row[ids.at : ids.at + 1] if ids else ())
+                reading.unusable_ids.update(row[each.at] for each in ids if each.at < len(row))
                 continue
             reading.numbers.append(number)
             reading.unread += (Problem(number, cause) for cause in read.complaints)
         if len(table.rows) >= 5000:
             self._ctx.progress(1)
+        reading.unusable.sort()
         self._lend_currency(reading)
         return reading
 
@@ -145,8 +148,9 @@ class ListingReader:
                     found[name] = value
         if "bedrooms" not in found and (found.get("type") or self.given.get("type")) == "studio":
             found["bedrooms"] = 0
-        if "size_unit" in found and "size" in found and (size := self.layout.column_of("size")):
-            found["size"] = numbers.area(row[size.at], found["size_unit"])
+        if "size_unit" in found and "size" in found:
+            written = next(row[each.at] for each in self.layout.columns_of("size") if not is_blank(row[each.at]))
+            found["size"] = numbers.area(written, found["size_unit"])
 
     def _settle_the_place(self, found: dict[str, Any]) -> None:
         usual_city = self.given.get("city", "")
@@ -198,7 +202,7 @@ class ListingReader:
         return SQUARE_FOOT if not self.is_our_export and (is_emirati or self._ctx.org.size_unit == "sqft") else 1
 
     def _locator(self) -> Locator:
-        columns = [column.at for name in _PLACES if (column := self.layout.column_of(name))]
+        columns = [column.at for name in _PLACES for column in self.layout.columns_of(name)]
         usual = [self.given[name] for name in _PLACES if name in self.given]
         rows = sampled(self.table)
         written = (",".join([*(row[at] for at in columns if at < len(row)), *usual]) for row in rows if any(row))

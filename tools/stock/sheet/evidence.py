@@ -1,0 +1,98 @@
+"""Signs that a column does not hold what its header, or its words alone, suggest."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from statistics import median
+
+from tools.language import numbers, vocabulary
+from tools.language.text import key, words
+from tools.language.vocabulary import AMENITIES, SALE_TYPES, STATUSES, Lexicon
+from tools.listings.headers import HEADERS
+from tools.sheets import cells
+from tools.sheets.headers import MISSPELT, Hints, spaced
+from tools.sheets.layout import MOST, Column
+from tools.stock import values
+
+SMALLEST_HOME = 15  # Square metres.
+_WORDS = vocabulary.load("headers")["listings"]
+_EXTRAS = Lexicon({"extra": _WORDS["extras"]})
+_NOT_NAMES = frozenset(map(key, _WORDS["not_names"]))
+_NOTES = frozenset(map(key, _WORDS["notes"]))
+
+
+def proper_name(cell: str) -> str | None:
+    """A compound's or a developer's name. "Inside compound" and "yes" only say whether there is one."""
+    return None if cells.answer(cell) or _NOT_NAMES.issuperset(words(cell)) else cells.words_only(cell)
+
+
+def is_of_notes(column: Column) -> bool:
+    return key(column.header) in _NOTES
+
+
+def is_of_an_extra(column: Column) -> bool:
+    """Whether it says of a photo, a lift or the like that there is one, or that there is none."""
+    header = spaced(column.header)
+    names_one = _EXTRAS.within(header) or AMENITIES.all_within(header).difference(SALE_TYPES.names)
+    return bool(names_one) and not column.share(_says_it_is_taken) and column.share(_is_yes_or_no) > 0
+
+
+def is_of_something_elses_availability(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether its "available" is not said of the listing: it is of an extra, or another column is surely the status."""
+    if is_of_an_extra(column):
+        return True
+    if not key(column.header) or "status" in HEADERS.evidence(column.header) or column.share(_says_it_is_taken):
+        return False
+    others = (each for each in columns if each is not column and each.sample)
+    return any(each.share(_says_it_is_taken) or _is_plainly_the_status(each) for each in others)
+
+
+def is_of_zone_numbers(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a bare "Area" numbers the zones: it is too small for a home, or another column is more like a size."""
+    if "district" not in HEADERS.evidence(column.header) or _has_a_unit(column):
+        return False
+    rivals = (each for each in columns if each is not column and _could_be_the_size(each))
+    if any(_variety(each) + _has_a_unit(each) > _variety(column) for each in rivals):
+        return True
+    return _usual_size(column) < SMALLEST_HOME and not any(map(_is_of_size_units, columns))
+
+
+def is_of_a_price(column: Column) -> bool:
+    return not HEADERS.evidence(column.header).keys().isdisjoint(("price", "rent"))
+
+
+def _is_yes_or_no(cell: str) -> bool:
+    return values.is_a_flag(cell) or STATUSES.within(cell) in ("available", "off_market")
+
+
+def _says_it_is_taken(cell: str) -> bool:
+    return len(cell) < 30 and STATUSES.exactly(cell) in ("sold", "rented", "under_offer")
+
+
+def _is_plainly_the_status(column: Column) -> bool:
+    is_named_so = HEADERS.evidence(column.header).get("status", 0) >= MISSPELT
+    return is_named_so and column.share(STATUSES.exactly) >= MOST
+
+
+def _could_be_the_size(column: Column) -> bool:
+    is_named_so = "size" in HEADERS.evidence(column.header) and not is_of_a_price(column)
+    return is_named_so and _usual_size(column) >= 2 * SMALLEST_HOME
+
+
+def _is_of_size_units(column: Column) -> bool:
+    return "size_unit" in HEADERS.evidence(column.header)
+
+
+def _has_a_unit(column: Column) -> bool:
+    return bool(Hints.of(column.header).unit or column.share(values.is_a_size_with_its_unit))
+
+
+def _variety(column: Column) -> int:
+    return len(set(column.sample))
+
+
+def _usual_size(column: Column) -> float:
+    unit, sizes = Hints.of(column.header).unit or 1, []
+    for cell in column.sample:
+        with suppress(ValueError):
+            sizes.append(numbers.area(cell, unit))
+    return median([each for each in sizes if each] or [0])
