@@ -70,8 +70,8 @@ def ref(cell: str) -> str:
         return cell
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
         raise ValueError(_("a spreadsheet has rounded it"))
-    whole = re.fullmatch(r"(\d+)[.,]0|([1-9]\d{0,2}(?:,\d{3})+)|(\d+)", fold(cell))
-    return name((whole[1] or whole[2] or whole[3]).replace(",", "") if whole else cell)
+    whole = re.fullmatch(r"(\d+)[.,]0|([1-9]\d{0,2}(?:[, '’]\d{3})+)|(\d+)", fold(cell))
+    return name(re.sub(r"\D", "", whole[1] or whole[2] or whole[3]) if whole else cell)
 
 
 def meaning(lexicon: Lexicon, cell: str) -> str:

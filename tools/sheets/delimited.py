@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -14,10 +15,14 @@ from tools.sheets.tables import HEADER_WITHIN, STRAY_BYTE, BrokenRow, Row, Score
 
 DELIMITERS = ",;\t|،"
 MOST_BROKEN = 1000
+_PADDING = re.compile(
+    rf'(?<![\d\0])\0++(?=[{DELIMITERS}"\r\n]|$)'
+)  # A fixed-width export's. After a digit it may be damage.
 
 
 def read(name: str, text: str, score: Scorer) -> Table:
     csv.field_size_limit(uploads.MAX_BYTES)
+    text = _PADDING.sub("", text) if "\0" in text else text
     rows = _Rows(name, text, _delimiter(text[:200_000], score))
     try:
         table = tables.under_header(name, iter(rows), score)

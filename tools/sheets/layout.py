@@ -21,6 +21,7 @@ ENOUGH = 20
 MOST = 0.8  # Of a column's cells: enough for its values to speak for themselves.
 HALF = 0.5
 FEW = 0.2
+MOST_FORMS = 5  # In one sheet, each with a column of its own for the same field.
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +148,8 @@ def assign(
             continue
         if name in layout.fields and not fields[name].repeats:
             is_named_so = name in headers.evidence(column.header) and weight >= INSIDE
-            if not is_named_so or not column.fills_the_gaps_of(layout.columns_of(name)):
+            taken = layout.columns_of(name)
+            if not is_named_so or len(taken) >= MOST_FORMS or not column.fills_the_gaps_of(taken):
                 continue
             layout.gap_fillers.append(Use(name, column))
         elif fields[name].must_be_clear:

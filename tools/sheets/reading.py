@@ -52,7 +52,7 @@ class RowReader:
         if len(row) != self._width:
             _fit(row, self._width)
         found: dict[str, Any] = {}
-        unread = []
+        unread: list[tuple[Use, str]] = []
         for use, at, reader in self._readers:
             if not (cell := row[at]) or (value := reader(cell)) is None:
                 continue

@@ -133,7 +133,7 @@ def _table(name: str, entries: list[Any]) -> Table:
     ]
     records: list[Record] = at_most(name, (each if isinstance(each, dict) else {} for each in entries))
     for _level in range(MAX_DEPTH):  # Each may be wrapped, as in {"property": {...}}.
-        inner = [next(iter(each.values()), {}) for each in records]
+        inner: list[Any] = [next(iter(each.values()), {}) for each in records]
         if not any(records) or max(map(len, records)) > 1 or not all(isinstance(each, dict) for each in inner):
             break
         records = inner

@@ -67,6 +67,10 @@ def test_what_can_mean_only_one_thing_is_read(nora, kind, written, read):
     assert on_offer(nora)["A2"] == f"شقة مشمسة{read}2."
 
 
+def test_padding_is_no_damage(nora):
+    assert nora.load(WHOLE["csv"].replace("2.", "2.\0\0"))["new"] == 3
+
+
 def test_a_null_among_the_records_is_passed_over(nora):
     assert nora.load(json.dumps([None, *RECORDS, {}]), "stock.json")["new"] == 3
 

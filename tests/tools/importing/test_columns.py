@@ -87,6 +87,10 @@ def test_rents_of_two_forms_are_all_found_and_a_choice_of_periods_is_asked_about
         ("Area,SqFt Total|101,1000|102,1500", "size", [92.9, 139.35]),
         ("Area,Approx Sq Feet|35,1000|35,1500", "size", [92.9, 139.35]),
         ("Total (sqm)|120|150", "size", [120, 150]),
+        ("Area,Garage SqFt,Apx SqFt|610,400,1000|610,440,1500", "size", [92.9, 139.35]),
+        ("Area,Loft (m2)|120,40|150,50", "size", [120, 150]),
+        ("Area,المساحة (م2)|120,|,150", "size", [120, 150]),
+        ("Installments 80%|720000|640000", "instalment_mills", [None, None]),
         ("Area,Beds|3,2|7,3", "size", [None, None]),
         ("Area,Balcony size|120,8|120,12", "size", [120, 120]),
         ("Area,Price sqft|120,900|120,950", "size", [120, 120]),
@@ -132,6 +136,16 @@ def test_others_of_those_kinds(nora, columns, field, values):
 def test_unique_codes_are_the_id_wherever_they_stand(nora, header):
     nora.load(f"Type,Price,Block,{header}\n" + "".join(f"Flat,90000{n},B{n},MD-10{n}\n" for n in range(3)))
     assert (stored(nora, "ref"), stored(nora, "title")) == (["MD-100", "MD-101", "MD-102"], [None] * 3)
+
+
+def test_codes_that_are_no_series_are_no_id(nora):
+    nora.load("Type,Price,Sector\nFlat,300000,SW11\nFlat,400000,NW10\nFlat,500000,SE22")
+    assert stored(nora, "ref") == ["P1", "P2", "P3"]
+
+
+def test_an_id_that_a_spreadsheet_has_grouped_is_the_same_id(nora):
+    nora.load("Code,Price\n7 001,900000\n7\N{NO-BREAK SPACE}002,800000\n7'003,700000")
+    assert stored(nora, "ref") == ["7001", "7002", "7003"]
 
 
 def test_prices_in_two_columns_keep_their_own_currencies(nora):

@@ -85,6 +85,11 @@ def test_other_address_books(nora, sheet, names):
     assert [each for each in ("SMTP", "0/0/00", "Normal", "myContacts", '"needs"') if each in shown] == []
 
 
+def test_the_first_phone_is_first_wherever_its_column_stands(nora):
+    nora.load("Name,Phone 2 - Value,Phone 1 - Value\nDina,01500000405,01000000404")
+    assert people(nora) == [("Dina", "+201000000404", "+201500000405")]
+
+
 def test_an_iphones_card(nora):
     nora.load(IPHONE, "contacts.vcf")
     found = nora("get_customer", customer="01000000421")

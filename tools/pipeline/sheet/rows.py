@@ -118,7 +118,8 @@ def understand(table: Table, mapped: Mapping[str, str]) -> Layout:
             return 0
         if name == "name" and ("agent" in by_header or (has_first_names and by_header.get(name, 0) <= MISSPELT)):
             return 0
-        return weight
+        is_a_further_one = name in ("phone", "email") and re.search(r"\b[2-9]\b", key(column.header))
+        return weight - 0.5 if is_a_further_one else weight
 
     return layout.assign(layout.profile(table), HEADERS, FIELDS, mapped, weigh)
 

@@ -1,7 +1,9 @@
 """Signs that a column does not hold what its header, or its words alone, suggest."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from statistics import median
 
 from tools.language import numbers, vocabulary
@@ -9,11 +11,12 @@ from tools.language.text import key, words
 from tools.language.vocabulary import AMENITIES, SALE_TYPES, STATUSES, Lexicon
 from tools.listings.headers import HEADERS
 from tools.sheets import cells
-from tools.sheets.headers import MISSPELT, Hints, spaced
-from tools.sheets.layout import MOST, Column
+from tools.sheets.headers import MISSPELT, STATED_PERCENTAGE, Hints, spaced
+from tools.sheets.layout import HALF, MOST, MOST_FORMS, Column
 from tools.stock import values
 
 SMALLEST_HOME = 15  # Square metres.
+LARGEST_INSTALMENT = 25  # Per cent of a price.
 _WORDS = vocabulary.load("headers")["listings"]
 _EXTRAS = Lexicon({"extra": _WORDS["extras"]})
 _NOT_NAMES = frozenset(map(key, _WORDS["not_names"]))
@@ -50,10 +53,23 @@ def is_of_zone_numbers(column: Column, columns: Sequence[Column]) -> bool:
     """Whether a bare "Area" numbers the zones: it is too small for a home, or another column is more like a size."""
     if "district" not in HEADERS.evidence(column.header) or _has_a_unit(column):
         return False
-    rivals = (each for each in columns if each is not column and _could_be_the_size(each))
-    if any(_variety(each) + _has_a_unit(each) > _variety(column) for each in rivals):
+    rivals = (each for each in columns if each is not column and "size" in HEADERS.evidence(each.header))
+    if any(_is_more_like_the_size(each, column) for each in islice(rivals, MOST_FORMS)):
         return True
     return _usual_size(column) < SMALLEST_HOME and not any(map(_is_of_size_units, columns))
+
+
+def is_a_series_of_codes(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether its codes are on nearly every row and mostly start alike, unlike postcodes, blocks and models."""
+    starts = {re.split(r"[^A-Za-z]", cell)[0] for cell in column.sample}
+    is_on_every_row = len(column.sample) >= MOST * max(len(each.sample) for each in columns)
+    return is_on_every_row and len(starts) <= len(column.sample) * HALF and min(map(len, column.sample)) > 3
+
+
+def is_of_a_large_share(column: Column) -> bool:
+    """Whether it is like "Instalments (80%)", which is what all of them come to."""
+    stated = STATED_PERCENTAGE.search(column.header)
+    return bool(stated and (numbers.percentage(stated[0]) or 0) > LARGEST_INSTALMENT)
 
 
 def is_of_a_price(column: Column) -> bool:
@@ -73,9 +89,18 @@ def _is_plainly_the_status(column: Column) -> bool:
     return is_named_so and column.share(STATUSES.exactly) >= MOST
 
 
-def _could_be_the_size(column: Column) -> bool:
-    is_named_so = "size" in HEADERS.evidence(column.header) and not is_of_a_price(column)
-    return is_named_so and _usual_size(column) >= 2 * SMALLEST_HOME
+def _is_more_like_the_size(rival: Column, area: Column) -> bool:
+    """Sizes vary more than zones do. Between equals a unit decides, unless it may measure only a part of the home."""
+    if (
+        _variety(rival) + _has_a_unit(rival) <= _variety(area)
+        or is_of_a_price(rival)
+        or area.fills_the_gaps_of([rival])
+    ):
+        return False
+    if (usual := _usual_size(rival)) < 2 * SMALLEST_HOME:
+        return False
+    is_of_the_whole = HEADERS.evidence(rival.header)["size"] >= MISSPELT or usual >= MOST * _usual_size(area)
+    return _variety(rival) > _variety(area) or is_of_the_whole
 
 
 def _is_of_size_units(column: Column) -> bool:

@@ -217,6 +217,8 @@ class Context:
                 return weight if column.uniqueness > MOST else 0
             case "title" | "description":
                 return _as_a_text(column, weight)
+            case "instalment" if evidence.is_of_a_large_share(column):
+                return 0
             case "every" if self._has("down_payment", "years"):
                 return weight + 1
             case "location" if by_header:
@@ -233,10 +235,8 @@ class Context:
             return 0 if self._has("owner_name", "owner_phone") else EXACT + 1
         if by_header:
             return by_header + 2 if column.uniqueness > MOST else by_header
-        # Further along a row, "B1" and "B2" are more often buildings or models.
-        is_on_every_row = len(column.sample) >= MOST * max(len(each.sample) for each in self.columns)
-        is_placed_or_long = column.at < 2 or (is_on_every_row and min(map(len, column.sample)) > 3)
-        return 1 if column.uniqueness == 1 and len(column.sample) > 2 and is_placed_or_long else 0
+        is_unique = column.uniqueness == 1 and len(column.sample) > 2
+        return 1 if is_unique and (column.at < 2 or evidence.is_a_series_of_codes(column, self.columns)) else 0
 
     def _as_a_price(self, field: str, column: Column) -> float:
         header = spaced(column.header)
