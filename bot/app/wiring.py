@@ -18,7 +18,7 @@ from store.engine.database import Database, Unusable, connect, exists, file_of
 from store.firm import members, orgs
 from tools.kit.context import Policy, ToolContext
 from tools.kit.registry import discover
-from tools.stock import rereading
+from tools.listings.sheet import upgrade
 
 # What a command does where there is no database. A stand-in is an empty one that is thrown away afterwards.
 IfMissing = Literal["make", "refuse", "stand in"]
@@ -134,4 +134,4 @@ def catch_up(database: Database, policy: Policy) -> None:
     for org_id in behind:
         with database.transaction(org_id) as db:
             anyone = members.every(db)[0]
-            rereading.catch_up(ToolContext(db, anyone, db.now, policy, Address.of(anyone), lambda _fraction: None))
+            upgrade.catch_up(ToolContext(db, anyone, db.now, policy, Address.of(anyone), lambda _fraction: None))

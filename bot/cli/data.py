@@ -15,7 +15,7 @@ from tools.imports.arguments import ONCE
 from tools.imports.importer import KINDS
 from tools.kit.invoke import Caller
 from tools.kit.registry import discover
-from tools.stock.sheet import export as exporting
+from tools.listings.sheet import export as exporting
 
 
 def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, *, yes: bool) -> None:

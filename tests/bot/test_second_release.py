@@ -37,9 +37,15 @@ def posted(world):
     return messages
 
 
+def with_its_first_round(offer):
+    first = {"by": "buyer", "mills": offer["amount_mills"], "at": f"{offer['made_at'].isoformat()}+00:00"}
+    return {**offer, "rounds": offer["rounds"] or [first]}
+
+
 def assert_holds(url, before, but=()):
     after = contents(url)
     assert all(before.values())
+    before = before | {"offers": list(map(with_its_first_round, before["offers"]))}
     for table in before.keys() - {"backup_seal", *but}:
         assert [{name: row[name] for name in before[table][0]} for row in after[table]] == before[table], table
     for table in but:

@@ -7,7 +7,7 @@ from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA
 from tests.tools.test_every_tool import Firm
 from tools.kit.registry import discover
-from tools.stock.sheet import export
+from tools.listings.sheet import export
 
 pytestmark = pytest.mark.only_on("sqlite")
 

@@ -12,13 +12,12 @@ from sqlalchemy import text
 
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Passage
-from store.brokerage.listings import Listing
 from store.brokerage.mentions import Mention
 from store.brokerage.viewings import Viewing
 from store.chat.approvals import Approval
 from store.engine import migrations
 from store.engine.database import Database, Unusable, connect
-from store.firm.members import Member
+from store.firm.audit import AuditEntry
 from tests.fakes.slack_objects import Message
 from tests.firm import HALA, KARIM, MONA
 from tests.store import released
@@ -90,38 +89,17 @@ def test_what_was_waiting_is_finished(world, posted):
     assert "2.5%" in world.desk(KARIM)("search_documents", query="commission")["results"][0]["text"]
 
 
-def test_its_open_cards_still_work(world, posted):
+def test_its_open_cards_can_be_decided_on_the_home_tab(world, posted):
     world.model.on("book it", "…", "Booked.")
-    world.press(MONA, posted["booking"], "Approve")
-    world.press(HALA, posted["import"], "Approve")
-    assert all("Approved by" in posted[name].shown for name in ("booking", "import"))
-    assert (world.rows(Viewing)[-1].listing.ref, world.rows(Listing)[-1].ref) == ("S1001", "N1")
+    world.press(MONA, world.open_home(MONA), "Approve")
+    assert world.rows(Viewing)[-1].listing.ref == "S1001"
 
 
-@pytest.mark.parametrize(
-    ("message", "label", "brings"),
-    [
-        ("search", "More", "S1007"),
-        ("search", "Details", "Price per m²"),
-        ("reminder", "Cancel viewing", "Cancel viewing"),
-        ("question", "No-show", "no show"),
-    ],
-)
-def test_its_buttons_still_work(world, posted, message, label, brings):
+@pytest.mark.parametrize(("message", "label"), [("search", "More"), ("question", "No-show"), ("booking", "Approve")])
+def test_its_buttons_say_that_they_are_too_old(world, posted, message, label):
+    before = world.rows(AuditEntry)
     [answer] = world.press(MONA, posted[message], label)
-    assert brings in answer.shown
-
-
-def test_its_buttons_still_open_their_forms_and_switch(world, posted):
-    for message, label, entered in (("search", "Book", {"customer": "Sara"}), ("reminder", "Move", {})):
-        world.press(MONA, posted[message], label)
-        assert world.submit(MONA, **entered, day="2027-01-09", time="12:00") is None
-        assert world.slack.messages[-1].is_an_open_card
-    world.press(HALA, posted["home"], "Change settings")
-    world.submit(HALA, viewing_minutes="45")
-    world.press(HALA, posted["home"], "Turn on")
-    assert "45 min" in world.slack.homes[HALA.id].shown
-    assert [each.user_id for each in world.rows(Member) if each.agenda] == [HALA.id]
+    assert ("too old" in answer.shown, answer.only_for, len(world.rows(AuditEntry))) == (True, MONA.id, len(before))
 
 
 @pytest.fixture

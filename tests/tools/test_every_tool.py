@@ -101,6 +101,7 @@ class Firm:
             "link_sheet": {"url": site.put("/new.csv", SHEET)},
             "set_calendar": {"url": site.put("/diary.ics", CALENDAR)},
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
+            "note_enquiry": {"phone": "+201223456789"},
             "remove_photos": {"property": "S1001"},
         }
         self._site = site

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.language import numbers
+from tools.listings.sheet import fields
 from tools.sheets import cells
-from tools.stock.sheet import fields
 
 ARABIC_DIGITS = str.maketrans("0123456789.,", "٠١٢٣٤٥٦٧٨٩٫٬")
 

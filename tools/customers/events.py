@@ -26,7 +26,7 @@ class Lost(Change):
 
 @dataclass(frozen=True)
 class Closed(Change):
-    """They have just been won or lost, or are about to be merged away."""
+    """They have just been won or lost, or are about to be merged away or removed."""
 
     ids: Collection[int]
 

@@ -9,6 +9,7 @@ from store.brokerage import documents, imports
 from store.brokerage.documents import Upload
 from store.brokerage.imports import Import, Source
 from store.engine.tables import Json
+from tools.customers.sheet.kind import CUSTOMERS
 from tools.kit.arguments import pairs_in
 from tools.kit.children import InAChild
 from tools.kit.context import ToolContext
@@ -18,12 +19,11 @@ from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
 from tools.language.text import key
 from tools.language.wording import some
-from tools.pipeline.sheet.kind import CUSTOMERS
+from tools.listings.sheet.kind import LISTINGS
 from tools.sheets import files, layout
 from tools.sheets.headers import MISSPELT
 from tools.sheets.importing import Imported, Kind, Options, Prepared
 from tools.sheets.tables import Table
-from tools.stock.sheet.kind import LISTINGS
 from tools.viewings.sheet import VIEWINGS
 
 KINDS = {kind.name: kind for kind in (LISTINGS, CUSTOMERS, VIEWINGS)}

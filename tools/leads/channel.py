@@ -31,10 +31,6 @@ _MENDS = {
 }
 
 
-def are_offered(ctx: ToolContext) -> bool:
-    return bool(ctx.org.lead_channel)
-
-
 def check_channel(ctx: ToolContext, channel: str) -> None:
     """Have the surface asked about a channel that was just chosen, before any lead depends on it."""
     outbox.put(ctx.db, Address(SURFACE, channel), ChannelCheck())

@@ -23,8 +23,8 @@ from tools.listings import headers, rules, values
 from tools.listings.arguments import written_refs
 from tools.listings.changes import Change
 from tools.listings.search import Search
+from tools.listings.sheet import preview
 from tools.stock.repricing import Repricing
-from tools.stock.sheet import preview
 
 
 def _several_refs(reading: Reading) -> Iterator[Found]:

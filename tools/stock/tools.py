@@ -11,13 +11,13 @@ from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
 from tools.language.text import key
-from tools.listings import changes, privacy, rules, wording
+from tools.listings import cards, changes, duplicates, editing, privacy, rules, wording
 from tools.listings.arguments import Address, Description, ListingRef
 from tools.listings.changes import Change
 from tools.listings.details import ListingDetails
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
-from tools.stock import cards, duplicates, many, photos, stating
+from tools.stock import many, photos
 from tools.stock.arguments import Details, Header, IsPrivate, MoreDetails, NewHolder, OwnerName, OwnerPhone, Phase
 from tools.stock.repricing import NewPrice
 from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
@@ -75,7 +75,7 @@ def create_property(
         listed=ctx.today.isoformat(),
     )
     said = {"down_payment": down_payment, "years": years, "owner_name": owner, "owner_phone": owner_phone}
-    new = stating.stated(ctx, plain._replace(bathrooms=bathrooms, description=description), said, set or [])
+    new = editing.stated(ctx, plain._replace(bathrooms=bathrooms, description=description), said, set or [])
     if ctx.own_agent_id:
         new = new._replace(holder=ctx.user.name, holder_id=ctx.user.id)
     facts = {_("Property"): wording.describe(new), **cards.gained(plain, new)}
@@ -133,7 +133,7 @@ def update_property(
     if not is_trusted:
         before = privacy.without_secrets(before)  # So that no answer depends on what they are.
     said = {"down_payment": down_payment, "years": years, "owner_name": owner, "owner_phone": owner_phone}
-    after = stating.stated(ctx, before._replace(**given), said | {"compound": compound}, set or [])
+    after = editing.stated(ctx, before._replace(**given), said | {"compound": compound}, set or [])
     after = _with_period(after, period)
     after = price.applied_to(after) if price else after
     if not is_trusted and privacy.has_secrets(listing) and (agent or privacy.has_secrets(after)):

@@ -19,11 +19,11 @@ from tools.calendars.busy import Span
 from tools.customers import rules as people
 from tools.customers.results import VIEWING_WORDS
 from tools.kit.context import ToolContext
-from tools.kit.keepers import Keepers
 from tools.kit.views import filled
 from tools.language import phones, vocabulary, wording
 from tools.language.phrases import _, cause_of, joined, plural
 from tools.sheets import cells, importing, layout, problems
+from tools.sheets.agents import NamedAgents
 from tools.sheets.headers import Headers
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.layout import Use
@@ -66,7 +66,7 @@ class Plan:
         again = ((stored[key], each) for key, each in distinct.items() if key in stored)
         self.changed = [(old, now) for old, now in again if _has_news(old, now)]
         self.unchanged = len(distinct) - len(self.new) - len(self.changed)
-        self.keepers = Keepers(ctx, (each["agent"] for each in self.new))
+        self.agents = NamedAgents(ctx, (each["agent"] for each in self.new))
 
     def apply(self) -> Json:
         """Gives each viewing as it was, if it was, and as this has left it."""
@@ -92,7 +92,7 @@ class Plan:
         wanted: dict[Member, list[Span]] = {}
         for each in (each for each in self.new if each["status"] == ViewingState.BOOKED):
             usual_id = self._agent_of[each["customer_id"]] or ctx.user.id
-            if agent := self.keepers.known(each["agent"]) if each["agent"] else ctx.db.one(Member, usual_id):
+            if agent := self.agents.known(each["agent"]) if each["agent"] else ctx.db.one(Member, usual_id):
                 wanted.setdefault(agent, []).append(Span(each["starts_at"], each["starts_at"] + length))
         warnings: list[str] = []
         for agent, spans in wanted.items():
@@ -153,7 +153,7 @@ class Plan:
         return named[0].id
 
     def _row(self, viewing: Json) -> Json:
-        named = viewing["agent"] and self.keepers.member(viewing["agent"]).id
+        named = viewing["agent"] and self.agents.member(viewing["agent"]).id
         row = {name: value for name, value in viewing.items() if name != "agent"}
         row["agent_id"] = named or self._agent_of[viewing["customer_id"]] or self._ctx.user.id
         ends_at = viewing["starts_at"] + timedelta(minutes=self._ctx.org.viewing_minutes)
@@ -190,7 +190,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         _("Future viewings"): ahead if counts.upcoming else None,
         _("Time zone"): wording.zone_name(ctx.zone),
         _("Please check"): joined(
-            "\n", [plan.keepers.doubt(), _about_clashes(ctx, plan.new), *plan.calendar_warnings()]
+            "\n", [plan.agents.doubt(), _about_clashes(ctx, plan.new), *plan.calendar_warnings()]
         ),
         _("Unusable rows"): problems.listed(plan.unusable),
     }

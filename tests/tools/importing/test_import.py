@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from tools.listings import matches
-from tools.stock.sheet import export
+from tools.listings.sheet import export
 
 NO_IDS = """Type,Price,Rooms,Size,Location
 flat,EGP 1000000,2,90,"Palm Towers, Smouha, Alexandria"

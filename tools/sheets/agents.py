@@ -10,7 +10,7 @@ from tools.language.phrases import _
 from tools.language.wording import some
 
 
-class Keepers:
+class NamedAgents:
     def __init__(self, ctx: ToolContext, names: Iterable[str | None]) -> None:
         self._ctx = ctx
         everyone = members.every(ctx.db)

@@ -10,8 +10,8 @@ from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, MONTHS, PURPOSES, SCALES, TYPES, Lexicon
 from tools.listings import values
 from tools.listings.headers import HEADERS
+from tools.listings.sheet.fields import FIELDS
 from tools.places import locations
-from tools.stock.sheet.fields import FIELDS
 
 _BREAK = re.compile(r"[,،:|()]|\s[-–—]\s|\.\s|\s(?:in|at|في)\s")
 _LABELLED = ("compound", "developer", "phase", "delivery", "finishing", "location")

@@ -14,6 +14,8 @@ from tools.language.vocabulary import CURRENCIES, TYPES
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import keywords, values
 from tools.listings.headers import STORED_AS
+from tools.listings.sheet import titles
+from tools.listings.sheet.cells import AMOUNTS, ListingCells, Read
 from tools.places import atlas, locations
 from tools.places.locations import Locator
 from tools.sheets.cells import is_blank, without_markup
@@ -22,8 +24,6 @@ from tools.sheets.layout import Layout, sampled
 from tools.sheets.problems import Problem
 from tools.sheets.reading import remembered
 from tools.sheets.tables import Row, Table
-from tools.stock.sheet import titles
-from tools.stock.sheet.cells import AMOUNTS, ListingCells, Read
 
 _PLACES = ("city", "district", "location", "address")
 _DESCRIBING = {"price", "rent", "type", "bedrooms", "size", "compound", "title", "description", "url", *_PLACES}

@@ -8,15 +8,16 @@ from store.brokerage.imports import Import
 from store.engine import references
 from store.engine.tables import Json
 from tools.customers import editing, rules
+from tools.customers.events import Closed
 from tools.customers.results import STAGE_NAMES
+from tools.customers.sheet import rows
+from tools.customers.sheet.plan import Plan
+from tools.customers.sheet.rows import FIELDS, HEADERS, PeopleReader, Person
+from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
-from tools.leads import channel
 from tools.listings import needs
-from tools.pipeline.sheet import rows
-from tools.pipeline.sheet.plan import MOST_OFFERED, Plan
-from tools.pipeline.sheet.rows import FIELDS, HEADERS, PeopleReader, Person
 from tools.sheets import importing, problems
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.reading import Several
@@ -50,7 +51,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         unchanged=plan.unchanged,
         repeated=len(read.joined),
         unusable=len(read.unusable),
-        offered=min(len(plan.leads), MOST_OFFERED) or None,
+        offered=plan.offering.summary.get("offered"),
     )
     ctx.db.has_shown_secrets = True
     facts = {
@@ -60,8 +61,8 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         _("Changes"): joined(
             "\n", [_change(stored, values) for stored, _person, values in plan.changed[:MOST_CHANGES]]
         ),
-        _("Leads"): _about_leads(len(plan.leads)),
-        _("Please check"): joined("\n", [plan.keepers.doubt(), _about_the_unassigned(ctx, plan)]),
+        **plan.offering.facts,
+        _("Please check"): joined("\n", [plan.agents.doubt(), _about_the_unassigned(ctx, plan)]),
         _("Unusable rows"): problems.listed(read.unusable),
         _("Cells kept as text"): problems.listed(read.unread),
         _("One phone, one customer"): problems.listed(read.joined),
@@ -85,8 +86,7 @@ def undo(ctx: ToolContext, record: Import) -> Undoing:
             on_offer += [each["id"]] if is_added and each["offered_at"] else []
 
     def apply() -> None:
-        for lead in customers.with_ids(db, on_offer[:MOST_OFFERED]):
-            channel.close(ctx, lead, None)
+        hooks.consequences(ctx, Closed(on_offer)).apply()
         references.erase(db, {Customer: added})
         notes.forget(db, revision, restored)
         for each in restored:
@@ -115,16 +115,6 @@ def _change(stored: Json, values: Json) -> str:
         if name in values
     ]
     return joined(": ", [stored["name"], joined("; ", said) or _("Notes")])
-
-
-def _about_leads(count: int) -> str | None:
-    if count > MOST_OFFERED:
-        about = {"count": count, "limit": MOST_OFFERED}
-        return _(
-            "{count:,} have no agent. The first {limit} go to the leads channel, and the rest wait for a manager.",
-            **about,
-        )
-    return _("{count:,} with no agent will be posted in the leads channel.", count=count) if count else None
 
 
 def _about_the_unassigned(ctx: ToolContext, plan: Plan) -> str | None:

@@ -14,11 +14,11 @@ from tools.language.text import key
 from tools.listings import changes
 from tools.listings.changes import REF_PREFIX, Change
 from tools.listings.headers import HEADERS, stored_as
+from tools.listings.sheet import pairing
+from tools.listings.sheet.cells import FREE_TEXT
+from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets.importing import Options
 from tools.sheets.problems import Problem
-from tools.stock.sheet import pairing
-from tools.stock.sheet.cells import FREE_TEXT
-from tools.stock.sheet.rows import ListingReader, Reading
 
 # No empty cell erases these.
 _ALWAYS_KEPT = ("ref", "status", "purpose", "currency", "period", "source", "code", "extra_json", "private_json")

@@ -11,13 +11,12 @@ from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
 from tools.listings import values
 from tools.listings.headers import HEADERS
+from tools.listings.sheet import evidence
 from tools.places import locations
 from tools.sheets import cells, layout
 from tools.sheets.headers import EXACT, spaced
 from tools.sheets.layout import FEW, HALF, MOST, Column, Field, Layout
 from tools.sheets.reading import Several, Undecided
-from tools.listings import values
-from tools.stock.sheet import evidence
 
 PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
 SMALLEST_PRICE = 1000

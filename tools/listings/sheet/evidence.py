@@ -9,11 +9,11 @@ from statistics import median
 from tools.language import numbers, vocabulary
 from tools.language.text import key, words
 from tools.language.vocabulary import AMENITIES, SALE_TYPES, STATUSES, Lexicon
+from tools.listings import values
 from tools.listings.headers import HEADERS
 from tools.sheets import cells
 from tools.sheets.headers import MISSPELT, STATED_PERCENTAGE, Hints, spaced
 from tools.sheets.layout import HALF, MOST, MOST_FORMS, Column
-from tools.listings import values
 
 SMALLEST_HOME = 15  # Square metres.
 LARGEST_INSTALMENT = 25  # Per cent of a price.

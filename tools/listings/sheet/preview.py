@@ -13,15 +13,13 @@ from tools.language.wording import some
 from tools.listings import values
 from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
+from tools.listings.sheet import evidence, fields
+from tools.listings.sheet.plan import Plan
+from tools.listings.sheet.rows import ListingReader, Reading
 from tools.listings.wording import FIELD_LABELS, describe, differences, value
 from tools.sheets import importing, problems
 from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
-from tools.listings import values
-from tools.listings.changes import Change
-from tools.stock.sheet import evidence, fields
-from tools.stock.sheet.plan import Plan
-from tools.stock.sheet.rows import ListingReader, Reading
 
 EXAMPLES = 3
 MOST_CHANGES = 10

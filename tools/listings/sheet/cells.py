@@ -15,13 +15,12 @@ from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
 from tools.listings import values
 from tools.listings.headers import MAIN_FIELDS
+from tools.listings.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_large_amount, is_a_status, looks_personal
 from tools.sheets import cells, reading
 from tools.sheets.headers import STATED_PERCENTAGE, Hints
 from tools.sheets.layout import HALF, Column, Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
-from tools.listings import values
-from tools.stock.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_large_amount, is_a_status, looks_personal
 
 FOUND_PHONES = "Phone in the text"
 AMOUNTS = ("plan_price", "paid", "premium", "remaining", "net_price", "instalment")

@@ -13,13 +13,13 @@ from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import headers, keywords
+from tools.listings.sheet.cells import FOUND_PHONES, FREE_TEXT, ListingCells, hide_contacts
+from tools.listings.sheet.rows import stored_details
 from tools.listings.wording import AMENITY_NAMES
 from tools.sheets import importing, layout
 from tools.sheets.cells import yes_or_no
 from tools.sheets.layout import Layout, Use
 from tools.sheets.tables import Table
-from tools.stock.sheet.cells import FOUND_PHONES, FREE_TEXT, ListingCells, hide_contacts
-from tools.stock.sheet.rows import stored_details
 
 DETAILS = (
     *("compound", "developer", "phase", "sale_type", "finishing", "furnished", "floor", "land_size", "garden_size"),

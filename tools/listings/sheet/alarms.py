@@ -3,7 +3,7 @@
 from tools.language.phrases import _, plural
 from tools.language.wording import some
 from tools.listings.changes import Change
-from tools.stock.sheet.plan import Plan
+from tools.listings.sheet.plan import Plan
 
 JUMP = 0.2  # Of a price.
 ALWAYS_MANY = 50

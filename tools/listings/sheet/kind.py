@@ -14,19 +14,18 @@ from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.language.vocabulary import ON_REQUEST
 from tools.language.wording import change, some
-from tools.listings import changes
+from tools.listings import cards, changes
 from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
+from tools.listings.sheet import alarms, export, fields, preview
+from tools.listings.sheet.cells import holder
+from tools.listings.sheet.plan import Plan
+from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets import importing, layout, problems
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.layout import Use
 from tools.sheets.reading import Several
 from tools.sheets.tables import Table
-from tools.stock import cards
-from tools.stock.sheet import alarms, export, fields, preview
-from tools.stock.sheet.cells import holder
-from tools.stock.sheet.plan import Plan
-from tools.stock.sheet.rows import ListingReader, Reading
 
 SETTABLE = (
     *("city", "district", "compound", "developer", "phase", "type", "purpose", "sale_type", "currency", "period"),

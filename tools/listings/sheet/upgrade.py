@@ -13,13 +13,13 @@ from tools.kit.context import ToolContext
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import changes, stocktaking
 from tools.listings.headers import MAIN_FIELDS
+from tools.listings.sheet import fields
+from tools.listings.sheet.cells import ListingCells, Read
+from tools.listings.sheet.rows import stored_details
 from tools.places import atlas
 from tools.places.locations import Locator
 from tools.sheets import layout
 from tools.sheets.tables import Table
-from tools.stock.sheet import fields
-from tools.stock.sheet.cells import ListingCells, Read
-from tools.stock.sheet.rows import stored_details
 
 _NEW_FIELDS = set(ListingValues._fields[ListingValues._fields.index("compound") :])
 _TEXTS = ("title", "description", "address")

@@ -13,16 +13,16 @@ from store.engine.tables import Json
 from store.firm import audit
 from tools.customers import rules
 from tools.customers.editing import PROGRESS
+from tools.customers.events import Added
+from tools.customers.sheet import wishes
+from tools.customers.sheet.rows import Person, Reading
+from tools.kit import hooks
 from tools.kit.context import ToolContext
-from tools.kit.keepers import Keepers
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.leads import channel
-from tools.pipeline.sheet import wishes
-from tools.pipeline.sheet.rows import Person, Reading
+from tools.sheets.agents import NamedAgents
 from tools.sheets.problems import Problem
 
-MOST_OFFERED = 20
 _STORED = (
     *("id", "name", "phone", "other_phone", "email", "needs", "agent_id", "offered_at"),
     *("stage", "is_hot", "source", "language", "touched_at", "changed_in", "notes", "stated_stage"),
@@ -36,7 +36,7 @@ class Plan:
 
     def __init__(self, ctx: ToolContext, read: Reading) -> None:
         self._ctx, self._read = ctx, read
-        self.keepers = Keepers(ctx, (each.agent for each in read.people))
+        self.agents = NamedAgents(ctx, (each.agent for each in read.people))
         self.new: list[Person] = []
         self.changed: list[tuple[Json, Person, Json]] = []  # As stored, as read, and what changes.
         self.unchanged = 0
@@ -47,11 +47,13 @@ class Plan:
         self._stored = dict(self._by_their_keys())
         for person in read.people:
             self._place(person)
+        self._lead_ids: list[int] = []
+        self.offering = hooks.consequences(ctx, *[Added(len(self.leads), self._lead_ids)] * bool(self.leads))
 
     @property
     def leads(self) -> list[Person]:
         """An agent's own import has none."""
-        if not (self._ctx.user.is_manager and channel.are_offered(self._ctx)):
+        if not (self._ctx.user.is_manager and self._ctx.org.lead_channel):
             return []
         return [each for each in self.new if not each.agent and each.details.get("stage", Stage.NEW) == Stage.NEW]
 
@@ -60,7 +62,7 @@ class Plan:
         ctx, db, revision = self._ctx, self._ctx.db, self._ctx.org.revision
         waiting = {each.row for each in self.leads}
         for batch in in_batches(self.new):
-            db.insert(Customer, *(self._row(each, is_a_lead=each.row in waiting) for each in batch))
+            db.insert(Customer, *(self._row(each) for each in batch))
         ids = [each["id"] for each in customers.values(db, ["id"], *customers.those(added_in=revision))]
         overwritten = {}
         for stored, person, values in self.changed:
@@ -75,9 +77,8 @@ class Plan:
         ]
         for batch in in_batches(noted):
             db.insert(CustomerNote, *(note for each in batch for note in self._notes(*each)))
-        offered = [its_id for its_id, person in zip(ids, self.new, strict=True) if person.row in waiting]
-        for lead in customers.with_ids(db, offered[:MOST_OFFERED]):
-            channel.offer(ctx, lead)
+        self._lead_ids += [its_id for its_id, person in zip(ids, self.new, strict=True) if person.row in waiting]
+        self.offering.apply()
         rules.derive_stages(ctx, list(map(int, overwritten)))
         db.touched.clear()
         db.journal.append(
@@ -110,7 +111,7 @@ class Plan:
             self._compare(stored, person)
 
     def _obstacle(self, person: Person, stored: Json | None, by_phone: list[Json]) -> str | None:
-        if person.agent and not self._ctx.user.is_manager and not self.keepers.is_the_caller(person.agent):
+        if person.agent and not self._ctx.user.is_manager and not self.agents.is_the_caller(person.agent):
             return _("it is {agent}'s, and only a manager can import a colleague's", agent=person.agent)
         if stored and not self._may_know(stored):
             holder = self._ctx.db.one(Customer, stored["id"]).agent
@@ -140,7 +141,7 @@ class Plan:
         else:
             self.unchanged += 1
 
-    def _row(self, person: Person, *, is_a_lead: bool) -> Json:
+    def _row(self, person: Person) -> Json:
         now, revision = self._ctx.db.now, self._ctx.org.revision
         phone, other_phone, *_none = (*person.phones, None, None)
         row: Json = {"email": None, "stage": Stage.NEW, "is_hot": False, "source": None, "language": None, "needs": {}}
@@ -154,7 +155,7 @@ class Plan:
             "phone": phone,
             "other_phone": other_phone,
         }
-        row |= {"agent_id": self._agent_id(person), "offered_at": now if is_a_lead else None}
+        row |= {"agent_id": self._agent_id(person)}
         return row | {
             "stated_stage": None if row["stage"] == Stage.NEW else row["stage"],
             "stated_at": now if row["stage"] == Stage.LOST else None,
@@ -164,7 +165,7 @@ class Plan:
         }
 
     def _agent_id(self, person: Person) -> int | None:
-        return self.keepers.member(person.agent).id if person.agent else self._ctx.only_agent_id
+        return self.agents.member(person.agent).id if person.agent else self._ctx.only_agent_id
 
     def _notes(self, customer_id: int, person: Person) -> Iterator[Json]:
         about = {"customer_id": customer_id, "kind": "note", "revision": self._ctx.org.revision}
