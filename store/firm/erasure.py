@@ -47,6 +47,12 @@ def blot(db: Db, table: type[Owned], row_id: int, without_them: Callable[[str], 
             db.update(table, table.id == row_id, **changed)
 
 
+def who_dealt_with(db: Db, customer_id: int) -> set[str]:
+    return set(
+        db.execute(columns(AuditEntry, AuditEntry.asked_by).where(AuditEntry.customer_id == customer_id)).scalars()
+    )
+
+
 def count_records(db: Db, customer_id: int) -> int:
     return len(db.execute(columns(AuditEntry, AuditEntry.id).where(AuditEntry.customer_id == customer_id)).all())
 

@@ -40,9 +40,8 @@ class Erasure:
         db = ctx.db
         db.allow_slow_work()
         staff = members.every(db)
-        self._could_mean_them = {
-            each.user_id for each in staff if each.is_manager or customer.agent_id in (None, each.id)
-        }
+        may_know_them = (each for each in staff if each.is_manager or customer.agent_id in (None, each.id))
+        self._could_mean_them = {each.user_id for each in may_know_them} | erasure.who_dealt_with(db, customer.id)
         self.details = _pattern_of_details(db, customer)
         self.names = _pattern_of_names(db, customer, [each.name for each in staff])
         self._following = hooks.consequences(ctx, Erased(customer))

@@ -93,7 +93,7 @@ def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
     now, revision = ctx.db.now, ctx.org.revision
     stage = values.pop("stage", None)
     given: Json = {"agent_id": ctx.own_agent_id, "is_hot": False} | values
-    given |= {"stage": stage or Stage.NEW, "stated_stage": stage, "stated_at": now if stage else None}
+    given |= {"stage": stage or Stage.NEW, "stated_stage": stage or Stage.NEW, "stated_at": now if stage else None}
     dates = {"added_at": now, "touched_at": now, "added_in": revision, "changed_in": revision}
     added = ctx.db.add(Customer(name=name, sound=sound_of(name), **dates, **given))
     ctx.reveal(added)

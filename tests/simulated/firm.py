@@ -1,0 +1,154 @@
+"""A small invented firm whose every private value is a marker that can be looked for."""
+
+import asyncio
+import csv
+import io
+import re
+from itertools import product
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from store.brokerage import documents
+from store.engine.database import to_json
+from store.engine.schema import metadata
+from store.engine.tables import Base
+from tests.fakes.slack_objects import Person
+from tests.firm import HALA, KARIM, MONA, Desk
+from tools.kit.context import Policy
+from tools.kit.errands import ErrandNeeded, Page
+from tools.kit.invoke import Caller, Consent, invoke
+from tools.kit.registry import discover
+from tools.kit.results import Proposal, Refusal
+from tools.kit.vault import Vault
+
+NADIA = Person("UNADIA", "Nadia Sherif")
+AGENTS = (MONA, KARIM, NADIA)
+POLICY = Policy(can_mail=True, vault=Vault("a key"))
+LINK = "https://sheets.example/linked.csv"
+CALENDAR = "https://calendar.example/own.ics"
+# Names that no two clients share, even by sound.
+_FAMILIES = ["Zq" + "a".join(letters) + "o" for letters in product("bdflmnr", repeat=4)]
+MARKER = re.compile(r"zq[a-z]+(?:\d+x)?|1099\d{6}|7\d,?\d\d7(?![,\d])", re.IGNORECASE)
+_READ = (
+    "members",
+    "properties",
+    "customers",
+    "aliases",
+    "notes",
+    "viewings",
+    "offers",
+    "deals",
+    "reminders",
+    "imports",
+)
+
+
+def markers(*texts):
+    return {each.lower().replace(",", "") for text in texts if text for each in MARKER.findall(str(text))}
+
+
+class Sheet(NamedTuple):
+    name: str
+    headers: tuple[str, ...]
+    rows: list[dict]
+
+    @property
+    def content(self):
+        writer = csv.DictWriter(file := io.StringIO(), self.headers)
+        writer.writeheader()
+        writer.writerows(self.rows)
+        return file.getvalue().encode()
+
+
+def furnish(database):
+    hala, *_agents = (Desk(database, person, POLICY) for person in (HALA, *AGENTS))
+    assert "error" not in hala("update_settings", currency="EGP", lead_channel="C0LEADS99", commission="2%")
+
+
+class Firm:
+    """It is also the web, which has one sheet and one calendar."""
+
+    def __init__(self, database):
+        self.database, self.org_id, self._count = database, Desk(database, HALA).org_id, 0
+        stock = ("Code", "Type", "District", "Address", "Beds", "Price", "Purpose", "Status", "Agent", "Owner")
+        self.stock, self.linked = Sheet("stock.csv", stock, []), Sheet("linked.csv", stock, [])
+        self.clients = Sheet("clients.csv", ("Client", "Phone", "Email", "Stage", "Source", "Agent", "Comment"), [])
+        self.diary = Sheet("diary.csv", ("Date", "Time", "Phone", "Unit code", "Status"), [])
+        self._queries = {name: select(metadata().tables[name]).order_by("id") for name in _READ}
+        self.read()
+
+    def fresh(self):
+        self._count += 1
+        return self._count
+
+    def name(self):
+        return f"Dina {_FAMILIES[self.fresh()]}"
+
+    def phone(self):
+        return f"+201099{self.fresh():06}"
+
+    def email(self):
+        return f"zqmail{self.fresh()}x@example.com"
+
+    def secret(self):
+        return f"zqsecret{self.fresh()}x"
+
+    def commission(self):
+        return f"7{self.fresh() % 1000:03}7"
+
+    def read(self):
+        """Every row that the checks need, as plain values and without the product's queries."""
+        with self.database.engine.connect() as connection:
+            self.rows = {name: connection.execute(query).mappings().all() for name, query in self._queries.items()}
+        self.rows = {name: [dict(row) for row in rows] for name, rows in self.rows.items()}
+        for row in (*self.rows["viewings"], *self.rows["offers"]):
+            row["listing_id"] = row.get("listing_id") or row["property_id"]
+
+    def every_byte(self):
+        """Of a server's database only the rows can be read."""
+        if file := self.database.file:
+            return b"".join(each.read_bytes() for each in file.parent.rglob("*") if each.is_file()).decode(
+                errors="ignore"
+            )
+        with self.database.engine.connect() as connection:
+            return str([connection.execute(select(table)).all() for table in Base.metadata.sorted_tables])
+
+    def member(self, person):
+        return next(row for row in self.rows["members"] if row["user_id"] == person.id)
+
+    def upload(self, name, content):
+        with self.database.transaction(self.org_id) as db:
+            return documents.keep_upload(db, name, content)
+
+    def caller(self, person):
+        return Caller(person.id, POLICY)
+
+    def run(self, caller, work):
+        while True:
+            try:
+                with self.database.transaction(self.org_id) as db:
+                    return work(db)
+            except ErrandNeeded as needed:
+                asyncio.run(caller.errands.run(needed.errand, self))
+
+    def use(self, person, name, /, **arguments):
+        """Approves whatever is proposed. Gives the result's JSON with its card's facts, and all that was shown."""
+        caller, cards = self.caller(person), []
+
+        def work(db):
+            try:
+                outcome = invoke(db, caller, discover().find(name), arguments, Consent(before_applying=cards.append))
+            except Refusal as refusal:
+                db.rollback()
+                outcome = refusal
+            assert not isinstance(outcome, Proposal)
+            views = [each.view().stored("en") for each in (*cards, outcome)]
+            return outcome.as_json() | {"card": cards[0].facts if cards else {}}, to_json([outcome.as_json(), views])
+
+        return self.run(caller, work)
+
+    async def get(self, url, **_limits):
+        if url == CALENDAR:
+            return Page(b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n", "text/calendar")
+        return Page(self.linked.content, "text/csv", "linked.csv")

@@ -1,0 +1,236 @@
+"""Several agents and a manager use every tool that writes, in any order, and after each step the firm must add up."""
+
+import io
+import os
+from collections import Counter
+from contextlib import ExitStack, redirect_stdout
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from hypothesis import note
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+
+from bot.cli import erase
+from bot.work import notices
+from store.brokerage import links
+from store.engine import backup
+from store.engine.database import Database, connect
+from tests.firm import CAIRO, HALA, Clock
+from tests.simulated import recount
+from tests.simulated.firm import AGENTS, POLICY, Firm, markers
+from tests.simulated.moves import Moves
+from tools.imports import syncing
+from tools.kit.invoke import invoke
+from tools.kit.registry import discover
+
+WRITES = [tool for tool in discover() if tool.is_a_write]
+# How often each thing is done, against 1 for any other tool.
+HABITS = {
+    **dict.fromkeys(("edit_a_sheet", "look", "update_customer", "create_viewing", "create_offer"), 24),
+    **dict.fromkeys(("create_customer", "update_property", "import_listings", "wait"), 16),
+    **dict.fromkeys(("accept_offer", "close_deal", "undo_import", "sync", "merge_customers"), 10),
+    **dict.fromkeys(("cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6),
+    **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
+    **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry"), 4),
+    **dict.fromkeys(("erase", "back_up_and_restore"), 1),
+}
+CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
+# What an undo need not put back: when a row was last written, and its place in the list of what is new.
+BOOKKEEPING = ("changed_in", "revision", "was_mills", "checked_at")
+FINAL = (
+    "Viewings that will be cancelled",
+    "Viewings that get the new address",
+    "Offers",
+    "Offers that will be withdrawn",
+)
+
+
+class SimulatedFirm(RuleBasedStateMachine):
+    new_database = None  # Gives a context with the address of a copy of the furnished firm.
+    done = Counter()  # Over all runs: what was tried, and whether it was refused.
+
+    def __init__(self):
+        super().__init__()
+        self._stack = ExitStack()
+        self._url, self._clock = self._stack.enter_context(type(self).new_database()), Clock()
+        self._home = Path(self._stack.enter_context(TemporaryDirectory()))
+        self.firm, self._credit, self._erased = Firm(Database(self._url, self._clock)), recount.Credit(), set()
+        self._first_day = self._today - timedelta(30)
+
+    def teardown(self):
+        self.firm.database.close()
+        self._stack.close()
+
+    @initialize(seed=st.integers(0, 2**32))
+    def open_for_business(self, seed):
+        self._seed, chance = seed, Random(seed)
+        for _edit in range(16):
+            Moves(self.firm, HALA, chance).edit_a_sheet()
+        for sheet in (self.firm.stock, self.firm.clients):
+            self.firm.use(HALA, "import_listings", file=self.firm.upload(sheet.name, sheet.content))
+        self._steps = 0
+        self.firm.read()
+        self._check(chance)
+
+    @rule(seed=st.integers(0, 2**32))
+    def step(self, seed):
+        """One seed decides the step, as Hypothesis alone would mostly draw the first of each choice."""
+        self._steps += 1
+        chance = Random(f"{self._seed} {self._steps} {seed}")
+        [name] = chance.choices(list(CHOICES), list(CHOICES.values()))
+        has_changed = getattr(self, f"_{name}")(chance) if hasattr(self, f"_{name}") else self._write(name, chance)
+        self.done[name, bool(has_changed)] += 1
+        if has_changed:
+            self._check(chance)
+
+    @property
+    def _today(self):
+        return self._clock().astimezone(CAIRO).date()
+
+    def _use(self, person, name, arguments, typed=""):
+        """Nothing that an agent is shown holds a marker that is not theirs, before the step or after it."""
+        note(f"{person.name}: {name} {arguments}")
+        firm, member = self.firm, self.firm.member(person)
+        is_a_manager = person is HALA or member["appointed"]
+        theirs = set() if is_a_manager else recount.theirs_to_see(firm.rows, member["id"])
+        result, shown = firm.use(person, name, **arguments)
+        if "error" not in result and discover().find(name).is_a_write:
+            firm.read()
+        if not is_a_manager and (strange := markers(shown) - theirs - markers(arguments, typed)):
+            assert strange <= recount.theirs_to_see(firm.rows, member["id"]), (strange, shown)
+        return result
+
+    def _write(self, name, chance):
+        is_for_managers = discover().find(name).for_managers
+        person = HALA if chance.random() < (0.9 if is_for_managers else 0.2) else chance.choice(AGENTS)
+        moves = Moves(self.firm, person, chance)
+        arguments = getattr(moves, name)()
+        is_a_hand_over = name == "hand_over" or (name == "update_customer" and self._has_an_agent(arguments))
+        past = self._past_figures() if is_a_hand_over else None
+        result = self._use(person, name, arguments, moves.typed)
+        if "error" in result:
+            return False
+        assert not is_a_hand_over or self._past_figures() == past
+        if name == "update_customer" and "stage" in arguments:
+            assert result["stage"] == arguments["stage"]
+        return True
+
+    def _has_an_agent(self, arguments):
+        clients = {str(each["id"]): each["agent_id"] for each in self.firm.rows["customers"]}
+        return "agent" in arguments and clients.get(arguments["customer"])
+
+    def _look(self, chance):
+        person = chance.choice(AGENTS)
+        self._use(person, *Moves(self.firm, person, chance).a_read())
+
+    def _edit_a_sheet(self, chance):
+        Moves(self.firm, HALA, chance).edit_a_sheet()
+
+    def _import(self, seed):
+        return self._use(HALA, "import_listings", Moves(self.firm, HALA, Random(seed)).import_listings())
+
+    def _import_twice(self, chance):
+        seed = chance.random()
+        if "error" in self._import(seed):
+            return False
+        before, again = self._snapshot(), self._import(seed)
+        assert (again.get("new", 0), again.get("changed", 0), self._snapshot()) == (0, 0, before)
+        return True
+
+    def _import_and_undo(self, chance):
+        before, result = self._snapshot(), self._import(chance.random())
+        if "error" in result:
+            return False
+        assert "error" not in self._use(HALA, "undo_import", {"id": result["id"]})
+        assert self._snapshot() == before or result["card"].keys() & FINAL
+        return True
+
+    def _sync(self, _chance):
+        """With nobody to click, it does nothing that cannot be undone."""
+        firm, caller = self.firm, self.firm.caller(HALA)
+        before = firm.rows["viewings"], firm.rows["offers"]
+        for link in firm.run(caller, links.every):
+            note("the linked sheet is read")
+            firm.run(caller, lambda db, link=link: syncing.sync(db, caller, link.id))
+            firm.read()
+            assert (firm.rows["viewings"], firm.rows["offers"]) == before
+            return True
+        return False
+
+    def _wait(self, chance):
+        firm = self.firm
+        self._clock.move(hours=chance.choice((1, 5, 24, 60)))
+        note(f"it is now {self._clock()}")
+        for reminder in (each for each in firm.rows["reminders"] if each["due_at"] <= self._clock()):
+            firm.run(None, lambda db, reminder=reminder: notices.fire(db, reminder["id"], POLICY))
+        firm.read()
+        return True
+
+    def _erase(self, chance):
+        if not (clients := self.firm.rows["customers"]):
+            return False
+        client = chance.choice(clients)
+        others = (recount.of_a_client(self.firm.rows, each) for each in clients if each is not client)
+        theirs = recount.of_a_client(self.firm.rows, client).difference(*others)
+        note(f"customer {client['id']} is erased")
+        settings = {"SIMSAR_DATABASE_URL": self._url, "SIMSAR_HOME": str(self._home)}
+        with patch.dict(os.environ, settings), redirect_stdout(io.StringIO()):
+            erase.erase("customer", str(client["id"]), HALA.team, yes=True)
+        left = self.firm.every_byte().lower()
+        places = [left[max(0, at - 200) : at + 50] for each in theirs if (at := left.find(each)) >= 0]
+        assert not places, places
+        self._erased |= {each for each in theirs if each.isdecimal()}
+        self.firm.read()
+        return True
+
+    def _back_up_and_restore(self, _chance):
+        firm, file, before = self.firm, self._home / "firm.backup", self.firm.rows
+        backup.write(firm.database.engine, file, self._clock(), lambda _fraction: None)
+        firm.database.close()
+        with backup.checked(file, self._home) as copy:
+            backup.restore(copy.engine, engine := connect(self._url), self._home, lambda _fraction: None)
+        engine.dispose()
+        file.unlink()
+        firm.database = Database(self._url, self._clock)
+        firm.read()
+        assert firm.rows == before
+        return True
+
+    def _snapshot(self):
+        tables = ("members", "properties", "customers", "aliases", "notes", "viewings", "offers", "deals")
+        rows = self.firm.rows
+        return {table: [_without(BOOKKEEPING, row) for row in rows[table]] for table in tables}
+
+    def _reported(self, agent, last_day):
+        asked = {"day": self._first_day.isoformat(), "until": last_day.isoformat(), "agent": agent and agent.id}
+        tool, caller = discover().find("get_report"), self.firm.caller(HALA)
+
+        def each_report(db):
+            kinds = ("deals", "pipeline", "sources", "agents")
+            return {about: invoke(db, caller, tool, asked | {"about": about}).as_json() for about in kinds}
+
+        return {about: recount.as_reported(about, each) for about, each in self.firm.run(caller, each_report).items()}
+
+    def _past_figures(self):
+        return [self._reported(agent, self._today - timedelta(1)) for agent in AGENTS]
+
+    def _check(self, chance):
+        firm = self.firm
+        recount.check_statuses(firm.rows)
+        recount.check_stages(firm.rows, self._clock())
+        phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
+        assert not phones & self._erased
+        self._credit.watch(firm.rows)
+        agent, last_day = chance.choice((None, *AGENTS)), self._today + timedelta(5)
+        agent_id = agent and firm.member(agent)["id"]
+        assert self._reported(agent, last_day) == recount.reports(
+            firm.rows, self._credit, agent_id, self._first_day, last_day
+        )
+
+
+def _without(names, row):
+    return {name: value for name, value in row.items() if name not in names}

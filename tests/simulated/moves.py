@@ -1,0 +1,300 @@
+"""What people ask of each tool that writes, and how they edit their sheets. Most of it makes sense, and some does not."""
+
+from datetime import timedelta
+
+from tests.firm import CAIRO, HALA, picture
+from tests.simulated.firm import AGENTS, CALENDAR, LINK
+
+DISTRICTS = ("Smouha", "Glim", "Stanley")
+STATUSES = ("available", "available", "available", "sold", "rented", "off_market", "under_offer")
+STAGES = ("new", "contacted", "viewing", "negotiating", "won", "lost", "lost")
+SOURCES = ("Facebook", "Referral")
+
+
+class Moves:
+    """A method for each tool gives its arguments."""
+
+    def __init__(self, firm, person, chance):
+        self._firm, self._person, self._chance = firm, person, chance
+        self._me = firm.member(person)["id"]
+        self.typed = ""  # In a file, beside the arguments.
+
+    def _row(self, table, *preferences):
+        """Mostly one that meets the preferences, so that the firm gets somewhere."""
+        rows = self._firm.rows[table]
+        for is_preferred in preferences:
+            if self._chance.random() < 0.9:
+                rows = [row for row in rows if is_preferred(row)] or rows
+        return self._chance.choice(rows) if rows else {"id": 999, "ref": "X1", "phone": None, "listing_id": 0}
+
+    def _is_mine(self, row):
+        return self._person is HALA or row.get("agent_id", row.get("member_id")) in (None, self._me)
+
+    def _one_of(self, *choices):
+        return self._chance.choice(choices)
+
+    def _client(self):
+        return str(self._row("customers", self._is_mine)["id"])
+
+    def _ref(self, status="available"):
+        return self._row("properties", lambda row: row["status"] == status)["ref"]
+
+    def _offer(self, *states):
+        return self._row("offers", self._is_mine, lambda row: row["status"] in states)["id"]
+
+    def _viewing(self):
+        return self._row("viewings", self._is_mine, lambda row: row["status"] == "booked")["id"]
+
+    def _colleague(self):
+        return self._one_of(*AGENTS).name
+
+    def _day(self, least=0):
+        today = self._firm.database.clock().astimezone(CAIRO).date()
+        return (today + timedelta(self._chance.randint(least, 4))).isoformat()
+
+    def _when(self):
+        return {"day": self._day(), "time": f"{self._chance.randint(9, 20)}:00"}
+
+    def _price(self):
+        return self._chance.randrange(1_000_000, 3_000_000, 100_000)
+
+    def _some(self, **makers):
+        names = self._chance.sample(sorted(makers), self._one_of(1, 1, 2))
+        return {name: makers[name]() for name in names}
+
+    def _known_phone(self, *preferences):
+        return self._row("customers", *preferences)["phone"] or self._firm.phone()
+
+    def create_customer(self):
+        firm, is_again = self._firm, self._chance.random() < 0.15
+        phone = self._known_phone(lambda row: row["stage"] == "lost") if is_again else firm.phone()
+        more = self._some(
+            email=firm.email,
+            other_phone=firm.phone,
+            note=firm.secret,
+            source=lambda: self._one_of(*SOURCES),
+            agent=lambda: self._one_of("nobody", self._colleague()),
+            needs=lambda: {"district": self._one_of(*DISTRICTS)},
+        )
+        return {"name": firm.name(), "phone": phone, **more}
+
+    def update_customer(self):
+        firm = self._firm
+        changes = (
+            {"stage": self._one_of(*STAGES)},
+            {"agent": self._colleague()},
+            self._some(name=firm.name, phone=firm.phone, other_phone=firm.phone, email=firm.email, note=firm.secret),
+            {"clear": [self._one_of("email", "other_phone")]},
+        )
+        return {"customer": self._client(), **self._chance.choices(changes, (3, 2, 3, 1))[0]}
+
+    def merge_customers(self):
+        return {"customer": self._client(), "other": self._client()}
+
+    def save_lead(self):
+        return {"text": f"Name: {self._firm.name()}, {self._firm.phone()}"}
+
+    def claim_lead(self):
+        return {"customer": self._row("customers", lambda row: row["offered_at"])["id"]}
+
+    def note_enquiry(self):
+        return {"phone": self._known_phone()}
+
+    def send_email(self):
+        return {"customer": self._client(), "subject": "Keys", "body": "They are ready."}
+
+    def hand_over(self):
+        return {"member": self._colleague(), "to": self._colleague()}
+
+    def create_viewing(self):
+        return {"property": self._ref(), "customer": self._client(), **self._when()}
+
+    def reschedule_viewing(self):
+        return {"viewing": self._viewing(), **self._when()}
+
+    def cancel_viewing(self):
+        return {"viewing": self._viewing()}
+
+    def record_outcome(self):
+        return {"viewing": self._viewing(), "outcome": self._one_of("liked", "no_show")}
+
+    def create_offer(self):
+        return {"property": self._ref(), "customer": self._client(), "amount": self._price()}
+
+    def counter_offer(self):
+        return {"offer": self._offer("open"), "amount": self._price(), "by": self._one_of("seller", "buyer")}
+
+    def accept_offer(self):
+        return {"offer": self._offer("open")}
+
+    def cancel_offer(self):
+        return {"offer": self._offer("open", "accepted")}
+
+    def close_deal(self):
+        parties = {"property": self._ref(), "customer": self._client()}
+        offer = self._row("offers", self._is_mine, lambda row: row["status"] in ("open", "accepted"))
+        if "customer_id" in offer and self._chance.random() < 0.6:
+            listing = next(row for row in self._firm.rows["properties"] if row["id"] == offer["listing_id"])
+            parties = {"property": listing["ref"], "customer": str(offer["customer_id"])}
+        return {**parties, "price": self._price(), "commission": self._firm.commission()}
+
+    def update_deal(self):
+        return {"deal": self._row("deals", self._is_mine)["id"], "status": self._one_of("collected", "fell_through")}
+
+    def create_property(self):
+        purpose = self._one_of({}, {}, {"purpose": "rent", "period": self._one_of("month", "year")})
+        place = {"district": self._one_of(*DISTRICTS), "bedrooms": self._one_of(2, 3)}
+        return {"type": "flat", "price": self._price(), "owner": self._firm.secret(), **place, **purpose}
+
+    def update_property(self):
+        changes = self._some(
+            price=self._price,
+            status=lambda: self._one_of(*STATUSES),
+            address=lambda: f"{self._firm.fresh()} Sea Road",
+            agent=self._colleague,
+            set=lambda: [f"private_notes={self._firm.secret()}"],
+        )
+        return {"property": self._row("properties")["ref"], **changes}
+
+    def update_properties(self):
+        change = self._one_of({"price": "+5%"}, {"status": "off_market"}, {"status": "available"})
+        return {"district": self._one_of(*DISTRICTS), **change}
+
+    def delete_property(self):
+        return {"property": self._ref()}
+
+    def add_photos(self):
+        return {"property": self._ref(), "files": [self._firm.upload("a.jpg", picture(size=(8, 8)))]}
+
+    def remove_photos(self):
+        return {"property": self._ref()}
+
+    def set_column_privacy(self):
+        return {"column": "View", "private": self._one_of(True, False)}
+
+    def import_listings(self):
+        firm = self._firm
+        sheet = self._one_of(firm.stock, firm.stock, firm.clients, firm.clients, firm.diary)
+        name = sheet.name if sheet is firm.stock else self._one_of(sheet.name, sheet.name, f"copy of {sheet.name}")
+        return {"file": firm.upload(name, sheet.content), "withdraw": sheet is firm.stock and self._one_of(True, False)}
+
+    def import_customers(self):
+        own = f"Client,Phone\n{self._firm.name()},{self._one_of(self._firm.phone(), self._known_phone())}"
+        self.typed = own
+        return {"file": self._firm.upload("mine.csv", own.encode())}
+
+    def undo_import(self):
+        return {"id": self._row("imports", lambda row: not row["undone_at"])["id"]}
+
+    def undo_own_import(self):
+        return {"id": self._row("imports", self._is_mine, lambda row: not row["undone_at"])["id"]}
+
+    def link_sheet(self):
+        return {"url": LINK}
+
+    def review_sheet(self):
+        return {}
+
+    def unlink_sheet(self):
+        return {}
+
+    def set_reminder(self):
+        client = self._row("customers", self._is_mine)
+        return {"text": f"Ring {client.get('name') if self._is_mine(client) else 'the bank'}", **self._when()}
+
+    def _reminder(self):
+        return self._row("reminders", lambda row: (row["member_id"], row["kind"]) == (self._me, "follow_up"))["id"]
+
+    def move_reminder(self):
+        return {"reminder": self._reminder(), **self._when()}
+
+    def cancel_reminder(self):
+        return {"reminder": self._reminder()}
+
+    def set_agenda(self):
+        return {"on": self._one_of(True, False)}
+
+    set_weekly_report = set_agenda
+
+    def set_calendar(self):
+        return {"url": self._one_of(CALENDAR, *["none"] * 9)}
+
+    def update_profile(self):
+        return {"email": "desk@example.com", "invitations": self._one_of(True, False)}
+
+    def set_role(self):
+        return {"member": AGENTS[-1].name, "role": self._one_of("manager", "agent")}
+
+    def set_target(self):
+        return {"amount": self._price(), "agent": self._colleague()}
+
+    def update_settings(self):
+        return self._one_of({"vat": 14}, {"holder_share": 5}, {"lead_channel": self._one_of("none", "C0LEADS99")})
+
+    def add_place(self):
+        return {"name": f"Gardens {self._firm.fresh()}", "within": "Alexandria"}
+
+    def add_document(self):
+        return {"file": self._firm.upload("rules.md", b"Keys go back by six.")}
+
+    def restrict_document(self):
+        return {"name": "rules.md", "for_managers": self._one_of(True, False)}
+
+    def remove_document(self):
+        return {"name": "rules.md"}
+
+    def a_read(self):
+        """Of anything, and not only of what is theirs."""
+        client, ref = self._row("customers"), self._row("properties")["ref"]
+        return self._one_of(
+            ("get_customer", {"customer": str(client["id"])}),
+            ("get_customer", {"customer": client["phone"] or "Dina"}),
+            ("get_customer", {"customer": "Dina"}),
+            ("list_customers", self._one_of({}, {"for_property": ref})),
+            ("get_property", {"ref": [ref]}),
+            ("list_viewings", {"status": "any"}),
+            ("get_offer", {}),
+            ("list_deals", {}),
+            ("share_listings", {"properties": [ref], "customer": str(client["id"])}),
+        )
+
+    def edit_a_sheet(self):
+        firm = self._firm
+        sheet = self._one_of(firm.stock, firm.linked, firm.clients, firm.diary)
+        new = {firm.clients.name: self._new_client, firm.diary.name: self._new_visit}.get(sheet.name, self._new_home)(
+            sheet
+        )
+        what = "add" if len(sheet.rows) < 3 else self._one_of("add", "edit", "edit", "edit", "drop", "sort")
+        if what == "add":
+            sheet.rows.append(new)
+        elif what == "edit":
+            column = self._chance.choice([each for each in sheet.headers if each not in ("Code", "Purpose", "Client")])
+            self._chance.choice(sheet.rows)[column] = new[column]
+        elif what == "drop":
+            sheet.rows.remove(self._chance.choice(sheet.rows))
+        else:
+            self._chance.shuffle(sheet.rows)
+
+    def _new_home(self, sheet):
+        number = self._firm.fresh()
+        where = (f"{sheet.name[0].upper()}{number}", "Flat", self._one_of(*DISTRICTS), f"{number} Sea Road", 3)
+        terms = (self._price(), self._one_of("Sale", "Sale", "Rent"), self._one_of(*STATUSES).replace("_", " "))
+        people = (self._one_of("", self._colleague()), self._firm.secret())
+        return dict(zip(sheet.headers, (*where, *terms, *people), strict=True))
+
+    def _new_client(self, sheet):
+        firm = self._firm
+        standing = (self._one_of("", *STAGES), self._one_of(*SOURCES), self._one_of("", self._colleague()))
+        return dict(
+            zip(sheet.headers, (firm.name(), firm.phone(), firm.email(), *standing, firm.secret()), strict=True)
+        )
+
+    def _new_visit(self, sheet):
+        cells = (
+            self._day(-4),
+            self._when()["time"],
+            self._known_phone(),
+            self._ref(),
+            self._one_of("", "", "Cancelled"),
+        )
+        return dict(zip(sheet.headers, cells, strict=True))

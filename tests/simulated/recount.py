@@ -1,0 +1,167 @@
+"""What must hold of the firm's rows, worked out plainly and without the product's code."""
+
+from collections import Counter, defaultdict
+
+from tests.firm import CAIRO
+from tests.simulated.firm import markers
+
+CLOSED = ("won", "lost")
+LIVE = ("open", "accepted")
+
+
+def by(column, rows):
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row[column]].append(row)
+    return grouped
+
+
+def standing(rows):
+    return [deal for deal in rows["deals"] if deal["status"] != "fell_through"]
+
+
+def check_statuses(rows):
+    deals, offers = by("listing_id", standing(rows)), by("listing_id", rows["offers"])
+    for listing in rows["properties"]:
+        live = [offer["status"] for offer in offers[listing["id"]] if offer["status"] in LIVE]
+        if any(deal["id"] > listing["stated_after_deal"] for deal in deals[listing["id"]]):
+            expected = "sold" if listing["purpose"] == "sale" else "rented"
+        else:
+            expected = "under_offer" if "accepted" in live else listing["stated_status"]
+        assert listing["status"] == expected, listing["ref"]
+        assert live.count("accepted") <= 1, listing["ref"]
+        assert not live or expected in ("available", "under_offer"), listing["ref"]
+        bidders = [offer["customer_id"] for offer in offers[listing["id"]] if offer["status"] in LIVE]
+        assert len(bidders) == len(set(bidders)), listing["ref"]
+
+
+def check_stages(rows, now):
+    deals, offers, viewings, notes = (
+        by("customer_id", rows[name]) for name in ("deals", "offers", "viewings", "notes")
+    )
+    for client in rows["customers"]:
+        its, said, said_at = client["id"], client["stated_stage"], client["stated_at"]
+        visits = [each["starts_at"] for each in viewings[its] if each["status"] != "cancelled"]
+        is_bidding = any(offer["status"] in LIVE for offer in offers[its])
+        was_spoken_to = any(note["kind"] in ("note", "mail") and not note["revision"] for note in notes[its])
+        if said == "won" or any(deal["status"] != "fell_through" for deal in deals[its]):
+            expected = "won"
+        elif is_bidding or said == "negotiating":
+            expected = "negotiating"
+        elif any(not said_at or at > said_at for at in visits):
+            expected = "viewing"
+        else:
+            expected = said or ("contacted" if was_spoken_to or viewings[its] or offers[its] or deals[its] else "new")
+        assert client["stage"] == expected, client
+        assert not (expected == "lost" and any(at > now for at in visits)), client
+        assert not (client["offered_at"] and client["agent_id"]), client
+
+
+class Credit:
+    """Whose work each row was, from watching the rows and not from what they say of it."""
+
+    def __init__(self):
+        self.first, self.last = {}, {}
+
+    def watch(self, rows):
+        for table in ("customers", "offers"):
+            for row in rows[table]:
+                key = table, row["id"]
+                self.first[key] = row["agent_id"] and (self.first.get(key) or row["agent_id"])
+        for client in rows["customers"]:
+            is_closed = client["stage"] in CLOSED and client["agent_id"]
+            self.last[client["id"]] = (self.last.get(client["id"]) or client["agent_id"]) if is_closed else None
+
+    def of_a_client(self, client, *, as_they_came):
+        if client["stage"] in CLOSED:
+            return self.last[client["id"]]
+        return self.first["customers", client["id"]] if as_they_came else client["agent_id"]
+
+
+def reports(rows, credit, agent_id, first_day, last_day):
+    """The figures of each report over those days, for one agent or for the firm."""
+
+    def is_within(moment):
+        return first_day <= moment.astimezone(CAIRO).date() <= last_day
+
+    def is_theirs(whose):
+        return agent_id in (None, whose)
+
+    came = [each for each in rows["customers"] if is_within(each["added_at"])]
+    theirs = [each for each in came if is_theirs(credit.of_a_client(each, as_they_came=True))]
+    deals = [each for each in standing(rows) if is_within(each["closed_at"])]
+    work = Counter(
+        [
+            *((credit.first["customers", each["id"]], "new_customers") for each in came),
+            *(
+                (each["author_id"], "notes")
+                for each in rows["notes"]
+                if each["kind"] == "note" and is_within(each["at"])
+            ),
+            *((each["agent_id"], "deals") for each in deals),
+            *((credit.first["offers", each["id"]], "offers") for each in rows["offers"] if is_within(each["made_at"])),
+            *(
+                (each["agent_id"], "viewings")
+                for each in rows["viewings"]
+                if each["status"] != "cancelled" and is_within(each["starts_at"])
+            ),
+        ]
+    )
+    names = {member["id"]: member["name"] for member in rows["members"]}
+    lets = {each["id"] for each in rows["properties"] if each["purpose"] == "rent"}
+    money = Counter()
+    for deal in (each for each in deals if is_theirs(each["agent_id"])):
+        money["deals"] += 1
+        money["commission"] += deal["commission_mills"] // 1000
+        money["collected"] += deal["commission_mills"] // 1000 * (deal["status"] == "collected")
+        money[f"rent {deal['period'] or None}" if deal["listing_id"] in lets else "value"] += (
+            deal["price_mills"] // 1000
+        )
+    return {
+        "deals": +money,
+        "pipeline": Counter(each["stage"] for each in theirs),
+        "sources": Counter((each["source"] or "not recorded", kind) for each in theirs for kind in _counted_as(each)),
+        "agents": Counter({(names[who], kind): n for (who, kind), n in work.items() if who and is_theirs(who)}),
+    }
+
+
+def _counted_as(client):
+    further = ["viewing_or_further"] if client["stage"] in ("viewing", "negotiating", "won") else []
+    return ["customers", *further, *[client["stage"]] * (client["stage"] in CLOSED)]
+
+
+def as_reported(about, report):
+    """A report's JSON, in the form that `reports` gives."""
+    figures = Counter()
+    if about == "deals":
+        for totals in report["totals"]:
+            figures.update({name: totals[name] for name in ("deals", "commission", "collected", "value")})
+            figures.update({f"rent {each.get('period')}": each["value"] for each in totals.get("rents", ())})
+    elif about == "pipeline":
+        figures.update({each["stage"]: each["customers"] for each in report["results"]})
+    else:
+        label = "source" if about == "sources" else "agent"
+        for row in report["results"]:
+            figures.update({(row[label], name): n for name, n in row.items() if name not in (label, "conversion")})
+    return +figures
+
+
+def of_a_client(rows, client):
+    """Their markers, past and present."""
+    aliases = [each["value"] for each in rows["aliases"] if each["customer_id"] == client["id"]]
+    notes = [each["text"] for each in rows["notes"] if each["customer_id"] == client["id"]]
+    return markers(client["name"], client["phone"], client["other_phone"], client["email"], *aliases, *notes)
+
+
+def theirs_to_see(rows, member_id):
+    seen = set()
+    for client in rows["customers"]:
+        if client["agent_id"] == member_id or not (client["agent_id"] or client["offered_at"]):
+            seen |= of_a_client(rows, client)
+    for listing in (each for each in rows["properties"] if each["holder_id"] == member_id):
+        seen |= markers(listing["owner_name"], listing["private_notes"], listing["private_json"])
+    seen |= markers(*(each["commission_mills"] // 1000 for each in rows["deals"] if each["agent_id"] == member_id))
+    own_reminders = (
+        each for each in rows["reminders"] if (each["member_id"], each["kind"]) == (member_id, "follow_up")
+    )
+    return seen | markers(*(each["text"] for each in own_reminders))
