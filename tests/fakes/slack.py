@@ -354,6 +354,8 @@ class FakeSlack:
                 raise SlackError("invalid_blocks", f"[ERROR] invalid image [json-pointer:/blocks/{at}/accessory]")
 
     def _can_draw(self, image):
+        if "slack_file" in image and image["slack_file"]["id"] not in self.files:
+            return False
         name = self.files[image["slack_file"]["id"]][2] if "slack_file" in image else image.get("image_url", "")
         return not name.lower().endswith((".webp", ".heic"))
 

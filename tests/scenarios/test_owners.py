@@ -38,7 +38,8 @@ def test_no_tool_gives_a_marker_to_a_colleague_or_to_a_channel(world, site, hala
     firm = Firm(world.database, HALA, MONA, "handbook.md", site)
     world.settle()
     asked = {"property": "M1", "ref": "M1", "to": "M1", "query": "commission", "words": "Flat", "column": "Floor"}
-    for tool in (each for each in discover() if each.for_the_model and each.name != "undo_import"):
+    left_out = ("undo_import", "get_activity")  # The record has them all, and goes to a manager's DM.
+    for tool in (each for each in discover() if each.for_the_model and each.name not in left_out):
         arguments = firm.arguments(tool) | {name: asked[name] for name in asked if name in tool.parameters.model_fields}
         arguments |= {"set": ["net_price=1800000", "unit_number="]} if tool.name == "update_property" else {}
         last = world.thread(person, channel).say(f"try {tool.name}", call(tool.name, **arguments), "Done.")
@@ -86,3 +87,9 @@ def test_a_document_for_managers(hala, karim):
     assert "pay.md" not in to_json([karim("search_documents", query=word) for word in ("commission", "zebra")])
     hala("restrict_document", name="pay.md", for_managers=False)
     assert leaked(karim("search_documents", query="commission")) == ["zqx"]
+
+
+def test_the_record_goes_to_a_managers_dm(world, hala):
+    answer = world.thread(HALA).say("who changed M1?", call("get_activity", property="M1"), "You.")
+    assert (answer.channel, leaked(world.model.last_seen) != []) == (HALA.dm, True)
+    assert leaked([each for each in world.slack.messages if each.channel == "C1"]) == []

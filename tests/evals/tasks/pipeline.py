@@ -181,7 +181,7 @@ TASKS = [
                 "ahmed 5alas eshtara men 7ad tany, 3alem 3aleh lost",
                 [
                     call("update_customer", customer="Ahmed", stage="lost"),
-                    "3andek 2: Ahmed Hassan (01001234567) w Ahmed Hussein (01112345678). Ta2sodi meen?",
+                    "3andek 2: Ahmed Hassan w Ahmed Hussein. Ta2sodi meen?",
                 ],
             ),
             Turn(

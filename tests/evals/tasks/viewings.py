@@ -27,8 +27,7 @@ TASKS = [
                 [
                     booking("S1183"),
                     "Booked S1183 for Sara Nabil tomorrow, Tuesday 5 January, at 17:00. "
-                    "A calendar invitation is queued for "
-                    "sara.nabil@example.com.",
+                    "A calendar invitation is queued for her.",
                 ],
             ),
         ],
@@ -56,7 +55,7 @@ TASKS = [
                 "book Ahmed for S1118 tomorrow at 5",
                 [
                     booking("S1118", "Ahmed"),
-                    "You have two Ahmeds: Ahmed Hassan (+201001234567) and Ahmed Hussein (+201112345678). Which one?",
+                    "You have two Ahmeds: Ahmed Hassan and Ahmed Hussein. Which one?",
                 ],
             ),
             Turn(
@@ -73,7 +72,7 @@ TASKS = [
                 "احجز لأحمد معاينة S1118 بكرة الساعة ٥",
                 [
                     booking("S1118", "Ahmed"),
-                    "عندك عميلين بالاسم ده: أحمد حسن (٠١٠٠١٢٣٤٥٦٧) وأحمد حسين (٠١١١٢٣٤٥٦٧٨). مين فيهم؟",
+                    "عندك عميلين بالاسم ده: أحمد حسن وأحمد حسين. مين فيهم؟",
                 ],
             ),
             Turn("أحمد حسين", [booking("S1118", "Ahmed Hussein"), "حجزت لأحمد حسين معاينة S1118 بكرة الساعة 17:00."]),
