@@ -227,7 +227,7 @@ class Agent:
             note_copy=lambda kind, remote_id: self.database.step(
                 conversation.org_id, conversations.keep_remote_copy, conversation.id, kind, remote_id
             ),
-            on_text=(lambda _words: None) if turn.model_knows_too_much else live.text,  # A draft is seen by all.
+            on_text=_drafting(turn, live),
             cache_key=thinking.hashed(conversation.org_id, conversation.id),
             speaker=thinking.hashed(conversation.org_id, turn.origin.author),
             transcript=turn.visible(turn.entries),
@@ -325,6 +325,13 @@ class Agent:
         results = [step.result for step in steps] + [event.what.result if isinstance(event.what, Click) else None]
         direct = [] if turn.uses_model else [each for each in results if each]
         return TurnResult(outcome, turn.last_words, steps, direct)
+
+
+def _drafting(turn: Turn, live: Live) -> Callable[[str], None]:
+    """What takes the answer's words as they come. A draft is seen by the whole channel."""
+    if turn.model_knows_too_much:
+        return lambda _delta: None
+    return partial(live.text, is_borne_out=lambda words: not checking.doubts(turn, words))
 
 
 def _abandon(outcome: str, reason: str) -> Ending:

@@ -4,7 +4,7 @@ class Unwatched:
     def watch(self, *_, **__):
         return self
 
-    def step(self, *_):
+    def step(self, *_, **__):
         pass
 
     text = step

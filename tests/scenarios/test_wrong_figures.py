@@ -68,3 +68,14 @@ def test_a_mails_text_is_sent_back_and_then_marked_on_its_card_alone(world):
     world.press(MONA, card, "Approve")
     [sent] = world.mailbox.received
     assert sent.get_content().strip() == WRONG
+
+
+def test_a_draft_never_shows_a_figure_that_has_no_source(world, drafting):
+    search = call("search_properties", district="Smouha")
+    answer = world.thread().say("flats in Smouha", search, "Here they are. There are 9,999 flats.", "There are some.")
+    streamed = str([given["chunks"] for method, given in world.slack.calls if method == "chat.appendStream"])
+    assert ("There are some." in answer.shown, "Search properties" in streamed, "9,999" in streamed) == (
+        True,
+        True,
+        False,
+    )

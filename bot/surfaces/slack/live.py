@@ -1,7 +1,9 @@
 """The status, the tool steps and the streamed draft. Slack may refuse any of it: the answer still arrives."""
 
 import asyncio
+import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 
 from bot.app.telemetry import log, report
@@ -21,6 +23,7 @@ from tools.language.text import one_line, shorten
 APPEND_EVERY = 0.6  # chat.appendStream allows about 100 calls a minute.
 MOST_DRAFTS = 10  # In a workspace. They share those calls, so more would only stand still.
 WORTH_A_DRAFT = 1.0  # Seconds for which there must have been something to show. A quicker answer is simply posted.
+_END_OF_A_SENTENCE = re.compile(r"[.!?؟] |\n")
 LONGEST_TITLE = 80  # Before it is escaped. Slack takes 200.
 
 
@@ -29,7 +32,8 @@ class Draft:
         self._slack, self._event, self._address = slack, event, address
         self._open_drafts = open_drafts  # By org.
         self._steps: list[Json] = []
-        self._unsent, self._room = "", blocks.FALLBACK
+        self._sent, self._unsent, self._room = "", "", blocks.FALLBACK
+        self._is_borne_out: Callable[[str], bool] = bool
         self._is_accounted_for = True
         self._news, self._over = asyncio.Event(), asyncio.Event()
         self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show())
@@ -46,8 +50,8 @@ class Draft:
         self._steps.append(self._task_update(call["call_id"], title, status))
         self._news.set()
 
-    def text(self, delta: str) -> None:
-        self._unsent += delta
+    def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
+        self._unsent, self._is_borne_out = self._unsent + delta, is_borne_out
         self._news.set()
 
     async def settle(self) -> bool:
@@ -132,9 +136,14 @@ class Draft:
         return {"type": "task_update", "id": task_id, "title": say(title, self._address.language), "status": status}
 
     def _take_chunks(self, *, is_last: bool) -> list[Json]:
-        """Whole words only: half of a mention or of an address would pass for harmless."""
-        cut = len(self._unsent) if is_last else max(self._unsent.rfind(" "), self._unsent.rfind("\n")) + 1
-        words, self._unsent = safe_markdown(self._unsent[:cut]), self._unsent[cut:]
+        """Whole sentences only: half of a figure or of an address would pass for harmless. One in doubt ends them."""
+        ends = [found.end() for found in _END_OF_A_SENTENCE.finditer(self._unsent)]
+        cut = len(self._unsent) if is_last else max(ends, default=0)
+        sentences, self._unsent = self._unsent[:cut], self._unsent[cut:]
+        self._sent += sentences
+        if sentences and self._room >= 0 and not self._is_borne_out(self._sent):
+            self._room = -1
+        words = safe_markdown(sentences)
         self._room -= len(words)
         chunks, self._steps = self._steps, []
         return [*chunks, {"type": "markdown_text", "text": words}] if words and self._room >= 0 else chunks

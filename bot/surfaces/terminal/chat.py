@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 import threading
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -211,7 +211,7 @@ class _Steps:
         elif "error" in result and self.shows_errors:
             console.say(f"  ✗ {result['error']}", style="dim")
 
-    def text(self, delta: str) -> None:
+    def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
         """The answer is printed whole, when it leaves the outbox."""
 
     async def settle(self) -> bool:
