@@ -1,9 +1,11 @@
 """Erasing a customer takes all that is theirs, and nothing that is anybody else's."""
 
+from contextlib import closing
 from pathlib import Path
 
 from store.brokerage.reminders import Reminder
 from store.chat.conversations import Conversation
+from store.engine.spool import Spool
 from store.firm.audit import AuditEntry
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA
@@ -62,3 +64,31 @@ def test_others_who_share_the_name_keep_their_conversations_and_records(configur
     assert [each.facts["Customer"] for each in world.rows(AuditEntry) if each.tool == "create_viewing"] == [
         "Ali Hassan Omar, +201001112224"
     ]
+
+
+def test_she_is_in_no_file_under_a_former_phone_or_a_merged_record(configured, world, tmp_path):
+    mona, hala = world.desk(MONA), world.dm(HALA)
+    sheet = "Client,Phone,Agent\nLaila Hamdy,01001112223,Mona\nHany Lotfy,01002003004,Mona"
+    world.press(HALA, hala.upload("clients.csv", sheet), "Approve")
+    world.dm(KARIM).say("is 0100 111 2223 ours?", "Ask Mona.")
+    mona("update_customer", customer="Laila", phone="01001112224")
+    twin = mona("create_customer", name="Lola Hamdy", phone="01001112225", other_phone="01001112226")
+    mona("merge_customers", customer="Laila", other=str(twin["id"]))
+    mona("update_customer", customer="Hany", note="Sent by Lola Hamdy, 01001112226")
+    mona("accept_offer", offer=mona("create_offer", property="S1001", customer="Laila", amount=900_000)["id"])
+    hala.upload("again.csv", sheet)
+    world.stop()
+    assert configured("backup", "firm.backup").code == configured("restore", "firm.backup", "--yes").code == 0
+    (tmp_path / "firm.backup").unlink()
+    if file := world.database.file:
+        with closing(Spool(file)) as spool:
+            spool.add(mona.org_id, "message", {"event": {"text": "ring 01001112225"}})
+    world.database.engine.dispose()
+
+    assert configured("erase", "customer", "Laila", "--org", "T1", "--yes").code == 0
+
+    files = [each for folder in (tmp_path, *([file.parent] if file else [])) for each in folder.rglob("*")]
+    left = world.everything() + b"".join(each.read_bytes() for each in files if each.is_file()).decode(errors="ignore")
+    assert [each for each in ("Hamdy", "100111222", "111 2223") if each in left] == []
+    assert "Sent by erased" in mona("get_customer", customer="Hany")["notes"]
+    assert mona("get_property", ref="S1001")["results"][0]["status"] == "available"
