@@ -1,10 +1,9 @@
 FROM python:3.11-slim
 COPY . /src
-RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -r /var/lib/apt/lists \
-    && pip install --no-cache-dir -c /src/constraints.txt "/src[all]" \
+RUN pip install --no-cache-dir -c /src/constraints.txt "/src[all]" \
     && useradd --uid 1000 simsar && install -d -o simsar /data
 USER simsar
-ENV SIMSAR_HOME=/data XDG_CACHE_HOME=/data/cache SIMSAR_HOST=0.0.0.0
+ENV SIMSAR_HOME=/data SIMSAR_HOST=0.0.0.0
 VOLUME /data
 EXPOSE 3000
 CMD ["simsar", "serve"]

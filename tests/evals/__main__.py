@@ -13,7 +13,7 @@ from tests.evals.tasks.task import Hard
 from tests.evals.trial import attempt
 
 MODEL_SETTINGS = {"openai_api_key", "openai_base_url", "simsar_model", "simsar_state", "simsar_model_timeout"}
-MODEL_SETTINGS |= {"simsar_max_steps", "simsar_context_tokens", "simsar_embedded_model"}
+MODEL_SETTINGS |= {"simsar_max_steps", "simsar_context_tokens"}
 
 
 def pass_every(k, tries):
@@ -23,6 +23,8 @@ def pass_every(k, tries):
 
 def score_messages(settings, name, only):
     chosen = [each for each in reading.messages(name) if only in each["tool"]]
+    if not chosen:
+        sys.exit(f"No message matches in {name}. Give tuning, held_out, or a file's path.")
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         telemetry.configure(nowhere)
         reading.report(reading.score(wiring.model(settings), settings, chosen))
@@ -61,8 +63,8 @@ def read_options():
     parser.add_argument("--hard", action="store_true", help="only the hard tasks")
     parser.add_argument("--reference", action="store_true", help="run the reference solutions, with no model")
     parser.add_argument("--planted", action="store_true", help="plant errors in right answers, to score their check")
-    parser.add_argument("--messages", choices=reading.SETS, help="score single messages, and not whole tasks")
-    parser.add_argument("--tasks", action="store_true", help="give the embedded model whole tasks too")
+    parser.add_argument("--messages", metavar="SET", help="score single messages: tuning, held_out, or a file's path")
+    parser.add_argument("--tasks", action="store_true", help="give the built-in reader whole tasks too")
     return parser.parse_args()
 
 

@@ -1,8 +1,16 @@
-"""Scoring a model on single messages, each of which has one right call. They are in `messages/`.
+"""Scoring a model on single messages, each of which has one right answer. They are in `messages/`.
 
-A call is right if it has the same outcome as the labelled one: the same rows, or the same card. A label's `tool`
-may also be "ask" or "none", its `after` names one of SCENES, and "$2" stands for the second listing shown there.
-With `history`, the firm also has two deals and two reminders.
+A call is right if it has the same outcome as the labelled one, or as one of `also`: the same rows, or the same card.
+A label's `after` names one of SCENES, and "$2" stands for the second listing shown there. With `history`, the firm
+also has two deals and two reminders. Its `kind` is for the report. Its `tool` may also be:
+
+- "ask": a question, and no card
+- "none": no call and no question
+- "civil": a fitting line for a greeting, thanks or a call for help
+- "no_change": anything but a card
+- "several": each of its `calls`, or else a question and no card
+
+Any card that is not a labelled one is a wrong card, which is counted apart.
 """
 
 import asyncio
@@ -14,6 +22,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from bot.agent import items
 from bot.agent.loop import Agent
@@ -25,14 +34,18 @@ from tests.benchmarks.report import row, table
 from tests.evals.trial import furnished_database
 from tests.fakes.unwatched import Unwatched
 from tests.firm import HALA, MONA, Clock, Desk
+from tools.kit.arguments import alternatives
 from tools.kit.context import Policy
 from tools.kit.results import Refusal
+from tools.language.phrases import _, say
 from tools.language.text import fold, is_arabic
 
-SETS = ("tuning", "held_out")
+FOLDER = Path(__file__).parent / "messages"
+NOT_UNDERSTOOD = _("I didn't understand that, or it is not something I can do. These work:")
 FREE_TEXT = ("text", "note", "query", "subject", "body", "description", "words")
 BY_ARGUMENTS = ("link_sheet", "make_brochure")  # Their outcomes need a download or a typesetter.
 SEARCH = {"city": "Alexandria", "type": "apartment", "max_price": 3_000_000}
+THIS_MONTH = {"day": "2027-01-01", "until": "2027-01-04"}  # So far. It is what a report of deals covers anyway.
 SCENES = {
     "search": ("search_properties", SEARCH),
     "narrowed": ("search_properties", SEARCH | {"bedrooms": 3}),
@@ -57,26 +70,31 @@ class NoWeb:
         raise Refusal("Nothing is fetched while messages are scored.")
 
 
+class Made(NamedTuple):
+    tool: str
+    arguments: dict
+    is_a_card: bool
+
+
 @dataclass
 class Score:
     message: dict
-    tool: str  # Or "ask", or "none".
-    arguments: dict
+    calls: list[Made]
     said: str
     is_right: bool
+    wrong_cards: int
     seconds: float
 
     @property
     def language(self):
-        return "ar" if is_arabic(self.message["text"]) else "en"
-
-    @property
-    def has_right_tool(self):
-        return self.tool == self.message["tool"]
+        if self.message.get("kind") == "latin_arabic":
+            return "Arabic in Latin letters"
+        return "Arabic" if is_arabic(self.message["text"]) else "English"
 
 
 def messages(name):
-    files = sorted((Path(__file__).parent / "messages").glob(f"{name}*.toml"))
+    """Those of a file, or of the files here whose names begin so."""
+    files = [Path(name)] if Path(name).is_file() else sorted(FOLDER.glob(f"{Path(name).name}*.toml"))
     return [each for file in files for each in tomllib.loads(file.read_text(encoding="utf-8"))["messages"]]
 
 
@@ -90,16 +108,25 @@ def score(model, settings, chosen):
 
 def report(scores):
     for each in (each for each in scores if not each.is_right):
-        print(f"✗ {each.message['text']}  (after {each.message.get('after', 'nothing')})")
-        print(f"    wanted {each.message['tool']} {json.dumps(each.message.get('arguments', ''), ensure_ascii=False)}")
-        print(f"    got    {each.tool} {json.dumps(each.arguments, ensure_ascii=False)} {each.said[:120]!r}")
-    table("Language", "Messages", "The right call", "The right tool", "Median", "Worst")
-    for language in ("en", "ar"):
-        if part := [each for each in scores if each.language == language]:
-            right = (sum(each.is_right for each in part), sum(each.has_right_tool for each in part))
-            seconds = [each.seconds for each in part]
-            shares = (f"{count} ({count / len(part):.0%})" for count in right)
-            row(language, len(part), *shares, f"{median(seconds):.1f} s", f"{max(seconds):.1f} s")
+        label = {name: each.message[name] for name in ("arguments", "calls") if name in each.message}
+        mark = "✗ WRONG CARD" if each.wrong_cards else "✗"
+        print(f"{mark} {each.message['text']}  (after {each.message.get('after', 'nothing')})")
+        print(f"    wanted {each.message['tool']} {json.dumps(label, ensure_ascii=False)}")
+        print(f"    got    {json.dumps([call[:2] for call in each.calls], ensure_ascii=False)} {each.said[:120]!r}")
+    plain = [each for each in scores if each.message.get("kind") != "tricky"]
+    parts = {
+        name: [each for each in plain if each.language == name] for name in sorted({each.language for each in plain})
+    }
+    parts["A negation, a question, a step or two requests"] = [
+        each for each in scores if each.message.get("kind") == "tricky"
+    ]
+    parts["All"] = scores
+    table("Kind", "Messages", "Right", "Wrong cards", "Median", "Worst")
+    for name, part in parts.items():
+        if part:
+            right, seconds = sum(each.is_right for each in part), [each.seconds for each in part]
+            figures = (len(part), f"{right} ({right / len(part):.1%})", sum(each.wrong_cards for each in part))
+            row(name, *figures, f"{median(seconds):.2f} s", f"{max(seconds):.2f} s")
 
 
 def _fill_the_diary(database):
@@ -144,31 +171,55 @@ async def _score(agent, message):
         [result] = await agent.advance(desk.org_id, conversation)
         return result
 
-    wanted = json.dumps(message.get("arguments", {}))
+    labels = [message, *message.get("also", ())]
     if "after" in message:
         tool, arguments = SCENES[message["after"]]
-        [(_, shown)] = (await send(Command(tool=tool, arguments=arguments))).steps
+        [(_call, shown)] = (await send(Command(tool=tool, arguments=arguments))).steps
+        written = json.dumps(labels)
         for number, listing in enumerate((shown or {}).get("results", []), 1):
-            wanted = wanted.replace(f"${number}", listing.get("ref", ""))
+            written = written.replace(f"${number}", listing.get("ref", ""))
+        labels = json.loads(written)
     began = time.monotonic()
     result = await send(Message(text=message["text"]))
     seconds = time.monotonic() - began
-    if not result.steps:
-        tool = "ask" if re.search("[?؟]", result.text) and "•" not in result.text else "none"
-        return Score(message, tool, {}, result.text, tool == message["tool"], seconds)
-    call = result.steps[-1].call
-    tool, arguments = call["name"], items.arguments_of(call)
-    if tool in BY_ARGUMENTS:
-        unsaid = {"language": "ar" if is_arabic(message["text"]) else "en", "every": "1h"}
-        is_right = tool == message["tool"] and unsaid | arguments == unsaid | json.loads(wanted)
-    else:
-        is_right = tool == message["tool"] and _is_same(desk, tool, arguments, json.loads(wanted))
-    return Score(message, tool, arguments, result.text, is_right, seconds)
+    calls = [Made(step.call["name"], items.arguments_of(step.call), step.result is None) for step in result.steps]
+
+    def is_labelled(call, label):
+        is_of_its_tool = call.tool == label["tool"]
+        return is_of_its_tool and _is_same(desk, message["text"], call.tool, call.arguments, label.get("arguments", {}))
+
+    wanted = [each for label in labels for each in label.get("calls", [label])]
+    wrong_cards = sum(call.is_a_card and not any(is_labelled(call, each) for each in wanted) for call in calls)
+    is_right = not wrong_cards and any(_is_right(label, result, calls, is_labelled) for label in labels)
+    return Score(message, calls, result.text, is_right, wrong_cards, seconds)
 
 
-def _is_same(desk, tool, given, wanted):
+def _is_right(label, result, calls, is_labelled):
+    has_a_card = any(call.is_a_card for call in calls)
+    asks_in_words = not calls and bool(re.search("[?؟]", result.text)) and "•" not in result.text
+    lists_namesakes = any("matches" in (step.result or {}) and "error" in step.result for step in result.steps)
+    asks = (asks_in_words or lists_namesakes) and not has_a_card
+    match label["tool"]:
+        case "ask":
+            return asks
+        case "none":
+            return not calls and not asks
+        case "civil":
+            is_at_a_loss = any(say(NOT_UNDERSTOOD, language) in result.text for language in ("en", "ar"))
+            return not calls and not asks and not is_at_a_loss
+        case "no_change":
+            return not has_a_card
+        case "several":
+            return asks or all(any(is_labelled(call, each) for call in calls) for each in label["calls"])
+    return bool(calls) and is_labelled(calls[-1], label)
+
+
+def _is_same(desk, text, tool, given, wanted):
     """A label gives one word that free text must hold. Of needs, it gives only those that change."""
-    given = dict(given)
+    if tool in BY_ARGUMENTS:
+        unsaid = {"language": "ar" if is_arabic(text) else "en", "every": "1h"}
+        return unsaid | given == unsaid | wanted
+    given, wanted = _comparable(given), _comparable(wanted)
     for name in (each for each in FREE_TEXT if each in wanted):
         if fold(wanted[name]) not in fold(given.get(name, "")):
             return False
@@ -181,15 +232,30 @@ def _is_same(desk, tool, given, wanted):
         del given["sort"]
     if tool == "search_properties" and given.get("status") == "available" and "status" not in wanted:  # So is that.
         del given["status"]
+    if tool == "get_report" and "day" not in wanted and given.get("about", "deals") == "deals":
+        given = {name: value for name, value in given.items() if THIS_MONTH.get(name) != value}
     if "note" not in wanted and tool == "record_outcome":
         given.pop("note", None)
     return _outcome(desk, tool, given) == _outcome(desk, tool, wanted)
 
 
+def _comparable(arguments):
+    """The order of alternatives means nothing, and a client who wants 3 bedrooms has "3 or more" saved."""
+    found = dict(arguments)
+    for name in found.keys() & {"exclude", "district", "type"}:
+        found[name] = ", ".join(sorted(alternatives(str(found[name]))))
+    if isinstance(found.get("needs"), dict):
+        needs = _comparable(found["needs"])
+        found["needs"] = {"min_bedrooms" if name == "bedrooms" else name: value for name, value in needs.items()}
+    return found
+
+
 def _outcome(desk, tool, arguments):
     outcome = desk.card(tool, **arguments)
     if "filters" in outcome:  # A district implies its city, and a price its currency.
-        outcome["filters"] = {name: value for name, value in outcome["filters"].items() if name != "city"}
+        filters = dict(outcome["filters"])
+        city = filters.pop("city", None)
+        outcome["filters"] = filters if filters.keys() & {"district", "compound"} else filters | {"district": city}
     if "Needs" in outcome:
         outcome["Needs"] = sorted(outcome["Needs"].split(", "))
     return outcome

@@ -1,187 +1,20 @@
 """The types of arguments that name a customer, and how a name is found in a message."""
 
-import re
-import textwrap
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Annotated
 
-from store.brokerage.customers import Customer
-from store.engine.tables import Json
-from tools.customers import rules
-from tools.kit import finders
+from tools.customers.finders import (
+    customers_by_any_detail,
+    customers_old_or_new,
+    email_bodies,
+    email_subjects,
+    known_customers,
+    new_names,
+    personal_names,
+)
 from tools.kit.annotations import Input, Sentences
 from tools.kit.arguments import Line, Text, about
-from tools.kit.finding import Finder, Found, Reading
-from tools.kit.results import Refusal
-from tools.language import speech
-from tools.language.message import Message
+from tools.kit.finding import Finder
 from tools.language.phrases import _
-from tools.language.text import is_arabic
-from tools.language.written_names import written_names
-
-_LONGEST_NAME = 4
-_LONGEST_SUBJECT = 60
-_OPENING_A_BODY = ("that", ":", ",", "ask", "asking", "ان", "انه", "انها")
-_PARTICLES = ("el", "al", "abu", "bin", "بن", "ابو")
-_FAMILY_NAME = re.compile(r"ال\w+ي|[ae]l\w+[yi]")
-
-
-def stored_customers(reading: Reading) -> Iterator[Found]:
-    """Those whom the words name. A name that several share stays as it was written, for the tool to ask about."""
-    for words, written in written_names(reading.message):
-        if found := rules.matching(reading.ctx, written):
-            yield Found(_unique_name(reading, found[0]) if len(found) == 1 else written, words, english="Sara")
-
-
-def _unique_name(reading: Reading, customer: Customer) -> str:
-    has_a_namesake = len(rules.matching(reading.ctx, customer.name)) != 1
-    return str(customer.id) if has_a_namesake else customer.name
-
-
-def _customers(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(stored_customers)
-    for found in finders.pointers(reading, _customer_in, pronouns=("her",)):
-        is_choosing = bool(reading.thread) and "matches" in reading.thread[0].result
-        is_still_the_subject = bool(reading.thread) and any(map(_customer_in, reading.thread[0].rows))
-        if {"stated": is_choosing, "pointed": True, "implied": is_still_the_subject}[found.evidence]:
-            yield found
-
-
-def _customer_in(row: Json) -> str | None:
-    named = row.get("name") if "id" in row else None
-    return named or row.get("customer") or row.get("for_customer")
-
-
-def _customers_by_any_detail(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(_customers)
-    yield from reading.found(finders.phones)
-    yield from reading.found(finders.emails)
-    yield from (each for each in reading.found(_names) if each.evidence == "stated")
-
-
-def _customers_old_or_new(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(_customers)
-    yield from reading.found(_names)
-    for phone in reading.found(finders.phones):
-        with suppress(Refusal):
-            if rules.matching(reading.ctx, phone.value):
-                yield phone
-
-
-def _names(reading: Reading) -> Iterator[Found]:
-    """What reads as a person's name, whoever's it is."""
-    message, start = reading.message, 0
-    while start < len(message.words):
-        is_unfamiliar, is_introduced = _is_unknown(message, start), _is_introduced(message, start)
-        if not is_unfamiliar and not _is_plainly_a_name(message, start):
-            start += 1
-            continue
-        end = start + 1
-        while end - start < _LONGEST_NAME and _continues(message, end, is_introduced or is_unfamiliar):
-            end += 1
-        words = range(start, end)
-        is_placed = is_introduced or _is_for(message, start) or message.text[message.words[start].start].isupper()
-        if is_unfamiliar and not is_placed and end - start > 1 and _is_plainly_a_name(message, start + 1):
-            start += 1
-            continue
-        if is_introduced or any(_is_plainly_a_name(message, at) for at in words):
-            yield Found(_as_a_name(message, words), words, english="Sara", is_weak=True)
-        elif is_placed or reading.found(finders.phones) or len(words) == len(message.words):
-            yield Found(_as_a_name(message, words), words, "guessed")
-        start = end
-
-
-def _is_unknown(message: Message, at: int) -> bool:
-    is_a_code = message.is_joined(at + 1) and message.key(at + 1)[:1].isdigit()
-    return speech.is_unfamiliar(message.key(at)) and not is_a_code
-
-
-def _is_for(message: Message, at: int) -> bool:
-    return message.term(at - 1) in ("for", "with", "to") or message.key(at).startswith("ل")
-
-
-def _is_introduced(message: Message, start: int) -> bool:
-    at = start - 1
-    while message.key(at) in (":", "-", ",") or message.term(at) in ("add", "is", "her", "it"):
-        at -= 1
-    return message.term(at) in ("customer", "name", "mr")
-
-
-def _is_plainly_a_name(message: Message, at: int) -> bool:
-    word = message.words[at]
-    if word.term:  # علي, the name, is spelled like على, "on".
-        return (
-            speech.is_name(word.key) and is_arabic(word.key) and (message.is_joined(at) or _is_introduced(message, at))
-        )
-    is_capitalised = at > 0 and message.text[word.start].isupper() and not message.words[at - 1].is_break
-    is_a_place = message.term(at - 1) in ("in", "at", "far", "compound")
-    return speech.is_name(word.key) or (is_capitalised and _is_unknown(message, at) and not is_a_place)
-
-
-def _continues(message: Message, at: int, takes_any_word: bool) -> bool:
-    if at >= len(message.words) or message.is_joined(at):
-        return False
-    if is_arabic(message.key(at)) != is_arabic(message.key(at - 1)):
-        return False
-    if message.key(at - 1) == "عبد" or message.typed([at]) == "السيد":
-        return message.key(at).isalpha()
-    if message.key(at) in _PARTICLES:
-        return message.key(at + 1).isalpha()
-    if message.typed([at]) == "علي":  # Unless it is "on", before a listing.
-        following = message.key(at + 1)
-        return not (following.isascii() and following.isalpha()) and not speech.ORDINALS.exactly(following)
-    is_a_family_name = message.key(at - 1) in _PARTICLES or bool(_FAMILY_NAME.fullmatch(message.key(at)))
-    is_unknown = _is_unknown(message, at) or message.words[at].is_mended
-    return _is_plainly_a_name(message, at) or (is_unknown and (takes_any_word or is_a_family_name))
-
-
-def _as_a_name(message: Message, words: range) -> str:
-    first, *rest = re.sub("['’]s$", "", message.typed(words)).split()
-    if message.is_joined(words.start) and is_arabic(first):  # Without the "for" that was written onto it.
-        first = first[-len(message.key(words.start)) :]
-    elif first.startswith("ل") and _is_unknown(message, words.start) and not _is_introduced(message, words.start):
-        first = first[1:]
-    name = " ".join([first, *rest])
-    return name.title() if name.islower() else name
-
-
-def _new_names(reading: Reading) -> Iterator[Found]:
-    """As in "rename Sara to Sara Adel", and "her name is Sarah"."""
-    message = reading.message
-    for found in reading.found(_names) if "name" in message.terms else ():
-        is_corrected = message.key(found.words[0] - 1) in ("should be", "المفروض")
-        if (
-            message.term(message.before(found.words[0], skipping=("is", "her", "change"))) in ("name", "to")
-            or is_corrected
-        ):
-            yield Found(found.value, [found.words[0] - 1, *found.words])
-
-
-_STATED_SUBJECTS = finders.text_after("subject", until=["text", "says"])
-_STATED_BODIES = finders.text_after("text", "says")
-
-
-def _bodies(reading: Reading) -> Iterator[Found]:
-    """After "saying" or "text:", or else as in "email Sara that the keys are ready"."""
-    message = reading.message
-    if (stated := reading.found(_STATED_BODIES)) or reading.found(_STATED_SUBJECTS):
-        yield from stated
-        return
-    for email in message.places_of("email")[:1]:
-        openers = [at for at in range(email + 1, len(message.words) - 2) if message.key(at) in _OPENING_A_BODY]
-        for opener in openers[:1]:
-            words = range(opener + (not message.key(opener).startswith("ask")), len(message.words))
-            yield Found(message.typed(words), [opener, *words], is_weak=True)
-
-
-def _subjects(reading: Reading) -> Iterator[Found]:
-    """If none is given, the text's first words will do."""
-    if stated := reading.found(_STATED_SUBJECTS):
-        yield from stated
-    for body in [] if stated else reading.found(_bodies):
-        yield Found(textwrap.shorten(body.value, _LONGEST_SUBJECT, placeholder="…"), [], "implied")
-
 
 _WHO = _("For which customer?")
 
@@ -189,16 +22,16 @@ CustomerRef = Annotated[
     Line,
     about("the client's name, phone or id"),
     Input(_("Customer: name or phone")),
-    Finder(_customers, _WHO, is_name=True),
+    Finder(known_customers, _WHO, is_name=True),
 ]
-CustomerOrNew = Annotated[CustomerRef, Finder(_customers_old_or_new, _WHO, is_name=True)]
-CustomerFilter = Annotated[Line, Finder(_customers, _WHO, novelty=2, is_name=True)]
-CustomerDetail = Annotated[
-    Line, about("name, phone, email or id"), Finder(_customers_by_any_detail, _WHO, is_name=True)
+CustomerOrNew = Annotated[CustomerRef, Finder(customers_old_or_new, _WHO, is_name=True)]
+CustomerFilter = Annotated[Line, Finder(known_customers, _WHO, novelty=2, is_name=True, is_a_person=True)]
+CustomerDetail = Annotated[Line, about("name, phone, email or id"), Finder(customers_by_any_detail, _WHO, is_name=True)]
+Name = Annotated[
+    Line, Input(_("Name")), Finder(personal_names, _("What is the customer's name?"), is_name=True, is_text=True)
 ]
-Name = Annotated[Line, Input(_("Name")), Finder(_names, _("What is the customer's name?"), is_name=True, is_text=True)]
-NewName = Annotated[Line, Finder(_new_names)]
+NewName = Annotated[Line, Finder(new_names)]
 
 
-Subject = Annotated[Line, Finder(_subjects, _("What is the subject?"), is_text=True), Sentences()]
-Body = Annotated[Text, Finder(_bodies, _("What should the email say?"), is_text=True), Sentences()]
+Subject = Annotated[Line, Finder(email_subjects, _("What is the subject?"), is_text=True), Sentences()]
+Body = Annotated[Text, Finder(email_bodies, _("What should the email say?"), is_text=True), Sentences()]

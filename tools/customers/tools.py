@@ -13,7 +13,6 @@ from tools.language.phrases import _
     "send Sara an email, subject: Keys, text: They are ready",
     "email Omar",
     "let him know by mail that we are late",
-    cues="email send+email|subject email+says|text|subject|add",
 )
 def send_email(ctx: ToolContext, customer: CustomerRef, subject: Subject, body: Body) -> Proposal:
     """Email a stored customer in plain text. If that cannot be done, gives a WhatsApp link."""

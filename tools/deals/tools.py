@@ -9,7 +9,18 @@ from store.engine.tables import Json, from_mills, to_mills
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerOrNew, CustomerRef
 from tools.deals import closing, rules
-from tools.deals.arguments import Bid, Commission, DealId, LiveOffer, NewState, OfferId, Side, SoldListing, StateFilter
+from tools.deals.arguments import (
+    Bid,
+    Commission,
+    DealId,
+    FirstBid,
+    LiveOffer,
+    NewState,
+    OfferId,
+    Side,
+    SoldListing,
+    StateFilter,
+)
 from tools.deals.closed import DealList, DealRow
 from tools.deals.results import STATE_NAMES, OfferList, OfferRow
 from tools.kit import clock
@@ -37,10 +48,9 @@ DEALS_A_PAGE = 8
     "Sara offers 2 million for S1001",
     "add a bid of 900k from Omar",
     "she will go to 1.5m on it",
-    cues="offer pay want|add|change+offer",
 )
 def create_offer(
-    ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: Amount, note: Note | None = None
+    ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: FirstBid, note: Note | None = None
 ) -> Proposal:
     """Record a price that a customer bids for one listing, in its currency."""
     listing = listings.find(ctx.db, property)
@@ -77,7 +87,6 @@ def create_offer(
     "Omar comes back with 1.6m",
     "المالك رد على سارة بـ ٢ مليون و٣٠٠",
     "Sara raised her bid to 2.1m",
-    cues="counter owner+want|says|price change+offer",
 )
 def counter_offer(
     ctx: ToolContext, offer: LiveOffer, amount: Bid, by: Side = "seller", property: WhichListing | None = None
@@ -105,7 +114,10 @@ def counter_offer(
     )
 
 
-@tool("any offers on S1001?", "how much did Omar offer?", cues="offer")
+@tool(
+    "any offers on S1001?",
+    "how much did Omar offer?",
+)
 def get_offer(
     ctx: ToolContext,
     offer: OfferId | None = None,
@@ -127,7 +139,6 @@ def get_offer(
     "withdraw Sara's offer",
     "cancel offer 2",
     "Omar changed his mind about buying, his bid is off",
-    cues="withdraw cancel delete cancel|delete|forget|cancelled|withdraw+offer",
 )
 def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Withdraw an offer."""
@@ -153,7 +164,6 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "the owner accepts Omar's offer",
     "seller said yes to her price",
     "it's a deal, go ahead",
-    cues="accept accept+offer|counter",
 )
 def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Accept an offer, or the seller's counter to it, taking the property off the market."""
@@ -182,7 +192,6 @@ def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "Omar signed the contract for it",
     "قفلنا صفقة S1002 مع سارة بعمولة ٢٫٥٪",
     "sold it to Sara, 2% commission",
-    cues="close sold close|sold|add+deal|commission|rule",
 )
 def close_deal(
     ctx: ToolContext,
@@ -218,7 +227,6 @@ def close_deal(
     "deal 3 fell through",
     "the commission on Sara's deal is collected",
     "Omar paid us",
-    cues="deal commission change+deal",
 )
 def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
     """Mark a deal's commission as collected, or the deal as fallen through."""
@@ -229,7 +237,8 @@ def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
 
 
 @tool(
-    "list my deals", "which commissions are still due?", cues="deal commission what|show|who+close commission+customers"
+    "list my deals",
+    "which commissions are still due?",
 )
 def list_deals(
     ctx: ToolContext,

@@ -1,10 +1,10 @@
-from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Annotated
 
 from store.brokerage import documents
 from store.brokerage.documents import Document, Passage
 from tools.documents import passages, reading
+from tools.documents.finders import document_names
 from tools.documents.results import (
     READERS,
     DocumentAdded,
@@ -14,10 +14,11 @@ from tools.documents.results import (
     PassageRow,
     passage_count,
 )
+from tools.documents.rules import readable
 from tools.kit import finders, uploads
 from tools.kit.arguments import Line
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.uploads import UploadId
@@ -29,34 +30,21 @@ MOST_FOUND = 4
 MOST_NAMED = 30
 
 
-def _document_names(said: Reading) -> Iterator[Found]:
-    """With or without its extension."""
-    message = said.message
-    by_stem = {key(PurePath(each.name).stem): each.name for each in _readable(said.ctx)}
-    for words, name in message.phrases(lambda phrase: by_stem.get(key(phrase))):
-        has_extension = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
-        yield Found(name, range(words.start, words.stop + 2 * has_extension))
-    names_another = any(word.is_telling and not word.term for word in message.words)
-    if len(by_stem) == 1 and "document" in message.terms and not names_another:
-        yield from (Found(name, [], "implied") for name in by_stem.values())
-
-
 Query = Annotated[Line, Finder(finders.whole_message, _("What should I look for?"), is_text=True)]
 ForManagers = Annotated[bool, Finder(finders.secrecy)]
-DocumentName = Annotated[Line, Finder(_document_names, _("Which document?"), is_text=True)]
+DocumentName = Annotated[Line, Finder(document_names, _("Which document?"), is_text=True)]
 
 
 @tool(
     "what is our resale commission?",
     "when do we return the keys?",
     "do we need to confirm with the owner?",
-    cues="rule commission document",
 )
 def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
     terms = list(dict.fromkeys(passages.terms(query)))
-    found = documents.search(ctx.db, terms, MOST_FOUND, _readable(ctx)) if terms else []
-    ctx.db.has_shown_secrets |= any(each.for_managers for each in _readable(ctx))
+    found = documents.search(ctx.db, terms, MOST_FOUND, readable(ctx)) if terms else []
+    ctx.db.has_shown_secrets |= any(each.for_managers for each in readable(ctx))
     if not found:
         return PassageList(
             results=[], note=_("Nothing about that is recorded in the firm's documents."), files=_names(ctx)
@@ -64,7 +52,7 @@ def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     return PassageList(results=[PassageRow(file=each.document.name, page=each.page, text=each.text) for each in found])
 
 
-@tool(cues="document", for_managers=True, for_the_model=False, reads=reading.SUFFIXES, button=_("Add document"))
+@tool(for_managers=True, for_the_model=False, reads=reading.SUFFIXES, button=_("Add document"))
 def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = None) -> Proposal:
     """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
     db, upload = ctx.db, uploads.find(ctx, file)
@@ -99,7 +87,6 @@ def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = N
 @tool(
     "remove the old handbook",
     "delete the document fees.pdf",
-    cues="delete|cancel|forget+document|rule|details",
     for_managers=True,
 )
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
@@ -116,7 +103,6 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
 @tool(
     "keep the handbook for managers only",
     "let everyone read the handbook",
-    cues="hide|managers|everyone|team+document|rule|details",
     for_managers=True,
 )
 def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
@@ -141,11 +127,5 @@ def _find(ctx: ToolContext, name: str) -> Document:
     raise Refusal(_("There is no document {name!r}.", name=name), shown=View(notes=[joined(", ", names)]), files=names)
 
 
-def _readable(ctx: ToolContext) -> list[Document]:
-    """In a channel, a manager's answer is read by everyone."""
-    may_read_all = ctx.user.is_manager and ctx.address.is_direct
-    return [each for each in documents.every(ctx.db) if may_read_all or not each.for_managers]
-
-
 def _names(ctx: ToolContext) -> list[str]:
-    return [each.name for each in _readable(ctx)][:MOST_NAMED]
+    return [each.name for each in readable(ctx)][:MOST_NAMED]

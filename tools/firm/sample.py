@@ -56,6 +56,14 @@ CUSTOMERS: list[Json] = [
     {"name": "Omar Fathy", "phone": "+201554567890"},
 ]
 
+# Those whom the guide names, by their ids. The agents of the last few months are known only from sheets.
+COLLEAGUES = {"sample-karim": "Karim Sample", "sample-mona": "Mona Sample"}
+
+SALARY_SCALE = """\
+# Salary scale
+A new agent's salary is EGP 8,000 a month, and a senior agent's EGP 14,000.
+"""
+
 HANDBOOK = """\
 # Commission
 On a resale we charge the buyer 2.5% of the price, due when the contract is signed.
@@ -115,3 +123,18 @@ def price_lists() -> dict[str, bytes]:
 
 def sheets() -> dict[str, bytes]:
     return {"sample.csv": listings_csv(), **price_lists(), "resales.csv": RESALES.encode()}
+
+
+def documents() -> dict[str, bytes]:
+    return {"handbook.md": HANDBOOK.encode(), "salary scale.md": SALARY_SCALE.encode()}
+
+
+def work_in_hand(today: date) -> dict[str, bytes]:
+    """A client of Mona's, and a viewing of Ahmed Hassan's that is waiting for its outcome."""
+    yesterday = today - timedelta(1)
+    return {
+        "mona.csv": b"Client,Phone,Stage,Agent\nTamer Example,+201000000601,New,Mona Sample\n",
+        "yesterday.csv": (
+            f"Date,Time,Client,Phone,Unit code,Status\n{yesterday},17:00,Ahmed Hassan,+201001234567,S1005,Booked\n"
+        ).encode(),
+    }

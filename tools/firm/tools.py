@@ -1,5 +1,4 @@
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from store.brokerage import reminders
@@ -10,7 +9,9 @@ from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
 from tools.firm import follow_ups, profiles
-from tools.firm.follow_ups import NewDay, NewTime, ReminderCancelled, ReminderList, ReminderRow, WhichReminder
+from tools.firm.arguments import NewDay, NewTime, ReminderDay, WhichReminder
+from tools.firm.finders import invitation_switches
+from tools.firm.follow_ups import ReminderCancelled, ReminderList, ReminderRow
 from tools.firm.reminders import AGENDA_AT, plan_regulars
 from tools.firm.results import (
     ROLE_NAMES,
@@ -34,9 +35,9 @@ from tools.firm.settings import (
 )
 from tools.kit import clock, finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import ClockTime, Currency, Day, Email, FirstDay, LastDay, Line, Phone, Share, about
+from tools.kit.arguments import ClockTime, Currency, Email, FirstDay, LastDay, Line, Phone, Share, about
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.finding import Finder
 from tools.kit.members import AgentFilter, Colleague, find_member
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
@@ -52,11 +53,6 @@ MOST_CHANGES = 3
 MOST_REMINDERS = 15
 
 
-def _invitations(reading: Reading) -> Iterator[Found]:
-    for at in reading.message.places_of("invitations")[:1]:
-        yield from reading.found(finders.switches) or [Found(True, [at])]
-
-
 Switch = Annotated[bool, Finder(finders.switches, _("On or off?"))]
 WhatToDo = Annotated[
     Line, Finder(finders.nothing, _("Of what should I remind you?"), is_text=True, takes_the_rest=True)
@@ -68,7 +64,6 @@ WhatToDo = Annotated[
     "show Karim's activity today",
     "who booked, moved, added or deleted it?",
     "what did Mona do yesterday?",
-    cues="activity who",
     for_managers=True,
 )
 def get_activity(
@@ -143,7 +138,7 @@ def update_settings(
     return Proposal(_("Change settings"), changed.view().facts, "settings", apply)
 
 
-@tool("make Karim a manager", "demote Mona to agent", cues="promote", for_managers=True)
+@tool("make Karim a manager", "demote Mona to agent", for_managers=True)
 def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agent"]) -> Proposal:
     """Make a colleague a manager or an agent."""
     found = find_member(ctx, member)
@@ -161,8 +156,11 @@ def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agen
     return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
 
 
-@tool("remind me Sunday at 11 to call Omar", "فكرني بكرة الساعة ١٠ أكلم المالك", cues="remind")
-def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) -> Proposal:
+@tool(
+    "remind me Sunday at 11 to call Omar",
+    "فكرني بكرة الساعة ١٠ أكلم المالك",
+)
+def set_reminder(ctx: ToolContext, text: WhatToDo, day: ReminderDay, time: ClockTime) -> Proposal:
     """Remind the user of something. Viewings have reminders already."""
     due_at = clock.future_moment(ctx, day, time)
     result = ReminderSet(reminder=text, due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
@@ -176,7 +174,9 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: Day, time: ClockTime) ->
     return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
 
 
-@tool("what reminders do I have?", cues="reminders what|show+remind reminders+calendar")
+@tool(
+    "what reminders do I have?",
+)
 def list_reminders(ctx: ToolContext) -> ReminderList:
     """List the reminders that the user has set."""
     found = follow_ups.own(ctx)
@@ -185,7 +185,6 @@ def list_reminders(ctx: ToolContext) -> ReminderList:
 
 @tool(
     "move my reminder about the keys to Monday at 9",
-    cues="move move|change|instead|later|earlier|last+remind|reminders",
 )
 def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
     """Move one of the user's reminders."""
@@ -204,7 +203,6 @@ def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: 
 @tool(
     "cancel the reminder about the keys",
     "delete reminder 2",
-    cues="cancel delete forget cancel|delete|forget|disable|not+remind|reminders",
 )
 def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
     """Cancel one of the user's reminders."""
@@ -222,7 +220,6 @@ def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
 @tool(
     "send me the report every week",
     "stop the weekly report",
-    cues="weekly weekly+report|send|enable|disable|cancel forget|disable|cancel+report",
     for_managers=True,
 )
 def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
@@ -241,7 +238,6 @@ def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
     "turn on my morning agenda",
     "stop sending my viewings each morning",
     "I want my day's plan every morning",
-    cues="agenda agenda+enable|disable|send|cancel|calendar",
 )
 def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
     """Turn the user's morning agenda on or off."""
@@ -259,13 +255,12 @@ def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
     "my own phone is 01001112223",
     "send me invitations to my viewings at mona@example.com",
     "stop my calendar invitations",
-    cues="invitations own own+add|change|phone|email invitations+enable|disable|connect",
 )
 def update_profile(
     ctx: ToolContext,
     phone: Phone | None = None,
     email: Email | None = None,
-    invitations: Annotated[bool, Finder(_invitations)] | None = None,
+    invitations: Annotated[bool, Finder(invitation_switches)] | None = None,
 ) -> Proposal:
     """Set the user's own phone and email, for brochures, or turn calendar invitations to their viewings on or off."""
     return profiles.propose(ctx, filled({"phone": phone, "email": email, "invitations": invitations}))

@@ -29,7 +29,7 @@ MOST_LISTED = 15
 MOST_NAMED = 100
 
 
-@tool(cues="import", for_managers=True, reads=files.SUFFIXES, button=_("Import"))
+@tool("upload my listings", for_managers=True, reads=files.SUFFIXES, button=_("Import"))
 def import_listings(
     ctx: ToolContext,
     file: UploadId,
@@ -44,7 +44,7 @@ def import_listings(
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind, source, withdraw))
 
 
-@tool(cues="import", for_the_model=False, reads=files.SUFFIXES, button=_("Import"))
+@tool(for_the_model=False, reads=files.SUFFIXES, button=_("Import"))
 def import_customers(
     ctx: ToolContext,
     file: UploadId,
@@ -61,7 +61,6 @@ def import_customers(
 @tool(
     "link our sheet https://a.example",
     "read this feed every 2 hours https://a.example",
-    cues="link import link|import|connect+sheet",
     for_managers=True,
 )
 def link_sheet(
@@ -92,7 +91,6 @@ def review_sheet(
 @tool(
     "unlink the sheet",
     "stop syncing that feed",
-    cues="unlink unlink|disable|delete|cancel+link|sheet disable+import",
     for_managers=True,
 )
 def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:
@@ -108,7 +106,7 @@ def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Propos
     return Proposal(_("Unlink a sheet"), facts, f"unlink:{link.id}", apply)
 
 
-@tool("which sheets were imported?", "list the imports", cues="import sheet what|show+link", for_managers=True)
+@tool("which sheets were imported?", "list the imports", for_managers=True)
 def list_imports(ctx: ToolContext) -> ImportList:
     """List imports, newest first, and the linked sheets."""
     shown = [ImportRow.of(ctx, each) for each in imports.latest(ctx.db, MOST_LISTED)]
@@ -118,7 +116,6 @@ def list_imports(ctx: ToolContext) -> ImportList:
 @tool(
     "undo the last import",
     "that sheet was wrong, revert it",
-    cues="undo undo|cancel|delete+import undo+sheet",
     for_managers=True,
 )
 def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:

@@ -41,7 +41,7 @@ def read(ctx: ToolContext, tool: Tool, text: str, given: Json) -> Caption:
             arguments[name] = stated[0].value
             used.update(stated[0].words)
 
-    expected = _OF_ANY_FILE.union(tool.cues)
+    expected = _OF_ANY_FILE | Message(tool.name.replace("_", " ")).terms
     others = [
         word
         for at, word in enumerate(message.words)

@@ -8,18 +8,24 @@ from typing import Any
 
 from store.engine.tables import Json
 from tools.kit.finding import Evidence, Find, Found, Reading
-from tools.language import moments, speech
+from tools.language import moments, speech, steps
 from tools.language.message import Message
 from tools.language.numbers import unambiguous
 from tools.language.quantities import MILLION, Quantity, Unit, is_currency
 from tools.language.text import fold
-from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, Lexicon
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, TYPES, Lexicon
 
 _EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(r"(?<![\w.,:/-])(?:[+0٠]\d(?:[ -]?\d){7,12}|(?:20|9[67]\d)\d{9,10})(?![\d:])")
+# Whole, or in groups of two digits or more, so that the 3 of "01001234567 3 beds" is no part of it.
+_PHONE = re.compile(
+    r"(?<![\w.,:/-])(?:[+0٠]\d{10,13}|(?:20|9[67]\d)\d{9,10}|(?=(?:[+ -]?\d){9})[+0٠]\d+(?:[ -]\d{1,9}(?=[ -]\d\d))*(?:[ -]\d{2,9})?)"
+    r"(?![\d:])"
+)
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _NUMBER_SIGNS = ("#", "number", "no", "option", "رقم")
 _SMALLEST_PRICE = 100
+_OF_MONEY = ("price", "offer", "counter", "pay", "owner", "close", "sold", "target")
+_CLOCK = re.compile(r"\d\d?\.(?:00|15|30|45)")
 _SINGULARS = ("غرفه", "اوضه", "حمام")
 
 
@@ -30,7 +36,17 @@ def days(reading: Reading) -> Iterator[Found]:
         is_destination = message.term(before) == "to" or message.key(before) in ("لحد", "حتي", "up to")
         is_second = message.term(before) == "and" and "between" in message.terms
         role = said.end or ("to" if is_destination or is_second else None)
-        yield Found(said.day, said.words, role=role, english=said.day)
+        yield Found(said.day, said.words, role=role)
+
+
+def day_in_mind(reading: Reading) -> Iterator[Found]:
+    """The one day whose diary was just shown, as in "book her at 1 that day"."""
+    message, asked = reading.message, reading.thread[0] if reading.thread else None
+    if asked and asked.arguments.keys() <= {"day", "agent"} and "day" in asked.arguments:
+        said = [
+            at for at in message.places_of_words("day", "اليوم", "يوم") if "it" in map(message.term, (at - 1, at + 1))
+        ]
+        yield Found(asked.arguments["day"], said, "implied")
 
 
 def times(reading: Reading) -> Iterator[Found]:
@@ -40,24 +56,59 @@ def times(reading: Reading) -> Iterator[Found]:
         # In "move the 4 o'clock to 6", the time that is meant is the one after "to".
         is_destination = message.term(message.before(each.words.start, skipping=("the", "at"))) == "to"
         if is_destination or not any(message.term(other.words.start - 1) == "to" for other in said):
-            is_stated = each.is_sure or (is_destination and len(said) > 1)
+            is_moved = not message.terms.isdisjoint(("move", "viewing", "remind", "reminders"))
+            is_stated = each.is_sure or (is_destination and (len(said) > 1 or is_moved) and each.time != "08:00")
             day_parts = message.places_of("morning", "noon", "evening") if is_stated else []
             words = sorted({*each.words, *day_parts})
-            yield Found(each.time, words, "stated" if is_stated else "guessed", english=each.time)
+            yield Found(each.time, words, "stated" if is_stated else "guessed")
 
 
 def amounts(reading: Reading) -> Iterator[Found]:
-    """Without any currency or period, which have finders of their own."""
+    """Without any currency or period, which have finders of their own. A step, such as "50k more", is never one."""
     hours = [each.words for each in reading.found(times) if each.evidence == "stated"]
+    in_steps = [each.words for each in reading.found(amount_steps) if not _may_be_a_first_price(reading, each)]
+    dialled = [each.words for each in reading.found(phones)]
     for each in reading.quantities:
         is_a_year = not each.unit and 2020 <= each.value < 2100 and "delivery" in reading.message.terms
-        if is_a_year or any(each.start in words for words in hours):
+        if is_a_year or any(each.start in words for words in (*hours, *in_steps, *dialled)):
             continue
         could_be_an_id = each.is_bare and each.value < 10_000 and each.value % 50
         if each.unit == "price" or (not each.unit and each.value >= 1000 and not could_be_an_id):
             yield _amount(reading.message, each, "stated")
         elif not each.unit and each.value and (each.bound or each.value % 1 or each.value >= _SMALLEST_PRICE):
-            yield _amount(reading.message, each, "stated" if each.bound else "guessed")
+            is_plain = each.bound or _is_in_millions(reading, each)
+            yield _amount(reading.message, each, "stated" if is_plain else "guessed")
+
+
+def _is_in_millions(reading: Reading, said: Quantity) -> bool:
+    """As the 2.85 of "the seller says 2.85" is, where the talk is of money and of no day."""
+    is_of_money = not reading.message.terms.isdisjoint(_OF_MONEY) and not reading.found(days)
+    is_set_to = reading.message.term(said.start - 1) == "to" and not _CLOCK.fullmatch(reading.message.key(said.start))
+    return bool(said.value % 1) and said.value < _SMALLEST_PRICE and (is_of_money or is_set_to)
+
+
+def amount_steps(reading: Reading) -> Iterator[Found]:
+    for _said, step, words in steps.of_amounts(reading.message, reading.quantities):
+        yield Found(step, words)
+
+
+def _may_be_a_first_price(reading: Reading, step: Found) -> bool:
+    """In Arabic, one verb lowers a price and puts a new listing up."""
+    message = reading.message
+    describes_a_home = any(TYPES.exactly(word.key) for word in message.words) and "price" not in message.terms
+    return not step.value.is_sure and "add" in map(message.term, step.words) and describes_a_home
+
+
+def bedroom_steps(reading: Reading) -> Iterator[Found]:
+    """As in "one more bedroom" and "أوضة أقل"."""
+    message = reading.message
+    for at in message.places_of("bedrooms"):
+        for beside in (at - 1, at + 1):
+            sign = (message.key(beside) in speech.STEPS["more"]) - (message.key(beside) in speech.STEPS["less"])
+            start = min(at, beside)
+            count = speech.NUMBERS.exactly(message.key(start - 1))
+            if sign and (count or message.key(at) in ("bedroom", "room", *_SINGULARS)):
+                yield Found(steps.Step(sign, Decimal(count or 1)), range(start - bool(count), start + 2))
 
 
 def prices(reading: Reading) -> Iterator[Found]:
@@ -69,17 +120,15 @@ def prices(reading: Reading) -> Iterator[Found]:
     for each in said:
         value = " ".join(str(part.value) for part in (each, *terms)) if terms else each.value
         words = [at for part in (each, *terms) for at in part.words]
-        is_a_change = reading.message.term(each.words[0] - 1) == "by"  # "Cut it by 200k" is not a price of 200k.
-        is_set_to = reading.message.term(each.words[0] - 1) == "to" and "." in reading.message.key(each.words[0])
-        if each.role != "min" and not is_a_change:
-            yield Found(value, words, "stated" if is_set_to else each.evidence, english=each.english)
+        if each.role != "min":
+            yield Found(value, words, each.evidence)
 
 
 def _amount(message: Message, said: Quantity, evidence: Evidence) -> Found:
     words = [at for at in said.words if not CURRENCIES.exactly(message.key(at))]
     # Nothing costs 3.8, so "up to 3.8" is in millions.
     value = said.value * MILLION if said.value < _SMALLEST_PRICE else said.value
-    return Found(_plain(value), words, evidence, said.bound, _bounded(said, f"EGP {_plain(value)}"))
+    return Found(_plain(value), words, evidence, said.bound)
 
 
 def currencies(reading: Reading) -> Iterator[Found]:
@@ -89,7 +138,7 @@ def currencies(reading: Reading) -> Iterator[Found]:
         if len(words) == 1 and not is_currency(message, words[0]):
             continue
         if {words[0], words[-1]} & beside_a_number or message.term(words[0] - 1) in ("in", "with"):
-            yield Found(code, words, english=code)
+            yield Found(code, words)
 
 
 def periods(reading: Reading) -> Iterator[Found]:
@@ -98,15 +147,14 @@ def periods(reading: Reading) -> Iterator[Found]:
         before = message.key(words[0] - 1)
         is_adverb = message.key(words[0]).endswith(("ly", "يا", "ي", "pcm")) or message.key(words[0]).startswith("بال")
         if reading.found(amounts) and (is_adverb or before in ("a", "per", "/", "في", "ف", "ب", "كل")):
-            yield Found(period, words, english=f"a {period}")
+            yield Found(period, words)
 
 
 def _counted(unit: Unit, *, guessed_up_to: int = 0) -> Find:
     def find(reading: Reading) -> Iterator[Found]:
         for each in reading.quantities:
-            english = _bounded(each, f"{_plain(each.value)} {'sqm' if unit == 'size' else unit}")
             if each.unit == unit:
-                yield Found(_in_its_unit(reading, each), each.words, role=each.bound, english=english)
+                yield Found(_in_its_unit(reading, each), each.words, role=each.bound)
             elif each.is_bare and each.value % 1 == 0 and each.value <= guessed_up_to:
                 yield Found(_plain(each.value), each.words, "guessed")
         yield from _one_of(reading, unit)
@@ -120,7 +168,7 @@ def _one_of(reading: Reading, unit: Unit) -> Iterator[Found]:
     is_counted = any(each.unit == unit for each in reading.quantities)
     for at in [] if is_counted else message.places_of(unit):
         if message.key(at) in _SINGULARS and "and" in (message.term(at - 1), message.term(at + 1)):
-            yield Found(1, [at], english=f"1 {unit}")
+            yield Found(1, [at])
 
 
 def _in_its_unit(reading: Reading, said: Quantity) -> int | float | str:
@@ -137,12 +185,12 @@ sizes = _counted("size")
 
 def emails(reading: Reading) -> Iterator[Found]:
     for words, match in reading.message.matches(_EMAIL):
-        yield Found(match[0], words, english="a@example.com")
+        yield Found(match[0], words)
 
 
 def phones(reading: Reading) -> Iterator[Found]:
     for words, match in reading.message.matches(_PHONE):
-        yield Found(re.sub("[ -]", "", fold(match[0])), words, english="010123")
+        yield Found(re.sub("[ -]", "", fold(match[0])), words)
 
 
 def switches(reading: Reading) -> Iterator[Found]:
@@ -159,7 +207,8 @@ def secrecy(reading: Reading) -> Iterator[Found]:
     closing, opening = message.places_of("hide", "managers"), message.places_of("everyone", "team", "show")
     is_reversed = bool(message.places_of("not", "disable", "cancel", "delete")) and not (closing and opening)
     if closing or opening:
-        yield Found(bool(closing) != is_reversed, sorted(closing + opening), is_weak=True)
+        forbidding = [at for at in message.places_of("not") if at - 1 in opening]  # "Agents mustn't see it"
+        yield Found(bool(closing) != is_reversed, sorted(closing + opening + forbidding), is_weak=True)
 
 
 @cache
@@ -174,14 +223,17 @@ def choices(options: tuple[str, ...]) -> Find:
 
     def find(reading: Reading) -> Iterator[Found]:
         for words, option in reading.message.phrases(meanings.get):
-            yield Found(option, words, english=spellings[option][0])
+            yield Found(option, words)
 
     return find
 
 
 def in_lexicon(lexicon: Lexicon, reading: Reading) -> Iterator[Found]:
-    for words, meaning in reading.message.phrases(lexicon.exactly):
-        yield Found(meaning, words, english=meaning)
+    """A message's words have lost their articles, which a phrase of the lexicon may have."""
+    for words, meaning in reading.message.phrases(
+        lambda said: lexicon.exactly(said) or lexicon.exactly(said.replace(" ", " ال"))
+    ):
+        yield Found(meaning, words)
 
 
 def text_after(*terms: str, until: Sequence[str] = ()) -> Find:
@@ -229,9 +281,7 @@ def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequen
         listed = latest if len(latest) > 1 or not listed else listed
         chosen = [listed[place] for place in places if -len(listed) <= place < len(listed)]
         if len(chosen) == len(places):
-            yield from (
-                Found(value, words, english="the second", is_one_of_several=len(chosen) > 1) for value in chosen
-            )
+            yield from (Found(value, words, is_one_of_several=len(chosen) > 1) for value in chosen)
     for at in message.places_of("both", "them") if len(latest) > 1 else ():
         evidence: Evidence = "stated" if message.term(at) == "both" else "pointed"
         yield from (Found(value, [at], evidence, is_one_of_several=True) for value in latest)
@@ -260,6 +310,8 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
         ):
             position = int(counts[at].value) - 1
         else:
+            continue
+        if moments.is_an_hour(message, range(at, end)):
             continue
         if "floor" in (message.term(end), message.term(at - 1)) or message.term(end) in ("week", "month", "page"):
             continue
@@ -292,10 +344,6 @@ def numbered(reading: Reading, *terms: str) -> Iterator[Found]:
         is_hour = message.term(each.end) in ("evening", "morning", "noon", "oclock") or message.key(each.end) == "am"
         if message.term(label) in terms and each.is_bare and each.value % 1 == 0 and not is_hour:
             yield Found(int(each.value), range(label, each.end))
-
-
-def _bounded(said: Quantity, amount: str) -> str:
-    return {"min": f"over {amount}", "max": f"under {amount}", None: amount}[said.bound]
 
 
 def _plain(value: Decimal) -> int | float:

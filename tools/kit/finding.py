@@ -1,4 +1,4 @@
-"""How an argument's type finds its values in a message, for a model too small to write a call by itself.
+"""How an argument's type finds its values in a message, for the built-in reader.
 
 A type carries a `Finder` in its annotation. A finder gives only what the words, the thread or the firm's rows hold.
 """
@@ -24,7 +24,6 @@ class Found:
     words: Sequence[int]  # Their places in the message.
     evidence: Evidence = "stated"
     role: str | None = None  # Which of the arguments that share a finder it is for, such as "min" or "city".
-    english: str | None = None  # What the model reads in its place, if it was written in Arabic.
     is_one_of_several: bool = False  # The same words give others too, as "the first two" does.
     is_shared: bool = False  # Its words serve two arguments, as "the third floor" is a least and a most.
     is_weak: bool = False  # It says little about which tool is meant, as an unknown name or an "off" does.
@@ -58,8 +57,12 @@ class Finder:
     novelty: float = 0.5  # Values that add up to 2 are a new request, and not a change to the last one.
     is_name: bool = False  # Then what lies inside it is no value of its own, like the 21 of "Kilo 21".
     is_a_subject: bool = False  # A message that holds one is about it, as it is about a ref.
+    is_a_person: bool = False
     is_a_plain_noun: bool = False  # "This flat" need not be about the type of anything.
     is_passing: bool = False  # It holds for one call, as a page does.
+    steps: Find | None = None  # It finds a `Step` from the present value, as in "200k more".
+    implied: Find | None = None  # It finds the value that goes without saying, where the message has none.
+    excludes: bool = False  # Its values are those that are ruled out. They add up, and no other argument takes them.
     takes_several: bool = False  # They are written with commas between them.
     is_text: bool = False  # Any words can be its value.
     takes_the_rest: bool = False  # Its value is what is left of the message once the others have taken theirs.
@@ -76,6 +79,13 @@ class Kept:
     """Marks an argument that replaces something stored, so that what a message does not mention stays as it is."""
 
     present: Present  # From the call's other arguments to the value that this one now has.
+
+
+@dataclass(frozen=True)
+class CountedFrom:
+    """Marks an amount that may be said as a step from one that is stored: "100k more than her offer"."""
+
+    present: Present
 
 
 @dataclass

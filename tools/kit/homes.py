@@ -13,14 +13,17 @@ from tools.kit import finders
 from tools.kit.arguments import Amount, Count, Extent, Line, Several, Size, Sum, about, alternatives, spelled_as
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.views import filled
-from tools.language import speech, steps
+from tools.language import speech
 from tools.language.numbers import unambiguous
 from tools.language.phrases import _
+from tools.language.quantities import bound_around
 from tools.language.text import key
 from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, FREQUENCIES, PERIODS, PURPOSES, STATUSES, TYPES
 from tools.language.wording import SIZE_UNIT, number
 
+GROUND_FLOOR = "ground floor"
 PURPOSE_NAMES = {"sale": _("for sale"), "rent": _("for rent")}
+_FLOOR_WORDS = re.compile(r"\b(?:the|floors?|(?:ال)?(?:دور|طابق))\b")
 _TYPE_NAMES = {
     str(name): name
     for name in (
@@ -49,6 +52,16 @@ def _types_in(text: str) -> list[str]:
     return [property_type(part) for part in re.split(r" and | و ?|/", text) if part.strip()]
 
 
+def exclusions(several: str) -> str:
+    """Types and the ground floor get their usual names. Anything else is a place, and stays as it was written."""
+    return ", ".join(dict.fromkeys(map(_exclusion, alternatives(several))))
+
+
+def _exclusion(text: str) -> str:
+    is_the_ground = FLOORS.exactly(_FLOOR_WORDS.sub("", key(text))) == "0"
+    return GROUND_FLOOR if is_the_ground else TYPES.exactly(text) or text
+
+
 def as_filters(arguments: Json, size_unit: str) -> Json:
     """Those that say something, with sizes in m², and with the currency and period that an amount was written in."""
     wanted: Json = {}
@@ -68,24 +81,11 @@ def as_arguments(wanted: Json) -> Json:
     return plain | {name: f"{unambiguous(plain[name])} sqm" for name in plain if in_feet and name.endswith("_size")}
 
 
-def _budgets(reading: Reading) -> Iterator[Found]:
-    """A step, as in "another half a million", is counted from the search just made."""
-    message = reading.message
-    sign, verbs = steps.of_an_amount(message)
-    in_steps = {each.start for each in reading.quantities if sign and steps.is_a_step(message, each)}
-    in_force = reading.thread[0].arguments.get("max_price") if reading.thread else None
-    for found in reading.found(finders.amounts):
-        if found.role or in_steps.isdisjoint(found.words) or "add" in map(message.term, verbs):
-            yield found
-        elif isinstance(in_force, int | float) and (most := in_force + sign * found.value) > 0:
-            yield replace(found, value=most, words=sorted({*verbs, *found.words}), role="max")
-
-
 def _features(reading: Reading) -> Iterator[Found]:
     named = [each for each in amenities_named(reading) if not reading.message.is_negated(each.words[0])]
     if named:
         wanted = " ".join(each.value for each in named)
-        yield Found(wanted, [at for each in named for at in each.words], english=wanted)
+        yield Found(wanted, [at for each in named for at in each.words])
 
 
 def amenities_named(reading: Reading) -> list[Found]:
@@ -98,7 +98,7 @@ def written_finishings(reading: Reading) -> Iterator[Found]:
         is_of_payments = FREQUENCIES.exactly(f"semi {reading.message.key(found.words[-1] + 1)}") == "half_year"
         is_vague = len(found.words) == 1 and reading.message.key(found.words[0]) in ("full", "fully", "كامل", "طوب")
         if not is_vague and not is_of_payments:
-            yield replace(found, english=found.value.replace("_", " "))
+            yield replace(found)
 
 
 def written_floors(reading: Reading) -> Iterator[Found]:
@@ -109,10 +109,10 @@ def written_floors(reading: Reading) -> Iterator[Found]:
         said = [(int(each.value), each.bound, each.words) for each in beside]
         for place in (at - 1, at + 1) if not said else ():
             if (spelled := FLOORS.exactly(message.key(place))) and len(message.key(place)) > 2:
-                said.append((int(spelled), None, range(place, place + 1)))
+                said.append((int(spelled), *bound_around(message, range(min(at, place), max(at, place) + 1))))
         for floor, bound, words in said:
             for role in [bound] if bound else ["min", "max"]:
-                yield Found(floor, sorted({at, *words}), role=role, english=f"floor {floor}", is_shared=True)
+                yield Found(floor, sorted({at, *words}), role=role, is_shared=True)
 
 
 def written_types(reading: Reading) -> Iterator[Found]:
@@ -127,7 +127,7 @@ def written_types(reading: Reading) -> Iterator[Found]:
             yield found
 
 
-BUDGETS = Finder(_budgets, field="price")
+BUDGETS = Finder(finders.amounts, field="price")
 BEDROOMS = Finder(finders.bedrooms, field="bedrooms")
 BATHROOMS = Finder(finders.bathrooms, field="bathrooms")
 SIZES = Finder(finders.sizes, field="size")
@@ -148,12 +148,12 @@ Finishing = Annotated[
 Purpose = Annotated[Literal["sale", "rent"], spelled_as(PURPOSES)]
 Period = Annotated[Literal["month", "year", "week", "day"], spelled_as(PERIODS), Finder(finders.periods, field="price")]
 Status = Annotated[Literal["available", "under_offer", "sold", "rented", "off_market"], spelled_as(STATUSES)]
-Bedrooms = Annotated[Count, BEDROOMS]
+Bedrooms = Annotated[Count, replace(BEDROOMS, steps=finders.bedroom_steps)]
 Bathrooms = Annotated[Count, BATHROOMS]
 Area = Annotated[Size, SIZES]
 
 MinPrice = Annotated[Amount, BUDGETS.taking("min")]
-MaxPrice = Annotated[Amount, BUDGETS.taking("max", None)]
+MaxPrice = Annotated[Amount, replace(BUDGETS, steps=finders.amount_steps).taking("max", None)]
 MinBedrooms = Annotated[Count, BEDROOMS.taking("min")]
 MaxBedrooms = Annotated[Count, BEDROOMS.taking("max")]
 WantedBedrooms = Annotated[Count, BEDROOMS.taking("min", None)]

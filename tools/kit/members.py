@@ -79,9 +79,9 @@ def colleagues(reading: Reading) -> Iterator[Found]:
     staff = [each for each in members.every(reading.ctx.db) if each.account_type != "guest"]
     for words, written in written_names(reading.message):
         if found := [each for each in staff if names.is_heard_in(written, each.name)]:
-            yield Found(found[0].name if len(found) == 1 else written, words, english="Karim")
+            yield Found(found[0].name if len(found) == 1 else written, words)
     for words, mention in reading.message.matches(_MENTION):
-        yield Found(mention[0], words, english="Karim")
+        yield Found(mention[0], words)
 
 
 def colleagues_or_me(reading: Reading) -> Iterator[Found]:

@@ -31,7 +31,6 @@ Outcome = Result | Proposal
 class Tool:
     function: Callable[..., Outcome]
     examples: Sequence[str] = ()
-    cues: Sequence[str] = ()
     for_managers: bool = False
     for_the_model: bool = True
     reads: Sequence[str] = ()
@@ -95,7 +94,6 @@ class Tool:
 
 def tool(
     *examples: str,
-    cues: str = "",
     for_managers: bool = False,
     for_the_model: bool = True,
     reads: Sequence[str] = (),
@@ -103,14 +101,12 @@ def tool(
 ) -> Callable[[Callable[..., Outcome]], Tool]:
     """Declare a tool: a function, or an instance of a class with `__call__`.
 
-    The embedded model learns it from the examples, which are things that a user might say. `cues` are the terms of
-    `speech.toml` that ask for it; left out, they are taken from its name and examples. The cue "cancel|delete+link"
-    needs either of the first two, and the third. A tool that is not for the model is for buttons and the command
-    line. A file whose name ends as one of `reads` is this tool's, and `button` is the label that offers it where the
-    message beside the file does not ask for that.
+    The built-in reader learns it from the examples, which are things that a user might say. A noun may keep more of
+    them in its `examples.toml`. A tool that is not for the model is for buttons and the command line. A file whose
+    name ends as one of `reads` is this tool's, and `button` is the label that offers it where the message beside the
+    file does not ask for that.
     """
-    terms = [cue.replace("_", " ") for cue in cues.split()]
-    return lambda function: Tool(function, examples, terms, for_managers, for_the_model, reads, button)
+    return lambda function: Tool(function, examples, for_managers, for_the_model, reads, button)
 
 
 class Registry:

@@ -28,19 +28,19 @@ def _amount(said: Quantity) -> int | float:
 def _down_amounts(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for said in (each for each in reading.quantities if each.unit == "deposit"):
-        yield Found(_amount(said), _with_label(reading, said, "deposit"), english=f"{_amount(said)} down")
+        yield Found(_amount(said), _with_label(reading, said, "deposit"))
     for at in message.places_of("deposit"):
         if message.is_negated(at) or message.key(at - 1) in ("zero", "صفر"):
-            yield Found(0, [message.before(at), at], english="nothing down")
+            yield Found(0, [message.before(at), at])
 
 
 def _down_payments(reading: Reading) -> Iterator[Found]:
-    yield from (Found(str(each.value), each.words, english=each.english) for each in reading.found(_down_amounts))
+    yield from (Found(str(each.value), each.words) for each in reading.found(_down_amounts))
     for said in reading.quantities if "deposit" in reading.message.terms or "down" in reading.message.text else ():
         is_a_cut = reading.message.key(said.start - 1) == "by"  # "Down by 5%"
         if said.unit == "percent" and not is_a_cut:
             share = f"{numbers.plain(said.value)}%"
-            yield Found(share, _with_label(reading, said, "deposit"), english=f"{share} down")
+            yield Found(share, _with_label(reading, said, "deposit"))
 
 
 def _monthly_amounts(reading: Reading) -> Iterator[Found]:
@@ -49,20 +49,21 @@ def _monthly_amounts(reading: Reading) -> Iterator[Found]:
         often = next(iter(reading.found(_frequencies)), Found("month", []))
         months = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}[often.value]
         words = sorted({*said.words, *often.words, *message.places_of("instalment")})
-        yield Found(round(said.value / months), words, english=f"instalments of {number(said.value)}")
+        yield Found(round(said.value / months), words)
 
 
 def _years(reading: Reading) -> Iterator[Found]:
     for said in (each for each in reading.quantities if each.unit == "years" and 0 < each.value <= 40):
         labels = reading.message.places_of("instalment", "plan")
-        yield Found(number(said.value), sorted({*said.words, *labels}), english=f"{said.value} years", is_shared=True)
+        yield Found(number(said.value), sorted({*said.words, *labels}), is_shared=True)
 
 
 def _frequencies(reading: Reading) -> Iterator[Found]:
     message = reading.message
     counted = {at for each in reading.quantities if each.unit == "years" for at in each.words}
     for found in finders.in_lexicon(FREQUENCIES, reading):
-        if counted.isdisjoint(found.words) and message.term(found.words[0] - 1) not in ("next", "last", "it"):
+        is_a_date = message.term(found.words[0] - 1) in ("next", "last", "it") and message.term(found.words[0])
+        if counted.isdisjoint(found.words) and not is_a_date:
             yield found
 
 
@@ -72,10 +73,10 @@ def deliveries(reading: Reading) -> Iterator[Found]:
     for at, word in enumerate(message.words):
         if _YEAR.fullmatch(word.key) and (labels or message.term(message.before(at)) in ("by", "earlier", "under")):
             is_before = message.key(at - 1) in ("before", "قبل")
-            yield Found(int(word.key) - is_before, [*labels, *range(at - is_before, at + 1)], english=f"by {word.key}")
+            yield Found(int(word.key) - is_before, [*labels, *range(at - is_before, at + 1)])
             return
     for at in message.places_of("ready"):
-        yield Found(READY, [*labels, at], english="ready to move")
+        yield Found(READY, [*labels, at])
 
 
 def _with_label(reading: Reading, said: Quantity, term: str) -> list[int]:

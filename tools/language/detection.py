@@ -10,7 +10,7 @@ _ENOUGH_UNKNOWN_WORDS = 3
 
 def language_of(text: str) -> str | None:
     """By its everyday words, as names, places and refs come in either script. None if it does not show."""
-    message = Message(text[:_ENOUGH_TEXT])
+    message = Message(text[:_ENOUGH_TEXT], by_sound=False)  # Arabic in Latin letters is answered in Latin letters.
     words = [word for word in message.words if word.key[0].isalpha() and not speech.is_name(word.key)]
     known = [word for word in words if word.term and len(word.key) > 1]
     telling = known or (words if len(words) >= _ENOUGH_UNKNOWN_WORDS else [])

@@ -3,20 +3,28 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
-from tools.language import speech
+from tools.language import latin_arabic, speech
 from tools.language.text import fold, key
 
 T = TypeVar("T")
 
 LONGEST_PHRASE = 4
+_MOST_SOUNDED = 60  # Words of one message, as each takes some milliseconds.
 _LETTERS = r"(?:[^\W\d_]|[\u064b-\u0652])+"
 _TOKEN = re.compile(
     rf"[\w.%+-]+@[\w.-]+\w|(?<![^\W\d])[mم][2٢](?!\d)|2(?:moro|morrow|nite)|\d+(?:[.,:٫٬]\d+)*|{_LETTERS}(?:['’]{_LETTERS})?|[^\w\s'’\"“”«»*]",
     re.IGNORECASE,
 )
+_LATIN_WORD = re.compile(
+    r"(?<![\w.,:@/#+'’-])[a-z\d]+(?![\w@/]|[.:'’-]\w|,\d)|(?<=[,:])[a-z][a-z\d]*(?![\w@/])", re.IGNORECASE | re.ASCII
+)
+_PHONE_NEXT = re.compile(r"\W+\d{9}")
 _BREAKS = frozenset(",.;:?!؟؛()")
+_BETWEEN_NOT_AND_ITS_OBJECT = ("the", "in", "on", "at", "for", "to", "with", "from", "want", "listing", "is")
+_OTHER_VERBS = ("change", "send", "want", "sold", "cancelled", "pay", "call", "feedback")
 _QUIET = ("small", "everyday", "hints", "fields")
 
 
@@ -29,8 +37,9 @@ class Word:
     end: int
     term: str | None = None  # Its meaning in `speech.toml`.
     is_mended: bool = False
+    is_sounded: bool = False  # It was typed in Latin letters, and its key is the Arabic word that it sounds like.
 
-    @property
+    @cached_property
     def kind(self) -> str | None:
         return speech.KIND_OF_TERM[self.term] if self.term else None
 
@@ -38,16 +47,16 @@ class Word:
     def is_break(self) -> bool:
         return self.key in _BREAKS
 
-    @property
+    @cached_property
     def is_telling(self) -> bool:
         """Whether the writer would want to know that it had been passed over."""
         return self.kind not in _QUIET and any(letter.isalnum() for letter in self.key)
 
 
 class Message:
-    def __init__(self, text: str, *, is_a_correction: bool = False) -> None:
+    def __init__(self, text: str, *, is_a_correction: bool = False, by_sound: bool = True) -> None:
         self.text, self.is_a_correction = text, is_a_correction
-        self.words = _with_terms([word for token in _TOKEN.finditer(text) for word in _words_of(token)])
+        self.words = _with_terms(_words_in(text, _sounded_words(text) if by_sound else []))
         self.terms = {word.term for word in self.words if word.term}
 
     def key(self, at: int) -> str:
@@ -82,8 +91,8 @@ class Message:
         """Each run of words that has a meaning, the longest first wherever several begin."""
         start = 0
         while start < len(self.words):
-            for span in self._spans_from(start):
-                meaning = meaning_of(" ".join(self.words[at].key for at in span))
+            for span, phrase in self._runs[start]:
+                meaning = meaning_of(phrase)
                 if meaning is not None:
                     yield span, meaning
                     start = span[-1]
@@ -97,17 +106,32 @@ class Message:
             if inside:
                 yield range(inside[0], inside[-1] + 1), match
 
+    def clause(self, at: int) -> range:
+        """The words around one, as far as a stop, an "and" or a "but"."""
+        joints = [each for each, word in enumerate(self.words) if word.is_break or word.term in ("and", "but")]
+        start = max((each + 1 for each in joints if each < at), default=0)
+        return range(start, min((each for each in joints if each > at), default=len(self.words)))
+
     def is_negated(self, at: int) -> bool:
-        """Whether a word follows "not", as in "not in Smouha" or "I don't want a villa"."""
-        before = self.before(
-            at, skipping=("the", "in", "on", "at", "for", "to", "with", "from", "want", "listing", "is")
-        )
+        return self.negation_of(at) is not None
+
+    def negation_of(self, at: int) -> int | None:
+        """The "not" that a word follows, as in "not in Smouha" or "I don't want a villa"."""
+        before = self.before(at, skipping=_BETWEEN_NOT_AND_ITS_OBJECT)
         opens_with_no = all(word.term == "no" or word.is_break for word in self.words[: before + 1])
         if self.is_a_correction and opens_with_no:  # "No Tuesday" lacks its comma.
-            return False
+            return None
         is_lowered = self.key(before) == "drop" and "to" in self.terms  # "Drop S1001 to 2m"
         is_forgotten = self.term(before) == "forget" and before == at - 1 and not is_lowered
-        return self.term(before) in ("not", "no", "minus") or is_forgotten
+        return before if self.term(before) in ("not", "no", "minus") or is_forgotten else None
+
+    @cached_property
+    def _runs(self) -> list[list[tuple[range, str]]]:
+        """Those that could be a phrase, by the word that they begin with."""
+        return [
+            [(span, " ".join(map(self.key, span))) for span in self._spans_from(start)]
+            for start in range(len(self.words))
+        ]
 
     def _spans_from(self, start: int) -> Iterator[range]:
         for end in range(min(start + LONGEST_PHRASE, len(self.words)), start, -1):
@@ -115,6 +139,53 @@ class Message:
             is_whole = all(key(end_word.key) for end_word in (run[0], run[-1]))  # It neither starts nor ends in a dash.
             if is_whole and not any(word.is_break for word in run):
                 yield range(start, end)
+
+
+def _words_in(text: str, sounded: list[Word]) -> list[Word]:
+    taken = {at for word in sounded for at in range(word.start, word.end)}
+    plain = (word for token in _TOKEN.finditer(text) if token.start() not in taken for word in _words_of(token))
+    return sorted([*sounded, *plain], key=lambda word: word.start)
+
+
+def _sounded_words(text: str) -> list[Word]:
+    """Those that are Arabic in Latin letters. An "el" is one word with what follows it, as it is in Arabic."""
+    tokens = [token for token in _LATIN_WORD.finditer(text) if not token[0].isdecimal() and not _is_a_surname(token)][
+        :_MOST_SOUNDED
+    ]
+    if not latin_arabic.is_written_in([token[0].lower() for token in tokens]):
+        return []
+    words: list[Word] = []
+    for token in tokens:
+        latin, (start, end) = token[0].lower(), token.span()
+        has_digits = latin_arabic.has_digits_for_letters(latin)
+        if not has_digits and not latin.isalpha():
+            continue
+        after_article = bool(words) and words[-1].key == latin_arabic.ARTICLE and words[-1].end == start - 1
+        arabic = latin_arabic.in_arabic(latin, after_article=after_article)
+        if arabic and after_article:
+            start = words.pop().start
+        for spelling in arabic or ([latin_arabic.likeliest_spelling(latin)] if has_digits else []):
+            words += [Word(form, start, end, is_sounded=True) for form in speech.plain_forms(spelling)]
+    return [_as_a_particle(text, word) for word in words]
+
+
+def _is_a_surname(token: re.Match[str]) -> bool:
+    """It is written with a capital after another such word, or it follows a name and "el" and precedes a phone."""
+    before = token.string[: token.start()].split()[-2:]
+    if token[0].istitle() and before and before[-1].istitle() and before[-1].isalpha():
+        return True
+    follows_a_name = len(before) == 2 and before[1].lower() in ("el", "al") and speech.is_name(before[0].lower())
+    return (
+        follows_a_name
+        and not latin_arabic.is_listed(token[0].lower())
+        and bool(_PHONE_NEXT.match(token.string, token.end()))
+    )
+
+
+def _as_a_particle(text: str, word: Word) -> Word:
+    """An "el" before a word that stays in Latin letters may be part of a name, as in "Hossam El Gendy"."""
+    typed = text[word.start : word.end].lower()
+    return Word(typed, word.start, word.end) if typed in ("el", "al") else word
 
 
 def _words_of(token: re.Match[str]) -> list[Word]:
@@ -133,7 +204,24 @@ def _with_terms(words: list[Word]) -> list[Word]:
         for end in range(min(start + LONGEST_PHRASE, len(words)), start, -1):
             phrase = " ".join(word.key for word in words[start:end])
             if phrase in speech.TERMS or end == start + 1:
-                known.append(replace(words[start], key=phrase, end=words[end - 1].end, term=speech.TERMS.get(phrase)))
+                whole = replace(words[start], end=words[end - 1].end)
+                known += [
+                    replace(whole, key=each, term=speech.TERMS.get(each)) for each in speech.out_of_its_phrase(phrase)
+                ]
                 start = end
                 break
-    return known
+    return [_in_its_place(known, at) for at in range(len(known))]
+
+
+def _in_its_place(words: list[Word], at: int) -> Word:
+    """A few Arabic words mean what their neighbours make of them."""
+    word, later = words[at], words[at + 1 :]
+    if word.key == "ما" and later and (later[0].kind == "actions" or later[0].term in _OTHER_VERBS):
+        return replace(word, term="not")  # It is otherwise "what".
+    terms = {each.term for each in later}
+    if word.key == "قدم" and "offer" in terms:
+        return replace(word, term="offer")
+    is_an_order = (
+        at == 0 and not terms.isdisjoint(("to", "at", "hours", "half")) and terms.isdisjoint(("what", "price"))
+    )
+    return replace(word, term="move") if word.key in ("اخر", "قدم") and is_an_order else word  # Or "last", and "feet".

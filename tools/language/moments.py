@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from tools.language.message import Message
 from tools.language.quantities import FRACTIONS, Quantity
+from tools.language.speech import HOURS, NUMBERS
 from tools.language.text import fold
 from tools.language.vocabulary import MONTHS, WEEKDAYS
 
@@ -227,7 +229,7 @@ def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple
             yield range(at, at + 1), int(clock[1]), int(clock[2]), ":" in word.key
         elif _FOUR_DIGIT_CLOCK.fullmatch(word.key) and not message.is_joined(at):
             yield range(at, at + 1), int(word.key[:2]), int(word.key[2:]), False
-    for number in numbers:
+    for number in [*numbers, *_ordinal_hours(message)]:
         start, end = number.start, number.end
         is_a_position = message.term(start - 1) == "number" or message.key(start - 1) == "."
         if not number.is_bare or number.value >= 24 or not message.key(start).isalnum() or is_a_position:
@@ -242,6 +244,19 @@ def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple
             minutes, end = minutes + int(message.key(end).replace("thirty", "30")), end + 1
         if minutes > 0 and message.key(end) not in _ORDINAL_ENDINGS:
             yield range(start, end), *divmod(minutes, 60), (start, end) != (number.start, number.end)
+
+
+def _ordinal_hours(message: Message) -> Iterator[Quantity]:
+    """Formal Arabic says "the third hour": "الساعة الثالثة والنصف"."""
+    for words, hour in message.phrases(HOURS.exactly):
+        if is_an_hour(message, words) and not NUMBERS.exactly(message.key(words.start)):
+            fraction = FRACTIONS.get(message.term(words.stop + 1) or "", 0) if message.term(words.stop) == "and" else 0
+            yield Quantity(Decimal(hour) + fraction, words.start, words.stop + 2 * bool(fraction))
+
+
+def is_an_hour(message: Message, words: range) -> bool:
+    is_labelled = message.term(words.start - 1) == "at" or message.term(words.stop) in _DAY_PARTS
+    return is_labelled and not message.key(words.start).isascii()
 
 
 def _time_of_day(message: Message, words: range, hour: int, minute: int, *, is_sure: bool) -> SaidTime | None:
@@ -265,6 +280,8 @@ def _time_of_day(message: Message, words: range, hour: int, minute: int, *, is_s
         hour = hour % 12 if hour <= 12 else hour
     elif part == "evening":
         hour += 12 * (hour < 12)
+    elif message.key(words.start) == str(EARLIEST_HOUR):  # That is as likely in the evening.
+        is_sure = False
     elif 0 < hour < EARLIEST_HOUR and not message.key(words.start).startswith("0"):
         hour += 12
     return SaidTime(f"{hour:02}:{minute:02}", range(words.start, end), is_sure)

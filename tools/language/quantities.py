@@ -170,6 +170,7 @@ def _is_metres(message: Message, start: int, value: Decimal) -> bool:
 def _label_before(message: Message, start: int) -> Unit | None:
     """As in "the budget is 4m". A label that follows a number of its own is that number's."""
     at = message.before(start, skipping=(*_BETWEEN_LABEL_AND_NUMBER, "under", "over", "between"))
+    at -= message.term(at - 1) == "instalment" and bool(PERIODS.exactly(message.key(at)))  # "قسط شهري"
     at -= message.key(at) in (":", "=")
     before = message.key(at - 1)
     is_taken = before[:1].isdigit() or before in ("-", "+") or NUMBERS.exactly(before)
@@ -246,6 +247,12 @@ def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantit
     if message.term(after) in _BOUNDS and not leads_another:
         return replace(number, bound=_BOUNDS[message.term(after)])
     return number
+
+
+def bound_around(message: Message, words: range) -> tuple[Bound | None, range]:
+    """That of a value that is no number, such as "above the fourth floor", and all its words."""
+    bounded = _with_bound(message, Quantity(Decimal(0), words.start, words.stop), set())
+    return bounded.bound, bounded.words
 
 
 def _leads_to(message: Message, at: int, starts: set[int]) -> bool:

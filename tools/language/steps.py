@@ -1,11 +1,15 @@
 """Changes that are said as a step from what is there: "200k off", "up 5%", "an hour earlier"."""
 
+from collections.abc import Iterator
 from datetime import timedelta
+from decimal import Decimal
 from typing import NamedTuple
 
 from tools.language import moments, speech
 from tools.language.message import Message, Word
-from tools.language.quantities import Quantity
+from tools.language.quantities import Quantity, is_currency
+
+_SMALLEST_STEP = 1000  # Of a bare number. A smaller one is an hour, a count or an id.
 
 
 class Direction(NamedTuple):
@@ -13,21 +17,72 @@ class Direction(NamedTuple):
     words: list[int]
 
 
+class Step(NamedTuple):
+    sign: int  # 0 if the words do not say which way.
+    size: Decimal
+    is_a_percentage: bool = False
+    is_sure: bool = True  # Otherwise it may be the new amount itself, as in "reduced S1001, 2.4m".
+
+    def is_from(self, base: Decimal) -> bool:
+        return self.is_sure or self.size * 2 < base
+
+    def counted_from(self, base: Decimal) -> Decimal:
+        if not self.is_from(base):
+            return self.size
+        return base + self.sign * (base * self.size / 100 if self.is_a_percentage else self.size)
+
+
 class Shift(NamedTuple):
     by: timedelta
     words: list[int]
 
 
-def of_an_amount(message: Message) -> Direction:
-    """A verb counts for more than "up", "down" and "off", which have other uses."""
-    return _direction(message, ("up", "down"), ("faintly_up", "faintly_down"))
+def of_amounts(message: Message, numbers: list[Quantity]) -> Iterator[tuple[Quantity, Step, list[int]]]:
+    """Each amount that is said as a step, with all the words that say so."""
+    # A verb counts for more than "up", "down" and "off", which have other uses.
+    verbs = _direction(message, ("up", "down"), ("faintly_up", "faintly_down"))
+    for said in numbers:
+        if said.unit not in ("price", "percent") and (said.unit or said.value < _SMALLEST_STEP):
+            continue
+        marks = _marks_of_a_step(message, said)
+        sign = marks.sign or verbs.sign
+        is_sure = bool(marks.words) or (said.unit == "percent" and bool(sign))
+        if is_sure or (_follows_a_verb(message, said, verbs) and not said.bound):
+            words = sorted({*said.words, *marks.words, *verbs.words})
+            yield said, Step(sign, said.value, said.unit == "percent", is_sure), words
 
 
-def is_a_step(message: Message, said: Quantity) -> bool:
-    """Whether its own words say so, as in "by 200k", "200k off" and "another 200k"."""
-    before, after = message.before(said.start), message.key(said.end)
-    is_marked = message.key(before) in speech.STEPS["before"] or after in speech.STEPS["after"]
-    return said.unit == "percent" or is_marked
+def _marks_of_a_step(message: Message, said: Quantity) -> Direction:
+    """As in "by 200k", "200k more", "200k under asking" and "+5%"."""
+    before, after = message.before(said.start), said.end + is_currency(message, said.end)
+    is_signed = message.is_joined(said.start) and not message.is_joined(said.start - 1)
+    if is_signed and (sign := {"+": 1, "-": -1}.get(message.key(said.start - 1))):
+        return Direction(sign, [said.start - 1])
+    if message.term(after) in ("over", "under") and _leads_to_a_base(message, after):
+        return Direction(1 if message.term(after) == "over" else -1, [after])
+    if message.term(before) != "to" and (sign := _sign_of(message.key(after), "more", "less")):
+        return Direction(sign, [after])
+    if message.key(before) in speech.STEPS["before"]:
+        return Direction(_sign_of(message.key(before), "faintly_up", "faintly_down"), [before])
+    return Direction(0, [])
+
+
+def _sign_of(word: str, rising: str, falling: str) -> int:
+    return (word in speech.STEPS[rising]) - (word in speech.STEPS[falling])
+
+
+def _leads_to_a_base(message: Message, at: int) -> bool:
+    """As "above" does in "50k above her offer", and not in "3m max"."""
+    following = at + 1 + (message.term(at + 1) == "the")
+    is_a_base = message.term(following) in ("it", "her", "price", "offer", "what", "last", "owner", "listing")
+    return (is_a_base or message.key(at).endswith(("than", "من"))) and not message.key(following + 1)[:1].isdigit()
+
+
+def _follows_a_verb(message: Message, said: Quantity, verbs: Direction) -> bool:
+    """Arabic has no word for the "by" of "cut it by 100k", and English may leave it out."""
+    is_a_verb = any(_is_among(message.words[at], name) for at in verbs.words for name in ("up", "down"))
+    leads_in = message.term(message.before(said.start, skipping=("the", "around")))
+    return is_a_verb and leads_in not in ("to", "from", "at", "is", "instead")
 
 
 def of_time(message: Message, numbers: list[Quantity]) -> Shift | None:

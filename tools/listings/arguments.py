@@ -1,211 +1,48 @@
 """The types of arguments that name a listing or steer a search, and how each is found in a message."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from store.brokerage import listings as stored_listings
-from store.engine.tables import Json
-from tools.kit import finders
+from tools.kit import finders, homes
 from tools.kit.annotations import Input
-from tools.kit.arguments import Line, Lines, Text, about
-from tools.kit.finding import Finder, Found, Reading
-from tools.kit.homes import written_types
-from tools.kit.members import colleagues
-from tools.language import speech
+from tools.kit.arguments import Line, Lines, Several, Text, about
+from tools.kit.finding import Finder
 from tools.language.phrases import _
-from tools.language.text import fold
-from tools.places.arguments import named_places
-
-SortOrder = Literal[
-    "price_asc", "price_desc", "size_asc", "size_desc", "price_per_m2_asc", "price_per_m2_desc", "newest"
-]
-Grouping = Literal["city", "district", "compound", "type", "bedrooms"]
-
-_CODE = re.compile(r"(?<![A-Za-z\d.,:@])(?=[A-Za-z_/-]*\d)[A-Za-z\d]+(?:[-/_][A-Za-z\d]+)*(?![.,:]\d|[\w.]*@)")
-_LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
-_NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,}(?<!00)")  # Unlike a year, a size or a round price.
-_MOST_ROWS = 20
-
-
-def written_refs(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    measured = {at for each in reading.quantities if not each.is_bare for at in each.words}
-    for words, match in message.matches(_CODE):
-        if not measured.isdisjoint(words):
-            continue
-        code = fold(match[0]).upper()
-        is_labelled = message.key(message.before(words[0], ("number",))) in ("ref", "listing", "unit", "code", "كود")
-        is_clear = is_labelled or not code.isdigit() or bool(_NUMBER_OF_A_REF.fullmatch(code))
-        if ref := _stored_ref(reading, code, may_lack_its_letters=is_clear):
-            yield Found(ref, words, "stated" if is_clear else "guessed", english="S1001")
-        elif is_labelled or _LOOKS_LIKE_A_REF.fullmatch(code):
-            yield Found(code, words, english="S1001")  # The tool will say that there is none.
-
-
-def _stored_ref(reading: Reading, code: str, *, may_lack_its_letters: bool) -> str | None:
-    """Agents drop a ref's letters: "is 1042 still available?"."""
-    if listing := stored_listings.find(reading.ctx.db, code):
-        return listing.ref
-    numbered = stored_listings.refs_numbered(reading.ctx.db, code) if code.isdigit() and may_lack_its_letters else []
-    return numbered[0] if len(numbered) == 1 else None
-
-
-def refs(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(written_refs)
-    shown, _ = reading.last_shown(_ref_in)
-    if shown and "sort" in shown.arguments and "page" not in shown.arguments and shown.result.get("results"):
-        # After "sort by size", "it" is the one at the top.
-        said = reading.message.places_of("it")
-        yield Found(shown.rows[0]["ref"], said[:1], "pointed" if said else "implied")
-    yield from finders.pointers(reading, _ref_in)
-    yield from _best_of_last_search(reading)
-
-
-def _ref_in(row: Json) -> str | None:
-    ref = row.get("ref") or row.get("property")
-    return ref if isinstance(ref, str) else None
-
-
-def _best_of_last_search(reading: Reading) -> Iterator[Found]:
-    """Which is "the cheapest" is for the search to say: it may not be among those that were shown."""
-    search = next((each for each in reading.thread if "sort" in each.result), None)
-    if not search or "sort" in reading.message.terms:
-        return
-    for order in reading.found(_orders):
-        if reading.message.key(order.words[-1]) in ("first", "اول", "اولا"):
-            continue
-        ranks = [each for each in reading.found(_second_of) if each.words[0] + 1 in order.words]
-        rank = ranks[0].value if ranks else 1
-        for best in search.again({"sort": order.value, "limit": 1, "page": rank}).get("results", []):
-            one = [at for at in (order.words[-1] + 1,) if reading.message.key(at) in ("one", "واحده")]
-            yield Found(best["ref"], [*(ranks[0].words if ranks else ()), *order.words, *one], english=order.english)
-
-
-def _second_of(reading: Reading) -> Iterator[Found]:
-    """As in "the second cheapest"."""
-    for words, rank in reading.message.phrases(speech.ORDINALS.exactly):
-        yield Found(int(rank), words)
-
-
-def _orders(reading: Reading) -> Iterator[Found]:
-    """Of "from the dearest to the cheapest", or "by size, smallest first", only one is the order."""
-    message, said = reading.message, _plain_orders(reading)
-    per_metre = message.places_of("per metre")
-    if not said and "sort" in message.terms:
-        said = [Found("price_asc", [at]) for at in message.places_of("price", "per metre")]
-    if not said:
-        return
-    order = next((each for each in said if message.term(each.words[0]) != "by"), said[0])
-    first = [at for at in message.places_of_words("first", "اول", "اولا") if at > order.words[0]]
-    words = sorted({*(at for each in said for at in each.words), *per_metre, *first})
-    value = order.value.replace("price", "price_per_m2") if per_metre and "m2" not in order.value else order.value
-    yield replace(order, value=value, words=words)
-
-
-def _plain_orders(reading: Reading) -> list[Found]:
-    return reading.found(finders.choices(get_args(SortOrder)))
-
-
-def _limits(reading: Reading) -> Iterator[Found]:
-    """As in "top 3", "the 3 cheapest", and "which one is the cheapest?"."""
-    message = reading.message
-    orders = reading.found(_orders)
-    beside_an_order = {at for each in orders for at in (each.words[0] - 1, each.words[-1] + 1)}
-    for each in reading.quantities:
-        label = each.start - 1
-        is_counted = message.term(label) in ("top", "show") or message.key(label) in ("first", "اول", "me")
-        is_a_limit = is_counted or message.term(each.end) == "listing" or each.start in beside_an_order
-        if each.is_bare and each.value in range(1, _MOST_ROWS + 1) and is_a_limit:
-            yield Found(int(each.value), range(label if is_counted else each.start, each.end))
-            return
-    one = message.places_of_words("one", "واحده", "واحد")
-    is_of_the_last_search = any("sort" in each.result for each in reading.thread) and not reading.quantities
-    if orders and (one or (is_of_the_last_search and "what" in message.terms and not reading.found(written_types))):
-        yield Found(1, one or message.places_of("what")[:1])
-
-
-def _pages(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    yield from finders.numbered(reading, "page")
-    for rank in reading.found(_second_of):
-        if "page" in (message.term(rank.words[0] - 1), message.term(rank.words[0] + 1)):
-            yield rank
-    search = next((each for each in reading.thread if "sort" in each.result), None)
-    names_a_filter = any(word.kind == "fields" and word.term != "page" for word in message.words)
-    counts = [each for each in reading.quantities if each.is_bare]  # "The next five"
-    asks_for_nothing_else = len(counts) == len(reading.quantities) and not names_a_filter and not reading.found(_orders)
-    if search and asks_for_nothing_else and (asking := message.places_of("more", "next")):
-        yield Found(int(search.arguments.get("page", 1)) + 1, [*asking, *(each.start for each in counts)])
-
-
-def _holders(reading: Reading) -> Iterator[Found]:
-    """As in "Karim's listings", "held by Mona" and "my listings"."""
-    message = reading.message
-    for found in reading.found(colleagues):
-        if "listing" in message.terms or message.term(message.before(found.words[0])) == "by":
-            yield found
-    for at in message.places_of("my"):
-        if "listing" in (message.term(at + 1), message.term(at - 1)):
-            yield Found("me", [at])
-
-
-def _groupings(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    for at in message.places_of(*get_args(Grouping)):
-        before = message.before(at, skipping=("the", "how many", "of"))
-        if message.term(before) in ("by", "with") or message.key(at - 1) == "كل":
-            yield Found(message.term(at), range(before, at + 1), english=f"by {message.term(at)}")
-
-
-def _destinations(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    named = [replace(each, role=None) for each in reading.found(named_places)]
-    for at in message.places_of("airport"):
-        beside = next((each for each in named if {at - 1, at + 1} & set(each.words)), None)
-        if beside:
-            yield Found(f"{beside.value} airport", sorted([at, *beside.words]), english="the airport")
-        else:
-            yield Found("airport", [at], english="the airport")
-    yield from named
-    stated = [each for each in reading.found(refs) if each.evidence == "stated"]
-    for each in stated:
-        before = message.before(each.words[0])
-        is_second = len(stated) > 1 and each is stated[-1]
-        is_from_it = (
-            len(stated) == 1
-            and message.term(before) in ("to", "from", "far", "of", "and", "between")
-            and "it" in message.terms
-            and bool(reading.last_shown(_ref_in)[1])
-        )
-        if is_second or is_from_it:
-            yield replace(each, words=[before, *each.words])
-    for at in message.places_of("to", "from", "far", "of"):
-        start = at + 1 + (message.term(at + 1) == "the")
-        end = start
-        while end < len(message.words) and speech.is_unfamiliar(message.key(end)):
-            end += 1
-        if end > start:
-            yield Found(message.typed(range(start, end)), range(start, end), "guessed")
-
+from tools.listings.finders import (
+    MOST_ROWS,
+    Grouping,
+    SortOrder,
+    destinations,
+    exclusions,
+    groupings,
+    holders,
+    limits,
+    pages,
+    refs,
+    sort_orders,
+)
 
 REFS = Finder(refs, _("Which listing?"), is_a_subject=True)
 
 ListingRef = Annotated[Line, about("a listing's ref"), Input(_("Ref")), REFS]
 ListingRefs = Annotated[Lines, about("refs, from search_properties"), REFS]
 ListingFilter = Annotated[Line, REFS]
-Holder = Annotated[Line, about("who holds it"), Finder(_holders, is_name=True)]
-Sort = Annotated[SortOrder, Finder(_orders, novelty=0)]
-Page = Annotated[int, Field(ge=1, le=1_000_000), Finder(_pages, novelty=0, is_passing=True)]
-Limit = Annotated[int, Field(ge=1, le=_MOST_ROWS), Finder(_limits, novelty=0, is_passing=True)]
-GroupedBy = Annotated[Grouping, Finder(_groupings)]
+Holder = Annotated[Line, about("who holds it"), Finder(holders, is_name=True)]
+Excluded = Annotated[
+    Several,
+    AfterValidator(homes.exclusions),
+    about('places, types or "ground floor" to leave out, with commas'),
+    Finder(exclusions, excludes=True).several(),
+]
+Sort = Annotated[SortOrder, Finder(sort_orders, novelty=0)]
+Page = Annotated[int, Field(ge=1, le=1_000_000), Finder(pages, novelty=0, is_passing=True)]
+Limit = Annotated[int, Field(ge=1, le=MOST_ROWS), Finder(limits, novelty=0, is_passing=True)]
+GroupedBy = Annotated[Grouping, Finder(groupings)]
 Destination = Annotated[
     Line,
     about('"airport", an airport, a place or a ref'),
-    Finder(_destinations, _("How far from where?"), is_text=True),
+    Finder(destinations, _("How far from where?"), is_text=True),
 ]
 Address = Annotated[Line, Finder(finders.text_after("address", until=["description"]), is_text=True)]
 Description = Annotated[Text, Finder(finders.text_after("description"), is_text=True)]

@@ -10,6 +10,7 @@ from store.brokerage.searching import Area, Range
 from store.engine.db import Db
 from store.engine.tables import Json, to_mills
 from tools.kit.arguments import alternatives
+from tools.kit.homes import GROUND_FLOOR, type_name
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -114,6 +115,7 @@ def in_words(wanted: Json, currency: str | None, period: str | None) -> Json:
         "size": _bounds(wanted, "size", wording.area),
         "floor": _bounds(wanted, "floor", str),
         "finishing": worded("finishing", FINISHING_NAMES.__getitem__),
+        "exclude": worded("exclude", _excluded),
     }
     return filled(described | {name: wanted.get(name) for name in ("developer", "source", "agent", "words", "status")})
 
@@ -121,6 +123,11 @@ def in_words(wanted: Json, currency: str | None, period: str | None) -> Json:
 def _any_of(areas: list[Area]) -> Area:
     names = tuple(dict.fromkeys(name for area in areas for name in area.names))
     return Area(names, tuple(part for area in areas for part in area.in_address))
+
+
+def _excluded(listed: str) -> str:
+    names = (_("ground floor") if each == GROUND_FLOOR else type_name(each) for each in alternatives(listed))
+    return _("not {what}", what=joined(_(" or "), names))
 
 
 def _delivery(year: int) -> str:

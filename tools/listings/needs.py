@@ -1,5 +1,6 @@
 """What a customer is looking for: any of a search's filters."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
@@ -8,13 +9,15 @@ from pydantic_core import from_json
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.kit import homes, terms
-from tools.kit.arguments import Currency, about
+from tools.kit.arguments import Amount, Currency, about
 from tools.kit.context import ToolContext
-from tools.kit.finding import Kept
+from tools.kit.finding import Finder, Kept
 from tools.kit.results import Refusal
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings import filters
+from tools.listings.arguments import Excluded
+from tools.listings.finders import budget_steps, wanted_purposes
 from tools.listings.results import filter_in_words
 from tools.listings.search import saved_needs
 from tools.places.arguments import Cities, Compounds, Developer, Districts
@@ -28,9 +31,9 @@ class Needs(BaseModel):
     compound: Compounds | None = None
     developer: Developer | None = None
     type: homes.PropertyTypes | None = None
-    purpose: homes.Purpose | None = None
+    purpose: Annotated[homes.Purpose, Finder(wanted_purposes)] | None = None
     min_price: homes.MinPrice | None = None
-    max_price: homes.MaxPrice | None = None
+    max_price: Annotated[Amount, replace(homes.BUDGETS, steps=budget_steps).taking("max", None)] | None = None
     currency: Annotated[Currency, homes.UNSAID] | None = None
     period: homes.Period | None = None
     max_down_payment: terms.MaxDownPayment | None = None
@@ -47,6 +50,7 @@ class Needs(BaseModel):
     max_floor: homes.MaxFloor | None = None
     finishing: homes.Finishing | None = None
     words: homes.Features | None = None
+    exclude: Excluded | None = None
 
     def stored(self, ctx: ToolContext) -> Json:
         wanted = homes.as_filters(dict(self), ctx.org.size_unit)

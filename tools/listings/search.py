@@ -9,11 +9,13 @@ from store.brokerage.listings import Market
 from store.brokerage.searching import Criteria
 from store.engine.db import Db
 from store.engine.tables import Json
+from tools.kit import homes
 from tools.kit.arguments import alternatives
 from tools.kit.views import filled, page_after
 from tools.language import names, wording
 from tools.language.phrases import Phrase, _, joined
 from tools.listings import filters, keywords, stocktaking
+from tools.listings.exclusions import Exclusions
 from tools.listings.filters import AMOUNTS, Places
 from tools.listings.results import ListingRow, Relaxation, SearchResult
 from tools.listings.wording import FIELD_LABELS, market_name, price
@@ -30,6 +32,7 @@ _RELAXABLE = (
     (_("the delivery"), ("delivery_by",)),
     (_("the bathrooms"), ("min_bathrooms",)),
     (_("the bedrooms"), ("bedrooms", "min_bedrooms", "max_bedrooms")),
+    (_("the exclusions"), ("exclude",)),
     (_("the type"), ("type",)),
     (_("the compound"), ("compound",)),
     (_("the developer"), ("developer",)),
@@ -55,6 +58,7 @@ class Search:
         self.notes: list[str] = []
         self.unrecorded: Counter[str] = Counter()
         self.places = Places(db, wanted)
+        self.excluded = Exclusions(db, wanted.get("exclude", ""))
         self.markets = self._markets()
         status = wanted.get("status", "available")
         self.criteria = Criteria(
@@ -66,6 +70,8 @@ class Search:
             wanted.get("min_price"),
             wanted.get("max_price"),
             per=self._period_of_the_budget(),
+            outside=self.excluded.area,
+            other_than=self.excluded.values,
         )
 
     @property
@@ -108,7 +114,8 @@ class Search:
             "currency": None if self.has_budget else wanted.get("currency"),
         }
         period = self.criteria.per if only.period else None
-        rest = filters.in_words(wanted, only.currency or wanted.get("currency"), period)
+        in_force = filled(wanted | {"exclude": ", ".join(self.excluded.names)})
+        rest = filters.in_words(in_force, only.currency or wanted.get("currency"), period)
         return self.places.in_words | filled(first) | rest
 
     def _markets(self) -> list[Market]:
@@ -159,6 +166,12 @@ def saved_needs(needs: Json) -> Json:
     return {name: Decimal(str(value)) if name in AMOUNTS else value for name, value in needs.items()}
 
 
+def with_saved_needs(wanted: Json, needs: Json) -> Json:
+    """What is asked for now replaces a saved need, except that exclusions add up."""
+    excluded = ", ".join(each["exclude"] for each in (needs, wanted) if "exclude" in each)
+    return saved_needs(needs) | wanted | filled({"exclude": homes.exclusions(excluded)})
+
+
 def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit: int = 5) -> SearchResult:
     search = Search(db, wanted)
     counts = search.counts(by_price=search.names_an_amount or (sort or "").startswith("price"))
@@ -193,6 +206,8 @@ def _note_places(search: Search, result: SearchResult) -> None:
     places = search.places
     for name in places.in_addresses:
         search.notes.append(_("{name} is not a known place, so it was looked for in addresses.", name=name))
+    for name in search.excluded.unknown:
+        search.notes.append(_("{name} is no place or type that I know, so it rules nothing out.", name=name))
     if places.unknown and search.db.org.markets:
         result.suggestions = places.suggestions()
         about = {"name": joined(", ", places.unknown), "near": joined(", ", result.suggestions) or _("no place")}

@@ -11,7 +11,17 @@ from tools.kit.results import Refusal
 from tools.kit.views import View, filled
 from tools.language.phrases import _, joined
 from tools.listings import distance, inventory, payments, rules, search, stocktaking
-from tools.listings.arguments import Destination, GroupedBy, Holder, Limit, ListingRef, ListingRefs, Page, Sort
+from tools.listings.arguments import (
+    Destination,
+    Excluded,
+    GroupedBy,
+    Holder,
+    Limit,
+    ListingRef,
+    ListingRefs,
+    Page,
+    Sort,
+)
 from tools.listings.details import Comparison, ListingDetails
 from tools.listings.payments import Payments
 from tools.listings.results import Distance, Inventory, SearchResult
@@ -33,7 +43,6 @@ StatusFilter = Literal["available", "under_offer", "sold", "rented", "off_market
     "3 bedrooms with up to 1 million down, delivered by 2028",
     "ground floor, with instalments of 50k a month over 8 years",
     "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
-    cues="suits",
 )
 def search_properties(
     ctx: ToolContext,
@@ -61,6 +70,7 @@ def search_properties(
     max_floor: homes.MaxFloor | None = None,
     finishing: homes.Finishing | None = None,
     words: homes.Features | None = None,
+    exclude: Excluded | None = None,
     status: StatusFilter | None = None,
     source: SourceName | None = None,
     agent: Holder | None = None,
@@ -79,7 +89,7 @@ def search_properties(
         if not customer.needs:
             hint = "Ask for them, and save them with update_customer."
             raise Refusal(_("{name} has no saved needs.", name=customer.name), hint=hint)
-        wanted = search.saved_needs(customer.needs) | wanted
+        wanted = search.with_saved_needs(wanted, customer.needs)
     result = search.results(ctx.db, wanted, sort, page, limit)
     result.arguments = homes.as_arguments(wanted) | filled({"sort": sort, "limit": limit})
     return result
@@ -93,8 +103,6 @@ def search_properties(
     "which floor is it on?",
     "is it still available?",
     "give me the owner's phone",
-    cues="details compare where owner floor how_much how_many price size address description available"
-    " what|when|who+developer|delivery|finishing|phase|sold",
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""
@@ -111,7 +119,6 @@ def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     "average price per metre by district",
     "give me a breakdown of our stock",
     "what do flats go for in Maadi?",
-    cues="how_many average",
 )
 def get_inventory(
     ctx: ToolContext,
@@ -132,7 +139,10 @@ def get_inventory(
     return inventory.count(matching, by)
 
 
-@tool("is it near the airport?", "how far is S1001 from Smouha?", cues="far airport")
+@tool(
+    "is it near the airport?",
+    "how far is S1001 from Smouha?",
+)
 def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) -> Distance:
     """Give the straight-line distance from a listing. There are no driving times."""
     return distance.measure(ctx.db, rules.find(ctx.db, property), to)
@@ -143,7 +153,6 @@ def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) 
     "instalments on S1001 with 20% down over 5 years",
     "show me the payment plan",
     "القسط هيبقى كام في الشهر؟",
-    cues="instalment plan pay deposit average|how_much+years",
 )
 def calculate_payments(
     ctx: ToolContext,

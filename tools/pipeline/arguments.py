@@ -1,155 +1,33 @@
 """The types of arguments that place a customer in the pipeline."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from tools.customers.arguments import stored_customers
-from tools.kit import finders
 from tools.kit.annotations import Input
 from tools.kit.arguments import NOTES, Line, Note, Phone, about, alternatives, spelled_as
-from tools.kit.finding import Find, Finder, Found, Reading
-from tools.kit.members import Colleague, colleagues, colleagues_or_me
-from tools.language.message import Message
+from tools.kit.finding import Finder
+from tools.kit.members import Colleague
 from tools.language.phrases import _
 from tools.language.vocabulary import LANGUAGES, LEAD_SOURCES, STAGES
-
-COLD_AFTER_DAYS = 14
-_OTHER = ("second", "other", "another", "alternative", "alternate", "backup", "work", "تاني", "ثاني", "اخر", "اضافي")
-_TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "تستلم")
-_BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
-_ALSO_ELSE = ("WhatsApp", "Website", "Advert", "Bayut", "Walk-in", "Cold call")  # Their words have other meanings.
-_DAYS_IN = {"days": 1, "week": 7, "month": 30}
+from tools.pipeline.finders import (
+    agents_of_newcomers,
+    agents_or_nobody,
+    customer_notes,
+    emptied_fields,
+    giver_and_taker,
+    hot_marks,
+    kept_and_merged,
+    lead_sources,
+    one_of_a_pair,
+    other_phones,
+    silences,
+)
 
 
 def usual_source(written: str) -> str:
     return LEAD_SOURCES.exactly(written) or written
-
-
-def _sources(reading: Reading) -> Iterator[Found]:
-    """Not inside a note, which may say anything."""
-    message = reading.message
-    before_a_note = min(message.places_of("note"), default=len(message.words))
-    for found in finders.in_lexicon(LEAD_SOURCES, reading):
-        label = message.before(found.words[0], skipping=("the", "is"))
-        following = message.term(found.words[-1] + 1)
-        is_labelled = (
-            message.term(label) in ("from", "source")
-            or message.key(label) in _BY_WAY_OF
-            or following in ("customer", "customers")
-        )
-        if (is_labelled or found.value not in _ALSO_ELSE) and found.words[0] < before_a_note:
-            yield replace(found, is_weak=True)
-
-
-def _silences(reading: Reading) -> Iterator[Found]:
-    """As in "haven't called for two weeks" and "cold clients"."""
-    message = reading.message
-    if not (cues := message.places_of("silent")):
-        return
-    for at in message.places_of(*_DAYS_IN):
-        said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
-        days = int((said.value if said else 1) * _DAYS_IN[message.term(at) or ""])
-        words = [*cues, *message.places_of("not", "in"), *(said.words if said else ()), at]
-        yield Found(days, words, english=f"silent for {days} days")
-        return
-    yield Found(COLD_AFTER_DAYS, cues, english="cold")
-
-
-def _hot(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    undoing = message.places_of("not", "delete", "forget") + message.places_of_words("unflag", "unmark")
-    for found in reading.found(finders.choices(("hot",))):
-        yield Found(not undoing, [*undoing, *found.words])
-
-
-def _other_phones(reading: Reading) -> Iterator[Found]:
-    """As in "his second number is …"."""
-    message = reading.message
-    labels = message.places_of("phone", "number")
-    marks = [at for at in message.places_of_words(*_OTHER) if at + 1 in labels or at - 1 in labels]
-    for phone in reading.found(finders.phones)[-1:] if marks else ():
-        yield replace(phone, words=[*marks, *phone.words])
-    if not marks:
-        yield from reading.found(finders.phones)[1:2]
-
-
-def _agents_or_nobody(reading: Reading) -> Iterator[Found]:
-    yield from (Found("nobody", [at]) for at in reading.message.places_of("unassigned"))
-    yield from reading.found(colleagues_or_me)
-
-
-def _emptied(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    if removing := message.places_of("delete", "forget"):
-        for at in message.places_of("phone", "email"):
-            if not reading.found(finders.phones) and not reading.found(finders.emails):
-                yield Found(message.term(at), [at, *removing])
-
-
-def _notes(reading: Reading) -> Iterator[Found]:
-    """Also an account of a call, as in "called Omar, he is away until March"."""
-    message = reading.message
-    yield from reading.found(NOTES.find)
-    named = {at for found in reading.found(stored_customers) for at in found.words}
-    if named and not reading.found(NOTES.find) and _tells_of_a_call(reading, min(named)):
-        yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
-
-
-def _tells_of_a_call(reading: Reading, customer_at: int) -> bool:
-    """Unlike "when did I call Sara?", and "Sara called, move her viewing"."""
-    message = reading.message
-    calls = [at for at in message.places_of("call") if message.key(at) != "call"] + message.places_of_words("called")
-    if not calls or not message.terms.isdisjoint(("when", "who", "remind")):
-        return False
-    holds_a_request = any(word.kind in ("actions", "topics") and word.key != "left" for word in message.words)
-    return min(calls) < customer_at or not (holds_a_request or "change" in message.terms or reading.quantities)
-
-
-def _two_people(reading: Reading, find: Find) -> list[Found]:
-    """Each with all the words that name them, in the order in which they are first named."""
-    apart: list[Found] = []
-    for found in sorted(reading.found(find), key=lambda each: (each.words[0], -len(each.words))):
-        if not apart or found.words[0] > apart[-1].words[-1]:
-            apart.append(found)
-    people: dict[str, Found] = {}
-    for found in apart:
-        earlier = people.get(found.value, replace(found, words=[]))
-        people[found.value] = replace(earlier, words=[*earlier.words, *found.words])
-    return list(people.values()) if len(people) == 2 else []
-
-
-def _follows(message: Message, person: Found, *terms: str) -> bool:
-    return any(message.term(message.before(at)) in terms for at in person.words)
-
-
-def _kept_and_merged(reading: Reading) -> list[Found]:
-    """The first is kept, except in "A into B", "A is a duplicate of B" and "keep B"."""
-    message, two = reading.message, _two_people(reading, stored_customers)
-    if not two or _follows(message, two[0], "keep"):
-        return two
-    is_the_original = message.key(two[1].words[0] - 1).endswith(" of")
-    is_reversed = (
-        is_the_original or _follows(message, two[1], "keep", "to", "in") or _follows(message, two[0], "delete")
-    )
-    return two[::-1] if is_reversed else two
-
-
-def _giver_and_taker(reading: Reading) -> list[Found]:
-    """The first gives, except in "A takes over from B" and "give A all of B's"."""
-    message, two = reading.message, _two_people(reading, colleagues)
-    if not two or _follows(message, two[1], "to") or _follows(message, two[0], "from"):
-        return two
-    between = range(two[0].words[0], two[1].words[0])
-    takes = any(verb in message.key(at).replace("taking", "take") for at in between for verb in _TAKING)
-    is_given = _follows(message, two[0], "to", "give") or message.key(two[0].words[0] - 1) in ("ادي", "عط")
-    return two[::-1] if takes or is_given or _follows(message, two[1], "from") else two
-
-
-def _one_of(pair: Callable[[Reading], list[Found]], place: int) -> Find:
-    return lambda reading: pair(reading)[place : place + 1]
 
 
 StageName = Annotated[Literal["new", "contacted", "viewing", "negotiating", "won", "lost"], spelled_as(STAGES)]
@@ -157,23 +35,30 @@ StageFilter = Annotated[
     Literal["new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open"], spelled_as(STAGES)
 ]
 LeadSource = Annotated[
-    Line, AfterValidator(usual_source), about("such as Facebook"), Input(_("Source")), Finder(_sources)
+    Line, AfterValidator(usual_source), about("such as Facebook"), Input(_("Source")), Finder(lead_sources)
 ]
 Language = Annotated[Literal["en", "ar"], spelled_as(LANGUAGES)]
-SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(_silences, is_name=True)]
-NoteOrCall = Annotated[Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=_notes)]
-OtherPhone = Annotated[Phone, Finder(_other_phones, is_name=True)]
-WhoseCustomers = Annotated[Line, Finder(_agents_or_nobody, is_name=True)]
-Hot = Annotated[bool, Finder(_hot)]
+SilentDays = Annotated[int, Field(ge=1, le=3650), about("with no contact for so long"), Finder(silences, is_name=True)]
+NoteOrCall = Annotated[
+    Note, about("also for a call that was made"), Input(_("Note")), replace(NOTES, find=customer_notes)
+]
+OtherPhone = Annotated[Phone, Finder(other_phones, is_name=True)]
+WhoseCustomers = Annotated[Line, Finder(agents_or_nobody, is_name=True)]
+FirstAgent = Annotated[
+    Line, about('a colleague, or "nobody" for a lead to be claimed'), Finder(agents_of_newcomers, is_name=True)
+]
+Hot = Annotated[bool, Finder(hot_marks)]
 Emptied = Annotated[
     list[Literal["phone", "other_phone", "email", "source", "language", "needs"]],
     BeforeValidator(lambda value: alternatives(value) if isinstance(value, str) else value),
     about("details to empty"),
-    Finder(_emptied),
+    Finder(emptied_fields),
 ]
 RecordKept = Annotated[
-    Line, about("the record to keep"), Finder(_one_of(_kept_and_merged, 0), _("Which two customers?"), is_name=True)
+    Line,
+    about("the record to keep"),
+    Finder(one_of_a_pair(kept_and_merged, 0), _("Which two customers?"), is_name=True),
 ]
-RecordMerged = Annotated[Line, Finder(_one_of(_kept_and_merged, 1), "", is_name=True)]
-Giver = Annotated[Colleague, Finder(_one_of(_giver_and_taker, 0), _("From whom, and to whom?"), is_name=True)]
-Taker = Annotated[Colleague, Finder(_one_of(_giver_and_taker, 1), "", is_name=True)]
+RecordMerged = Annotated[Line, Finder(one_of_a_pair(kept_and_merged, 1), "", is_name=True)]
+Giver = Annotated[Colleague, Finder(one_of_a_pair(giver_and_taker, 0), _("From whom, and to whom?"), is_name=True)]
+Taker = Annotated[Colleague, Finder(one_of_a_pair(giver_and_taker, 1), "", is_name=True)]

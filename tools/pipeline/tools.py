@@ -10,7 +10,7 @@ from tools.customers import rules
 from tools.customers.arguments import CustomerDetail, CustomerRef, Name, NewName
 from tools.customers.results import name_and_phone, name_of
 from tools.kit import uploads
-from tools.kit.arguments import Email, Id, Line, Note, Phone, Text, about
+from tools.kit.arguments import Email, Id, Note, Phone, Text, about
 from tools.kit.context import ToolContext
 from tools.kit.homes import UNSAID
 from tools.kit.members import Colleague, find_member, whose
@@ -27,6 +27,7 @@ from tools.listings.needs import FirstNeeds, NewNeeds
 from tools.pipeline import drafts, editing, leads, timeline
 from tools.pipeline.arguments import (
     Emptied,
+    FirstAgent,
     Giver,
     Hot,
     Language,
@@ -56,7 +57,6 @@ NOBODY = ("nobody", "none", "unassigned")
     "show me her notes",
     "what do we have on Omar?",
     "بيانات العميلة سارة",
-    cues="phone email note details number who customer timeline when+call|last",
 )
 def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
     """Look up a customer, with their needs and their timeline."""
@@ -69,7 +69,6 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail) -> CustomerRecord:
     "who would want this flat?",
     "show the leads from Facebook",
     "عملائي اللي مكلمتهمش من أسبوعين",
-    cues="customers silent wanting unassigned who+suits|stage|hot|want|send",
 )
 def list_customers(
     ctx: ToolContext,
@@ -108,7 +107,6 @@ def list_customers(
     "save Dina, email dina@example.com, note: from Facebook",
     "just met Hany Samir, 01002003004",
     "سجل عميل اسمه هشام عادل",
-    cues="add add+customer",
 )
 def create_customer(
     ctx: ToolContext,
@@ -121,7 +119,7 @@ def create_customer(
     stage: Annotated[StageName | None, UNSAID] = None,
     source: LeadSource | None = None,
     language: Language | None = None,
-    agent: Annotated[Line | None, about('a colleague, or "nobody" for a lead to be claimed'), UNSAID] = None,
+    agent: FirstAgent | None = None,
 ) -> Proposal:
     """Add a customer."""
     if not rules.is_name(name):
@@ -172,7 +170,6 @@ def create_customer(
     "Omar has a new email",
     "mark Omar as lost",
     "spoke to Sara, she is away",
-    cues="change phone email note name assign price give stage hot call add+note|phone|email|number",
 )
 def update_customer(
     ctx: ToolContext,
@@ -225,7 +222,9 @@ def update_customer(
     return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)
 
 
-@tool("Ahmed Hassan and Ahmed Hussein are the same person, merge them", cues="merge")
+@tool(
+    "Ahmed Hassan and Ahmed Hussein are the same person, merge them",
+)
 def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged) -> Proposal:
     """Make one record of two that are of the same person."""
     kept, gone = rules.find_one(ctx, customer), rules.find_one(ctx, other)
@@ -251,7 +250,7 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
 
 
-@tool(cues="add customer", for_the_model=False, reads=[uploads.QUOTATION], button=_("Save as lead"))
+@tool(for_the_model=False, reads=[uploads.QUOTATION], button=_("Save as lead"))
 def save_lead(ctx: ToolContext, text: Text) -> Proposal:
     """Add the customer whom a forwarded message is from, or about."""
     lead = drafts.lead_in(text)
@@ -282,7 +281,6 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
 @tool(
     "Karim is leaving, hand everything over to Mona",
     "move all of Mona's clients to Karim",
-    cues="assign leaving assign|move|give+customers|leaving",
     for_managers=True,
 )
 def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:

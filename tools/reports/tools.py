@@ -24,8 +24,6 @@ from tools.reports.rules import Scope
     "how did Karim do last month?",
     "a report on each agent's week",
     "تقرير الصفقات الشهر ده",
-    cues="report pipeline conversion target team source+customers|top report+weekly"
-    " commission|deal|how|average+month|quarter|years",
 )
 def get_report(
     ctx: ToolContext,
@@ -49,7 +47,7 @@ def get_report(
     return rules.of_deals(scope if scope.span else Scope.this_month(ctx, member))
 
 
-@tool("set Karim's target to 200k", "this month's target is 1 million", cues="target change+target", for_managers=True)
+@tool("set Karim's target to 200k", "this month's target is 1 million", for_managers=True)
 def set_target(
     ctx: ToolContext,
     amount: Amount,

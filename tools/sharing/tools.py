@@ -28,7 +28,6 @@ NOTED_ONCE_IN = timedelta(hours=1)
     "share S1001 with Omar in Arabic",
     "write a message about the first two for her",
     "ابعت S1001 لسارة واتساب",
-    cues="whatsapp share send text",
 )
 def share_listings(
     ctx: ToolContext, properties: ListingRefs, customer: CustomerRef | None = None, language: Language | None = None
@@ -42,7 +41,11 @@ def share_listings(
     return messages.compose(ctx, [Advert.of(ctx.db, each) for each in shared], reader, written_in)
 
 
-@tool("make a brochure for S1001", "a PDF of these two in Arabic", "اعمل بروشور لـ S1001", cues="brochure")
+@tool(
+    "make a brochure for S1001",
+    "a PDF of these two in Arabic",
+    "اعمل بروشور لـ S1001",
+)
 def make_brochure(ctx: ToolContext, properties: ListingRefs, language: Language | None = None) -> Brochure:
     """Hand the user a PDF for a client: of one listing, or comparing several."""
     return brochures.make(ctx, _on_the_market(ctx, properties, MOST_COMPARED), language or ctx.address.language)

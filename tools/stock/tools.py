@@ -27,7 +27,6 @@ from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
     "add a villa in New Cairo for 18 million",
     "new listing: 2 bed flat in Maadi, 4 million",
     "an owner gave us a shop in Glim to sell, list it",
-    cues="add add+listing|owner",
 )
 def create_property(
     ctx: ToolContext,
@@ -93,7 +92,6 @@ def create_property(
     "it has 2 bathrooms, fix that",
     "the price of S1003 went up by 5%",
     "S1002 اتأجرت",
-    cues="change address description assign give change+price owner+counter|want sold sold+close add+it forget+to",
 )
 def update_property(
     ctx: ToolContext,
@@ -146,7 +144,6 @@ def update_property(
 @tool(
     "raise all of Palm Court by 5%",
     "take every unit of that developer off the market",
-    cues="change assign give",
     for_managers=True,
 )
 def update_properties(
@@ -182,7 +179,7 @@ def update_properties(
     return Proposal(_("Update listings"), facts, subject, apply)
 
 
-@tool("delete S1001", "this ad is a duplicate, take it down", cues="delete", for_managers=True)
+@tool("delete S1001", "this ad is a duplicate, take it down", for_managers=True)
 def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     """Remove a listing, keeping its history."""
     listing = rules.find(ctx.db, property)
@@ -198,9 +195,7 @@ def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     return Proposal(_("Delete listing"), facts, f"listing:{listing.id}:status", apply)
 
 
-@tool(
-    "add these photos to S1001", cues="photos add|import+photos", reads=pictures.SUFFIXES, button=_("Add to a listing")
-)
+@tool("add these photos to S1001", reads=pictures.SUFFIXES, button=_("Add to a listing"))
 def add_photos(ctx: ToolContext, property: ListingRef, files: photos.Dropped) -> Proposal:
     """Add attached photos to a listing."""
     listing = rules.find(ctx.db, property)
@@ -216,7 +211,7 @@ def remove_photos(ctx: ToolContext, property: ListingRef) -> Proposal:
     return photos.removing(ctx, listing)
 
 
-@tool("make the Net Price column private", cues="column column+hide|everyone|managers|team", for_managers=True)
+@tool("make the Net Price column private", for_managers=True)
 def set_column_privacy(ctx: ToolContext, column: Header, private: IsPrivate) -> Proposal:
     """Say whether a column of the imported sheets is private, or seen by all."""
     moved = many.with_column_moved(ctx.db, column, private=private)

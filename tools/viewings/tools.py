@@ -24,6 +24,7 @@ from tools.listings.arguments import ListingFilter, ListingRef
 from tools.listings.wording import describe
 from tools.viewings import free, rules
 from tools.viewings.arguments import (
+    BookedDay,
     CustomersPhone,
     NewDay,
     NewTime,
@@ -48,13 +49,12 @@ MOST_LISTED = 30
     "add a viewing for Dina",
     "Sara would like to visit it",
     "احجز S1001 لسارة بكرة الساعة ٥",
-    cues="book book|add|change+viewing|calendar",
 )
 def create_viewing(
     ctx: ToolContext,
     property: ListingRef,
     customer: CustomerOrNew,
-    day: Day,
+    day: BookedDay,
     time: ClockTime,
     phone: CustomersPhone | None = None,
     agent: ShownBy | None = None,
@@ -88,7 +88,6 @@ def create_viewing(
     "Omar will come on Sunday instead",
     "change the viewing to 4",
     "make hers an hour later",
-    cues="move change move|change|later|earlier+viewing",
 )
 def reschedule_viewing(
     ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime, property: WhichListing | None = None
@@ -115,7 +114,6 @@ def reschedule_viewing(
     "remove tomorrow's appointment",
     "Sara is ill, Wednesday is off",
     "الغي معاينة عمر",
-    cues="cancel delete forget cancelled cancel|delete|forget|cancelled+viewing",
 )
 def cancel_viewing(
     ctx: ToolContext, viewing: ViewingToCancel, property: WhichListing | None = None, day: WhichDay | None = None
@@ -135,7 +133,6 @@ def cancel_viewing(
     "Ahmed liked it but wants a lift",
     "log the viewing: Omar did not come",
     "he saw it and it is too small for him",
-    cues="feedback",
 )
 def record_outcome(
     ctx: ToolContext,
@@ -168,7 +165,6 @@ def record_outcome(
     "when is Sara's viewing?",
     "who is booked for Karim's viewings next week?",
     "معاينات بكرة",
-    cues="viewing calendar when my",
 )
 def list_viewings(
     ctx: ToolContext,
@@ -214,7 +210,6 @@ def list_viewings(
     "when am I free on Thursday?",
     "does Karim have a gap tomorrow?",
     "connect my calendar",
-    cues="free connect available link|unlink+calendar|connect free+viewing|calendar|when",
 )
 def get_free_times(ctx: ToolContext, day: Day = "today", agent: AgentFilter | None = None) -> FreeTimes:
     """The gaps between viewings and the user's own calendar. Its button connects a calendar: never ask the address."""

@@ -1,0 +1,129 @@
+"""The call that a message would be if it meant one tool, and the words that this would leave unused."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.model.reader.examples import DAYS_OF_NEWS, vocabulary_of
+from bot.model.reader.slots import Slot, slots_of
+from bot.model.reader.thread import Call
+from bot.model.reader.values import Values
+from store.engine.tables import Json
+from tools.kit.finding import Evidence, Found
+from tools.kit.registry import Tool
+from tools.language import speech, vocabulary
+from tools.language.message import Message
+
+_STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
+_PRONOUNS = ("one", "واحده", "واحد")  # As in "the Wednesday one".
+
+
+@dataclass
+class Draft:
+    tool: Tool
+    values: Values
+    chance: float  # The classifier's, that this is the tool asked for.
+    earlier: Call | None = None  # The call that this one changes.
+    given: dict[Slot, list[Found]] = field(default_factory=dict)
+    dropped: set[Slot] = field(default_factory=set)
+    used: set[int] = field(default_factory=set)
+    arguments: Json = field(default_factory=dict)
+
+    @property
+    def message(self) -> Message:
+        return self.values.message
+
+    @property
+    def slots(self) -> list[Slot]:
+        return slots_of(self.tool)
+
+    @property
+    def missing(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_required and slot.name not in self.arguments]
+
+    @property
+    def lacks_a_change(self) -> bool:
+        """Whether it is an update that has its subject and nothing else."""
+        has_options = any(not slot.is_required for slot in self.slots)
+        return self.tool.name.startswith("update_") and has_options and self.arguments.keys() <= set(self.tool.required)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.missing and not self.lacks_a_change
+
+    @cached_property
+    def asking(self) -> list[int]:
+        """The actions and topics that ask for this tool, such as "cancel" and "viewing"."""
+        return [at for at in self.values.actions_and_topics if self.message.term(at) in vocabulary_of(self.tool)]
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether some word says that something is to be done, or has happened. Values alone do not."""
+        is_a_choice = any(found.value in speech.CHOICES for found in self.stated if isinstance(found.value, str))
+        has_a_verb = self.message.places_of("change", "give", "call") or self.message.places_of_words(*_STATING)
+        return bool(self.asking or self.earlier) or is_a_choice or bool(has_a_verb)
+
+    @property
+    def has_its_verb(self) -> bool:
+        return any(self.message.words[at].kind == "actions" for at in self.asking)
+
+    @property
+    def stated(self) -> list[Found]:
+        """The values that the words themselves give."""
+        given = (found for slot, each in self.given.items() if not slot.finder.takes_the_rest for found in each)
+        return [found for found in given if found.evidence == "stated"]
+
+    @property
+    def spare(self) -> list[tuple[Slot, Found]]:
+        """Values that it could have taken, had it not taken another: the Glim of "Smouha or Glim"."""
+        return [(slot, found) for slot, found in self.offers("stated") if self.used.isdisjoint(found.words)]
+
+    @property
+    def in_free_text(self) -> set[int]:
+        texts = (given[0] for slot, given in self.given.items() if slot.finder.is_text and not slot.finder.is_name)
+        return {at for found in texts for at in found.words}
+
+    @property
+    def unused(self) -> list[int]:
+        """The telling words that are neither a value of this call nor a way to ask for it."""
+        words = enumerate(self.message.words)
+        strange = (at for at, word in words if word.is_telling and not self._is_expected(at))
+        # A "not" that nothing has taken account of could reverse a search. A write has stricter checks of its own.
+        doubtful = [] if self.tool.is_a_write else self.message.places_of("not")
+        return [at for at in sorted({*strange, *doubtful}) if at not in self.used]
+
+    @property
+    def takes_anything(self) -> bool:
+        """Whether it would explain any message, as a reminder or a search of the documents does."""
+        for slot, (found, *_others) in self.given.items():
+            is_the_whole_message = slot.finder.is_text and len(found.words) == len(self.message.words)
+            if slot.finder.takes_the_rest or is_the_whole_message:
+                return True
+        return False
+
+    @property
+    def _takes_a_day(self) -> bool:
+        return any(slot.name == "day" for slot in self.slots)
+
+    def has(self, evidence: Evidence) -> bool:
+        return any(found.evidence == evidence for given in self.given.values() for found in given)
+
+    def offers(self, evidence: Evidence) -> list[tuple[Slot, Found]]:
+        offers = ((slot, found) for slot in self.slots for found in self.values.for_slot(slot))
+        return [(slot, found) for slot, found in offers if found.evidence == evidence]
+
+    def give(self, slot: Slot, found: Found) -> None:
+        self.given.setdefault(slot, []).append(found)
+        self.used.update(found.words)
+
+    def _is_expected(self, at: int) -> bool:
+        word, is_a_write = self.message.words[at], self.tool.is_a_write
+        if word.key in _PRONOUNS and all(at not in each.words for each in self.values.reading.quantities):
+            return True
+        if word.kind == "measures" and is_a_write:
+            return False
+        if word.term:
+            return word.term in vocabulary_of(self.tool)
+        if is_a_write and vocabulary.WEEKDAYS.exactly(word.key) in DAYS_OF_NEWS:
+            return not vocabulary_of(self.tool).isdisjoint(DAYS_OF_NEWS) and not self._takes_a_day
+        is_harmless = word.key in vocabulary_of(self.tool) or (is_a_write and speech.is_an_aside(word.key))
+        return is_harmless and at not in self.values.stated_words

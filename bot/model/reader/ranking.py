@@ -1,0 +1,83 @@
+"""One request's readings, the best first."""
+
+from dataclasses import dataclass
+
+from bot.model.reader import filling, scoring
+from bot.model.reader.classifier import classifier_for
+from bot.model.reader.draft import Draft
+from bot.model.reader.thread import Thread
+from bot.model.reader.values import Values
+from tools.kit.context import ToolContext
+from tools.kit.finding import Reading
+from tools.kit.registry import Registry
+from tools.language.message import Message
+
+MOST_TRIED = 14  # Of the tools that the classifier finds likeliest.
+# A rival whose score is closer than this to the best is also likely. By whether the rival is a write.
+CLOSE = {True: 2.5, False: 0.3}
+
+
+@dataclass(frozen=True)
+class Ranking:
+    values: Values
+    drafts: list[Draft]  # Those that are likelier than no tool at all.
+    scores: list[float]
+    tried: list[Draft]  # Those too that are not.
+
+    @property
+    def best(self) -> Draft | None:
+        return self.drafts[0] if self.drafts else None
+
+    @property
+    def likeliest_by_its_words(self) -> Draft:
+        """The classifier's own choice."""
+        return max(self.tried, key=lambda draft: draft.chance)
+
+    @property
+    def rival(self) -> Draft | None:
+        """Another that scores nearly as well as the best, and that accounts for the message as fully."""
+        others = zip(self.drafts[1:], self.scores[1:], strict=True)
+        close = (draft for draft, score in others if self.scores[0] - score < CLOSE[draft.tool.is_a_write])
+        return next((each for each in close if each.is_complete and not each.unused and not each.takes_anything), None)
+
+
+def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ranking:
+    tools = [tool for tool in registry if tool.examples]
+    latest = thread.latest
+    message = Message(text, is_a_correction=bool(latest and (latest.is_open or latest.is_undone)))
+    values = Values(Reading(message, ctx, thread.shown(ctx)), tools)
+    chances = classifier_for(registry).chances(message)
+    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TRIED]
+    worth_trying = (tool for tool in tools if tool.name in likeliest or thread.to_follow(tool))
+    tried = [filling.fill(tool, values, chances[tool.name], thread.to_follow(tool)) for tool in worth_trying]
+    scored = sorted(((scoring.of_draft(each), each) for each in tried), key=lambda each: -each[0])
+    for score, draft in scored:
+        is_unrivalled = draft is scored[0][1] or bool(latest and latest.missing)
+        if draft.earlier and draft.earlier is latest and is_unrivalled and _only_follows_up(draft):
+            return Ranking(values, [draft], [score], tried)
+    least = scoring.of_no_tool(values)
+    likely = [(score, draft) for score, draft in scored if score > least]
+    if likely and _is_better_read(likely[0][1], [draft for _score, draft in likely[1:]]):
+        likely = [(score, draft) for score, draft in likely if not draft.tool.is_a_write]
+    return Ranking(values, [draft for _score, draft in likely], [score for score, _draft in likely], tried)
+
+
+def _is_better_read(best: Draft, others: list[Draft]) -> bool:
+    """Bare values, as in "S1001 with 10% down", ask for no change if some read takes the very same words."""
+    reads = (each for each in others if not each.tool.is_a_write and not each.takes_anything)
+    is_read = any(each.is_complete and not each.unused and each.used >= best.used for each in reads)
+    return best.tool.is_a_write and not best.is_ordered and is_read
+
+
+def _only_follows_up(draft: Draft) -> bool:
+    """Whether it just answers our question, or changes the last call."""
+    assert draft.earlier
+    message = draft.message
+    if not (draft.given or draft.dropped) or (draft.takes_anything and not draft.earlier.missing):
+        return False
+    is_about_the_card = "it" in message.terms and draft.earlier.is_open  # "Move it to 6" changes the card.
+    tolerated = set(message.places_of("move")) if is_about_the_card else set()
+    if {*draft.values.actions_and_topics, *draft.unused} - draft.used - tolerated:
+        return False
+    draft.used.update(tolerated)
+    return True

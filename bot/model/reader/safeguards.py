@@ -1,0 +1,88 @@
+"""Why a write must not go ahead. A wrong card is the worst answer, so any doubt stops one."""
+
+from enum import Enum, auto
+
+from bot.model.reader.draft import Draft
+from bot.model.reader.examples import vocabulary_of
+from tools.language import moods
+
+LEAST_CHANCE = 0.04  # The classifier's. That is about twice what any tool has by luck.
+
+
+class Doubt(Enum):
+    NEGATED = auto()  # "Don't cancel it"
+    QUESTIONED = auto()  # "Is it sold?", "she might cancel"
+    UNASKED = auto()  # Its values fit, but nothing in the words asks for this change.
+    UNUSED_WORDS = auto()  # Among them any step, such as "50k more", that the tool has no way to take.
+    GUESSED = auto()  # A bare "4" was taken for an hour, or an unknown word for a name.
+
+
+def doubt_about(draft: Draft) -> Doubt | None:
+    """The gravest, if there is any. Only a write has one."""
+    if not draft.tool.is_a_write:
+        return None
+    if is_negated(draft):
+        return Doubt.NEGATED
+    if is_questioned(draft):
+        return Doubt.QUESTIONED
+    if draft.chance < LEAST_CHANCE and not draft.earlier and not draft.has_its_verb:
+        return Doubt.UNASKED
+    if draft.unused:
+        return Doubt.UNUSED_WORDS
+    # What answers our question, or corrects a card, is no guess: "6" can then be nothing but the hour.
+    return Doubt.GUESSED if draft.has("guessed") and not draft.earlier else None
+
+
+def is_negated(draft: Draft) -> bool:
+    """Whether there is a "not" that no value accounts for, as "not interested" and "6, not 5" do."""
+    message = draft.message
+    negations = moods.negations(message)
+    if "keep" not in vocabulary_of(draft.tool):
+        negations += message.places_of("keep") + message.places_of_words("still")
+    negations += [at for at in message.places_of("forget") if _refuses_the_request(draft, at)]  # "No need to cancel"
+    first_value = min(draft.in_free_text, default=len(message.words))
+    for at in negations:
+        is_inside_a_value = at in draft.used and (at not in draft.in_free_text or _follows_the_request(draft, at))
+        if at not in draft.in_free_text and _refuses_the_request(draft, at):
+            return True
+        if not is_inside_a_value and not (at < first_value and _gives_a_reason(draft, at)):
+            return True
+    return False
+
+
+def _refuses_the_request(draft: Draft, at: int) -> bool:
+    """As in "don't stop the report" and "don't mark her hot", where a value might take the "not" for its own."""
+    verb = at + 1
+    while draft.message.term(verb) in ("me", "want", "to", "is", "please"):
+        verb += 1
+    is_its_verb = verb in draft.asking and draft.message.words[verb].kind == "actions"
+    return is_its_verb or draft.message.term(verb) in ("change", "disable", "enable")
+
+
+def _follows_the_request(draft: Draft, at: int) -> bool:
+    """As the "not" of "remind me not to be late" does, and unlike that of "don't note that…"."""
+    message = draft.message
+    request = [each for each in draft.asking if message.term(each) in ("remind", "note", "email")]
+    return not request or min(request) < at or min(request) not in message.clause(at)
+
+
+def _gives_a_reason(draft: Draft, at: int) -> bool:
+    """As in "she can't come, cancel it": a clause that asks for nothing, beside another that asks outright."""
+    message, clause = draft.message, draft.message.clause(at)
+    orders = [each for each in draft.asking if message.words[each].kind == "actions" or message.term(each) == "unlink"]
+    is_about_somebody = message.term(message.before(at, skipping=("is", "please"))) in ("her", "owner", "customer")
+    is_ordered = any(each >= clause.stop or (is_about_somebody and each < clause.start) for each in orders)
+    is_a_whole_clause = clause.stop > at + 1 and message.term(at) == "not" and message.key(at) != "yet"
+    holds_a_request = any(each in clause for each in orders) or "change" in map(message.term, clause)
+    return is_ordered and is_a_whole_clause and not holds_a_request
+
+
+def is_questioned(draft: Draft) -> bool:
+    """Free text may ask what it likes, as in "remind me to ask when they move"."""
+    message = draft.message
+    marks = moods.questions(message) + moods.uncertainties(message)
+    if "show" not in vocabulary_of(draft.tool):
+        marks += [at for at in message.places_of("show") if at == message.clause(at).start and at not in draft.used]
+    in_text = draft.in_free_text - {moods.opening(message), *message.places_of_words("?", "؟")}
+    is_a_correction = bool(draft.earlier) and "instead" in message.terms  # "What about 6?"
+    return any(at not in in_text and not (is_a_correction and message.words[at].is_break) for at in marks)

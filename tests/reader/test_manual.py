@@ -1,0 +1,142 @@
+"""Every sentence that the README, the guide and the Slack manifest show works on the sample firm."""
+
+import asyncio
+import re
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bot.agent.loop import Agent
+from bot.app import wiring
+from bot.app.config import Settings
+from bot.cli.chat import fill_with_sample
+from store.chat import conversations, inbox
+from store.chat.events import Message
+from store.engine.database import Database
+from tests.fakes.unwatched import Unwatched
+from tests.firm import HALA, Clock, Desk
+
+ROOT = Path(__file__).parents[2]
+FLATS = "apartments in Alexandria under 3 million"
+BOOKING = "book S1001 for Sara tomorrow at 5"
+# Each sentence, its tool, and what is said before it in its thread.
+SENTENCES = {
+    f"{FLATS} EGP": ("search_properties",),
+    FLATS: ("search_properties",),
+    "only 3 bedrooms": ("search_properties", FLATS),
+    "anything but Agami": ("search_properties", FLATS),
+    "which one is the cheapest?": ("search_properties", FLATS),
+    "book it for Sara tomorrow at 5": ("create_viewing", FLATS, "which one is the cheapest?"),
+    "book the cheapest for Sara tomorrow at 5": ("create_viewing", FLATS),
+    "3 bedrooms with up to 1 million down": ("search_properties",),
+    "3 bedrooms with up to 1 million down, delivered by 2028": ("search_properties",),
+    "Apartments under 3 million with 3 bedrooms": ("search_properties",),
+    "Which viewings do I have today?": ("list_viewings",),
+    "How many listings do we have, by district?": ("get_inventory",),
+    "عايز شقة ٣ أوض لحد ٥ مليون": ("search_properties",),
+    "عايز شقة ٣ أوض في سموحة لحد ٥ مليون": ("search_properties",),
+    "this month's target is 500k": ("set_target",),
+    "new client Laila Mansour, 01098765432, wants 3 bedrooms in Maadi up to 5 million": ("create_customer",),
+    "my hot clients": ("list_customers",),
+    "who haven't I called for two weeks?": ("list_customers",),
+    "who would want S1001?": ("list_customers",),
+    "مين صاحب الرقم ٠١٠٠١٢٣٤٥٦٧؟": ("get_customer",),
+    "what do we have for Laila?": ("search_properties",),
+    "what would she pay each quarter?": ("calculate_payments", "JP101"),
+    "compare the first two": ("get_property", FLATS),
+    "is it near the airport?": ("calculate_distance", "S1001"),
+    "median price per m² by district": ("get_inventory",),
+    "move it to 6": ("reschedule_viewing", "when is Sara's viewing?"),
+    "cancel it": ("cancel_viewing", "when is Sara's viewing?"),
+    "what do I have on Thursday?": ("list_viewings",),
+    "Ahmed liked it but wants a lift": ("record_outcome",),
+    "remind me Sunday at 11 to call him": ("set_reminder",),
+    "email Sara the cheapest three": ("share_listings", FLATS),
+    "Sara offers 2 million for S1001": ("create_offer",),
+    "the owner counters at 2.2 million": ("counter_offer",),
+    "accept her offer": ("accept_offer", "any offers on S1001?"),
+    "S1001 is sold": ("update_property",),
+    "raise S1002 by 5%": ("update_property",),
+    "add a villa in New Cairo for 18 million": ("create_property",),
+    "what is our resale commission?": ("search_documents",),
+    "my deals": ("list_deals",),
+    "deal 7 fell through": ("update_deal",),
+    "this month's report": ("get_report",),
+    "show the pipeline": ("get_report",),
+    "conversion by source": ("get_report",),
+    "each agent's week": ("get_report",),
+    "send these to Sara on WhatsApp": ("share_listings", FLATS),
+    "make a brochure for S1001": ("make_brochure",),
+    "when am I free on Thursday?": ("get_free_times",),
+    f"{BOOKING}, with Karim": ("create_viewing",),
+    "give Sara to Karim": ("update_customer",),
+    "hand over everything of Mona's to Karim": ("hand_over",),
+    "the commission on deal 13 was collected": ("update_deal",),
+    "increase all Juniper Park prices by 7%": ("update_properties",),
+    "undo the last import": ("undo_import",),
+    "the salary scale is for managers only": ("restrict_document",),
+    "remove the old handbook": ("remove_document",),
+    "make Karim a manager": ("set_role",),
+    "who cancelled Sara's viewing?": ("get_activity",),
+    "delete S1001": ("delete_property",),
+    "close the deal on S1001 with Sara at 2.5%": ("close_deal",),
+}
+# What the guide has had approved by the time that a sentence is said.
+DONE_BEFORE = {
+    "what do we have for Laila?": (
+        "create_customer",
+        {"name": "Laila Mansour", "needs": {"district": "Maadi", "min_bedrooms": 3}},
+    ),
+    "move it to 6": ("create_viewing", {"property": "S1183", "customer": "Sara", "day": "thursday", "time": "17:00"}),
+    "the owner counters at 2.2 million": ("create_offer", {"property": "S1001", "customer": "Sara", "amount": 2e6}),
+    "close the deal on S1001 with Sara at 2.5%": ("accept_offer", {"offer": "Sara"}),
+}
+# These go with a file or an address, or are Simsar's own words.
+NOT_FOR_THE_READER = {"link", "load these", "these are S1001", "I didn't use", "1 month", "How did the viewing go?"}
+NOT_FOR_THE_READER |= {"secret address in iCal format", "Publish a calendar"}
+
+
+def shown_in_the_manual():
+    readme, guide = ((ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "docs/guide.md"))
+    manifest = yaml.safe_load((ROOT / "manifest.yml").read_text(encoding="utf-8"))
+    found = {each["message"] for each in manifest["features"]["agent_view"]["suggested_prompts"]}
+    found |= set(re.findall(r"^> (..+)$", readme, re.MULTILINE))
+    found |= set(re.findall(r'"([^"\n]+)"', readme + guide))
+    for table in re.findall(r"^\| To \| Say \|\n\|[-|]+\n((?:\|.*\n)+)", guide, re.MULTILINE):
+        found |= {each for row in table.splitlines() for each in row.split("|")[2].strip().split(" · ")}
+    return found - NOT_FOR_THE_READER
+
+
+def test_each_sentence_of_the_manual_is_tried_here():
+    assert shown_in_the_manual() == SENTENCES.keys()
+
+
+@pytest.mark.exhaustive
+def test_each_sentence_gets_its_tool_on_the_sample_firm(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/sample.db", Clock())) as database:
+        desk, settings = Desk(database, HALA), Settings(_env_file=None)
+        fill_with_sample(database, desk.org_id, HALA.id)
+        rules = replace(wiring.rules(settings), messages_per_minute=10**6)
+        agent = Agent(database, wiring.model(settings), {"slack": Unwatched()}, rules)
+        answered = {}
+        for sentence, (_tool, *before) in SENTENCES.items():
+            if sentence in DONE_BEFORE:
+                name, arguments = DONE_BEFORE[sentence]
+                assert "error" not in desk(name, **arguments)
+            answered[sentence] = asyncio.run(last_answer(agent, desk, [*before, sentence]))
+    wrong = [f"{each}: {answer}" for each, answer in answered.items() if answer != SENTENCES[each][0]]
+    assert not wrong, "\n".join(wrong)
+
+
+async def last_answer(agent, desk, texts):
+    """The tool that was called, or else what went wrong."""
+    conversation = await agent.database.run(desk.org_id, conversations.start, "slack")
+    for text in texts:
+        await agent.database.run(desk.org_id, inbox.put, conversation, Message(text=text), author=HALA.id)
+        [turn] = await agent.advance(desk.org_id, conversation)
+    if turn.text or len(turn.steps) != 1:
+        return turn.text or turn.steps
+    return (turn.steps[0].result or {}).get("error") or turn.steps[0].call["name"]

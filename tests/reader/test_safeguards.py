@@ -1,0 +1,117 @@
+"""What gets a card, what gets a question, and what gets a civil line."""
+
+import pytest
+
+from bot.agent import items
+from bot.model.reader import reader
+from tools.kit.registry import discover
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+
+def answer(ctx, text):
+    """Its calls, and its words."""
+    said = reader.answer(ctx, discover(), text, [], "en")
+    return [(each["name"], items.arguments_of(each)) for each in said if "name" in each], items.spoken(said)
+
+
+def writes(ctx, text):
+    return [call for call in answer(ctx, text)[0] if discover().find(call[0]).is_a_write]
+
+
+NEGATED = (
+    *("Don't cancel Sara's viewing", "no need to cancel Sara's viewing", "S1001 isn't sold", "don't mark Omar hot"),
+    *("don't stop the weekly report", "S1001 لسه ما اتباعتش", "متلغيش معاينة سارة", "لا تلغي معاينة سارة"),
+    *("S1001 lesa matba3etsh", "المالك لسه موافقش على عرض سارة", "S1001 was marked sold by mistake"),
+)
+QUESTIONED = (
+    *(
+        "is S1001 sold",
+        "S1001 sold?",
+        "did Sara cancel her viewing",
+        "Sara might cancel her viewing",
+        "هي S1001 اتباعت",
+    ),
+    *("should I drop S1001 to 900k?", "the owner would accept Sara's offer", "S1001 اتباعت ولا لسه", "كلمت عمر؟"),
+    *(
+        "waiting for the owner to accept Sara's offer",
+        "momken sara tes7ab el 3ard",
+        "cancel Sara's viewing if it rains",
+    ),
+)
+
+
+@pytest.mark.parametrize("texts", [NEGATED, QUESTIONED], ids=["negated", "questioned"])
+def test_a_negation_or_a_question_gets_no_card(as_manager, texts):
+    assert {text: found for text in texts if (found := writes(as_manager, text))} == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "can you cancel Sara's viewing?",
+        "ممكن تلغي معاينة سارة؟",
+        "Sara can't come, cancel her viewing",
+        "cancel Sara's viewing, not Omar's",
+        "Sara is travelling, cancel her viewing",
+    ],
+)
+def test_politeness_and_reasons_do_not_stop_a_request(ctx, text):
+    assert writes(ctx, text) == [("cancel_viewing", {"viewing": 1})]
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("S1001 is sold pending the survey", "survey"),
+        ("raise Karim's target by 50k", "How much?"),
+        ("book S1001 for Sara tomorrow at 8", "Does “8” mean 08:00?"),
+        ("move Sara's viewing to Thursday morning", "I didn't use: morning"),
+        ("S1001 and S1002 are sold for 2m and 3m", "?"),
+        ("find villas in Cairo and book the cheapest for Sara at 5", "Which shall I do first?"),
+    ],
+)
+def test_an_unused_word_a_loose_step_or_a_guess_gets_a_question(as_manager, text, question):
+    calls, words = answer(as_manager, text)
+    assert (calls, question in words) == ([], True), words
+
+
+@pytest.mark.parametrize(
+    ("text", "call"),
+    [
+        ("the owner of S1001 wants 50k more", ("update_property", {"property": "S1001", "price": "+50000"})),
+        ("S1001 is 100k cheaper now", ("update_property", {"property": "S1001", "price": "-100000"})),
+        ("Sara adds 100k to her offer", ("counter_offer", {"offer": 1, "amount": 2_100_000, "by": "buyer"})),
+    ],
+)
+def test_a_step_is_never_taken_for_the_amount(ctx, text, call):
+    assert writes(ctx, text) == [call]
+
+
+def test_two_requests_get_a_card_each(as_manager):
+    assert writes(as_manager, "mark S1001 sold and drop S1003 to 650k") == [
+        ("update_property", {"property": "S1001", "status": "sold"}),
+        ("update_property", {"property": "S1003", "price": 650_000}),
+    ]
+
+
+def test_a_number_after_a_phone_is_no_part_of_it(ctx):
+    [(_tool, arguments)] = writes(ctx, "add Mariam Adly 01203317765 3 bedrooms in Glim")
+    assert (arguments["phone"], arguments["needs"]["min_bedrooms"]) == ("01203317765", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("help", "• apartments in Alexandria"),
+        ("مساعدة", "I find listings"),
+        ("how do I upload my listings", "Drop the file"),
+        ("how do I book a viewing?", "• book S1001 for Sara"),
+        ("good morning", "Hello!"),
+        ("shokran ya basha", "You're welcome."),
+        ("will it rain on Sunday?", "I didn't understand"),
+    ],
+)
+def test_a_greeting_thanks_or_a_call_for_help_gets_a_fitting_line(as_manager, text, line):
+    calls, words = answer(as_manager, text)
+    assert (calls, line in words) == ([], True), words

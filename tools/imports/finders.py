@@ -1,0 +1,46 @@
+"""How the reader finds an import, a sheet's address and a schedule in a message."""
+
+import re
+from collections.abc import Iterator
+
+from store.brokerage import imports, links
+from tools.kit import finders
+from tools.kit.finding import Found, Reading
+from tools.language.text import key
+
+ONCE = "once"
+_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,;:!?)،]")
+_UNITS = {"minutes": "m", "hours": "h", "days": "d"}
+BY_NAME = {"hourly": "1h", "daily": "1d", "يوميا": "1d", "never": ONCE, ONCE: ONCE}
+
+
+def past_imports(reading: Reading) -> Iterator[Found]:
+    """By its number, or else the last."""
+    yield from finders.numbered(reading, "import")
+    for record in imports.latest(reading.ctx.db, 1):
+        said = reading.message.places_of("last")
+        yield Found(record.id, said, "stated" if said and "import" in reading.message.terms else "implied")
+
+
+def sheet_addresses(reading: Reading) -> Iterator[Found]:
+    for words, match in reading.message.matches(_URL):
+        yield Found(match[0], words)
+
+
+def schedules(reading: Reading) -> Iterator[Found]:
+    """As in "every 2 hours" and "daily"."""
+    message = reading.message
+    for words, every in message.phrases(BY_NAME.get):
+        yield Found(every, words)
+    for at in message.places_of_words("every", "each", "كل"):
+        count = message.key(at + 1) if message.key(at + 1).isdecimal() else ""
+        last = at + 1 + bool(count)
+        unit = {"ساعه": "h", "يوم": "d"}.get(message.key(last)) or _UNITS.get(message.term(last) or "")
+        if unit:
+            yield Found(f"{count or 1}{unit}", range(at, last + 1))
+
+
+def linked_sources(reading: Reading) -> Iterator[Found]:
+    if "unlink" in reading.message.terms:
+        names = {key(each.source): each.source for each in links.every(reading.ctx.db)}
+        yield from (Found(name, words) for words, name in reading.message.phrases(lambda said: names.get(key(said))))

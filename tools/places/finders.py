@@ -1,0 +1,89 @@
+"""How the reader finds places, developers and sources in a message."""
+
+from collections.abc import Iterator
+
+from store.brokerage import listings, places
+from tools.kit.finding import Find, Found, Reading
+from tools.language import latin_arabic, speech
+from tools.language.message import LONGEST_PHRASE, Message
+from tools.language.text import key
+from tools.places import atlas
+from tools.places.atlas import Place, place_key
+
+_SHORTEST_MENDED = 4
+
+
+def named_places(reading: Reading) -> Iterator[Found]:
+    db, message = reading.ctx.db, reading.message
+    known = atlas.of_org(db)
+    cities = places.cities(db)
+    compounds = set(listings.names_in(db, "compound"))
+    own = {place.key: place.name for place in places.every(db)}
+    spellings = own | known.spellings()
+    unfamiliar = {word.key for word in message.words if speech.is_unfamiliar(word.key) or word.is_mended}
+
+    def meaning(phrase: str) -> str | None:
+        first, _, rest = phrase.partition(" ")
+        if first in ("the", "ال") or phrase.rpartition(" ")[2] in ("the", "ال", "el", "al"):
+            return None
+        keys = [place_key(f"{bare} {rest}") for bare in speech.without_prefixes(first)]
+        exact = next((spellings[each] for each in keys if each in spellings), None)
+        may_be_a_slip = len(keys[0]) >= _SHORTEST_MENDED and _is_all_of_a_name(phrase, unfamiliar)
+        return exact or (spellings.get(speech.nearest(keys[0], list(spellings)) or "") if may_be_a_slip else None)
+
+    for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings)]):
+        place = known.find(name) or Place(name, None if name in cities else "", None, ())
+        if name in compounds and not known.find(name) and not _is_something_else(message, words):
+            yield Found(name, words, role="compound")
+        elif not _is_something_else(message, words):
+            city = known.lineage(place)[-1].name
+            role = "city" if place.within is None else "district"
+            yield Found(name, words, role=role, goes_with=city if place.within else None)
+
+
+def _in_latin_letters(message: Message, spellings: dict[str, str]) -> Iterator[tuple[range, str]]:
+    """A name may be half in our Latin spelling and half by sound, as "kafr 3abdo" is."""
+    for start in range(len(message.words)) if any(word.is_sounded for word in message.words) else ():
+        for end in range(start + 2, min(start + LONGEST_PHRASE, len(message.words)) + 1):
+            written = place_key(latin_arabic.without_digits(message.typed(range(start, end))))
+            is_of_words = all(message.key(at).isalpha() for at in range(start, end))
+            if not is_of_words or message.term(start) or message.term(end - 1):
+                continue
+            if nearest := speech.nearest(written, list(spellings)):
+                yield range(start, end), spellings[nearest]
+
+
+def _longest(named: list[tuple[range, str]]) -> list[tuple[range, str]]:
+    return [each for each in dict.fromkeys(named) if not any(set(each[0]) < set(other) for other, _name in named)]
+
+
+def _is_all_of_a_name(phrase: str, unfamiliar: set[str]) -> bool:
+    """Whether a phrase has a word that could be a slip, and none that is plainly not of a name."""
+    words = phrase.split()
+    has_a_stray = any(len(word) < 3 and word in speech.TERMS and word not in ("el", "al") for word in words)
+    return not unfamiliar.isdisjoint(words) and not has_a_stray and not any(word.isdigit() for word in words)
+
+
+def _is_something_else(message: Message, words: range) -> bool:
+    """A firm's sheet may have a district called "New", and October is also a month."""
+    is_a_common_word = all(message.words[at].kind in ("small", "everyday", "fields") for at in words)
+    return is_a_common_word or not any(letter.isalpha() for at in words for letter in message.key(at))
+
+
+def named_in(column: str) -> Find:
+    """By its whole name, or by its first words, as a developer's is without "Developments"."""
+
+    def find(reading: Reading) -> Iterator[Found]:
+        stored = listings.names_in(reading.ctx.db, column)
+        spellings = {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
+        firsts = [key(name).partition(" ")[0] for name in stored]
+        for first, name in zip(firsts, stored, strict=True):
+            if firsts.count(first) == 1 and speech.is_unfamiliar(first):
+                spellings.setdefault(first, name)
+        labels = reading.message.places_of(column, *(["sheet"] if column == "source" else []))
+        places_named = {at for each in reading.found(named_places) for at in each.words}
+        for words, name in reading.message.phrases(lambda phrase: spellings.get(key(phrase))):
+            if labels or (column == "developer" and places_named.isdisjoint(words)):
+                yield Found(name, [*words, *labels])
+
+    return find

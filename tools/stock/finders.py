@@ -1,0 +1,126 @@
+"""How the reader finds a listing's new price, owner and details in a message."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from itertools import pairwise, takewhile
+
+from store.brokerage import listings
+from store.brokerage.listings import READY
+from store.engine.tables import from_mills
+from tools.kit import finders, homes, terms
+from tools.kit.finding import Found, Reading
+from tools.kit.members import colleagues
+from tools.language import numbers, speech, wording
+from tools.language.message import Message
+from tools.language.written_names import written_names
+from tools.listings.finders import refs, written_refs
+from tools.listings.wording import AMENITY_NAMES
+
+_UP_OR_DOWN = speech.STEPS["up"] | speech.STEPS["down"]
+
+
+def owners(reading: Reading) -> Iterator[Found]:
+    """As in "the owner is Hoda Samir"."""
+    message = reading.message
+    for words, _name in written_names(message):
+        label = message.before(words[0], skipping=("is", "name", "mr", "the", "to"))
+        follows_is = "owner" in message.terms and message.key(message.before(words[0], ("mr",))) == "is"
+        if follows_is or (message.term(label) == "owner" and _is_meant_as_a_name(reading, words)):
+            yield Found(message.typed(words), words)
+
+
+def _is_meant_as_a_name(reading: Reading, words: range) -> bool:
+    """The word after "owner" is often a verb, as in "owner dropped it to 6m"."""
+    message, before = reading.message, words[0] - 1
+    is_introduced = message.key(before) == ":" or message.term(before) in ("name", "mr")
+    looks_like_a_name = speech.is_name(message.key(words[0])) or message.typed(words)[0].isupper()
+    has_a_phone_after = any(phone.words[0] == words.stop for phone in reading.found(finders.phones))
+    return is_introduced or looks_like_a_name or has_a_phone_after
+
+
+def owners_phones(reading: Reading) -> Iterator[Found]:
+    return iter(reading.found(finders.phones) if "owner" in reading.message.terms else ())
+
+
+def new_holders(reading: Reading) -> Iterator[Found]:
+    is_handed_over = not reading.message.terms.isdisjoint(("assign", "give", "move"))
+    return iter(reading.found(colleagues) if is_handed_over else ())
+
+
+def phases(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for at in message.places_of("phase", "stage"):  # Arabic has one word for both.
+        named = speech.ORDINALS.exactly(message.key(at + 1)) or speech.NUMBERS.exactly(message.key(at + 1))
+        if phase := named or (message.key(at + 1) if message.key(at + 1).isdecimal() else None):
+            yield Found(phase, [at, at + 1])
+        elif phase := speech.ORDINALS.exactly(message.key(at - 1)):
+            yield Found(phase, [at - 1, at])
+
+
+def listing_details(reading: Reading) -> Iterator[Found]:
+    """As FIELD=VALUE, from "on the 4th floor, semi finished, with no lift"."""
+    message = reading.message
+    for field, find in (("floor", homes.written_floors), ("finishing", homes.written_finishings), ("phase", phases)):
+        for found in [each for each in reading.found(find) if not message.is_negated(each.words[0])][:1]:
+            yield Found(f"{field}={found.value}", found.words)
+    for found in homes.amenities_named(reading):
+        if found.value in AMENITY_NAMES or found.value == "furnished":
+            is_lacking = message.is_negated(found.words[0])
+            said = [message.before(found.words[0], ("the", "with", "is")), *found.words] if is_lacking else found.words
+            yield Found(f"{found.value.replace(' ', '_')}={'no' if is_lacking else 'yes'}", said)
+    for found in reading.found(terms.deliveries):
+        yield Found(f"delivery={'ready' if found.value == READY else found.value}", found.words)
+
+
+def column_headers(reading: Reading) -> Iterator[Found]:
+    """The words before "column", or else those after it."""
+    message = reading.message
+    for at in message.places_of("column")[:1]:
+        before = list(takewhile(partial(_is_of_a_header, message), range(at - 1, -1, -1)))[::-1]
+        after = list(takewhile(partial(_is_of_a_header, message), range(at + 1, len(message.words))))
+        if words := (before or after) if message.key(at).isascii() else after:
+            yield Found(message.typed(words), words)
+
+
+def _is_of_a_header(message: Message, at: int) -> bool:
+    word = message.words[at]
+    is_of_the_request = word.kind in ("small", "everyday", "actions") or word.term in ("everyone", "managers", "team")
+    is_capitalised = at > 0 and message.text[word.start].isupper()
+    return not word.is_break and (is_capitalised or not is_of_the_request)
+
+
+def several_refs(reading: Reading) -> Iterator[Found]:
+    stated = [each for each in reading.found(written_refs) if each.evidence == "stated"]
+    between = (at for one, other in pairwise(stated) for at in range(one.words[-1] + 1, other.words[0]))
+    are_one_list = not any(reading.message.words[at].is_telling for at in between)  # Unlike "A is sold, B is 2m".
+    return iter(stated if len(stated) > 1 and are_one_list else ())
+
+
+def dropped_photos(reading: Reading) -> Iterator[Found]:
+    latest: list[int] = next((each.arguments["files"] for each in reading.thread if "files" in each.arguments), [])
+    return (Found(each, [], "pointed", is_one_of_several=True) for each in latest)
+
+
+def new_prices(reading: Reading) -> Iterator[Found]:
+    """As in "cut it by 200k", "50k more" and "up 5%", or else the price itself."""
+    for found in reading.found(finders.amount_steps):
+        step = found.value
+        if not step.is_from(_present_price(reading)):
+            yield replace(found, value=wording.number(step.size))
+        elif step.sign:
+            size = f"{numbers.plain(step.size)}{'%' if step.is_a_percentage else ''}"
+            yield replace(found, value=f"{'+' if step.sign > 0 else '-'}{size}")
+    verbs = [at for at, word in enumerate(reading.message.words) if word.key in _UP_OR_DOWN]
+    is_what_it_fetched = (
+        not reading.message.terms.isdisjoint(("sold", "close")) and "price" not in reading.message.terms
+    )
+    for found in [] if reading.found(finders.amount_steps) or is_what_it_fetched else reading.found(finders.prices):
+        yield replace(found, words=[*found.words, *verbs]) if found.evidence == "stated" else found
+
+
+def _present_price(reading: Reading) -> Decimal:
+    """Of the listing that is named. A change to many is always a step."""
+    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
+    return next((from_mills(each.price_mills or 0) for each in named if each), Decimal("Infinity"))
