@@ -57,7 +57,7 @@ class Criteria:
     new_in_revision: int | None = None
     only: int | None = None  # One listing's id.
     # What is ruled out. A listing that does not record its place, type or floor is not ruled out by it.
-    outside: Area = Area()
+    outside: Area | None = None
     other_than: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's unwanted values.
 
     def conditions(self, markets: Sequence[Market]) -> list[Condition]:
@@ -69,7 +69,7 @@ class Criteria:
         if markets:
             yield or_(*(and_(*self._in_market(market, unpriced)) for market in markets))
         yield from map(_is_inside, self.areas)
-        if self.outside != Area():
+        if self.outside and any(self.outside):
             yield _is_inside(self.outside).is_not(true())
         for name, values in self.other_than.items():
             yield _is_one_of(name, *values).is_not(true())

@@ -25,7 +25,7 @@ CustomerRef = Annotated[
     Finder(known_customers, _WHO, is_name=True),
 ]
 CustomerOrNew = Annotated[CustomerRef, Finder(customers_old_or_new, _WHO, is_name=True)]
-CustomerFilter = Annotated[Line, Finder(known_customers, _WHO, novelty=2, is_name=True, is_a_person=True)]
+CustomerFilter = Annotated[Line, Finder(known_customers, _WHO, novelty=2, is_name=True)]
 CustomerDetail = Annotated[Line, about("name, phone, email or id"), Finder(customers_by_any_detail, _WHO, is_name=True)]
 Name = Annotated[
     Line, Input(_("Name")), Finder(personal_names, _("What is the customer's name?"), is_name=True, is_text=True)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
 from tools.customers import rules
-from tools.kit import finders
+from tools.kit import finders, pointers
 from tools.kit.finding import Evidence, Found, Reading
 from tools.kit.results import Refusal
 from tools.language import speech, vocabulary
@@ -17,7 +17,7 @@ from tools.language.message import Message
 from tools.language.text import is_arabic
 from tools.language.written_names import written_names
 
-_LONGEST_NAME = 4
+_LONGEST_NAME = 5
 _LONGEST_SUBJECT = 60
 _OPENING_A_BODY = ("that", ":", ",", "ask", "asking", "ان", "انه", "انها")
 _PARTICLES = ("el", "al", "abu", "bin", "بن", "ابو")
@@ -38,7 +38,7 @@ def _unique_name(reading: Reading, customer: Customer) -> str:
 
 def known_customers(reading: Reading) -> Iterator[Found]:
     yield from reading.found(stored_customers)
-    for found in finders.pointers(reading, _customer_in, pronouns=("her",)):
+    for found in pointers.pointed_at(reading, _customer_in, pronouns=("her",)):
         is_choosing = bool(reading.thread) and "matches" in reading.thread[0].result
         is_still_the_subject = bool(reading.thread) and any(map(_customer_in, reading.thread[0].rows))
         if {"stated": is_choosing, "pointed": True, "implied": is_still_the_subject}[found.evidence]:
@@ -78,16 +78,34 @@ def personal_names(reading: Reading) -> Iterator[Found]:
         while end - start < _LONGEST_NAME and _continues(message, end, is_introduced or is_unfamiliar):
             end += 1
         start += message.term(start) == "name" and end - start > 2  # باسم is a name, and also "by the name of".
+        start -= _also_belongs(message, start - 1)
         words = range(start, end)
         is_placed = is_introduced or _is_for(message, start) or message.text[message.words[start].start].isupper()
         if is_unfamiliar and not is_placed and end - start > 1 and _is_plainly_a_name(message, start + 1):
             start += 1
             continue
-        if is_introduced or any(_is_plainly_a_name(message, at) for at in words):
+        is_added = message.term(start - 1) == "add" and len(words) > 1 and _ends_a_name(message, end - 1)
+        if is_introduced or is_added or any(_is_plainly_a_name(message, at) for at in words):
             yield Found(_as_a_name(message, words), words, _evidence_for(message, words), is_weak=True)
         elif is_placed or reading.found(finders.phones) or len(words) == len(message.words):
             yield Found(_as_a_name(message, words), words, "guessed")
         start = end
+
+
+def _also_belongs(message: Message, at: int) -> bool:
+    """Whether the word before a name is a first name that is also a term: "client Mark Hanna", "اسمه سيد علي"."""
+    if at < 1 or not _is_introduced(message, at) or message.is_joined(at):
+        return False
+    is_after_its_label = message.term(message.before(at, ("it", "her"))) == "name"
+    is_capitalised = message.typed([at]).istitle() and message.term(at) in ("change", "is")
+    return is_capitalised or (is_after_its_label and message.key(at) in ("سيد", "may", "will", "mark"))
+
+
+def _may_begin_earlier(message: Message, start: int) -> bool:
+    """In Arabic, a word that means nothing to us may be the first half of a name, as in "منة الله"."""
+    before = message.key(start - 1)
+    is_a_value = speech.has_a_meaning(before) or vocabulary.LEAD_SOURCES.exactly(before)
+    return is_arabic(before) and not message.term(start - 1) and not is_a_value and not message.is_joined(start)
 
 
 def _evidence_for(message: Message, words: range) -> Evidence:
@@ -98,8 +116,9 @@ def _evidence_for(message: Message, words: range) -> Evidence:
     is_named = message.term(message.before(words.start, ("it", "her"))) == "name"
     opens_unknown = _is_unknown(message, words.start) and not typed[0][0].isupper() and not is_named
     ends_unlike = is_unlike_the_rest and _is_unknown(message, words[-1]) and typed[-1].islower() and words.start > 0
-    opens_with_a_label = message.term(words.start) == "name" and len(words) > 1
-    return "guessed" if opens_with_a_label or (is_in_doubt and opens_unknown) or ends_unlike else "stated"
+    is_start_unsure = message.term(words.start) == "name" and len(words) > 1
+    is_start_unsure |= _may_begin_earlier(message, words.start)
+    return "guessed" if is_start_unsure or (is_in_doubt and opens_unknown) or ends_unlike else "stated"
 
 
 def _is_unknown(message: Message, at: int) -> bool:
@@ -156,12 +175,10 @@ def _ends_a_name(message: Message, at: int) -> bool:
     if message.key(at).isascii() and speech.is_an_aside(message.key(at)):
         return False
     is_before_a_phone = message.key(following).isdecimal() and len(message.key(following)) > 9
-    return (
-        is_before_a_phone
-        and message.key(at).isalpha()
-        and not message.term(at)
-        and not vocabulary.LEAD_SOURCES.exactly(message.key(at))
-    )
+    word = message.words[at]
+    is_only_a_lookalike = (word.is_sounded or word.is_mended) and word.kind not in ("small", "fields", "topics")
+    is_a_value = vocabulary.LEAD_SOURCES.exactly(word.key) or speech.ORDINALS.exactly(word.key)
+    return is_before_a_phone and word.key.isalpha() and (not word.term or is_only_a_lookalike) and not is_a_value
 
 
 def _as_a_name(message: Message, words: range) -> str:

@@ -10,7 +10,7 @@ from store.brokerage.offers import Offer, OfferState
 from store.engine.tables import Json, from_mills
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
-from tools.kit import finders
+from tools.kit import finders, pointers
 from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
 from tools.language import numbers, speech
@@ -23,7 +23,7 @@ _TOWARDS = ("to", "on", "for", "with", "offer", "of", "send")
 
 
 def numbered_offers(reading: Reading) -> Iterator[Found]:
-    return (each for each in finders.numbered(reading, "offer") if each.value < _LARGEST_ID)
+    return (each for each in pointers.numbered(reading, "offer") if each.value < _LARGEST_ID)
 
 
 def _live_offers(reading: Reading) -> Sequence[Offer]:
@@ -36,9 +36,10 @@ def open_offers(reading: Reading) -> Iterator[Found]:
     yield from reading.found(numbered_offers)
     live = {each.id: each for each in _live_offers(reading)}
     on_show = [each.value for each in reading.found(refs) if each.evidence in ("pointed", "implied")]
+    may_be_new = on_show and reading.found(finders.amounts) and not reading.last_shown(_offer_in)[1]
     for found in by_its_particulars(reading, list(live.values()), _offer_in):
-        is_elsewhere = on_show and found.value in live and live[found.value].listing.ref not in on_show
-        yield replace(found, evidence="guessed") if is_elsewhere and not reading.last_shown(_offer_in)[1] else found
+        if not may_be_new or found.value not in live or live[found.value].listing.ref in on_show:
+            yield found
 
 
 def _offer_in(row: Json) -> int | None:
@@ -48,7 +49,7 @@ def _offer_in(row: Json) -> int | None:
 def standing_deals(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
     standing = deals.matching(ctx.db, limit=_MOST_IN_MIND, agent_id=ctx.only_agent_id, status=STANDING)
-    yield from finders.numbered(reading, "deal")
+    yield from pointers.numbered(reading, "deal")
     yield from by_its_particulars(reading, standing, lambda row: row.get("id") if "closed_on" in row else None)
 
 

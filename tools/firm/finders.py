@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from store.brokerage.reminders import Reminder
 from store.engine.tables import Json
 from tools.firm.follow_ups import own
-from tools.kit import clock, finders
+from tools.kit import clock, finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.language.message import Message
 
@@ -20,12 +20,12 @@ def own_reminders(reading: Reading) -> Iterator[Found]:
     message = reading.message
     if "reminders" not in message.terms and "remind" not in message.terms and not reading.last_shown(_reminder_in)[1]:
         return
-    yield from finders.numbered(reading, "remind", "reminders")
+    yield from pointers.numbered(reading, "remind", "reminders")
     shared = {each.id: _words_about(reading, each) for each in own(reading.ctx)}
     best = [its_id for its_id, said in shared.items() if len(said) == max(map(len, shared.values()))]
     if len(best) == 1:
         yield Found(best[0], shared[best[0]], "stated" if shared[best[0]] else "implied")
-    yield from finders.pointers(reading, _reminder_in)
+    yield from pointers.pointed_at(reading, _reminder_in)
 
 
 def _words_about(reading: Reading, reminder: Reminder) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from store.brokerage import imports, links
-from tools.kit import finders
+from tools.kit import pointers
 from tools.kit.finding import Found, Reading
 from tools.language.text import key
 
@@ -16,7 +16,7 @@ BY_NAME = {"hourly": "1h", "daily": "1d", "يوميا": "1d", "never": ONCE, ONC
 
 def past_imports(reading: Reading) -> Iterator[Found]:
     """By its number, or else the last."""
-    yield from finders.numbered(reading, "import")
+    yield from pointers.numbered(reading, "import")
     for record in imports.latest(reading.ctx.db, 1):
         said = reading.message.places_of("last")
         yield Found(record.id, said, "stated" if said and "import" in reading.message.terms else "implied")

@@ -1,12 +1,11 @@
 """Finders for the values that belong to no one noun."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
-from typing import Any
 
-from store.engine.tables import Json
 from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech, steps
 from tools.language.message import Message
@@ -17,12 +16,8 @@ from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, TYPES, Lexicon
 
 _EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
 # Whole, or in groups of two digits or more, so that the 3 of "01001234567 3 beds" is no part of it.
-_PHONE = re.compile(
-    r"(?<![\w.,:/-])(?:[+0٠]\d{10,13}|(?:20|9[67]\d)\d{9,10}|(?=(?:[+ -]?\d){9})[+0٠]\d+(?:[ -]\d{1,9}(?=[ -]\d\d))*(?:[ -]\d{2,9})?)"
-    r"(?![\d:])"
-)
-_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
-_NUMBER_SIGNS = ("#", "number", "no", "option", "رقم")
+_IN_GROUPS = r"(?=(?:[+ -]?\d){9})[+0٠]\d+(?:[ -]\d{1,9}(?=[ -]\d\d))*(?:[ -]\d{2,9})?"
+_PHONE = re.compile(rf"(?<![\w.,:/-])(?:[+0٠]\d{{10,13}}|(?:20|9[67]\d)\d{{9,10}}|{_IN_GROUPS})(?![\d:])")
 _SMALLEST_PRICE = 100
 _OF_MONEY = ("price", "offer", "counter", "pay", "owner", "close", "sold", "target")
 _CLOCK = re.compile(r"\d\d?\.(?:00|15|30|45)")
@@ -59,7 +54,8 @@ def times(reading: Reading) -> Iterator[Found]:
             is_moved = not message.terms.isdisjoint(("move", "viewing", "remind", "reminders"))
             is_stated = each.is_sure or (is_destination and (len(said) > 1 or is_moved) and each.time != "08:00")
             day_parts = message.places_of("morning", "noon", "evening") if is_stated else []
-            words = sorted({*each.words, *day_parts})
+            old = [at for other in said if is_destination and other.is_sure and other is not each for at in other.words]
+            words = sorted({*each.words, *day_parts, *old})
             yield Found(each.time, words, "stated" if is_stated else "guessed")
 
 
@@ -73,11 +69,19 @@ def amounts(reading: Reading) -> Iterator[Found]:
         if is_a_year or any(each.start in words for words in (*hours, *in_steps, *dialled)):
             continue
         could_be_an_id = each.is_bare and each.value < 10_000 and each.value % 50
-        if each.unit == "price" or (not each.unit and each.value >= 1000 and not could_be_an_id):
+        if each.unit == "price" and _lacks_its_scale(reading.message, each):
+            yield _amount(reading.message, each, "stated" if each.bound else "guessed")
+        elif each.unit == "price" or (not each.unit and each.value >= 1000 and not could_be_an_id):
             yield _amount(reading.message, each, "stated")
         elif not each.unit and each.value and (each.bound or each.value % 1 or each.value >= _SMALLEST_PRICE):
             is_plain = each.bound or _is_in_millions(reading, each)
             yield _amount(reading.message, each, "stated" if is_plain else "guessed")
+
+
+def _lacks_its_scale(message: Message, said: Quantity) -> bool:
+    """As "price 950" does, which may be in thousands."""
+    has_a_currency = is_currency(message, said.start - 1) or is_currency(message, said.end)
+    return _SMALLEST_PRICE <= said.value < 1000 and not has_a_currency
 
 
 def _is_in_millions(reading: Reading, said: Quantity) -> bool:
@@ -116,7 +120,7 @@ def prices(reading: Reading) -> Iterator[Found]:
     terms = [*reading.found(currencies)[:1], *reading.found(periods)[:1]]
     said = reading.found(amounts)
     if len(said) == 2 and reading.message.term(said[0].words[0] - 1) == "from":  # "From 3m to 2.8m"
-        said = said[1:]
+        said = [replace(said[1], words=[*said[1].words, *said[0].words])]
     for each in said:
         value = " ".join(str(part.value) for part in (each, *terms)) if terms else each.value
         words = [at for part in (each, *terms) for at in part.words]
@@ -270,80 +274,6 @@ def _trimmed(message: Message, words: range) -> range:
 def nothing(_reading: Reading) -> Iterator[Found]:
     """For an argument that can only be asked for."""
     return iter(())
-
-
-def pointers(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequence[str] = ("it",)) -> Iterator[Found]:
-    """What "the second", "the first two", "both" and "it" point at, among the things of one kind that were shown."""
-    message = reading.message
-    shown, latest = reading.last_shown(value_in)
-    for words, places in _positions(reading):
-        _, listed = reading.last_shown(value_in, at_least=max(2, *(place + 1 for place in places)))
-        listed = latest if len(latest) > 1 or not listed else listed
-        chosen = [listed[place] for place in places if -len(listed) <= place < len(listed)]
-        if len(chosen) == len(places):
-            yield from (Found(value, words, is_one_of_several=len(chosen) > 1) for value in chosen)
-    for at in message.places_of("both", "them") if len(latest) > 1 else ():
-        evidence: Evidence = "stated" if message.term(at) == "both" else "pointed"
-        yield from (Found(value, [at], evidence, is_one_of_several=True) for value in latest)
-    if len(set(latest)) == 1:
-        # Arabic has one pronoun for "it" and "her".
-        said = message.places_of(*pronouns) or message.places_of_words("هي")
-        if said or not (shown and shown.is_dismissed):
-            yield Found(latest[0], said[:1], "pointed" if said else "implied")
-
-
-def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
-    message = reading.message
-    counts = {each.start: each for each in reading.quantities if each.is_bare and each.value in range(1, 21)}
-    for at, word in enumerate(message.words):
-        end = at + 1
-        if spelled := speech.ORDINALS.exactly(word.key) if word.key.isalpha() else None:
-            position = int(spelled) - 1
-        elif word.term == "last":
-            position = -1
-        elif word.term == "top" and (end in counts or message.key(end) == "one"):
-            position = 0
-        elif at in counts and message.key(end) in _ORDINAL_ENDINGS:
-            position, end = int(counts[at].value) - 1, end + 1
-        elif (at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS) or (
-            at in counts and _is_among_positions(message, at, counts)
-        ):
-            position = int(counts[at].value) - 1
-        else:
-            continue
-        if moments.is_an_hour(message, range(at, end)):
-            continue
-        if "floor" in (message.term(end), message.term(at - 1)) or message.term(end) in ("week", "month", "page"):
-            continue
-        is_several = (
-            position in (0, -1) and end in counts and not word.key.isdigit() and _is_a_count(message, counts[end])
-        )
-        if is_several:
-            count = int(counts[end].value)
-            yield range(at, end + 1), list(range(count) if position == 0 else range(-count, 0))
-        else:
-            yield range(at, end + (message.key(end) in ("one", "واحده", "واحد"))), [position]
-
-
-def _is_among_positions(message: Message, at: int, counts: Container[int]) -> bool:
-    """As in "compare 1 and 3" and "send her 2 and 4"."""
-    is_paired = any(message.term(at + step) == "and" and at + 2 * step in counts for step in (-1, 1))
-    return "compare" in message.terms or (is_paired and "between" not in message.terms)
-
-
-def _is_a_count(message: Message, number: Quantity) -> bool:
-    """Unlike the hour in "the first 5 pm"."""
-    return number.value <= 5 and message.term(number.end) not in ("evening", "morning", "oclock", "noon")
-
-
-def numbered(reading: Reading, *terms: str) -> Iterator[Found]:
-    """For an id, as in "viewing 3" and "offer #2"."""
-    message = reading.message
-    for each in reading.quantities:
-        label = message.before(each.start - (message.key(each.start - 1) == "."), skipping=("number", "no"))
-        is_hour = message.term(each.end) in ("evening", "morning", "noon", "oclock") or message.key(each.end) == "am"
-        if message.term(label) in terms and each.is_bare and each.value % 1 == 0 and not is_hour:
-            yield Found(int(each.value), range(label, each.end))
 
 
 def _plain(value: Decimal) -> int | float:

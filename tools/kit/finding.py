@@ -57,7 +57,6 @@ class Finder:
     novelty: float = 0.5  # Values that add up to 2 are a new request, and not a change to the last one.
     is_name: bool = False  # Then what lies inside it is no value of its own, like the 21 of "Kilo 21".
     is_a_subject: bool = False  # A message that holds one is about it, as it is about a ref.
-    is_a_person: bool = False
     is_a_plain_noun: bool = False  # "This flat" need not be about the type of anything.
     is_passing: bool = False  # It holds for one call, as a page does.
     steps: Find | None = None  # It finds a `Step` from the present value, as in "200k more".

@@ -43,6 +43,7 @@ def has_digits_for_letters(word: str) -> bool:
     """As "sha2a" has, and unlike "3br", "2nd" and "s1001"."""
     if word in _SURE:
         return not word.isalpha()
+    word = word.replace("'", "")
     runs = re.findall("[a-z]+", word)
     return bool(_WITH_DIGITS.fullmatch(word)) and not _is_a_measure(word, runs)
 
@@ -66,6 +67,9 @@ def _is_a_unit(word: str) -> bool:
 
 def in_arabic(word: str, *, after_article: bool = False) -> list[str] | None:
     """The Arabic words that a folded Latin one stands for. None if it is English, a name, or nothing that we know."""
+    word = word.replace("3'", "8").replace("7'", "5")
+    if word.startswith(("el", "al")) and word not in _SURE and word[2:] in _SURE:
+        word, after_article = word[2:], True
     listed = _SURE.get(word) or _SHARED.get(word)
     if listed and not (after_article and len(listed) == 1 and speech.is_known(ARTICLE + listed[0])):
         return listed

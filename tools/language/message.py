@@ -18,8 +18,11 @@ _TOKEN = re.compile(
     rf"[\w.%+-]+@[\w.-]+\w|(?<![^\W\d])[mم][2٢](?!\d)|2(?:moro|morrow|nite)|\d+(?:[.,:٫٬]\d+)*|{_LETTERS}(?:['’]{_LETTERS})?|[^\w\s'’\"“”«»*]",
     re.IGNORECASE,
 )
+# Letters and digits, apart from any address, code or contraction. An "el-" may be joined on, and 3' and 7' are letters.
 _LATIN_WORD = re.compile(
-    r"(?<![\w.,:@/#+'’-])[a-z\d]+(?![\w@/]|[.:'’-]\w|,\d)|(?<=[,:])[a-z][a-z\d]*(?![\w@/])", re.IGNORECASE | re.ASCII
+    r"(?:(?<![\w.,:@/#+'’-])|(?<=[ea]l-)|(?<=[,:])(?=[a-z]))(?:[37]'|[a-z\d])+"
+    r"(?:(?<=[ea]l)(?=-)|(?![\w@/]|[.:'’-]\w|,\d))",
+    re.IGNORECASE | re.ASCII,
 )
 _PHONE_NEXT = re.compile(r"\W+\d{9}")
 _BREAKS = frozenset(",.;:?!؟؛()")
@@ -218,6 +221,12 @@ def _in_its_place(words: list[Word], at: int) -> Word:
     word, later = words[at], words[at + 1 :]
     if word.key == "ما" and later and (later[0].kind == "actions" or later[0].term in _OTHER_VERBS):
         return replace(word, term="not")  # It is otherwise "what".
+    if (
+        word.key in ("جاي", "جايه")
+        and at
+        and (speech.is_name(words[at - 1].key) or words[at - 1].term in ("it", "her"))
+    ):
+        return replace(word, term="is")  # "Is coming", and otherwise "next".
     terms = {each.term for each in later}
     if word.key == "قدم" and "offer" in terms:
         return replace(word, term="offer")

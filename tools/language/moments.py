@@ -145,7 +145,8 @@ def _is_day_of_month(message: Message, number: Quantity) -> bool:
     before = message.before(number.start)
     if message.key(number.end + 1) == "one" or message.term(number.end + 1) in ("floor", "listing"):
         return False
-    return number.value > 5 or message.term(before) in ("on", "to") or bool(WEEKDAYS.exactly(message.key(before)))
+    is_led_to = message.term(before) in ("on", "to") and message.term(before - 1) not in ("details", "more", "offer")
+    return number.value > 5 or is_led_to or bool(WEEKDAYS.exactly(message.key(before)))
 
 
 def _month_at(message: Message, at: int) -> int:

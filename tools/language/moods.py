@@ -8,6 +8,9 @@ _ASKING = ("is", "are", "was", "were", "does", "did", "has", "have", "had", "do"
 _MODALS = ("can", "could", "would", "will", "may", "ممكن", "تقدر", "ينفع", "بالامكان")
 _WONDERING = ("could", "would", "may", "shed", "hed", "theyd", "ممكن")
 _WISHING = ("like", "love", "rather", "prefer", "appreciate", "be grateful")
+_TAKING_BACK = ("scratch that", "لسه", "wait")
+_AROUND_A_REFUSAL = ("please", "instead", "it", "is", "for")
+_NOT_DOING = ("forgot", "failed", "tried", "trying", "meant", "hard", "easy", "free", "able", "time", "going")
 _ADDRESSED = ("you", "u", "we", "انت", "حضرتك")
 _VERBS = ("change", "send", "give", "note", "email", "disable", "enable", "link", "unlink", "share")
 _OR_NOT = ("لا", "لسه", "ايه", "not", "no", "what")
@@ -31,6 +34,19 @@ def negations(message: Message) -> list[int]:
     return sorted({*message.places_of("not"), *noes, *pending, *message.places_of_words("بلاش")} - set(numbered))
 
 
+def is_taken_back(message: Message) -> bool:
+    """Whether it ends as "…, no wait", "…, scratch that" and "… بس مش دلوقتي" do."""
+    words = [at for at, word in enumerate(message.words) if not word.is_break]
+    joints = [at for at in words[1:] if message.words[at - 1].is_break or message.key(at - 1) in ("but", "بس", "-")]
+    ending = [at for at in words if joints and at >= joints[-1]]
+    refusals = [
+        at for at in ending if message.term(at) in ("no", "not", "keep", "forget") or message.key(at) in _TAKING_BACK
+    ]
+    return bool(refusals) and all(
+        at in refusals or message.term(at) in _AROUND_A_REFUSAL or message.key(at) == "now" for at in ending
+    )
+
+
 def questions(message: Message) -> list[int]:
     """A polite "can you book it?" is a request, and has none."""
     marks = [at for at in message.places_of(*_QUESTION_WORDS) if not _is_a_relative(message, at)]
@@ -52,6 +68,14 @@ def uncertainties(message: Message) -> list[int]:
     )
     is_a_month = any(message.key(at + step)[:1].isdigit() for at in message.places_of_words("may") for step in (-1, 1))
     return message.places_of("unsure") + [at for at in wondering if not (is_a_month and message.key(at) == "may")]
+
+
+def is_only_spoken_of(message: Message, at: int) -> bool:
+    """Whether an action hangs on a verb that does not ask for it: "refused to cancel", unlike "wants to cancel"."""
+    if message.words[at].kind != "actions" or message.key(at - 1) != "to" or at < 2:
+        return False
+    verb = message.words[at - 2]
+    return verb.term in ("withdraw", "cancel", "forget", "disable") or verb.key in _NOT_DOING
 
 
 def _is_a_relative(message: Message, at: int) -> bool:
@@ -101,7 +125,7 @@ def _is_polite(message: Message, at: int) -> bool:
     while message.term(verb) in ("please", "only", "instead"):
         verb += 1
     opens_its_clause = all(message.term(each) in _PRELIMINARIES for each in range(message.clause(at).start, at))
-    is_a_request = _is_a_verb(message, verb) or message.key(verb) in ("do", "record", "write")
+    is_a_request = _is_a_verb(message, verb) or message.key(verb) in ("do", "record", "write", "see", "view", "visit")
     return is_a_request and (is_addressed or (opens_its_clause and not message.key(at).isascii()))
 
 

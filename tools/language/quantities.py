@@ -173,7 +173,8 @@ def _label_before(message: Message, start: int) -> Unit | None:
     at -= message.term(at - 1) == "instalment" and bool(PERIODS.exactly(message.key(at)))  # "قسط شهري"
     at -= message.key(at) in (":", "=")
     before = message.key(at - 1)
-    is_taken = before[:1].isdigit() or before in ("-", "+") or NUMBERS.exactly(before)
+    is_a_ref = message.is_joined(at - 1) and message.key(at - 2).isascii() and not _is_sign(message, at - 1)
+    is_taken = (before[:1].isdigit() and not is_a_ref) or before in ("-", "+") or NUMBERS.exactly(before)
     if message.term(at) in ("deposit", "floor") and (
         is_taken or message.term(at - 1) == "percent" or _scale_at(message, at - 1)
     ):

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from store.brokerage import listings as stored_listings
 from store.engine.tables import Json
-from tools.kit import finders
+from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.homes import GROUND_FLOOR, written_types
 from tools.kit.members import colleagues
@@ -26,7 +26,8 @@ _LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
 _NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,}(?<!00)")  # Unlike a year, a size or a round price.
 MOST_ROWS = 20
 _COMPARATIVES = {"bigger": "size_desc", "larger": "size_desc", "اوسع": "size_desc", "smaller": "size_asc"}
-_COMPARATIVES |= {"cheaper": "price_asc", "newer": "newest"}
+_COMPARATIVES |= {"cheaper": "price_asc", "newer": "newest", "bigger than": "size_desc", "cheaper than": "price_asc"}
+_COMPARATIVES |= {"اكبر من": "size_desc", "اصغر من": "size_asc", "ارخص من": "price_asc"}
 _BEFORE_WHAT_IS_RULED_OUT = (
     "the",
     "in",
@@ -45,6 +46,7 @@ _BEFORE_WHAT_IS_RULED_OUT = (
     "to",
     "please",
 )
+_LIKING = ("like", "likes", "fancy", "يحب", "تحب", "بيحب", "بتحب")
 _AGAINST = ("hates", "hate", "dislikes", "besides", "غير", "سوي", "عدا", "بيكره", "بتكره", "يكره", "تكره")
 
 
@@ -78,7 +80,7 @@ def refs(reading: Reading) -> Iterator[Found]:
         # After "sort by size", "it" is the one at the top.
         said = reading.message.places_of("it")
         yield Found(shown.rows[0]["ref"], said[:1], "pointed" if said else "implied")
-    yield from finders.pointers(reading, _ref_in)
+    yield from pointers.pointed_at(reading, _ref_in)
     yield from _best_of_last_search(reading)
 
 
@@ -149,7 +151,7 @@ def limits(reading: Reading) -> Iterator[Found]:
 
 def pages(reading: Reading) -> Iterator[Found]:
     message = reading.message
-    yield from finders.numbered(reading, "page")
+    yield from pointers.numbered(reading, "page")
     for rank in reading.found(_second_of):
         if "page" in (message.term(rank.words[0] - 1), message.term(rank.words[0] + 1)):
             yield rank
@@ -244,9 +246,10 @@ def _ground_floors(reading: Reading) -> Iterator[Found]:
 def _ruling_out(message: Message, found: Found) -> list[int]:
     """The words that do, before it or after it."""
     before = message.before(found.words[0], skipping=_BEFORE_WHAT_IS_RULED_OUT)
+    before -= message.key(before) in _LIKING  # "He doesn't like Seyouf"
     is_no_of_a_correction = message.term(before) == "no" and not message.is_negated(found.words[0])
     if message.term(before) in ("not", "no", "minus", "forget", "delete") or message.key(before) in _AGAINST:
-        return [] if is_no_of_a_correction else [before]
+        return [] if is_no_of_a_correction else [before, *message.places_of_words(*_LIKING)]
     after = found.words[-1] + 1
     while message.key(after) in ("is", "are", "a"):
         after += 1

@@ -23,6 +23,7 @@ from tools.pipeline.finders import (
     one_of_a_pair,
     other_phones,
     silences,
+    stages,
 )
 
 
@@ -30,7 +31,9 @@ def usual_source(written: str) -> str:
     return LEAD_SOURCES.exactly(written) or written
 
 
-StageName = Annotated[Literal["new", "contacted", "viewing", "negotiating", "won", "lost"], spelled_as(STAGES)]
+StageName = Annotated[
+    Literal["new", "contacted", "viewing", "negotiating", "won", "lost"], spelled_as(STAGES), Finder(stages)
+]
 StageFilter = Annotated[
     Literal["new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open"], spelled_as(STAGES)
 ]

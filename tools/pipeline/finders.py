@@ -162,3 +162,15 @@ def agents_of_newcomers(reading: Reading) -> Iterator[Found]:
         is_all_of_a_name = not speech.is_name(message.key(found.words[-1] + 1))
         if message.term(found.words[0] - 1) in ("for", "to") and is_all_of_a_name:
             yield found
+
+
+def stages(reading: Reading) -> Iterator[Found]:
+    """Not the "lost" of "he lost his phone"."""
+    message = reading.message
+    for found in reading.found(finders.choices(("new", "contacted", "viewing", "negotiating", "won", "lost"))):
+        following = found.words[-1] + 1
+        has_an_object = message.key(following) in ("his", "her", "their", "a") and following + 1 in message.clause(
+            following
+        )
+        if not has_an_object:
+            yield found

@@ -1,13 +1,23 @@
 """The types of arguments that only a change to the stock has."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from tools.kit import finders
+from tools.kit import finders, homes
 from tools.kit.arguments import Line, Pairs, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
-from tools.stock.finders import column_headers, listing_details, new_holders, owners, owners_phones, phases
+from tools.stock.finders import (
+    column_headers,
+    listing_details,
+    new_holders,
+    owners,
+    owners_phones,
+    phases,
+    types_of_a_new_listing,
+)
 
+NewType = Annotated[homes.PropertyType, replace(homes.TYPE, find=types_of_a_new_listing)]
 OwnerName = Annotated[Line, about("private"), Finder(owners, is_name=True)]
 OwnerPhone = Annotated[Line, Finder(owners_phones, is_name=True)]
 NewHolder = Annotated[Line, about("who holds it"), Finder(new_holders, is_name=True)]

@@ -19,6 +19,8 @@ from tools.listings.finders import refs, written_refs
 from tools.listings.wording import AMENITY_NAMES
 
 _UP_OR_DOWN = speech.STEPS["up"] | speech.STEPS["down"]
+_RENT = ("rent", "ايجار")  # As in "its rent is now 14k".
+_FURTHEST = 3  # Times the present price, or that much less. Beyond it a figure is more likely misread than meant.
 
 
 def owners(reading: Reading) -> Iterator[Found]:
@@ -105,6 +107,9 @@ def dropped_photos(reading: Reading) -> Iterator[Found]:
 
 def new_prices(reading: Reading) -> Iterator[Found]:
     """As in "cut it by 200k", "50k more" and "up 5%", or else the price itself."""
+    is_after_an_offer = bool(reading.thread) and any("made_on" in row for row in reading.thread[0].rows)
+    if is_after_an_offer and "price" not in reading.message.terms and not reading.found(written_refs):
+        return  # What the owner then wants is a counter to it.
     for found in reading.found(finders.amount_steps):
         step = found.value
         if not step.is_from(_present_price(reading)):
@@ -112,15 +117,41 @@ def new_prices(reading: Reading) -> Iterator[Found]:
         elif step.sign:
             size = f"{numbers.plain(step.size)}{'%' if step.is_a_percentage else ''}"
             yield replace(found, value=f"{'+' if step.sign > 0 else '-'}{size}")
-    verbs = [at for at, word in enumerate(reading.message.words) if word.key in _UP_OR_DOWN]
+    verbs = [at for at, word in enumerate(reading.message.words) if word.key in _UP_OR_DOWN or word.key in _RENT]
     is_what_it_fetched = (
         not reading.message.terms.isdisjoint(("sold", "close")) and "price" not in reading.message.terms
     )
     for found in [] if reading.found(finders.amount_steps) or is_what_it_fetched else reading.found(finders.prices):
-        yield replace(found, words=[*found.words, *verbs]) if found.evidence == "stated" else found
+        is_in_doubt = _is_far_from(_present_price(reading), found.value) and not _is_spelled_out(reading, found)
+        is_stated = found.evidence == "stated" and not is_in_doubt
+        yield replace(found, words=[*found.words, *verbs]) if is_stated else replace(found, evidence="guessed")
+
+
+def _is_spelled_out(reading: Reading, price: Found) -> bool:
+    """As "to 650k" is, which can be nothing but the new price."""
+    said = next(each for each in reading.quantities if price.words[0] in each.words)
+    is_led_to = reading.message.term(said.start - 1) in ("to", "change", "is", "price") or said.bound == "max"
+    return is_led_to and said.value >= 1000
+
+
+def _is_far_from(present: Decimal, new: object) -> bool:
+    if not isinstance(new, int | float) or not present or present.is_infinite():
+        return False
+    return not present / _FURTHEST <= Decimal(new) <= present * _FURTHEST
 
 
 def _present_price(reading: Reading) -> Decimal:
     """Of the listing that is named. A change to many is always a step."""
     named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
     return next((from_mills(each.price_mills or 0) for each in named if each), Decimal("Infinity"))
+
+
+def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
+    """Not those of "new flats in Smouha" and "I want a new flat", which are searches."""
+    message = reading.message
+    has_a_verb = any(message.key(at) not in ("new", "جديد", "جديده") for at in message.places_of("add"))
+    is_sought = not message.terms.isdisjoint(("want", "show")) and not has_a_verb
+    says_only_where = not has_a_verb and not reading.quantities and "listing" not in message.terms
+    for found in [] if is_sought or says_only_where else reading.found(homes.written_types):
+        if not message.key(found.words[-1]).endswith(("s", "ات", "شقق", "فلل")):
+            yield found

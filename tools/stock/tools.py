@@ -17,7 +17,17 @@ from tools.listings.details import ListingDetails
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.places.arguments import City, Compound, Compounds, Developer, District, Districts, SourceName
 from tools.stock import cards, changes, duplicates, many, photos, stating
-from tools.stock.arguments import Details, Header, IsPrivate, MoreDetails, NewHolder, OwnerName, OwnerPhone, Phase
+from tools.stock.arguments import (
+    Details,
+    Header,
+    IsPrivate,
+    MoreDetails,
+    NewHolder,
+    NewType,
+    OwnerName,
+    OwnerPhone,
+    Phase,
+)
 from tools.stock.changes import Change
 from tools.stock.repricing import NewPrice
 from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
@@ -30,7 +40,7 @@ from tools.stock.results import ListingDeleted, ListingsChanged, PrivacySet
 )
 def create_property(
     ctx: ToolContext,
-    type: homes.PropertyType,
+    type: NewType,
     purpose: homes.Purpose | None = None,
     price: Amount | None = None,
     currency: Currency | None = None,

@@ -11,7 +11,7 @@ from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
-from tools.kit import clock, finders
+from tools.kit import clock, finders, pointers
 from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
@@ -64,7 +64,7 @@ def _among(
         wanted = clock.resolve_day(ctx, day.value, past=is_past)
         if on_it := [each for each in viewings if each.starts_at.astimezone(ctx.zone).date() == wanted]:
             viewings, words = on_it, list(day.words)
-    yield from finders.numbered(reading, "viewing")
+    yield from pointers.numbered(reading, "viewing")
     yield from by_its_particulars(reading, viewings, _viewing_in, words)
 
 
@@ -90,6 +90,8 @@ def phones_of_newcomers(reading: Reading) -> Iterator[Found]:
 def remarks(reading: Reading) -> Iterator[Found]:
     """After "but" or "note", or else the clause after the outcome: "not for him, too small"."""
     message = reading.message
+    if any(message.term(at + 1) == "not" and message.term(at + 2) == "the" for at in message.places_of("but")):
+        return  # "He liked the area but not the flat" takes the outcome back.
     yield from reading.found(_INTRODUCED_REMARKS)
     for outcome in [] if reading.found(_INTRODUCED_REMARKS) else reading.found(_OUTCOMES)[-1:]:
         later = range(outcome.words[-1] + 1, len(message.words) - 1)
@@ -125,14 +127,17 @@ def by_its_particulars(
         if there := [each for each in candidates if place.value in (each.listing.district, each.listing.compound)]:
             candidates = there
             used += place.words
-    pointed = list(finders.pointers(reading, id_in, pronouns=("it", "her")))
+    pointed = list(pointers.pointed_at(reading, id_in, pronouns=("it", "her")))
     if not used:
         yield from pointed or _of_the_last_customer(reading, candidates)
         return
     if len(candidates) > 1:
         candidates = [each for each in candidates if each.id in [found.value for found in pointed]]
     if len(candidates) == 1:
-        yield Found(candidates[0].id, sorted(used))
+        # "Delete Sara" does not say that it is her viewing or her offer that is to go.
+        names_its_kind = any(word.kind == "topics" for word in message.words) or bool(words or reading.thread)
+        if names_its_kind or "delete" not in message.terms:
+            yield Found(candidates[0].id, sorted(used))
 
 
 def _of_the_last_customer(reading: Reading, candidates: Sequence[Viewing | Offer | Deal]) -> Iterator[Found]:

@@ -5,7 +5,7 @@ teaches Arabic, in either script.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from random import Random
@@ -26,6 +26,7 @@ _KINDS_OF_VALUE |= {"month": vocabulary.MONTHS, "size": vocabulary.AREAS, "sourc
 _CHOICES = vocabulary.Lexicon(
     {" ".join(("choice", option)): phrases for option, phrases in speech.CHOICES.items() if phrases}
 )
+_TELLING = ("actions", "topics", "measures", "other")
 _SHORTEST_PHONE = 9
 
 
@@ -42,9 +43,12 @@ class Classifier:
             for features, tool in lessons:
                 self._learn(features, tool)
 
-    def chances(self, message: Message) -> dict[str, float]:
-        """For each tool's name, the probability that it is the one asked for."""
-        known = [feature for feature in features_of(message) if feature in self._weights]
+    def chances(self, message: Message, *, ignoring: Container[int] = ()) -> dict[str, float]:
+        """For each tool's name, the probability that it is the one asked for.
+
+        `ignoring` has the places of words that only look like terms, being parts of a firm's own names.
+        """
+        known = [feature for feature in features_of(message, ignoring) if feature in self._weights]
         return dict(zip(self._names, self._chances(known), strict=True))
 
     def _chances(self, features: Sequence[str]) -> list[float]:
@@ -70,9 +74,9 @@ def classifier_for(registry: Registry) -> Classifier:
     return Classifier({tool.name: examples_of(tool) for tool in registry if tool.examples})
 
 
-def features_of(message: Message) -> list[str]:
+def features_of(message: Message, ignoring: Container[int] = ()) -> list[str]:
     """What each word means, each pair of those, and the fixed choices that it names, such as "sold"."""
-    meanings = list(_meanings(message))
+    meanings = list(_meanings(message, ignoring))
     pairs = (" + ".join(sorted(pair)) for pair in pairwise(meanings))
     choices = (choice for _words, choice in message.phrases(_CHOICES.exactly))
     mood = "<question>" if moods.questions(message) else "<statement>"
@@ -84,16 +88,16 @@ def _importance(feature: str) -> float:
     """What is asked for, and of what, says more than the words around it, and so is learnt faster."""
     if " + " in feature:
         return 0.5
-    return (
-        3 if speech.KIND_OF_TERM.get(feature) in ("actions", "topics", "other") or feature.startswith("choice") else 1
-    )
+    return 3 if speech.KIND_OF_TERM.get(feature) in _TELLING or feature.startswith("choice") else 1
 
 
-def _meanings(message: Message) -> Iterator[str]:
+def _meanings(message: Message, ignoring: Container[int]) -> Iterator[str]:
     named = (words for words, _place in message.phrases(atlas.of_countries("Egypt").find))
     places = {at for words in named for at in words if len(words) > 1 or not message.term(at)}
     last = ""
     for at, word in enumerate(message.words):
+        if at in ignoring and at not in places:
+            continue
         meaning = "<place>" if at in places else word.term or _kind_of_value(message, at)
         if word.key in speech.BUDGETS:
             yield "budget"

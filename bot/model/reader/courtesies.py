@@ -13,6 +13,7 @@ from tools.language.text import is_arabic
 # The tools whose examples make a first tour.
 _TOUR = ("search_properties", "create_viewing", "create_customer", "list_viewings", "create_offer", "get_report")
 _MOST_EXAMPLES = 3  # Of one tool.
+_CIVIL = ("hello", "thanks", "bye", "please", "yes", "me", "is", "the", "and")
 _DOING = ("change", "send", "show", "import", "link", "give", "share", "enable", "disable", "note", "email", "connect")
 
 
@@ -21,7 +22,9 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
     message, best = ranking.values.message, ranking.best
     is_a_question_of_rules = bool(best and best.takes_anything and not best.tool.is_a_write and best.asking)
     if _asks_how(message) and not is_a_question_of_rules:
-        return _how_to(ranking.likeliest_by_its_words.tool, ranking, registry, language)
+        return _how_to(
+            max(ranking.tried, key=lambda each: (each.has_its_verb, each.chance)).tool, ranking, registry, language
+        )
     if best and best.tool.reads and any(slot.finder.question is None for slot in best.missing):
         return _how_to(best.tool, ranking, registry, language)
     if best and not _is_only_civil(best):
@@ -44,6 +47,8 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
 def _is_only_civil(best: Draft) -> bool:
     """As "thanks, that is all for today" is, though it has a day in it."""
     message = best.message
+    if not best.stated and all(word.term in _CIVIL or not word.key[0].isalnum() for word in message.words):
+        return True
     if best.is_ordered and (best.asking or best.earlier or best.tool.is_a_write):
         return False
     has_only_a_day = all(vocabulary.WEEKDAYS.exactly(message.key(each.words[0])) for each in best.values.firm)
@@ -60,6 +65,8 @@ def _is_a_greeting(ranking: Ranking) -> bool:
 
 def _asks_how(message: Message) -> bool:
     """As in "how do I add a client" and "ازاي احجز", and unlike "how did I do?"."""
+    if "way to" in message.terms:
+        return True
     for at in message.places_of("how", "help"):
         verb = at + 1
         while message.term(verb) in ("is", "me", "to", "please") and message.key(verb) not in (

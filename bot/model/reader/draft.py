@@ -14,6 +14,7 @@ from tools.language import speech, vocabulary
 from tools.language.message import Message
 
 _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
+_LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
 _PRONOUNS = ("one", "واحده", "واحد")  # As in "the Wednesday one".
 
 
@@ -58,13 +59,26 @@ class Draft:
     @property
     def is_ordered(self) -> bool:
         """Whether some word says that something is to be done, or has happened. Values alone do not."""
+        return bool(self.asking or self.earlier) or self.has_a_verb
+
+    @property
+    def has_a_verb(self) -> bool:
+        """Its own, a general one such as "set", or a state such as "sold"."""
         is_a_choice = any(found.value in speech.CHOICES for found in self.stated if isinstance(found.value, str))
-        has_a_verb = self.message.places_of("change", "give", "call") or self.message.places_of_words(*_STATING)
-        return bool(self.asking or self.earlier) or is_a_choice or bool(has_a_verb)
+        general = self.message.places_of("change", "give", "call") or self.message.places_of_words(*_STATING)
+        return self.has_its_verb or is_a_choice or bool(general)
 
     @property
     def has_its_verb(self) -> bool:
         return any(self.message.words[at].kind == "actions" for at in self.asking)
+
+    @property
+    def is_about_the_last_rows(self) -> bool:
+        """Whether it needs one of the things that the thread has just shown, as "accept it" does after an offer."""
+        last = self.values.reading.thread[0].rows if self.values.reading.thread else []
+        shown = [row[name] for row in last for name in ("id", "ref") if name in row]
+        found = (given[0].value for slot, given in self.given.items() if slot.is_required)
+        return next(found, None) in shown
 
     @property
     def stated(self) -> list[Found]:
@@ -87,8 +101,8 @@ class Draft:
         """The telling words that are neither a value of this call nor a way to ask for it."""
         words = enumerate(self.message.words)
         strange = (at for at, word in words if word.is_telling and not self._is_expected(at))
-        # A "not" that nothing has taken account of could reverse a search. A write has stricter checks of its own.
-        doubtful = [] if self.tool.is_a_write else self.message.places_of("not")
+        # A "not" that nothing has taken account of could reverse a search. A write's are judged by the safeguards.
+        doubtful = self.message.places_of_words(*_LIMITS) if self.tool.is_a_write else self.message.places_of("not")
         return [at for at in sorted({*strange, *doubtful}) if at not in self.used]
 
     @property

@@ -144,7 +144,8 @@ def _pass_over_old_values(draft: Draft) -> None:
     for slot in draft.given:
         for found in filter(values.is_negated, values.reading.found(slot.finder.find)):
             negation = draft.message.negation_of(min(found.words))
-            if negation is not None and found.value not in [each.value for each in draft.given[slot]]:
+            is_refused = negation is not None and draft.message.term(negation) != "forget"  # "Drop" may lower a price.
+            if negation is not None and is_refused and found.value not in [each.value for each in draft.given[slot]]:
                 draft.used.update([negation, *found.words])
 
 
@@ -198,7 +199,18 @@ def _take_the_rest(draft: Draft, slot: Slot) -> None:
         rest.pop()
     if rest:
         runs = [message.typed(run) for run in _runs(rest)]
+        _doubt_what_may_be_text(draft, rest)
         draft.give(slot, Found(" ".join(runs).strip(" ,،"), rest))
+
+
+def _doubt_what_may_be_text(draft: Draft, text: list[int]) -> None:
+    """In "remind me at 5 to confirm tomorrow's viewing", the day may be the viewing's and not the reminder's."""
+    starts = {slot: min(given[0].words) for slot, given in draft.given.items() if given[0].words}
+    for slot in (each for each, start in starts.items() if start > text[0]):
+        has_another = any(other is slot and set(found.words) & set(text) for other, found in draft.offers("stated"))
+        is_a_late_day = slot.finder.find is finders.days and any(start < text[0] for start in starts.values())
+        if has_another or is_a_late_day:
+            draft.given[slot] = [replace(draft.given[slot][0], evidence="guessed")]
 
 
 def _is_padding(message: Message, at: int) -> bool:

@@ -46,7 +46,8 @@ def _has_a_subject_of_its_own(draft: Draft, earlier: Call) -> bool:
     if len(draft.given) < 2 or not required or not all(slot in draft.given for slot in required):
         return False
     subject: object = draft.given[required[0]][0].value
-    return subject != earlier.arguments.get(required[0].name, subject)
+    before: object = earlier.arguments.get(required[0].name, subject)
+    return subject != before
 
 
 def _naming_the_tool(draft: Draft) -> list[int]:
@@ -64,6 +65,8 @@ def drop_filters(draft: Draft, earlier: Call) -> None:
         return
     named = {at: message.term(at) for at, word in enumerate(message.words) if word.kind == "fields"}
     named |= dict.fromkeys(message.places_of("anywhere", "city"), "district")
+    if any(slot.finder.excludes for slot in draft.given):  # "Anywhere but Agami" stays in its city.
+        draft.used.update(message.places_of("anywhere"))
     for slot in (each for each in draft.slots if each.name in earlier.arguments and not each.is_required):
         places = [at for at, term in named.items() if term == slot.finder.field and at not in draft.used]
         places = [at for at in places if any(abs(at - cue) <= 4 for cue in cues)]

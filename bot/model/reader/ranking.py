@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.model.reader import filling, scoring
+from bot.model.reader import filling, safeguards, scoring
 from bot.model.reader.classifier import classifier_for
 from bot.model.reader.draft import Draft
 from bot.model.reader.thread import Thread
@@ -46,7 +46,7 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
     latest = thread.latest
     message = Message(text, is_a_correction=bool(latest and (latest.is_open or latest.is_undone)))
     values = Values(Reading(message, ctx, thread.shown(ctx)), tools)
-    chances = classifier_for(registry).chances(message)
+    chances = classifier_for(registry).chances(message, ignoring=values.inside_names)
     likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TRIED]
     worth_trying = (tool for tool in tools if tool.name in likeliest or thread.to_follow(tool))
     tried = [filling.fill(tool, values, chances[tool.name], thread.to_follow(tool)) for tool in worth_trying]
@@ -55,7 +55,7 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
         is_unrivalled = draft is scored[0][1] or bool(latest and latest.missing)
         if draft.earlier and draft.earlier is latest and is_unrivalled and _only_follows_up(draft):
             return Ranking(values, [draft], [score], tried)
-    least = scoring.of_no_tool(values)
+    least = scoring.of_no_tool(values, chances[likeliest[0]])
     likely = [(score, draft) for score, draft in scored if score > least]
     if likely and _is_better_read(likely[0][1], [draft for _score, draft in likely[1:]]):
         likely = [(score, draft) for score, draft in likely if not draft.tool.is_a_write]
@@ -63,10 +63,13 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
 
 
 def _is_better_read(best: Draft, others: list[Draft]) -> bool:
-    """Bare values, as in "S1001 with 10% down", ask for no change if some read takes the very same words."""
+    """A question asks for no change, and nor do bare values, so long as some read takes the very same words."""
+    if not best.tool.is_a_write:
+        return False
+    has_only_a_subject = best.lacks_a_change and not best.has_its_verb and "change" not in best.message.terms
     reads = (each for each in others if not each.tool.is_a_write and not each.takes_anything)
     is_read = any(each.is_complete and not each.unused and each.used >= best.used for each in reads)
-    return best.tool.is_a_write and not best.is_ordered and is_read
+    return is_read and (not best.is_ordered or has_only_a_subject or safeguards.is_questioned(best))
 
 
 def _only_follows_up(draft: Draft) -> bool:

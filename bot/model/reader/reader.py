@@ -21,9 +21,9 @@ def answer(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence
         return settled
     read = partial(rank, ctx, registry, thread=thread)
     whole = read(text)
-    if civil := courtesies.reply(whole, registry, language):
-        return [items.answer(civil)]
     halves = splitting.two_requests(whole, read)
+    if not halves and (civil := courtesies.reply(whole, registry, language)):
+        return [items.answer(civil)]
     if halves and halves.are_plain:
         return [item for half in (halves.first, halves.second) for item in _for_one_request(half, language)]
     if halves or splitting.has_two_subjects(whole):

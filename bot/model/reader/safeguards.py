@@ -21,16 +21,22 @@ def doubt_about(draft: Draft) -> Doubt | None:
     """The gravest, if there is any. Only a write has one."""
     if not draft.tool.is_a_write:
         return None
-    if is_negated(draft):
+    if is_negated(draft) or moods.is_taken_back(draft.message):
         return Doubt.NEGATED
     if is_questioned(draft):
         return Doubt.QUESTIONED
-    if draft.chance < LEAST_CHANCE and not draft.earlier and not draft.has_its_verb:
+    if not _is_asked_for(draft):
         return Doubt.UNASKED
     if draft.unused:
         return Doubt.UNUSED_WORDS
     # What answers our question, or corrects a card, is no guess: "6" can then be nothing but the hour.
     return Doubt.GUESSED if draft.has("guessed") and not draft.earlier else None
+
+
+def _is_asked_for(draft: Draft) -> bool:
+    """By its words, or else by values that leave little choice, as a listing, a client, a day and an hour do."""
+    has_telling_values = len(draft.stated) > 3 or (draft.is_about_the_last_rows and bool(draft.stated))
+    return draft.chance >= LEAST_CHANCE or bool(draft.earlier) or draft.has_its_verb or has_telling_values
 
 
 def is_negated(draft: Draft) -> bool:
@@ -63,6 +69,8 @@ def _follows_the_request(draft: Draft, at: int) -> bool:
     """As the "not" of "remind me not to be late" does, and unlike that of "don't note that…"."""
     message = draft.message
     request = [each for each in draft.asking if message.term(each) in ("remind", "note", "email")]
+    if at == moods.opening(message):
+        return False
     return not request or min(request) < at or min(request) not in message.clause(at)
 
 
@@ -70,9 +78,13 @@ def _gives_a_reason(draft: Draft, at: int) -> bool:
     """As in "she can't come, cancel it": a clause that asks for nothing, beside another that asks outright."""
     message, clause = draft.message, draft.message.clause(at)
     orders = [each for each in draft.asking if message.words[each].kind == "actions" or message.term(each) == "unlink"]
+    orders += [each for each in message.places_of("change") if each == message.clause(each).start]
     is_about_somebody = message.term(message.before(at, skipping=("is", "please"))) in ("her", "owner", "customer")
     is_ordered = any(each >= clause.stop or (is_about_somebody and each < clause.start) for each in orders)
-    is_a_whole_clause = clause.stop > at + 1 and message.term(at) == "not" and message.key(at) != "yet"
+    has_a_subject = not message.key(at).isascii() or message.before(at, skipping=("is", "please")) >= clause.start
+    is_a_whole_clause = (
+        has_a_subject and clause.stop > at + 1 and message.term(at) == "not" and message.key(at) != "yet"
+    )
     holds_a_request = any(each in clause for each in orders) or "change" in map(message.term, clause)
     return is_ordered and is_a_whole_clause and not holds_a_request
 
@@ -81,6 +93,7 @@ def is_questioned(draft: Draft) -> bool:
     """Free text may ask what it likes, as in "remind me to ask when they move"."""
     message = draft.message
     marks = moods.questions(message) + moods.uncertainties(message)
+    marks += [at for at in draft.asking if moods.is_only_spoken_of(message, at)]
     if "show" not in vocabulary_of(draft.tool):
         marks += [at for at in message.places_of("show") if at == message.clause(at).start and at not in draft.used]
     in_text = draft.in_free_text - {moods.opening(message), *message.places_of_words("?", "؟")}

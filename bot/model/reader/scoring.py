@@ -23,18 +23,19 @@ def of_draft(draft: Draft) -> float:
     return sum(weight * amount for weight, amount in signals)
 
 
-def of_no_tool(values: Values) -> float:
-    return sum(weight * amount for weight, amount in _of_no_tool(values))
+def of_no_tool(values: Values, chance: float) -> float:
+    """`chance` is the classifier's for its likeliest tool."""
+    return sum(weight * amount for weight, amount in _of_no_tool(values, chance))
 
 
-def _of_no_tool(values: Values) -> Signals:
+def _of_no_tool(values: Values, chance: float) -> Signals:
+    is_civil = not values.message.terms.isdisjoint(("hello", "thanks", "bye", "help"))
     return (
-        (-1.7, 1),
-        (-0.3, bool(values.actions_and_topics)),
+        (-2.1, chance),
+        (-0.9, 1),
         (+0.6, min(len(values.unknown_words), 3)),
-        (+5.1, not values.message.terms.isdisjoint(("hello", "thanks", "bye", "help")) and not values.firm),
-        (+0.1, min(len({found.words[0] for found in values.firm}), 3)),
-        (-1.6, bool(values.subjects)),
+        (+5.7, is_civil and not values.firm and not values.actions_and_topics),
+        (-1.4, bool(values.subjects)),
     )
 
 
@@ -45,45 +46,35 @@ def _of_its_words(draft: Draft) -> Signals:
     quiet = (word for at, word in enumerate(message.words) if at not in draft.used and word.term not in vocabulary)
     quiet_kinds_left = [word.kind for word in quiet]
     return (
-        (+1.1, math.log(max(draft.chance, _LEAST_CHANCE))),
-        (+2.0, bool(draft.asking)),
-        (-0.3, kinds_left.count("actions")),
-        (-0.4, kinds_left.count("topics")),
-        (-1.0, kinds_left.count("other") + kinds_left.count("measures")),
-        (-1.6, quiet_kinds_left.count("hints")),
-        (-0.8, quiet_kinds_left.count("fields")),
-        (-0.8, min(kinds_left.count(None), 3)),
-        (-0.8, None in kinds_left and not draft.asking and not draft.earlier and len(draft.stated) < 2),
-        (+1.3, draft.is_complete and not draft.unused and not draft.takes_anything),
-        (-0.7, draft.tool.is_a_write and not draft.is_ordered),
-        (-1.3, _reads_what_is_news(draft)),
-        (-1.0, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
-        (-4.3, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
-        (-1.6, draft.tool.is_a_write and message.term(0) == "show"),
-        (+0.5, _is_sweeping(draft)),
+        (+1.4, math.log(max(draft.chance, _LEAST_CHANCE))),
+        (-0.4, kinds_left.count("actions")),
+        (-0.9, kinds_left.count("topics")),
+        (-2.0, quiet_kinds_left.count("hints")),
+        (-1.4, quiet_kinds_left.count("fields")),
+        (-1.5, None in kinds_left and not draft.asking and not draft.earlier and len(draft.stated) < 2),
+        (+1.8, draft.is_complete and not draft.unused and not draft.takes_anything),
+        (-0.9, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
+        (-3.1, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
+        (+0.7, _is_sweeping(draft)),
     )
 
 
 def _of_its_values(draft: Draft) -> Signals:
-    values, in_text = draft.values, draft.in_free_text
     return (
-        (+2.2, min(len(draft.stated) + len(draft.dropped), 3)),
-        (-1.0, not draft.asking and any(found.is_weak for found in draft.stated)),
-        (+0.9, len(draft.stated) > 3),
-        (+3.4, draft.has("pointed")),
+        (+0.9, min(len(draft.stated) + len(draft.dropped), 3)),
+        (-2.6, not draft.asking and any(found.is_weak for found in draft.stated)),
+        (+2.0, len(draft.stated) > 3),
+        (+3.3, draft.has("pointed")),
         (-0.4, draft.has("implied")),
-        (-1.3, draft.has("guessed") and not draft.takes_anything),
-        (-1.0, min(len(draft.missing), 2)),
-        (-0.9, bool(draft.missing) and draft.has_its_verb),
-        (+1.9, _is_about_the_last_rows(draft)),
-        (-0.4, _values_with_no_place(draft)),
-        (-4.2, any(draft.used.isdisjoint(found.words) for found in values.subjects)),
+        (-1.2, draft.has("guessed") and not draft.takes_anything),
+        (-0.3, min(len(draft.missing), 2)),
+        (-1.0, bool(draft.missing) and draft.has_its_verb),
+        (+2.1, draft.is_about_the_last_rows),
+        (-2.3, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
         (-1.3, _changes_nothing(draft)),
-        (+0.0, draft.takes_anything),
-        (+1.2, draft.takes_anything and bool(draft.asking)),
-        (+0.2, min(len({found.words[0] for found in values.firm if in_text.issuperset(found.words)}), 3)),
-        (-3.0, _takes_a_known_name_as_new(draft)),
-        (-0.4, not draft.given and not draft.dropped and not draft.asking),
+        (+1.6, draft.takes_anything and bool(draft.asking)),
+        (-2.2, _takes_a_known_name_as_new(draft)),
+        (-1.5, not draft.given and not draft.dropped and not draft.asking),
     )
 
 
@@ -91,35 +82,14 @@ def _of_its_kind(draft: Draft) -> Signals:
     """What kind of tool it is, and its place in the thread."""
     is_a_write, is_manager = draft.tool.is_a_write, draft.values.reading.ctx.user.is_manager
     return (
-        (+1.3, is_a_write),
-        (-0.4, is_a_write and not draft.asking and not draft.earlier),
-        (+0.2, is_a_write and not draft.missing and len(draft.given) > 1),
-        (-3.2, draft.tool.for_managers and not is_manager),
-        (+4.8, bool(draft.earlier)),
-        (+3.9, bool(draft.earlier and draft.earlier.is_open)),
-        (-0.8, bool(draft.earlier) and _is_pointed_at_a_row(draft)),
-        (-2.4, bool(draft.earlier) and not draft.given and not draft.dropped),
+        (+2.1, is_a_write),
+        (-1.2, is_a_write and not draft.asking and not draft.earlier),
+        (+0.8, is_a_write and not draft.missing and len(draft.given) > 1),
+        (-2.6, draft.tool.for_managers and not is_manager),
+        (+5.2, bool(draft.earlier)),
+        (+3.2, bool(draft.earlier and draft.earlier.is_open)),
+        (-1.5, bool(draft.earlier) and not draft.given and not draft.dropped),
     )
-
-
-def _is_pointed_at_a_row(draft: Draft) -> bool:
-    """Whether a list is asked for again, only to show one of its own rows."""
-    return not draft.tool.is_a_write and any(slot.finder.is_a_subject and not slot.is_required for slot in draft.given)
-
-
-def _reads_what_is_news(draft: Draft) -> bool:
-    """Whether it only looks up what is stated of one listing or person, as in "Sara's budget is 6m"."""
-    has_a_subject = any(slot.finder.is_a_subject or slot.finder.is_a_person for slot in draft.given)
-    is_a_statement = not moods.questions(draft.message) and "show" not in draft.message.terms
-    return not draft.tool.is_a_write and has_a_subject and is_a_statement and len(draft.stated) > 1
-
-
-def _is_about_the_last_rows(draft: Draft) -> bool:
-    """Whether it needs one of the things that the thread has just shown, as "accept it" does after an offer."""
-    last = draft.values.reading.thread[0].rows if draft.values.reading.thread else []
-    shown = [row[name] for row in last for name in ("id", "ref") if name in row]
-    found = (given[0].value for slot, given in draft.given.items() if slot.is_required)
-    return next(found, None) in shown
 
 
 def _is_sweeping(draft: Draft) -> bool:
@@ -141,13 +111,3 @@ def _changes_nothing(draft: Draft) -> bool:
     required = [slot for slot in draft.slots if slot.is_required]
     is_an_edit = draft.tool.is_a_write and len(required) == 1 and len(draft.slots) > 1
     return is_an_edit and len(draft.arguments) <= 1 and not draft.asking
-
-
-def _values_with_no_place(draft: Draft) -> int:
-    homeless = set(draft.unused)
-    for _slot, found in draft.spare:
-        homeless -= set(found.words)
-    words = draft.message.words
-    wanted = (found for found in draft.values.firm if not draft.values.is_negated(found))
-    telling = ([at for at in found.words if words[at].is_telling and at not in draft.asking] for found in wanted)
-    return len({min(places) for places in telling if places and homeless.issuperset(places)})

@@ -12,6 +12,7 @@ from tools.language.message import Message
 
 _MOST_JOINTS = 5
 _LIKELY = 0.5
+_TELLING = ("show", "change", "send", "give")
 
 
 class Halves(NamedTuple):
@@ -22,23 +23,39 @@ class Halves(NamedTuple):
 
 def two_requests(whole: Ranking, rank: Callable[[str], Ranking]) -> Halves | None:
     """The message is cut at each "and" or stop, and its halves are read by themselves."""
-    draft, message = whole.best, whole.values.message
+    draft, message = whole.best or whole.likeliest_by_its_words, whole.values.message
     found = []
-    for joint in _joints(message) if draft and _may_hide_a_request(draft) else ():
-        assert draft
+    for joint in _joints(message) if _may_hide_a_request(draft) else ():
         sides = (range(joint.start), range(joint.stop, len(message.words)))
         halves = [rank(_text_of(message, side)) for side in sides]
         if not all(map(_is_a_request, halves)):
             continue
-        if any(_is_left_undone(draft, half, side) for half, side in zip(halves, sides, strict=True)):
-            first, second = halves
+        first, second = halves
+        is_left_undone = any(_is_left_undone(draft, half, side) for half, side in zip(halves, sides, strict=True))
+        if is_left_undone or _are_two_changes(draft, first, second):
             found.append(Halves(first, second, _is_plain(first) and _is_plain(second) and _are_apart(first, second)))
-    return max(found, key=lambda halves: halves.are_plain, default=None)
+    plain = [each for each in found if each.are_plain]
+    if len(plain) == 1:
+        return plain[0]
+    found = [each for each in found if each.are_plain or _is_asked_twice(each)]
+    return found[0]._replace(are_plain=False) if found else None  # There may be several ways to cut it.
+
+
+def _is_asked_twice(halves: Halves) -> bool:
+    """A long enquiry only seems to be two reads. It is answered as one, which names what it did not use."""
+    drafts = [each.best for each in (halves.first, halves.second) if each.best]
+    is_told = [bool(each.asking) or not each.message.terms.isdisjoint(_TELLING) for each in drafts]
+    changes = [each for each in drafts if each.tool.is_a_write and each.is_ordered]
+    is_a_change = any(each.is_complete or any(not found.is_weak for found in each.stated) for each in changes)
+    is_a_search = any(not each.tool.is_a_write and len(each.stated) > 2 for each in drafts)
+    return is_a_change or ((all(is_told) or bool(changes)) and not is_a_search)
 
 
 def has_two_subjects(ranking: Ranking) -> bool:
     """As in "S1001 and S1002 are sold", or "cancel both". A read that takes both is then not what was meant."""
     best = ranking.best
+    if best and best.tool.for_managers and not best.values.reading.ctx.user.is_manager:
+        return any(map(_has_a_second_subject, ranking.tried))  # An agent may still change each by itself.
     if not best or best.tool.is_a_write:
         return bool(best and _has_a_second_subject(best))
     is_news = bool(best.unused) or not moods.questions(best.message)
@@ -58,7 +75,7 @@ def _has_a_second_subject(draft: Draft) -> bool:
 
 
 def _may_hide_a_request(draft: Draft) -> bool:
-    return bool(_left_over(draft) or draft.in_free_text)
+    return draft.tool.is_a_write or bool(_left_over(draft) or draft.in_free_text)
 
 
 def _left_over(draft: Draft) -> list[int]:
@@ -99,7 +116,7 @@ def _is_a_request(half: Ranking) -> bool:
     draft = half.best
     if not draft:
         return False
-    is_told = bool(draft.asking) or not draft.message.terms.isdisjoint(("show", "change", "send", "give"))
+    is_told = bool(draft.asking) or not draft.message.terms.isdisjoint(_TELLING)
     is_told |= draft.is_complete and draft.chance > _LIKELY and not draft.unused and not draft.earlier
     return is_told or (draft.tool.is_a_write and draft.is_complete and len(draft.stated) > 1)
 
@@ -125,9 +142,21 @@ def _is_left_undone(draft: Draft, half: Ranking, side: range) -> bool:
     )
 
 
+def _are_two_changes(whole: Draft, first: Ranking, second: Ranking) -> bool:
+    """Whether each half is a change of its own, though one call could swallow the words of both."""
+    one, other = first.best, second.best
+    assert one and other
+    are_whole = all(each.tool.is_a_write and each.is_complete and each.has_a_verb for each in (one, other))
+    has_its_own_values = all(each.stated and not each.unused and not each.earlier for each in (one, other))
+    are_one_call = one.tool is other.tool is whole.tool and not other.takes_anything
+    return are_whole and has_its_own_values and not are_one_call
+
+
 def _is_plain(half: Ranking) -> bool:
     draft = half.best
     assert draft
+    if draft.tool.is_a_write and not draft.has_a_verb:  # As in "book Sara at 3 and Omar at 4".
+        return False
     return draft.is_complete and not draft.unused and not half.rival and not safeguards.doubt_about(draft)
 
 

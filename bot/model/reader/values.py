@@ -26,6 +26,7 @@ class Values:
         self._ruled_out = {at for finder, found in stated if finder.excludes for at in found.words}
         asking = (at for at, word in enumerate(self.message.words) if word.kind in ("actions", "topics"))
         self.actions_and_topics = [at for at in asking if not self._is_inside_a_name(at)]
+        self.inside_names = {at for at in range(len(self.message.words)) if self._is_a_lookalike(at, stated)}
         self._for_finder: dict[Finder, list[Found]] = {}
 
     @property
@@ -40,6 +41,11 @@ class Values:
             found = (each for each in every if each.role in finder.roles)
             self._for_finder[finder] = [each for each in found if self._is_usable(finder, each)]
         return self._for_finder[finder]
+
+    def _is_a_lookalike(self, at: int, stated: list[tuple[Finder, Found]]) -> bool:
+        """Whether a term is part of a place's name, as the "park" of Juniper Park could be."""
+        places = (found.words for finder, found in stated if finder.is_name and finder.field)
+        return bool(self.message.term(at)) and any(at in words and len(words) > 1 for words in places)
 
     def _is_inside_a_name(self, at: int) -> bool:
         """As the "new" of New Cairo is."""
