@@ -28,7 +28,7 @@ _PHONE_NEXT = re.compile(r"\W+\d{9}")
 _BREAKS = frozenset(",.;:?!؟؛()")
 _BETWEEN_NOT_AND_ITS_OBJECT = ("the", "in", "on", "at", "for", "to", "with", "from", "want", "listing", "is")
 _OTHER_VERBS = ("change", "send", "want", "sold", "cancelled", "pay", "call", "feedback")
-_QUIET = ("small", "everyday", "hints", "fields")
+QUIET = ("small", "everyday", "hints", "fields")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Word:
     @cached_property
     def is_telling(self) -> bool:
         """Whether the writer would want to know that it had been passed over."""
-        return self.kind not in _QUIET and any(letter.isalnum() for letter in self.key)
+        return self.kind not in QUIET and any(letter.isalnum() for letter in self.key)
 
 
 class Message:

@@ -22,9 +22,8 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
     message, best = ranking.values.message, ranking.best
     is_a_question_of_rules = bool(best and best.takes_anything and not best.tool.is_a_write and best.asking)
     if _asks_how(message) and not is_a_question_of_rules:
-        return _how_to(
-            max(ranking.tried, key=lambda each: (each.has_its_verb, each.chance)).tool, ranking, registry, language
-        )
+        likeliest = max(ranking.tried, key=lambda each: (each.has_its_verb and each.tool.is_a_write, each.chance))
+        return _how_to(likeliest.tool, ranking, registry, language)
     if best and best.tool.reads and any(slot.finder.question is None for slot in best.missing):
         return _how_to(best.tool, ranking, registry, language)
     if best and not _is_only_civil(best):

@@ -13,6 +13,7 @@ from tools.kit.registry import Tool
 from tools.language import speech, vocabulary
 from tools.language.message import Message
 
+_GENERAL_VERBS = ("change", "give", "call", "forget")  # The last is the term for "drop".
 _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
 _PRONOUNS = ("one", "واحده", "واحد")  # As in "the Wednesday one".
@@ -65,7 +66,7 @@ class Draft:
     def has_a_verb(self) -> bool:
         """Its own, a general one such as "set", or a state such as "sold"."""
         is_a_choice = any(found.value in speech.CHOICES for found in self.stated if isinstance(found.value, str))
-        general = self.message.places_of("change", "give", "call") or self.message.places_of_words(*_STATING)
+        general = self.message.places_of(*_GENERAL_VERBS) or self.message.places_of_words(*_STATING)
         return self.has_its_verb or is_a_choice or bool(general)
 
     @property

@@ -1,12 +1,13 @@
 """The sentences from which the reader learns a tool, and the words that it takes from them."""
 
 import tomllib
+from collections import Counter
 from functools import cache
 from importlib.resources import files
 
 from tools.kit.registry import Tool
 from tools.language import speech
-from tools.language.message import Message
+from tools.language.message import QUIET, Message
 
 # As in "S1001 was sold today". Such a day is no value, for a tool whose examples have one and that takes none.
 DAYS_OF_NEWS = ("today", "yesterday")
@@ -21,9 +22,25 @@ def examples_of(tool: Tool) -> list[Message]:
 
 @cache
 def vocabulary_of(tool: Tool) -> frozenset[str]:
-    """The terms and words that a request for a tool may hold without their being values."""
-    words = (word for example in examples_of(tool) for word in example.words)
-    return frozenset(word.term or word.key for word in words if word.term or _is_a_plain_word(word.key))
+    """The terms and words that a request for a tool may hold without their being values.
+
+    A word that is not here is reported as unused. One further example is too little to silence that for a tool
+    of filters, where "near a school" would otherwise seem to have been searched for.
+    """
+    meanings = [_meanings_in(example) for example in examples_of(tool)]
+    declared, further = meanings[: 1 + len(tool.examples)], meanings[1 + len(tool.examples) :]
+    counts = Counter(meaning for each in further for meaning in each)
+    only_filters = not tool.is_a_write and not tool.required
+    often = (meaning for meaning, count in counts.items() if count > 1 or not only_filters or _is_quiet(meaning))
+    return frozenset(often).union(*declared)
+
+
+def _is_quiet(meaning: str) -> bool:
+    return speech.KIND_OF_TERM.get(meaning) in QUIET
+
+
+def _meanings_in(example: Message) -> set[str]:
+    return {word.term or word.key for word in example.words if word.term or _is_a_plain_word(word.key)}
 
 
 def _is_a_plain_word(key: str) -> bool:

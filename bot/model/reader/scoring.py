@@ -31,11 +31,11 @@ def of_no_tool(values: Values, chance: float) -> float:
 def _of_no_tool(values: Values, chance: float) -> Signals:
     is_civil = not values.message.terms.isdisjoint(("hello", "thanks", "bye", "help"))
     return (
-        (-2.1, chance),
+        (-2.2, chance),
         (-0.9, 1),
         (+0.6, min(len(values.unknown_words), 3)),
-        (+5.7, is_civil and not values.firm and not values.actions_and_topics),
-        (-1.4, bool(values.subjects)),
+        (+5.6, is_civil and not values.firm and not values.actions_and_topics),
+        (-1.3, bool(values.subjects)),
     )
 
 
@@ -47,34 +47,34 @@ def _of_its_words(draft: Draft) -> Signals:
     quiet_kinds_left = [word.kind for word in quiet]
     return (
         (+1.4, math.log(max(draft.chance, _LEAST_CHANCE))),
-        (-0.4, kinds_left.count("actions")),
-        (-0.9, kinds_left.count("topics")),
-        (-2.0, quiet_kinds_left.count("hints")),
-        (-1.4, quiet_kinds_left.count("fields")),
+        (-0.7, kinds_left.count("actions")),
+        (-0.7, kinds_left.count("topics")),
+        (-1.9, quiet_kinds_left.count("hints")),
+        (-1.1, quiet_kinds_left.count("fields")),
         (-1.5, None in kinds_left and not draft.asking and not draft.earlier and len(draft.stated) < 2),
-        (+1.8, draft.is_complete and not draft.unused and not draft.takes_anything),
-        (-0.9, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
-        (-3.1, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
-        (+0.7, _is_sweeping(draft)),
+        (+1.9, draft.is_complete and not draft.unused and not draft.takes_anything),
+        (-1.1, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
+        (-3.8, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
+        (-0.1, _is_sweeping(draft)),
     )
 
 
 def _of_its_values(draft: Draft) -> Signals:
     return (
-        (+0.9, min(len(draft.stated) + len(draft.dropped), 3)),
-        (-2.6, not draft.asking and any(found.is_weak for found in draft.stated)),
-        (+2.0, len(draft.stated) > 3),
+        (+1.0, min(len(draft.stated) + len(draft.dropped), 3)),
+        (-2.5, not draft.asking and any(found.is_weak for found in draft.stated)),
+        (+0.8, len(draft.stated) > 3),
         (+3.3, draft.has("pointed")),
-        (-0.4, draft.has("implied")),
-        (-1.2, draft.has("guessed") and not draft.takes_anything),
-        (-0.3, min(len(draft.missing), 2)),
+        (-0.3, draft.has("implied")),
+        (-0.8, draft.has("guessed") and not draft.takes_anything),
+        (-0.0, min(len(draft.missing), 2)),
         (-1.0, bool(draft.missing) and draft.has_its_verb),
         (+2.1, draft.is_about_the_last_rows),
-        (-2.3, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
+        (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
         (-1.3, _changes_nothing(draft)),
-        (+1.6, draft.takes_anything and bool(draft.asking)),
-        (-2.2, _takes_a_known_name_as_new(draft)),
-        (-1.5, not draft.given and not draft.dropped and not draft.asking),
+        (+1.2, draft.takes_anything and bool(draft.asking)),
+        (-1.0, _takes_a_known_name_as_new(draft)),
+        (-1.6, not draft.given and not draft.dropped and not draft.asking),
     )
 
 
@@ -82,13 +82,13 @@ def _of_its_kind(draft: Draft) -> Signals:
     """What kind of tool it is, and its place in the thread."""
     is_a_write, is_manager = draft.tool.is_a_write, draft.values.reading.ctx.user.is_manager
     return (
-        (+2.1, is_a_write),
-        (-1.2, is_a_write and not draft.asking and not draft.earlier),
-        (+0.8, is_a_write and not draft.missing and len(draft.given) > 1),
-        (-2.6, draft.tool.for_managers and not is_manager),
-        (+5.2, bool(draft.earlier)),
-        (+3.2, bool(draft.earlier and draft.earlier.is_open)),
-        (-1.5, bool(draft.earlier) and not draft.given and not draft.dropped),
+        (+1.6, is_a_write),
+        (-0.8, is_a_write and not draft.asking and not draft.earlier),
+        (+1.1, is_a_write and not draft.missing and len(draft.given) > 1),
+        (-3.0, draft.tool.for_managers and not is_manager),
+        (+5.3, bool(draft.earlier)),
+        (+3.1, bool(draft.earlier and draft.earlier.is_open)),
+        (-1.9, bool(draft.earlier) and not draft.given and not draft.dropped),
     )
 
 
