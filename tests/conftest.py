@@ -28,7 +28,6 @@ def _apart_from_this_machine(monkeypatch, tmp_path):
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("SIMSAR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SLACK_API_URL", f"http://127.0.0.1:{postgres.free_port()}/api/")
-    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{postgres.free_port()}")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))  # No authority is trusted, and none has to be loaded.

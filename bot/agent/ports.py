@@ -29,7 +29,6 @@ Trouble = Literal[
     "failed",
     "incomplete",
     "refused",
-    "unavailable",
 ]
 
 

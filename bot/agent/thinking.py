@@ -28,7 +28,6 @@ APOLOGIES: dict[Trouble, str] = {
     "failed": _("The model failed to answer. Please try again."),
     "incomplete": _("The model's answer was cut short, so I did not use it. Please try again."),
     "refused": _("The model declined to answer that."),
-    "unavailable": _("My model could not start. Whoever runs Simsar can find out why with simsar doctor."),
 }
 
 

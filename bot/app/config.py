@@ -27,7 +27,7 @@ from tools.kit.vault import Vault
 
 DEFAULT_HOSTED_MODEL = "gpt-5.6-luna"
 NO_MODEL = (
-    "No model is set, so I cannot read plain language. Unset SIMSAR_MODEL for the embedded one, or set OPENAI_API_KEY"
+    "No model is set, so I cannot read plain language. Unset SIMSAR_MODEL for the built-in one, or set OPENAI_API_KEY"
     " (in the environment or .env), or OPENAI_BASE_URL and SIMSAR_MODEL for a server of your own."
 )
 
@@ -90,7 +90,6 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = None
     openai_base_url: WebAddress | None = None
     simsar_model: str | None = None
-    simsar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
     simsar_transcription_model: str = "gpt-transcribe"
     simsar_state: Literal["local", "conversation", "previous_response"] = "local"
     simsar_reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
@@ -133,7 +132,7 @@ class Settings(BaseSettings):
             return "embedded" if chosen == "embedded" else "none"
         if self.openai_api_key or self.openai_base_url:
             return "hosted"
-        return "none" if chosen else "embedded"  # Whoever names a hosted model expects no download in its place.
+        return "none" if chosen else "embedded"  # Whoever names a hosted model expects no reader in its place.
 
     @property
     def hosted_model(self) -> str:

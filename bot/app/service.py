@@ -40,7 +40,7 @@ class Service:
         self.settings, self.database = settings, database
         rules = wiring.rules(settings)
         self.slack = Slack(settings, database)
-        self.model = wiring.model(settings, is_serving=True)
+        self.model = wiring.model(settings)
         surface = SlackSurface(self.slack)
         self.agent = Agent(database, self.model, {SLACK: surface}, rules)
         self.delivery = Delivery(

@@ -5,7 +5,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from bot.agent.ports import Model, Rules
 from bot.app.config import Settings, SetupError, reveal
@@ -32,24 +31,14 @@ def rules(settings: Settings) -> Rules:
     )
 
 
-def model(settings: Settings, *, is_serving: bool = False) -> Model:
-    """Nothing is fetched or loaded until it is started."""
+def model(settings: Settings) -> Model:
     if settings.model_kind != "embedded":
         from bot.model.responses.client import ResponsesModel
 
         return ResponsesModel(settings)
-    from bot.model.embedded import prompt
-    from bot.model.embedded.model import EmbeddedModel
-    from bot.model.embedded.progress import ProgressReport
-    from bot.model.embedded.runtime import Runtime
+    from bot.model.reader.model import ReaderModel
 
-    name, report = settings.simsar_embedded_model, ProgressReport(to_log=is_serving)
-    runtime = Runtime(name, model_cache(), prompt.prefix(discover()), settings.simsar_model_timeout, report)
-    return EmbeddedModel(name, discover(), runtime)
-
-
-def model_cache() -> Path:
-    return user_cache_path("simsar") / "models"
+    return ReaderModel(discover())
 
 
 def home(settings: Settings) -> Path:

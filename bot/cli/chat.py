@@ -13,6 +13,7 @@ from bot.surfaces.terminal.chat import Terminal
 from store.brokerage import documents
 from store.engine.database import Database
 from store.engine.tables import Json
+from store.firm import team
 from store.firm.members import TERMINAL
 from tools.firm import history, sample
 from tools.kit.context import Policy
@@ -44,6 +45,8 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
     with database.transaction(org_id) as db:
         if db.org.markets:
             return
+        for user_id, name in sample.COLLEAGUES.items():
+            team.remember(db, user_id, console.operator()._replace(name=name, account_type="member"))
         today = db.now.astimezone(ZoneInfo("Africa/Cairo")).date()
         writes: list[tuple[str, Json]] = [
             (
@@ -51,11 +54,11 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
                 {"firm_name": sample.NAME, "timezone": "Africa/Cairo", "currency": "EGP", **history.RATES},
             ),
             *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
-            ("add_document", {"file": documents.keep_upload(db, "handbook.md", sample.HANDBOOK.encode())}),
+            *(("add_document", {"file": documents.keep_upload(db, *each)}) for each in sample.documents().items()),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
             *(
                 ("import_listings", {"file": documents.keep_upload(db, *sheet)})
-                for sheet in history.sheets(today).items()
+                for sheet in (sample.work_in_hand(today) | history.sheets(today)).items()
             ),
             *history.writes(today),
         ]
@@ -69,6 +72,7 @@ async def _chat(opened: Session) -> None:
     rules = replace(wiring.rules(settings), policy=opened.policy)
     mail = wiring.mail_couriers(settings) if opened.policy.can_mail else {}
     try:
+        await model.start()
         await Terminal(
             opened.database,
             opened.org_id,

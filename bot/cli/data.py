@@ -9,7 +9,7 @@ from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
 from store.engine.tables import Json
 from tools.imports import exports
-from tools.imports.arguments import ONCE
+from tools.imports.finders import ONCE
 from tools.imports.importer import KINDS
 from tools.kit.invoke import Caller
 from tools.stock.sheet import export as exporting

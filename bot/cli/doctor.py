@@ -11,7 +11,6 @@ from bot.agent.ports import ModelError
 from bot.app import config, wiring
 from bot.app.config import Settings, SetupError, reveal
 from bot.cli import probe, session
-from bot.model.embedded.runtime import Unavailable
 from bot.outbound.delivery import Later, Undeliverable
 from bot.outbound.mail import Mailer
 from bot.surfaces.slack import app as bolt
@@ -114,16 +113,11 @@ async def _token(settings: Settings, team_id: str | None) -> str:
 async def _model(settings: Settings) -> str:
     if settings.model_kind == "none":
         raise SetupError(config.NO_MODEL)
-    is_embedded = settings.model_kind == "embedded"
-    if is_embedded and (unfetched := _unfetched(settings)):
-        return unfetched
     model = wiring.model(settings.model_copy(update={"simsar_state": "local"}))
-    name = f"{model.name}, embedded," if is_embedded else model.name
+    name = model.name
     try:
         called = await probe.calls_of(model, PROBE)
     except ModelError as error:
-        if error.trouble == "unavailable":
-            raise SetupError(error.detail) from None
         said = (
             f" The server says: {error.servers_words}" if error.servers_words and error.trouble != "wrong_key" else ""
         )
@@ -135,20 +129,6 @@ async def _model(settings: Settings) -> str:
     if not called:
         raise SetupError(f"{name} answered without calling a tool: set SIMSAR_MODEL to one that can.")
     return f"{name} called {called[0]}."
-
-
-def _unfetched(settings: Settings) -> str | None:
-    """A check must not begin a download of gigabytes."""
-    from bot.model.embedded import llama, weights
-
-    source = weights.Source(settings.simsar_embedded_model, wiring.model_cache())
-    if not source.needs_fetching:
-        return None
-    try:
-        llama.load_library()
-    except Unavailable as error:
-        raise SetupError(str(error)) from None
-    return f"{source.name}, embedded, is not fetched yet. The first message fetches it into {source.folder}."
 
 
 async def _mail(settings: Settings) -> str:

@@ -1,1 +1,1 @@
-"""The models behind the loop's port: a server that speaks the Responses API, or the embedded one."""
+"""The models behind the loop's port: a server that speaks the Responses API, or the built-in reader."""

@@ -8,11 +8,10 @@ import sys
 from bot.app import telemetry
 
 PARTS = ("turns", "load", "fairness", "stock", "clients", "reminders", "outside")
-ON_REQUEST = ("embedded",)  # It downloads 6 GB.
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= {*PARTS, *ON_REQUEST}:
-        sys.exit(f"Choose from: {' '.join(PARTS + ON_REQUEST)}")
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"Choose from: {' '.join(PARTS)}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         telemetry.configure(nowhere)

@@ -10,12 +10,10 @@ from pathlib import Path
 import pytest
 
 from bot.cli.doctor import PROBE
-from bot.model.embedded import runtime
 from bot.surfaces.slack import blocks
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
-from tests.fakes.completions import ScriptedCompletions
 from tests.fakes.model import Refused, call
 from tests.firm import RITA
 from tests.world import OAUTH, booking
@@ -53,16 +51,13 @@ def test_with_no_model_the_sample_chat_says_so_and_runs_tools(simsar):
     assert sorted(steps, key=out.index) == steps
 
 
-def test_with_nothing_set_only_plain_language_starts_the_embedded_model_and_its_failure_is_one_message(simsar):
-    assert "hub" not in simsar("run", typed="/list_viewings\n/help\n").out
-    assert "is not fetched yet" in simsar("doctor").out
+def test_with_nothing_set_the_built_in_reader_answers_and_nothing_is_fetched(simsar):
+    assert "The built-in reader called search_properties." in simsar("doctor").out
+    assert '→ search_properties district="Maadi" type="apartment"' in simsar("run", typed="flats in Maadi\n").out
     assert not Path("cache").exists()
-    _, told, then = simsar("run", typed="flats in Maadi\n/get_property ref=S1001\n").out.split("\n> ")
-    assert (told.count("\n"), "check the network" in told, "S1001" in then) == (1, True, True)
 
 
-def test_new_starts_afresh_and_y_answers_the_latest_card(simsar, monkeypatch):
-    monkeypatch.setattr(runtime, "Runtime", lambda *_: ScriptedCompletions())
+def test_new_starts_afresh_and_y_answers_the_latest_card(simsar):
     typed = f"flats in Maadi\n/new\n3 bedrooms\n{BOOK}\nbook S1002 for Omar on friday at 1\ny\n/list_viewings\n"
     out = simsar("run", typed=typed).out
     assert "→ search_properties bedrooms=3\n" in out

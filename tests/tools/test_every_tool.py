@@ -62,6 +62,7 @@ OPTIONAL |= dict.fromkeys(("note", "description", "words", "action", "for_custom
 OPTIONAL |= {"aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
 OPTIONAL |= {"phone": "01001112223", "email": "a@example.com", "currency": "EGP", "until": "tuesday"}
 OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 0, "reminders": "2h"}
+OPTIONAL |= {"exclude": "Agami, villa, ground floor"}
 OPTIONAL |= dict.fromkeys(("max_down_payment", "max_monthly", "min_years", "years", "min_floor", "max_floor"), 5)
 OPTIONAL |= dict.fromkeys(("compound", "developer", "source", "phase", "owner"), "Juniper Park")
 OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "01001112223", "refs": ["S1001"]}

@@ -15,7 +15,7 @@ from tools.kit.views import Action, Item, View
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES, describe
-from tools.pipeline.arguments import COLD_AFTER_DAYS
+from tools.pipeline.finders import COLD_AFTER_DAYS
 from tools.pipeline.results import CustomerRow
 from tools.reports import rules as reports
 from tools.reports.rules import Scope

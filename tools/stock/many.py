@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 from store.brokerage import listings, searching, stock
@@ -13,27 +13,21 @@ from store.engine.db import Db
 from store.engine.tables import Json, from_mills
 from tools.kit.arguments import Lines
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.finding import Finder
 from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.listings import headers, rules
-from tools.listings.arguments import written_refs
 from tools.listings.search import Search
 from tools.stock import values
 from tools.stock.changes import Change
+from tools.stock.finders import several_refs
 from tools.stock.repricing import Repricing
 from tools.stock.sheet import preview
 
-
-def _several_refs(reading: Reading) -> Iterator[Found]:
-    stated = [each for each in reading.found(written_refs) if each.evidence == "stated"]
-    return iter(stated if len(stated) > 1 else ())
-
-
-Refs = Annotated[Lines, Finder(_several_refs)]
+Refs = Annotated[Lines, Finder(several_refs)]
 
 
 def chosen(ctx: ToolContext, wanted: Json, phase: str | None, refs: Sequence[str], *, to_relist: bool) -> list[Stocked]:

@@ -1,7 +1,7 @@
 """Adding the photos that were dropped into a chat to a listing, and removing them."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Annotated
@@ -15,19 +15,15 @@ from tools.kit import pictures, uploads
 from tools.kit.arguments import Id, about, several
 from tools.kit.context import ToolContext
 from tools.kit.errands import Errand, Web
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.finding import Finder
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.views import Action, View
 from tools.language.phrases import _, plural
 from tools.language.wording import some
 from tools.listings.wording import describe
+from tools.stock.finders import dropped_photos
 
 MOST_A_LISTING = 30
-
-
-def _dropped(reading: Reading) -> Iterator[Found]:
-    latest: list[int] = next((each.arguments["files"] for each in reading.thread if "files" in each.arguments), [])
-    return (Found(each, [], "pointed", is_one_of_several=True) for each in latest)
 
 
 Dropped = Annotated[
@@ -35,7 +31,7 @@ Dropped = Annotated[
     BeforeValidator(several),
     Field(max_length=MOST_A_LISTING),
     about("upload ids"),
-    Finder(_dropped, _("Which photos? Drop them here, with the listing's ref.")),
+    Finder(dropped_photos, _("Which photos? Drop them here, with the listing's ref.")),
 ]
 
 

@@ -1,25 +1,20 @@
 """A new price: an amount, or a change to the old one."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from store.brokerage import listings
 from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
-from tools.kit import finders
 from tools.kit.arguments import Sum, amount
-from tools.kit.finding import Finder, Found, Reading
+from tools.kit.finding import Finder
 from tools.kit.results import Refusal
-from tools.language import numbers, shares, steps
+from tools.language import numbers, shares
 from tools.language.phrases import _
-from tools.language.quantities import Quantity
 from tools.language.text import fold
 from tools.listings import plans
-from tools.listings.arguments import refs
+from tools.stock.finders import new_prices
 
 WILD = Decimal("0.25")
 
@@ -82,32 +77,9 @@ def _repricing(value: Any) -> Repricing:
     return Repricing(direction, sum_)
 
 
-def _new_prices(reading: Reading) -> Iterator[Found]:
-    """As in "cut it by 200k" and "up 5%", or else the price itself."""
-    message = reading.message
-    direction, verbs = steps.of_an_amount(message)
-    for said in (each for each in reading.quantities if each.unit in ("percent", "price", None)):
-        signed = {"+": 1, "-": -1}.get(message.key(said.start - 1), 0) if message.is_joined(said.start) else 0
-        if signed or (direction and (steps.is_a_step(message, said) or _is_too_small_for_a_price(reading, said))):
-            size = f"{numbers.plain(said.value)}{'%' if said.unit == 'percent' else ''}"
-            step = f"{'+' if (signed or direction) > 0 else '-'}{size}"
-            yield Found(step, sorted({*verbs, *said.words}), english=f"by {step}")
-            return
-    for found in reading.found(finders.prices):
-        yield replace(found, words=[*found.words, *verbs]) if found.evidence == "stated" else found
-
-
-def _is_too_small_for_a_price(reading: Reading, said: Quantity) -> bool:
-    """Arabic has no word for the "by" of "cut it by 100k"."""
-    if said.unit != "price" or said.bound or reading.message.term(reading.message.before(said.start)) == "to":
-        return False
-    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
-    return all(each and to_mills(said.value) * 2 < (each.price_mills or 0) for each in named)
-
-
 NewPrice = Annotated[
     Repricing,
     PlainValidator(_repricing),
     WithJsonSchema({"type": "string", "description": '"2500000", or a change: "+5%", "-200k"'}),
-    Finder(_new_prices, _("How much?")),
+    Finder(new_prices, _("How much?")),
 ]
