@@ -1,0 +1,113 @@
+"""How well a draft explains a message: the classifier's opinion, and how the message's values fit the tool.
+
+The weights are those of a logistic regression on the tuning messages, rounded. A score is a log-probability.
+"""
+
+import math
+from collections.abc import Sequence
+
+from bot.model.reader import safeguards
+from bot.model.reader.draft import Draft
+from bot.model.reader.examples import vocabulary_of
+from bot.model.reader.values import Values
+from tools.language import moods
+
+Signals = Sequence[tuple[float, float]]  # Each weight, and how much there is of what it weighs.
+
+_LEAST_CHANCE = 1e-4
+_ALL = ("all", "every", "everything", "whole", "entire", "across", "each", "sold out", "كل", "جميع", "كلها")
+
+
+def of_draft(draft: Draft) -> float:
+    signals = (*_of_its_words(draft), *_of_its_values(draft), *_of_its_kind(draft))
+    return sum(weight * amount for weight, amount in signals)
+
+
+def of_no_tool(values: Values, chance: float) -> float:
+    """`chance` is the classifier's for its likeliest tool."""
+    return sum(weight * amount for weight, amount in _of_no_tool(values, chance))
+
+
+def _of_no_tool(values: Values, chance: float) -> Signals:
+    is_civil = not values.message.terms.isdisjoint(("hello", "thanks", "bye", "help"))
+    return (
+        (-2.2, chance),
+        (-0.9, 1),
+        (+0.6, min(len(values.unknown_words), 3)),
+        (+5.6, is_civil and not values.firm and not values.actions_and_topics),
+        (-1.3, bool(values.subjects)),
+    )
+
+
+def _of_its_words(draft: Draft) -> Signals:
+    message, vocabulary = draft.message, vocabulary_of(draft.tool)
+    left = set(draft.unused).difference(*(found.words for found in draft.values.firm))
+    kinds_left = [message.words[at].kind for at in left]
+    quiet = (word for at, word in enumerate(message.words) if at not in draft.used and word.term not in vocabulary)
+    quiet_kinds_left = [word.kind for word in quiet]
+    return (
+        (+1.4, math.log(max(draft.chance, _LEAST_CHANCE))),
+        (-0.7, kinds_left.count("actions")),
+        (-0.7, kinds_left.count("topics")),
+        (-1.9, quiet_kinds_left.count("hints")),
+        (-1.1, quiet_kinds_left.count("fields")),
+        (-1.5, None in kinds_left and not draft.asking and not draft.earlier and len(draft.stated) < 2),
+        (+1.9, draft.is_complete and not draft.unused and not draft.takes_anything),
+        (-1.1, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
+        (-3.8, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
+        (-0.1, _is_sweeping(draft)),
+    )
+
+
+def _of_its_values(draft: Draft) -> Signals:
+    return (
+        (+1.0, min(len(draft.stated) + len(draft.dropped), 3)),
+        (-2.5, not draft.asking and any(found.is_weak for found in draft.stated)),
+        (+0.8, len(draft.stated) > 3),
+        (+3.3, draft.has("pointed")),
+        (-0.3, draft.has("implied")),
+        (-0.8, draft.has("guessed") and not draft.takes_anything),
+        (-0.0, min(len(draft.missing), 2)),
+        (-1.0, bool(draft.missing) and draft.has_its_verb),
+        (+2.1, draft.is_about_the_last_rows),
+        (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
+        (-1.3, _changes_nothing(draft)),
+        (+1.2, draft.takes_anything and bool(draft.asking)),
+        (-1.0, _takes_a_known_name_as_new(draft)),
+        (-1.6, not draft.given and not draft.dropped and not draft.asking),
+    )
+
+
+def _of_its_kind(draft: Draft) -> Signals:
+    """What kind of tool it is, and its place in the thread."""
+    is_a_write, is_manager = draft.tool.is_a_write, draft.values.reading.ctx.user.is_manager
+    return (
+        (+1.6, is_a_write),
+        (-0.8, is_a_write and not draft.asking and not draft.earlier),
+        (+1.1, is_a_write and not draft.missing and len(draft.given) > 1),
+        (-3.0, draft.tool.for_managers and not is_manager),
+        (+5.3, bool(draft.earlier)),
+        (+3.1, bool(draft.earlier and draft.earlier.is_open)),
+        (-1.9, bool(draft.earlier) and not draft.given and not draft.dropped),
+    )
+
+
+def _is_sweeping(draft: Draft) -> bool:
+    """Whether it is a change to many things, and the words speak of many."""
+    has_no_subject = draft.tool.is_a_write and not any(slot.is_required for slot in draft.slots)
+    is_of_many = draft.message.places_of_words(*_ALL) or len({found.value for found in draft.values.subjects}) > 1
+    return has_no_subject and len(draft.given) > 1 and bool(is_of_many) and not moods.questions(draft.message)
+
+
+def _takes_a_known_name_as_new(draft: Draft) -> bool:
+    new = [list(given[0].words) for slot, given in draft.given.items() if slot.finder.is_text and slot.finder.is_name]
+    return any(list(found.words) in new for found in draft.values.firm)
+
+
+def _changes_nothing(draft: Draft) -> bool:
+    """Whether it is an edit that has its subject and nothing else."""
+    if draft.lacks_a_change:
+        return "change" not in draft.message.terms
+    required = [slot for slot in draft.slots if slot.is_required]
+    is_an_edit = draft.tool.is_a_write and len(required) == 1 and len(draft.slots) > 1
+    return is_an_edit and len(draft.arguments) <= 1 and not draft.asking
