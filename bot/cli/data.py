@@ -11,7 +11,7 @@ from store.brokerage import documents as stored_documents
 from store.engine import backup, files
 from store.engine.tables import Json
 from tools.imports import exports
-from tools.imports.arguments import ONCE
+from tools.imports.finders import ONCE
 from tools.imports.importer import KINDS
 from tools.kit.invoke import Caller
 from tools.kit.registry import discover
