@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 import pypdfium2
 from PIL import Image, ImageDraw
 
+from bot.cli import sample
 from store.engine.database import Database
 from tests.firm import HALA, MONA, Clock, Desk, furnish
-from tools.firm import sample
 
 DOCS = Path(__file__).parents[1] / "docs"
 SKIES = {"day": ((150, 196, 224), (240, 236, 222)), "dusk": ((62, 74, 120), (240, 180, 130))}

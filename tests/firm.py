@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from PIL import Image
 
+from bot.cli import sample
 from bot.outbound.fetcher import Fetcher
 from store.brokerage import documents
 from store.chat.posts import Address
@@ -18,7 +19,6 @@ from store.engine.db import rows
 from store.firm import members, orgs, team
 from store.firm.members import Profile
 from tests.fakes.slack_objects import Person
-from tools.firm import sample
 from tools.kit.context import Policy
 from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Caller, Consent, invoke

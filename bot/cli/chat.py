@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.app import wiring
 from bot.app.config import NO_MODEL
-from bot.cli import session
+from bot.cli import sample, sample_history, session
 from bot.cli.session import Session
 from bot.surfaces.terminal import console
 from bot.surfaces.terminal.chat import Terminal
@@ -15,7 +15,6 @@ from store.engine.database import Database
 from store.engine.tables import Json
 from store.firm import team
 from store.firm.members import TERMINAL
-from tools.firm import history, sample
 from tools.kit.context import Policy
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import discover
@@ -51,16 +50,16 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
         writes: list[tuple[str, Json]] = [
             (
                 "update_settings",
-                {"firm_name": sample.NAME, "timezone": "Africa/Cairo", "currency": "EGP", **history.RATES},
+                {"firm_name": sample.NAME, "timezone": "Africa/Cairo", "currency": "EGP", **sample_history.RATES},
             ),
             *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
             *(("add_document", {"file": documents.keep_upload(db, *each)}) for each in sample.documents().items()),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
             *(
                 ("import_listings", {"file": documents.keep_upload(db, *sheet)})
-                for sheet in (sample.work_in_hand(today) | history.sheets(today)).items()
+                for sheet in (sample.work_in_hand(today) | sample_history.sheets(today)).items()
             ),
-            *history.writes(today),
+            *sample_history.writes(today),
         ]
         for name, arguments in writes:
             invoke(db, Caller(manager_id, Policy()), discover().find(name), arguments, Consent())

@@ -47,7 +47,7 @@ class Offer(Owned):
     amount_mills: Mapped[int]
     currency: Mapped[str]
     made_at: Mapped[datetime]
-    # The haggling, from the first bid on, as {"by": "seller" or "buyer", "mills", "at"}. `amount_mills` is the buyer's latest.
+    # Every bid and counter, as {"by": "seller" or "buyer", "mills", "at"}. `amount_mills` is the buyer's latest.
     rounds: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
 
     listing: Mapped[Listing] = relationship(viewonly=True, lazy="joined")

@@ -39,7 +39,7 @@ _AS_STORED = _stage(Customer.stated_stage, Customer.stated_at)
 
 
 def derive(db: Db, ids: Collection[int]) -> dict[Stage, list[int]]:
-    """Bring those customers' stages into line with their rows. Gives the ids of those that moved, by their new stage."""
+    """Bring those customers' stages into line with their rows. Gives the ids of those that moved, by new stage."""
     moved = defaultdict(list)
     for batch in in_batches(sorted(ids)):
         stale = columns(Customer, Customer.id, _AS_STORED).where(Customer.id.in_(batch), Customer.stage != _AS_STORED)

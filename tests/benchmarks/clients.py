@@ -10,12 +10,12 @@ from functools import partial
 from itertools import product
 from random import Random
 
+from bot.cli import sample
 from store.engine.database import Database
 from tests.benchmarks.report import interleaved, ms, row, table
 from tests.benchmarks.stage import peak_megabytes
 from tests.fakes.slack_objects import Person
 from tests.firm import HALA, Clock, Desk
-from tools.firm import sample
 
 COUNTS = (5_000, 50_000)
 FIRST_NAMES = ("Basma", "Shady", "Engy", "Ramy", "Yara", "Mazen", "Abeer", "Fady")

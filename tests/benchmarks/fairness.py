@@ -6,6 +6,7 @@ import time
 from random import Random
 from statistics import median
 
+from bot.cli import sample
 from store.brokerage.customers import Customer
 from store.firm import members
 from tests.benchmarks.report import ms, row, table
@@ -14,7 +15,6 @@ from tests.fakes import slack_events
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA, RAMY, Desk, stock
 from tests.world import OAUTH
-from tools.firm import sample
 
 QUESTION, ANSWER, MATCHES = "apartments in Alexandria", "Here are the cheapest.", "New matches"
 FLOOD, SAMPLES, CUSTOMERS, LISTINGS = 200, 30, 50_000, 100_000

@@ -11,6 +11,7 @@ from sqlalchemy import event
 
 from bot.app import wiring
 from bot.app.config import Settings
+from bot.cli import sample
 from bot.work import ticks
 from store.brokerage.links import SheetLink
 from store.engine.database import Database
@@ -20,7 +21,6 @@ from tests.brochure_pictures import drawing
 from tests.fakes.loopback import Background
 from tests.fakes.site import Site
 from tests.firm import HALA, Clock, Desk, furnish
-from tools.firm import sample
 
 ROWS = 10_000
 

@@ -10,11 +10,11 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from bot.cli import sample
 from store.engine.database import Database
 from tests.benchmarks.report import interleaved, ms, row, table
 from tests.benchmarks.stage import peak_megabytes
 from tests.firm import HALA, Desk
-from tools.firm import sample
 
 BARE_INSERT = """INSERT INTO properties
 (ref, type, purpose, price_mills, bedrooms, bathrooms, size, district, city, description, listed, floor,

@@ -1,4 +1,4 @@
-"""What people ask of each tool that writes, and how they edit their sheets. Most of it makes sense, and some does not."""
+"""What people ask of each tool that writes, and how they edit their sheets. Not all of it makes sense."""
 
 from datetime import timedelta
 

@@ -1,3 +1,5 @@
+"""The tools for an agent's own calendar."""
+
 from datetime import timedelta
 from typing import Annotated
 from urllib.parse import urlsplit

@@ -3,7 +3,7 @@
 from store.brokerage import reminders, stages
 from store.brokerage.customers import Customer, Stage
 from store.engine.tables import Json
-from tools.customers import rules
+from tools.customers import needs, rules
 from tools.customers.events import EmailChanged, Lost
 from tools.customers.records import LANGUAGE_NAMES
 from tools.customers.results import STAGE_NAMES
@@ -14,7 +14,6 @@ from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
-from tools.listings import needs
 
 LABELS = {
     "name": _("Name"),

@@ -1,9 +1,8 @@
 """What agents are told of their customers: listings that have come to suit them, and a new enquiry."""
 
-from tools.customers import enquiries
+from tools.customers import enquiries, matches
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on, on_reminder
-from tools.listings import matches
 from tools.listings.events import CameWithinReach
 
 

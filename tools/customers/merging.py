@@ -3,7 +3,7 @@
 from store.brokerage.customers import Customer, Stage
 from store.engine import references
 from store.engine.tables import Json
-from tools.customers import editing, rules, timeline
+from tools.customers import editing, needs, rules, timeline
 from tools.customers.events import Closed, Merged
 from tools.customers.handover import Handover
 from tools.customers.records import CustomerRecord
@@ -14,7 +14,6 @@ from tools.kit.hooks import Consequence
 from tools.kit.results import Proposal
 from tools.language import wording
 from tools.language.phrases import _
-from tools.listings import needs
 
 
 def propose(ctx: ToolContext, kept: Customer, gone: Customer) -> Proposal:

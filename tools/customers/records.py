@@ -1,13 +1,15 @@
+"""A customer's record, a list of customers and a hand-over, as the tools give them."""
+
 from store.brokerage import notes
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.tables import Json
+from tools.customers import needs
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
-from tools.listings import needs
 
 MOST_NOTED = 3000
 LANGUAGE_NAMES = {"en": _("English"), "ar": _("Arabic")}

@@ -1,3 +1,5 @@
+"""How a customer is named to each reader, and the words for their stages."""
+
 from store.brokerage.customers import Customer, Stage
 from tools.kit.context import ToolContext
 from tools.kit.results import Result, for_the_view

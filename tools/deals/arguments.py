@@ -1,4 +1,4 @@
-"""The types of arguments that name an offer or a deal, or give its terms."""
+"""The types of arguments about deals."""
 
 import re
 from dataclasses import replace
@@ -7,24 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import PlainValidator, WithJsonSchema
 
 from tools.deals.commission import MONTHS_OF_RENT
-from tools.deals.finders import (
-    asking_price,
-    bids,
-    commissions,
-    deal_states,
-    last_bid,
-    numbered_offers,
-    open_offers,
-    sides,
-    sold_listings,
-    standing_deals,
-    steps_from_a_bid,
-    steps_from_asking,
-)
-from tools.kit import finders
+from tools.deals.finders import commissions, deal_states, sold_listings, standing_deals
 from tools.kit.annotations import Input
-from tools.kit.arguments import Amount, Id, Line, Portion, about, portion
-from tools.kit.finding import CountedFrom, Finder
+from tools.kit.arguments import Id, Portion, about, portion
+from tools.kit.finding import Finder
 from tools.language.phrases import _
 from tools.language.text import fold, shorten
 from tools.listings.arguments import REFS, ListingRef
@@ -38,16 +24,9 @@ def _commission(value: Any) -> Portion:
     return Portion(f"{found[1] or 1}{MONTHS_OF_RENT}") if found else portion(text)
 
 
-OfferId = Annotated[Line, about("its id, or its customer's name"), Finder(numbered_offers)]
-LiveOffer = Annotated[OfferId, Finder(open_offers, _("Which offer? Name its customer or its listing."))]
-Bid = Annotated[
-    Amount, Input(_("The seller asks")), Finder(bids, _("How much?"), steps=steps_from_a_bid), CountedFrom(last_bid)
-]
-FirstBid = Annotated[Amount, Finder(finders.prices, _("How much?"), steps=steps_from_asking), CountedFrom(asking_price)]
 SoldListing = Annotated[ListingRef, replace(REFS, find=sold_listings)]
 NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states)]
 StateFilter = Annotated[Literal["due", "collected", "fell_through"], Finder(deal_states)]
-Side = Annotated[Literal["seller", "buyer"], about("seller by default"), Finder(sides)]
 DealId = Annotated[
     Id, about("from list_deals"), Finder(standing_deals, _("Which deal? Name its customer or its listing."))
 ]

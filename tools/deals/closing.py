@@ -23,10 +23,9 @@ from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
-from tools.listings import changes
+from tools.listings import changes, repricing
 from tools.listings.changes import Change
 from tools.listings.wording import STATUS_NAMES, describe
-from tools.stock import repricing
 
 
 def propose(

@@ -1,3 +1,5 @@
+"""What the tools for the firm's documents give back."""
+
 from tools.kit.results import Record, Result
 from tools.kit.views import Item, View, Words
 from tools.language.phrases import _, joined, plural

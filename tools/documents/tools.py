@@ -1,3 +1,5 @@
+"""The tools for the firm's documents."""
+
 from pathlib import PurePath
 from typing import Annotated
 

@@ -1,1 +1,1 @@
-"""The firm itself: its settings, its people's roles and reminders, and its record."""
+"""The firm itself: its settings, its record, and each member's Home page."""

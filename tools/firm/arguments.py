@@ -1,20 +1,37 @@
-"""The types of arguments that name a reminder, or move one."""
+"""The types of the firm's settings."""
 
-from dataclasses import replace
-from typing import Annotated
+import re
+from typing import Annotated, Literal
 
-from tools.firm.finders import later_today, own_reminders
-from tools.firm.follow_ups import find
-from tools.kit.arguments import DAYS, ClockTime, Day, Line, about
-from tools.kit.finding import Finder, Kept
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from tools.kit import clock
+from tools.kit.annotations import Input
+from tools.kit.arguments import Line
+from tools.language import numbers
 from tools.language.phrases import _
 
 
-def _present(pattern: str) -> Kept:
-    return Kept(lambda ctx, arguments: f"{find(ctx, str(arguments['reminder'])).due_at.astimezone(ctx.zone):{pattern}}")
+def _channel(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
+    if not (found := re.fullmatch(r"<?#?([CG][A-Z0-9]+)(?:\|[^>]*)?>?", text)):
+        raise ValueError(_("give the channel's id, which starts with C, or none"))
+    return found[1]
 
 
-WhichReminder = Annotated[Line, about("its id, or words of it"), Finder(own_reminders, _("Which reminder?"))]
-ReminderDay = Annotated[Day, replace(DAYS, implied=later_today).taking(None, "to")]
-NewDay = Annotated[Day, _present("%Y-%m-%d")]
-NewTime = Annotated[ClockTime, _present("%H:%M")]
+def _percentage(value: object) -> object:
+    written = numbers.percentage(value) if isinstance(value, str) else None
+    return value if written is None else written
+
+
+Zone = Annotated[Line, AfterValidator(clock.known_zone), Input(_("Time zone"))]
+ViewingMinutes = Annotated[int, Field(ge=5, le=480), Input(_("Minutes for a viewing"))]
+TravelMinutes = Annotated[int, Field(ge=0, le=480), Input(_("Minutes to travel between viewings"))]
+NoticeTimes = Annotated[
+    Line, AfterValidator(clock.notice_times), Input(_("Reminders before a viewing (24h,1h or none)"))
+]
+SizeUnit = Annotated[Literal["sqm", "sqft"], Input(_("Sizes in (sqm or sqft)"))]
+LeadChannel = Annotated[Line, AfterValidator(_channel), Input(_("The channel for new leads"), "channel")]
+LeadMinutes = Annotated[int, Field(ge=1, le=43_200), Input(_("Minutes before a waiting lead goes to the managers"))]
+Percentage = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]

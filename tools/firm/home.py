@@ -8,6 +8,7 @@ from store.brokerage.viewings import ViewingState
 from store.engine.tables import Json
 from store.firm import usage
 from tools.calendars import tools as calendars
+from tools.customers.detail_finders import COLD_AFTER_DAYS
 from tools.customers.records import CustomerRow
 from tools.customers.results import name_and_phone
 from tools.kit.context import ToolContext
@@ -15,7 +16,6 @@ from tools.kit.views import Action, Item, View
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES, describe
-from tools.pipeline.finders import COLD_AFTER_DAYS
 from tools.reminders.regulars import AGENDA_AT
 from tools.reports import rules as reports
 from tools.reports.rules import Scope

@@ -1,3 +1,5 @@
+"""What the tools for the firm's settings and its record give back."""
+
 from zoneinfo import ZoneInfo
 
 from store.engine.tables import Json
@@ -6,7 +8,6 @@ from tools.kit.views import Item, View, Words, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 
-ROLE_NAMES = {"manager": _("manager"), "agent": _("agent")}
 SETTING_LABELS = {
     "firm_name": _("The firm's name"),
     "timezone": _("Timezone"),
@@ -75,34 +76,3 @@ class SettingsChanged(Result):
         return View(
             facts={SETTING_LABELS[name]: str(value).removesuffix(".0") for name, value in self.as_json().items()}
         )
-
-
-class RoleChanged(Result):
-    member: str
-    role: str
-
-    def view(self) -> View:
-        return View(text=joined(": ", [self.member, ROLE_NAMES[self.role]]))
-
-
-class ReminderSet(Result):
-    reminder: str
-    due_at: Moment
-    zone: ZoneInfo = for_the_view()
-
-    def view(self) -> View:
-        return View(facts={_("Reminder"): self.reminder, _("When"): wording.moment(self.due_at, self.zone)})
-
-
-class AgendaSwitched(Result):
-    morning_agenda: str
-
-    def view(self) -> View:
-        return View(facts={_("Morning agenda"): _("On") if self.morning_agenda == "on" else _("Off")})
-
-
-class WeeklySwitched(Result):
-    weekly_report: str
-
-    def view(self) -> View:
-        return View(facts={_("Weekly report"): _("On") if self.weekly_report == "on" else _("Off")})

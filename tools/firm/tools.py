@@ -1,27 +1,14 @@
-from collections import defaultdict
-from typing import Annotated, Literal
+"""The tools for the firm's settings and its record."""
 
-from store.brokerage import reminders
+from collections import defaultdict
+from typing import Annotated
+
 from store.engine.tables import Json
 from store.firm import audit, members
 from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.firm import follow_ups
-from tools.firm.arguments import NewDay, NewTime, ReminderDay, WhichReminder
-from tools.firm.finders import invitation_switches
-from tools.firm.follow_ups import ReminderCancelled, ReminderList, ReminderRow
-from tools.firm.results import (
-    ROLE_NAMES,
-    Activity,
-    ActivityRow,
-    AgendaSwitched,
-    ReminderSet,
-    RoleChanged,
-    SettingsChanged,
-    WeeklySwitched,
-)
-from tools.firm.settings import (
+from tools.firm.arguments import (
     LeadChannel,
     LeadMinutes,
     NoticeTimes,
@@ -31,33 +18,24 @@ from tools.firm.settings import (
     ViewingMinutes,
     Zone,
 )
-from tools.kit import clock, finders
+from tools.firm.results import Activity, ActivityRow, SettingsChanged
+from tools.kit import clock
 from tools.kit.annotations import Input
-from tools.kit.arguments import ClockTime, Currency, Email, FirstDay, LastDay, Line, Phone, Share, about
+from tools.kit.arguments import Currency, FirstDay, LastDay, Line, Share, about
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder
-from tools.kit.members import AgentFilter, Colleague, find_member
+from tools.kit.members import AgentFilter, find_member
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
-from tools.kit.views import filled, page_after, page_of
-from tools.language import wording
+from tools.kit.views import filled, page_after
 from tools.language.phrases import _
-from tools.language.text import key, shorten
+from tools.language.text import shorten
 from tools.leads import channel
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
-from tools.reminders.regulars import AGENDA_AT, plan_regulars
-from tools.team import profiles
+from tools.reminders.regulars import plan_regulars
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
-MOST_REMINDERS = 15
-
-
-Switch = Annotated[bool, Finder(finders.switches, _("On or off?"))]
-WhatToDo = Annotated[
-    Line, Finder(finders.nothing, _("Of what should I remind you?"), is_text=True, takes_the_rest=True)
-]
 
 
 @tool(
@@ -146,134 +124,6 @@ def update_settings(
         return changed
 
     return Proposal(_("Change settings"), changed.view().facts, "settings", apply)
-
-
-@tool("make Karim a manager", "demote Mona to agent", for_managers=True)
-def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agent"]) -> Proposal:
-    """Make a colleague a manager or an agent."""
-    found = find_member(ctx, member)
-    if found.role == role:
-        raise Refusal(_("{name} already has that role.", name=found.name))
-    if found.account_type == "admin":
-        raise Refusal(_("{name} is an admin of the workspace, and so always a manager.", name=found.name))
-
-    def apply() -> RoleChanged:
-        ctx.db.change(found, appointed=role == "manager")
-        return RoleChanged(member=found.name, role=role)
-
-    facts: dict[str, str] = {_("Colleague"): found.name}
-    facts[_("Role")] = wording.change(ROLE_NAMES[found.role], ROLE_NAMES[role])
-    return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
-
-
-@tool(
-    "remind me Sunday at 11 to call Omar",
-    "فكرني بكرة الساعة ١٠ أكلم المالك",
-)
-def set_reminder(ctx: ToolContext, text: WhatToDo, day: ReminderDay, time: ClockTime) -> Proposal:
-    """Remind the user of something. Viewings have reminders already."""
-    due_at = clock.future_moment(ctx, day, time)
-    result = ReminderSet(reminder=text, due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
-
-    def apply() -> ReminderSet:
-        about = follow_ups.customer_named_in(ctx, text)
-        reminders.add(ctx.db, "follow_up", ctx.user, due_at, text=text, customer_id=about)
-        ctx.db.journal.append({"table": "reminders", "before": None, "after": {"text": text, "due_at": due_at}})
-        return result
-
-    return Proposal(_("Set reminder"), result.view().facts, f"reminder:{key(text)}", apply, due_at)
-
-
-@tool("what reminders do I have?")
-def list_reminders(ctx: ToolContext, page: Page = 1) -> ReminderList:
-    """List the reminders that the user has set."""
-    ctx.db.has_shown_secrets = True
-    found = follow_ups.own(ctx)
-    shown = [ReminderRow.of(ctx, each) for each in page_of(found, page, MOST_REMINDERS)]
-    return ReminderList(total=len(found), results=shown, next_page=page_after(page, MOST_REMINDERS, len(found)))
-
-
-@tool(
-    "move my reminder about the keys to Monday at 9",
-)
-def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
-    """Move one of the user's reminders."""
-    found, due_at = follow_ups.find(ctx, reminder), clock.future_moment(ctx, day, time)
-    result = ReminderSet(reminder=found.text or "", due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
-
-    def apply() -> ReminderSet:
-        ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": {"due_at": due_at}})
-        ctx.db.change(found, due_at=due_at)
-        return result
-
-    facts = result.view().facts | {_("Was"): wording.moment(found.due_at, ctx.zone)}
-    return Proposal(_("Move reminder"), facts, f"reminder:{found.id}", apply, due_at)
-
-
-@tool(
-    "cancel the reminder about the keys",
-    "delete reminder 2",
-)
-def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
-    """Cancel one of the user's reminders."""
-    found = follow_ups.find(ctx, reminder)
-
-    def apply() -> ReminderCancelled:
-        ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": None})
-        ctx.db.remove(found)
-        return ReminderCancelled(cancelled=found.text or "")
-
-    facts: dict[str, str] = {_("Reminder"): found.text or "", _("When"): wording.moment(found.due_at, ctx.zone)}
-    return Proposal(_("Cancel reminder"), facts, f"reminder:{found.id}", apply)
-
-
-@tool(
-    "send me the report every week",
-    "stop the weekly report",
-    for_managers=True,
-)
-def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
-    """Turn the user's weekly report on or off."""
-
-    def apply() -> WeeklySwitched:
-        ctx.db.change(ctx.user, weekly_report=on)
-        plan_regulars(ctx.db, ctx.user, ctx.zone, "weekly")
-        return WeeklySwitched(weekly_report="on" if on else "off")
-
-    when = _("On: every Sunday at {time:%H:%M}.", time=AGENDA_AT)
-    return Proposal(_("Weekly report"), {_("Weekly report"): when if on else _("Off")}, "weekly", apply)
-
-
-@tool(
-    "turn on my morning agenda",
-    "stop sending my viewings each morning",
-    "I want my day's plan every morning",
-)
-def set_agenda(ctx: ToolContext, on: Switch) -> Proposal:
-    """Turn the user's morning agenda on or off."""
-
-    def apply() -> AgendaSwitched:
-        ctx.db.change(ctx.user, agenda=on)
-        plan_regulars(ctx.db, ctx.user, ctx.zone, "agenda")
-        return AgendaSwitched(morning_agenda="on" if on else "off")
-
-    when = _("On: at {time:%H:%M} ({zone}), on days with viewings", time=AGENDA_AT, zone=wording.zone_name(ctx.zone))
-    return Proposal(_("Morning agenda"), {_("Morning agenda"): when if on else _("Off")}, "agenda", apply)
-
-
-@tool(
-    "my own phone is 01001112223",
-    "send me invitations to my viewings at mona@example.com",
-    "stop my calendar invitations",
-)
-def update_profile(
-    ctx: ToolContext,
-    phone: Phone | None = None,
-    email: Email | None = None,
-    invitations: Annotated[bool, Finder(invitation_switches)] | None = None,
-) -> Proposal:
-    """Set the user's own phone and email, for brochures, or turn calendar invitations to their viewings on or off."""
-    return profiles.propose(ctx, filled({"phone": phone, "email": email, "invitations": invitations}))
 
 
 def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], ref: str | None) -> ActivityRow:

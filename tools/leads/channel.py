@@ -10,14 +10,13 @@ from store.chat import outbox
 from store.chat.posts import SHARED_CHANNEL, Address, Announcement, ChannelCheck, Reply
 from store.engine.db import Db
 from store.firm import members
-from tools.customers import mail
+from tools.customers import mail, needs
 from tools.customers.results import name_and_phone
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, View, filled
 from tools.language import phones
 from tools.language.phrases import _, plural, say
 from tools.language.text import key
-from tools.listings import needs
 
 SURFACE = "slack"  # The only one that has channels.
 _TITLES = ("mr", "mrs", "ms", "dr", "eng", "no", "name", "د", "م", "ا", "دكتور", "مهندس", "استاذ", "مدام", "الحاج")

@@ -7,10 +7,9 @@ from store.brokerage.stock import ListingValues
 from tools.kit.results import WARNING
 from tools.language.phrases import _, joined
 from tools.language.wording import some
-from tools.listings import plans
+from tools.listings import plans, repricing
 from tools.listings.changes import Change
 from tools.listings.wording import FIELD_LABELS, describe, value
-from tools.stock import repricing
 
 
 def gained(plain: ListingValues, full: ListingValues, *, with_secrets: bool = False) -> dict[str, str]:

@@ -1,3 +1,5 @@
+"""What the tools for listings give back."""
+
 from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
@@ -275,3 +277,28 @@ def filter_in_words(name: str, value: str | int) -> str:
         case "words":
             return _("“{words}”", words=value)
     return value if isinstance(value, str) else str(value)
+
+
+class ListingDeleted(Result):
+    deleted: str
+
+    def view(self) -> View:
+        return View(text=_("{ref} is no longer listed. Its history is kept.", ref=self.deleted))
+
+
+class ListingsChanged(Result):
+    changed: int
+
+    def view(self) -> View:
+        return View(text=plural("{n} listing is changed.", "{n} listings are changed.", self.changed))
+
+
+class PrivacySet(Result):
+    column: str
+    private: bool
+    listings: int
+
+    def view(self) -> View:
+        if self.private:
+            return View(text=_("{column} is now private.", column=self.column))
+        return View(text=_("{column} is now seen by all.", column=self.column))

@@ -1,3 +1,5 @@
+"""What the tools for offers give back."""
+
 from datetime import date
 
 from store.brokerage.offers import Offer, OfferState

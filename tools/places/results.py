@@ -1,3 +1,5 @@
+"""What the tools for places give back."""
+
 from tools.kit.results import Result
 from tools.kit.views import View
 from tools.language.phrases import _

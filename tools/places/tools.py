@@ -1,3 +1,5 @@
+"""The tools for places."""
+
 from typing import Annotated
 
 from pydantic import Field

@@ -1,3 +1,5 @@
+"""What the tools for reports and targets give back."""
+
 from datetime import date
 
 from store.brokerage.customers import Stage

@@ -1,3 +1,5 @@
+"""The tools for reports and targets."""
+
 from typing import Annotated
 
 from store.brokerage.deals import Target

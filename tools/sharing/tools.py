@@ -1,3 +1,5 @@
+"""The tools for what is sent to a client."""
+
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -5,14 +7,13 @@ from store.brokerage import notes
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
 from tools.customers import rules as customers
-from tools.customers.arguments import CustomerRef
+from tools.customers.arguments import CustomerRef, Language
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
 from tools.kit.results import Refusal
 from tools.language.phrases import _
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingRefs
-from tools.pipeline.arguments import Language
 from tools.sharing import brochures, messages
 from tools.sharing.adverts import Advert
 from tools.sharing.brochures import Brochure

@@ -1,3 +1,5 @@
+"""What the tools for viewings give back."""
+
 from zoneinfo import ZoneInfo
 
 from store.brokerage.viewings import Viewing, ViewingState

@@ -1,3 +1,5 @@
+"""The tools for viewings."""
+
 from datetime import datetime, timedelta
 from typing import Literal
 from uuid import uuid4

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
-from tools.listings import matches
+from tools.customers import matches
 from tools.listings.sheet import export
 
 NO_IDS = """Type,Price,Rooms,Size,Location

@@ -7,7 +7,7 @@ from store.brokerage.customers import Customer, Stage
 from store.brokerage.imports import Import
 from store.engine import references
 from store.engine.tables import Json
-from tools.customers import editing, rules
+from tools.customers import editing, needs, rules
 from tools.customers.events import Closed
 from tools.customers.results import STAGE_NAMES
 from tools.customers.sheet import rows
@@ -17,7 +17,6 @@ from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language.phrases import _, joined, plural
-from tools.listings import needs
 from tools.sheets import importing, problems
 from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
 from tools.sheets.reading import Several

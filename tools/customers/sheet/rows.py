@@ -9,6 +9,7 @@ from typing import Any
 
 from store.brokerage.customers import Stage
 from store.engine.tables import Json
+from tools.customers.arguments import usual_source
 from tools.customers.sheet import wishes
 from tools.kit import arguments, clock
 from tools.kit.context import ToolContext
@@ -17,7 +18,6 @@ from tools.language import phones, speech, vocabulary
 from tools.language.phrases import _, cause_of
 from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, LANGUAGES, LEAD_SOURCES, STAGES
-from tools.pipeline.arguments import usual_source
 from tools.places import atlas, locations
 from tools.sheets import cells, layout, reading
 from tools.sheets.headers import MISSPELT, Headers, Hints

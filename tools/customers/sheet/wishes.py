@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 
 from store.engine.tables import Json
+from tools.customers.needs import Needs
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import numbers
@@ -14,7 +15,6 @@ from tools.language.quantities import quantities
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, NEGATIONS, PERIODS, PURPOSES, SCALES, TYPES
 from tools.language.wording import number
-from tools.listings.needs import Needs
 from tools.places.atlas import Atlas
 from tools.sheets.headers import Hints
 

@@ -14,7 +14,7 @@ from tools.language import numbers, shares
 from tools.language.phrases import _
 from tools.language.text import fold
 from tools.listings import plans
-from tools.stock.finders import new_prices
+from tools.listings.detail_finders import new_prices
 
 WILD = Decimal("0.25")
 

@@ -1,18 +1,13 @@
-"""How the reader finds a reminder, and a switch for invitations, in a message."""
+"""How the reader finds a reminder in a message."""
 
 from collections.abc import Iterator
 
 from store.brokerage.reminders import Reminder
 from store.engine.tables import Json
-from tools.firm.follow_ups import own
 from tools.kit import clock, finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.language.message import Message
-
-
-def invitation_switches(reading: Reading) -> Iterator[Found]:
-    for at in reading.message.places_of("invitations")[:1]:
-        yield from reading.found(finders.switches) or [Found(True, [at])]
+from tools.reminders.rules import own
 
 
 def own_reminders(reading: Reading) -> Iterator[Found]:

@@ -19,8 +19,8 @@ from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.views import Action, View
 from tools.language.phrases import _, plural
 from tools.language.wording import some
+from tools.listings.detail_finders import dropped_photos
 from tools.listings.wording import describe
-from tools.stock.finders import dropped_photos
 
 MOST_A_LISTING = 30
 

@@ -21,10 +21,10 @@ from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.listings import headers, rules, values
 from tools.listings.changes import Change
+from tools.listings.detail_finders import several_refs
+from tools.listings.repricing import Repricing
 from tools.listings.search import Search
 from tools.listings.sheet import preview
-from tools.stock.finders import several_refs
-from tools.stock.repricing import Repricing
 
 Refs = Annotated[Lines, Finder(several_refs)]
 

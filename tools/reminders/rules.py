@@ -1,53 +1,18 @@
-"""The reminders that people set for themselves."""
+"""Finding the reminders that people have set for themselves."""
 
 from collections.abc import Sequence
-from zoneinfo import ZoneInfo
 
 from store.brokerage import reminders
 from store.brokerage.reminders import Reminder
 from tools.customers import rules as customers
 from tools.kit.context import ToolContext
-from tools.kit.results import Moment, Record, Refusal, Result, for_the_view
-from tools.kit.views import Action, Item, View, more_button
-from tools.language import wording
+from tools.kit.results import Refusal
+from tools.kit.views import View
 from tools.language.message import Message
-from tools.language.phrases import _, plural
+from tools.language.phrases import _
 from tools.language.text import fold, words
 from tools.language.written_names import written_names
-
-
-class ReminderRow(Record):
-    id: int
-    text: str
-    due_at: Moment
-    zone: ZoneInfo = for_the_view()
-
-    @classmethod
-    def of(cls, ctx: ToolContext, reminder: Reminder) -> "ReminderRow":
-        return cls(id=reminder.id, text=reminder.text or "", due_at=reminder.due_at.astimezone(ctx.zone), zone=ctx.zone)
-
-    def item(self) -> Item:
-        move = Action(_("Move"), "move_reminder", {"reminder": self.id}, asks=["day", "time"])
-        cancel = Action(_("Cancel"), "cancel_reminder", {"reminder": self.id})
-        return Item(wording.moment(self.due_at, self.zone), [self.text], actions=[move, cancel])
-
-
-class ReminderList(Result):
-    total: int
-    results: list[ReminderRow]
-    next_page: int | None = None
-
-    def view(self) -> View:
-        title = plural("{n} reminder", "{n} reminders", self.total)
-        more = more_button("list_reminders", {}, self.next_page)
-        return View(title, items=[row.item() for row in self.results], actions=more)
-
-
-class ReminderCancelled(Result):
-    cancelled: str
-
-    def view(self) -> View:
-        return View(text=_("I will not remind you of: {text}", text=self.cancelled))
+from tools.reminders.results import ReminderRow
 
 
 def own(ctx: ToolContext) -> Sequence[Reminder]:

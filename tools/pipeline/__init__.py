@@ -1,1 +1,0 @@
-"""Customers from lead to deal: their records, who looks after each, and their sheets."""

@@ -1,0 +1,73 @@
+"""The tools for the firm's people."""
+
+from typing import Annotated, Literal
+
+from tools.customers.arguments import Giver, Taker
+from tools.customers.handover import Handover
+from tools.kit.arguments import Email, Phone
+from tools.kit.context import ToolContext
+from tools.kit.finding import Finder
+from tools.kit.members import Colleague, find_member
+from tools.kit.registry import tool
+from tools.kit.results import Proposal, Refusal
+from tools.kit.views import filled
+from tools.language import wording
+from tools.language.phrases import _
+from tools.team import profiles
+from tools.team.finders import invitation_switches
+from tools.team.results import ROLE_NAMES, RoleChanged
+
+
+@tool(
+    "Karim is leaving, hand everything over to Mona",
+    "move all of Mona's clients to Karim",
+    for_managers=True,
+)
+def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
+    """Give all of a colleague's customers, listings, future viewings and reminders to another."""
+    giver, taker = find_member(ctx, member, past_or_present=True), find_member(ctx, to)
+    if giver is taker:
+        raise Refusal(_("Name two different colleagues."))
+    handover = Handover.of_everything(ctx, giver, taker)
+    if not (facts := handover.facts()):
+        raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
+
+    return Proposal(
+        _("Hand over"),
+        {_("Agent"): wording.change(giver.name, taker.name), **facts},
+        f"hand:{giver.id}",
+        handover.apply,
+    )
+
+
+@tool("make Karim a manager", "demote Mona to agent", for_managers=True)
+def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agent"]) -> Proposal:
+    """Make a colleague a manager or an agent."""
+    found = find_member(ctx, member)
+    if found.role == role:
+        raise Refusal(_("{name} already has that role.", name=found.name))
+    if found.account_type == "admin":
+        raise Refusal(_("{name} is an admin of the workspace, and so always a manager.", name=found.name))
+
+    def apply() -> RoleChanged:
+        ctx.db.change(found, appointed=role == "manager")
+        return RoleChanged(member=found.name, role=role)
+
+    facts: dict[str, str] = {_("Colleague"): found.name}
+    facts[_("Role")] = wording.change(ROLE_NAMES[found.role], ROLE_NAMES[role])
+    return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
+
+
+@tool(
+    "my own phone is 01001112223",
+    "send me invitations to my viewings at mona@example.com",
+    "stop my calendar invitations",
+)
+def update_profile(
+    ctx: ToolContext,
+    phone: Phone | None = None,
+    email: Email | None = None,
+    invitations: Annotated[bool, Finder(invitation_switches)] | None = None,
+) -> Proposal:
+    """Set the user's own phone and email, for brochures, or turn calendar invitations to their viewings on or off."""
+    return profiles.propose(ctx, filled({"phone": phone, "email": email, "invitations": invitations}))
