@@ -18,6 +18,7 @@ from tools.language.text import is_arabic
 from tools.language.written_names import written_names
 
 _LONGEST_NAME = 5
+_LONGEST_PARTICLE = 4  # In Latin letters: "bta3", "howa".
 _LONGEST_SUBJECT = 60
 _OPENING_A_BODY = ("that", ":", ",", "ask", "asking", "ان", "انه", "انها")
 _PARTICLES = ("el", "al", "abu", "bin", "بن", "ابو")
@@ -176,7 +177,8 @@ def _ends_a_name(message: Message, at: int) -> bool:
         return False
     is_before_a_phone = message.key(following).isdecimal() and len(message.key(following)) > 9
     word = message.words[at]
-    is_only_a_lookalike = (word.is_sounded or word.is_mended) and word.kind not in ("small", "fields", "topics")
+    is_only_a_lookalike = (word.is_sounded or word.is_mended) and word.kind not in ("fields", "topics")
+    is_only_a_lookalike &= word.kind != "small" or word.end - word.start > _LONGEST_PARTICLE
     is_a_value = vocabulary.LEAD_SOURCES.exactly(word.key) or speech.ORDINALS.exactly(word.key)
     return is_before_a_phone and word.key.isalpha() and (not word.term or is_only_a_lookalike) and not is_a_value
 

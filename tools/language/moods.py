@@ -11,6 +11,7 @@ _WISHING = ("like", "love", "rather", "prefer", "appreciate", "be grateful")
 _TAKING_BACK = ("scratch that", "لسه", "wait")
 _AROUND_A_REFUSAL = ("please", "instead", "it", "is", "for")
 _NOT_DOING = ("forgot", "failed", "tried", "trying", "meant", "hard", "easy", "free", "able", "time", "going")
+_LEADING_IN = ("-", "–", "—", "so", "btw", "check")
 _ADDRESSED = ("you", "u", "we", "انت", "حضرتك")
 _VERBS = ("change", "send", "give", "note", "email", "disable", "enable", "link", "unlink", "share")
 _OR_NOT = ("لا", "لسه", "ايه", "not", "no", "what")
@@ -55,7 +56,7 @@ def questions(message: Message) -> list[int]:
         return marks
     marks += message.places_of_words("?", "؟", "هل")
     start = opening(message)
-    openings = {start, *(at + 1 for at, word in enumerate(message.words) if word.is_break)}
+    openings = {start, *(at + 1 for at, word in enumerate(message.words) if word.is_break or word.key in _LEADING_IN)}
     return marks + [at for at in openings if _opens_a_question(message, at, is_first=at == start)]
 
 
@@ -93,6 +94,8 @@ def _is_not_yet(message: Message, at: int) -> bool:
 def _opens_a_question(message: Message, at: int, *, is_first: bool) -> bool:
     """By its word order: "is S1001 sold", "did Sara cancel", "هي الشقة اتباعت"."""
     following = at + 1 + (message.term(at + 1) == "the")
+    if message.key(at) in ("انت", "انتي", "انتو", "you", "u") and is_first:  # "You booked her?"
+        return _is_a_verb(message, at + 1) or message.term(at + 1) in ("calendar", "cancelled", "sold")
     if message.key(at) in ("هو", "هي") and is_first:
         return (
             not message.is_joined(at + 1) and not _is_a_verb(message, following) and _is_a_subject(message, following)

@@ -46,7 +46,7 @@ _BEFORE_WHAT_IS_RULED_OUT = (
     "to",
     "please",
 )
-_LIKING = ("like", "likes", "fancy", "يحب", "تحب", "بيحب", "بتحب")
+_LIKING = ("take", "accept", "consider", "like", "likes", "fancy", "يحب", "تحب", "بيحب", "بتحب")
 _AGAINST = ("hates", "hate", "dislikes", "besides", "غير", "سوي", "عدا", "بيكره", "بتكره", "يكره", "تكره")
 
 

@@ -134,11 +134,12 @@ class Draft:
         word, is_a_write = self.message.words[at], self.tool.is_a_write
         if word.key in _PRONOUNS and all(at not in each.words for each in self.values.reading.quantities):
             return True
-        if word.kind == "measures" and is_a_write:
+        is_this_morning = word.term in ("morning", "evening") and self.message.key(at - 1) == "this"
+        if word.kind == "measures" and is_a_write and not is_this_morning:
             return False
+        if is_a_write and (is_this_morning or vocabulary.WEEKDAYS.exactly(word.key) in DAYS_OF_NEWS):
+            return not vocabulary_of(self.tool).isdisjoint(DAYS_OF_NEWS) and not self._takes_a_day
         if word.term:
             return word.term in vocabulary_of(self.tool)
-        if is_a_write and vocabulary.WEEKDAYS.exactly(word.key) in DAYS_OF_NEWS:
-            return not vocabulary_of(self.tool).isdisjoint(DAYS_OF_NEWS) and not self._takes_a_day
         is_harmless = word.key in vocabulary_of(self.tool) or (is_a_write and speech.is_an_aside(word.key))
         return is_harmless and at not in self.values.stated_words

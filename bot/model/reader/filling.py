@@ -86,7 +86,8 @@ def _take_from_thread(draft: Draft, evidence: Evidence) -> None:
         is_pointed_at = found.evidence == "pointed"
         is_wanted = slot.name not in before and (slot.is_required or (is_pointed_at and not draft.earlier))
         is_compared = found.is_one_of_several or "compare" in draft.message.terms
-        joins_the_others = is_pointed_at and is_compared and slot.is_list
+        has_several = len(draft.given.get(slot, ())) > 1 and draft.given[slot][0].evidence == "stated"
+        joins_the_others = is_pointed_at and is_compared and slot.is_list and not has_several
         has_a_place = joins_the_others or (is_wanted and slot not in draft.given)
         if has_a_place and _has_room(draft, slot, replace(found, words=())):
             draft.give(slot, found)
