@@ -23,6 +23,7 @@ bench: .venv/has-bench
 
 soak: .venv/has-dev
 	$(BIN)/python -m tests.benchmarks.soak $(ARGS)
+	$(BIN)/python -m tests.simulated
 
 eval: .venv/has-dev
 	$(BIN)/python -m tests.evals $(ARGS)
