@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Index, Text, UniqueConstraint, and_, case, cast, false, func, or_, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from store.brokerage.by_hand import SetByHand
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
 from store.engine.tables import Json, Owned, State, referable, within_org
 from store.firm.members import Member
@@ -25,7 +26,7 @@ class Stage(StrEnum):
 OPEN = (Stage.NEW, Stage.CONTACTED, Stage.VIEWING, Stage.NEGOTIATING)
 
 
-class Customer(Owned):
+class Customer(SetByHand, Owned):
     __tablename__ = "customers"
     __table_args__ = referable(
         within_org("agent_id", "members", cascades=False),
@@ -61,8 +62,7 @@ class Customer(Owned):
     added_at: Mapped[datetime | None]
     touched_at: Mapped[datetime | None]  # The last note, viewing, offer or mail; before any, when they were added.
     offered_at: Mapped[datetime | None]  # Set while they are a lead that anyone may claim.
-    added_in: Mapped[int | None]  # The org's revision, as is the next: by these an import is undone.
-    changed_in: Mapped[int | None]
+    added_in: Mapped[int | None]  # The org's revision.
 
     agent: Mapped[Member | None] = relationship(
         viewonly=True, lazy="joined", foreign_keys="[Customer.org_id, Customer.agent_id]"
@@ -83,6 +83,7 @@ class Alias(Owned):
     kind: Mapped[str]  # phone, email or name.
     value: Mapped[str]  # An email is in lower case.
     is_current: Mapped[bool]  # Then it still finds them. One that was corrected only tells a sheet's old row.
+    revision: Mapped[int | None]  # Of the import that replaced it.
 
 
 _HAS_NEEDS = and_(cast(Customer.needs, Text) != "{}", Customer.stage.in_(OPEN))
@@ -108,6 +109,10 @@ def _with_any(db: Db, *conditions: Condition) -> Sequence[Customer]:
 
 def aliases(db: Db, **values: Any) -> Sequence[Alias]:
     return db.all(rows(Alias).where(*having(Alias, values)).order_by(Alias.id))
+
+
+def forget_aliases(db: Db, revision: int) -> None:
+    db.delete(Alias, Alias.revision == revision)
 
 
 def with_ids(db: Db, ids: Sequence[int]) -> list[Customer]:
@@ -201,7 +206,7 @@ def give(db: Db, ids: Sequence[int], agent_id: int) -> None:
         "last_agent_id": case((Customer.stage.not_in(OPEN), func.coalesce(Customer.last_agent_id, Customer.agent_id))),
     }
     for batch in in_batches(ids):
-        db.update(Customer, Customer.id.in_(batch), **credit, agent_id=agent_id, changed_in=db.org.revision)
+        db.update(Customer, Customer.id.in_(batch), **credit, agent_id=agent_id)
 
 
 def on_offer(db: Db, ids: Sequence[int]) -> list[Customer]:

@@ -1,6 +1,6 @@
 """Viewings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Index, func, or_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from store.brokerage.by_hand import SetByHand, including
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
-from store.engine.tables import Json, Owned, State, referable, within_org
+from store.engine.tables import Owned, State, referable, within_org
 from store.firm.members import Member
 
 
@@ -21,7 +22,7 @@ class ViewingState(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Viewing(Owned):
+class Viewing(SetByHand, Owned):
     __tablename__ = "viewings"
     __table_args__ = referable(
         within_org("listing_id", "properties", cascades=False),
@@ -98,16 +99,14 @@ def with_ids(db: Db, ids: Sequence[int]) -> list[Viewing]:
     return [each for batch in in_batches(ids) for each in db.all(rows(Viewing).where(Viewing.id.in_(batch)))]
 
 
-def values(db: Db, names: Sequence[str]) -> Iterator[Json]:
-    """As plain rows, for an import."""
-    query = columns(Viewing, *(getattr(Viewing, name) for name in names)).order_by(Viewing.id)
-    return (dict(zip(names, row, strict=True)) for row in db.execute(query))
-
-
-def delete(db: Db, ids: Sequence[int]) -> None:
-    for batch in in_batches(ids):
-        db.delete(Viewing, Viewing.id.in_(batch))
+def change(db: Db, viewing: Viewing, **values: Any) -> None:
+    """A person's change, or one that follows from a person's. No sheet overwrites it."""
+    db.change(viewing, **values, set_by_hand=including(viewing.set_by_hand, values))
 
 
 def last_id(db: Db) -> int:
     return int(db.execute(columns(Viewing, func.max(Viewing.id))).scalar() or 0)
+
+
+def ids_after(db: Db, viewing_id: int) -> Sequence[int]:
+    return db.execute(columns(Viewing, Viewing.id).where(Viewing.id > viewing_id).order_by(Viewing.id)).scalars().all()

@@ -1,6 +1,5 @@
 """The record of every write."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -55,19 +54,6 @@ def about_listing(db: Db, listing_id: int, ref: str) -> Condition:
     likely = rows(AuditEntry).where(AuditEntry.listing_id.is_(None), written.contains(to_json(ref), autoescape=True))
     imports = [entry.id for entry in db.all(likely) if any(ref in refs_in(change) for change in entry.changes)]
     return or_(AuditEntry.listing_id == listing_id, AuditEntry.id.in_(imports))
-
-
-def fields_changed(db: Db, table: str) -> dict[int, set[str]]:
-    """For each row of a customer's, those that were changed one at a time. An import's are not among them."""
-    found = defaultdict(set)
-    for changes in db.execute(
-        columns(AuditEntry, AuditEntry.changes).where(AuditEntry.customer_id.is_not(None))
-    ).scalars():
-        for change in (
-            each for each in changes if each["table"] == table and "id" in each and each["before"] and each["after"]
-        ):
-            found[change["id"]].update(change["after"])
-    return found
 
 
 def refs_in(change: Json) -> list[str]:

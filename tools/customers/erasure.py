@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from store.brokerage import customers, deals, documents, imports, mentions, reminders
+from store.brokerage import customers, deals, documents, mentions, reminders
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Upload
 from store.brokerage.offers import Offer
@@ -81,7 +81,6 @@ class Erasure:
         topics = {mail.topic(customer.id), *map(reminders.topic, viewings)}
         self._going[OutboxEntry] |= outbox.about_a_customer(db, customer.id, topics)
         erasure.empty_records(db, customer.id)
-        imports.forget_what_was_overwritten(db, "customers", customer.id)
         for writing in self._to_blot:
             erasure.blot(db, writing.table, writing.row_id, self.without_them)
         references.erase(db, self._going)
@@ -116,7 +115,7 @@ class Erasure:
             self._to_blot.append(writing)
 
 
-def _contacts(db: Db, customer: Customer, kind: str) -> set[str]:
+def contacts(db: Db, customer: Customer, kind: str) -> set[str]:
     """Those that they have, and have had."""
     present = [getattr(customer, name) for name, its_kind in rules.CONTACTS.items() if its_kind == kind]
     former = [each.value for each in customers.aliases(db, customer_id=customer.id, kind=kind)]
@@ -126,11 +125,11 @@ def _contacts(db: Db, customer: Customer, kind: str) -> set[str]:
 def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
     """Their phones however they are typed, and their emails, but for any that another customer has."""
     options = []
-    for phone in _contacts(db, customer, "phone"):
+    for phone in contacts(db, customer, "phone"):
         if set(customers.with_phone(db, phone)) <= {customer}:
             digits = (_IN_ANY_SCRIPT[each] for each in phone[1:][-PHONE_DIGITS:])
             options.append(r"[ .()-]{0,2}".join(digits) + r"(?!\d)")
-    for email in _contacts(db, customer, "email"):
+    for email in contacts(db, customer, "email"):
         if set(customers.with_email(db, email)) <= {customer}:
             options.append(rf"(?<![\w.+-]){re.escape(email)}(?![\w-]|\.\w)")
     return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
@@ -139,7 +138,7 @@ def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
 def _pattern_of_names(db: Db, customer: Customer, colleagues: list[str]) -> re.Pattern[str]:
     """Each full name of theirs that nobody else has. A longer name that holds one matches without `theirs`."""
     theirs, longer = [], []
-    for name in _contacts(db, customer, "name"):
+    for name in contacts(db, customer, "name"):
         alike = customers.names_sounding_like(db, names.sounds(name), None)
         holding = [each for each in (*alike, *colleagues) if name.casefold() in each.casefold()]
         same = [each for each in holding if len(each) == len(name)]

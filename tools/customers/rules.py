@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from store.brokerage import customers, reminders, stages
+from store.brokerage.by_hand import including
 from store.brokerage.customers import Alias, Customer, Stage
+from store.brokerage.exclusions import Exclusions
 from store.brokerage.notes import CustomerNote
 from store.engine.tables import Json
 from tools.customers.events import Closed
@@ -21,6 +23,7 @@ MOST_CANDIDATES = 10
 MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
 CONTACTS = {"phone": "phone", "other_phone": "phone", "email": "email", "name": "name"}  # Each one's kind of alias.
+BY_HAND = (*CONTACTS, "is_hot", "source", "language", "needs", "notes", "stage")  # What a person can set.
 
 
 class Party(NamedTuple):
@@ -94,24 +97,38 @@ def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
     stage = values.pop("stage", None)
     given: Json = {"agent_id": ctx.own_agent_id, "is_hot": False} | values
     given |= {"stage": stage or Stage.NEW, "stated_stage": stage, "stated_at": now if stage else None}
-    dates = {"added_at": now, "touched_at": now, "added_in": revision, "changed_in": revision}
+    given["set_by_hand"] = "stage" if stage else ""
+    dates = {"added_at": now, "touched_at": now, "added_in": revision}
+    _lift_their_erasure(ctx, values)
     added = ctx.db.add(Customer(name=name, sound=sound_of(name), **dates, **given))
     ctx.reveal(added)
     return added
 
 
 def change(ctx: ToolContext, customer: Customer, **values: Any) -> None:
+    """A person's change. No sheet overwrites it."""
+    keep_former_contacts(ctx, customer, values)
+    _lift_their_erasure(ctx, values)
+    stated = [*values, "stage"] if values.get("stated_stage") else values
+    set_by_hand = including(customer.set_by_hand, (name for name in stated if name in BY_HAND))
+    ctx.db.change(customer, **with_its_sound(values), set_by_hand=set_by_hand)
+
+
+def with_its_sound(values: Json) -> Json:
+    return values | {"sound": sound_of(values["name"])} if "name" in values else values
+
+
+def keep_former_contacts(ctx: ToolContext, customer: Customer, values: Json, revision: int | None = None) -> None:
+    """Call before those values replace them."""
     for name in values.keys() & CONTACTS.keys():
         if (former := getattr(customer, name)) and former not in values.values():
-            keep_alias(ctx, customer, name, former, is_current=False)
-    sound = {"sound": sound_of(values["name"])} if "name" in values else {}
-    ctx.db.change(customer, **values, **sound, changed_in=ctx.org.revision)
+            keep_alias(ctx, customer, name, former, is_current=False, revision=revision)
 
 
-def keep_alias(ctx: ToolContext, customer: Customer, name: str, value: str, *, is_current: bool) -> None:
+def keep_alias(ctx: ToolContext, customer: Customer, name: str, value: str, **about: Any) -> None:
     kind = CONTACTS[name]
-    alias = {"kind": kind, "value": value.lower() if kind == "email" else value, "is_current": is_current}
-    ctx.db.insert(Alias, {"customer_id": customer.id, **alias})
+    alias = {"kind": kind, "value": value.lower() if kind == "email" else value}
+    ctx.db.insert(Alias, {"customer_id": customer.id, **alias, **about})
 
 
 def note(ctx: ToolContext, customer: Customer, text: str, kind: str = "note") -> None:
@@ -178,6 +195,12 @@ def is_name(text: str) -> bool:
 
 def sound_of(name: str) -> str:
     return " ".join(names.sounds(name))
+
+
+def _lift_their_erasure(ctx: ToolContext, values: Json) -> None:
+    """Someone who was erased, and whom a person enters again, may come in sheets again."""
+    if contacts := [values[name].lower() for name in ("phone", "other_phone", "email") if values.get(name)]:
+        Exclusions(ctx.db).lift(contacts)
 
 
 def _which_one(ctx: ToolContext, found: Sequence[Customer], reason: str) -> Refusal:

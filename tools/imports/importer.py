@@ -52,6 +52,7 @@ class Draft(NamedTuple):
 
     title: str
     kind: str
+    source: str
     prepared: Prepared
     facts: dict[str, str]
     apply: Callable[[], Imported]
@@ -72,33 +73,37 @@ def table_of(ctx: ToolContext, file: File, given: Asked) -> Table:
     return _table(ctx, file, _mapped(given), given.sheet, imports.sources(ctx.db))
 
 
-def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked) -> Draft:
+def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked, *, is_unattended: bool = False) -> Draft:
     kind = KINDS[given.kind] if given.kind else _kind_of(table, _mapped(given))
     if kind is not CUSTOMERS and not ctx.user.is_manager:
         raise Refusal(
             _("Only a manager can add a sheet or document."), hint="An agent can import only their own clients."
         )
     corrections = pairs_in("set", given.set, kind.settable), pairs_in("map", given.map, kind.headers.fields)
-    asked = Options(file_name, *corrections, given.source, given.withdraw)
+    asked = Options(file_name, *corrections, given.source, given.withdraw, is_unattended)
     sources = imports.sources(ctx.db, kind.name)
     alike = [source for source in sources if _has_the_layout(source, table)]
     options, prepared = _prepared(ctx, kind, table, asked, alike)
+    merge, result, source = prepared.merge, prepared.counts, prepared.merge.sheet.source
+    result.differences = len(merge.differences) or None
+    result.first_differences = merge.records.in_words(merge.differences)
 
     def apply() -> Imported:
-        result, overwritten = prepared.counts, prepared.apply()
-        _remember(ctx, kind, prepared.source, table, options, sources)
-        about = {"kind": kind.name, "source": prepared.source, "file": file_name, "member_id": ctx.user.id}
+        about = {"kind": kind.name, "source": source, "file": file_name, "member_id": ctx.user.id}
         counts = {name: getattr(result, name) for name in ("new", "changed")}
-        record = Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts, before=overwritten)
-        result.id, result.source = ctx.db.add(record).id, prepared.source
+        record = ctx.db.add(Import(**about, at=ctx.db.now, revision=ctx.org.revision, counts=counts))
+        merge.apply(record)
+        _remember(ctx, kind, source, table, options, sources)
+        result.id, result.source = record.id, source
         if result.changes_anything:
             result.undone_by = "undo_import" if ctx.user.is_manager else "undo_own_import"
         return result
 
-    facts = _about_the_file(table, options, asked, prepared.source) | prepared.facts
+    facts = _about_the_file(table, options, asked, source) | prepared.facts
+    facts |= filled({_("Differs, and stays as it is here"): merge.records.listed(merge.differences)})
     if checks := list(filter(None, [*_about_its_form(table), facts.get(_("Please check"))])):
         facts[_("Please check")] = joined("\n", checks)
-    return Draft(kind.title, kind.name, prepared, facts, apply)
+    return Draft(kind.title, kind.name, source, prepared, facts, apply)
 
 
 def _mapped(given: Asked) -> dict[str, str]:
@@ -151,7 +156,7 @@ def _prepared(
     guess = next(iter(named or alike), None)
     options = _corrected(asked, table, guess, is_its_own=bool(named) or not asked.source)
     prepared = kind.prepare(ctx, table, options)
-    own = next((source for source in alike if source.name == prepared.source), None)
+    own = next((source for source in alike if source.name == prepared.merge.sheet.source), None)
     right = _corrected(asked, table, own or guess, is_its_own=bool(own))
     return (options, prepared) if right == options else (right, kind.prepare(ctx, table, right))
 

@@ -39,7 +39,7 @@ def propose(ctx: ToolContext, url: str, every: timedelta | None, given: Asked) -
     if not every:
         return Proposal(draft.title, draft.facts, subject, draft.apply)
 
-    source = draft.prepared.source
+    source = draft.source
     replaced = [each for each in known if each is same or each.source == source]
     if not given.source and replaced:
         reason = _("{source} is linked to another address. Say which source this one is.", source=source)

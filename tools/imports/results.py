@@ -75,6 +75,15 @@ class Unlinked(Result):
         return View(text=_("{source} is no longer linked.", source=self.unlinked))
 
 
+class DifferencesTaken(Result):
+    changed: int
+
+    def view(self) -> View:
+        return View(
+            text=plural("{n} row is now as the sheet has it.", "{n} rows are now as the sheet has them.", self.changed)
+        )
+
+
 class ImportUndone(Result):
     id: int
     removed: int

@@ -1,5 +1,7 @@
 """Reading a linked sheet again. A routine change is applied under the approval that linked it; any other is not."""
 
+from dataclasses import replace
+
 from store.brokerage.links import SheetLink
 from store.chat import outbox
 from store.chat.posts import Address, Notice
@@ -70,16 +72,17 @@ def sync_sheet(ctx: ToolContext, link_id: int) -> Proposal:
     if copy["fingerprint"] == link.fingerprint:
         raise _Unchanged(copy)
     _require_its_layout(link, download.file.name, table)
-    draft = importer.draft(ctx, download.file.name, table, given)
+    draft = importer.draft(ctx, download.file.name, table, given, is_unattended=True)
     if draft.prepared.alarm:
         raise Refusal(draft.prepared.alarm)
-    if not draft.prepared.counts.changes_anything:
+    if not draft.prepared.merge.has_news:
         raise _Unchanged(copy)
 
     def apply() -> Imported:
         result = draft.apply()
+        if result.changes_anything or result.differences or link.trouble:
+            _tell(ctx.db, link, _summary(link, result, draft.prepared.changes))
         ctx.db.change(link, **copy, trouble=None)
-        _tell(ctx.db, link, _summary(link, result, draft.prepared.changes))
         return result
 
     return Proposal(draft.title, draft.facts, f"sync:{link.id}", apply)
@@ -100,12 +103,12 @@ def _require_its_layout(link: SheetLink, file_name: str, table: Table) -> None:
 
 def _summary(link: SheetLink, result: Imported, changes: dict[str, str]) -> View:
     counts = _("{new:,} new, {changed:,} changed", new=result.new, changed=result.changed)
-    return View(
-        _("{source} was updated", source=link.source),
+    return replace(
+        result.view(),
+        title=_("{source} was updated", source=link.source),
         text=counts,
         facts={label: fact for label, fact in changes.items() if label != WARNING},
         warning=changes.get(WARNING, ""),
-        actions=result.view().actions,
         is_card=True,
     )
 

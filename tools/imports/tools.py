@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from store.brokerage import imports, links
 from store.brokerage.imports import Import
-from tools.imports import importer, linking
+from tools.imports import differences, importer, linking, undoing
 from tools.imports.arguments import (
     Defaults,
     LinkedSource,
@@ -14,7 +14,7 @@ from tools.imports.arguments import (
     interval,
 )
 from tools.imports.importer import Asked
-from tools.imports.results import ImportList, ImportRow, ImportUndone, LinkRow, Unlinked
+from tools.imports.results import ImportList, ImportRow, LinkRow, Unlinked
 from tools.kit import uploads
 from tools.kit.arguments import Id, Line, Pairs, about
 from tools.kit.context import ToolContext
@@ -23,12 +23,11 @@ from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.uploads import UploadId
 from tools.kit.views import page_after, page_of
-from tools.language.phrases import _, joined
+from tools.language.phrases import _
 from tools.listings.arguments import Page
 from tools.sheets import files
 
 MOST_LISTED = 15
-MOST_NAMED = 100
 
 
 @tool(cues="import", for_managers=True, reads=files.SUFFIXES, button=_("Import"))
@@ -133,35 +132,23 @@ def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     record = ctx.db.get(Import, id)
     if not record:
         raise Refusal(_("There is no import {id}.", id=id), hint="Take an id from list_imports.")
-    return _undoing(ctx, record)
+    return undoing.propose(ctx, record)
 
 
 @tool(for_the_model=False)
 def undo_own_import(ctx: ToolContext, id: Id) -> Proposal:
     """Undo an agent's import of their own clients."""
-    record = ctx.db.get(Import, id)
+    return undoing.propose(ctx, _own_import(ctx, id))
+
+
+@tool(for_the_model=False)
+def take_from_sheet(ctx: ToolContext, id: Id, row: Id | None = None) -> Proposal:
+    """Take a sheet's values where its import left the firm's own: in one row, or in all."""
+    return differences.propose(ctx, _own_import(ctx, id), row)
+
+
+def _own_import(ctx: ToolContext, import_id: int) -> Import:
+    record = ctx.db.get(Import, import_id)
     if not record or not ctx.may_see(record.member_id) or (record.kind != "customers" and not ctx.user.is_manager):
-        raise Refusal(_("There is no import {id}.", id=id))
-    return _undoing(ctx, record)
-
-
-def _undoing(ctx: ToolContext, record: Import) -> Proposal:
-    if record.undone_at:
-        raise Refusal(_("That import has already been undone."))
-    undoing = importer.KINDS[record.kind].undo(ctx, record)
-    kept = undoing.kept
-    result = ImportUndone(
-        id=record.id, removed=undoing.removed, restored=undoing.restored, kept=kept[:MOST_NAMED], kept_in_all=len(kept)
-    )
-
-    def apply() -> ImportUndone:
-        undoing.apply()
-        ctx.db.change(record, undone_at=ctx.db.now, before={})
-        return result
-
-    facts = {_("Import"): joined(" · ", [record.file, ImportRow.of(ctx, record).summary()]), **result.facts()}
-    if record.source in [each.source for each in links.every(ctx.db)]:
-        facts[_("From now on")] = _(
-            "The sheet stays linked. Mend it too, as its next edit brings back all that it says."
-        )
-    return Proposal(_("Undo import"), facts | undoing.facts, f"undo:{record.id}", apply)
+        raise Refusal(_("There is no import {id}.", id=import_id))
+    return record

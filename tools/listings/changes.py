@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from store.brokerage import listings, prices, reminders, statuses, stock
+from store.brokerage.by_hand import including
 from store.brokerage.listings import READY, Listing
 from store.brokerage.prices import PriceChange
 from store.brokerage.statuses import TAKEN, Dealings
@@ -18,9 +19,10 @@ from store.firm.members import Member
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
+from tools.language.phrases import joined
 from tools.listings import keywords, plans, stocktaking, values
 from tools.listings.events import AddressChanged, CameWithinReach, LeftTheMarket, PutBack
-from tools.listings.wording import whereabouts
+from tools.listings.wording import differences, whereabouts
 
 REF_PREFIX = "P"
 FEW = 20  # Of more listings than this, it is quicker to take stock of all.
@@ -39,6 +41,10 @@ class Change(NamedTuple):
     @property
     def before(self) -> ListingValues:
         return self.stocked.listing
+
+    def in_words(self) -> str:
+        each = [joined(" ", pair) for pair in differences(self.before, self.after, longest=65).items()]
+        return joined(": ", [self.after.ref, joined("; ", each)])
 
 
 def consequences(ctx: ToolContext, changes: Sequence[Change], *, buyer_id: int | None = None) -> Consequence:
@@ -80,7 +86,7 @@ def change(ctx: ToolContext, listing: Listing, **changed: Any) -> None:
 def follow_dealings(ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool = False) -> None:
     """Call when one of its offers or deals has changed. A deal takes the place of whatever was said before it."""
     change = given_dealings(ctx.db, listing)
-    marks = change.stocked.marks._replace(status_by_person=True)
+    marks = change.stocked.marks
     if has_a_new_deal:
         marks = marks._replace(stated_status="available")
     if has_a_new_deal or change.after != change.before:
@@ -93,33 +99,41 @@ def follow_dealings(ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool 
 def save(
     ctx: ToolContext, new: Sequence[ListingValues] = (), changes: Sequence[Change] = (), *, by_person: bool = False
 ) -> None:
-    """A status that is set `by_person` holds whatever went before, and no later import undoes it."""
+    """No sheet overwrites what is set `by_person`, and such a status holds whatever went before."""
     dealings = statuses.dealings_of(ctx.db, [each.stocked.id for each in changes])
     standing, marks = [], []
     for change in changes:
         its_dealings, stated = dealings[change.stocked.id], _stated(change)
+        if by_person:
+            stated = stated._replace(
+                set_by_hand=including(stated.set_by_hand, change.after.differing_from(change.before))
+            )
         if by_person and change.before.status != change.after.status:
-            stated = stated._replace(stated_after_deal=its_dealings.latest_deal, status_by_person=True)
+            stated = stated._replace(stated_after_deal=its_dealings.latest_deal)
             its_dealings = its_dealings._replace(has_an_accepted_offer=False)  # It ends, as a consequence.
         standing.append(_standing(change, stated, its_dealings))
         marks.append(_marks(ctx.db, standing[-1], stated))
     _write(ctx, new, standing, marks)
 
 
-def undo(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored: Sequence[tuple[Change, Marks]]) -> None:
-    """As if a write had never been: it leaves no price history, and is news to nobody."""
-    db, marks = ctx.db, [each for _change, each in restored]
-    dealings = statuses.dealings_of(db, [each.stocked.id for each, _marks in restored])
-    changes = [_standing(change, its_marks, dealings[change.stocked.id]) for change, its_marks in restored]
+def undoing(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored: Sequence[Stocked]) -> Consequence:
+    """As if a write had never been: it leaves no price history, and is news to nobody. `restored` are as they were."""
+    db, ids = ctx.db, [each.id for each in restored]
+    dealings, present = statuses.dealings_of(db, ids), {each.id: each for each in stock.with_ids(db, ids)}
+    changes = [_standing(Change(present[each.id], each.listing), each.marks, dealings[each.id]) for each in restored]
     following = consequences(ctx, changes)
-    db.change(db.org, last_ref_number=next_ref_number(db) - 1)  # Or an old button would come to mean a new listing.
-    references.erase(db, {Listing: [each.id for each in added]})
-    _rewrite(db, changes, marks)
-    prices.forget(db, revision, [each.stocked.id for each in changes])
-    refs = [each.listing.ref for each in added]
-    db.journal.append({"table": "properties", "refs": refs, "before": None, "after": {"removed": len(added)}})
-    stocktaking.refresh(db)
-    following.apply()
+
+    def apply() -> None:
+        db.change(db.org, last_ref_number=next_ref_number(db) - 1)  # Or an old button would come to mean a new listing.
+        references.erase(db, {Listing: [each.id for each in added]})
+        _rewrite(db, changes, [each.marks for each in restored])
+        prices.forget(db, revision, ids)
+        refs = [each.listing.ref for each in added]
+        db.journal.append({"table": "properties", "refs": refs, "before": None, "after": {"removed": len(added)}})
+        stocktaking.refresh(db)
+        following.apply()
+
+    return Consequence(following.facts, apply)
 
 
 def derived(db: Db, listing: ListingValues) -> Derived:
@@ -184,10 +198,9 @@ def _has_moved(change: Change) -> bool:
     return _PLACE(change.before) != _PLACE(change.after) and whereabouts(change.before) != whereabouts(change.after)
 
 
-def _marks(db: Db, change: Change, stated: Marks) -> Marks:
+def _marks(db: Db, change: Change, marks: Marks) -> Marks:
     """A listing is news to customers if it is back on the market, or cheaper."""
     before, after, revision = change.before, change.after, db.org.revision
-    marks = stated._replace(changed_in=revision)
     if after.status != "available":
         return marks
     if before.status != "available":

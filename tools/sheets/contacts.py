@@ -11,10 +11,10 @@ from tools.language.phrases import _, cause_of
 from tools.language.text import one_line
 from tools.sheets.tables import BrokenRow, Row, Table, at_most, texts
 
-HEADERS = ["Full name", "Phone", "Email", "Notes"]
+HEADERS = ["Full name", "Phone", "Email", "Notes", "UID"]
 _START = re.compile(r"BEGIN:VCARD[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _END = re.compile(r"^END:VCARD", re.IGNORECASE | re.MULTILINE)
-_NEEDED = re.compile(r"(?:[\w-]+\.)?(?:FN|N|TEL|EMAIL|NOTE)[;:]", re.IGNORECASE)
+_NEEDED = re.compile(r"(?:[\w-]+\.)?(?:FN|N|TEL|EMAIL|NOTE|UID)[;:]", re.IGNORECASE)
 _OWN_LABEL = re.compile(r";X-CUSTOM\([^)\n]*\)")  # Android's, which is not vCard.
 _NAME_PARTS = (3, 1, 2, 0, 4)  # They are stored as family, given, middle, prefix and suffix.
 
@@ -44,7 +44,8 @@ def _row(card: str) -> Row:
             values[label].append(_full_name(value) if label == "N" else _unescaped(value))
     name = next(filter(None, values["FN"] + values["N"]), "")
     phones = [each.removeprefix("tel:") for each in values["TEL"] if each]
-    return texts([name, " / ".join(phones), " ".join(values["EMAIL"][:1]), "\n".join(values["NOTE"])])
+    email, uid = (" ".join(values[label][:1]) for label in ("EMAIL", "UID"))
+    return texts([name, " / ".join(phones), email, "\n".join(values["NOTE"]), uid])
 
 
 def _parsed(line: str) -> tuple[str, str]:

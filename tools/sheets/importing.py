@@ -5,17 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from store.brokerage.imports import Import
-from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal, Result, for_the_view
-from tools.kit.views import Action, View, Words
+from tools.kit.views import Action, Item, View, Words, only_the_first
 from tools.language.phrases import _, cause_of, joined
 from tools.language.text import shorten
 from tools.language.wording import some
 from tools.sheets import problems
 from tools.sheets.headers import Headers
 from tools.sheets.layout import Layout
+from tools.sheets.merging import Merge, Records
 from tools.sheets.problems import Problem
 from tools.sheets.tables import Table
 
@@ -27,6 +26,7 @@ class Options:
     map: Mapping[str, str] = field(default_factory=dict)
     source: str | None = None
     withdraw: bool = False
+    is_unattended: bool = False  # A linked sheet is being read again, and nobody will see a card.
 
     @property
     def stem(self) -> str:
@@ -44,9 +44,11 @@ class Imported(Result):
     unchanged: int
     repeated: int
     unusable: int
+    differences: int | None = None  # The rows in which something of the sheet's was not taken.
     note: Words = ""
     things: Words = for_the_view()
     undone_by: str = for_the_view("")  # A tool.
+    first_differences: dict[int, Words] = for_the_view({})  # By row.
 
     @property
     def changes_anything(self) -> bool:
@@ -54,10 +56,19 @@ class Imported(Result):
 
     def view(self) -> View:
         counts = {"things": self.things, "new": self.new, "changed": self.changed}
-        undo = [Action(_("Undo"), self.undone_by, {"id": self.id})] if self.undone_by else []
-        return View(
-            text=_("Imported {things}: {new:,} new, {changed:,} changed.", **counts), notes=[self.note], actions=undo
-        )
+        text = _("Imported {things}: {new:,} new, {changed:,} changed.", **counts)
+        actions = [Action(_("Undo"), self.undone_by, {"id": self.id})] if self.undone_by else []
+        if not self.differences:
+            return View(text=text, notes=[self.note], actions=actions)
+        items = [
+            Item(words, actions=[Action(_("Take the sheet's"), "take_from_sheet", {"id": self.id, "row": row_id})])
+            for row_id, words in self.first_differences.items()
+        ]
+        if self.differences > 1:
+            actions.append(Action(_("Take all of the sheet's"), "take_from_sheet", {"id": self.id}))
+        held = _("The sheet differs in {count:,} of them, which stay as they are here.", count=self.differences)
+        notes = [self.note, held, *only_the_first(items, self.differences)]
+        return View(text=text, notes=notes, items=items, actions=actions)
 
     def facts(self, label: str) -> dict[str, str]:
         figures = dict(self)
@@ -71,21 +82,11 @@ class Imported(Result):
 class Prepared:
     """An import that has been worked out, and not done."""
 
-    source: str
+    merge: Merge[Any]
     counts: Imported
     facts: dict[str, str]
-    apply: Callable[[], Json]  # It gives what it overwrote.
     changes: dict[str, str] = field(default_factory=dict)  # In brief, for someone who is told afterwards.
     alarm: str = ""  # Why it must not be applied unless a person has looked at it.
-
-
-@dataclass(frozen=True)
-class Undoing:
-    removed: int
-    restored: int
-    kept: list[str]  # The names of the rows that have been changed or used since.
-    facts: dict[str, str]
-    apply: Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Kind:
     settable: Collection[str]
     signs: Callable[[set[str]], int]  # How surely a sheet with headers for these fields is of this kind.
     prepare: Callable[[ToolContext, Table, Options], Prepared]
-    undo: Callable[[ToolContext, Import], Undoing]
+    records: Callable[[ToolContext], Records]
 
 
 def defaults(given: Mapping[str, str], read: Callable[[str, str], Any]) -> dict[str, Any]:

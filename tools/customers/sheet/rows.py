@@ -30,7 +30,7 @@ HEADERS = Headers(vocabulary.load("headers")["customers"])
 # Meta's own columns, which say nothing of the person.
 _NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
 # An address book's own columns, such as "Phone 1 - Type", and what Outlook writes where nothing was entered.
-_BOOKKEEPING = re.compile(r".* \d (?:type|label)|e mail (?:\d )?(?:type|display name)|initials|file as|photo")
+_BOOKKEEPING = re.compile(r".* \d (?:type|label)|e mail (?:\d )?(?:type|display name)|initials|file as|photo|uid")
 _UNSET = {"0/0/00", "Unspecified", "* myContacts", "* My Contacts"}
 _OUTLOOKS_FLAGS = {"priority", "private", "sensitivity"}
 _WHERE_THEY_LIVE = re.compile(r"city|المدينه|العنوان|.*\baddress\b.*|(?:home|business|other) (?:city|street|state)")
@@ -47,6 +47,27 @@ class Person:
     agent: str | None
     notes: list[tuple[datetime | None, str]]
     last_contact: datetime | None
+    enquired_at: datetime | None  # The date of their latest row.
+    uid: str | None  # Of their contact card.
+    is_named: bool
+
+    @property
+    def email(self) -> str:
+        return str(self.details.get("email", "")).lower()
+
+    @property
+    def keys(self) -> list[str]:
+        """By which a sheet knows them, the surest first."""
+        card = [f"uid:{self.uid}"] if self.uid else []
+        return [*card, *self.own_phones] or [self.email or key(self.name)]
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+    @property
+    def is_a_lead(self) -> bool:
+        return not self.agent and self.details.get("stage", Stage.NEW) == Stage.NEW
 
     @property
     def own_phones(self) -> list[str]:
@@ -128,6 +149,7 @@ class PeopleReader:
     def __init__(self, ctx: ToolContext, table: Table, understood: Layout, given: Json) -> None:
         self._ctx, self._table, self._given = ctx, table, given
         self._reader = RowReader(understood, FIELDS, self._reader_for, _merged)
+        self._uids = [each.at for each in understood.unused if key(each.header) == "uid"]
         unused = {key(each.header) for each in understood.unused}
         ignored = {*_NOT_WORTH_NOTING, *filter(_BOOKKEEPING.fullmatch, unused)}
         ignored |= _OUTLOOKS_FLAGS if unused >= _OUTLOOKS_FLAGS else set()
@@ -142,7 +164,7 @@ class PeopleReader:
             except ValueError as error:
                 found.unusable.append(Problem(number, cause_of(error)))
                 continue
-            keys = person.own_phones or [person.details.get("email", "").lower() or key(person.name)]
+            keys = person.keys
             if earlier := next((by_key[each] for each in keys if each in by_key), None):
                 cause = _("it is the same person as row {row}", row=earlier.row)
                 if earlier.agent and person.agent and key(earlier.agent) != key(person.agent):
@@ -182,9 +204,9 @@ class PeopleReader:
         noted = [said.get("note"), *(f"{header}: {cells.unguard(row[at])}" for at, header in kept), *numbers[2:]]
         noted.append(said.get("not_phones"))
         text, noted_on = "\n".join(filter(None, noted)), said.get("noted_on")
-        return Person(
-            number, name, numbers[:2], details, said.get("agent"), [(noted_on, text)] if text else [], noted_on
-        )
+        notes, uid = [(noted_on, text)] if text else [], next((row[at] for at in self._uids), None)
+        about = (said.get("agent"), notes, noted_on, said.get("added_on"), uid, bool(full_name))
+        return Person(number, name, numbers[:2], details, *about)
 
     def _reader_for(self, use: Use) -> Callable[[str], Any]:
         match use.field:
@@ -250,6 +272,7 @@ def _join(earlier: Person, later: Person) -> None:
     needs = wishes.updated(earlier.details.get("needs", {}), later.details.get("needs", {}))
     earlier.details |= later.details | first | filled({"needs": needs})
     earlier.last_contact = max(filter(None, (earlier.last_contact, later.last_contact)), default=None)
+    earlier.enquired_at = max(filter(None, (earlier.enquired_at, later.enquired_at)), default=None)
     earlier.phones = list(dict.fromkeys([*earlier.phones, *later.phones]))[:2]
     earlier.agent = later.agent or earlier.agent
     earlier.notes += [each for each in later.notes if each not in earlier.notes]

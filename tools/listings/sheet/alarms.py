@@ -3,7 +3,7 @@
 from tools.language.phrases import _, plural
 from tools.language.wording import some
 from tools.listings.changes import Change
-from tools.listings.sheet.plan import Plan
+from tools.listings.sheet.preview import Plan
 
 JUMP = 0.2  # Of a price.
 ALWAYS_MANY = 50
@@ -11,9 +11,10 @@ ALWAYS_MANY = 50
 
 def about(plan: Plan) -> str:
     """Empty if nothing is alarming."""
-    known = plan.unchanged + len(plan.changed) + len(plan.missing)
+    known = len(plan.sheet.rows) - len(plan.new) + len(plan.sheet.missing)
     taken_off = [each for each in plan.changed if each.before.status == "available" != each.after.status]
-    gone = [*(each.listing.ref for each in plan.missing), *(each.before.ref for each in taken_off)]
+    gone = [each.before.ref for each in (*plan.withdrawals, *taken_off)]
+    unreadable = [each.listing.ref for each in plan.sheet.unreadable]
     jumps = [each.before.ref for each in plan.changed if _jumps(each)]
     if _are_many(len(gone), known):
         count = plural("{n} available listing", "{n} available listings", len(gone))
@@ -21,9 +22,9 @@ def about(plan: Plan) -> str:
     if _are_many(len(jumps), known):
         count = plural("{n} listing", "{n} listings", len(jumps))
         return _("The price jumps by over {jump:.0%} for {count}: {refs}.", jump=JUMP, count=count, refs=some(jumps))
-    if _are_many(len(plan.unreadable), known + len(plan.unreadable)):
-        count = plural("{n} listing", "{n} listings", len(plan.unreadable))
-        return _("The rows of {count} can no longer be read: {refs}.", count=count, refs=some(plan.unreadable))
+    if _are_many(len(unreadable), known + len(unreadable)):
+        count = plural("{n} listing", "{n} listings", len(unreadable))
+        return _("The rows of {count} can no longer be read: {refs}.", count=count, refs=some(unreadable))
     return ""
 
 

@@ -1,12 +1,9 @@
 """Sheets of listings, as the importer takes them."""
 
+from itertools import islice
 from typing import Any
 
-from store.brokerage import stock
-from store.brokerage.imports import Import
-from store.brokerage.listings import Listing
-from store.engine import references
-from store.engine.tables import Json, to_mills
+from store.engine.tables import to_mills
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import numbers
@@ -15,15 +12,16 @@ from tools.language.text import key
 from tools.language.vocabulary import ON_REQUEST
 from tools.language.wording import change, some
 from tools.listings import cards, changes
-from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
-from tools.listings.sheet import alarms, export, fields, preview
+from tools.listings.sheet import alarms, export, fields, numbering, preview
 from tools.listings.sheet.cells import holder
-from tools.listings.sheet.plan import Plan
+from tools.listings.sheet.merging import ListingRecords, ListingSheet
+from tools.listings.sheet.preview import Plan
 from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets import importing, layout, problems
-from tools.sheets.importing import Imported, Kind, Options, Prepared, Undoing
+from tools.sheets.importing import Imported, Kind, Options, Prepared
 from tools.sheets.layout import Use
+from tools.sheets.merging import Merge
 from tools.sheets.reading import Several
 from tools.sheets.tables import Table
 
@@ -47,59 +45,34 @@ class ListingsImported(Imported):
 
 
 def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
-    reader = _reader(ctx, table, options)
+    reader = _reader(ctx, numbering.without_its_counter(table, options.map), options)
     reading = reader.read()
     if not reading.listings:
         raise importing.nothing_usable(options.file, reading.unusable)
-    plan = Plan(ctx, reader, reading, options)
+    sheet = ListingSheet(ctx, reader, reading, options)
+    merge = Merge(sheet, is_unattended=options.is_unattended)
+    plan = Plan.of(sheet, merge)
     _refuse_the_implausible(reader, reading, plan, options)
-    distinct = len(reading.listings) - plan.repeated
+    renamed = sheet.renamed(plan.new)
     counts = ListingsImported(
         rows=len(reading.listings) + len(reading.unusable),
-        listings=distinct,
-        things=preview.listings(distinct),
+        listings=len(sheet.rows),
+        things=preview.listings(len(sheet.rows)),
         new=len(plan.new),
         changed=len(plan.changed),
-        unchanged=plan.unchanged,
-        repeated=plan.repeated,
+        unchanged=len(sheet.rows) - len(plan.new) - len(plan.changed),
+        repeated=len(reading.listings) - len(sheet.rows),
         unusable=len(reading.unusable),
-        not_in_file=len(plan.missing),
+        not_in_file=len(sheet.missing),
         withdrawn=len(plan.withdrawals) or None,
+        renamed=dict(islice(renamed.items(), 20)),
     )
-
-    def apply() -> Json:
-        overwritten = plan.apply()
-        if plan.renamed:
-            counts.renamed = dict(list(plan.renamed.items())[:20])
-            renamings = some([change(code, ref) for code, ref in plan.renamed.items()][:1000], 5)
-            counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
-        return overwritten
-
+    if renamed:
+        renamings = some([change(code, ref) for code, ref in islice(renamed.items(), 1000)], 5)
+        counts.note = _("Another source has the same ids, so these have refs of their own: {refs}.", refs=renamings)
     effects = cards.warning(plan.changed) | changes.consequences(ctx, [*plan.changed, *plan.withdrawals]).facts
     facts = counts.facts(_("Listings")) | preview.facts(plan, reading, reader) | effects
-    return Prepared(plan.source, counts, facts, apply, preview.summary(plan, reading) | effects, alarms.about(plan))
-
-
-def undo(ctx: ToolContext, record: Import) -> Undoing:
-    db, revision = ctx.db, record.revision
-    in_use = references.in_use(db, Listing)
-    added, restored, kept = [], [], []
-    for each in stock.added_in(db, revision):
-        if each.marks.changed_in == revision and each.id not in in_use:
-            added.append(each)
-        else:
-            kept.append(each.listing.ref)
-    for each in stock.with_ids(db, list(map(int, record.before))):
-        before = record.before[str(each.id)]
-        if each.marks.changed_in == revision:
-            marks = each.marks._replace(stated_status=before["values"].get("status", each.marks.stated_status))
-            restored.append(
-                (Change(each, each.listing._replace(**before["values"])), marks._replace(**before["marks"]))
-            )
-        else:
-            kept.append(each.listing.ref)
-    facts = changes.consequences(ctx, [each for each, _marks in restored]).facts
-    return Undoing(len(added), len(restored), kept, facts, lambda: changes.undo(ctx, revision, added, restored))
+    return Prepared(merge, counts, facts, preview.summary(plan, reading) | effects, alarms.about(plan))
 
 
 def _signs(fields_named: set[str]) -> int:
@@ -143,8 +116,8 @@ def _default(ctx: ToolContext, name: str, value: str) -> Any:
 
 def _refuse_the_implausible(reader: ListingReader, reading: Reading, plan: Plan, options: Options) -> None:
     rows = len(reading.listings) + len(reading.unusable)
-    about = {"file": options.file, "rows": rows, "listings": preview.listings(len(reading.listings) - plan.repeated)}
-    if rows >= ENOUGH_TO_JUDGE and len(plan.conflicts) > rows / 2 and (ids := reader.layout.column_of("ref")):
+    about = {"file": options.file, "rows": rows, "listings": preview.listings(len(plan.sheet.rows))}
+    if rows >= ENOUGH_TO_JUDGE and len(plan.sheet.conflicts) > rows / 2 and (ids := reader.layout.column_of("ref")):
         why = _(
             "{header} cannot be their id: different rows share it. Map ref to another column, or to none.",
             header=ids.name,
@@ -163,4 +136,4 @@ def _refuse_the_implausible(reader: ListingReader, reading: Reading, plan: Plan,
         raise Refusal(joined(" ", [reason, hint]))
 
 
-LISTINGS = Kind("listings", _("Import listings"), HEADERS, SETTABLE, _signs, prepare, undo)
+LISTINGS = Kind("listings", _("Import listings"), HEADERS, SETTABLE, _signs, prepare, ListingRecords)

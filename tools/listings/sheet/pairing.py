@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import count
 from operator import attrgetter
@@ -32,29 +32,43 @@ class Pairing:
     missing: list[Stocked]  # The source's listings that the sheet no longer has.
 
 
-def by_ref(stock: Sequence[Stocked], rows: Sequence[ListingValues], source: str) -> Pairing:
-    """For our own export, which has every source's listings."""
+def by_ref(
+    stock: Sequence[Stocked], rows: Sequence[ListingValues], name: str, brought_by: Mapping[int, str]
+) -> Pairing:
+    """For our own export. It has every source's listings, so it is none of those sources, whatever it is called."""
+    source = _unused_name(name, {each.source for each in (*rows, *(each.listing for each in stock))})
     unclaimed = {each.listing.ref: each for each in stock}
-    return Pairing(source, [(unclaimed.pop(row.ref, None), row) for row in rows], list(unclaimed.values()))
+    pairs = [(unclaimed.pop(row.ref, None), row) for row in rows]
+    return Pairing(source, pairs, [each for each in unclaimed.values() if brought_by.get(each.id) == source])
 
 
-def pair(stock: Sequence[Stocked], rows: Sequence[ListingValues], named: str | None, suggested: str) -> Pairing:
+def pair(
+    stock: Sequence[Stocked], rows: Sequence[ListingValues], named: str | None, suggested: str, *, are_numbered: bool
+) -> Pairing:
     """A source that is `named` is kept to strictly. Otherwise it is the one whose listings these are, if any is."""
     sources: dict[str | None, dict[str, Stocked]] = defaultdict(dict)
     for each in stock:
         sources[each.listing.source][each.listing.code or each.listing.ref] = each
-    source: str | None
-    others: set[str | None]
+    source: str | None = None
+    others: set[str | None] = set()
     if named:
         source = next((name for name in sources if name and key(name) == key(named)), named)
         others = {name for name in sources if name not in (source, None)}
-    else:
+    elif not are_numbered:
         source, others = _identify(sources, rows, suggested)
     unclaimed = {each.listing.ref: each for each in stock if each.listing.source not in others}
-    found = _by_id(rows, sources[source] if source else {}, unclaimed)
-    _by_likeness(rows, found, unclaimed)
-    usual = Counter(each.listing.source for each in found.values() if each.listing.source).most_common(1)
-    source = source or (usual and usual[0][0]) or _unused_name(suggested, others)
+    if are_numbered:
+        found = _by_more_than_their_numbers(rows, unclaimed)
+    else:
+        found = _by_id(rows, sources[source] if source else {}, unclaimed)
+        _by_likeness(rows, found, unclaimed)
+    shared = Counter(each.listing.source for each in found.values() if each.listing.source)
+    usual = (name for name, count in shared.most_common() if _is_most_of(count, rows, sources[name]))
+    source = source or next(usual, None) or _unused_name(suggested, others)
+    if are_numbered:  # A number is good only as a new listing's ref, and only once.
+        rows = [
+            row._replace(ref="") if at in found or row.ref in sources[source] else row for at, row in enumerate(rows)
+        ]
     missing = [each for each in unclaimed.values() if each.listing.source == source]
     return Pairing(source, [(found.get(at), row) for at, row in enumerate(rows)], missing)
 
@@ -69,12 +83,17 @@ def _identify(
         overlap = [(listings[row.ref].listing, row) for row in rows if row.ref in listings]
         if _are_other_homes(overlap):
             others.add(name)
-        elif overlap and name:
+        elif overlap and name and (name == suggested or _is_most_of(len(overlap), rows, listings)):
             shared[name] = len(overlap)
     best = [name for name, overlap in shared.items() if overlap == max(shared.values())]
     if suggested in best or len(best) < 2:
         return suggested if suggested in best else next(iter(best), None), others
     raise Refusal(_("These ids are in several sources: {names}. Say which with source.", names=joined(", ", best)))
+
+
+def _is_most_of(shared: int, rows: Sized, listings: Sized) -> bool:
+    """A sheet that only shares a few listings with a source is not that source, and must not withdraw the rest."""
+    return shared >= min(len(rows), len(listings)) / 2
 
 
 def _are_other_homes(overlap: list[tuple[ListingValues, ListingValues]]) -> bool:
@@ -107,6 +126,26 @@ def _by_id(rows: Sequence[ListingValues], own: dict[str, Stocked], unclaimed: di
     for at, row in enumerate(rows) if unclaimed else ():
         if at not in found and row.ref in unclaimed and not _is_elsewhere(unclaimed[row.ref].listing, row):
             found[at] = unclaimed.pop(row.ref)
+    return found
+
+
+def _by_more_than_their_numbers(rows: Sequence[ListingValues], unclaimed: dict[str, Stocked]) -> dict[int, Stocked]:
+    """Ids that count the rows may have been dealt again. They only tell apart homes that are alike in the rest."""
+    found: dict[int, Stocked] = {}
+    numbered = defaultdict(list)
+    for each in unclaimed.values():
+        numbered[each.listing.code or each.listing.ref].append(each.listing)
+
+    def by_number(fits: Callable[[ListingValues, ListingValues], bool]) -> None:
+        for at, row in enumerate(rows):
+            fitting = (each.ref for each in numbered[row.ref] if each.ref in unclaimed and fits(each, row))
+            if at not in found and (ref := next(fitting, None)):
+                found[at] = unclaimed.pop(ref)
+
+    details = next(_likenesses(list(rows)))
+    by_number(lambda stored, row: details(stored) == details(row))
+    _by_likeness([row._replace(ref="") for row in rows], found, unclaimed)
+    by_number(lambda stored, row: not (_is_elsewhere(stored, row) or _is_unlike(stored, row)))
     return found
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from statistics import median
+from typing import NamedTuple
 
 from store.brokerage.stock import ListingValues
 from store.engine.tables import MILLS
@@ -14,12 +15,13 @@ from tools.listings import values
 from tools.listings.changes import Change
 from tools.listings.headers import HEADERS
 from tools.listings.sheet import evidence, fields
-from tools.listings.sheet.plan import Plan
+from tools.listings.sheet.merging import ListingSheet
 from tools.listings.sheet.rows import ListingReader, Reading
-from tools.listings.wording import FIELD_LABELS, describe, differences, value
+from tools.listings.wording import FIELD_LABELS, describe, value
 from tools.sheets import importing, problems
 from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
+from tools.sheets.merging import Merge
 
 EXAMPLES = 3
 MOST_CHANGES = 10
@@ -28,19 +30,35 @@ BELIEVABLE_SALE = range(20_000, 10**11)
 _GAPS = {"type": _("type"), "city": _("city"), "currency": _("currency"), "period": _("period")}
 
 
+class Plan(NamedTuple):
+    """A merge, in the terms of listings."""
+
+    sheet: ListingSheet
+    new: list[ListingValues]
+    changed: list[Change]
+    withdrawals: list[Change]
+    first_changes: str
+
+    @classmethod
+    def of(cls, sheet: ListingSheet, merge: Merge[ListingValues | None]) -> "Plan":
+        edits = merge.changes
+        withdrawals = {each.id: edits.pop(each.id) for each in sheet.missing if each.id in edits}
+        changed, withdrawn = map(sheet.records.as_changes, (edits, withdrawals))
+        return cls(sheet, list(filter(None, merge.new)), changed, withdrawn, sheet.records.listed(edits))
+
+
 def facts(plan: Plan, reading: Reading, reader: ListingReader) -> dict[str, str]:
     said = {
         _("Columns"): _columns(reader),
         _("From the title"): _from_the_title(reader),
         _("Private to the holder and managers"): some([each.name for each in reader.cells.private_columns], 30),
         _("As they will be stored"): joined("\n", map(describe, plan.new[:EXAMPLES])),
-        _("Changes"): joined("\n", map(change_in_words, plan.changed[:MOST_CHANGES])),
+        _("Changes"): plan.first_changes,
         _("Missing"): _gaps(plan, reading),
         _("Please check"): joined("\n", [*_assumptions(plan, reading, reader), *_doubts(reader)]),
         _("Unusable rows"): problems.listed(reading.unusable),
         _("Cells kept as text"): problems.listed(reading.unread),
-        _("Repeats that differ"): problems.listed(plan.conflicts),
-        _("Staying off the market"): some(plan.held),
+        _("Repeats that differ"): problems.listed(plan.sheet.conflicts),
         _("Not in this file"): _not_in_the_file(plan),
     }
     return filled(said)
@@ -50,7 +68,7 @@ def summary(plan: Plan, reading: Reading) -> dict[str, str]:
     """For after a linked sheet's routine change."""
     said = {
         _("New listings"): joined("\n", map(describe, plan.new[:MOST_CHANGES])),
-        _("Changes"): joined("\n", map(change_in_words, plan.changed[:MOST_CHANGES])),
+        _("Changes"): plan.first_changes,
         _("Taken off the market"): some([each.before.ref for each in plan.withdrawals]),
         _("Unusable rows"): problems.listed(reading.unusable),
     }
@@ -59,11 +77,6 @@ def summary(plan: Plan, reading: Reading) -> dict[str, str]:
 
 def listings(count: int) -> str:
     return plural("{n} listing", "{n} listings", count)
-
-
-def change_in_words(change: Change) -> str:
-    each = [joined(" ", pair) for pair in differences(change.before, change.after, longest=65).items()]
-    return joined(": ", [change.after.ref, joined("; ", each)])
 
 
 def _rows(count: int) -> str:
@@ -86,10 +99,10 @@ def _from_the_title(reader: ListingReader) -> str:
 
 
 def _not_in_the_file(plan: Plan) -> str | None:
-    if not plan.missing:
+    if not plan.sheet.missing:
         return None
-    count = plural("{n} available listing", "{n} available listings", len(plan.missing))
-    about = {"count": count, "refs": some([each.listing.ref for each in plan.missing])}
+    count = plural("{n} available listing", "{n} available listings", len(plan.sheet.missing))
+    about = {"count": count, "refs": some([each.listing.ref for each in plan.sheet.missing])}
     if plan.withdrawals:
         return _("{count}: {refs}. They will be taken off the market.", **about)
     return _(
@@ -114,8 +127,12 @@ def _assumptions(plan: Plan, reading: Reading, reader: ListingReader) -> Iterato
         yield _(
             "Prices that name no currency are taken as {currency}, like the others.", currency=reading.lent_currency
         )
-    elif plan.new and plan.assumed_currency and not all(each.currency for each in reading.listings if each.price_mills):
-        yield _("Prices that name no currency are taken as {currency}.", currency=plan.assumed_currency)
+    elif (
+        plan.new
+        and plan.sheet.assumed_currency
+        and not all(each.currency for each in reading.listings if each.price_mills)
+    ):
+        yield _("Prices that name no currency are taken as {currency}.", currency=plan.sheet.assumed_currency)
     if strangers := sorted({each.holder for each in reading.listings if each.holder and not each.holder_id}):
         yield _(
             "No one member is called {names}. Until one is, only managers can change their listings.",
