@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Index, UniqueConstraint, bindparam, func, or_, text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from store.brokerage.by_hand import SetByHand
 from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, from_mills, referable, within_org
 
@@ -17,7 +18,7 @@ READY = 0  # The delivery year of what is already built.
 _HAS_ANOTHER_REF = text("code <> ref")
 
 
-class Listing(Owned):
+class Listing(SetByHand, Owned):
     __tablename__ = "properties"
     if_it_names_the_erased = "stay"
     __table_args__ = referable(
@@ -95,13 +96,11 @@ class Listing(Owned):
     monthly_mills: Mapped[int | None]
     delivery_year: Mapped[int | None]
 
-    added_in: Mapped[int | None]  # The org's revision, as is the next: by these an import is undone.
-    changed_in: Mapped[int | None]
+    added_in: Mapped[int | None]  # The org's revision.
     revision: Mapped[int]  # The org's revision when it came on the market, or its price last fell.
     was_mills: Mapped[int | None]  # The price before that fall.
     stated_status: Mapped[str] = mapped_column(server_default="available")  # The latest word of a person or a sheet.
     stated_after_deal: Mapped[int] = mapped_column(server_default="0")  # The latest deal that a person's word overrode.
-    status_by_person: Mapped[bool] = mapped_column(server_default="0")  # Then no file puts it back on the market.
 
     @property
     def price(self) -> Decimal | None:

@@ -83,6 +83,11 @@ def clear(db: Db, kind: str, **values: Any) -> None:
     db.delete(Reminder, Reminder.kind == kind, *having(Reminder, values))
 
 
+def forget(db: Db, revision: int) -> None:
+    """Those that an import gave rise to."""
+    db.delete(Reminder, Reminder.revision == revision)
+
+
 def is_overtaken(db: Db, reminder: Reminder) -> bool:
     """Whether a later reminder of the same viewing is due too, as after downtime."""
     same = rows(Reminder).where(Reminder.viewing_id == reminder.viewing_id, Reminder.kind == reminder.kind)

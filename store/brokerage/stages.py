@@ -54,7 +54,7 @@ def derive(db: Db, ids: Collection[int]) -> dict[Stage, list[int]]:
     return dict(moved)
 
 
-def if_stated(db: Db, customer_id: int, stage: Stage, at: datetime) -> Stage:
+def if_stated(db: Db, customer_id: int, stage: Stage, at: datetime | None) -> Stage:
     """The stage that a customer would have, if a person said so now."""
     stated = _stage(literal(stage, Customer.stage.type), literal(at, Customer.stated_at.type))
     found: Stage = db.execute(columns(Customer, stated).where(Customer.id == customer_id)).scalar_one()

@@ -85,8 +85,7 @@ class Marks(NamedTuple):
 
     revision: int
     was_mills: int | None
-    changed_in: int | None
-    status_by_person: bool
+    set_by_hand: str
     stated_status: str
     stated_after_deal: int
 
@@ -117,8 +116,12 @@ def with_ids(db: Db, ids: Collection[int]) -> list[Stocked]:
     return [each for batch in in_batches(sorted(ids)) for each in everything(db, Listing.id.in_(batch))]
 
 
-def added_in(db: Db, revision: int) -> Iterator[Stocked]:
-    return everything(db, Listing.added_in == revision)
+def added_in(db: Db, revision: int) -> Sequence[int]:
+    return (
+        db.execute(columns(Listing, Listing.id).where(Listing.added_in == revision).order_by(Listing.id))
+        .scalars()
+        .all()
+    )
 
 
 def held_by(db: Db, member: Member) -> list[Stocked]:
@@ -133,7 +136,6 @@ def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues
     constant = {
         "revision": db.org.revision,
         "added_in": db.org.revision,
-        "changed_in": db.org.revision,
         "org_id": db.org_id,
     }
     names = (*compress(ListingValues._fields, is_used), *Derived._fields, "stated_status", *constant)

@@ -58,7 +58,9 @@ def test_nothing_is_lost(url):
     after = contents(url)
     for table, rows in before.items():
         for old, new in zip(rows, after[table], strict=True):
-            assert all(holds(new[column], value) for column, value in old.items()), (table, old)
+            kept = {column: value for column, value in old.items() if column != "status_by_person"}
+            assert all(holds(new[column], value) for column, value in kept.items()), (table, old)
+            assert not old.get("status_by_person") or "status" in new["set_by_hand"].split()
 
 
 def test_stored_listings_gain_what_their_own_columns_held_and_their_owners_become_private(url):

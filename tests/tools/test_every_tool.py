@@ -59,7 +59,7 @@ OPTIONAL |= dict.fromkeys(
 )
 OPTIONAL |= dict.fromkeys(("city", "district", "within", "place", "address", "sheet"), "Cairo")
 OPTIONAL |= dict.fromkeys(("note", "description", "words", "action", "for_customer", "agent"), "Sara")
-OPTIONAL |= {"aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
+OPTIONAL |= {"row": 1, "aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
 OPTIONAL |= {"phone": "01001112223", "email": "a@example.com", "currency": "EGP", "until": "tuesday"}
 OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 0, "reminders": "2h"}
 OPTIONAL |= dict.fromkeys(("max_down_payment", "max_monthly", "min_years", "years", "min_floor", "max_floor"), 5)
@@ -110,6 +110,10 @@ class Firm:
         """What only a few need, and takes a while."""
         if tool.name in ("review_sheet", "unlink_sheet"):
             self.manager("link_sheet", url=self._site.put("/linked.csv", SHEET))
+        if tool.name == "take_from_sheet" and tool.name not in self._for_one_tool:
+            self.agent("update_customer", customer="Own Example", email="own@example.com")
+            again = self.agent.upload("mine.csv", "client,phone,email\nOwn Example,01000000998,other@example.com")
+            self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
         if tool.name == "remove_photos":
             self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
         if tool.name == "add_photos":

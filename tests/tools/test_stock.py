@@ -109,7 +109,7 @@ def test_an_import_is_undone_but_for_what_has_changed_since(nora):
     nora("create_viewing", property="E", customer="Laila", day="friday", time="12:00")
     assert [row["id"] for row in nora("list_imports")["results"]] == [done["id"], done["id"] - 1]
     undone = nora("undo_import", id=done["id"])
-    assert (undone["removed"], undone["restored"], sorted(undone["kept"])) == (1, 2, ["B", "E"])
+    assert (undone["removed"], undone["restored"], sorted(undone["kept"])) == (1, 3, ["E"])
     after = stored(nora)
     assert ([each.ref for each in after], after[0], after[2]) == (list("ABCE"), before[0], before[2])
     assert "price_history" not in details(nora, "A")

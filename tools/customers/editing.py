@@ -33,8 +33,6 @@ _OUTWEIGHED = {
     Stage.NEGOTIATING: _("They have a live offer, so they are negotiating. If it is off, withdraw it."),
     Stage.VIEWING: _("They have a viewing booked. If it is off, cancel it."),
 }
-# For choosing between two stages. Interest that was shown outweighs being marked as lost only once there is a bid.
-PROGRESS = (Stage.NEW, Stage.CONTACTED, Stage.VIEWING, Stage.LOST, Stage.NEGOTIATING, Stage.WON)
 
 
 def checked(ctx: ToolContext, given: Json, customer: Customer | None = None) -> Json:

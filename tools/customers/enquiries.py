@@ -51,10 +51,16 @@ def record(ctx: ToolContext, customer: Customer, note: str) -> None:
     reopened = {"stated_stage": Stage.NEW, "stated_at": db.now} if customer.stage == Stage.LOST else {}
     rules.change(ctx, customer, touched_at=db.now, **reopened)
     rules.derive_stages(ctx, [customer.id])
+    tell(ctx, customer, note)
+
+
+def tell(ctx: ToolContext, customer: Customer, note: str, revision: int | None = None) -> None:
+    """Their agent, or else the managers. The revision is that of an import, whose undo takes this back."""
+    db, about = ctx.db, {"customer_id": customer.id, "text": note, "revision": revision}
     if not (customer.agent and customer.agent.is_staff):
-        reminders.add_for_managers(db, "enquiry", db.now, customer_id=customer.id, text=note)
+        reminders.add_for_managers(db, "enquiry", db.now, **about)
     elif customer.agent is not ctx.user:
-        reminders.add(db, "enquiry", customer.agent, db.now, customer_id=customer.id, text=note)
+        reminders.add(db, "enquiry", customer.agent, db.now, **about)
 
 
 def notice(ctx: ToolContext, reminder: Reminder) -> View | None:

@@ -68,7 +68,7 @@ class Handover:
         references.hand_over(db, self.work, self.taker.id)
         reminders.reach_on(db, self.taker)
         if self.listings:
-            changes.save(self.ctx, changes=self.listings)
+            changes.save(self.ctx, changes=self.listings, by_person=True)
         db.read_afresh()
         following.apply()
         self._tell_both()

@@ -6,6 +6,7 @@ from store.firm import members
 from store.firm.members import EXPECTED, Member
 from tools.kit.context import ToolContext
 from tools.kit.members import named_in_a_sheet
+from tools.kit.results import Refusal
 from tools.language.phrases import _
 from tools.language.wording import some
 
@@ -27,6 +28,15 @@ class NamedAgents:
 
     def known(self, name: str) -> Member | None:
         return self._known.get(name)
+
+    def is_member(self, name: str, member_id: int | None) -> bool:
+        return name in self._known and self._known[name].id == member_id
+
+    def staff(self, name: str) -> Member:
+        """For work that is taken from somebody, and so cannot wait for whoever is expected."""
+        if name not in self._known or not self._known[name].is_staff:
+            raise Refusal(_("No one member is called {name}.", name=name))
+        return self._known[name]
 
     def doubt(self) -> str | None:
         awaited = sorted({*self._strangers, *(name for name, each in self._known.items() if not each.is_staff)})

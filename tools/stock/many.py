@@ -80,7 +80,7 @@ def facts(changed: Sequence[Change], of: Sequence[Stocked]) -> dict[str, str]:
         before, after = (wording.money(from_mills(each), market.currency, market.period) for each in totals)
         lines.append(before if before == after else wording.change(before, after))
     shown, more = changed[: preview.MOST_CHANGES], len(changed) - preview.MOST_CHANGES
-    listed = [*map(preview.change_in_words, shown), _("and {more:,} more", more=more) if more > 0 else None]
+    listed = [*map(Change.in_words, shown), _("and {more:,} more", more=more) if more > 0 else None]
     said = {
         _("Listings"): _(
             "{changed:,} changed, {unchanged:,} unchanged", changed=len(changed), unchanged=len(of) - len(changed)

@@ -77,6 +77,7 @@ def move_them_between_calendars(ctx: ToolContext, event: HandedOver) -> Conseque
 
     def apply() -> None:
         for viewing, former in zip(given, former_agents, strict=True):
+            viewings.change(ctx.db, viewing, agent_id=taker.id)
             if former.invitations or taker.invitations:  # A calendar ignores an event unless its sequence has risen.
                 ctx.db.change(viewing, sequence=viewing.sequence + 1)
             invitations.to_an_agent(ctx, viewing, former, is_taken_back=True)

@@ -104,7 +104,7 @@ def reschedule_viewing(
     slot.check()
 
     def apply() -> ViewingRow:
-        ctx.db.change(found, **slot.span, sequence=found.sequence + 1)
+        viewings.change(ctx.db, found, **slot.span, sequence=found.sequence + 1)
         customers.touch(ctx, found.customer)
         return rules.announce(ctx, found, cause="moved")
 
@@ -127,7 +127,7 @@ def cancel_viewing(
     found = rules.find_open(ctx, viewing, property, day)
 
     def apply() -> ViewingRow:
-        ctx.db.change(found, status=ViewingState.CANCELLED, sequence=found.sequence + 1)
+        viewings.change(ctx.db, found, status=ViewingState.CANCELLED, sequence=found.sequence + 1)
         return rules.announce(ctx, found, cause="cancelled")
 
     facts = rules.facts(ctx, found) | rules.invitation_facts(ctx, found.customer)
@@ -158,7 +158,7 @@ def record_outcome(
 
     def apply() -> ViewingRow:
         notes = "\n".join(each for each in (found.notes, note) if each)
-        ctx.db.change(found, status=ViewingState.DONE, outcome=outcome, notes=notes or None)
+        viewings.change(ctx.db, found, status=ViewingState.DONE, outcome=outcome, notes=notes or None)
         reminders.clear_viewing(ctx.db, found.id)
         customers.touch(ctx, found.customer)
         return ViewingRow.of(ctx, found)
