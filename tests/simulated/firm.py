@@ -41,6 +41,7 @@ _READ = (
     "deals",
     "reminders",
     "imports",
+    "imported_rows",
 )
 
 

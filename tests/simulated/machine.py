@@ -35,12 +35,12 @@ HABITS = {
     **dict.fromkeys(("accept_offer", "close_deal", "undo_import", "sync", "merge_customers"), 10),
     **dict.fromkeys(("cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6),
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
-    **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry"), 4),
+    **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
 # What an undo need not put back: when a row was last written, and its place in the list of what is new.
-BOOKKEEPING = ("changed_in", "revision", "was_mills", "checked_at")
+BOOKKEEPING = ("revision", "was_mills", "checked_at")
 FINAL = (
     "Viewings that will be cancelled",
     "Viewings that get the new address",

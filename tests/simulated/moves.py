@@ -189,6 +189,10 @@ class Moves:
     def undo_own_import(self):
         return {"id": self._row("imports", self._is_mine, lambda row: not row["undone_at"])["id"]}
 
+    def take_from_sheet(self):
+        difference = self._row("imported_rows", lambda row: row["held"])
+        return {"id": difference.get("import_id", 1), "row": self._one_of(difference["id"], None)}
+
     def link_sheet(self):
         return {"url": LINK}
 
