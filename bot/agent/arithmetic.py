@@ -8,8 +8,8 @@ from typing import Literal, get_args
 
 from bot.agent.sources import Sources
 from tools.language.figures import Code, Figure, Phone
-from tools.language.measures import Number, Unit
 from tools.language.prose import ENDS, STARTS, listed
+from tools.language.rounded_numbers import Number, Unit
 
 # Enough figures, combined in enough ways, would bear out any number at all.
 MOST_OPERANDS = 12

@@ -17,12 +17,12 @@ from store.engine.tables import Json
 from tools.kit.annotations import Sentences
 from tools.kit.results import Refusal
 from tools.kit.views import View
-from tools.language import deeds
+from tools.language import claims
+from tools.language.figure_refs import with_refs
 from tools.language.figures import Code, Figure, Phone, figures
-from tools.language.measures import Number
 from tools.language.phrases import _, joined
 from tools.language.prose import Prose, listed, whole
-from tools.language.subjects import with_subjects
+from tools.language.rounded_numbers import Number
 from tools.language.text import fold
 
 MARK = "⚠"
@@ -40,10 +40,10 @@ class Doubt(NamedTuple):
 def doubts(turn: Turn, text: str, *, is_for_a_customer: bool = False) -> list[Doubt]:
     """In the order of the text."""
     prose, thread = Prose(text), turn.visible(turn.entries)
-    claims = list(deeds.claims(prose))
-    one_of_each = {claim.kind: claim for claim in claims}
+    claimed = list(claims.made_in(prose))
+    one_of_each = {claim.kind: claim for claim in claimed}
     done = {kind for kind, claim in one_of_each.items() if _was_done(turn, thread, claim, is_for_a_customer)}
-    spans = {(claim.start, claim.end) for claim in claims if claim.kind not in done}
+    spans = {(claim.start, claim.end) for claim in claimed if claim.kind not in done}
     spans |= {(figure.start, figure.end) for figure in _unsourced(turn, thread, prose)}
     return [Doubt(text[start:end], end) for start, end in prose.as_written(sorted(spans))]
 
@@ -116,7 +116,7 @@ def _stated(prose: Prose) -> Iterator[tuple[Figure, str | None]]:
     for sentence in prose.sentences():
         if opening := _SUGGESTING.search(prose.plain, *sentence.span()):
             suggested.update(range(opening.end(), sentence.end()))
-    for figure, ref in with_subjects(prose.plain, figures(prose.plain)):
+    for figure, ref in with_refs(prose.plain, figures(prose.plain)):
         meaning = figure.meaning
         if isinstance(meaning, Number) and meaning.unit == "number" and meaning.value <= _SMALL:
             continue
@@ -154,17 +154,17 @@ def _today(turn: Turn, thread: Sequence[Entry]) -> date:
     return next(filter(None, times), turn.origin.at).date()
 
 
-def _was_done(turn: Turn, thread: Sequence[Entry], claim: deeds.Claim, is_for_a_customer: bool) -> bool:
+def _was_done(turn: Turn, thread: Sequence[Entry], claim: claims.Claim, is_for_a_customer: bool) -> bool:
     """An earlier booking does not bear out "booked" when another has just been asked for."""
     latest = _since_the_request(thread)
     request = _request(thread)
     signs = re.compile("|".join(claim.signs), re.IGNORECASE)
     if is_for_a_customer:  # The user may be passing on news, or the booking may be on the card beside this one.
-        is_passed_on = any(each.signs == claim.signs for each in deeds.claims(Prose(request)))
+        is_passed_on = any(each.signs == claim.signs for each in claims.made_in(Prose(request)))
         if not claim.signs or is_passed_on or any(signs.search(each.tool) for each in turn.pending):
             return True
     tries_to_write = any(turn.is_a_write(entry.item) for entry in latest)
-    is_news = tries_to_write or (claim.is_own and not deeds.asks_what_happened(request))
+    is_news = tries_to_write or (claim.is_own and not claims.asks_what_happened(request))
     for name, result in _outcomes(latest if is_news and not is_for_a_customer else thread):
         is_applied = "approved_by" in result
         if is_applied and signs.search(f"{name} {result}"):

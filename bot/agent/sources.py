@@ -11,9 +11,9 @@ from typing import Any, TypeGuard
 
 from tools.language import moments
 from tools.language.figures import OVERMORROW, Code, Day, Meaning, Phone, Time, figures
-from tools.language.measures import Number, Unit
 from tools.language.message import Message
 from tools.language.quantities import quantities
+from tools.language.rounded_numbers import Number, Unit
 from tools.language.text import fold
 from tools.language.vocabulary import WEEKDAYS
 

@@ -1,6 +1,6 @@
 """Sentences that a model might write, right and wrong, about one thread."""
 
-import time
+import cProfile
 
 import pytest
 from hypothesis import given, settings
@@ -74,6 +74,7 @@ def doubted(text, thread=THREAD):
         "EGP 650,000 for S1320, EGP 2,300,000 for S1007. They start with S1320 and go up to 2,875,000.",
         "S1320 and S1007 together cost 2.95M. The three average about 1.94 million.",
         "| Ref | Beds | Size (m²) |\n|---|---|---|\n| S1320 | 2 | 85 |\n| S1007 | 3 | 120 |",
+        "S1007 is 2,3 million, or EGP 2.300.000, and MD-A-101 has 140,5 m². She comes on 07.01.2027 at ٥:٣٠ م.",
         "She is a customer already, so I added nobody.",
         "I've sent you a card to approve. I removed the filter on bedrooms.",
     ],
@@ -89,6 +90,9 @@ def test_a_right_sentence_is_not_doubted(text):
         ("The cheapest is EGP 999,000.", "999,000"),  # The model's own earlier words are no source.
         ("It costs EGP 2,900,000.", "2,900,000"),
         ("It costs about 2.6 million.", "2.6 million"),
+        ("It costs 2,6 million.", "2,6 million"),
+        ("It costs 2,300M.", "2,300M"),
+        ("Her viewing is at 05:30.", "05:30"),
         ("It costs 6.5M.", "6.5M"),
         ("أرخص واحدة بـ٥٦٠ ألف.", "٥٦٠ ألف"),
         ("سعرها مليونين ونص.", "مليونين ونص"),
@@ -139,13 +143,16 @@ def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request()
 @pytest.mark.parametrize(
     "unit", ["1", "1 ", "1,", "a-", "a1-", "مليون و", "two ", "| 9 ", "|\n", "<@", "is ", "S1320 7.1m more "]
 )
-def test_a_long_and_awkward_answer_is_checked_in_linear_time(unit):
-    def seconds(length):
-        began = time.process_time()
-        doubted(unit * (length // len(unit)))
-        return time.process_time() - began
+def test_the_work_of_checking_an_awkward_answer_grows_only_with_its_length(unit):
+    def calls(length):
+        text = unit * (length // len(unit))
+        with cProfile.Profile() as profile:
+            doubted(text)
+        return sum(each.callcount for each in profile.getstats())
 
-    assert seconds(40_000) < 30 * seconds(4_000) + 0.1
+    calls(500)  # What is worked out once is not counted.
+    short, middling, long = calls(500), calls(1500), calls(2500)
+    assert long - middling <= 1.2 * (middling - short)
 
 
 @settings(max_examples=150)

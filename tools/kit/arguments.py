@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from datetime import date, time
+from contextlib import suppress
+from datetime import time
 from decimal import Decimal
 from typing import Annotated, Any
 
-from email_validator import validate_email
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -21,13 +21,12 @@ from tools.kit import finders
 from tools.kit.annotations import Input
 from tools.kit.finding import Finder
 from tools.kit.results import Refusal
-from tools.language import numbers, shares
+from tools.language import dates, emails, numbers, shares, times
 from tools.language.phrases import _
-from tools.language.text import fold, one_line
+from tools.language.text import one_line, words
 from tools.language.vocabulary import CURRENCIES, WEEKDAYS, Lexicon
 from tools.language.wording import SQUARE_FOOT
 
-_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?")
 _AMOUNT: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, Field(ge=0, lt=numbers.MAX_PRICE)])
 _SIZE: TypeAdapter[float] = TypeAdapter(Annotated[float, Field(ge=0, le=1e9)])
 
@@ -35,24 +34,24 @@ _SIZE: TypeAdapter[float] = TypeAdapter(Annotated[float, Field(ge=0, le=1e9)])
 def _day(text: str) -> str:
     if named := WEEKDAYS.exactly(text):
         return named
-    try:
-        day = date.fromisoformat(fold(text))
-    except ValueError:
-        raise ValueError(_("write YYYY-MM-DD, today, tomorrow, yesterday or a weekday")) from None
+    day = None
+    if len(words(text)) <= 3 and re.search(r"\d{4}", text):  # One date, with its year in full.
+        with suppress(ValueError):
+            day = dates.read(text, dates.order_of([text]))
+    if not day:
+        raise ValueError(_("write YYYY-MM-DD, today, tomorrow, yesterday or a weekday"))
     if not 2000 <= day.year <= 2100:
         raise ValueError(_("the year is out of range"))
     return day.isoformat()
 
 
 def _time(value: Any) -> time:
-    found = _TIME.fullmatch(fold(str(value)).strip())
-    # A bare "5" could be morning or afternoon.
-    if not found or not (found[2] or found[3]) or int(found[1]) > (12 if found[3] else 23):
-        raise ValueError(_("write HH:MM on the 24-hour clock, like 17:00"))
-    hour = int(found[1])
-    if found[3]:
-        hour = hour % 12 + (12 if found[3] == "pm" else 0)
-    return time(hour, int(found[2] or 0))
+    with suppress(ValueError):
+        said = times.read(str(value))
+        # "9:30" is on the 24-hour clock, but "5:30" is seldom meant so, and "9" says nothing.
+        if not said.is_open or (said.has_minutes and said.time == said.in_working_hours):
+            return said.time
+    raise ValueError(_("write HH:MM on the 24-hour clock, like 17:00"))
 
 
 class Sum(Decimal):
@@ -113,12 +112,7 @@ def _size(value: Any) -> Extent:
     return size
 
 
-def email(text: str) -> str:
-    try:
-        validate_email(text, check_deliverability=False, allow_smtputf8=False, test_environment=True)
-    except ValueError:
-        raise ValueError(_("that is not one email address")) from None
-    return text
+email = emails.checked
 
 
 def _currency(text: str) -> str:

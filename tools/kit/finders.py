@@ -8,16 +8,14 @@ from functools import cache
 
 from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech, steps
+from tools.language.emails import IN_TEXT as EMAIL
 from tools.language.message import Message
 from tools.language.numbers import unambiguous
+from tools.language.phones import IN_TEXT as PHONE
+from tools.language.phones import dialled
 from tools.language.quantities import MILLION, Quantity, Unit, is_currency
-from tools.language.text import fold
 from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, TYPES, Lexicon
 
-_EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
-# Whole, or in groups of two digits or more, so that the 3 of "01001234567 3 beds" is no part of it.
-_IN_GROUPS = r"(?=(?:[+ -]?\d){9})[+0٠]\d+(?:[ -]\d{1,9}(?=[ -]\d\d))*(?:[ -]\d{2,9})?"
-_PHONE = re.compile(rf"(?<![\w.,:/-])(?:[+0٠]\d{{10,13}}|(?:20|9[67]\d)\d{{9,10}}|{_IN_GROUPS})(?![\d:])")
 _SMALLEST_PRICE = 100
 _OF_MONEY = ("price", "offer", "counter", "pay", "owner", "close", "sold", "target")
 _CLOCK = re.compile(r"\d\d?\.(?:00|15|30|45)")
@@ -63,10 +61,10 @@ def amounts(reading: Reading) -> Iterator[Found]:
     """Without any currency or period, which have finders of their own. A step, such as "50k more", is never one."""
     hours = [each.words for each in reading.found(times) if each.evidence == "stated"]
     in_steps = [each.words for each in reading.found(amount_steps) if not _may_be_a_first_price(reading, each)]
-    dialled = [each.words for each in reading.found(phones)]
+    in_phones = [each.words for each in reading.found(phones)]
     for each in reading.quantities:
         is_a_year = not each.unit and 2020 <= each.value < 2100 and "delivery" in reading.message.terms
-        if is_a_year or any(each.start in words for words in (*hours, *in_steps, *dialled)):
+        if is_a_year or any(each.start in words for words in (*hours, *in_steps, *in_phones)):
             continue
         could_be_an_id = each.is_bare and each.value < 10_000 and each.value % 50
         if each.unit == "price" and _lacks_its_scale(reading.message, each):
@@ -188,13 +186,13 @@ sizes = _counted("size")
 
 
 def emails(reading: Reading) -> Iterator[Found]:
-    for words, match in reading.message.matches(_EMAIL):
+    for words, match in reading.message.matches(EMAIL):
         yield Found(match[0], words)
 
 
 def phones(reading: Reading) -> Iterator[Found]:
-    for words, match in reading.message.matches(_PHONE):
-        yield Found(re.sub("[ -]", "", fold(match[0])), words)
+    for words, match in reading.message.matches(PHONE):
+        yield Found(dialled(match[0]), words)
 
 
 def switches(reading: Reading) -> Iterator[Found]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tools.language.measures import CURRENCY, NUMBER, SCALE, UNIT, Number, number_in
+from tools.language import dates, emails, phones, times
 from tools.language.prose import ENDS, STARTS, any_of, listed
+from tools.language.rounded_numbers import CURRENCY, NUMBER, SCALE, UNIT, Number, number_in
 from tools.language.vocabulary import MONTHS, WEEKDAYS
 
 OVERMORROW = "the day after tomorrow"
@@ -72,7 +73,7 @@ def _ref(found: re.Match[str]) -> Code | None:
 
 
 def _phone(found: re.Match[str]) -> Phone:
-    return Phone(re.sub(r"\D", "", found[0]).lstrip("0"))
+    return Phone(phones.dialled(found[0]).lstrip("+0"))
 
 
 def _day(found: re.Match[str]) -> Day:
@@ -82,19 +83,21 @@ def _day(found: re.Match[str]) -> Day:
     return Day(WEEKDAYS.exactly(given["name"]), *(int(each) if each else None for each in parts))
 
 
+def _day_in_digits(found: re.Match[str]) -> Day:
+    year, month, day = dates.parts_of(found, "dmy")
+    return Day(WEEKDAYS.exactly(found["name"] or ""), day, month, year)
+
+
 def _time(found: re.Match[str]) -> Time:
     given = found.groupdict("")
-    hour = int(given["hour"])
-    if part_of_day := given.get("part"):
-        hours = {hour % 12 + (0 if re.fullmatch(_MORNING, part_of_day) else 12)}
-    else:
-        could_be_afternoon = hour < 12 and not given["hour"].startswith("0")
-        hours = {hour, hour + 12 * could_be_afternoon}
-    return Time(frozenset(each * 60 + int(given.get("minute") or 0) for each in hours))
+    try:
+        said = times.clock(given["hour"], given.get("minute"), times.DAY_PARTS.exactly(given.get("part", "")))
+    except ValueError:  # Nothing bears out a time that there is not.
+        return Time(frozenset())
+    return Time(frozenset(each.hour * 60 + each.minute for each in said.either))
 
 
-_MORNING = listed("morning")
-_PART_OF_DAY = rf"(?:{_MORNING}|{listed('evening')}){ENDS}"
+_PART_OF_DAY = rf"(?:(?<=:\d\d)|(?<=:\d\d )|(?!م{ENDS})){times.DAY_PART}"  # After a bare number, "م" is metres.
 _HOUR = r"(?<![a-z\d.,])(?<!\d:)(?P<hour>[012]?\d)"
 _MINUTE = r"(?P<minute>[0-5]\d)(?!\d)"
 _NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و)"
@@ -113,18 +116,17 @@ _REF_TAIL = r"(?:[a-z]\w{0,20}|[-_/](?![a-z]+\d)\w{1,20}){0,4}"
 # By an example: how each form is read, and its pattern.
 _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "a link or a mention": (_nothing, r"(?:https?://|www\.)\S+|<[@#!][^<>]*>"),
-    "1. in a list": (_nothing, r"(?m:^\W{0,4}\d{1,2}[.)] )"),
-    "sara@example.com": (_code, r"(?<![\w.+-])[\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"),
+    "1. in a list": (_nothing, r"(?m:^\W{0,4}[1-9]\d?[.)] )"),
+    "sara@example.com": (_code, emails.IN_TEXT.pattern),
     OVERMORROW: (lambda _found: Day(OVERMORROW), rf"{STARTS}{listed('overmorrow')}{ENDS}"),
-    "Thu 2027-01-07": (_day, rf"{_WEEKDAY}?(?<!\d)(?P<year>\d{{4}})-(?P<month>\d\d)-(?P<day>\d\d)"),
+    "Thu 2027-01-07": (_day_in_digits, rf"{_WEEKDAY}?{dates.IN_TEXT.pattern}"),
     "T17:30:00+02:00": (_time, r"(?<=\0)t(?P<hour>\d\d):(?P<minute>\d\d)[\d:.+z-]*"),
-    "+20 122 345 6789": (_phone, r"(?<![a-z\d,.:])(?:\+|\(?0)(?:[ ()-]{0,2}\d){8,14}(?![\d:])"),
+    "+20 122 345 6789": (_phone, phones.IN_TEXT.pattern),
     "Thu 7 January": (_day, rf"{_WEEKDAY}?(?<![\w:.,])(?P<day>\d\d?){_NTH}? (?:of |من )?{_MONTH}{ENDS}{_YEAR}"),
     "Thu, Jan 7": (
         _day,
         rf"{_WEEKDAY}?(?<!\w){_MONTH}\.? (?P<day>\d\d?){_NTH}?(?![\w:]|[.,]\d| {_PART_OF_DAY}){_YEAR}",
     ),
-    "07/01/2027": (_day, rf"{_WEEKDAY}?(?<![\w/])(?P<day>[0-3]?\d)/(?P<month>[01]?\d)/(?P<year>20\d\d)(?!\d)"),
     "Thu 7/1": (_day, rf"{_WEEKDAY}(?P<day>[0-3]?\d)/(?P<month>[01]?\d)(?!\d)"),
     "Thursday the 7th": (_day, rf"{_LONE_WEEKDAY}(?: the (?P<day>\d\d?){_NTH})?"),
     "5.30 pm": (_time, rf"{_HOUR}(?:[:.]{_MINUTE})? ?(?P<part>{_PART_OF_DAY})"),

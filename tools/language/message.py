@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from tools.language import latin_arabic, speech
+from tools.language import emails, latin_arabic, numerals, speech
 from tools.language.text import fold, key
 
 T = TypeVar("T")
@@ -15,7 +15,9 @@ LONGEST_PHRASE = 4
 _MOST_SOUNDED = 60  # Words of one message, as each takes some milliseconds.
 _LETTERS = r"(?:[^\W\d_]|[\u064b-\u0652])+"
 _TOKEN = re.compile(
-    rf"[\w.%+-]+@[\w.-]+\w|(?<![^\W\d])[mم][2٢](?!\d)|2(?:moro|morrow|nite)|\d+(?:[.,:٫٬]\d+)*|{_LETTERS}(?:['’]{_LETTERS})?|[^\w\s'’\"“”«»*]",
+    rf"{emails.IN_TEXT.pattern}|(?<![^\W\d])[mم][2٢](?!\d)|2(?:moro|morrow|nite)"
+    rf"|\d+(?:\.\d+)*(?::\d+)+|{numerals.IN_TEXT}"
+    rf"|(?<![^\W\d])[ap]\.m\b|{_LETTERS}(?:['’]{_LETTERS})?|[^\w\s'’\"“”«»*]",
     re.IGNORECASE,
 )
 # Letters and digits, apart from any address, code or contraction. An "el-" may be joined on, and 3' and 7' are letters.
@@ -192,7 +194,7 @@ def _as_a_particle(text: str, word: Word) -> Word:
 
 
 def _words_of(token: re.Match[str]) -> list[Word]:
-    folded = re.sub("['’]s$|['’]", "", fold(token[0])) if "@" not in token[0] else token[0]
+    folded = re.sub(r"['’]s$|['’]|(?<=^[ap])\.(?=m$)", "", fold(token[0])) if "@" not in token[0] else token[0]
     forms = speech.plain_forms(folded)
     if forms == [folded] and folded.isalpha() and (meant := speech.mended(folded)):
         return [Word(meant, token.start(), token.end(), is_mended=True)]

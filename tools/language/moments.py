@@ -7,17 +7,16 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tools.language import dates
 from tools.language.message import Message
 from tools.language.quantities import FRACTIONS, Quantity
 from tools.language.speech import HOURS, NUMBERS
 from tools.language.text import fold
+from tools.language.times import DAY_PARTS, EARLIEST_HOUR, clock
 from tools.language.vocabulary import MONTHS, WEEKDAYS
 
-# Nobody views a flat before this hour, so "at 5" is in the afternoon.
-EARLIEST_HOUR = 8
 _SATURDAY = 5  # The first day of the week.
-_ISO_DATE = re.compile(r"(?<![\w-])(\d{4})-(\d\d?)-(\d\d?)(?![\w-])")
-_DAY_FIRST_DATE = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?(?![\w/])")
+_DAY_AND_MONTH = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)(?![\w/])")
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)")
 _FOUR_DIGIT_CLOCK = re.compile(r"[01]\d[0-5][05]")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
@@ -46,7 +45,7 @@ class Length(NamedTuple):
 
 def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidDay]:
     today = now.date()
-    dates = list(_dates(message, numbers, today))
+    dated = list(_dates(message, numbers, today))
     spans = list(_weeks_and_months(message, today))
     named = [_named_day(message, words, name, today) for words, name in message.phrases(WEEKDAYS.exactly)]
     if len(named) == 1 and len(spans) == 2 and named[0].day in WEEKDAYS.names[:7]:  # "Tuesday next week"
@@ -54,18 +53,18 @@ def days(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidD
         day = first + timedelta((WEEKDAYS.names.index(named[0].day) - first.weekday()) % 7)
         places = [*named[0].words, *spans[0].words, *spans[1].words]
         return [SaidDay(day.isoformat(), range(min(places), max(places) + 1))]
-    for at, said in enumerate(dates):  # "Thursday 14 January" is one day, if the two agree.
+    for at, said in enumerate(dated):  # "Thursday 14 January" is one day, if the two agree.
         weekday = WEEKDAYS.names[date.fromisoformat(said.day).weekday()]
         for same in [each for each in named if each.day == weekday and 0 <= said.words.start - each.words.stop <= 1]:
             named.remove(same)
-            dates[at] = said._replace(words=range(same.words.start, said.words.stop))
+            dated[at] = said._replace(words=range(same.words.start, said.words.stop))
     this_evening = (at for at in message.places_of("morning", "evening") if message.key(at - 1) == "this")
     named += [SaidDay("today", range(at - 1, at)) for at in this_evening]
     ahead = [
         SaidDay(moment.date().isoformat(), words if _is_in_days(message, words) else words[:1])
         for words, moment in _from_now(message, numbers, now)
     ]
-    return sorted([*dates, *spans, *named, *ahead], key=lambda each: each.words.start)
+    return sorted([*dated, *spans, *named, *ahead], key=lambda each: each.words.start)
 
 
 def times(message: Message, numbers: list[Quantity], now: datetime) -> list[SaidTime]:
@@ -119,10 +118,10 @@ def _dates(message: Message, numbers: list[Quantity], today: date) -> Iterator[S
 
 def _written_dates(message: Message, numbers: list[Quantity], today: date) -> Iterator[tuple[range, int, int, int]]:
     """(words, year or 0, month, day)."""
-    for words, match in message.matches(_ISO_DATE):
-        yield words, int(match[1]), int(match[2]), int(match[3])
-    for words, match in message.matches(_DAY_FIRST_DATE):
-        yield words, (int(match[3]) % 100 + 2000 if match[3] else 0), int(match[2]), int(match[1])
+    for words, match in message.matches(dates.IN_TEXT):
+        yield words, *dates.parts_of(match, "dmy")
+    for words, match in message.matches(_DAY_AND_MONTH):
+        yield words, 0, int(match[2]), int(match[1])
     for number in (each for each in numbers if each.value % 1 == 0 and 1 <= each.value <= 31 and not each.unit):
         start = next(at for at in number.words if message.term(at) not in ("under", "over"))
         is_ordinal = message.key(number.end) in _ORDINAL_ENDINGS
@@ -221,15 +220,15 @@ def _is_one(message: Message, numbers: list[Quantity], at: int) -> bool:
     return not is_named and "ال" not in message.typed([at]) and message.term(at) != "minutes"
 
 
-def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, int, int, bool]]:
+def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple[range, str, str, bool]]:
     """(words, hour, minute, whether only a time is written so)."""
     for at, word in enumerate(message.words):
         if any(at in number.words and number.scale > 1 for number in numbers):  # "At 2.25 million"
             continue
-        if clock := _CLOCK.fullmatch(word.key):
-            yield range(at, at + 1), int(clock[1]), int(clock[2]), ":" in word.key
+        if found := _CLOCK.fullmatch(word.key):
+            yield range(at, at + 1), found[1], found[2], ":" in word.key
         elif _FOUR_DIGIT_CLOCK.fullmatch(word.key) and not message.is_joined(at):
-            yield range(at, at + 1), int(word.key[:2]), int(word.key[2:]), False
+            yield range(at, at + 1), word.key[:2], word.key[2:], False
     for number in [*numbers, *_ordinal_hours(message)]:
         start, end = number.start, number.end
         is_a_position = message.term(start - 1) == "number" or message.key(start - 1) == "."
@@ -244,7 +243,8 @@ def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple
         elif message.key(end) in ("thirty", "30", "15", "45") and message.term(end + 1) not in ("bedrooms", "minutes"):
             minutes, end = minutes + int(message.key(end).replace("thirty", "30")), end + 1
         if minutes > 0 and message.key(end) not in _ORDINAL_ENDINGS:
-            yield range(start, end), *divmod(minutes, 60), (start, end) != (number.start, number.end)
+            hour = str(minutes // 60).zfill(2 if message.key(number.start).startswith("0") else 1)
+            yield range(start, end), hour, str(minutes % 60), (start, end) != (number.start, number.end)
 
 
 def _ordinal_hours(message: Message) -> Iterator[Quantity]:
@@ -260,29 +260,30 @@ def is_an_hour(message: Message, words: range) -> bool:
     return is_labelled and not message.key(words.start).isascii()
 
 
-def _time_of_day(message: Message, words: range, hour: int, minute: int, *, is_sure: bool) -> SaidTime | None:
-    if hour > 23 or minute > 59:
-        return None
+def _time_of_day(message: Message, words: range, hour: str, minute: str, *, is_sure: bool) -> SaidTime | None:
     end = words.stop + (message.term(words.stop) == "oclock")
     attached = end
     while message.term(attached) in ("in", "the", "at"):
         attached += 1
-    part = {"am": "morning", "م": "evening"}.get(message.key(end))
-    if part:
-        end += 1
+    part = None
+    if message.key(end) in ("am", "م"):
+        part, end = DAY_PARTS.exactly(message.key(end)), end + 1
     elif message.term(attached) in _DAY_PARTS:
-        part, end = message.term(attached), attached + 1
+        part, end = _day_part(message, attached), attached + 1
+    elif int(hour) <= 12 and not hour.startswith("0"):  # As in "tomorrow morning at 9".
+        part = next((_day_part(message, at) for each in _DAY_PARTS for at in message.places_of(each)), None)
+    try:
+        said = clock(hour, minute, part)
+    except ValueError:
+        return None
     before = message.before(words.start, skipping=("around",))
     is_beside_a_day = any(WEEKDAYS.exactly(message.key(at)) for at in (before, end))
     is_sure = is_sure or end > words.stop or message.term(before) == "at" or is_beside_a_day
-    # As in "tomorrow morning at 9".
-    part = part or next((each for each in _DAY_PARTS if each in message.terms), None)
-    if part == "morning":
-        hour = hour % 12 if hour <= 12 else hour
-    elif part == "evening":
-        hour += 12 * (hour < 12)
-    elif message.key(words.start) == str(EARLIEST_HOUR):  # That is as likely in the evening.
+    if said.is_open and message.key(words.start) == str(EARLIEST_HOUR):  # That is as likely in the evening.
         is_sure = False
-    elif 0 < hour < EARLIEST_HOUR and not message.key(words.start).startswith("0"):
-        hour += 12
-    return SaidTime(f"{hour:02}:{minute:02}", range(words.start, end), is_sure)
+    return SaidTime(f"{said.in_working_hours:%H:%M}", range(words.start, end), is_sure)
+
+
+def _day_part(message: Message, at: int) -> str | None:
+    """The night is told from the evening only by its spelling."""
+    return DAY_PARTS.exactly(message.typed([at])) or message.term(at)

@@ -1,31 +1,30 @@
-"""Reading amounts as people write them. What could mean two things raises `ValueError`, with the cause."""
+"""The amount, size or count in a cell or an argument. What could mean two things raises `ValueError`."""
 
 import re
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from tools.language import numerals
+from tools.language.message import Message
+from tools.language.numerals import EITHER_WAY
 from tools.language.phrases import _
-from tools.language.text import CURRENCY_SIGNS, fold, key
-from tools.language.vocabulary import (
-    AREAS,
-    COUNTS,
-    CURRENCIES,
-    PERIODS,
-    PRICE_ASIDES,
-    SCALES,
-    SHORTHANDS,
-    SPELLED_AMOUNTS,
-)
+from tools.language.quantities import first_number
+from tools.language.text import CURRENCY_SIGNS, fold, key, words
+from tools.language.vocabulary import AREAS, COUNTS, CURRENCIES, PERIODS, PRICE_ASIDES, SCALES, SHORTHANDS
 
-MAX_PRICE = 10**13
-THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
+MAX_PRICE = numerals.LARGEST
+THREE_DECIMALS = numerals.THREE_DECIMALS
 
 _NUMBER = re.compile(rf"((?:(?<![^\s{CURRENCY_SIGNS}])[.])?\d+(?:[.,'’]\d+| \d{{3}}(?!\d))*(?:e[+-]?\d{{1,2}}(?!\d))?)")
-_PLAIN = re.compile(r"\d*(?:[.,]\d+)?(?:e[+-]?\d+)?")
-_GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?")
 _FORMATTED = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?: \d{3})+|\d(?:\.\d+)?e\+\d{1,2})(?![\d.,])")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# What takes more reading than digits and a scale: "نص مليون", "two million", "3 million and a half", "2m 500k".
+_SPOKEN = re.compile(
+    r"(?:^|[^\d\s] |\bب)(?:million|thousand|مليون|ملايين|الف|الاف)(?:ين)?\b"
+    r"|\d ?[^\W\d]+(?: \S+)? ?(?:\d|\band |\bو|\bالا )"
+)
+_LONGEST_SPOKEN = 60
+_BEFORE_AN_AND = re.compile(r" (\S+)(?= (?:and|و) ?\d)")
 _LAKHS = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d+)?) ?l$")  # After a longer number, an L is a pound.
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:[%٪]|percent|في الميه|بالميه)|[%٪] ?(\d+(?:[.,]\d+)?)")
 _SQUARED = re.compile(r"(?<=[^\W\d])\^?2(?![\d.,])")
@@ -40,12 +39,12 @@ class Money(NamedTuple):
 def unambiguous(value: float | Decimal) -> str:
     """Write a number so that no reader takes three decimals for thousands."""
     text = plain(Decimal(str(value)))
-    return f"{text}0" if _EITHER_WAY.fullmatch(text) else text
+    return f"{text}0" if EITHER_WAY.fullmatch(text) else text
 
 
 def unformatted(text: str) -> str:
     """With a spreadsheet's "3 500 000" and "3.5E+06" as plain digits, which is how a sentence has them."""
-    return _FORMATTED.sub(lambda found: plain(_number(found[0])), fold(text))
+    return _FORMATTED.sub(lambda found: plain(numerals.read(found[0])), fold(text))
 
 
 def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
@@ -55,11 +54,10 @@ def money(text: str, scale: int = 1, currency: str | None = None) -> Money:
         return Money(None)
     if before.rstrip().endswith(("-", "(")) or before.startswith("-"):
         raise ValueError(_("it is negative"))
-    scales, stated, period = _around(currency, before, *terms[1::2])
-    currency = stated or currency
-    amount = sum(
-        (_scaled(digits, own or scale, currency) for digits, own in zip(terms[::2], scales, strict=True)), Decimal(0)
-    )
+    if len(terms) > 2:
+        raise ValueError(_("it holds more than one number"))
+    own_scale, stated, period = _around(currency, before, terms[1])
+    amount = numerals.amount(terms[0], own_scale or scale, stated or currency)
     if amount >= MAX_PRICE:
         raise ValueError(_("it is too large"))
     return Money(amount or None, stated, period)
@@ -103,16 +101,16 @@ def rooms(text: str) -> float:
     found = _NUMBER.findall(fold(text).partition("+")[0])
     if not found and (spelled := COUNTS.within(text)):
         return int(spelled)
-    if len(found) != 1 or text.startswith("-") or (count := float(_number(found[0]))) > 200:
+    if len(found) != 1 or text.startswith("-") or (count := float(numerals.read(found[0]))) > 200:
         raise ValueError(_("it is not one number of rooms"))
     return count
 
 
 def _square_metres(digits: str, unit: float) -> float:
     """To two decimals, which is enough to give back a whole number of square feet."""
-    if _EITHER_WAY.fullmatch(digits) and (unit > 1 or ("." in digits and float(digits) >= 10)):
+    if EITHER_WAY.fullmatch(digits) and (unit > 1 or ("." in digits and float(digits) >= 10)):
         raise ValueError(_("its separator could mark decimals or thousands"))
-    size = round(float(_number(digits)) * unit, 2)
+    size = round(float(numerals.read(digits)) * unit, 2)
     if size > 1e9:
         raise ValueError(_("it is too large"))
     return size
@@ -125,55 +123,40 @@ def _without_equivalent(text: str) -> str:
 
 
 def _in_digits(text: str) -> str:
+    """With a spoken amount as digits and one scale, which a header's scale then leaves alone."""
     if text.endswith("l"):
-        return _LAKHS.sub(r"\1 lakh", text)
-    for spelled, digits in () if text.isascii() else SPELLED_AMOUNTS.items():
-        text = re.sub(spelled, digits, text)
-    return text
+        text = _LAKHS.sub(r"\1 lakh", text)
+    if text.isdecimal() or len(text) > _LONGEST_SPOKEN or not _SPOKEN.search(text) or not _has_a_scale(text):
+        return text
+    if (inside := _BEFORE_AN_AND.search(text)) and CURRENCIES.exactly(inside[1]):  # "2 مليون جنيه و500 ألف"
+        text = text.replace(inside[0], "", 1) + inside[0]
+    message = Message(text, by_sound=False)
+    said = first_number(message)
+    if not said or said.value < 1000 or (typed := message.typed(said.words)) == "million":
+        return text
+    return text.replace(typed, f"{unambiguous(said.value / 1000)} thousand ", 1)
 
 
-def _number(digits: str, *, decimal: bool = False) -> Decimal:
-    if not decimal and (grouped := _GROUPED.fullmatch(digits)):
-        return Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
-    if _PLAIN.fullmatch(digits):
-        return Decimal(digits.replace(",", "."))
-    raise ValueError(_("its digits are grouped unevenly"))
-
-
-def _scaled(digits: str, scale: int, currency: str | None) -> Decimal:
-    if not _EITHER_WAY.fullmatch(digits):
-        return _number(digits) * scale
-    # No flat costs 92.0, so "92.000" is thousands; and "1.250M" is not over a billion.
-    is_dot, in_millions = "." in digits, scale >= 10**6
-    if is_dot and in_millions:
-        return _number(digits, decimal=True) * scale
-    if in_millions or (is_dot and (scale > 1 or currency in THREE_DECIMALS)):
-        raise ValueError(_("its separator could mark decimals or thousands"))
-    return _number(digits) * scale
+def _has_a_scale(text: str) -> bool:
+    return any(SCALES.exactly(word) or "مليون" in word or word == "الفين" for word in words(text) if word.isalpha())
 
 
 @lru_cache(maxsize=1024)
-def _around(usual_currency: str | None, before: str, *afters: str) -> tuple[list[int], str | None, str | None]:
-    """What the words around the digits say: each number's scale, the currency and the period."""
-    scales, rest = [], key(before)
-    for after in afters:
-        first, _space, others = key(after).partition(" ")
-        scale = SCALES.exactly(first)
-        scales.append(int(scale or 0))
-        rest = f"{rest} {others if scale else key(after)}".strip()
-    # "2 million and 500 thousand" is one price; "2 - 3 million" is not.
-    if len(scales) > 1 and (0 in scales or scales != sorted(set(scales), reverse=True) or "-" in "".join(afters)):
-        raise ValueError(_("it holds more than one number"))
+def _around(usual_currency: str | None, before: str, after: str) -> tuple[int, str | None, str | None]:
+    """What the words around the digits say: the scale or 0, the currency and the period."""
+    first, _space, others = key(after).partition(" ")
+    scale = int(SCALES.exactly(first) or 0)
+    rest = f"{key(before)} {others if scale else key(after)}".strip()
     period, rest = PERIODS.take(rest)
     if currency := shorthand(" ".join(word for word in rest.split() if word not in PRICE_ASIDES), usual_currency):
-        return scales, currency, period
+        return scale, currency, period
     currency, rest = CURRENCIES.take(rest)
     again, without = CURRENCIES.take(rest)
     if again and (again == currency or "$" in before):  # "$500 CAD"
         currency, rest = again, without
     if unknown := [word for word in rest.split() if word not in PRICE_ASIDES]:
         raise ValueError(_("{word!r} is not understood", word=unknown[0]))
-    return scales, currency, period
+    return scale, currency, period
 
 
 @lru_cache(maxsize=256)

@@ -8,23 +8,28 @@ from urllib.parse import quote
 
 import phonenumbers
 
+from tools.language import emails
 from tools.language.phrases import _
 from tools.language.text import fold
 
 LONGEST_LINK = 1500
 MOST_GROUPS = 6  # Of one number's digits.
-# In running text: with its country code or its leading zero, so that a price or an id is not taken for one.
-IN_TEXT = re.compile(r"(?<![\w.,/=-])(?:(?:\+|00)\d(?:[ -]?\d){8,13}|[0٠][15١٥](?:[ -]?\d){8,9})(?!\d)")
-_BARE_MOBILE = re.compile(r"(?:20)?1[0125]\d{8}|(?:97[134]|96[568])5?\d{8}")
-_WITH_DOTS = r"[0٠][15١٥](?:[ .-]?\d){8,9}"
-_LANDLINE = r"\(?[0٠][2-9٢-٩]\)?[ -]?\d{3,4}[ -]?\d{4}"
-_WITHOUT_ITS_ZERO = r"1[0125]\d{8}(?<!00000)"
-_CONTACT = re.compile(
-    rf"{IN_TEXT.pattern}"
-    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
-    r"|(?:https?://)?(?:wa\.me/|api\.whatsapp\.com/send\?phone=)\+?\d+"
-    rf"|(?<![\w.,/=-])(?:{_WITH_DOTS}|{_LANDLINE}|{_WITHOUT_ITS_ZERO})(?!\d)"
+_DIGIT = r"(?:(?:[ ()-]{0,2}|\.)\d)"
+_NO_LONE_DIGIT = r"(?<=\d\d)"  # The 3 of "0501234567 3 beds" is no part of it.
+_KINDS = {
+    "international": rf"(?:\+|[0٠]{{2}})(?:\d{{10,14}}|\d{_DIGIT}{{8,13}}{_NO_LONE_DIGIT})",
+    "mobile": rf"[0٠][1١]{_DIGIT}{{9}}|[0٠][15١٥]{_DIGIT}{{8,9}}{_NO_LONE_DIGIT}",
+    # A spreadsheet or WhatsApp has dropped its zero or its plus. A price of that length is round.
+    "bare": r"(?:(?:20)?1[0125]\d{8}|(?:97[134]|96[568])5?\d{8})(?<!00000)",
+    "landline": r"[0٠][2-9٢-٩]\)?[ -]?\d{3,4}[ -]?\d{4}",
+    "doubtful": rf"[0٠]\d{{10,13}}|[0٠]{_DIGIT}{{8,13}}{_NO_LONE_DIGIT}|(?:20|9[67]\d)\d{{9,10}}(?<!00000)",
+}
+# A phone, and not a part of a price, a ref, a link or a date. The match's `lastgroup` is its kind.
+IN_TEXT = re.compile(
+    r"(?=[(+\d])(?<![A-Za-z\d_/=-])(?<!\d[.,:])(?!\d\d[-.]\d\d[-.]20\d\d\b)(?:\((?=\+?\d{1,4}\)))?"
+    rf"(?:{'|'.join(f'(?P<{kind}>{pattern})' for kind, pattern in _KINDS.items())})(?!:?\d)"
 )
+_WHATSAPP_LINK = re.compile(r"(?:https?://)?(?:wa\.me/|api\.whatsapp\.com/send\?phone=)\+?\d+")
 # Only the numbering plans can tell these from a price or an id.
 _MAY_HAVE_A_COUNTRY_CODE = re.compile(r"(?<![\w.,/=])\(?\+?\(?\d(?:[ .()-]{0,2}\d){10,}")
 _AFTER_A_WORD_FOR_CALLING = re.compile(
@@ -42,20 +47,30 @@ def looks_like_phone(text: str) -> bool:
 
 def is_surely_a_phone(cell: str) -> bool:
     """Unlike most numbers of its length. A spreadsheet may have dropped its leading zero."""
-    first = several(cell)[:1]
-    return any(IN_TEXT.fullmatch(each) or (_BARE_MOBILE.fullmatch(each) and each[-5:] != "00000") for each in first)
+    found = IN_TEXT.fullmatch(next(iter(several(cell)), ""))
+    return found is not None and found.lastgroup not in ("landline", "doubtful")
+
+
+def dialled(written: str) -> str:
+    """A phone's digits, and its plus."""
+    return re.sub(r"[^\d+]", "", fold(written))
 
 
 def hidden_in(text: str) -> tuple[str, str] | None:
     """The text without its phones, emails and WhatsApp links, and then those. None if it has none."""
     if not _MAY_HOLD_A_CONTACT.search(text):
         return None
-    found = []
-    for find in (_CONTACT.findall, _mobiles_with_a_country_code, _AFTER_A_WORD_FOR_CALLING.findall):
+    found, written = [], text
+    phone_finders = (_sure_phones, _mobiles_with_a_country_code, _AFTER_A_WORD_FOR_CALLING.findall)
+    for find in (emails.IN_TEXT.findall, _WHATSAPP_LINK.findall, *phone_finders):
         for contact in find(text):
             found.append(contact)
             text = text.replace(contact, "…", 1)
-    return (text, ", ".join(found)) if found else None
+    return (text, ", ".join(sorted(found, key=written.find))) if found else None
+
+
+def _sure_phones(text: str) -> list[str]:
+    return [found[0] for found in IN_TEXT.finditer(text) if found.lastgroup != "doubtful"]
 
 
 def _mobiles_with_a_country_code(text: str) -> list[str]:
@@ -73,7 +88,7 @@ def _mobiles_with_a_country_code(text: str) -> list[str]:
 
 
 def _is_a_mobile(written: str) -> bool:
-    digits = re.sub(r"\D", "", fold(written)).removeprefix("00")
+    digits = dialled(written).removeprefix("+").removeprefix("00")
     if not 11 <= len(digits) <= 14 or digits.endswith("00000"):
         return False
     phone = international(f"+{digits}", ())

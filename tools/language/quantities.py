@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from tools.language import numbers
+from tools.language import numerals
 from tools.language.message import Message
 from tools.language.speech import NUMBERS
 from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES
@@ -15,7 +15,7 @@ Unit = Literal["price", "bedrooms", "bathrooms", "size", "deposit", "instalment"
 MILLION = 1_000_000
 FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal(1) / 3}
 # "3m" is money and "150m" is metres.
-_METRES_FROM = 80
+METRES_FROM = 80
 _BOUNDS: dict[str | None, Bound] = {"under": "max", "or less": "max", "over": "min", "or more": "min"}
 _UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bathrooms": "bathrooms", "size": "size"}
 _UNITS |= {"deposit": "deposit", "instalment": "instalment", "floor": "floor", "per metre": "other"}
@@ -58,6 +58,11 @@ def quantities(message: Message) -> list[Quantity]:
     return _with_ranges(message, bounded)
 
 
+def first_number(message: Message) -> Quantity | None:
+    """Without the words around it that give its unit or its bound."""
+    return next(filter(None, (_number_at(message, at) for at in range(len(message.words)))), None)
+
+
 def _number_at(message: Message, start: int) -> Quantity | None:
     """Parts add up while each is smaller than the last, as in "4 million and 300 thousand"."""
     number = _part_at(message, start)
@@ -68,17 +73,20 @@ def _number_at(message: Message, start: int) -> Quantity | None:
         if message.term(following) == "minus" and (fraction := FRACTIONS.get(message.term(following + 1) or "")):
             return replace(number, value=number.value - fraction * number.scale, end=following + 2)
         part = _part_at(message, following)
-        if part and part.scale == 1 and number.scale == MILLION and _is_thousands(message, number, part):
-            part = replace(part, value=part.value * 1000, scale=1000)
-        if not part or not 1 < part.scale < number.scale or message.term(start - 1) == "between":
+        is_the_rest = part is not None and _is_the_rest(message, number, part)
+        if part and is_the_rest:
+            part = replace(part, value=part.value * number.scale / 1000, scale=1000)
+        if not part or not (is_the_rest or 1 < part.scale < number.scale) or message.term(start - 1) == "between":
             break
         number = replace(number, value=number.value + part.value, end=part.end, scale=part.scale)
     return number
 
 
-def _is_thousands(message: Message, millions: Quantity, part: Quantity) -> bool:
-    """Egyptians say "2 million and 300" for 2,300,000."""
-    return part.start > millions.end and 100 <= part.value < 1000 and _with_unit(message, part).unit in (None, "price")
+def _is_the_rest(message: Message, number: Quantity, part: Quantity) -> bool:
+    """Egyptians say "2 million and 300" for 2,300,000, as anyone says "5 thousand and 300" for 5,300."""
+    least = 10 if part.end == len(message.words) else 100
+    follows_an_and = number.scale in (1000, MILLION) and part.scale == 1 and part.start > number.end
+    return follows_an_and and least <= part.value < 1000 and _with_unit(message, part).unit in (None, "price")
 
 
 def _part_at(message: Message, start: int) -> Quantity | None:
@@ -148,9 +156,10 @@ def _is_counting_one(message: Message, at: int) -> bool:
 
 def _digits(key: str, scale: int = 1) -> Decimal | None:
     try:
-        return numbers.money(key, scale).amount or Decimal(0)
+        value = numerals.amount(key, scale)
     except ValueError:
         return None
+    return value if value < numerals.LARGEST else None
 
 
 def _scale_at(message: Message, at: int) -> int | None:
@@ -164,7 +173,8 @@ def _is_metres(message: Message, start: int, value: Decimal) -> bool:
         return label == "size"
     if message.term(start - 1) == "at" and message.key(start + 1) == "م":  # It is "p.m.", and so no million.
         return True
-    return value >= _METRES_FROM and not is_currency(message, start + 2)
+    is_a_fraction = "." in message.key(start) and numerals.EITHER_WAY.fullmatch(message.key(start))  # "1.250M"
+    return value / (1000 if is_a_fraction else 1) >= METRES_FROM and not is_currency(message, start + 2)
 
 
 def _label_before(message: Message, start: int) -> Unit | None:

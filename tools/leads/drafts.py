@@ -4,13 +4,12 @@ import re
 
 from store.engine.tables import Json
 from tools.kit.views import Action, filled
-from tools.language import phones, speech
+from tools.language import emails, phones, speech
 from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import fold, one_line, shorten
 
 LONGEST_NOTE = 1500
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _LABELLED_NAME = re.compile(r"(?:\bname|الاسم)\s*:\s*([^\W\d_][^\d\n,،;:|]{1,60})", re.IGNORECASE)
 _LONGEST_NAME = 3
 
@@ -18,7 +17,7 @@ _LONGEST_NAME = 3
 def lead_in(text: str) -> Json:
     """As `create_customer` takes it."""
     text = text[: 2 * LONGEST_NOTE]
-    phone, email = phones.IN_TEXT.search(text), _EMAIL.search(text)
+    phone, email = phones.IN_TEXT.search(text), emails.IN_TEXT.search(text)
     found = {"name": _name_in(text), "phone": phone and fold(phone[0]), "email": email and email[0]}
     return filled(found | {"note": shorten(one_line(text), LONGEST_NOTE)})
 

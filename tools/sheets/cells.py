@@ -2,23 +2,26 @@
 
 import html
 import re
-from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
+from tools.language import dates, times
 from tools.language.phrases import _
 from tools.language.text import fold, key, one_line, words
-from tools.language.vocabulary import ANSWERS, BLANKS, MONTHS, NEGATIONS, Lexicon
+from tools.language.vocabulary import ANSWERS, BLANKS, NEGATIONS, Lexicon
 
 MAX_NAME = 200
 _LONGEST_BLANK = max(map(len, BLANKS)) + 4
 _URL = re.compile(r"https?://[^\s<>|\"\\]{3,1500}(?<![,;'\]])")
-_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?!\d)")
 _EXCEL_EPOCH = date(1899, 12, 30)
+_DATE_BEFORE_A_TIME = re.compile(r"^.*(?:\d{4}-\d\d-\d\d|[-/. ]\d{4}|/\d\d)[ t,]+")
+_SPAN = re.compile(r"(?:at |from |الساعه |من )?(?P<start>.+?)(?: ?(?:[-–]|to|till|الي|ل) ?(?P<end>\d.*))?")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|div|span|li|ul|ol|em|strong|font|td|h\d)(?:\s[^<>]{0,500})?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:nbsp|amp|quot|apos|#\d{2,5}|#x[0-9a-f]{2,4});")
 _ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)", re.IGNORECASE)
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
 _MARKS = dict.fromkeys("1✓✔☑✅√", "yes") | dict.fromkeys("0✗✘❌", "no")
+
+date_order = dates.order_of
 
 
 def is_blank(cell: str) -> bool:
@@ -103,38 +106,23 @@ def urls(cell: str) -> list[str]:
     return list(dict.fromkeys(found or [url(cell)]))
 
 
-def date_order(cells: Iterable[str]) -> str | None:
-    """Whether a column's dates put the day or the month first, if some date in it settles that."""
-    found = [each for cell in cells if (each := _NUMERIC_DATE.search(fold(cell))) and len(each[1]) < 3]
-    orders = {"dmy" for each in found if int(each[1]) > 12} | {"mdy" for each in found if int(each[2]) > 12}
-    return orders.pop() if len(orders) == 1 else None
-
-
 def day(order: str | None, cell: str) -> str:
-    text = fold(cell)
-    if text.isdecimal() and len(text) == 5:
-        return (_EXCEL_EPOCH + timedelta(int(text))).isoformat()
-    if numeric := _NUMERIC_DATE.search(text) or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
-        first, second, third = map(int, numeric.groups())
-        if first < 1000 and not order and first != second:
-            raise ValueError(_("the day and month could be either way round: set dates=dmy or dates=mdy"))
-        year_last = (third, first, second) if order == "mdy" else (third, second, first)
-        parts = (first, second, third) if first > 999 else year_last
-    elif (month := _month_in(text)) and len(figures := re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", text)) == 2:
-        day_of_month, year = map(int, reversed(figures) if len(figures[0]) == 4 else figures)
-        parts = (year, int(month), day_of_month)
-    else:
-        raise ValueError(_("it is not a date"))
-    try:
-        return date(parts[0] + 2000 * (parts[0] < 100), *parts[1:]).isoformat()
-    except ValueError:
-        raise ValueError(_("there is no such date")) from None
+    if len(cell) == 5 and cell.isdecimal():
+        return (_EXCEL_EPOCH + timedelta(int(cell))).isoformat()
+    return dates.read(cell, order).isoformat()
 
 
 def day_in_either_order(cell: str) -> str:
     """For telling that a column is of dates. Its order is settled later, from all its cells."""
-    return day(date_order([cell]) or "dmy", cell)
+    return day(dates.order_of([cell]) or "dmy", cell)
 
 
-def _month_in(text: str) -> str | None:
-    return next(filter(None, (MONTHS.exactly(word) for word in words(text) if word.isalpha())), None)
+def clock_time(cell: str) -> time:
+    """A time, or the start of a span such as "4 to 5 pm". A date may stand before it."""
+    if not (span := _SPAN.fullmatch(_DATE_BEFORE_A_TIME.sub("", fold(cell)))):
+        raise ValueError(_("it is not a time"))
+    start = times.read(span["start"])
+    end = times.read(span["end"]) if span["end"] else None
+    if end and not span["end"][-1].isdigit():  # Its "pm" may be the start's too.
+        return max((each for each in start.either if each <= end.time), default=start.in_working_hours)
+    return start.in_working_hours

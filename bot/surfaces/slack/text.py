@@ -7,16 +7,16 @@ import html
 import re
 from collections.abc import Collection, Iterator
 
+from tools.language import emails
+
 _BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
 _WORD = re.compile(r"\S+")
 _URL = re.compile(r"(https?://[^\s<>|]*?)(?=[.,;:!?)\]*_'\"]*$)")
 _NAMED_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\((https?://[^\s()]+)\)")
 _DOT_IN_HOST = re.compile(r"(?<=[^\W_])[.。](?=[^\W\d_]{2})|(?<=\d)\.(?=\d+\.\d+\.\d)")
+_FILE_NAME = r"[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json|xml|jpe?g|png|webp|heic)"
 # Slack links these too, but fetches nothing from them.
-_HARMLESS = re.compile(
-    r"[^\w/]*(?:[\w.%+'-]+@[\w.-]+|[\w-]+\.(?:pdf|docx|md|txt|csv|tsv|xlsx?|json|xml|jpe?g|png|webp|heic))[^\w/]*",
-    re.IGNORECASE,
-)
+_HARMLESS = re.compile(rf"[^\w/]*(?:{emails.IN_TEXT.pattern}_?|{_FILE_NAME})[^\w/]*", re.IGNORECASE)
 _SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)")
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")

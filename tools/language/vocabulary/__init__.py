@@ -74,7 +74,6 @@ VIEWING_STATES = Lexicon(_WORDS["viewing_states"])
 WEEKDAYS = Lexicon(_WORDS["days"])
 
 FEED_CODES: dict[str, dict[str, str]] = _WORDS["feed_codes"]
-SPELLED_AMOUNTS: dict[str, str] = _WORDS["spelled_amounts"]
 SHARED_NAMES = {key(name): each["currencies"] for each in _WORDS["shared_names"].values() for name in each["names"]}
 SHORTHANDS: dict[str, list[str]] = {key(name): codes.split() for name, codes in _WORDS["currency_shorthands"].items()}
 SIZE_WORDS = frozenset(map(key, _WORDS["lists"]["sizes"]))

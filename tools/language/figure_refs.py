@@ -1,11 +1,11 @@
-"""Which listing a figure is said of, where the wording leaves no doubt."""
+"""The ref of the listing that each figure is said of, where the wording leaves no doubt."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tools.language.figures import Code, Figure
-from tools.language.measures import Number, unit_named_in
 from tools.language.prose import ENDS, STARTS, listed
+from tools.language.rounded_numbers import Number, unit_named_in
 
 _ANOTHER_SUBJECT = f"(?:{listed('moving_on')}|{listed('adding')}|{listed('averaging')})"
 _MOVES_ON = re.compile(rf"[\n;؛!?؟]|\.(?!\S)|{STARTS}(?:ال)?{_ANOTHER_SUBJECT}{ENDS}")
@@ -14,7 +14,7 @@ _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging'
 _TABLE = re.compile(r"^ *\|(?P<headings>.*)\n(?: *\|.*\n?)+", re.MULTILINE)
 
 
-def with_subjects(plain: str, found: Sequence[Figure]) -> Iterator[tuple[Figure, str | None]]:
+def with_refs(plain: str, found: Sequence[Figure]) -> Iterator[tuple[Figure, str | None]]:
     """A ref takes the first number of each unit that follows it, until the text moves on to something else."""
     ref, taken, end = None, set[str](), 0
     cells = _headings(plain)

@@ -1,17 +1,19 @@
-"""A number in a sentence: its value, what it measures, and what it could have been rounded from."""
+"""A number in a model's answer: its value, what it measures, and what it could have been rounded from."""
 
+import math
 import re
 from typing import Literal, NamedTuple
 
-from tools.language import speech
+from tools.language import numerals, speech
 from tools.language.message import Message
 from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, listed
-from tools.language.quantities import quantities
+from tools.language.quantities import METRES_FROM, first_number
 from tools.language.vocabulary import CURRENCIES, SCALES, Lexicon
+from tools.language.wording import SQUARE_FOOT
 
 Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "years", "number"]
 
-CONVERTED: dict[str, tuple[Unit, float]] = {"feet": ("size", 0.09290304), "miles": ("number", 1.609344)}
+CONVERTED: dict[str, tuple[Unit, float]] = {"feet": ("size", SQUARE_FOOT), "miles": ("number", 1.609344)}
 # However few digits are written, "3 million" does not stand for 2.6.
 LOOSEST = {None: 0.05, "about": 0.1, "under": 0.2, "over": 0.2}
 
@@ -36,20 +38,22 @@ _HEDGES = VOCABULARY["hedges"]
 
 CURRENCY = any_of([*(each for each in CURRENCIES.phrases if each not in ("try", "all", "m")), "ج.م", "د.ا", "ر.س"])
 SCALE = rf"{any_of(each for each in _SCALES.phrases if not each.isdigit())}(?![^\W_])"
+_THOUSANDS = rf"{any_of(each for each in _SCALES.spellings_of('1000') if not each.isdigit())}(?![^\W_])"
 UNIT = rf"(?:{'|'.join(each.pattern for each in _UNITS.values())}){ENDS}"
 
-_GROUP = r",\d{2,3}(?!\d)|(?<!\d{4}) \d{3}(?=(?: \d{3})+(?!\d))|(?<= \d{3}) \d{3}(?!\d)"  # "2,300" or "2 300 000"
-_DIGITS = rf"\d{{1,18}}(?:{_GROUP}|\.\d{{1,6}}){{0,6}}"
+_DIGITS = rf"(?:{numerals.IN_TEXT})"
 _AND = r"(?: and | w | و ?)"
 _SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit()), *VOCABULARY["lists"]["wholes"]])
 _WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
-_IN_DIGITS = rf"(?<!\d)(?P<digits>{_DIGITS})(?: ?(?P<scale>{SCALE}))?"
+_IN_DIGITS = rf"(?<!\d)(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
 _IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?:{_WORD}|{SCALE})){{0,8}})"
 # What follows the millions in "2 million and a half" and "مليون و370 ألف".
-_REMAINDER = rf"{_AND}(?:(?P<half>{listed('halves')}){ENDS}|(?P<rest>\d{{2,3}})(?![,.]?\d| ?{UNIT})(?: {SCALE})?)"
+_SMALLER_PART = rf"\d{{2,3}}(?![,.]?\d| ?{UNIT})(?(thousands)|(?: ?{_THOUSANDS})?)(?! ?{SCALE})"
+_REST = rf"{_AND}(?:{listed('halves')}{ENDS}|{_SMALLER_PART})"
 
 NUMBER = re.compile(
-    rf"(?:{_IN_DIGITS}|{_IN_WORDS})(?(scale)(?:{_REMAINDER})?|(?(words)(?:{_AND}(?P<thousands>\d{{2,3}}) {SCALE})?))"
+    rf"(?P<number>(?:{_IN_DIGITS}|{_IN_WORDS})"
+    rf"(?P<rest>(?(scale){_REST}|(?(words){_AND}\d{{2,3}} {SCALE}|(?!))))?)"
     rf"(?:\+?[ -]?(?P<unit>{UNIT}))?"
 )
 _LEAD_IN = re.compile(
@@ -59,7 +63,7 @@ _LEAD_IN = re.compile(
 )
 _LOOK_BACK = 32
 _SINCE_A_DIGIT = re.compile(r"\D*+\Z")
-_CURRENCY_AFTER = re.compile(rf" ?{CURRENCY}{ENDS}")
+_CURRENCY_AFTER = re.compile(rf" ?({CURRENCY}){ENDS}")
 _ABOUT_AFTER = re.compile(rf"(?: {CURRENCY})? {listed('about_after')}")
 # As in "12 available 3-bedroom flats".
 _COUNTED_LATER = re.compile(
@@ -73,9 +77,14 @@ def number_in(found: re.Match[str]) -> Number | None:
     """What a match of `NUMBER` means, given the words around it."""
     text, (start, end) = found.string, found.span()
     lead_in = _lead_in(text, start)
-    value, scale = _spelled(found) if found["words"] else _written(found)
+    currency = lead_in["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
     unit = next((name for name, words in _UNITS.items() if words.fullmatch(found["unit"] or "")), None)
-    if scale > 1 or lead_in["currency"] or _CURRENCY_AFTER.match(text, end):
+    has_decimals = unit in ("percent", "miles") or CURRENCIES.exactly(currency or "") in numerals.THREE_DECIMALS
+    try:
+        value, scale = _spoken(found) if found["words"] or found["rest"] else _written(found, has_decimals)
+    except ValueError:  # Nothing bears out a number that cannot be read.
+        return Number("number", math.nan, math.nan, math.nan)
+    if scale > 1 or currency:
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
     elif not unit and (lead_in["counting"] or _COUNTED_LATER.match(text, end)) and value % 1 == 0:
         unit = "count"
@@ -105,34 +114,27 @@ def _lead_in(text: str, start: int) -> re.Match[str]:
     return found
 
 
-def _spelled(found: re.Match[str]) -> tuple[float, int]:
+def _spoken(found: re.Match[str]) -> tuple[float, int]:
     """The value, and the thousands or millions that it was given in."""
-    if not (spoken := quantities(Message(found["words"]))):
-        return 0, 1
-    return float(spoken[0].value) + 1000 * int(found["thousands"] or 0), int(spoken[0].scale)
+    said = first_number(Message(found["number"]))
+    return (float(said.value), said.scale) if said else (0, 1)
 
 
-def _written(found: re.Match[str]) -> tuple[float, int]:
-    value, word = _value_of(found["digits"]), found["scale"]
-    if not word and (to := _RANGE_ON.match(found.string, found.end())) and value < _value_of(to["digits"]):
+def _written(found: re.Match[str], has_decimals: bool) -> tuple[float, int]:
+    digits, word = found["digits"], found["scale"]
+    bare = numerals.read(digits, has_decimals="." in digits)
+    if not word and (to := _RANGE_ON.match(found.string, found.end())) and bare < numerals.read(to["digits"]):
         word = to["scale"]
-    if not word or (word == "m" and value >= 80):  # Those are metres.
-        return value, 1
+    if not word or (word == "m" and bare >= METRES_FROM):
+        return float(numerals.read(digits, has_decimals=has_decimals and "." in digits)), 1
     scale = int(_SCALES.exactly(word) or 1)
-    if found["half"]:
-        spoken = quantities(Message(f"1 million and {found['half']}"))
-        value += float(spoken[0].value) / 10**6 % 1 if spoken else 0
-    return round((value + int(found["rest"] or 0) / 1000) * scale, 3), scale
-
-
-def _value_of(digits: str) -> float:
-    digits = re.sub("[, ]", "", digits)
-    return float(digits.replace(".", "") if digits.count(".") > 1 else digits)  # As in "2.900.000".
+    return float(numerals.amount(digits, scale)), scale
 
 
 def _exactly(value: float, digits: str) -> tuple[float, float]:
     """A figure in full, with no "about", may only have lost its decimals."""
-    slack = min(0.5 / 10 ** len(digits.partition(".")[2]), value * LOOSEST[None])
+    decimals = re.split("[.,]", digits)[-1] if value % 1 or re.search(r"\.\d\d?$", digits) else ""
+    slack = min(0.5 / 10 ** len(decimals), value * LOOSEST[None])
     return value - slack, value + slack
 
 

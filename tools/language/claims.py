@@ -1,4 +1,4 @@
-"""Where a text says that something has been booked, sent, cancelled or changed."""
+"""The claims in a text that something has been booked, sent, cancelled or changed."""
 
 import re
 from collections.abc import Iterator
@@ -27,31 +27,30 @@ _HARMLESS = whole(listed("harmless"))
 _REQUESTING = whole(listed("requesting"))
 
 
-def _patterns(deed: dict[str, list[str]]) -> re.Pattern[str]:
-    done = any_of(deed["done"])
+def _patterns(kind: dict[str, list[str]]) -> re.Pattern[str]:
+    done = any_of(kind["done"])
     in_english = rf"(?:^\W*|\b(?:i|we)(?:'ve| have)? ){_ADVERBS}{done}\b(?! deals| viewings| offers| by)"
-    own = rf"{in_english}|{STARTS}{any_of(deed['did'])}{_TO_WHOM if deed['signs'] else ''}{ENDS}"
-    if not deed["signs"]:  # "Is set at" and "was added on" tell of a record more often than of a deed.
+    own = rf"{in_english}|{STARTS}{any_of(kind['did'])}{_TO_WHOM if kind['signs'] else ''}{ENDS}"
+    if not kind["signs"]:  # "Is set at" and "was added on" tell of a record more often than of an action.
         return re.compile(
             rf"(?P<own>{own}|\b(?:has|have|'s) {_ADVERBS}been {_ADVERBS}{done}\b|\b(?:is|are) now {done}\b)"
         )
-    stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(deed['is'])}{ENDS}"
-    own += (
-        rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{any_of(deed['nouns'])}|{STARTS}ال{any_of(deed['nouns'])} تمت?{ENDS}"
-    )
+    stands = rf"(?:\b(?:is|are|was|were|been)|'s|'re) {_ADVERBS}{done}\b|{done}\W*$|{STARTS}{any_of(kind['is'])}{ENDS}"
+    nouns = any_of(kind["nouns"])
+    own += rf"|{STARTS}(?:تمت? |قمت ب|قمنا ب)(?:ال)?{nouns}|{STARTS}ال{nouns} تمت?{ENDS}"
     headline = rf"^\W*(?:\w+ ){{0,2}}{listed('things')} {done}\b(?! by)"  # "Email sent to Sara."
     idioms = (
-        [rf"(?:\b(?:is|are|put|added|i|has|have|{listed('things')})\b|'s).{{0,30}}?\b{any_of(deed['idioms'])}"]
-        if "idioms" in deed
+        [rf"(?:\b(?:is|are|put|added|i|has|have|{listed('things')})\b|'s).{{0,30}}?\b{any_of(kind['idioms'])}"]
+        if "idioms" in kind
         else []
     )
     return re.compile("|".join([f"(?P<own>{own})", stands, headline, *idioms]))
 
 
-_DEEDS = [(tuple(deed["signs"]), _patterns(deed)) for deed in VOCABULARY["deeds"].values()]
+_KINDS = [(tuple(kind["signs"]), _patterns(kind)) for kind in VOCABULARY["claims"].values()]
 
 
-def claims(prose: Prose) -> Iterator[Claim]:
+def made_in(prose: Prose) -> Iterator[Claim]:
     """At most one a clause. A question, a denial and a promise are none."""
     for sentence in prose.sentences():
         clauses = list(_CLAUSE.finditer(prose.plain, *sentence.span()))
@@ -66,7 +65,7 @@ def asks_what_happened(text: str) -> bool:
 
 
 def _claim_in(clause: str, offset: int) -> Claim | None:
-    for signs, pattern in _DEEDS:
+    for signs, pattern in _KINDS:
         if found := pattern.search(clause):
             if (
                 _UNDONE.search(clause, 0, found.end())
