@@ -49,8 +49,8 @@ def _time(value: Any) -> time:
     with suppress(ValueError):
         said = times.read(str(value))
         # "9:30" is on the 24-hour clock, but "5:30" is seldom meant so, and "9" says nothing.
-        if not said.is_open or (said.has_minutes and said.time == said.in_working_hours):
-            return said.time
+        if not said.is_open or (said.has_minutes and said.at == said.in_working_hours):
+            return said.at
     raise ValueError(_("write HH:MM on the 24-hour clock, like 17:00"))
 
 

@@ -18,18 +18,18 @@ _CLOCK = re.compile(r"(?P<hour>\d\d?)(?:[:. ](?P<minute>\d\d)(?::\d\d)?)? ?(?P<p
 
 
 class Clock(NamedTuple):
-    time: time
-    is_open: bool  # Nothing says which half of the day it is in. Then `time` is as it was written.
+    at: time
+    is_open: bool  # Nothing says which half of the day it is in. Then `at` is as it was written.
     has_minutes: bool
 
     @property
     def either(self) -> set[time]:
         """Each time that it could be."""
-        return {self.time, self.time.replace(hour=self.time.hour + 12 * self.is_open)}
+        return {self.at, self.at.replace(hour=self.at.hour + 12 * self.is_open)}
 
     @property
     def in_working_hours(self) -> time:
-        return max(self.either) if self.time.hour < EARLIEST_HOUR else self.time
+        return max(self.either) if self.at.hour < EARLIEST_HOUR else self.at
 
 
 def clock(hour: str, minute: str | None = None, part: str | None = None) -> Clock:

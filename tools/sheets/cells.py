@@ -124,5 +124,5 @@ def clock_time(cell: str) -> time:
     start = times.read(span["start"])
     end = times.read(span["end"]) if span["end"] else None
     if end and not span["end"][-1].isdigit():  # Its "pm" may be the start's too.
-        return max((each for each in start.either if each <= end.time), default=start.in_working_hours)
+        return max((each for each in start.either if each <= end.at), default=start.in_working_hours)
     return start.in_working_hours
