@@ -61,7 +61,7 @@ def test_every_surface_is_within_slacks_limits(world, filler):
     dm.approve("mail", call("send_email", customer="Sara", subject=fill(300), body=fill(8000)), "Sent.")
     nora("set_agenda", on=True)
     for hour in range(6, 23):
-        assert "id" in nora("create_viewing", property=ref, customer="Sara", day="wednesday", time=f"{hour}:00")
+        assert "id" in nora("create_viewing", property=ref, customer="Sara", day="wednesday", time=f"{hour:02}:00")
     dm.say("cancel", [call("cancel_viewing", viewing=number) for number in range(1, 11)])
     assert "There are more" in world.open_home(NORA).shown
     assert any("Today's viewings" in each.shown for each in world.wait("2027-01-06 08:00"))

@@ -4,7 +4,7 @@ from datetime import time
 
 import pytest
 
-from tools.viewings.columns import clock_time
+from tools.sheets.cells import clock_time
 
 pytestmark = pytest.mark.only_on("sqlite")
 

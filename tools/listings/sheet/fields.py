@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from tools.language import numbers, phones, shares, speech, vocabulary
+from tools.language import emails, numbers, phones, shares, speech, vocabulary
 from tools.language.phrases import _
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
@@ -23,7 +23,6 @@ SMALLEST_PRICE = 1000
 _AUDIENCES = Lexicon({name: vocabulary.load("headers")["listings"][name] for name in ("personal", "impersonal")})
 _SHOWN_TO_ALL = ("title", "description", "address", "location", "district", "city", "price", "rent")
 _CODE = re.compile(r"(?=.*\d)[A-Za-z]{1,5}[-_/ ]?[A-Za-z\d]+(?:[-_/][A-Za-z\d]+)*")
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
 _VAGUE_STATUSES = ("new", "open", "free", "hidden", "vacant", "live")
 
 
@@ -277,7 +276,7 @@ def understand(columns: list[Column], mapped: Mapping[str, str], currency: str |
 def looks_personal(column: Column) -> bool:
     if _sounds_personal(column) or not HEADERS.evidence(column.header).keys().isdisjoint(PRIVATE_FIELDS):
         return True
-    has_contacts = column.share(phones.is_surely_a_phone) + column.share(_EMAIL.fullmatch) >= FEW
+    has_contacts = column.share(phones.is_surely_a_phone) + column.share(emails.IN_TEXT.fullmatch) >= FEW
     return has_contacts or (column.share(is_a_person) >= MOST and column.uniqueness > HALF)
 
 
