@@ -11,28 +11,12 @@ from sqlalchemy.orm import Mapped, mapped_column
 from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, from_mills, referable, within_org
 
-# For the listing's holder and the managers alone.
-PRIVATE = ("unit_number", "owner_name", "owner_phone", "net_mills", "private_notes", "private_json")
 READY = 0  # The delivery year of what is already built.
 _HAS_ANOTHER_REF = text("code <> ref")
 
 
-class Listing(Owned):
-    __tablename__ = "properties"
-    if_it_names_the_erased = "stay"
-    __table_args__ = referable(
-        UniqueConstraint("org_id", "ref"),
-        # In price order within a market, and wide enough to count a usual search without reading a row.
-        Index(
-            "ix_properties_search",
-            *("org_id", "status", "purpose", "currency", "period", "price_mills"),
-            *("city", "district", "type", "bedrooms", "compound", "finishing", "floor"),
-            *("down_mills", "monthly_mills", "years", "delivery_year", "developer", "source", "holder_id"),
-        ),
-        Index(None, "org_id", "code", sqlite_where=_HAS_ANOTHER_REF, postgresql_where=_HAS_ANOTHER_REF),
-        within_org("holder_id", "members", cascades=False),
-    )
-    audited = True
+class Stated:
+    """The columns that a file or a person can state. Exports have them in this order, so a new one goes last."""
 
     ref: Mapped[str]
     status: Mapped[str]  # As `statuses.status` gives it.
@@ -89,7 +73,25 @@ class Listing(Owned):
     private_notes: Mapped[str | None]
     private_json: Mapped[str | None]  # Those of a sheet's own columns that are personal.
 
-    # Worked out from the above, for searching.
+
+class Listing(Stated, Owned):
+    __tablename__ = "properties"
+    if_it_names_the_erased = "stay"
+    __table_args__ = referable(
+        UniqueConstraint("org_id", "ref"),
+        # In price order within a market, and wide enough to count a usual search without reading a row.
+        Index(
+            "ix_properties_search",
+            *("org_id", "status", "purpose", "currency", "period", "price_mills"),
+            *("city", "district", "type", "bedrooms", "compound", "finishing", "floor"),
+            *("down_mills", "monthly_mills", "years", "delivery_year", "developer", "source", "holder_id"),
+        ),
+        Index(None, "org_id", "code", sqlite_where=_HAS_ANOTHER_REF, postgresql_where=_HAS_ANOTHER_REF),
+        within_org("holder_id", "members", cascades=False),
+    )
+    audited = True
+
+    # Worked out from what is stated, for searching.
     words: Mapped[str]
     down_mills: Mapped[int | None]
     monthly_mills: Mapped[int | None]
@@ -132,7 +134,7 @@ def markets(db: Db) -> list[Market]:
     return [Market(*market) for market in db.org.markets]
 
 
-def market_of(listing: Any) -> Market:
+def market_of(listing: Stated) -> Market:
     return Market(listing.purpose, listing.currency, listing.period)
 
 

@@ -84,7 +84,8 @@ class Criteria:
         """By the column that each is of."""
         found = {name: _is_one_of(name, *values) for name, values in self.among.items()}
         for name, (least, most) in self.ranges.items():
-            found[name] = and_(*_between(getattr(Listing, name), least, most))
+            bounds = and_(*_between(getattr(Listing, name), least, most))
+            found[name] = found[name] & bounds if name in found else bounds
         return found
 
     def _in_market(self, market: Market, unpriced: bool) -> Iterator[Condition]:

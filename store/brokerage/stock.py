@@ -1,69 +1,34 @@
 """Reading and writing listings by the hundred thousand, as plain tuples through the driver."""
 
+from collections import namedtuple
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import compress, repeat
 from operator import attrgetter, is_not, itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from store.brokerage.listings import Listing
+from store.brokerage.listings import Listing, Stated
 from store.engine.db import Condition, Db, columns, in_batches
 from store.firm.members import Member
 
+if TYPE_CHECKING:  # No checker can follow a named tuple whose fields are read from a class.
 
-class ListingValues(NamedTuple):
-    """The part of a listing that a file or a person can state."""
+    class _Values(Stated, tuple[Any, ...]):
+        _fields: ClassVar[tuple[str, ...]]
 
-    ref: str
-    status: str = "available"
-    purpose: str = "sale"
-    currency: str = ""
-    period: str = ""
-    price_mills: int | None = None
-    type: str | None = None
-    bedrooms: int | None = None
-    bathrooms: float | None = None
-    size: float | None = None
-    city: str | None = None
-    district: str | None = None
-    address: str | None = None
-    latitude: float | None = None
-    longitude: float | None = None
-    title: str | None = None
-    description: str | None = None
-    url: str | None = None
-    photo: str | None = None
-    listed: str | None = None
-    extra_json: str | None = None
-    source: str | None = None
-    code: str | None = None
-    compound: str | None = None
-    developer: str | None = None
-    phase: str | None = None
-    sale_type: str | None = None
-    finishing: str | None = None
-    furnished: bool | None = None
-    floor: int | None = None
-    land_size: float | None = None
-    garden_size: float | None = None
-    delivery: str | None = None
-    more_photos: str | None = None
-    down_payment: str | None = None
-    years: float | None = None
-    every: str | None = None
-    instalment_mills: int | None = None
-    plan_price_mills: int | None = None
-    maintenance: str | None = None
-    paid_mills: int | None = None
-    premium_mills: int | None = None
-    remaining_mills: int | None = None
-    holder: str | None = None
-    holder_id: int | None = None
-    unit_number: str | None = None
-    owner_name: str | None = None
-    owner_phone: str | None = None
-    net_mills: int | None = None
-    private_notes: str | None = None
-    private_json: str | None = None
+        def __new__(cls, ref: str, **values: Any) -> Self: ...
+        def _replace(self, **values: Any) -> Self: ...
+        @classmethod
+        def _make(cls, values: Iterable[Any]) -> Self: ...
+
+else:
+    _USUAL = {"status": "available", "purpose": "sale", "currency": "", "period": ""}
+    _Values = namedtuple("_Values", Stated.__annotations__, defaults=map(_USUAL.get, Stated.__annotations__))
+
+
+class ListingValues(_Values):
+    """What is stated of a listing, as a named tuple."""
+
+    __slots__ = ()
 
     @classmethod
     def of(cls, row: Listing) -> "ListingValues":

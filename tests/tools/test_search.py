@@ -1,6 +1,7 @@
 import pytest
 
 from tests.firm import for_sale
+from tools.listings.filters import Filter
 
 MIXED = """ref,price,bedrooms,size,district,city,status,description,listed
 A,EGP 1000000,2,100,Miami,Alexandria,available,Sea view and a lift,2026-01-03
@@ -158,3 +159,19 @@ def test_three_letters_are_not_an_airport_on_another_continent(mona):
     assert mona("calculate_distance", property="R201", to="AUC")["to"] == "The American University in Cairo"
     assert "is unknown" in mona("calculate_distance", property="R201", to="BOG")["error"]
     assert mona("calculate_distance", property="R201", to="JFK airport")["km"] > 8000
+
+
+def test_a_filter_refuses_a_key_that_it_does_not_know():
+    with pytest.raises(TypeError, match="max_prize"):
+        Filter.of(city="Cairo", max_prize=5)
+
+
+def test_a_number_of_bedrooms_and_bounds_on_it_are_never_ignored(mona):
+    def bedrooms(**asked):
+        return {each["bedrooms"] for each in mona("search_properties", limit=10, **asked)["results"]}
+
+    assert bedrooms(bedrooms=3, min_bedrooms=1) == {3}
+    mona("create_customer", name="Dina Samir", needs={"min_bedrooms": 3})
+    assert bedrooms(for_customer="Dina", bedrooms=2) == {2}
+    mona("update_customer", customer="Dina", needs={"bedrooms": 2})
+    assert min(bedrooms(for_customer="Dina", min_bedrooms=3)) == 3

@@ -139,3 +139,34 @@ def test_two_sheets_in_one_message_need_one_approval_each(world):
         world.press(HALA, card, "Approve")
     assert ["Approved by" in each.shown for each in cards] == [True, True]
     assert len(world.rows(Listing)) == 412
+
+
+def test_a_wrong_currency_or_purpose_is_corrected_and_its_market_goes(nora):
+    nora.load(FIRST)
+    nora("create_property", type="flat", district="Maadi", price="$30000")
+    assert nora.card("update_property", property="P1", set=["currency=egp"])["Currency"] == "USD → EGP"
+    changed = nora("update_property", property="P1", set=["currency=egp", "purpose=for rent"])
+    assert [changed[name] for name in ("price", "currency", "purpose", "period")] == [30_000, "EGP", "rent", "month"]
+    assert nora("create_property", type="villa", district="Maadi", price="9m")["currency"] == "EGP"
+
+    assert nora("update_property", property="A", set=["purpose=rent"], price="90k a year")["period"] == "year"
+    nora("update_property", property="A", status="rented")
+    changed = nora("update_property", property="A", set=["purpose=sale"])
+    assert (changed["status"], changed.get("period")) == ("sold", None)
+    assert "not emptied" in nora("update_property", property="B", set=["currency="])["error"]
+
+
+def test_a_currency_or_purpose_stays_under_a_live_offer_or_a_standing_deal(mona):
+    mona("create_offer", property="S1001", customer="Sara", amount="2m")
+    mona("close_deal", property="S1002", customer="Omar", price="2m", commission="2%")
+    for ref in ("S1001", "S1002"):
+        for pair in ("currency=USD", "purpose=rent"):
+            assert "live offer or a standing deal" in mona("update_property", property=ref, set=[pair])["error"]
+
+
+def test_what_is_set_is_read_by_its_own_field_and_no_phone_is_lost(nora):
+    nora.load(FIRST)
+    changed = nora("update_property", property="A", set=["title=Call 01001234567", "instalment=50k quarterly"])
+    assert "1001234567" not in changed["title"] and "1001234567" in str(changed["private_other"])
+    assert changed["every"] == "quarter"
+    assert "not one of" in nora("update_property", property="A", set=["sale_type=sold"])["error"]

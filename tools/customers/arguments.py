@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from tools.customers.detail_finders import (
     agents_of_newcomers,
     agents_or_nobody,
     customer_notes,
-    emptied_fields,
     giver_and_taker,
     hot_marks,
     kept_and_merged,
@@ -29,7 +28,7 @@ from tools.customers.finders import (
     personal_names,
 )
 from tools.kit.annotations import Input, Sentences
-from tools.kit.arguments import NOTES, Line, Note, Phone, Text, about, alternatives, spelled_as
+from tools.kit.arguments import NOTES, Line, Note, Phone, Text, about, spelled_as
 from tools.kit.finding import Finder
 from tools.kit.members import Colleague
 from tools.language.phrases import _
@@ -80,12 +79,6 @@ FirstAgent = Annotated[
     Line, about('a colleague, or "nobody" for a lead to be claimed'), Finder(agents_of_newcomers, is_name=True)
 ]
 Hot = Annotated[bool, Finder(hot_marks)]
-Emptied = Annotated[
-    list[Literal["phone", "other_phone", "email", "source", "language", "needs"]],
-    BeforeValidator(lambda value: alternatives(value) if isinstance(value, str) else value),
-    about("details to empty"),
-    Finder(emptied_fields),
-]
 RecordKept = Annotated[
     Line,
     about("the record to keep"),

@@ -5,28 +5,17 @@ from store.brokerage.customers import Customer, Stage
 from store.engine.tables import Json
 from tools.customers import needs, rules
 from tools.customers.events import EmailChanged, Lost
-from tools.customers.records import LANGUAGE_NAMES
-from tools.customers.results import STAGE_NAMES
+from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Change, Consequence
 from tools.kit.results import Refusal
+from tools.kit.spreading import Arguments
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
 
-LABELS = {
-    "name": _("Name"),
-    "phone": _("Phone"),
-    "other_phone": _("Other phone"),
-    "email": _("Email"),
-    "stage": _("Stage"),
-    "is_hot": _("Hot"),
-    "source": _("Source"),
-    "language": _("Language"),
-    "needs": _("Needs"),
-    "notes": _("Notes"),
-}
+LABELS = {column: each.label for column, each in BY_COLUMN.items()} | {"notes": _("Notes")}
 _OUTWEIGHED = {
     Stage.WON: _("Their deal stands, so they are won. If it fell through, record that."),
     Stage.NEGOTIATING: _("They have a live offer, so they are negotiating. If it is off, withdraw it."),
@@ -36,9 +25,13 @@ _OUTWEIGHED = {
 PROGRESS = (Stage.NEW, Stage.CONTACTED, Stage.VIEWING, Stage.LOST, Stage.NEGOTIATING, Stage.WON)
 
 
-def checked(ctx: ToolContext, given: Json, customer: Customer | None = None) -> Json:
-    """With its phones in their usual form, if nobody else has them."""
-    values = filled(given)
+def checked(ctx: ToolContext, given: Arguments, customer: Customer | None = None) -> Json:
+    """By their columns. The phones are in their usual form, and nobody else has them."""
+    values: Json = {FIELDS[name].column: value for name, value in filled(dict(given)).items()}
+    if "needs" in values:
+        values["needs"] = values["needs"].stored(ctx)
+    if "stage" in values:
+        values["stage"] = Stage(values["stage"])
     for name in values.keys() & {"phone", "other_phone"}:
         values[name] = rules.normal_phone(ctx, values[name])
         rules.refuse_duplicate(ctx, values[name], None, but=customer)
@@ -50,19 +43,8 @@ def checked(ctx: ToolContext, given: Json, customer: Customer | None = None) -> 
     return values
 
 
-def in_words(name: str, value: object) -> str:
-    match value:
-        case None | "":
-            return _("none")
-        case bool():
-            return _("yes") if value else _("no")
-        case dict():
-            return needs.in_words(value) or _("none")
-    if name in ("phone", "other_phone"):
-        return wording.left_to_right(str(value))
-    if name == "stage":
-        return STAGE_NAMES[Stage(str(value))]
-    return LANGUAGE_NAMES[str(value)] if name == "language" else str(value)
+def in_words(column: str, value: object) -> str:
+    return BY_COLUMN[column].in_words(value) if column in BY_COLUMN else str(value or "") or _("none")
 
 
 def differences(ctx: ToolContext, customer: Customer, values: Json) -> dict[str, str]:

@@ -17,7 +17,8 @@ from tools.kit.arguments import alternatives
 from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language.phrases import _, joined, plural
-from tools.listings.search import Search, saved_needs
+from tools.listings.filters import Filter
+from tools.listings.search import Search
 from tools.listings.wording import describe
 
 MOST_SHOWN = 3
@@ -72,10 +73,10 @@ def who_would_want(db: Db, listing: Listing, among: Sequence[Condition]) -> list
     return [customer_id for customer_id, _needs in wanting]
 
 
-def _new_for(db: Db, needs: Json, revision: int | None) -> str:
-    search = Search(db, saved_needs(needs))
+def _new_for(db: Db, needs: Filter, revision: int | None) -> str:
+    search = Search(db, needs)
     search.criteria = replace(search.criteria, new_in_revision=revision)
-    if not (counts := search.counts(by_price=search.has_budget)):
+    if not (counts := search.counts(by_price=needs.has_budget)):
         return ""
     found = searching.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
     more = sum(counts.values()) - len(found)
@@ -84,18 +85,19 @@ def _new_for(db: Db, needs: Json, revision: int | None) -> str:
 
 def _wanting(
     db: Db, on_offer: dict[Profile, list[Fall]], among: Sequence[Condition], **criteria: Any
-) -> Iterator[tuple[int, Json]]:
+) -> Iterator[tuple[int, Filter]]:
     """A sieve, so that there need not be a search for each customer. Those who want the same share its work."""
-    by_area: dict[tuple[str, ...], list[Profile]] = {}
+    by_area: dict[tuple[object, ...], list[Profile]] = {}
     by_wish: dict[tuple[object, ...], tuple[list[Fall], bool]] = {}
     searched: dict[str, bool] = {}
-    for customer_id, needs in customers.needs(db, *among):
-        area = tuple(needs.get(name, "") for name in ("city", "district", "purpose"))
-        wish = (area, needs.get("type"), needs.get("min_bedrooms"))
+    for customer_id, saved in customers.needs(db, *among):
+        needs = Filter.of(**saved)
+        area = (needs.city, needs.district, needs.purpose)
+        wish = (area, needs.type, saved.get("min_bedrooms"))
         if area not in by_area:
-            by_area[area] = _in_area(db, list(on_offer), *area)
+            by_area[area] = _in_area(db, list(on_offer), needs)
         if wish not in by_wish:
-            wanted = [each for each in by_area[area] if _is_wanted(each, needs)]
+            wanted = [each for each in by_area[area] if _is_wanted(each, *wish[1:])]
             by_wish[wish] = (
                 [fall for each in wanted for fall in on_offer[each]],
                 any(each.market.period for each in wanted),
@@ -103,35 +105,36 @@ def _wanting(
         falls, has_rents = by_wish[wish]
         if not falls or not (has_rents or any(_is_within_budget(needs, fall) for fall in falls)):
             continue
-        if has_rents or not needs.keys() <= _SIFTED:  # Only a search can tell.
-            if (asked := to_json(needs)) not in searched:
+        if has_rents or not saved.keys() <= _SIFTED:  # Only a search can tell.
+            if (asked := to_json(saved)) not in searched:
                 searched[asked] = _finds_any(db, needs, criteria)
             if not searched[asked]:
                 continue
         yield customer_id, needs
 
 
-def _finds_any(db: Db, needs: Json, criteria: Json) -> bool:
-    search = Search(db, saved_needs(needs))
+def _finds_any(db: Db, needs: Filter, criteria: Json) -> bool:
+    search = Search(db, needs)
     return any(searching.count(db, replace(search.criteria, **criteria), market).total for market in search.markets)
 
 
-def _in_area(db: Db, profiles: list[Profile], city: str, district: str, purpose: str) -> list[Profile]:
-    search = Search(db, {"city": city, "district": district, "purpose": purpose})
+def _in_area(db: Db, profiles: list[Profile], needs: Filter) -> list[Profile]:
+    search = Search(db, Filter.of(city=needs.city, district=needs.district, purpose=needs.purpose))
     profiles = [each for each in profiles if each.market in search.markets]
     for area in (each for each in search.criteria.areas if not each.in_address or search.places.unknown):
         profiles = [each for each in profiles if not {each.city, each.district, each.compound}.isdisjoint(area.names)]
     return profiles
 
 
-def _is_wanted(profile: Profile, needs: Json) -> bool:
-    is_of_a_type = "type" not in needs or profile.type in alternatives(needs["type"])
-    return is_of_a_type and (profile.bedrooms or 0) >= needs.get("min_bedrooms", 0)
+def _is_wanted(profile: Profile, types: str | None, min_bedrooms: int | None) -> bool:
+    is_of_a_type = not types or profile.type in alternatives(types)
+    return is_of_a_type and (profile.bedrooms or 0) >= (min_bedrooms or 0)
 
 
-def _is_within_budget(needs: Json, fall: Fall) -> bool:
+def _is_within_budget(needs: Filter, fall: Fall) -> bool:
     """Now, and not before."""
-    if "max_price" not in needs:
-        return fall.before is None and (fall.now or 0) >= needs.get("min_price", 0) * MILLS
-    least, most = needs.get("min_price", 0) * MILLS, needs["max_price"] * MILLS
+    least = (needs.min_price or 0) * MILLS
+    if needs.max_price is None:
+        return fall.before is None and (fall.now or 0) >= least
+    most = needs.max_price * MILLS
     return fall.now is not None and least <= fall.now <= most and (fall.before is None or fall.before > most)

@@ -3,8 +3,9 @@
 from store.brokerage.customers import Customer, Stage
 from store.engine import references
 from store.engine.tables import Json
-from tools.customers import editing, needs, rules, timeline
+from tools.customers import editing, rules, timeline
 from tools.customers.events import Closed, Merged
+from tools.customers.fields import BY_COLUMN, PLAIN
 from tools.customers.handover import Handover
 from tools.customers.records import CustomerRecord
 from tools.customers.results import name_and_phone
@@ -54,7 +55,7 @@ def _one_agent(ctx: ToolContext, kept: Customer, gone: Customer) -> Consequence:
 def _gained(kept: Customer, gone: Customer) -> Json:
     phones = dict.fromkeys(filter(None, (kept.phone, kept.other_phone, gone.phone, gone.other_phone)))
     values: Json = dict(zip(("phone", "other_phone"), phones, strict=False))
-    for name in ("email", "source", "language", "needs", "is_hot"):
+    for name in (*(each.column for each in PLAIN), "is_hot"):
         values[name] = getattr(kept, name) or getattr(gone, name)
     values["notes"] = "\n".join(filter(None, (kept.notes, gone.notes))) or None
     return {name: value for name, value in values.items() if value != getattr(kept, name)}
@@ -62,11 +63,11 @@ def _gained(kept: Customer, gone: Customer) -> Json:
 
 def _spare(kept: Customer, gone: Customer) -> list[str]:
     """The other record's details that there is no room for."""
-    held = {name: getattr(kept, name) for name in editing.LABELS} | _gained(kept, gone)
-    details = [getattr(gone, name) for name in ("phone", "other_phone", "email", "source")]
-    unplaced = [each for each in details if each not in held.values()]
-    wishes = needs.in_words(gone.needs) if gone.needs != held["needs"] else ""
-    return list(filter(None, [gone.name, *unplaced, wishes]))
+    held = {column: getattr(kept, column) for column in BY_COLUMN} | _gained(kept, gone)
+    phones = [each for each in (gone.phone, gone.other_phone) if each not in (held["phone"], held["other_phone"])]
+    others = ((each, getattr(gone, each.column)) for each in PLAIN)
+    unplaced = [each.in_words(value) for each, value in others if value and value != held[each.column]]
+    return list(filter(None, [gone.name, *phones, *unplaced]))
 
 
 def _history(kept: Customer, gone: Customer) -> Json:

@@ -1,18 +1,21 @@
 """A customer's record, a list of customers and a hand-over, as the tools give them."""
 
+from typing import Any
+
 from store.brokerage import notes
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.tables import Json
 from tools.customers import needs
+from tools.customers.fields import PLAIN
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
+from tools.kit.spreading import with_optional
 from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 
 MOST_NOTED = 3000
-LANGUAGE_NAMES = {"en": _("English"), "ar": _("Arabic")}
 
 
 class CustomersViewing(Record):
@@ -56,10 +59,9 @@ class CustomerRow(Record):
         return joined(", ", [STAGE_NAMES[self.stage], _("hot") if self.hot else None])
 
 
+@with_optional({each.name: Any for each in PLAIN})
 class CustomerRecord(CustomerRow, Result):
     other_phone: str | None = None
-    email: str | None = None
-    language: str | None = None
     notes: str | None = None
     viewings: list[CustomersViewing] = []
     timeline: list[Happening] = []  # The latest first.
@@ -75,20 +77,17 @@ class CustomerRecord(CustomerRow, Result):
     @classmethod
     def of(cls, ctx: ToolContext, customer: Customer) -> "CustomerRecord":
         written = [customer.notes, *(each.text for each in notes.of(ctx.db, customer.id) if each.kind == "note")]
-        more = {name: getattr(customer, name) for name in ("other_phone", "email", "language")}
+        more = {each.name: getattr(customer, each.column) for each in PLAIN} | {"other_phone": customer.other_phone}
         noted = "\n".join(filter(None, written))
         latest = noted if len(noted) <= MOST_NOTED else f"…{noted[-MOST_NOTED:]}"
         more |= {"notes": latest or None, "undated_notes": customer.notes}
-        return cls(**_in_brief(ctx, customer), **more)
+        return cls(**_in_brief(ctx, customer) | more)
 
     def view(self) -> View:
         facts = {
             _("Stage"): self._stage_in_words(),
             _("Phone"): joined(", ", map(wording.phone, (self.phone, self.other_phone))),
-            _("Email"): self.email,
-            _("Language"): LANGUAGE_NAMES.get(self.language or ""),
-            _("Source"): self.source,
-            _("Needs"): needs.in_words(self.needs),
+            **{each.label: each.in_words(value) for each in PLAIN if (value := getattr(self, each.name))},
             _("Notes"): self.undated_notes if self.timeline else self.notes,
             _("Agent"): self.agent,
             _("Timeline"): joined("\n", map(_line, self.timeline)),

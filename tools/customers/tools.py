@@ -7,45 +7,34 @@ from store.brokerage import customers
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
-from store.engine.tables import Json
-from store.firm.members import Member
-from tools.customers import editing, enquiries, mail, matches, merging, rules, timeline
+from tools.customers import adding, mail, matches, merging, rules, timeline, updating
+from tools.customers.adding import NOBODY, FirstDetails
 from tools.customers.arguments import (
     Body,
     CustomerDetail,
     CustomerRef,
-    Emptied,
     FirstAgent,
-    Hot,
-    Language,
     LeadSource,
     Name,
-    NewName,
     NoteOrCall,
-    OtherPhone,
     RecordKept,
     RecordMerged,
     SilentDays,
     StageFilter,
-    StageName,
     Subject,
     WhoseCustomers,
 )
-from tools.customers.events import Added
-from tools.customers.handover import Handover
-from tools.customers.needs import FirstNeeds, NewNeeds
 from tools.customers.records import CustomerList, CustomerRecord, CustomerRow
-from tools.customers.results import MailQueued, name_of
-from tools.kit import hooks
-from tools.kit.arguments import Email, Note, Phone, about
+from tools.customers.results import MailQueued
+from tools.customers.updating import Emptied, NewDetails
+from tools.kit.arguments import Note, about
 from tools.kit.context import ToolContext
-from tools.kit.homes import UNSAID
-from tools.kit.hooks import Consequence
-from tools.kit.members import Colleague, find_member, whose
+from tools.kit.members import Colleague, whose
 from tools.kit.registry import tool
-from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.results import Proposal, Refusal
+from tools.kit.spreading import Spread
 from tools.kit.views import View, filled, links, page_after
-from tools.language.phrases import _, joined
+from tools.language.phrases import _
 from tools.language.text import key
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
@@ -80,8 +69,6 @@ def send_email(ctx: ToolContext, customer: CustomerRef, subject: Subject, body: 
 
 
 PAGE = 10
-MOST_NAMESAKES = 5
-NOBODY = ("nobody", "none", "unassigned")
 
 
 @tool(
@@ -145,57 +132,12 @@ def list_customers(
 def create_customer(
     ctx: ToolContext,
     name: Name,
-    phone: Phone | None = None,
-    other_phone: OtherPhone | None = None,
-    email: Email | None = None,
+    details: Annotated[FirstDetails, Spread()],
     note: Note | None = None,
-    needs: FirstNeeds | None = None,
-    stage: Annotated[StageName | None, UNSAID] = None,
-    source: LeadSource | None = None,
-    language: Language | None = None,
     agent: FirstAgent | None = None,
 ) -> Proposal:
     """Add a customer."""
-    if not rules.is_name(name):
-        raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
-    given = {"phone": phone, "other_phone": other_phone, "email": email, "needs": needs and needs.stored(ctx)}
-    if phone and (lost := enquiries.lost_customer(ctx, phone)):
-        return enquiries.propose(ctx, lost, note)
-    values = editing.checked(ctx, given | {"stage": stage and Stage(stage), "source": source, "language": language})
-    namesakes = rules.matching(ctx, name)
-    same = [each for each in namesakes if key(each.name) == key(name)]
-    if same and not (phone or email):
-        reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
-        raise rules.refusal_naming(ctx, same, reason)
-    ctx.db.has_shown_secrets = True
-    keeper = _keeper(ctx, agent)
-    new_ids: list[int] = []
-    is_a_lead = not keeper and stage in (None, "new")
-    offering = hooks.consequences(ctx, Added(1, new_ids)) if is_a_lead else Consequence()
-
-    def apply() -> CustomerRecord:
-        added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
-        if note:
-            rules.note(ctx, added, note)
-        if keeper and keeper is not ctx.user:
-            Handover.of_a_customer(ctx, added, keeper).apply()
-        ctx.db.read_afresh()
-        record = CustomerRecord.of(ctx, added)
-        new_ids.append(added.id)
-        offering.apply()
-        record.note = offering.summary.get("note", "")
-        return record
-
-    facts: dict[str, str] = {
-        _("Name"): name,
-        **{editing.LABELS[each]: editing.in_words(each, values[each]) for each in values},
-    }
-    facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
-    facts |= offering.facts
-    if namesakes:
-        others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
-        facts[WARNING] = _("Not the same person as: {names}.", names=others)
-    return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
+    return adding.propose(ctx, name, details, note, agent)
 
 
 @tool(
@@ -212,55 +154,13 @@ def create_customer(
 def update_customer(
     ctx: ToolContext,
     customer: CustomerRef,
-    name: NewName | None = None,
-    phone: Phone | None = None,
-    other_phone: OtherPhone | None = None,
-    email: Email | None = None,
+    details: Annotated[NewDetails, Spread()],
     note: NoteOrCall | None = None,
-    needs: NewNeeds | None = None,
-    stage: StageName | None = None,
-    hot: Hot | None = None,
-    source: LeadSource | None = None,
-    language: Language | None = None,
     agent: Colleague | None = None,
     clear: Emptied | None = None,
 ) -> Proposal:
     """Change a customer's record, or give them to a colleague."""
-    found = rules.find_one(ctx, customer)
-    given: Json = {"name": name, "phone": phone, "other_phone": other_phone, "email": email, "is_hot": hot}
-    given |= {"stage": stage and Stage(stage), "source": source, "language": language}
-    stated: Json = {each: {} if each == "needs" else None for each in clear or ()}
-    stated |= editing.checked(ctx, given, found)
-    stated |= {"needs": needs.stored(ctx)} if needs else {}
-    values: Json = {field: value for field, value in stated.items() if value != getattr(found, field)}
-    if "stage" in values:
-        editing.require_it_to_hold(ctx, found, values["stage"])
-    taker = find_member(ctx, agent) if agent else None
-    if taker and not ctx.user.is_manager and found.agent_id != ctx.user.id:
-        raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
-    handover = Handover.of_a_customer(ctx, found, taker) if taker and taker.id != found.agent_id else None
-    if not (values or note or handover):
-        raise Refusal(_("That would change nothing in {name}'s record.", name=found.name))
-
-    def apply() -> CustomerRecord:
-        if note:
-            rules.note(ctx, found, note)
-            rules.touch(ctx, found)
-        clashes = handover.apply().clashes if handover else []
-        editing.save(ctx, found, values)
-        return CustomerRecord.of(ctx, found).model_copy(update={"clashes": clashes})
-
-    facts: dict[str, str] = {
-        _("Customer"): found.name,
-        **editing.differences(ctx, found, values),
-        **filled({_("Note"): note}),
-        **editing.consequences(ctx, found, values).facts,
-    }
-    if handover:
-        facts |= {_("Agent"): handover.taker.name} | handover.facts()
-        del facts[_("Customers")]
-    changed = [*values, *(["notes"] if note else []), *(["agent_id"] if handover else [])]
-    return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)
+    return updating.propose(ctx, rules.find_one(ctx, customer), details, note, agent, clear or [])
 
 
 @tool(
@@ -282,9 +182,3 @@ def _of_an_agent(ctx: ToolContext, agent: str | None) -> list[Condition]:
         return [*visible, customers.without_an_agent()]
     member = whose(ctx, agent, _("Only a manager can see a colleague's customers."))
     return customers.those(agent_id=member and member.id)
-
-
-def _keeper(ctx: ToolContext, agent: str | None) -> Member | None:
-    if not agent:
-        return ctx.user if ctx.own_agent_id else None
-    return None if agent.lower() in NOBODY else find_member(ctx, agent)

@@ -3,23 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from store.engine.tables import Json
 from tools.kit import finders
-from tools.kit.arguments import Amount, Count, Extent, Line, Several, Size, Sum, about, alternatives, spelled_as
+from tools.kit.arguments import Amount, Count, Line, Several, Size, about, alternatives, spelled_as
 from tools.kit.finding import Finder, Found, Reading
-from tools.kit.views import filled
 from tools.language import speech
-from tools.language.numbers import unambiguous
 from tools.language.phrases import _
 from tools.language.quantities import bound_around
 from tools.language.text import key
 from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, FREQUENCIES, PERIODS, PURPOSES, STATUSES, TYPES
-from tools.language.wording import SIZE_UNIT, number
 
 GROUND_FLOOR = "ground floor"
 PURPOSE_NAMES = {"sale": _("for sale"), "rent": _("for rent")}
@@ -60,25 +55,6 @@ def exclusions(several: str) -> str:
 def _exclusion(text: str) -> str:
     is_the_ground = FLOORS.exactly(_FLOOR_WORDS.sub("", key(text))) == "0"
     return GROUND_FLOOR if is_the_ground else TYPES.exactly(text) or text
-
-
-def as_filters(arguments: Json, size_unit: str) -> Json:
-    """Those that say something, with sizes in m², and with the currency and period that an amount was written in."""
-    wanted: Json = {}
-    for name, value in filled(arguments).items():
-        if isinstance(value, Sum):
-            period = value.period if name.endswith("_price") else None
-            wanted = filled({"currency": value.currency, "period": period}) | wanted
-        if value or not name.startswith("min_") or name == "min_floor":
-            wanted[name] = value.in_m2(size_unit) if isinstance(value, Extent) else value
-    return wanted
-
-
-def as_arguments(wanted: Json) -> Json:
-    """For a button to repeat. A size names its unit, which need not be the firm's."""
-    plain = {name: number(value) if isinstance(value, Decimal) else value for name, value in wanted.items()}
-    in_feet = SIZE_UNIT.get() == "sqft"
-    return plain | {name: f"{unambiguous(plain[name])} sqm" for name in plain if in_feet and name.endswith("_size")}
 
 
 def _features(reading: Reading) -> Iterator[Found]:

@@ -8,21 +8,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePath
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, create_model
 
 import tools
 from store.engine.tables import Json
 from tools.kit import validation
-from tools.kit.annotations import Secret, parts
+from tools.kit.annotations import Secret, marker, parts
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.schemas import strict_schema
+from tools.kit.spreading import Arguments, Spread
 from tools.kit.vault import Vault
 from tools.language.phrases import _
-
-_RULES = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False)
 
 Outcome = Result | Proposal
 
@@ -47,20 +46,40 @@ class Tool:
         return " ".join((self.function.__doc__ or "").split())
 
     @cached_property
-    def hints(self) -> dict[str, Any]:
+    def _annotations(self) -> dict[str, Any]:
         routine = self.function if inspect.isroutine(self.function) else type(self.function).__call__
         return get_type_hints(routine, include_extras=True)
 
+    @cached_property
+    def _spread(self) -> dict[str, BaseModel]:
+        """An empty model for each parameter that stands for several arguments."""
+        spread = {name: hint for name, hint in self._annotations.items() if marker(hint, Spread)}
+        return {name: get_args(hint)[0].model_construct() for name, hint in spread.items()}
+
+    @cached_property
+    def _arguments(self) -> dict[str, Any]:
+        """Each one's annotation and default."""
+        found: dict[str, Any] = {}
+        for each in list(inspect.signature(self.function).parameters.values())[1:]:  # The first is the context.
+            if each.name in self._spread:
+                model = type(self._spread[each.name])
+                hints = get_type_hints(model, include_extras=True)
+                found |= {name: (hints[name], field.default) for name, field in model.model_fields.items()}
+            else:
+                found[each.name] = (self._annotations[each.name], ... if each.default is each.empty else each.default)
+        return found
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return {name: hint for name, (hint, _default) in self._arguments.items()}
+
     @property
     def is_a_write(self) -> bool:
-        return self.hints.get("return") is Proposal
+        return self._annotations.get("return") is Proposal
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
-        fields: dict[str, Any] = {}
-        for each in list(inspect.signature(self.function).parameters.values())[1:]:  # The first is the context.
-            fields[each.name] = (self.hints[each.name], ... if each.default is each.empty else each.default)
-        return create_model(self.name, __config__=_RULES, **fields)
+        return create_model(self.name, __base__=Arguments, **self._arguments)
 
     @cached_property
     def schema(self) -> Json:
@@ -86,7 +105,10 @@ class Tool:
     def run(self, ctx: ToolContext, arguments: str | Json) -> Outcome:
         if self.for_managers and not ctx.user.is_manager:
             raise Refusal(_("Only a manager can do that."))
-        outcome = self.function(ctx, **validation.validated(self.parameters, arguments))
+        given = validation.validated(self.parameters, arguments)
+        for parameter, empty in self._spread.items():
+            given[parameter] = empty.model_copy(update={name: given.pop(name) for name in type(empty).model_fields})
+        outcome = self.function(ctx, **given)
         if isinstance(outcome, Proposal) != self.is_a_write:
             raise TypeError(f"{self.name} must return a Proposal if, and only if, it is annotated so")
         return outcome

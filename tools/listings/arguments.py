@@ -7,12 +7,11 @@ from pydantic import AfterValidator, Field
 
 from tools.kit import finders, homes
 from tools.kit.annotations import Input
-from tools.kit.arguments import Line, Lines, Pairs, Several, Text, about
+from tools.kit.arguments import Line, Lines, Several, Text, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
 from tools.listings.detail_finders import (
     column_headers,
-    listing_details,
     new_holders,
     owners,
     owners_phones,
@@ -61,16 +60,6 @@ NewType = Annotated[homes.PropertyType, replace(homes.TYPE, find=types_of_a_new_
 OwnerName = Annotated[Line, about("private"), Finder(owners, is_name=True)]
 OwnerPhone = Annotated[Line, Finder(owners_phones, is_name=True)]
 NewHolder = Annotated[Line, about("who holds it"), Finder(new_holders, is_name=True)]
-Details = Annotated[
-    Pairs,
-    about(
-        "FIELD=VALUE for: developer, phase, sale_type, finishing, furnished, floor, land_size, garden_size, delivery,"
-        " every, plan_price, maintenance, paid, premium, remaining, photo, unit_number, net_price, private_notes,"
-        ' or an amenity ("lift=no")'
-    ),
-    Finder(listing_details),
-]
-MoreDetails = Annotated[Pairs, about("as for create_property; no value empties a field"), Finder(listing_details)]
 Phase = Annotated[Line, Finder(phases)]
 Header = Annotated[Line, about("its header"), Finder(column_headers, _("Which column?"), is_name=True)]
 IsPrivate = Annotated[bool, Finder(finders.secrecy, _("Should it be private, or seen by everyone?"))]

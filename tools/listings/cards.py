@@ -2,22 +2,44 @@
 
 from collections.abc import Sequence
 
-from store.brokerage.listings import PRIVATE, Listing
+from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from tools.kit.results import WARNING
+from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.wording import some
 from tools.listings import plans, repricing
 from tools.listings.changes import Change
-from tools.listings.wording import FIELD_LABELS, describe, value
+from tools.listings.fields import BY_COLUMN, HOLDER
+from tools.listings.wording import describe
+
+MOST_CHANGES = 10
+_DESCRIBED = ("bedrooms", "size", "address")  # By the line that names a listing.
 
 
 def gained(plain: ListingValues, full: ListingValues, *, with_secrets: bool = False) -> dict[str, str]:
-    names = (name for name in full.differing_from(plain) if name != "holder_id")
+    fields = (BY_COLUMN[column] for column in full.differing_from(plain) if column not in _DESCRIBED)
     return {
-        FIELD_LABELS[name]: value(full, name) if with_secrets or name not in PRIVATE else _("(private)")
-        for name in names
+        each.label: each.in_words(full) if with_secrets or each.seen_by != HOLDER else _("(private)") for each in fields
     }
+
+
+def differences(
+    before: ListingValues, after: ListingValues, longest: int | None = None, *, with_secrets: bool = False
+) -> dict[str, str]:
+    """Each field that changes, by its label. The old value is only recalled, and so is kept short."""
+    changes: dict[str, str] = {}
+    for field in (BY_COLUMN[column] for column in after.differing_from(before)):
+        if field.seen_by == HOLDER and not with_secrets:
+            changes[field.label] = _("changed (private)")
+        else:
+            changes[field.label] = wording.change(field.in_words(before, 60), field.in_words(after, longest))
+    return changes
+
+
+def change_in_words(change: Change) -> str:
+    each = [joined(" ", pair) for pair in differences(change.before, change.after, longest=65).items()]
+    return joined(": ", [change.after.ref, joined("; ", each)])
 
 
 def held(listing: Listing) -> str:

@@ -1,6 +1,6 @@
 """How the reader finds a listing's new price, owner and details in a message."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -10,7 +10,7 @@ from store.brokerage import listings
 from store.brokerage.listings import READY
 from store.engine.tables import from_mills
 from tools.kit import finders, homes, terms
-from tools.kit.finding import Found, Reading
+from tools.kit.finding import Find, Found, Reading
 from tools.kit.members import colleagues
 from tools.language import numbers, speech, wording
 from tools.language.message import Message
@@ -61,10 +61,14 @@ def phases(reading: Reading) -> Iterator[Found]:
             yield Found(phase, [at - 1, at])
 
 
-def listing_details(reading: Reading) -> Iterator[Found]:
+def deliveries(reading: Reading) -> Iterator[Found]:
+    return (replace(each, value="ready") if each.value == READY else each for each in reading.found(terms.deliveries))
+
+
+def listing_details(finders_by_field: Mapping[str, Find], reading: Reading) -> Iterator[Found]:
     """As FIELD=VALUE, from "on the 4th floor, semi finished, with no lift"."""
     message = reading.message
-    for field, find in (("floor", homes.written_floors), ("finishing", homes.written_finishings), ("phase", phases)):
+    for field, find in finders_by_field.items():
         for found in [each for each in reading.found(find) if not message.is_negated(each.words[0])][:1]:
             yield Found(f"{field}={found.value}", found.words)
     for found in homes.amenities_named(reading):
@@ -72,8 +76,6 @@ def listing_details(reading: Reading) -> Iterator[Found]:
             is_lacking = message.is_negated(found.words[0])
             said = [message.before(found.words[0], ("the", "with", "is")), *found.words] if is_lacking else found.words
             yield Found(f"{found.value.replace(' ', '_')}={'no' if is_lacking else 'yes'}", said)
-    for found in reading.found(terms.deliveries):
-        yield Found(f"delivery={'ready' if found.value == READY else found.value}", found.words)
 
 
 def column_headers(reading: Reading) -> Iterator[Found]:

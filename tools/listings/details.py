@@ -2,29 +2,28 @@
 
 import json
 from datetime import date
+from typing import Any
 
 from store.brokerage import listings, photos, prices
-from store.brokerage.listings import PRIVATE, Listing
+from store.brokerage.listings import Listing
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
+from tools.kit.spreading import with_optional
 from tools.kit.views import Action, Item, View, Words, filled, links
 from tools.language import shares, wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
 from tools.listings import headers, keywords, plans, privacy
+from tools.listings.fields import FIELDS, HOLDER, KEY, LINE, LONGEST_SHOWN, Field
 from tools.listings.results import ListingRow, amount, in_brief
-from tools.listings.wording import AMENITY_NAMES, FIELD_LABELS, map_link, value
+from tools.listings.wording import AMENITY_NAMES, map_link
 
 MOST_PRICE_CHANGES = 5
 MOST_PHOTOS = 10
-_AS_STORED = ("developer", "phase", "sale_type", "finishing", "furnished", "floor", "every", "source")
-# Those that a listing's heading and summary leave unsaid, in the order in which they are shown.
-_FACTS = (
-    *("address", "developer", "phase", "sale_type", "finishing", "furnished", "floor", "land_size", "garden_size"),
-    *("plan_price_mills", "every", "maintenance", "paid_mills", "premium_mills", "remaining_mills", "holder"),
-)
+_PUBLIC = [each for each in FIELDS.values() if each.seen_by != HOLDER]
+_PRIVATE = [each for each in FIELDS.values() if each.seen_by == HOLDER]
 
 
 class Owner(Record):
@@ -39,40 +38,20 @@ class PriceChangeRow(Record):
     after: Number | None
 
 
+@with_optional({name: Any for name, each in FIELDS.items() if KEY in each.has})
 class ListingDetails(ListingRow, Result):
     price_per_m2: int | None = None
-    address: str | None = None
-    description: str | None = None
     listed: date | None = None
     url: str | None = None
     map: str | None = None
     other: dict[str, str] = {}  # The sheet's own columns, as they were written.
-    developer: str | None = None
-    phase: str | None = None
-    sale_type: str | None = None
-    finishing: str | None = None
-    furnished: bool | None = None
-    floor: int | None = None
-    land_size: Number | None = None
-    garden_size: Number | None = None
     amenities: dict[str, bool] = {}
     photos: list[str] = []
     photos_added: int = 0  # Those that were dropped into a chat.
-    every: str | None = None
-    plan_price: Number | None = None
-    maintenance: Number | None = None
-    paid: Number | None = None
-    premium: Number | None = None
-    remaining: Number | None = None
     price_history: list[PriceChangeRow] = []  # The latest first.
-    source: str | None = None
     same_code: list[str] = []  # The refs of other sources' listings whose code is this one's ref.
-    agent: str | None = None
-    # Either these, or `private`, which says why not.
+    # Either these and the private fields, or `private`, which says why not.
     owner: Owner | None = None
-    net_price: Number | None = None
-    unit_number: str | None = None
-    private_notes: str | None = None
     private_other: dict[str, str] = {}
     private: Words = ""
     facts: dict[Words, Words] = for_the_view({})
@@ -127,11 +106,10 @@ class ListingDetails(ListingRow, Result):
         has, lacks = ([AMENITY_NAMES[name] for name, it in self.amenities.items() if it is so] for so in (True, False))
         facts: dict[str, str | None] = {
             **self._rate(),
-            **_facts_of(listing, _FACTS),
+            **_lines(listing, _PUBLIC),
             _("Has"): joined(", ", has),
             _("Has no"): joined(", ", lacks),
-            FIELD_LABELS["description"]: self.description,
-            FIELD_LABELS["listed"]: wording.day(self.listed) if self.listed else None,
+            FIELDS["listed"].label: wording.day(self.listed) if self.listed else None,
             _("Photos added"): f"{self.photos_added}" if self.photos_added else None,
             _("Price history"): joined("\n", map(self._price_change, self.price_history)),
             _("The same code, from other sources"): joined(", ", self.same_code),
@@ -153,10 +131,10 @@ class ListingDetails(ListingRow, Result):
         if listing.owner_name or listing.owner_phone:
             phone, *others = (listing.owner_phone or "").split(", ")
             self.owner = Owner(name=listing.owner_name, phone=phone or None, other_phones=others)
-        self.net_price, self.unit_number = amount(listing.net_mills), listing.unit_number
-        self.private_notes = listing.private_notes and shorten(listing.private_notes, 1000)
+        for name, value in _keys(listing, _PRIVATE).items():
+            setattr(self, name, value)
         self.private_other = headers.not_understood(listing, _shortened(json.loads(listing.private_json or "{}")))
-        self.facts |= _facts_of(listing, tuple(name for name in PRIVATE if name != "private_json")) | self.private_other
+        self.facts |= _lines(listing, _PRIVATE) | self.private_other
 
 
 class Comparison(Result):
@@ -174,31 +152,27 @@ def photos_of(listing: Listing) -> list[str]:
 def _public(listing: Listing) -> Json:
     plan_price = plans.plan_price(listing)
     maintenance = listing.maintenance and plan_price and shares.amount_of(listing.maintenance, plan_price)
-    return {name: getattr(listing, name) for name in _AS_STORED} | {
+    return _keys(listing, _PUBLIC) | {
         "status": listing.status,
         "purpose": listing.purpose,
         "price_per_m2": round(float(listing.price) / listing.size) if listing.price and listing.size else None,
-        "address": listing.address,
-        "description": listing.description and shorten(listing.description, 1000),
-        "listed": listing.listed,
         "url": listing.url,
         "map": map_link(listing),
         "other": _shortened(listing.extra),
-        "land_size": listing.land_size and wording.number(listing.land_size),
-        "garden_size": listing.garden_size and wording.number(listing.garden_size),
         "amenities": keywords.amenities(listing.extra),
         "photos": photos_of(listing)[:MOST_PHOTOS],
         "plan_price": wording.number(plan_price) if plan_price and plan_price != listing.price else None,
         "maintenance": wording.number(maintenance) if maintenance else None,
-        "paid": amount(listing.paid_mills),
-        "premium": amount(listing.premium_mills),
-        "remaining": amount(listing.remaining_mills),
-        "agent": listing.holder,
     }
 
 
-def _facts_of(listing: Listing, names: tuple[str, ...]) -> dict[str, str]:
-    return {FIELD_LABELS[name]: value(listing, name, 1000) for name in names if getattr(listing, name) is not None}
+def _keys(listing: Listing, fields: list[Field]) -> Json:
+    return {each.name: each.in_json(listing) for each in fields if KEY in each.has}
+
+
+def _lines(listing: Listing, fields: list[Field]) -> dict[str, str]:
+    stated = (each for each in fields if LINE in each.has and getattr(listing, each.column) is not None)
+    return {each.label: each.in_words(listing, LONGEST_SHOWN) for each in stated}
 
 
 def _shortened(columns: dict[str, str]) -> dict[str, str]:

@@ -1,72 +1,98 @@
-"""What a person says of a listing, read as a sheet's cells would be."""
+"""What a person says of a listing, each value read by its field's own reader."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Annotated, Any
 
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json
-from tools.kit.arguments import Portion, pairs_in
+from tools.kit.arguments import Extent, Pairs, Portion, about
 from tools.kit.context import ToolContext
+from tools.kit.finding import Finder
 from tools.kit.results import Refusal
-from tools.language.phrases import _, joined
-from tools.language.text import key
+from tools.kit.spreading import Arguments, with_optional
+from tools.language.phrases import _, cause_of
+from tools.language.text import key, shorten
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import headers, keywords
-from tools.listings.sheet.cells import FOUND_PHONES, FREE_TEXT, ListingCells, hide_contacts
-from tools.listings.sheet.rows import stored_details
+from tools.listings.detail_finders import listing_details
+from tools.listings.fields import FIELDS, FREE_TEXT, HOLDER, SET, Field, as_stored
+from tools.listings.kinds import YES_OR_NO, Setting
+from tools.listings.privacy import FOUND_PHONES, hide_contacts
 from tools.listings.wording import AMENITY_NAMES
-from tools.sheets import importing, layout
-from tools.sheets.cells import yes_or_no
-from tools.sheets.layout import Layout, Use
-from tools.sheets.tables import Table
+from tools.sheets.cells import is_blank
+from tools.sheets.reading import Several
 
-DETAILS = (
-    *("compound", "developer", "phase", "sale_type", "finishing", "furnished", "floor", "land_size", "garden_size"),
-    *("delivery", "down_payment", "years", "every", "instalment", "plan_price", "maintenance", "paid", "premium"),
-    *("remaining", "title", "url", "photo", "unit_number", "owner_name", "owner_phone", "net_price", "private_notes"),
-)
 _TERMS = ("down_payment", "years", "every", "plan_price_mills")  # A stated instalment follows from these.
-_AMENITIES = {name.replace(" ", "_"): name for name in AMENITY_NAMES}
+_AMENITIES = {name.replace(" ", "_"): Field(name, YES_OR_NO, name) for name in AMENITY_NAMES}
+_BY_ARGUMENT = {each.argument_name or name: each for name, each in FIELDS.items() if each.argument}
+_ONLY_BY_SET = " ".join(name for name, each in FIELDS.items() if SET in each.has and not each.argument)
+_FINDER = Finder(partial(listing_details, {name: each.found_by for name, each in FIELDS.items() if each.found_by}))
+SETTABLE = (*(name for name, each in FIELDS.items() if SET in each.has), *_AMENITIES)
+
+Details = Annotated[Pairs, about(f"FIELD=VALUE: {_ONLY_BY_SET}, or an amenity (lift=no)"), _FINDER]
+MoreDetails = Annotated[Pairs, about("as on create, or currency, purpose; blank empties"), _FINDER]
+with_fields_own_arguments = with_optional({name: each.argument for name, each in _BY_ARGUMENT.items()})
 
 
-def stated(
-    ctx: ToolContext, listing: ListingValues, given: Mapping[str, object], pairs: Sequence[str]
-) -> ListingValues:
-    """The listing with those details. A pair with no value empties its field."""
-    if isinstance(down_payment := given.get("down_payment"), Portion):
-        down_payment.require(listing.currency)
-    said = {name: str(value) for name, value in given.items() if value is not None}
-    said |= pairs_in("set", pairs, (*DETAILS, *_AMENITIES))
-    emptied: Json = {
-        name: None for field, text in said.items() if field in DETAILS for name in headers.stored_as(field)
-    }
-    read = _read(ctx, {field: text for field, text in said.items() if field in DETAILS and text})
-    amenities = {_AMENITIES[name]: text for name, text in said.items() if name in _AMENITIES}
-    importing.defaults({name: text for name, text in amenities.items() if text}, lambda _name, text: yes_or_no(text))
-    changed = listing._replace(**emptied | {name: value for name, value in read.items() if name in {*emptied, "every"}})
+def own_arguments(given: Arguments) -> Json:
+    """By their fields' names."""
+    return {_BY_ARGUMENT[name].name: value for name, value in given if name in _BY_ARGUMENT and value is not None}
+
+
+def stated(ctx: ToolContext, listing: ListingValues, said: Mapping[str, Any]) -> ListingValues:
+    """The listing with those values of fields and amenities. An empty text empties its field."""
+    amenities = {_AMENITIES[name].name: _read(ctx, _AMENITIES[name], said[name]) for name in said if name in _AMENITIES}
+    emptied: Json = {}
+    read: Json = {}
+    for field in (FIELDS[name] for name in said if name not in _AMENITIES):
+        emptied |= dict.fromkeys(field.columns)
+        value = _read(ctx, field, said[field.name])
+        if isinstance(value, Several):
+            read = value | read
+        elif value is not None:
+            read[field.name] = value
+    values = {name: value for name, value in as_stored(read).items() if name in ListingValues._fields}
+    changed = listing._replace(**emptied | values)
+    for share in (each for each in said.values() if isinstance(each, Portion)):
+        share.require(changed.currency)
     has_new_terms = any(getattr(listing, name) not in (None, getattr(changed, name)) for name in _TERMS)
     if has_new_terms and "instalment" not in said:
         changed = changed._replace(instalment_mills=None)
-    outdated = changed.differing_from(listing).keys()
+    return _with_its_own_columns(ctx, changed, changed.differing_from(listing).keys(), amenities)
+
+
+def _read(ctx: ToolContext, field: Field, value: Any) -> Any:
+    if isinstance(value, Extent):
+        return value.in_m2(ctx.org.size_unit) or None
+    if not isinstance(value, str):
+        return value
+    if is_blank(value):
+        return None
+    if field.name in FREE_TEXT:
+        return value
+    setting = Setting(ctx.countries, SQUARE_FOOT if ctx.org.size_unit == "sqft" else 1)
+    try:
+        return field.kind.read_in(setting, value) if field.kind.read_in else field.kind.read(value)
+    except ValueError as error:
+        shown = "…" if field.seen_by == HOLDER else shorten(value, 40)
+        fault = {"name": field.name, "value": shown, "cause": cause_of(error)}
+        raise Refusal(_("{name} cannot be set to {value!r}: {cause}.", **fault)) from None
+
+
+def _with_its_own_columns(
+    ctx: ToolContext, listing: ListingValues, outdated: Collection[str], amenities: Mapping[str, bool | None]
+) -> ListingValues:
+    """A sheet's own columns also hold the amenities, and the phones that were typed into a text."""
     columns = {name: _without(getattr(listing, name), outdated, amenities) for name in ("extra_json", "private_json")}
-    columns["extra_json"] |= {name: "yes" if yes_or_no(text) else "no" for name, text in amenities.items() if text}
-    texts = {name: text for name in FREE_TEXT if (text := getattr(changed, name))}
+    columns["extra_json"] |= {name: "yes" if has else "no" for name, has in amenities.items() if has is not None}
+    texts = {name: text for name in FREE_TEXT if (text := getattr(listing, name))}
     if ctx.org.private_columns.get(key(FOUND_PHONES), True):
         hide_contacts(texts, texts.keys(), columns["private_json"])
     stored: Json = {name: to_json(each) if each else None for name, each in columns.items()}
-    return changed._replace(**texts | stored)
-
-
-def _read(ctx: ToolContext, said: dict[str, str]) -> Json:
-    table = Table(list(said), [list(said.values())], 1)
-    columns = layout.profile(table)
-    exact = Layout(columns, [Use(each.header, each) for each in columns], is_exact=True)
-    unit = SQUARE_FOOT if ctx.org.size_unit == "sqft" else 1
-    read = ListingCells(ctx, table, exact, {"size_unit": unit}).read(table.rows[0])
-    if read.complaints:
-        raise Refusal(_("Invalid arguments. {faults}.", faults=joined("; ", read.complaints)))
-    return stored_details(read.found)
+    return listing._replace(**texts | stored)
 
 
 def _without(stored: str | None, outdated: Collection[str], amenities: Collection[str]) -> dict[str, str]:

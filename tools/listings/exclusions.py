@@ -9,7 +9,7 @@ from tools.kit.arguments import alternatives
 from tools.kit.homes import GROUND_FLOOR
 from tools.language.text import fold, key
 from tools.language.vocabulary import TYPES
-from tools.listings.filters import names_like
+from tools.listings.areas import names_like
 from tools.places import atlas
 
 

@@ -1,128 +1,225 @@
-"""Filters as they are asked for, turned into criteria, and into words that say what was used."""
+"""The one filter on listings, for searches, customers' needs and changes to many, and how it is put in words."""
 
-from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from store.brokerage import listings, searching
 from store.brokerage.listings import READY
-from store.brokerage.searching import Area, Range
-from store.engine.db import Db
 from store.engine.tables import Json, to_mills
-from tools.kit.arguments import alternatives
-from tools.kit.homes import GROUND_FLOOR, type_name
+from tools.kit import homes, terms
+from tools.kit.arguments import Currency, Extent, Sum, alternatives
+from tools.kit.homes import GROUND_FLOOR, PURPOSE_NAMES, UNSAID, type_name
+from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.phrases import _, joined
-from tools.language.text import fold
-from tools.listings.wording import FINISHING_NAMES, place, years_in_words
-from tools.places import atlas
-from tools.places.atlas import Atlas, place_key
+from tools.language.numbers import unambiguous
+from tools.language.phrases import Phrase, _, joined
+from tools.listings import kinds
+from tools.listings.arguments import Excluded, Holder
+from tools.listings.fields import FIELDS, Field
+from tools.listings.wording import STATUS_NAMES, place, years_in_words
+from tools.places.arguments import Cities, Compounds, Developer, Districts, SourceName
 
-AMOUNTS = ("min_price", "max_price", "max_down_payment", "max_monthly")
-# A column, and the filters that give its least and its most.
-_BOUNDS = {
-    "bedrooms": ("min_bedrooms", "max_bedrooms"),
-    "bathrooms": ("min_bathrooms", ""),
-    "size": ("min_size", "max_size"),
-    "floor": ("min_floor", "max_floor"),
-    "years": ("min_years", ""),
-    "delivery_year": ("", "delivery_by"),
-    "down_mills": ("", "max_down_payment"),
-    "monthly_mills": ("", "max_monthly"),
+
+class Test(NamedTuple):
+    """What a filter asks of a column."""
+
+    field: Field
+    side: str  # equal, least or most.
+    column: str
+
+    @property
+    def argument(self) -> Any:
+        declared = getattr(self.field.filters, self.side)
+        return Annotated[self.field.kind.argument, UNSAID] if declared is True else declared
+
+
+_OF_FIELDS = {
+    prefix + field.name: Test(field, side, field.column)
+    for field in FIELDS.values()
+    for side, prefix in (("equal", ""), ("least", "min_"), ("most", "max_"))
+    if field.filters and getattr(field.filters, side)
+}
+TESTS = _OF_FIELDS | {
+    "developer": Test(FIELDS["developer"], "equal", "developer"),
+    "source": Test(FIELDS["source"], "equal", "source"),
+    "min_years": Test(FIELDS["years"], "least", "years"),
+    # These columns are worked out.
+    "delivery_by": Test(FIELDS["delivery"], "most", "delivery_year"),
+    "max_down_payment": Test(FIELDS["down_payment"], "most", "down_mills"),
+    "max_monthly": Test(FIELDS["instalment"], "most", "monthly_mills"),
+}
+AMOUNTS = ("min_price", "max_price", *(name for name, test in TESTS.items() if test.column.endswith("_mills")))
+# The words for these need no label before them.
+_SELF_EXPLAINING = {
+    *("city", "district", "compound", "developer", "price", "currency"),
+    *("down_payment", "years", "delivery", "size", "finishing"),
 }
 
 
-class Places:
-    """The places that a search names. Each filter narrows the others, and of several in one filter any will do."""
-
-    def __init__(self, db: Db, wanted: Json) -> None:
-        self._db = db
-        self.areas: list[Area] = []
-        self.in_words: Json = {}
-        self.unknown: list[str] = []
-        self.in_addresses: list[str] = []
-        self._known = atlas.of_org(db) if any(map(wanted.get, ("city", "district", "compound"))) else Atlas([])
-        for level in ("city", "district", "compound"):
-            if wanted.get(level):
-                named = alternatives(wanted[level])
-                self._narrow_to(level, [part for each in named for part in self._known.separate(each)])
-
-    def suggestions(self) -> list[str]:
-        return atlas.suggestions(self._db, self._known, self.unknown[0])
-
-    def _narrow_to(self, level: str, parts: list[str]) -> None:
-        """In "Smouha, Alexandria" the city only says which Smouha is meant."""
-        areas = [self._area(level, part) for part in parts]
-        outer = [each for each in areas if any(self._contains(each, other) for other in areas)]
-        inner = [each for each in areas if each not in outer] or areas
-        self.areas.append(_any_of(inner))
-        if outer and len(inner) == 1:
-            self.areas.append(_any_of(outer))
-        names = [area.names[0] if area.names else part for part, area in zip(parts, areas, strict=True)]
-        self.in_words[level] = joined(_(" or ") if len(inner) == len(areas) else ", ", map(place, dict.fromkeys(names)))
-
-    def _area(self, level: str, name: str) -> Area:
-        names = atlas.names_for(self._db, self._known, name)
-        if names and level != "compound":
-            return Area(names)
-        partly = tuple(names_like(self._db, "compound", name))
-        area = Area(names + partly, (fold(name),))
-        if not area.names:
-            (self.in_addresses if searching.any_in(self._db, area) else self.unknown).append(name)
-        return area
-
-    def _contains(self, outer: Area, inner: Area) -> bool:
-        if outer == inner or not outer.names:
-            return False
-        if not inner.names:
-            return searching.any_in(self._db, inner, outer)
-        known = self._known.find(inner.names[0])
-        is_on_the_list = bool(known and outer.names[0] in [each.name for each in self._known.lineage(known)[1:]])
-        return is_on_the_list or listings.lies_within(self._db, inner.names, outer.names)
+@with_optional({name: test.argument for name, test in _OF_FIELDS.items()})
+class _PlacesPricesAndFields(Arguments):
+    city: Cities | None = None
+    district: Districts | None = None
+    compound: Compounds | None = None
+    developer: Developer | None = None
+    type: homes.PropertyTypes | None = None
+    purpose: homes.Purpose | None = None
+    min_price: homes.MinPrice | None = None
+    max_price: homes.MaxPrice | None = None
+    currency: Currency | None = None
+    period: homes.Period | None = None
+    max_down_payment: terms.MaxDownPayment | None = None
+    max_monthly: terms.MaxMonthly | None = None
+    min_years: terms.Years | None = None
+    delivery_by: terms.DeliveryBy | None = None
 
 
-def names_like(db: Db, column: str, asked: str) -> list[str]:
-    """Those that are spelt so, or failing that those that hold it: "Lotus" for Lotus Gate Developments."""
-    stored, wanted = listings.names_in(db, column), place_key(asked)
-    same = [name for name in stored if place_key(name) == wanted]
-    return same or [name for name in stored if len(wanted) > 2 and wanted in place_key(name)]
+class Wishes(_PlacesPricesAndFields):
+    """The filters that a customer's needs may hold too."""
+
+    words: homes.Features | None = None
+    exclude: Excluded | None = None
+
+    @property
+    def given(self) -> Json:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def but(self, /, **values: Any) -> Self:
+        """A copy with those values, which have been checked already. An empty one drops its filter."""
+        if unknown := values.keys() - vars(self).keys():
+            raise TypeError(f"There is no filter {', '.join(sorted(unknown))}")
+        stated = filled(values)
+        amounts = {name: Decimal(str(stated[name])) for name in AMOUNTS if name in stated}
+        return self.model_copy(update=dict.fromkeys(values) | stated | amounts)
+
+    def settled(self, size_unit: str) -> Self:
+        """With sizes in m², and with the currency and period that an amount was written in."""
+        wanted: Json = {}
+        for name, value in self.given.items():
+            if isinstance(value, Sum):
+                period = value.period if name in ("min_price", "max_price") else None
+                wanted = filled({"currency": value.currency, "period": period}) | wanted
+            if not value and name.startswith("min_") and name != "min_floor":  # It says nothing.
+                value = None
+            wanted[name] = value.in_m2(size_unit) if isinstance(value, Extent) else value
+        return self.but(**wanted)
+
+    def as_json(self) -> Json:
+        return {name: wording.number(value) if name in AMOUNTS else value for name, value in self.given.items()}
+
+    def as_arguments(self) -> Json:
+        """For a button to repeat. A size names its unit, which need not be the firm's."""
+        plain = self.as_json()
+        sizes = [name for name in plain if name in TESTS and TESTS[name].field.kind is kinds.AREA]
+        in_feet = wording.SIZE_UNIT.get() == "sqft"
+        return plain | {name: f"{unambiguous(plain[name])} sqm" for name in sizes if in_feet}
+
+    def tests(self) -> list[tuple[Test, Any]]:
+        """Each with its value as the column holds it."""
+        given = self.given
+        asked = (name for name in TESTS if name in given)
+        return [(TESTS[name], to_mills(given[name]) if name in AMOUNTS else given[name]) for name in asked]
 
 
-def ranges(wanted: Json) -> dict[str, Range]:
-    def bound(name: str) -> float | None:
-        return to_mills(wanted[name]) if name in AMOUNTS and name in wanted else wanted.get(name)
+class Filter(Wishes):
+    status: Literal["available", "under_offer", "sold", "rented", "off_market", "any"] | None = None
+    source: SourceName | None = None
+    agent: Holder | None = None
 
-    found = {column: Range(bound(least), bound(most)) for column, (least, most) in _BOUNDS.items()}
-    return {column: each for column, each in found.items() if each != Range()}
+    @staticmethod
+    def of(**values: Any) -> "Filter":
+        return _ANY.but(**values)
+
+    @property
+    def has_budget(self) -> bool:
+        return bool(self.min_price) or self.max_price is not None
+
+    def over(self, needs: "Filter") -> "Filter":
+        """What is asked for now replaces a saved need, as a number does bounds on it. Exclusions add up."""
+        kept = needs.given
+        for asked, _value in self.tests():
+            for name in kept.keys() & TESTS.keys():
+                if TESTS[name].column == asked.column and "equal" in (TESTS[name].side, asked.side):
+                    del kept[name]
+        excluded = homes.exclusions(", ".join(filter(None, (needs.exclude, self.exclude))))
+        return Filter.of(**kept | self.given | {"exclude": excluded})
+
+    def in_words(self, currency: str | None, period: str | None) -> Json:
+        """All but its places, type, purpose and currency, by what each is about."""
+
+        def money(amount: Decimal | None, per: str | None = None) -> str | None:
+            return None if amount is None else wording.money(amount, currency, per)
+
+        down, monthly = money(self.max_down_payment), money(self.max_monthly, "month")
+        described = {
+            "price": _bounds(money(self.min_price or None, period), money(self.max_price, period)),
+            "down_payment": down and _("up to {most} down", most=down),
+            "monthly": monthly and _("instalments up to {most}", most=monthly),
+            "years": self.min_years and _("a plan of {years} or more", years=years_in_words(self.min_years)),
+            "delivery": None if self.delivery_by is None else _delivery(self.delivery_by),
+            **self._fields_in_words(currency or ""),
+            "exclude": self.exclude and _excluded(self.exclude),
+        }
+        as_they_are = {name: getattr(self, name) for name in ("developer", "source", "agent", "words", "status")}
+        return filled(described | as_they_are)
+
+    def _fields_in_words(self, currency: str) -> Json:
+        asked: dict[Field, Json] = {}
+        for test, value in self.tests():
+            if test.field.filters:
+                asked.setdefault(test.field, {})[test.side] = value
+        return {field.name: _sides_in_words(field.kind, sides, currency) for field, sides in asked.items()}
 
 
-def in_words(wanted: Json, currency: str | None, period: str | None) -> Json:
-    def money(amount: Decimal, per: str | None = None) -> str:
-        return wording.money(amount, currency, per)
-
-    def worded(name: str, words: Callable[[Any], str]) -> str | None:
-        return words(wanted[name]) if name in wanted else None
-
-    described = {
-        "price": _bounds(wanted, "price", lambda amount: money(amount, period)),
-        "down_payment": worded("max_down_payment", lambda most: _("up to {most} down", most=money(most))),
-        "monthly": worded("max_monthly", lambda most: _("instalments up to {most}", most=money(most, "month"))),
-        "years": worded("min_years", lambda least: _("a plan of {years} or more", years=years_in_words(least))),
-        "delivery": worded("delivery_by", _delivery),
-        "bedrooms": wanted.get("bedrooms", _bounds(wanted, "bedrooms", str)),
-        "bathrooms": _bounds(wanted, "bathrooms", wording.number),
-        "size": _bounds(wanted, "size", wording.area),
-        "floor": _bounds(wanted, "floor", str),
-        "finishing": worded("finishing", FINISHING_NAMES.__getitem__),
-        "exclude": worded("exclude", _excluded),
-    }
-    return filled(described | {name: wanted.get(name) for name in ("developer", "source", "agent", "words", "status")})
+_ANY = Filter()
 
 
-def _any_of(areas: list[Area]) -> Area:
-    names = tuple(dict.fromkeys(name for area in areas for name in area.names))
-    return Area(names, tuple(part for area in areas for part in area.in_address))
+def subject(name: str) -> str:
+    """What a filter is about, under which name a result speaks of it."""
+    return name.removeprefix("min_").removeprefix("max_").removesuffix("_by")
+
+
+def filter_in_words(name: str, value: str | int) -> str:
+    match name:
+        case "city" | "district" | "compound" if not isinstance(value, Phrase):
+            return place(*alternatives(str(value)))
+        case "type":
+            return joined(_(" or "), map(type_name, alternatives(str(value))))
+        case "purpose":
+            return PURPOSE_NAMES[str(value)]
+        case "status":
+            return STATUS_NAMES[str(value)]
+        case "bedrooms":
+            return _("bedrooms: {count}", count=value)
+        case "bathrooms":
+            return _("bathrooms: {count}", count=value)
+        case "floor":
+            return _("floor: {which}", which=value)
+        case "source":
+            return _("from {source}", source=value)
+        case "agent":
+            return _("held by {agent}", agent=value)
+        case "words":
+            return _("“{words}”", words=value)
+        case _ if name in FIELDS and name not in _SELF_EXPLAINING:
+            return _("{label}: {value}", label=FIELDS[name].label, value=value)
+    return value if isinstance(value, str) else str(value)
+
+
+def _sides_in_words(kind: kinds.Kind, sides: Json, currency: str) -> Any:
+    words = {side: kind.in_words(value, currency) for side, value in sides.items()}
+    if "equal" not in sides:
+        return _bounds(words.get("least"), words.get("most"))
+    value = sides["equal"]
+    return value if kind is kinds.COUNT else kind.names.get(value, words["equal"])
+
+
+def _bounds(least: str | None, most: str | None) -> str | None:
+    if least == most:
+        return least
+    if least and most:
+        return _("from {least} up to {most}", least=least, most=most)
+    return _("up to {most}", most=most) if most else _("{least} or more", least=least)
 
 
 def _excluded(listed: str) -> str:
@@ -132,14 +229,3 @@ def _excluded(listed: str) -> str:
 
 def _delivery(year: int) -> str:
     return _("ready") if year == READY else _("delivered by {year}", year=year)
-
-
-def _bounds(wanted: Json, name: str, shown: Callable[[Any], object]) -> str | None:
-    least, most = wanted.get(f"min_{name}"), wanted.get(f"max_{name}")
-    if name == "floor" and least is not None and least == most:
-        return str(least)
-    if least and most is not None:
-        return _("from {least} up to {most}", least=shown(least), most=shown(most))
-    if most is not None:
-        return _("up to {most}", most=shown(most))
-    return _("{least} or more", least=shown(least)) if least else None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
 
+from store.brokerage.listings import Stated
 from store.engine.tables import from_mills
 from tools.language import shares
-from tools.listings.wording import AnyListing
 
 MONTHS_BETWEEN = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}
 USUAL_FREQUENCY = "month"
@@ -50,7 +50,7 @@ class Schedule:
         return shares.rounded(self.financed / self.months)
 
 
-def plan_price(listing: AnyListing) -> Decimal | None:
+def plan_price(listing: Stated) -> Decimal | None:
     """What a buyer who pays in instalments pays in all. An advert's headline is often the cash price, and far lower."""
     if listing.plan_price_mills:
         return from_mills(listing.plan_price_mills)
@@ -66,7 +66,7 @@ def plan_price(listing: AnyListing) -> Decimal | None:
     return price
 
 
-def frequency(listing: AnyListing) -> str:
+def frequency(listing: Stated) -> str:
     """If it is not recorded, it is the rarest at which the stated instalment pays for the home."""
     price = from_mills(listing.plan_price_mills or listing.price_mills or 0)
     if listing.every or not (price and listing.instalment_mills and listing.years):
@@ -76,7 +76,7 @@ def frequency(listing: AnyListing) -> str:
     return enough[-1] if enough else USUAL_FREQUENCY
 
 
-def down_payment(listing: AnyListing) -> Decimal | None:
+def down_payment(listing: Stated) -> Decimal | None:
     if (stated := _stated_down_payment(listing)) is not None:
         return stated
     price = plan_price(listing)
@@ -87,7 +87,7 @@ def down_payment(listing: AnyListing) -> Decimal | None:
     return None
 
 
-def monthly(listing: AnyListing) -> Decimal | None:
+def monthly(listing: Stated) -> Decimal | None:
     """The instalments, spread evenly over their months."""
     if listing.instalment_mills:
         return shares.rounded(from_mills(listing.instalment_mills) / MONTHS_BETWEEN[frequency(listing)])
@@ -97,11 +97,11 @@ def monthly(listing: AnyListing) -> Decimal | None:
     return Schedule(price, down, listing.years, USUAL_FREQUENCY).monthly
 
 
-def _instalments_in_all(listing: AnyListing, every: str) -> Decimal:
+def _instalments_in_all(listing: Stated, every: str) -> Decimal:
     return from_mills(listing.instalment_mills or 0) * Schedule(Decimal(0), Decimal(0), listing.years or 0, every).count
 
 
-def _stated_down_payment(listing: AnyListing) -> Decimal | None:
+def _stated_down_payment(listing: Stated) -> Decimal | None:
     """As an amount. On a resale it is all that the seller gets: what they have paid, and their premium."""
     if listing.paid_mills is not None:
         return from_mills(listing.paid_mills + (listing.premium_mills or 0))

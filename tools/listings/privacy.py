@@ -1,18 +1,24 @@
 """Who may see a listing's private details, and who may change it."""
 
-from store.brokerage.listings import PRIVATE, Listing
+from collections.abc import Iterable
+
+from store.brokerage.listings import Listing, Stated
 from store.brokerage.stock import ListingValues
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
+from tools.language import phones
 from tools.language.phrases import _
+from tools.listings.fields import PRIVATE
+
+FOUND_PHONES = "Phone in the text"
 
 
-def has_secrets(listing: Listing | ListingValues) -> bool:
+def has_secrets(listing: Stated) -> bool:
     return any(getattr(listing, name) is not None for name in PRIVATE)
 
 
-def is_trusted_with(ctx: ToolContext, listing: Listing | ListingValues) -> bool:
+def is_trusted_with(ctx: ToolContext, listing: Stated) -> bool:
     return ctx.user.is_manager or listing.holder_id == ctx.user.id
 
 
@@ -40,3 +46,11 @@ def require_right_to_change(ctx: ToolContext, listing: Listing) -> None:
     if listing.holder and not is_trusted_with(ctx, listing):
         about = {"ref": listing.ref, "holder": listing.holder}
         raise Refusal(_("{ref} is held by {holder}. Only its holder or a manager can change it.", **about))
+
+
+def hide_contacts(texts: Json, names: Iterable[str], private: dict[str, str]) -> None:
+    """Moves them from those texts to the private columns."""
+    for name in names:
+        if name in texts and (split := phones.hidden_in(texts[name])):
+            texts[name], hidden = split
+            private[FOUND_PHONES] = ", ".join(filter(None, [private.get(FOUND_PHONES), hidden]))

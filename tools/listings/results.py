@@ -4,7 +4,6 @@ from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
 from store.engine.tables import Json, from_mills
-from tools.kit.arguments import alternatives
 from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.views import Action, Item, Table, View, Words, links, more_button
@@ -12,14 +11,9 @@ from tools.language import wording
 from tools.language.phrases import Phrase, _, joined, plural
 from tools.language.text import one_line, shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
-from tools.listings.wording import (
-    DELIVERY_NAMES,
-    FIELD_LABELS,
-    STATUS_NAMES,
-    market_name,
-    place,
-    years_in_words,
-)
+from tools.listings.fields import FIELDS
+from tools.listings.filters import filter_in_words
+from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, market_name, place, years_in_words
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -191,7 +185,7 @@ class Inventory(Result):
     by: str = for_the_view()
 
     def view(self) -> View:
-        headers: list[str] = [FIELD_LABELS[self.by], _("Purpose"), _("Listings"), _("Median price"), _("Per m²")]
+        headers: list[str] = [FIELDS[self.by].label, _("Purpose"), _("Listings"), _("Median price"), _("Per m²")]
         rows = [[self._group(each), *each.cells()] for each in self.results]
         markets = [
             joined(" ", [f"{each.count:,}", market_name(Market(each.purpose, each.currency or "", each.period or ""))])
@@ -252,31 +246,6 @@ def in_brief(listing: Listing) -> Json:
 
 def amount(mills: int | None) -> Number | None:
     return None if mills is None else wording.number(from_mills(mills))
-
-
-def filter_in_words(name: str, value: str | int) -> str:
-    match name:
-        case "city" | "district" | "compound" if not isinstance(value, Phrase):
-            return place(*alternatives(str(value)))
-        case "type":
-            return joined(_(" or "), map(type_name, alternatives(str(value))))
-        case "purpose":
-            return PURPOSE_NAMES[str(value)]
-        case "status":
-            return STATUS_NAMES[str(value)]
-        case "bedrooms":
-            return _("bedrooms: {count}", count=value)
-        case "bathrooms":
-            return _("bathrooms: {count}", count=value)
-        case "floor":
-            return _("floor: {which}", which=value)
-        case "source":
-            return _("from {source}", source=value)
-        case "agent":
-            return _("held by {agent}", agent=value)
-        case "words":
-            return _("“{words}”", words=value)
-    return value if isinstance(value, str) else str(value)
 
 
 class ListingDeleted(Result):

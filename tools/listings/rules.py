@@ -3,15 +3,16 @@
 from decimal import Decimal
 
 from store.brokerage import listings, searching
-from store.brokerage.listings import Listing
+from store.brokerage.listings import Listing, Market
 from store.brokerage.searching import Area, Criteria
 from store.engine.db import Db
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import View, filled
+from tools.kit.views import View
 from tools.language.phrases import _
 from tools.language.text import fold
-from tools.listings import filters, search
+from tools.listings import areas, search
+from tools.listings.filters import Filter
 from tools.listings.results import ListingRow
 from tools.listings.wording import STATUS_NAMES
 from tools.places import atlas
@@ -35,7 +36,7 @@ def locate(
     db: Db, city: str | None, district: str | None, compound: str | None = None
 ) -> tuple[str | None, str | None, str | None]:
     """Their usual spellings, the city of a district, and the place of a compound that other listings are in."""
-    names = tuple(filters.names_like(db, "compound", compound)) if compound else ()
+    names = tuple(areas.names_like(db, "compound", compound)) if compound else ()
     for neighbour in searching.page(db, Criteria(None, (Area(names),)), [], "newest", 0, 1) if len(names) == 1 else ():
         compound = neighbour.compound
         if not (city or district):
@@ -55,12 +56,12 @@ def require_available(ctx: ToolContext, listing: Listing) -> None:
 
 def _similar(db: Db, listing: Listing) -> list[ListingRow]:
     """At about its price in its district; failing that, at any price there; failing that, elsewhere in its city."""
-    alike = filled({name: getattr(listing, name) for name in ("type", "bedrooms", "purpose", "currency", "period")})
-    nearby = filled({"district": listing.district or listing.city})
+    alike = Filter.of(**{name: getattr(listing, name) for name in ("type", "bedrooms", *Market._fields)})
+    nearby = alike.but(district=listing.district or listing.city)
     prices = {}
     if listing.price:
         prices = {"min_price": listing.price * SIMILAR_PRICES[0], "max_price": listing.price * SIMILAR_PRICES[1]}
-    for wanted in (alike | nearby | prices, alike | nearby, alike | filled({"city": listing.city}) | prices):
+    for wanted in (nearby.but(**prices), nearby, alike.but(city=listing.city, **prices)):
         if found := search.results(db, wanted, limit=MOST_SIMILAR).results:
             return found
     return []

@@ -1,86 +1,73 @@
 """Searching the stock."""
 
 from collections import Counter
-from decimal import Decimal
 from typing import Any
 
 from store.brokerage import listings, searching
 from store.brokerage.listings import Market
-from store.brokerage.searching import Criteria
+from store.brokerage.searching import Criteria, Range
 from store.engine.db import Db
 from store.engine.tables import Json
-from tools.kit import homes
 from tools.kit.arguments import alternatives
 from tools.kit.views import filled, page_after
 from tools.language import names, wording
 from tools.language.phrases import Phrase, _, joined
-from tools.listings import filters, keywords, stocktaking
+from tools.listings import keywords, stocktaking
+from tools.listings.areas import Places, names_like
 from tools.listings.exclusions import Exclusions
-from tools.listings.filters import AMOUNTS, Places
+from tools.listings.fields import BY_COLUMN, FIELDS
+from tools.listings.filters import AMOUNTS, TESTS, Filter, subject
 from tools.listings.results import ListingRow, Relaxation, SearchResult
-from tools.listings.wording import FIELD_LABELS, market_name, place, price
+from tools.listings.wording import market_name, place, price
 
-# What can be dropped when nothing matches, the one that people give up most readily first.
-_RELAXABLE = (
-    (_("the budget"), ("min_price", "max_price")),
-    (_("the down payment"), ("max_down_payment",)),
-    (_("the instalments"), ("max_monthly", "min_years")),
-    (_("the size"), ("min_size", "max_size")),
-    (_("the words"), ("words",)),
-    (_("the floor"), ("min_floor", "max_floor")),
-    (_("the finishing"), ("finishing",)),
-    (_("the delivery"), ("delivery_by",)),
-    (_("the bathrooms"), ("min_bathrooms",)),
-    (_("the bedrooms"), ("bedrooms", "min_bedrooms", "max_bedrooms")),
-    (_("the exclusions"), ("exclude",)),
-    (_("the type"), ("type",)),
-    (_("the compound"), ("compound",)),
-    (_("the developer"), ("developer",)),
-    (_("the source"), ("source",)),
-    (_("the agent"), ("agent",)),
-    (_("the district"), ("district",)),
-    (_("the city"), ("city",)),
-    (_("the period"), ("period",)),
-    (_("the currency"), ("currency",)),
-)
-# For columns that are worked out: the result's name for each, and the field whose label it takes.
-_DERIVED_FROM = {
-    "price_mills": ("price", "price_mills"),
-    "down_mills": ("down_payment", "down_payment"),
-    "monthly_mills": ("monthly", "instalment_mills"),
-    "delivery_year": ("delivery", "delivery"),
+# What is dropped when nothing matches, the one that people give up most readily first. Any other comes before them.
+_RELAXABLE = {
+    "price": _("the budget"),
+    "down_payment": _("the down payment"),
+    "monthly": _("the instalments"),
+    "years": _("the instalments"),
+    "size": _("the size"),
+    "words": _("the words"),
+    "floor": _("the floor"),
+    "finishing": _("the finishing"),
+    "delivery": _("the delivery"),
+    "bathrooms": _("the bathrooms"),
+    "bedrooms": _("the bedrooms"),
+    "exclude": _("the exclusions"),
+    "type": _("the type"),
+    "compound": _("the compound"),
+    "developer": _("the developer"),
+    "source": _("the source"),
+    "agent": _("the agent"),
+    "district": _("the district"),
+    "city": _("the city"),
+    "period": _("the period"),
+    "currency": _("the currency"),
 }
+_TESTED = {test.column: (subject(name), test.field) for name, test in TESTS.items()}
 
 
 class Search:
-    def __init__(self, db: Db, wanted: Json) -> None:
+    def __init__(self, db: Db, wanted: Filter) -> None:
         self.db, self.wanted = db, wanted
         self.notes: list[str] = []
         self.unrecorded: Counter[str] = Counter()
         self.places = Places(db, wanted)
-        self.excluded = Exclusions(db, wanted.get("exclude", ""))
+        self.excluded = Exclusions(db, wanted.exclude or "")
         self.markets = self._markets()
-        status = wanted.get("status", "available")
+        among, ranges = self._tests()
         self.criteria = Criteria(
-            None if status == "any" else status,
+            None if wanted.status == "any" else wanted.status or "available",
             tuple(self.places.areas),
-            keywords.wanted(wanted.get("words", "")),
-            self._among(),
-            filters.ranges(wanted),
-            wanted.get("min_price"),
-            wanted.get("max_price"),
+            keywords.wanted(wanted.words or ""),
+            among,
+            ranges,
+            wanted.min_price,
+            wanted.max_price,
             per=self._period_of_the_budget(),
             outside=self.excluded.area,
             other_than=self.excluded.values,
         )
-
-    @property
-    def has_budget(self) -> bool:
-        return bool(self.wanted.get("min_price")) or "max_price" in self.wanted
-
-    @property
-    def names_an_amount(self) -> bool:
-        return self.has_budget or "max_down_payment" in self.wanted or "max_monthly" in self.wanted
 
     def counts(self, *, by_price: bool) -> dict[Market, int]:
         """Matches in each market. Sales and rents, or two currencies, do not compare, so `by_price` keeps one kind."""
@@ -90,9 +77,9 @@ class Search:
         if len(set(map(_kind_of, counts))) > 1 and not by_price:
             self.notes.append(_("These prices cannot be compared with each other: {each}.", each=_listed(counts)))
         elif counts and by_price:
-            dated = {market: count for market, count in counts.items() if market.period and "period" in self.wanted}
+            dated = {market: count for market, count in counts.items() if market.period and self.wanted.period}
             main = main_market(dated or counts, self.db.org.currency)
-            if "period" in self.wanted and not dated:
+            if self.wanted.period and not dated:
                 self.notes.append(_("These rents do not record their period, so they are taken as they stand."))
             kept = [market for market in found if _kind_of(market) == _kind_of(main)]
             if others := {market: count for market, count in counts.items() if market not in kept}:
@@ -106,26 +93,24 @@ class Search:
         """Those in force, in words."""
         wanted = self.wanted
         only = markets[0] if len(set(map(_kind_of, markets))) == 1 else Market("", "", "")
-        if markets and "currency" in wanted and not any(market.currency for market in markets):
+        if markets and wanted.currency and not any(market.currency for market in markets):
             self.notes.append(_("The currency of these listings is not recorded."))
         first = {
-            "type": wanted.get("type"),
-            "purpose": wanted.get("purpose") or only.purpose,
-            "currency": None if self.has_budget else wanted.get("currency"),
+            "type": wanted.type,
+            "purpose": wanted.purpose or only.purpose,
+            "currency": None if wanted.has_budget else wanted.currency,
         }
         period = self.criteria.per if only.period else None
-        in_force = filled(wanted | {"exclude": ", ".join(self.excluded.names)})
-        rest = filters.in_words(in_force, only.currency or wanted.get("currency"), period)
+        rest = wanted.but(exclude=", ".join(self.excluded.names)).in_words(only.currency or wanted.currency, period)
         return self.places.in_words | filled(first) | rest
 
     def _markets(self) -> list[Market]:
         """Beside a budget, a period says what the budget is for, and rents for other periods are converted."""
-        markets = listings.markets(self.db)
-        wanted = dict(self.wanted)
-        if self.has_budget and wanted.pop("period", None):
-            wanted.setdefault("purpose", "rent")
+        markets, wanted = listings.markets(self.db), self.wanted
+        if wanted.has_budget and wanted.period:
+            wanted = wanted.but(period=None, purpose=wanted.purpose or "rent")
         for name in ("purpose", "period", "currency"):
-            if value := wanted.get(name):
+            if value := getattr(wanted, name):
                 stated = [market for market in markets if getattr(market, name) == value]
                 markets = stated or [market for market in markets if not getattr(market, name)]
         return markets
@@ -133,28 +118,35 @@ class Search:
     def _period_of_the_budget(self) -> str:
         """If none was said, it is the one in which most of the firm's rents are quoted."""
         rents = [market for market in self.markets if market.period]
-        if "period" in self.wanted or not rents:
-            return str(self.wanted.get("period", ""))
+        if self.wanted.period or not rents:
+            return self.wanted.period or ""
         if len({market.period for market in rents}) == 1:
             return rents[0].period
         return max(rents, key=lambda market: searching.count(self.db, Criteria(), market).total).period
 
-    def _among(self) -> dict[str, list[Any]]:
+    def _tests(self) -> tuple[dict[str, list[Any]], dict[str, Range]]:
+        """Each column's wanted values, and its bounds."""
         wanted = self.wanted
-        among: dict[str, list[Any]] = {name: [wanted[name]] for name in ("bedrooms", "finishing") if name in wanted}
-        if "type" in wanted:
-            among["type"] = alternatives(wanted["type"])
-        for name in (each for each in ("developer", "source") if each in wanted):
-            among[name] = [
-                like for each in alternatives(wanted[name]) for like in filters.names_like(self.db, name, each)
-            ]
-            if not among[name]:
-                known = wording.some(listings.names_in(self.db, name)) or _("none")
-                self.notes.append(_("None is called {name}. There are: {known}.", name=wanted[name], known=known))
-        if "agent" in wanted:
+        among: dict[str, list[Any]] = {"type": alternatives(wanted.type)} if wanted.type else {}
+        ranges: dict[str, Range] = {}
+        for (field, side, column), value in wanted.tests():
+            if side != "equal":
+                ranges[column] = ranges.get(column, Range())._replace(**{side: value})
+            elif isinstance(value, str) and not field.kind.names:
+                among[column] = self._called(column, value)
+            else:
+                among[column] = [value]
+        if wanted.agent:
             holders = listings.names_in(self.db, "holder")
-            among["holder"] = [holder for holder in holders if names.is_heard_in(wanted["agent"], holder)]
-        return among
+            among["holder"] = [holder for holder in holders if names.is_heard_in(wanted.agent, holder)]
+        return among, ranges
+
+    def _called(self, column: str, asked: str) -> list[str]:
+        found = [like for each in alternatives(asked) for like in names_like(self.db, column, each)]
+        if not found:
+            known = wording.some(listings.names_in(self.db, column)) or _("none")
+            self.notes.append(_("None is called {name}. There are: {known}.", name=asked, known=known))
+        return found
 
 
 def main_market(counts: dict[Market, int], firms_currency: str | None) -> Market:
@@ -162,19 +154,10 @@ def main_market(counts: dict[Market, int], firms_currency: str | None) -> Market
     return max(counts, key=lambda market: (market.purpose == "sale", market.currency == firms_currency, counts[market]))
 
 
-def saved_needs(needs: Json) -> Json:
-    return {name: Decimal(str(value)) if name in AMOUNTS else value for name, value in needs.items()}
-
-
-def with_saved_needs(wanted: Json, needs: Json) -> Json:
-    """What is asked for now replaces a saved need, except that exclusions add up."""
-    excluded = ", ".join(each["exclude"] for each in (needs, wanted) if "exclude" in each)
-    return saved_needs(needs) | wanted | filled({"exclude": homes.exclusions(excluded)})
-
-
-def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit: int = 5) -> SearchResult:
+def results(db: Db, wanted: Filter, sort: str | None = None, page: int = 1, limit: int = 5) -> SearchResult:
     search = Search(db, wanted)
-    counts = search.counts(by_price=search.names_an_amount or (sort or "").startswith("price"))
+    names_an_amount = not wanted.given.keys().isdisjoint(AMOUNTS)
+    counts = search.counts(by_price=names_an_amount or (sort or "").startswith("price"))
     total, skipped, sort = sum(counts.values()), (page - 1) * limit, sort or "price_asc"
     found = searching.page(db, search.criteria, list(counts), sort, skipped, limit) if skipped < total else []
     result = SearchResult(
@@ -186,7 +169,7 @@ def results(db: Db, wanted: Json, sort: str | None = None, page: int = 1, limit:
         next_page=page_after(page, limit, total),
     )
     _note_places(search, result)
-    if {market.period for market in counts} - {"", search.criteria.per} and (search.has_budget or len(counts) > 1):
+    if {market.period for market in counts} - {"", search.criteria.per} and (wanted.has_budget or len(counts) > 1):
         search.notes.append(_("Rents for different periods are compared by what they come to in a year."))
     if not total:
         _explain_nothing(search, result)
@@ -217,9 +200,9 @@ def _note_places(search: Search, result: SearchResult) -> None:
 def _note_unrecorded(search: Search, result: SearchResult) -> None:
     gaps = []
     for column, count in search.unrecorded.items():
-        name, labelled_as = _DERIVED_FROM.get(column, (column, column))
+        name, field = _TESTED.get(column) or (BY_COLUMN[column].name, BY_COLUMN[column])
         result.unrecorded[name] = count
-        gaps.append(joined(" ", [FIELD_LABELS[labelled_as], f"({count:,})"]))
+        gaps.append(joined(" ", [field.label, f"({count:,})"]))
     if gaps:
         search.notes.append(_("Left out because they do not record it: {gaps}.", gaps=joined(", ", gaps)))
 
@@ -233,10 +216,9 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
         return
     if search.places.unknown:
         return
-    for what, its_filters in _RELAXABLE:
-        dropped = [name for name in its_filters if name in wanted]
-        looser = Search(db, _without(dropped, search)) if dropped else None
-        if looser and (counts := looser.counts(by_price=True)):
+    for what, dropped in _relaxable(wanted).items():
+        looser = Search(db, _without(dropped, search))
+        if counts := looser.counts(by_price=True):
             total = sum(counts.values())
             [cheapest] = searching.page(db, looser.criteria, list(counts), "price_asc", 0, 1)
             about = {"what": what, "total": total, "price": price(cheapest), "ref": cheapest.ref}
@@ -248,19 +230,30 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
     search.notes.append(_("Nothing matches, even with any one filter dropped."))
 
 
-def _without(dropped: list[str], search: Search) -> Json:
+def _relaxable(wanted: Filter) -> dict[str, list[str]]:
+    """Its filters, by the words for those that are given up together."""
+    of_fields = [test.field.name for test, _value in wanted.tests() if test.field.filters]
+    named = {name: FIELDS[name].label for name in of_fields if name not in _RELAXABLE} | _RELAXABLE
+    together: dict[str, list[str]] = {}
+    for about, words in named.items():
+        if its_filters := [name for name in wanted.given if subject(name) == about]:
+            together.setdefault(words, []).extend(its_filters)
+    return together
+
+
+def _without(dropped: list[str], search: Search) -> Filter:
     """The other filters, and the purpose that they imply: a tenant is not helped by a sale, nor a buyer by a rent."""
-    kept = {name: value for name, value in search.wanted.items() if name not in dropped}
-    if search.has_budget and "max_price" in dropped:
-        kept.pop("period", None)  # It only said what the budget was for.
-    return filled({"purpose": _implied_purpose(search)}) | kept
+    kept = search.wanted.but(**dict.fromkeys(dropped))
+    if "max_price" in dropped:
+        kept = kept.but(period=None)  # It only said what the budget was for.
+    return kept.but(purpose=kept.purpose or _implied_purpose(search))
 
 
 def _implied_purpose(search: Search) -> str | None:
     """With a budget alone, it is the one whose cheapest listing is nearer to it."""
-    if "period" in search.wanted:
+    if search.wanted.period:
         return "rent"
-    if not (budget := search.wanted.get("max_price")):
+    if not (budget := search.wanted.max_price):
         return None
     gaps = {}
     for market in search.markets:

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from tools.kit.homes import property_type
-from tools.language import numbers, shares
+from tools.language import numbers, shares, vocabulary
 from tools.language.phrases import _
-from tools.language.text import fold, words
+from tools.language.text import fold, key, words
 from tools.language.vocabulary import (
     AREAS,
     BEDROOM_WORDS,
@@ -31,6 +31,7 @@ from tools.sheets import cells
 from tools.sheets.headers import spaced
 from tools.sheets.reading import Several
 
+_NOT_NAMES = frozenset(map(key, vocabulary.load("headers")["listings"]["not_names"]))
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SPAN = r"(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)"
 _WITHIN = re.compile(rf"(?:(?:within|in|after|خلال|بعد) )?{_SPAN}")
@@ -106,6 +107,11 @@ def name(cell: str) -> str:
     if cell[0].isdigit() and _is_a_size(cell):
         raise ValueError(_("it is a number"))
     return cells.words_only(cell)
+
+
+def proper_name(cell: str) -> str | None:
+    """A compound's or a developer's name. "Inside compound" and "yes" only say whether there is one."""
+    return None if cells.answer(cell) or _NOT_NAMES.issuperset(words(cell)) else cells.words_only(cell)
 
 
 def bedrooms(cell: str) -> int:
@@ -195,10 +201,6 @@ def years(cell: str) -> float | None:
     if count is None or count > 40:
         raise ValueError(_("it is not a number of years"))
     return count or None
-
-
-def frequency(cell: str) -> str:
-    return cells.meaning(FREQUENCIES, cell)
 
 
 def terms(text: str) -> Several:

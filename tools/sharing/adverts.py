@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 from store.brokerage.listings import Listing
 from store.engine.db import Db
-from tools.kit.homes import PURPOSE_NAMES, type_name
+from tools.kit.homes import PURPOSE_NAMES
 from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import phones, wording
-from tools.language.phrases import Phrase, _, joined, plural
+from tools.language.phrases import Phrase, _, joined
 from tools.language.text import is_arabic
 from tools.listings import keywords, payments
+from tools.listings.fields import CLIENTS, FIELDS
 from tools.listings.payments import Payments
-from tools.listings.wording import AMENITY_NAMES, FIELD_LABELS, FREQUENCY_NAMES, price, value, years_in_words
+from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, kind_of, price, years_in_words
 from tools.places import atlas
 from tools.places.atlas import Atlas
 
-# Not its address, which is given at the viewing, nor a sheet's own columns, which may say anything.
 _HEADLINES = ("bedrooms", "bathrooms", "size", "floor")
-_DETAILS = ("finishing", "furnished", "delivery", "sale_type", "developer", "phase", "land_size", "garden_size")
+_DETAILS = tuple(name for name, each in FIELDS.items() if each.seen_by == CLIENTS)
 _TERMS = ("down_payment", "years")
 
 
@@ -39,14 +39,11 @@ class Advert:
 
     @classmethod
     def of(cls, db: Db, listing: Listing) -> "Advert":
-        kind = type_name(listing.type) if listing.type else _("property")
-        if listing.bedrooms:
-            kind = plural("{n}-bedroom {kind}", "{n}-bedroom {kind}", listing.bedrooms, kind=kind)
         names, known = dict.fromkeys((listing.compound, listing.district, listing.city)), atlas.of_org(db)
         plan = _plan(listing)
         return cls(
             ref=listing.ref,
-            title=kind,
+            title=kind_of(listing),
             purpose=PURPOSE_NAMES[listing.purpose],
             place=joined(", ", [_in_either_script(known, name) for name in names if name]),
             price=price(listing) if listing.price_mills else _("Price on request"),
@@ -74,9 +71,9 @@ class Advert:
         if not (plan := self.plan):
             return {}
         amounts = {
-            FIELD_LABELS["plan_price_mills"]: plan.price if plan.cash_price else None,
-            FIELD_LABELS["down_payment"]: plan.down_payment,
-            FIELD_LABELS["instalment_mills"]: plan.instalment,
+            FIELDS["plan_price"].label: plan.price if plan.cash_price else None,
+            FIELDS["down_payment"].label: plan.down_payment,
+            FIELDS["instalment"].label: plan.instalment,
         }
         count = f"{plan.count}"
         facts: dict[str, str] = {label: wording.money(each, plan.currency) for label, each in filled(amounts).items()}
@@ -88,10 +85,8 @@ class Advert:
 
 
 def _facts(listing: Listing, names: tuple[str, ...]) -> dict[str, str]:
-    stated = (name for name in names if getattr(listing, name) is not None)
-    return {
-        FIELD_LABELS[name]: value(listing, name, 60) for name in stated if (name, listing.bedrooms) != ("bedrooms", 0)
-    }
+    stated = (FIELDS[name] for name in names if (name, listing.bedrooms) != ("bedrooms", 0))
+    return {each.label: each.in_words(listing, 60) for each in stated if getattr(listing, each.column) is not None}
 
 
 def _plan(listing: Listing) -> Payments | None:

@@ -1,20 +1,20 @@
 """A row's cells, each read as its column says, and those that are kept as they were written, in public or private."""
 
 import re
-from collections.abc import Iterable
-from decimal import Decimal
 from functools import partial
 from typing import Any, NamedTuple
 
 from store.engine.tables import to_mills
 from tools.kit.context import ToolContext
 from tools.kit.members import named_in_a_sheet, only_match
-from tools.language import numbers, phones, shares
-from tools.language.phrases import _
+from tools.language import numbers
 from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
-from tools.listings import values
+from tools.listings import fields, values
+from tools.listings.fields import FREE_TEXT
 from tools.listings.headers import MAIN_FIELDS
+from tools.listings.kinds import Setting
+from tools.listings.privacy import FOUND_PHONES, hide_contacts
 from tools.listings.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_large_amount, is_a_status, looks_personal
 from tools.sheets import cells, reading
 from tools.sheets.headers import STATED_PERCENTAGE, Hints
@@ -22,9 +22,7 @@ from tools.sheets.layout import HALF, Column, Layout, Use
 from tools.sheets.reading import Reader, RowReader, Several
 from tools.sheets.tables import Row, Table
 
-FOUND_PHONES = "Phone in the text"
-AMOUNTS = ("plan_price", "paid", "premium", "remaining", "net_price", "instalment")
-FREE_TEXT = ("title", "description", "address")
+_AMOUNTS = ("rent", *(name for name, each in fields.FIELDS.items() if each.kind.is_money))
 
 
 class Read(NamedTuple):
@@ -83,7 +81,7 @@ class ListingCells:
     def hints(self, field: str, header: str) -> Hints:
         """A title such as "Prices in thousands" speaks for every column of amounts."""
         own = Hints.of(header)
-        takes_the_titles = own.scale == 1 and field in ("price", "rent", *AMOUNTS)
+        takes_the_titles = own.scale == 1 and field in _AMOUNTS
         return own._replace(scale=self._given.get("scale", 1)) if takes_the_titles else own
 
     def _reader_for(self, use: Use) -> Reader:
@@ -92,33 +90,18 @@ class ListingCells:
         match field:
             case "price" | "rent":
                 return partial(_price, hints, given.get("currency") or self._ctx.org.currency)
-            case "instalment":
-                return partial(_instalment, hints, FREQUENCIES.within(column.header))
-            case _amount if field in AMOUNTS:
-                return partial(_mills, hints)
-            case "down_payment" | "maintenance":
-                return partial(shares.read, scale=hints.scale, is_a_percentage=_is_of_percentages(column))
             case "status":
                 return partial(values.deal, header=column.header)
-            case "size" | "land_size" | "garden_size":
-                return partial(numbers.area, unit=hints.unit or given["size_unit"])
             case "bedrooms" if self._table.is_a_feed:  # There, -1 is a studio.
                 return lambda cell: 0 if cell == "-1" else values.bedrooms(cell)
             case "listed":
                 return partial(cells.day, given.get("dates") or cells.date_order(self._table.cells_at(column.at)))
-            case "owner_phone":
-                return lambda cell: ", ".join(phones.all_in(self._ctx.countries, cell))
             case "agent":
                 return partial(holder, self._ctx)
+        if field in fields.FIELDS and (read_in := fields.FIELDS[field].kind.read_in):
+            unit, often = hints.unit or given["size_unit"], FREQUENCIES.within(column.header)
+            return partial(read_in, Setting(self._ctx.countries, unit, hints.scale, _is_of_percentages(column), often))
         return FIELDS[field].read
-
-
-def hide_contacts(texts: dict[str, Any], names: Iterable[str], private: dict[str, str]) -> None:
-    """Moves them from those texts to the private columns."""
-    for name in names:
-        if name in texts and (split := phones.hidden_in(texts[name])):
-            texts[name], hidden = split
-            private[FOUND_PHONES] = ", ".join(filter(None, [private.get(FOUND_PHONES), hidden]))
 
 
 def _is_of_percentages(column: Column) -> bool:
@@ -154,18 +137,6 @@ def _currency_name(cell: str) -> str:
     rest = CURRENCIES.take(key(cell))[1]
     is_qualified = CURRENCIES.within(rest) or any(map(numbers.shorthand, words(rest)))
     return "" if is_qualified else CURRENCIES.phrase_within(cell) or ""
-
-
-def _mills(hints: Hints, cell: str) -> int:
-    if numbers.percentage(values.figure(cell)) is not None:
-        raise ValueError(_("it holds no amount"))
-    return to_mills(numbers.money(cell, hints.scale).amount or Decimal(0))
-
-
-def _instalment(hints: Hints, often: str | None, cell: str) -> Several:
-    often = FREQUENCIES.within(re.sub(r"[\d,.]{3,}", "", cell)) or often
-    amount = _mills(hints, re.sub("quarter(?:ly)?|ربع سنوي", "", cell.lower()))
-    return Several(instalment=amount or None, **({"every": often} if often else {}))
 
 
 def holder(ctx: ToolContext, cell: str) -> Several:

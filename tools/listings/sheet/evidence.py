@@ -7,11 +7,10 @@ from itertools import islice
 from statistics import median
 
 from tools.language import numbers, vocabulary
-from tools.language.text import key, words
+from tools.language.text import key
 from tools.language.vocabulary import AMENITIES, SALE_TYPES, STATUSES, Lexicon
 from tools.listings import values
 from tools.listings.headers import HEADERS
-from tools.sheets import cells
 from tools.sheets.headers import MISSPELT, STATED_PERCENTAGE, Hints, spaced
 from tools.sheets.layout import HALF, MOST, MOST_FORMS, Column
 
@@ -19,13 +18,7 @@ SMALLEST_HOME = 15  # Square metres.
 LARGEST_INSTALMENT = 25  # Per cent of a price.
 _WORDS = vocabulary.load("headers")["listings"]
 _EXTRAS = Lexicon({"extra": _WORDS["extras"]})
-_NOT_NAMES = frozenset(map(key, _WORDS["not_names"]))
 _NOTES = frozenset(map(key, _WORDS["notes"]))
-
-
-def proper_name(cell: str) -> str | None:
-    """A compound's or a developer's name. "Inside compound" and "yes" only say whether there is one."""
-    return None if cells.answer(cell) or _NOT_NAMES.issuperset(words(cell)) else cells.words_only(cell)
 
 
 def is_of_notes(column: Column) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from tools.language import numbers, phones, shares, speech, vocabulary
+from tools.language import numbers, phones, speech, vocabulary
 from tools.language.phrases import _
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, FURNISHINGS, PERIODS, READINESS, Lexicon
-from tools.listings import values
+from tools.listings import fields, values
 from tools.listings.headers import HEADERS
 from tools.listings.sheet import evidence
 from tools.places import locations
@@ -18,7 +18,7 @@ from tools.sheets.headers import EXACT, spaced
 from tools.sheets.layout import FEW, HALF, MOST, Column, Field, Layout
 from tools.sheets.reading import Several, Undecided
 
-PRIVATE_FIELDS = ("unit_number", "owner_name", "owner_phone", "net_price", "private_notes")
+PRIVATE_FIELDS = tuple(name for name, each in fields.FIELDS.items() if each.seen_by == fields.HOLDER)
 SMALLEST_PRICE = 1000
 _AUDIENCES = Lexicon({name: vocabulary.load("headers")["listings"][name] for name in ("personal", "impersonal")})
 _SHOWN_TO_ALL = ("title", "description", "address", "location", "district", "city", "price", "rent")
@@ -70,12 +70,8 @@ def _has_periods(column: Column) -> bool:
     return _speaks_of("period", HALF, column) or column.share(PERIODS.within) >= MOST
 
 
-def _currency(cell: str) -> str:
-    return numbers.shorthand(cell) or values.currency(cell)
-
-
 def _has_names(column: Column) -> bool:
-    return column.share(evidence.proper_name) > 0 and column.readable_share(evidence.proper_name) >= HALF
+    return column.share(values.proper_name) > 0 and column.readable_share(values.proper_name) >= HALF
 
 
 def _says(field: str, share: float) -> Callable[[Column], bool]:
@@ -133,61 +129,44 @@ def _is_a_delivery(cell: str) -> bool:
     return bool(READINESS.exactly(cell) or re.fullmatch(r"Q[1-4] ?20\d\d", cell))
 
 
-FIELDS: dict[str, Field] = {
-    "ref": Field(cells.ref, _is_a_code, _is_an_id, is_vital=True, must_be_clear=True),
-    "price": Field(values.price, is_money, _is_a_price, is_vital=True, must_be_clear=True),
-    "rent": Field(values.price, None, _is_a_price, is_vital=True, repeats=True),
-    "currency": Field(_currency, CURRENCIES.exactly, is_vital=True),
+_READ = {name: each.kind.read for name, each in fields.FIELDS.items()}
+# Any other field is told by its header, if half of its cells can be read.
+_TOLD_BY_MORE = {
+    "ref": Field(_READ["ref"], _is_a_code, _is_an_id, is_vital=True, must_be_clear=True),
+    "price": Field(_READ["price"], is_money, _is_a_price, is_vital=True, must_be_clear=True),
+    "currency": Field(_READ["currency"], CURRENCIES.exactly, is_vital=True),
+    "type": Field(_READ["type"], values.names_a_type, has_known_words=True),
+    "bedrooms": Field(_READ["bedrooms"], values.bedrooms_in_cell, _has_bedrooms, must_be_clear=True),
+    "size": Field(_READ["size"], values.is_a_size_with_its_unit, must_be_clear=True),
+    "photo": Field(_READ["photo"], repeats=True),
+    "compound": Field(_READ["compound"], suits=_has_names),
+    "developer": Field(_READ["developer"], suits=_has_names),
+    "finishing": Field(_READ["finishing"], _is_a_finishing),
+    "furnished": Field(_READ["furnished"], _is_a_furnishing),
+    "garden_size": Field(_READ["garden_size"], suits=_has_gardens),
+    "delivery": Field(_READ["delivery"], _is_a_delivery),
+    "down_payment": Field(_READ["down_payment"], suits=_has_figures),
+    "instalment": Field(_READ["instalment"], suits=_has_amounts),
+    "maintenance": Field(_READ["maintenance"], suits=_has_figures),
+    "unit_number": Field(_READ["unit_number"], suits=lambda column: column.share(values.names_a_type) < HALF),
+    "owner_name": Field(_READ["owner_name"], is_a_person),
+    "owner_phone": Field(_READ["owner_phone"], phones.is_surely_a_phone, _has_phones, repeats=True),
+    "net_price": Field(_READ["net_price"], suits=_has_amounts),
+    # Firms say these in the same columns.
     "period": Field(_period, None, _has_periods, is_vital=True),
     "purpose": Field(values.deal, is_a_deal, _says("purpose", HALF), is_vital=True, repeats=True),
     "status": Field(values.deal, is_a_status, _says("status", 0), repeats=True),
     "sale_type": Field(values.deal, vocabulary.SALE_TYPES.exactly, _says("sale_type", HALF)),
-    "type": Field(values.home_type, values.names_a_type, has_known_words=True),
-    "bedrooms": Field(values.bedrooms, values.bedrooms_in_cell, _has_bedrooms, must_be_clear=True),
-    "bathrooms": Field(numbers.rooms),
+    # Only sheets have these.
+    "rent": Field(values.price, None, _is_a_price, is_vital=True, repeats=True),
     "size_unit": Field(lambda cell: float(cells.meaning(AREAS, cell))),
-    "size": Field(numbers.area, values.is_a_size_with_its_unit, must_be_clear=True),
-    "city": Field(values.name),
-    "district": Field(values.name),
     "location": Field(values.name, _is_a_place),
-    "address": Field(cells.without_markup),
-    "latitude": Field(partial(cells.degrees, 90)),
-    "longitude": Field(partial(cells.degrees, 180)),
-    "title": Field(cells.without_markup),
-    "description": Field(cells.without_markup),
-    "photo": Field(cells.urls, repeats=True),
-    "url": Field(cells.url),
-    "listed": Field(cells.day_in_either_order),
-    "compound": Field(evidence.proper_name, suits=_has_names),
-    "developer": Field(evidence.proper_name, suits=_has_names),
-    "phase": Field(values.phase),
-    "finishing": Field(values.finishing, _is_a_finishing),
-    "furnished": Field(values.furnished, _is_a_furnishing),
-    "floor": Field(values.floor),
-    "land_size": Field(numbers.area),
-    "garden_size": Field(numbers.area, suits=_has_gardens),
-    "delivery": Field(values.delivery, _is_a_delivery),
-    "down_payment": Field(shares.read, suits=_has_figures),
-    "years": Field(values.years),
-    "every": Field(values.frequency),
-    "instalment": Field(values.price, suits=_has_amounts),
     "terms": Field(values.terms),
-    "plan_price": Field(values.price),
-    "maintenance": Field(shares.read, suits=_has_figures),
-    "paid": Field(values.figure),
-    "premium": Field(values.figure),
-    "remaining": Field(values.figure),
-    "agent": Field(cells.words_only),
-    "unit_number": Field(cells.name, suits=lambda column: column.share(values.names_a_type) < HALF),
-    "owner_name": Field(cells.words_only, is_a_person),
-    "owner_phone": Field(str, phones.is_surely_a_phone, _has_phones, repeats=True),
-    "net_price": Field(values.price, suits=_has_amounts),
-    "private_notes": Field(str),
-    "source": Field(cells.name),
-    "code": Field(cells.ref),
     "sold_on": Field(str),
     "price_is_hidden": Field(cells.yes_or_no),
 }
+# Of two equal claims to a column, the earlier wins.
+FIELDS = {name: _TOLD_BY_MORE.get(name) or Field(_READ[name]) for name in (*HEADERS.fields, *_READ)}
 
 
 @dataclass
@@ -252,8 +231,8 @@ class Context:
         rivals = [each for each in self.columns if each.share(is_money) >= MOST]
         return 1 if rivals == [column] and not self._has("price", "rent") else 0
 
-    def _has(self, *fields: str) -> bool:
-        return any(not HEADERS.evidence(each.header).keys().isdisjoint(fields) for each in self.columns)
+    def _has(self, *names: str) -> bool:
+        return any(not HEADERS.evidence(each.header).keys().isdisjoint(names) for each in self.columns)
 
 
 def _as_a_text(column: Column, weight: float) -> float:

@@ -13,9 +13,9 @@ from tools.language.phrases import _, cause_of
 from tools.language.vocabulary import CURRENCIES, TYPES
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import keywords, values
-from tools.listings.headers import STORED_AS
+from tools.listings.fields import as_stored
 from tools.listings.sheet import titles
-from tools.listings.sheet.cells import AMOUNTS, ListingCells, Read
+from tools.listings.sheet.cells import ListingCells, Read
 from tools.places import atlas, locations
 from tools.places.locations import Locator
 from tools.sheets.cells import is_blank, without_markup
@@ -27,7 +27,6 @@ from tools.sheets.tables import Row, Table
 
 _PLACES = ("city", "district", "location", "address")
 _DESCRIBING = {"price", "rent", "type", "bedrooms", "size", "compound", "title", "description", "url", *_PLACES}
-_IN_MILLS = {name: STORED_AS[name][0] for name in AMOUNTS}
 _NOTHING_STATED = dict.fromkeys(ListingValues._fields) | {"ref": ""}
 _USUAL_PURPOSE = {"rented": "rent", "sold": "sale"}
 
@@ -216,9 +215,4 @@ def stored_details(found: dict[str, Any]) -> dict[str, Any]:
     """Adds what follows from the rest, and gives amounts the names under which they are stored."""
     if "finishing" not in found and "description" in found and (said := keywords.finishing_in(found["description"])):
         found["finishing"] = said
-    if "photo" in found:
-        found["photo"], *more = found["photo"]
-        found["more_photos"] = "\n".join(more) or None
-    for name in _IN_MILLS.keys() & found.keys():
-        found[_IN_MILLS[name]] = found[name]
-    return found
+    return as_stored(found)

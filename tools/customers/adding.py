@@ -1,0 +1,74 @@
+"""Adding a customer by hand."""
+
+from store.firm.members import Member
+from tools.customers import editing, enquiries, rules
+from tools.customers.events import Added
+from tools.customers.fields import BY_COLUMN, FIELDS
+from tools.customers.handover import Handover
+from tools.customers.records import CustomerRecord
+from tools.customers.results import name_of
+from tools.kit import hooks
+from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
+from tools.kit.members import find_member
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.spreading import Arguments, with_optional
+from tools.kit.views import filled
+from tools.language.phrases import _, joined
+from tools.language.text import key
+
+MOST_NAMESAKES = 5
+NOBODY = ("nobody", "none", "unassigned")
+_TYPES = {name: each.argument if each.first_argument is True else each.first_argument for name, each in FIELDS.items()}
+
+
+@with_optional(filled(_TYPES))
+class FirstDetails(Arguments):
+    """What can be said of a new customer."""
+
+
+def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None, agent: str | None) -> Proposal:
+    if not rules.is_name(name):
+        raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
+    phone, email, stage = (getattr(details, each) for each in ("phone", "email", "stage"))
+    if phone and (lost := enquiries.lost_customer(ctx, phone)):
+        return enquiries.propose(ctx, lost, note)
+    values = filled(editing.checked(ctx, details))
+    namesakes = rules.matching(ctx, name)
+    same = [each for each in namesakes if key(each.name) == key(name)]
+    if same and not (phone or email):
+        reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
+        raise rules.refusal_naming(ctx, same, reason)
+    ctx.db.has_shown_secrets = True
+    keeper = _keeper(ctx, agent)
+    new_ids: list[int] = []
+    is_a_lead = not keeper and stage in (None, "new")
+    offering = hooks.consequences(ctx, Added(1, new_ids)) if is_a_lead else Consequence()
+
+    def apply() -> CustomerRecord:
+        added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
+        if note:
+            rules.note(ctx, added, note)
+        if keeper and keeper is not ctx.user:
+            Handover.of_a_customer(ctx, added, keeper).apply()
+        ctx.db.read_afresh()
+        record = CustomerRecord.of(ctx, added)
+        new_ids.append(added.id)
+        offering.apply()
+        record.note = offering.summary.get("note", "")
+        return record
+
+    facts: dict[str, str] = {_("Name"): name}
+    facts |= {BY_COLUMN[column].label: BY_COLUMN[column].in_words(value) for column, value in values.items()}
+    facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
+    facts |= offering.facts
+    if namesakes:
+        others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
+        facts[WARNING] = _("Not the same person as: {names}.", names=others)
+    return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
+
+
+def _keeper(ctx: ToolContext, agent: str | None) -> Member | None:
+    if not agent:
+        return ctx.user if ctx.own_agent_id else None
+    return None if agent.lower() in NOBODY else find_member(ctx, agent)
