@@ -1,5 +1,6 @@
 """The manual says what the code does."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bot.app.config import Settings
-from tests import tool_reference
+from tests import extended, tool_reference
 from tests.process import COMMAND, environment
 
 ROOT = Path(__file__).parents[1]
@@ -19,26 +20,42 @@ def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.exhaustive
-def test_the_example_of_adding_a_noun_runs(tmp_path):
-    project = tmp_path / "project"
+@pytest.fixture(scope="module")
+def run_extended(tmp_path_factory):
+    """Runs a command in a copy of the project, to which the page's code and its migration have been added."""
+    project, page = tmp_path_factory.mktemp("project"), read("docs/extending.md")
     for package in ("bot", "tools", "store"):
         shutil.copytree(ROOT / package, project / package)
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", read("docs/extending.md"), re.DOTALL):
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(code, encoding="utf-8")
+    for name, line, added in re.findall(r"```diff\n# (\S+)\n (.*?\n)(.*?)```", page, re.DOTALL):
+        assert read(name).count(line) == 1, line
+        (project / name).write_text(read(name).replace(line, line + re.sub(r"(?m)^\+", "", added)), encoding="utf-8")
 
     def run(*command, typed=""):
-        settings = environment(tmp_path / "home", simsar_model="none") | {"PYTHONPATH": str(project)}
-        return subprocess.run(command, input=typed, env=settings, capture_output=True, text=True, check=True).stdout
+        settings = environment(tmp_path_factory.mktemp("home"), simsar_model="none")
+        settings["PYTHONPATH"] = os.pathsep.join([str(project), str(ROOT)])
+        done = subprocess.run(command, input=typed, env=settings, cwd=project, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
     run(sys.executable, "-m", "store.engine.migrations", "key loans")
-    shown = run(
-        COMMAND, "chat", "--sample", typed="/lend_keys property=S1001 to=me\ny\n/list_keys\n/1\ny\n/list_keys\n"
-    )
+    return run
+
+
+@pytest.mark.exhaustive
+def test_the_examples_noun_works_in_a_chat(run_extended):
+    typed = "/lend_keys property=S1001 customer=Sara\ny\n/list_keys\n/1\ny\n/list_keys\n"
+    shown = run_extended(COMMAND, "chat", "--sample", typed=typed)
 
     expected = ["Lend keys: Approved", "1 set of keys is out", "/1 Returned", "Return keys: Approved", "0 sets of keys"]
     assert re.search(".*".join(expected), shown, re.DOTALL), shown
+
+
+@pytest.mark.exhaustive
+def test_the_examples_fields_and_noun_take_part_in_everything_with_no_other_edit(run_extended):
+    assert run_extended(sys.executable, "-m", "tests.extended").split() == list(extended.TRIALS)
 
 
 def test_the_tool_reference_is_current():
