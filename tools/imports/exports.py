@@ -6,10 +6,9 @@ from datetime import datetime
 from pathlib import Path
 
 from store.brokerage import customers, deals, notes, viewings
-from store.engine.database import to_json
 from store.engine.tables import from_mills
 from store.firm import members
-from tools.kit import homes
+from tools.customers.fields import BY_COLUMN, EXPORTED
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language.phrases import _
@@ -18,10 +17,7 @@ from tools.sheets.writing import Cell
 
 Rows = Iterator[dict[str, Cell]]  # By header.
 
-_OF_A_CUSTOMER = (
-    *("id", "name", "phone", "other_phone", "email", "stage", "is_hot", "source", "language"),
-    *("agent_id", "needs", "notes", "touched_at", "added_at"),
-)
+_OF_A_CUSTOMER = ("id", *BY_COLUMN, "agent_id", "notes", "touched_at", "added_at")
 
 
 def write(ctx: ToolContext, kind: str, path: Path) -> int:
@@ -42,16 +38,8 @@ def _customers(ctx: ToolContext) -> Rows:
         noted[customer_id].append(text)
     for each in customers.values(ctx.db, _OF_A_CUSTOMER):
         yield {
-            "Name": each["name"],
-            "Phone": each["phone"],
-            "Other phone": each["other_phone"],
-            "Email": each["email"],
-            "Stage": str(each["stage"]),
-            "Hot": "yes" if each["is_hot"] else None,
-            "Source": each["source"],
-            "Language": each["language"],
+            **{field.label: field.cell(each[name]) if each[name] else None for name, field in BY_COLUMN.items()},
             "Agent": names.get(each["agent_id"]),
-            "Needs": to_json(homes.as_arguments(each["needs"])) if each["needs"] else None,
             "Notes": "\n".join(filter(None, (each["notes"], *noted[each["id"]]))),
             "Last contact": _day(ctx, each["touched_at"]),
             "Added": _day(ctx, each["added_at"]),
@@ -102,13 +90,7 @@ def _amount(mills: int) -> float:
 
 
 _SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
-    "customers": (
-        [
-            *("Name", "Phone", "Other phone", "Email", "Stage", "Hot", "Source", "Language", "Agent", "Needs"),
-            *("Notes", "Last contact", "Added"),
-        ],
-        _customers,
-    ),
+    "customers": (EXPORTED, _customers),
     "viewings": (["Date", "Time", "Client", "Phone", "Ref", "Agent", "Status", "Feedback"], _viewings),
     "deals": (
         [

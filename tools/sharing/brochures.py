@@ -14,13 +14,13 @@ from tools.language import phones, wording
 from tools.language.phrases import _, joined, plural, say
 from tools.language.text import is_arabic, one_line, shorten
 from tools.listings.details import photos_of
-from tools.listings.wording import FIELD_LABELS
+from tools.listings.fields import FIELDS
 from tools.sharing.adverts import Advert
 from tools.sharing.printing import Printing, Source
 
 PHOTOS_OF_ONE = 4
 LONGEST_DESCRIPTION = 600
-_NOT_COMPARED = (FIELD_LABELS["phase"], FIELD_LABELS["sale_type"])
+_NOT_COMPARED = (FIELDS["phase"].label, FIELDS["sale_type"].label)
 _NOT_IN_THE_FONT = re.compile("[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]")  # Emoji and their like would be boxes.
 
 

@@ -8,7 +8,7 @@ from tools.kit.results import Result
 from tools.kit.views import Link, View, Words
 from tools.language import phones
 from tools.language.phrases import _, joined, say
-from tools.listings.wording import FIELD_LABELS
+from tools.listings.fields import FIELDS
 from tools.sharing.adverts import Advert
 
 LONGEST_LINK = 3000  # A Slack button's. An Arabic letter takes six characters of it.
@@ -42,14 +42,14 @@ def compose(ctx: ToolContext, adverts: Sequence[Advert], customer: Customer | No
 
 
 def _in_full(advert: Advert) -> str:
-    state = [advert.details.get(FIELD_LABELS["finishing"]), *advert.amenities[:4]]
-    delivery = advert.details.get(FIELD_LABELS["delivery"])
+    state = [advert.details.get(FIELDS["finishing"].label), *advert.amenities[:4]]
+    delivery = advert.details.get(FIELDS["delivery"].label)
     lines = [
         joined(" · ", [_heading(advert), advert.place]),
         joined(" · ", [advert.size, *state]),
         joined(" · ", [advert.price, _("ref {ref}", ref=advert.ref)]),
         advert.plan_in_brief(),
-        delivery and joined(": ", [FIELD_LABELS["delivery"], delivery]),
+        delivery and joined(": ", [FIELDS["delivery"].label, delivery]),
         advert.url,
     ]
     return joined("\n", lines)

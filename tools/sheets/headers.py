@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -20,9 +21,11 @@ STATED_PERCENTAGE = re.compile(r"\d+(?:\.\d+)? ?[%٪]|[%٪] ?\d+")  # As in "Dow
 
 
 class Headers:
-    def __init__(self, words: dict[str, Any]) -> None:
-        """`words` is a table of `headers.toml`."""
+    def __init__(self, words: dict[str, Any], more: Mapping[str, Sequence[str]] = {}) -> None:
+        """`words` is a table of `headers.toml`, and `more` are further headers, by field."""
         self._synonyms: dict[str, list[str]] = {field: list(map(key, each)) for field, each in words["fields"].items()}
+        for field in filter(more.get, more):
+            self._synonyms.setdefault(field, []).extend(map(key, more[field]))
         self._exactly: dict[str, list[tuple[str, float]]] = defaultdict(list)
         for field, synonyms in self._synonyms.items():
             for at, synonym in enumerate(synonyms):

@@ -14,6 +14,7 @@ from store.firm import audit
 from tools.customers import rules
 from tools.customers.editing import PROGRESS
 from tools.customers.events import Added
+from tools.customers.fields import BY_COLUMN
 from tools.customers.sheet import wishes
 from tools.customers.sheet.rows import Person, Reading
 from tools.kit import hooks
@@ -23,10 +24,7 @@ from tools.language.text import key
 from tools.sheets.agents import NamedAgents
 from tools.sheets.problems import Problem
 
-_STORED = (
-    *("id", "name", "phone", "other_phone", "email", "needs", "agent_id", "offered_at"),
-    *("stage", "is_hot", "source", "language", "touched_at", "changed_in", "notes", "stated_stage"),
-)
+_STORED = ("id", *BY_COLUMN, "agent_id", "offered_at", "touched_at", "changed_in", "notes", "stated_stage")
 
 
 class Plan:
@@ -144,7 +142,7 @@ class Plan:
     def _row(self, person: Person) -> Json:
         now, revision = self._ctx.db.now, self._ctx.org.revision
         phone, other_phone, *_none = (*person.phones, None, None)
-        row: Json = {"email": None, "stage": Stage.NEW, "is_hot": False, "source": None, "language": None, "needs": {}}
+        row: Json = dict.fromkeys(BY_COLUMN) | {"stage": Stage.NEW, "is_hot": False, "needs": {}}
         # One that came with only a dated comment was a customer by then.
         row |= {
             "added_at": min((at for at, _text in person.notes if at), default=person.last_contact or now)

@@ -10,6 +10,7 @@ from typing import Any
 from store.brokerage.customers import Stage
 from store.engine.tables import Json
 from tools.customers.arguments import usual_source
+from tools.customers.fields import BY_COLUMN, IN_SHEETS
 from tools.customers.sheet import wishes
 from tools.kit import arguments, clock
 from tools.kit.context import ToolContext
@@ -26,7 +27,7 @@ from tools.sheets.problems import Problem
 from tools.sheets.reading import RowReader, Several
 from tools.sheets.tables import Row, Table
 
-HEADERS = Headers(vocabulary.load("headers")["customers"])
+HEADERS = Headers(vocabulary.load("headers")["customers"], {each.column: each.headers for each in IN_SHEETS})
 # Meta's own columns, which say nothing of the person.
 _NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
 # An address book's own columns, such as "Phone 1 - Type", and what Outlook writes where nothing was entered.
@@ -104,6 +105,7 @@ FIELDS: dict[str, Field] = {
     "note": Field(str, repeats=True),
     "noted_on": Field(cells.day_in_either_order),
     "added_on": Field(cells.day_in_either_order),
+    **{each.column: Field(each.reader()) for each in IN_SHEETS},
 }
 
 
@@ -175,9 +177,7 @@ class PeopleReader:
         numbers = said.get("phone", [])
         if len(numbers) > 1:
             numbers = sorted(numbers, key=phones.is_a_landline)
-        details: Json = {
-            each: said[each] for each in ("email", "stage", "is_hot", "source", "language") if each in said
-        }
+        details: Json = {each: said[each] for each in BY_COLUMN if each in said and each not in ("name", "phone")}
         details |= filled({"added_at": said.get("added_on"), "needs": _needs(said)})
         noted = [said.get("note"), *(f"{header}: {cells.unguard(row[at])}" for at, header in kept), *numbers[2:]]
         noted.append(said.get("not_phones"))

@@ -13,9 +13,9 @@ from tools.language.phrases import _
 from tools.language.text import key
 from tools.listings import changes
 from tools.listings.changes import REF_PREFIX, Change
+from tools.listings.fields import FREE_TEXT
 from tools.listings.headers import HEADERS, stored_as
 from tools.listings.sheet import pairing
-from tools.listings.sheet.cells import FREE_TEXT
 from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets.importing import Options
 from tools.sheets.problems import Problem

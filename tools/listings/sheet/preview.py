@@ -11,18 +11,18 @@ from tools.language.phrases import _, joined, plural
 from tools.language.vocabulary import STATUSES
 from tools.language.wording import some
 from tools.listings import values
-from tools.listings.changes import Change
+from tools.listings.cards import MOST_CHANGES, change_in_words
+from tools.listings.fields import BY_COLUMN
 from tools.listings.headers import HEADERS
 from tools.listings.sheet import evidence, fields
 from tools.listings.sheet.plan import Plan
 from tools.listings.sheet.rows import ListingReader, Reading
-from tools.listings.wording import FIELD_LABELS, describe, differences, value
+from tools.listings.wording import describe
 from tools.sheets import importing, problems
 from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
 
 EXAMPLES = 3
-MOST_CHANGES = 10
 MOST_M2_A_BEDROOM = 250
 BELIEVABLE_SALE = range(20_000, 10**11)
 _GAPS = {"type": _("type"), "city": _("city"), "currency": _("currency"), "period": _("period")}
@@ -61,11 +61,6 @@ def listings(count: int) -> str:
     return plural("{n} listing", "{n} listings", count)
 
 
-def change_in_words(change: Change) -> str:
-    each = [joined(" ", pair) for pair in differences(change.before, change.after, longest=65).items()]
-    return joined(": ", [change.after.ref, joined("; ", each)])
-
-
 def _rows(count: int) -> str:
     return plural("{n} row", "{n} rows", count)
 
@@ -79,9 +74,9 @@ def _columns(reader: ListingReader) -> str:
 
 
 def _from_the_title(reader: ListingReader) -> str:
-    said = {name: each for name, each in reader.from_titles.items() if name in FIELD_LABELS}
+    said = {name: each for name, each in reader.from_titles.items() if name in BY_COLUMN}
     example = ListingValues("", **said)
-    labelled = [joined(" ", [FIELD_LABELS[name], value(example, name)]) for name in said]
+    labelled = [joined(" ", [BY_COLUMN[name].label, BY_COLUMN[name].in_words(example)]) for name in said]
     return joined("; ", [reader.from_titles.get("location"), *labelled])
 
 
