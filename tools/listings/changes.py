@@ -19,10 +19,9 @@ from store.firm.members import Member
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
-from tools.language.phrases import joined
 from tools.listings import keywords, plans, stocktaking, values
 from tools.listings.events import AddressChanged, CameWithinReach, LeftTheMarket, PutBack
-from tools.listings.wording import differences, whereabouts
+from tools.listings.wording import whereabouts
 
 REF_PREFIX = "P"
 FEW = 20  # Of more listings than this, it is quicker to take stock of all.
@@ -41,10 +40,6 @@ class Change(NamedTuple):
     @property
     def before(self) -> ListingValues:
         return self.stocked.listing
-
-    def in_words(self) -> str:
-        each = [joined(" ", pair) for pair in differences(self.before, self.after, longest=65).items()]
-        return joined(": ", [self.after.ref, joined("; ", each)])
 
 
 def consequences(ctx: ToolContext, changes: Sequence[Change], *, buyer_id: int | None = None) -> Consequence:

@@ -12,6 +12,7 @@ from store.engine.db import in_batches
 from store.engine.tables import Json
 from tools.customers import editing, enquiries, rules
 from tools.customers.events import Added, Closed, EmailChanged, Lost
+from tools.customers.fields import BY_COLUMN, IN_SHEETS
 from tools.customers.handover import Handover
 from tools.customers.sheet import wishes
 from tools.customers.sheet.identity import Directory
@@ -27,6 +28,7 @@ from tools.sheets.memory import Memory
 from tools.sheets.merging import Changes, Records, Sheet
 
 _PHONES = ("phone", "other_phone")
+_TAKEN_AS_SAID = ("email", "is_hot", "language", "stage", *(each.column for each in IN_SHEETS))
 _STORED = (
     *("id", "set_by_hand", *rules.BY_HAND, "stated_stage", "stated_at"),
     *("agent_id", "offered_at", "added_at", "touched_at"),
@@ -82,7 +84,7 @@ class CustomerRecords(Records):
         if not ctx.reveal(customer) or ("agent" in values and not ctx.user.is_manager):
             raise Refusal(_("Only a manager can do that."))
         own = {name: value for name, value in values.items() if name in editing.LABELS}
-        editing.checked(ctx, own, customer)
+        editing.require_contacts_of_their_own(ctx, own, customer)
         if "stage" in own:
             editing.require_it_to_hold(ctx, customer, Stage(own["stage"]))
         parts = [Consequence(editing.consequences(ctx, customer, own).facts, lambda: editing.save(ctx, customer, own))]
@@ -151,7 +153,7 @@ class CustomerSheet(Sheet[Person]):
         return row.key, cells | {"contacted_on": self._day(row.last_contact), "enquired_on": self._day(row.enquired_at)}
 
     def wanted(self, row: Person, stored: Json, news: Json, last: Json) -> Json:
-        wanted: Json = {name: news[name] for name in ("email", "is_hot", "language", "stage") if name in news}
+        wanted: Json = {name: news[name] for name in _TAKEN_AS_SAID if name in news}
         for name in news.keys() & {"name", "source"}:  # Another sheet's word for them is no correction.
             if not stored[name] or stored[name] == last.get(name):
                 wanted[name] = news[name]
@@ -232,7 +234,7 @@ class CustomerSheet(Sheet[Person]):
         now = self._ctx.db.now
         # One that came with only a dated comment was a customer by then.
         added_at = min((at for at, _text in person.notes if at), default=person.last_contact or now)
-        row: Json = {"email": None, "stage": Stage.NEW, "is_hot": False, "source": None, "language": None, "needs": {}}
+        row: Json = dict.fromkeys(BY_COLUMN) | {"stage": Stage.NEW, "is_hot": False, "needs": {}}
         row |= {"name": str(person.name), "added_at": added_at, **person.details}
         row |= zip(_PHONES, (*person.phones, None, None), strict=False)
         return rules.with_its_sound(row) | {

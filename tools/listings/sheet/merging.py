@@ -13,11 +13,11 @@ from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.listings import changes
+from tools.listings import cards, changes
 from tools.listings.changes import REF_PREFIX, Change
+from tools.listings.fields import FREE_TEXT
 from tools.listings.headers import HEADERS, stored_as
 from tools.listings.sheet import numbering, pairing
-from tools.listings.sheet.cells import FREE_TEXT
 from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets.importing import Options
 from tools.sheets.memory import Memory
@@ -50,7 +50,7 @@ class ListingRecords(Records):
         return str(stored["ref"])
 
     def describe(self, stored: Json, values: Json) -> str:
-        return Change(_stocked(stored), _stocked(stored | values).listing).in_words()
+        return cards.change_in_words(Change(_stocked(stored), _stocked(stored | values).listing))
 
     def outweighed(self, changed: Changes) -> Iterable[tuple[int, str]]:
         wanted = self.as_changes({row_id: values for row_id, values in changed.items() if "status" in values})

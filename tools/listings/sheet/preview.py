@@ -12,19 +12,20 @@ from tools.language.phrases import _, joined, plural
 from tools.language.vocabulary import STATUSES
 from tools.language.wording import some
 from tools.listings import values
+from tools.listings.cards import MOST_CHANGES
 from tools.listings.changes import Change
+from tools.listings.fields import BY_COLUMN
 from tools.listings.headers import HEADERS
 from tools.listings.sheet import evidence, fields
 from tools.listings.sheet.merging import ListingSheet
 from tools.listings.sheet.rows import ListingReader, Reading
-from tools.listings.wording import FIELD_LABELS, describe, value
+from tools.listings.wording import describe
 from tools.sheets import importing, problems
 from tools.sheets.headers import is_a_rate
 from tools.sheets.layout import HALF, Column
 from tools.sheets.merging import Merge
 
 EXAMPLES = 3
-MOST_CHANGES = 10
 MOST_M2_A_BEDROOM = 250
 BELIEVABLE_SALE = range(20_000, 10**11)
 _GAPS = {"type": _("type"), "city": _("city"), "currency": _("currency"), "period": _("period")}
@@ -92,9 +93,9 @@ def _columns(reader: ListingReader) -> str:
 
 
 def _from_the_title(reader: ListingReader) -> str:
-    said = {name: each for name, each in reader.from_titles.items() if name in FIELD_LABELS}
+    said = {name: each for name, each in reader.from_titles.items() if name in BY_COLUMN}
     example = ListingValues("", **said)
-    labelled = [joined(" ", [FIELD_LABELS[name], value(example, name)]) for name in said]
+    labelled = [joined(" ", [BY_COLUMN[name].label, BY_COLUMN[name].in_words(example)]) for name in said]
     return joined("; ", [reader.from_titles.get("location"), *labelled])
 
 
