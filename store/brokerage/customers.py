@@ -26,7 +26,22 @@ class Stage(StrEnum):
 OPEN = (Stage.NEW, Stage.CONTACTED, Stage.VIEWING, Stage.NEGOTIATING)
 
 
-class Customer(SetByHand, Owned):
+class Stated:
+    """The columns that a sheet or a person can state."""
+
+    name: Mapped[str]
+    phone: Mapped[str | None]
+    other_phone: Mapped[str | None]
+    email: Mapped[str | None]
+    notes: Mapped[str | None]  # Those that have no date or author. The others are rows of their own.
+    needs: Mapped[Json] = mapped_column(default=dict)
+    stage: Mapped[Stage] = mapped_column(State(Stage), server_default="new")  # Only `stages.derive` sets it.
+    is_hot: Mapped[bool] = mapped_column(server_default="0")
+    source: Mapped[str | None]
+    language: Mapped[str | None]
+
+
+class Customer(Stated, SetByHand, Owned):
     __tablename__ = "customers"
     __table_args__ = referable(
         within_org("agent_id", "members", cascades=False),
@@ -42,23 +57,13 @@ class Customer(SetByHand, Owned):
     )
     audited = True
 
-    name: Mapped[str]
     sound: Mapped[str]  # The name's consonants, alike in both scripts.
-    phone: Mapped[str | None]
-    other_phone: Mapped[str | None]
-    email: Mapped[str | None]
-    notes: Mapped[str | None]  # Those that have no date or author. The others are rows of their own.
-    needs: Mapped[Json] = mapped_column(default=dict)
     agent_id: Mapped[int | None]  # Empty for a customer of the whole firm, and for a lead that is on offer.
     # A hand-over fills these, so that the past stays with those who did it.
     first_agent_id: Mapped[int | None]  # To whom they first came.
     last_agent_id: Mapped[int | None]  # Who had them when they were won or lost.
-    stage: Mapped[Stage] = mapped_column(State(Stage), server_default="new")  # Only `stages.derive` sets it.
     stated_stage: Mapped[Stage | None] = mapped_column(State(Stage))  # The latest word of a person, or of a sheet.
     stated_at: Mapped[datetime | None]  # A viewing after this outweighs it. With none, any viewing does.
-    is_hot: Mapped[bool] = mapped_column(server_default="0")
-    source: Mapped[str | None]
-    language: Mapped[str | None]
     added_at: Mapped[datetime | None]
     touched_at: Mapped[datetime | None]  # The last note, viewing, offer or mail; before any, when they were added.
     offered_at: Mapped[datetime | None]  # Set while they are a lead that anyone may claim.

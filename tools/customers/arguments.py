@@ -38,7 +38,7 @@ _WHO = _("For which customer?")
 
 CustomerRef = Annotated[
     Line,
-    about("the client's name, phone or id"),
+    about("name, phone or id"),
     Input(_("Customer: name or phone")),
     Finder(known_customers, _WHO, is_name=True),
 ]

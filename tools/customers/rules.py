@@ -10,7 +10,6 @@ from store.brokerage.exclusions import Exclusions
 from store.brokerage.notes import CustomerNote
 from store.engine.tables import Json
 from tools.customers.events import Closed
-from tools.customers.fields import BY_COLUMN
 from tools.customers.results import name_and_phone
 from tools.kit import hooks
 from tools.kit.context import ToolContext
@@ -24,7 +23,7 @@ MOST_CANDIDATES = 10
 MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
 CONTACTS = {"phone": "phone", "other_phone": "phone", "email": "email", "name": "name"}  # Each one's kind of alias.
-BY_HAND = (*BY_COLUMN, "notes")  # What a person can set.
+BY_HAND = tuple(customers.Stated.__annotations__)  # What a person can set.
 
 
 class Party(NamedTuple):

@@ -167,7 +167,7 @@ def update_customer(
     "Ahmed Hassan and Ahmed Hussein are the same person, merge them",
 )
 def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged) -> Proposal:
-    """Make one record of two that are of the same person."""
+    """Merge two records of the same person."""
     kept, gone = rules.find_one(ctx, customer), rules.find_one(ctx, other)
     if kept is gone:
         raise Refusal(_("Those are one record already."))

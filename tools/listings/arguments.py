@@ -35,7 +35,7 @@ from tools.listings.finders import (
 REFS = Finder(refs, _("Which listing?"), is_a_subject=True)
 
 ListingRef = Annotated[Line, about("a listing's ref"), Input(_("Ref")), REFS]
-ListingRefs = Annotated[Lines, about("refs, from search_properties"), REFS]
+ListingRefs = Annotated[Lines, about("listings' refs"), REFS]
 ListingFilter = Annotated[Line, REFS]
 Holder = Annotated[Line, about("who holds it"), Finder(holders, is_name=True)]
 Excluded = Annotated[

@@ -34,7 +34,7 @@ MOST_LISTED = 20
 def create_offer(
     ctx: ToolContext, property: ListingRef, customer: CustomerOrNew, amount: FirstBid, note: Note | None = None
 ) -> Proposal:
-    """Record a price that a customer bids for one listing, in its currency."""
+    """Record a customer's bid for a listing, in its currency."""
     listing = listings.find(ctx.db, property)
     listings.require_available(ctx, listing)
     if not amount:

@@ -69,5 +69,5 @@ def update_profile(
     email: Email | None = None,
     invitations: Annotated[bool, Finder(invitation_switches)] | None = None,
 ) -> Proposal:
-    """Set the user's own phone and email, for brochures, or turn calendar invitations to their viewings on or off."""
+    """Set the user's own phone, email or calendar invitations."""
     return profiles.propose(ctx, filled({"phone": phone, "email": email, "invitations": invitations}))
