@@ -15,6 +15,7 @@ from tools.language.vocabulary import LEAD_SOURCES
 COLD_AFTER_DAYS = 14
 _OTHER = ("second", "other", "another", "alternative", "alternate", "backup", "work", "تاني", "ثاني", "اخر", "اضافي")
 _TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "تستلم")
+_TWO = ("two", "both", "الاتنين", "اتنين", "الاثنين")
 _BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
 _ALSO_ELSE = ("WhatsApp", "Website", "Advert", "Bayut", "Walk-in", "Cold call")  # Their words have other meanings.
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
@@ -118,10 +119,19 @@ def _two_people(reading: Reading, find: Find) -> list[Found]:
         if not apart or found.words[0] > apart[-1].words[-1]:
             apart.append(found)
     people: dict[str, Found] = {}
-    for found in apart:
+    for found in (each for each in apart if not _is_of_both(each, apart)):
         earlier = people.get(found.value, replace(found, words=[]))
         people[found.value] = replace(earlier, words=[*earlier.words, *found.words])
-    return list(people.values()) if len(people) == 2 else []
+    if len(people) != 2:
+        return []
+    first, second = people.values()
+    of_both = [at for each in apart if _is_of_both(each, apart) for at in each.words]
+    return [replace(first, words=[*first.words, *of_both, *reading.message.places_of_words(*_TWO)]), second]
+
+
+def _is_of_both(name: Found, names: list[Found]) -> bool:
+    """As "the two Ahmeds" is, beside Ahmed Hassan and Ahmed Hussein."""
+    return len({each.value for each in names if each.value.lower().startswith(f"{name.value.lower()} ")}) > 1
 
 
 def _follows(message: Message, person: Found, *terms: str) -> bool:

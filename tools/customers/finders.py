@@ -5,12 +5,14 @@ import string
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
 from tools.customers import rules
 from tools.kit import finders, pointers
 from tools.kit.finding import Evidence, Found, Reading
+from tools.kit.members import colleagues
 from tools.kit.results import Refusal
 from tools.language import speech, vocabulary
 from tools.language.message import Message
@@ -60,7 +62,11 @@ def customers_by_any_detail(reading: Reading) -> Iterator[Found]:
 
 def customers_old_or_new(reading: Reading) -> Iterator[Found]:
     yield from reading.found(known_customers)
-    yield from reading.found(personal_names)
+    for name in reading.found(personal_names):
+        is_a_colleague = any(list(each.words) == list(name.words) for each in reading.found(colleagues))
+        if is_a_colleague and reading.message.is_a_correction:  # "Karim is taking this one"
+            continue
+        yield replace(name, evidence="guessed") if is_a_colleague else name
     for phone in reading.found(finders.phones):
         with suppress(Refusal):
             if rules.matching(reading.ctx, phone.value):
@@ -118,8 +124,18 @@ def _evidence_for(message: Message, words: range) -> Evidence:
     opens_unknown = _is_unknown(message, words.start) and not typed[0][0].isupper() and not is_named
     ends_unlike = is_unlike_the_rest and _is_unknown(message, words[-1]) and typed[-1].islower() and words.start > 0
     is_start_unsure = message.term(words.start) == "name" and len(words) > 1
-    is_start_unsure |= _may_begin_earlier(message, words.start)
+    is_start_unsure |= _may_begin_earlier(message, words.start) or _has_a_strange_end(message, words)
     return "guessed" if is_start_unsure or (is_in_doubt and opens_unknown) or ends_unlike else "stated"
+
+
+def _has_a_strange_end(message: Message, words: range) -> bool:
+    """Beside two other names, a word that is unknown and has no capital may be no part of them."""
+    parts = [at for at in words if message.key(at) not in (*_PARTICLES, "عبد", "abd", "abdel")]
+    for at in (parts[0], parts[-1]) if len(parts) > 2 else ():
+        is_a_family_name = _FAMILY_NAME.fullmatch(message.key(at)) or at - 1 in set(words) - set(parts)
+        if _is_unknown(message, at) and not message.typed([at])[0].isupper() and not is_a_family_name:
+            return True
+    return False
 
 
 def _is_unknown(message: Message, at: int) -> bool:

@@ -51,7 +51,8 @@ def has_digits_for_letters(word: str) -> bool:
 def _is_a_measure(word: str, runs: list[str]) -> bool:
     """As "under3m" and "2bed2bath" are: a term may come before a number, and only a unit after one."""
     units = runs[1:] if word[0].isalpha() else runs
-    return (word[0].isdigit() or runs[0] in speech.TERMS or _is_a_unit(runs[0])) and all(map(_is_a_unit, units))
+    is_led_in = len(runs[0]) >= _SHORTEST_SOUNDED and (runs[0] in speech.TERMS or _is_a_unit(runs[0]))  # Not "ba3ha"
+    return (word[0].isdigit() or is_led_in or (not units and _is_a_unit(runs[0]))) and all(map(_is_a_unit, units))
 
 
 def _is_a_unit(word: str) -> bool:

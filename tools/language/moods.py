@@ -4,6 +4,7 @@ from tools.language import speech
 from tools.language.message import Message
 
 _QUESTION_WORDS = ("what", "who", "when", "where", "why", "how", "how much", "how many")
+_NO_QUESTIONS = ("someone", "anyone", "anybody", "عدد", "number of")  # Though their terms are question words.
 _ASKING = ("is", "are", "was", "were", "does", "did", "has", "have", "had", "do", "should", "shall", "will", "هل")
 _MODALS = ("can", "could", "would", "will", "may", "ممكن", "تقدر", "ينفع", "بالامكان")
 _WONDERING = ("could", "would", "may", "shed", "hed", "theyd", "ممكن")
@@ -80,9 +81,10 @@ def is_only_spoken_of(message: Message, at: int) -> bool:
 
 
 def _is_a_relative(message: Message, at: int) -> bool:
-    """As the "who" of "add Hany, who called today" is, and the "someone" of "someone called"."""
+    """As the "who" of "add Hany, who called today" is, and the "what" of "more than what she offered"."""
     is_inside = at > opening(message) and message.term(message.before(at, ("me", "the"))) not in ("show", "and")
-    return message.key(at) in ("someone", "anyone", "anybody") or (is_inside and message.key(at) in ("who", "which"))
+    is_compared = message.term(at) == "what" and message.key(at - 1).endswith(("than", "of", "above", "over", "below"))
+    return is_compared or message.key(at) in _NO_QUESTIONS or (is_inside and message.key(at) in ("who", "which"))
 
 
 def _is_not_yet(message: Message, at: int) -> bool:
@@ -100,7 +102,8 @@ def _opens_a_question(message: Message, at: int, *, is_first: bool) -> bool:
         return (
             not message.is_joined(at + 1) and not _is_a_verb(message, following) and _is_a_subject(message, following)
         )
-    if message.key(at - 1) in ("please", "pls", "kindly"):  # "Please have Karim show it"
+    is_delegated = message.key(at) == "have" and speech.is_name(message.key(at + 1))  # "Have Karim show it"
+    if is_delegated or message.key(at - 1) in ("please", "pls", "kindly"):
         return False
     is_about_somebody = message.term(following) in ("me", "it", "her") or _is_a_subject(message, following)
     is_a_verb_first = message.key(at) in (*_ASKING, "can", "am i", "do i have")

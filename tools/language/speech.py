@@ -40,6 +40,7 @@ STEPS = {name: frozenset(map(fold, words)) for name, words in _SPEECH["steps"].i
 NUMBERS = Lexicon(_SPEECH["numbers"])
 ORDINALS = Lexicon(_SPEECH["ordinals"])
 BUDGETS = frozenset(map(fold, _SPEECH["lists"]["budgets"]))
+ERRANDS = frozenset(map(fold, _SPEECH["lists"]["errands"].split()))
 HOURS = Lexicon(_SPEECH["hours"])
 NOT_TYPES = frozenset(map(key, _SPEECH["lists"]["not_types"]))
 
@@ -193,7 +194,7 @@ def _ways_to_split(word: str) -> Iterator[tuple[list[str], str, list[str]]]:
     if word.startswith("و"):
         starts.append((["و"], word[1:]))
     stems = [
-        ([*conjunction, *preposition], article + rest.removeprefix(prefix))
+        ([*conjunction, *preposition.split()], article + rest.removeprefix(prefix))
         for conjunction, rest in starts
         for prefix, preposition, article in _PREFIXES
         if rest.startswith(prefix) and len(rest) - len(prefix) >= 2
@@ -234,7 +235,7 @@ def _words_of_values() -> frozenset[str]:
     rarer += (vocabulary.TYPES, vocabulary.AMENITIES)
     phrases = [*map(key, spellings), *(phrase for lexicon in rarer for phrase in lexicon.phrases)]
     phrases += [fold(phrase) for each in CHOICES.values() for phrase in each]
-    return frozenset(" ".join(phrases).split()) | _NAMES | _COMMON | _ASIDES
+    return frozenset(" ".join(phrases).split()) | _NAMES | _COMMON | _ASIDES | ERRANDS
 
 
 @cache
@@ -247,5 +248,5 @@ def _worth_mending() -> list[str]:
         phrase for phrase, term in TERMS.items() if KIND_OF_TERM[term] in ("hints", "fields", "actions", "topics")
     ]
     phrases += ["under", "between", "instead", "forget", "anything", "nothing", "listing", "bigger", "smaller"]
-    phrases += ["stretch", "disable", "enable"]
+    phrases += ["stretch", "disable", "enable", "finished", "furnished"]
     return sorted(set(" ".join(phrases).split()))

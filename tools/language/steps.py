@@ -81,8 +81,9 @@ def _leads_to_a_base(message: Message, at: int) -> bool:
 def _follows_a_verb(message: Message, said: Quantity, verbs: Direction) -> bool:
     """Arabic has no word for the "by" of "cut it by 100k", and English may leave it out."""
     is_a_verb = any(_is_among(message.words[at], name) for at in verbs.words for name in ("up", "down"))
-    leads_in = message.term(message.before(said.start, skipping=("the", "around")))
-    return is_a_verb and leads_in not in ("to", "from", "at", "is", "instead")
+    before = message.before(said.start, skipping=("the", "around"))
+    is_led_to = message.term(before) in ("to", "from", "at", "is", "instead") or message.key(before).endswith(" to")
+    return is_a_verb and not is_led_to
 
 
 def of_time(message: Message, numbers: list[Quantity]) -> Shift | None:

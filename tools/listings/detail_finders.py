@@ -19,6 +19,7 @@ from tools.listings.finders import refs, written_refs
 from tools.listings.wording import AMENITY_NAMES
 
 _UP_OR_DOWN = speech.STEPS["up"] | speech.STEPS["down"]
+_ANY_WAY = _UP_OR_DOWN | speech.STEPS["faintly_down"]
 _RENT = ("rent", "ايجار")  # As in "its rent is now 14k".
 _FURTHEST = 3  # Times the present price, or that much less. Beyond it a figure is more likely misread than meant.
 
@@ -29,7 +30,9 @@ def owners(reading: Reading) -> Iterator[Found]:
     for words, _name in written_names(message):
         label = message.before(words[0], skipping=("is", "name", "mr", "the", "to"))
         follows_is = "owner" in message.terms and message.key(message.before(words[0], ("mr",))) == "is"
-        if follows_is or (message.term(label) == "owner" and _is_meant_as_a_name(reading, words)):
+        precedes_a_phone = any(phone.words[0] == words.stop for phone in reading.found(owners_phones))
+        is_named_with_it = precedes_a_phone and message.key(words[0] - 1) == ":"  # "The owner of S1001: Hoda 010…"
+        if follows_is or is_named_with_it or (message.term(label) == "owner" and _is_meant_as_a_name(reading, words)):
             yield Found(message.typed(words), words)
 
 
@@ -112,6 +115,8 @@ def new_prices(reading: Reading) -> Iterator[Found]:
         return  # What the owner then wants is a counter to it.
     for found in reading.found(finders.amount_steps):
         step = found.value
+        if _is_put_down(reading.message, found):
+            continue
         if not step.is_from(_present_price(reading)):
             yield replace(found, value=wording.number(step.size))
         elif step.sign:
@@ -125,6 +130,12 @@ def new_prices(reading: Reading) -> Iterator[Found]:
         is_in_doubt = _is_far_from(_present_price(reading), found.value) and not _is_spelled_out(reading, found)
         is_stated = found.evidence == "stated" and not is_in_doubt
         yield replace(found, words=[*found.words, *verbs]) if is_stated else replace(found, evidence="guessed")
+
+
+def _is_put_down(message: Message, step: Found) -> bool:
+    """As in "15% down", which is a deposit, unlike "down 15%" and "the price is 15% down"."""
+    is_only_down = [message.key(at) for at in step.words if message.key(at) in _ANY_WAY] == ["down"]
+    return is_only_down and message.key(max(step.words)) == "down" and "price" not in message.terms
 
 
 def _is_spelled_out(reading: Reading, price: Found) -> bool:

@@ -86,5 +86,5 @@ def asking_price(ctx: ToolContext, arguments: Json) -> Decimal | None:
 def last_bid(ctx: ToolContext, arguments: Json) -> Decimal | None:
     """Once there has been a counter, "100k more" could be on either side's figure."""
     offer = ctx.db.get(Offer, int(arguments["offer"])) if str(arguments["offer"]).isdecimal() else None
-    is_plain = offer and ctx.may_see(offer.agent_id) and not offer.rounds
+    is_plain = offer and ctx.may_see(offer.agent_id) and len(offer.rounds) <= 1
     return from_mills(offer.amount_mills) if offer and is_plain else None

@@ -1,6 +1,6 @@
 """How the reader finds places, developers and sources in a message."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from store.brokerage import listings, places
 from tools.kit.finding import Find, Found, Reading
@@ -11,6 +11,7 @@ from tools.places import atlas
 from tools.places.atlas import Place, place_key
 
 _SHORTEST_MENDED = 4
+_LIVING = ("lives", "living", "based", "works", "working", "ساكن", "ساكنه", "مقيم", "مقيمه", "شغال", "شغاله")
 
 
 def named_places(reading: Reading) -> Iterator[Found]:
@@ -19,7 +20,7 @@ def named_places(reading: Reading) -> Iterator[Found]:
     cities = places.cities(db)
     compounds = set(listings.names_in(db, "compound"))
     own = {place.key: place.name for place in places.every(db)}
-    spellings = own | known.spellings()
+    spellings = _first_words(compounds) | own | known.spellings()
     unfamiliar = {word.key for word in message.words if speech.is_unfamiliar(word.key) or word.is_mended}
 
     def meaning(phrase: str) -> str | None:
@@ -31,14 +32,37 @@ def named_places(reading: Reading) -> Iterator[Found]:
         may_be_a_slip = len(keys[0]) >= _SHORTEST_MENDED and _is_all_of_a_name(phrase, unfamiliar)
         return exact or (spellings.get(speech.nearest(keys[0], list(spellings)) or "") if may_be_a_slip else None)
 
-    for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings)]):
-        place = known.find(name) or Place(name, None if name in cities else "", None, ())
+    # A place in a country where the firm has no listings is still one, and Dubai Marina is not Egypt's Marina.
+    abroad = atlas.of_countries(*atlas.CURRENCY_OF)
+    elsewhere = [
+        (words, place.name)
+        for words, place in message.phrases(abroad.find)
+        if not meaning(" ".join(map(message.key, words))) and _is_placed(message, words)
+    ]
+    for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings), *elsewhere]):
+        its_atlas = abroad if (words, name) in elsewhere else known
+        place = its_atlas.find(name) or Place(name, None if name in cities else "", None, ())
         if name in compounds and not known.find(name) and not _is_something_else(message, words):
             yield Found(name, words, role="compound")
         elif not _is_something_else(message, words):
-            city = known.lineage(place)[-1].name
+            city = its_atlas.lineage(place)[-1].name
             role = "city" if place.within is None else "district"
             yield Found(name, words, role=role, goes_with=city if place.within else None)
+
+
+def _is_placed(message: Message, words: range) -> bool:
+    """Some of the Gulf's places have people's names, so one word alone is a place only after "in"."""
+    return len(words) > 1 or message.key(words[0] - 1) in ("in", "في", "ب")
+
+
+def _first_words(names: Collection[str]) -> dict[str, str]:
+    """Those that are enough to tell a name by, as "Juniper" is for Juniper Park."""
+    firsts = [key(name).partition(" ")[0] for name in names]
+    return {
+        first: name
+        for first, name in zip(firsts, names, strict=True)
+        if firsts.count(first) == 1 and speech.is_unfamiliar(first)
+    }
 
 
 def _in_latin_letters(message: Message, spellings: dict[str, str]) -> Iterator[tuple[range, str]]:
@@ -47,7 +71,7 @@ def _in_latin_letters(message: Message, spellings: dict[str, str]) -> Iterator[t
         for end in range(start + 2, min(start + LONGEST_PHRASE, len(message.words)) + 1):
             written = place_key(latin_arabic.without_digits(message.typed(range(start, end))))
             is_of_words = all(message.key(at).isalpha() for at in range(start, end))
-            if not is_of_words or message.term(start) or message.term(end - 1):
+            if not is_of_words or message.term(start) not in (None, "city") or message.term(end - 1):
                 continue
             if nearest := speech.nearest(written, list(spellings)):
                 yield range(start, end), spellings[nearest]
@@ -67,7 +91,8 @@ def _is_all_of_a_name(phrase: str, unfamiliar: set[str]) -> bool:
 def _is_something_else(message: Message, words: range) -> bool:
     """A firm's sheet may have a district called "New", and October is also a month."""
     is_a_common_word = all(message.words[at].kind in ("small", "everyday", "fields") for at in words)
-    return is_a_common_word or not any(letter.isalpha() for at in words for letter in message.key(at))
+    is_whereabouts = message.key(message.before(words[0], skipping=("in", "the"))) in _LIVING  # It is not wanted.
+    return is_a_common_word or is_whereabouts or not any(letter.isalpha() for at in words for letter in message.key(at))
 
 
 def named_in(column: str) -> Find:
@@ -75,11 +100,8 @@ def named_in(column: str) -> Find:
 
     def find(reading: Reading) -> Iterator[Found]:
         stored = listings.names_in(reading.ctx.db, column)
-        spellings = {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
-        firsts = [key(name).partition(" ")[0] for name in stored]
-        for first, name in zip(firsts, stored, strict=True):
-            if firsts.count(first) == 1 and speech.is_unfamiliar(first):
-                spellings.setdefault(first, name)
+        spellings = _first_words(stored)
+        spellings |= {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
         labels = reading.message.places_of(column, *(["sheet"] if column == "source" else []))
         places_named = {at for each in reading.found(named_places) for at in each.words}
         for words, name in reading.message.phrases(lambda phrase: spellings.get(key(phrase))):

@@ -17,7 +17,7 @@ from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.results import Refusal
 from tools.language import speech
-from tools.language.message import Word
+from tools.language.message import Message, Word
 from tools.listings.finders import written_refs
 from tools.places.finders import named_places
 
@@ -77,7 +77,8 @@ def colleagues_who_show(reading: Reading) -> Iterator[Found]:
     """As in "with Karim" and "Karim will take her"."""
     customers_named = {at for each in reading.found(stored_customers) for at in each.words}
     found = reading.found(colleagues) if reading.ctx.user.is_manager else []
-    return (each for each in found if customers_named and customers_named.isdisjoint(each.words))
+    has_a_customer = bool(customers_named) or reading.message.is_a_correction
+    return (each for each in found if has_a_customer and customers_named.isdisjoint(each.words))
 
 
 def phones_of_newcomers(reading: Reading) -> Iterator[Found]:
@@ -113,8 +114,7 @@ def by_its_particulars(
     """
     used = list(words)
     message, everyone = reading.message, reading.found(stored_customers)
-    refused = [each for each in everyone if message.term(each.words[0] - 1) == "not"]  # "Sara's, not Omar's"
-    ruled_out = {at for each in refused for at in (each.words[0] - 1, *each.words)}
+    ruled_out = {at for each in everyone for at in _ruling_out(message, each)}
     named = sorted((each for each in everyone if ruled_out.isdisjoint(each.words)), key=lambda each: -len(each.words))
     for customer in named[:1]:
         ids = {each.id for each in customers.matching(reading.ctx, customer.value)}
@@ -138,6 +138,13 @@ def by_its_particulars(
         names_its_kind = any(word.kind == "topics" for word in message.words) or bool(words or reading.thread)
         if names_its_kind or "delete" not in message.terms:
             yield Found(candidates[0].id, sorted(used))
+
+
+def _ruling_out(message: Message, customer: Found) -> range:
+    """The words of "not Omar's" and "leave Omar's", if the name is so ruled out."""
+    cue = message.before(customer.words[0], skipping=("viewing", "offer", "of"))
+    is_ruled_out = message.term(cue) == "not" or message.key(cue) in ("leave", "سيب")
+    return range(cue, customer.words[-1] + 1) if is_ruled_out else range(0)
 
 
 def _of_the_last_customer(reading: Reading, candidates: Sequence[Viewing | Offer | Deal]) -> Iterator[Found]:

@@ -38,10 +38,15 @@ class Classifier:
         # For each feature, a weight for each tool.
         self._weights = {feature: [0.0] * len(examples) for features, _tool in lessons for feature in features}
         chance = Random(1)
+        after_each_round = []
         for _round in range(_ROUNDS):
             chance.shuffle(lessons)
             for features, tool in lessons:
                 self._learn(features, tool)
+            after_each_round.append([list(weights) for weights in self._weights.values()])
+        # The last weights lean towards the last lessons. A mean of the later rounds' does not.
+        for feature, *rounds in zip(self._weights, *after_each_round[1:], strict=True):
+            self._weights[feature] = [sum(each) / len(rounds) for each in zip(*rounds, strict=True)]
 
     def chances(self, message: Message, *, ignoring: Container[int] = ()) -> dict[str, float]:
         """For each tool's name, the probability that it is the one asked for.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.model.reader.draft import Draft
 from bot.model.reader.ranking import Ranking
 from tools.kit.registry import Registry, Tool
-from tools.language import moods, vocabulary
+from tools.language import moods, speech, vocabulary
 from tools.language.message import Message
 from tools.language.phrases import _, say
 from tools.language.text import is_arabic
@@ -21,12 +21,13 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
     """None if the message is a request for a tool."""
     message, best = ranking.values.message, ranking.best
     is_a_question_of_rules = bool(best and best.takes_anything and not best.tool.is_a_write and best.asking)
-    if _asks_how(message) and not is_a_question_of_rules:
+    is_a_search = bool(best and not best.tool.is_a_write and len(best.stated) > 1)  # "Where do I get a cheap flat?"
+    if _asks_how(message) and not is_a_question_of_rules and not is_a_search:
         likeliest = max(ranking.tried, key=lambda each: (each.has_its_verb and each.tool.is_a_write, each.chance))
         return _how_to(likeliest.tool, ranking, registry, language)
     if best and best.tool.reads and any(slot.finder.question is None for slot in best.missing):
         return _how_to(best.tool, ranking, registry, language)
-    if best and not _is_only_civil(best):
+    if best and not _is_only_civil(best) and not _is_an_errand(best):
         return None
     if "help" in message.terms:
         return _tour(
@@ -41,6 +42,14 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
     if not any(word.is_telling for word in message.words):
         return _tour(_("I'm here. You can say things like:"), registry, language)
     return _tour(_("I didn't understand that, or it is not something I can do. These work:"), registry, language)
+
+
+def _is_an_errand(best: Draft) -> bool:
+    """As "book me a flight" is, which only shares its verb with a tool."""
+    words = (word for at, word in enumerate(best.message.words) if at not in best.in_free_text)
+    is_of_the_trade = bool(best.values.subjects or best.earlier) or len(best.stated) > 2
+    is_a_whole_change = best.tool.is_a_write and (best.is_complete or "viewing" in best.message.terms and bool(best.stated))
+    return not is_of_the_trade and not is_a_whole_change and any(word.key in speech.ERRANDS for word in words)
 
 
 def _is_only_civil(best: Draft) -> bool:
@@ -82,7 +91,7 @@ def _asks_how(message: Message) -> bool:
     ends_with_how = (
         message.key(len(message.words) - 1 - message.words[-1].is_break) == "ازاي" if message.words else False
     )
-    return ends_with_how and message.words[moods.opening(message)].kind == "actions"
+    return ends_with_how and any(word.kind == "actions" for word in message.words)
 
 
 def _how_to(tool: Tool, ranking: Ranking, registry: Registry, language: str) -> str:

@@ -16,6 +16,8 @@ from tools.language.message import Message
 _GENERAL_VERBS = ("change", "give", "call", "forget")  # The last is the term for "drop".
 _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
+_LABELS = ("phone", "email", "commission", "address")  # Each is expected beside the argument of that name.
+_DEALS = ("sale", "lease", "rental", "purchase", "بيع", "ايجار")
 _PRONOUNS = ("one", "واحده", "واحد")  # As in "the Wednesday one".
 
 
@@ -139,6 +141,10 @@ class Draft:
             return False
         if is_a_write and (is_this_morning or vocabulary.WEEKDAYS.exactly(word.key) in DAYS_OF_NEWS):
             return not vocabulary_of(self.tool).isdisjoint(DAYS_OF_NEWS) and not self._takes_a_day
+        if is_a_write and word.term in _LABELS and any(word.term in slot.name for slot in self.given):
+            return True
+        if is_a_write and word.key in _DEALS and "deal" in self.tool.name:
+            return True
         if word.term:
             return word.term in vocabulary_of(self.tool)
         is_harmless = word.key in vocabulary_of(self.tool) or (is_a_write and speech.is_an_aside(word.key))

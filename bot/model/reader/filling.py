@@ -15,8 +15,12 @@ from tools.kit import clock, finders
 from tools.kit.finding import Evidence, Found
 from tools.kit.registry import Tool
 from tools.kit.results import Refusal
-from tools.language import speech, steps, wording
+from tools.language import moments, speech, steps, wording
 from tools.language.message import Message
+
+_WAITED = ("waited", "استنيت", "استنيته", "استنيتها", "انتظرت")
+# What a number with no unit can be, by the field that the message names.
+_COUNTED: dict[str | None, range] = {"bedrooms": range(1, 10), "bathrooms": range(1, 10), "size": range(20, 2000)}
 
 
 def fill(tool: Tool, values: Values, chance: float, earlier: Call | None) -> Draft:
@@ -29,6 +33,8 @@ def fill(tool: Tool, values: Values, chance: float, earlier: Call | None) -> Dra
     _take_from_thread(draft, "pointed")
     _take_guessed(draft)
     _take_from_thread(draft, "implied")
+    _take_a_labelled_number(draft)
+    _doubt_a_name_in_passing(draft)
     _take_steps(draft)
     _shift_the_time(draft)
     _pass_over_old_values(draft)
@@ -93,6 +99,26 @@ def _take_from_thread(draft: Draft, evidence: Evidence) -> None:
             draft.give(slot, found)
 
 
+def _take_a_labelled_number(draft: Draft) -> None:
+    """As in "the size is wrong, it's 170", where the label and its number stand apart."""
+    message = draft.message
+    labelled = [slot for slot in draft.slots if slot.finder.field in _COUNTED and slot.finder.field in message.terms]
+    numbers = [each for each in draft.values.reading.quantities if draft.used.isdisjoint(each.words)]
+    if draft.tool.is_a_write and len(labelled) == len(numbers) == 1 and numbers[0].is_bare:
+        slot, number = labelled[0], numbers[0]
+        if slot not in draft.given and number.value in _COUNTED[slot.finder.field] and not message.is_negated(number.start):
+            draft.give(slot, Found(int(number.value), number.words))
+
+
+def _doubt_a_name_in_passing(draft: Draft) -> None:
+    """In "Meridian raised prices, put Juniper Park up 7%", either name could say which listings are to change."""
+    names = {slot: given[0] for slot, given in draft.given.items() if slot.finder.is_name and slot.finder.field}
+    clauses = {draft.message.clause(found.words[0]) for found in names.values() if found.words}
+    if draft.tool.is_a_write and not draft.tool.required and len(clauses) > 1:
+        slot = min(names, key=lambda each: min(names[each].words, default=0))
+        draft.given[slot][0] = replace(names[slot], evidence="guessed")
+
+
 def _known(draft: Draft) -> Json:
     """The arguments so far, by their paths."""
     said = {slot.path: given[0].value for slot, given in draft.given.items()}
@@ -142,6 +168,7 @@ def _pass_over_old_values(draft: Draft) -> None:
         draft.used.update(values.plain_nouns)
     _pass_over_a_refused_action(draft)
     _pass_over_a_refused_number(draft)
+    _pass_over_a_wait(draft)
     for slot in draft.given:
         for found in filter(values.is_negated, values.reading.found(slot.finder.find)):
             negation = draft.message.negation_of(min(found.words))
@@ -154,6 +181,8 @@ def _pass_over_a_refused_action(draft: Draft) -> None:
     """As the first two words of "don't cancel it, just move it to 6"."""
     message = draft.message
     own = [at for at in draft.asking if message.words[at].kind == "actions"]
+    if draft.stated and "accept" in message.terms:  # "He didn't accept, he wants 3m"
+        own += message.places_of("want")
     for at in (each for each in draft.values.actions_and_topics if message.words[each].kind == "actions"):
         is_refused = at not in own and message.term(at - 1) in ("not", "no")
         later = [each for each in own if each > at]
@@ -169,6 +198,15 @@ def _pass_over_a_refused_number(draft: Draft) -> None:
     for words in bare if len(draft.stated) > 1 else ():
         if message.term(words[0] - 1) == "not" and draft.used.isdisjoint(words):
             draft.used.update([words[0] - 1, *words])
+
+
+def _pass_over_a_wait(draft: Draft) -> None:
+    """As in "waited 40 minutes and he never came"."""
+    message = draft.message
+    for length in moments.lengths_of_time(message, draft.values.reading.quantities):
+        verb = message.before(min(length.words), skipping=("the", "for", "her", "it", "around"))
+        if message.key(verb) in _WAITED:
+            draft.used.update(length.words)
 
 
 def _take_text(draft: Draft) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.model.reader import filling, safeguards, scoring
 from bot.model.reader.classifier import classifier_for
 from bot.model.reader.draft import Draft
-from bot.model.reader.thread import Thread
+from bot.model.reader.thread import Call, Thread
 from bot.model.reader.values import Values
 from tools.kit.context import ToolContext
 from tools.kit.finding import Reading
@@ -38,7 +38,13 @@ class Ranking:
         """Another that scores nearly as well as the best, and that accounts for the message as fully."""
         others = zip(self.drafts[1:], self.scores[1:], strict=True)
         close = (draft for draft, score in others if self.scores[0] - score < CLOSE[draft.tool.is_a_write])
-        return next((each for each in close if each.is_complete and not each.unused and not each.takes_anything), None)
+        return next((each for each in close if each.is_complete and self._accounts_as_fully(each)), None)
+
+    def _accounts_as_fully(self, other: Draft) -> bool:
+        """Free text uses any word, so a word that only it has used does not count against a likelier tool."""
+        best = self.drafts[0]
+        excused = best.in_free_text if other.chance > best.chance else set()
+        return excused.issuperset(other.unused) and not other.takes_anything
 
 
 def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ranking:
@@ -52,24 +58,30 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
     tried = [filling.fill(tool, values, chances[tool.name], thread.to_follow(tool)) for tool in worth_trying]
     scored = sorted(((scoring.of_draft(each), each) for each in tried), key=lambda each: -each[0])
     for score, draft in scored:
-        is_unrivalled = draft is scored[0][1] or bool(latest and latest.missing)
+        # While a card is open, "Karim will take her" is about that card.
+        is_awaited = bool(latest and (latest.missing or (latest.is_open and not scored[0][1].has_its_verb)))
+        is_unrivalled = draft is scored[0][1] or is_awaited
         if draft.earlier and draft.earlier is latest and is_unrivalled and _only_follows_up(draft):
             return Ranking(values, [draft], [score], tried)
     least = scoring.of_no_tool(values, chances[likeliest[0]])
     likely = [(score, draft) for score, draft in scored if score > least]
-    if likely and _is_better_read(likely[0][1], [draft for _score, draft in likely[1:]]):
+    if likely and _is_better_read(likely[0][1], [draft for _score, draft in likely[1:]], latest):
         likely = [(score, draft) for score, draft in likely if not draft.tool.is_a_write]
     return Ranking(values, [draft for _score, draft in likely], [score for score, _draft in likely], tried)
 
 
-def _is_better_read(best: Draft, others: list[Draft]) -> bool:
+def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bool:
     """A question asks for no change, and nor do bare values, so long as some read takes the very same words."""
     if not best.tool.is_a_write:
         return False
     has_only_a_subject = best.lacks_a_change and not best.has_its_verb and "change" not in best.message.terms
     reads = (each for each in others if not each.tool.is_a_write and not each.takes_anything)
-    is_read = any(each.is_complete and not each.unused and each.used >= best.used for each in reads)
-    return is_read and (not best.is_ordered or has_only_a_subject or safeguards.is_questioned(best))
+    telling = {at for at in best.used if best.message.term(at) != "it"}
+    alike = [each for each in reads if each.is_complete and not each.unused and each.used >= telling]
+    # After a payment plan, "try it with 3m down" asks for another plan, and changes no listing.
+    goes_on = any(latest and each.tool is latest.tool for each in alike) and bool(best.values.reading.quantities)
+    is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
+    return bool(alike) and (is_unordered or safeguards.is_questioned(best))
 
 
 def _only_follows_up(draft: Draft) -> bool:

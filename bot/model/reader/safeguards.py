@@ -7,6 +7,8 @@ from bot.model.reader.examples import vocabulary_of
 from tools.language import moods
 
 LEAST_CHANCE = 0.04  # The classifier's. That is about twice what any tool has by luck.
+LEAST_CHANCE_WITHOUT_A_VERB = 0.3
+_MAKE_IT = ("make it", "make that", "خليها", "خليه")
 
 
 class Doubt(Enum):
@@ -36,7 +38,17 @@ def doubt_about(draft: Draft) -> Doubt | None:
 def _is_asked_for(draft: Draft) -> bool:
     """By its words, or else by values that leave little choice, as a listing, a client, a day and an hour do."""
     has_telling_values = len(draft.stated) > 3 or (draft.is_about_the_last_rows and bool(draft.stated))
-    return draft.chance >= LEAST_CHANCE or bool(draft.earlier) or draft.has_its_verb or has_telling_values
+    if draft.earlier or draft.has_its_verb:
+        return True
+    if _would_replace_unasked(draft):
+        return False
+    return draft.chance >= (LEAST_CHANCE if draft.has_a_verb else LEAST_CHANCE_WITHOUT_A_VERB) or has_telling_values
+
+
+def _would_replace_unasked(draft: Draft) -> bool:
+    """As "a viewing for Sara tomorrow" may be a second one, it does not move the one that she has."""
+    is_a_move = any(slot.kept for slot in draft.slots if slot.name == "day")
+    return is_a_move and not (draft.has_a_verb or draft.is_about_the_last_rows) and draft.message.terms.isdisjoint(("instead", "same time"))
 
 
 def is_negated(draft: Draft) -> bool:
@@ -78,7 +90,8 @@ def _gives_a_reason(draft: Draft, at: int) -> bool:
     """As in "she can't come, cancel it": a clause that asks for nothing, beside another that asks outright."""
     message, clause = draft.message, draft.message.clause(at)
     orders = [each for each in draft.asking if message.words[each].kind == "actions" or message.term(each) == "unlink"]
-    orders += [each for each in message.places_of("change") if each == message.clause(each).start]
+    opening = (each for each in message.places_of("change", "instead") if each == message.clause(each).start)
+    orders += [each for each in opening if message.term(each) == "change" or message.key(each) in _MAKE_IT]
     is_about_somebody = message.term(message.before(at, skipping=("is", "please"))) in ("her", "owner", "customer")
     is_ordered = any(each >= clause.stop or (is_about_somebody and each < clause.start) for each in orders)
     has_a_subject = not message.key(at).isascii() or message.before(at, skipping=("is", "please")) >= clause.start

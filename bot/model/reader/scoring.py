@@ -10,11 +10,14 @@ from bot.model.reader import safeguards
 from bot.model.reader.draft import Draft
 from bot.model.reader.examples import vocabulary_of
 from bot.model.reader.values import Values
+from tools.kit import finders
 from tools.language import moods
+from tools.language.message import Message
 
 Signals = Sequence[tuple[float, float]]  # Each weight, and how much there is of what it weighs.
 
 _LEAST_CHANCE = 1e-4
+_ORDERS = ("book", "cancel", "move", "remind", "merge", "accept")  # No read begins with one.
 _ALL = ("all", "every", "everything", "whole", "entire", "across", "each", "sold out", "كل", "جميع", "كلها")
 
 
@@ -36,6 +39,7 @@ def _of_no_tool(values: Values, chance: float) -> Signals:
         (+0.6, min(len(values.unknown_words), 3)),
         (+5.6, is_civil and not values.firm and not values.actions_and_topics),
         (-1.3, bool(values.subjects)),
+        (-1.0, values.names_something),
     )
 
 
@@ -55,6 +59,7 @@ def _of_its_words(draft: Draft) -> Signals:
         (+1.9, draft.is_complete and not draft.unused and not draft.takes_anything),
         (-1.1, "change" in message.terms and not draft.tool.is_a_write and not draft.earlier),
         (-3.8, draft.tool.is_a_write and bool(moods.questions(message)) and safeguards.is_questioned(draft)),
+        (-3.0, not draft.tool.is_a_write and _opens_with_an_order(message)),
         (-0.1, _is_sweeping(draft)),
     )
 
@@ -67,10 +72,13 @@ def _of_its_values(draft: Draft) -> Signals:
         (+3.3, draft.has("pointed")),
         (-0.3, draft.has("implied")),
         (-0.8, draft.has("guessed") and not draft.takes_anything),
-        (-0.0, min(len(draft.missing), 2)),
         (-1.0, bool(draft.missing) and draft.has_its_verb),
         (+2.1, draft.is_about_the_last_rows),
+        (+1.0, draft.is_about_the_last_rows and bool(draft.stated)),
+        (-1.5, bool(draft.missing) and not draft.tool.is_a_write),
+        (-4.0, _is_refused_for_something_else(draft)),
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
+        (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.reading.found(finders.phones))),
         (-1.3, _changes_nothing(draft)),
         (+1.2, draft.takes_anything and bool(draft.asking)),
         (-1.0, _takes_a_known_name_as_new(draft)),
@@ -90,6 +98,17 @@ def _of_its_kind(draft: Draft) -> Signals:
         (+3.1, bool(draft.earlier and draft.earlier.is_open)),
         (-1.9, bool(draft.earlier) and not draft.given and not draft.dropped),
     )
+
+
+def _opens_with_an_order(message: Message) -> bool:
+    start = moods.opening(message)
+    return message.term(start + (message.term(start) == "want")) in _ORDERS and not moods.questions(message)
+
+
+def _is_refused_for_something_else(draft: Draft) -> bool:
+    """As accepting is in "he didn't accept, he wants 3m"."""
+    is_refused = draft.tool.is_a_write and any(draft.message.term(at - 1) == "not" for at in draft.asking)
+    return is_refused and any(each.start in draft.unused for each in draft.values.reading.quantities)
 
 
 def _is_sweeping(draft: Draft) -> bool:

@@ -32,13 +32,19 @@ def two_requests(whole: Ranking, rank: Callable[[str], Ranking]) -> Halves | Non
             continue
         first, second = halves
         is_left_undone = any(_is_left_undone(draft, half, side) for half, side in zip(halves, sides, strict=True))
-        if is_left_undone or _are_two_changes(draft, first, second):
+        if is_left_undone or _are_two_changes(draft, first, second) or _are_two_reads(first, second):
             found.append(Halves(first, second, _is_plain(first) and _is_plain(second) and _are_apart(first, second)))
     plain = [each for each in found if each.are_plain]
     if len(plain) == 1:
-        return plain[0]
+        return plain[0]._replace(are_plain=not _may_be_one_change(whole))
     found = [each for each in found if each.are_plain or _is_asked_twice(each)]
     return found[0]._replace(are_plain=False) if found else None  # There may be several ways to cut it.
+
+
+def _may_be_one_change(whole: Ranking) -> bool:
+    """As "add Hany, 010…, wants a flat in Maadi" is, if a likely rival takes every word of it."""
+    writes = (each for each in whole.drafts[1:] if each.tool.is_a_write and each.tool.required)
+    return any(each.is_complete and not each.unused and not each.in_free_text for each in writes)
 
 
 def _is_asked_twice(halves: Halves) -> bool:
@@ -58,8 +64,15 @@ def has_two_subjects(ranking: Ranking) -> bool:
         return any(map(_has_a_second_subject, ranking.tried))  # An agent may still change each by itself.
     if not best or best.tool.is_a_write:
         return bool(best and _has_a_second_subject(best))
-    is_news = bool(best.unused) or not moods.questions(best.message)
+    if _is_sent_to_two(best):
+        return True
+    is_news = bool(best.unused) or not (moods.questions(best.message) or "compare" in best.message.terms)
     return is_news and any(each.chance > best.chance and _has_a_second_subject(each) for each in ranking.tried)
+
+
+def _is_sent_to_two(draft: Draft) -> bool:
+    """As in "send the first to Sara and the second to Omar"."""
+    return "send" in draft.message.terms and any(slot.name == "customer" for slot, _spare in draft.spare)
 
 
 def _has_a_second_subject(draft: Draft) -> bool:
@@ -75,7 +88,8 @@ def _has_a_second_subject(draft: Draft) -> bool:
 
 
 def _may_hide_a_request(draft: Draft) -> bool:
-    return draft.tool.is_a_write or bool(_left_over(draft) or draft.in_free_text)
+    is_asked_twice = len(draft.message.places_of("show")) > 1
+    return draft.tool.is_a_write or is_asked_twice or bool(_left_over(draft) or draft.in_free_text)
 
 
 def _left_over(draft: Draft) -> list[int]:
@@ -150,6 +164,13 @@ def _are_two_changes(whole: Draft, first: Ranking, second: Ranking) -> bool:
     has_its_own_values = all(each.stated and not each.unused and not each.earlier for each in (one, other))
     are_one_call = one.tool is other.tool is whole.tool and not other.takes_anything
     return are_whole and has_its_own_values and not are_one_call
+
+
+def _are_two_reads(first: Ranking, second: Ranking) -> bool:
+    """As in "get Sara's number and show flats in Glim", which is no search for Sara."""
+    one, other = first.best, second.best
+    assert one and other
+    return one.tool is not other.tool and all(each.message.term(0) == "show" and each.stated for each in (one, other))
 
 
 def _is_plain(half: Ranking) -> bool:

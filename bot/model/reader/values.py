@@ -22,6 +22,7 @@ class Values:
         self.plain_nouns = {at for finder, found in stated if finder.is_a_plain_noun for at in found.words}
         self.subjects = [found for finder, found in stated if finder.is_a_subject and found.words]
         self.firm = [found for found in self.stated if found.words and not found.is_weak]
+        self.names_something = any(finder.is_name and not found.is_weak for finder, found in stated)
         self.stated_words = {at for found in self.stated for at in found.words}
         self._ruled_out = {at for finder, found in stated if finder.excludes for at in found.words}
         asking = (at for at, word in enumerate(self.message.words) if word.kind in ("actions", "topics"))
