@@ -68,6 +68,14 @@ def test_politeness_and_reasons_do_not_stop_a_request(ctx, text):
         ("book S1001 for Sara tomorrow at 8", "Does “8” mean 08:00?"),
         ("move Sara's viewing to Thursday morning", "I didn't use: morning"),
         ("S1001 and S1002 are sold for 2m and 3m", "?"),
+        ("book S1001 for Sara Nabli tomorrow at 5pm", "For which customer?"),
+        ("book S1001 for Sara tomorrow after 5pm", "I didn't use: after"),
+        ("book S1001 for Sara every Monday at 5pm", "every"),
+        ("the flat in Smouha is sold", "?"),
+        ("بتاعة سموحة اتباعت", "?"),
+        ("ضيف زبون غلباوي راشد المنصوري 01002003004", "?"),
+        ("Meridian raised prices, put Juniper Park up by 7%", "Does “Meridian”"),
+        ("Two things: cancel Sara's viewing and remind me tomorrow at 10 to rebook her", "Which shall I do first?"),
         ("find villas in Cairo and book the cheapest for Sara at 5", "Which shall I do first?"),
     ],
 )
@@ -86,6 +94,41 @@ def test_an_unused_word_a_loose_step_or_a_guess_gets_a_question(as_manager, text
 )
 def test_a_step_is_never_taken_for_the_amount(ctx, text, call):
     assert writes(ctx, text) == [call]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "احجز S1001 لسارة بكرة الساعة ٥ لا ٦",
+        "the owner of S1001 refused 900k",
+        "Omar wants to offer on S1001, his budget is 1m",
+        "المالك هيوافق على عرض سارة",
+        "أبي موعد معاينة لسارة باجر",
+        "JP101 15% down over 6 years",
+        "list a flat in Smouha under 3m",
+        "add Dina Adel 01002003004, lives in Maadi",
+    ],
+)
+def test_values_that_only_fit_a_change_get_no_card(ctx, text):
+    assert writes(ctx, text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("the size of S1001 is wrong, it's 170", {"property": "S1001", "size": 170}),
+        ("remove the lift from S1001", {"property": "S1001", "set": ["lift=no"]}),
+        ("sa7eb S1001 ba3ha", {"property": "S1001", "status": "sold"}),
+        ("Sara raised her offer to 2.4m", {"offer": 1, "amount": 2_400_000, "by": "buyer"}),
+    ],
+)
+def test_a_value_is_read_for_what_it_is(ctx, text, arguments):
+    assert [given for _tool, given in writes(ctx, text)] == [arguments]
+
+
+def test_an_added_district_keeps_those_that_a_client_had(ctx):
+    [(_tool, arguments)] = writes(ctx, "add Glim to Sara's areas")
+    assert arguments["needs"]["district"] == "Smouha, Glim"
 
 
 def test_two_requests_get_a_card_each(as_manager):

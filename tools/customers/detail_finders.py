@@ -182,5 +182,6 @@ def stages(reading: Reading) -> Iterator[Found]:
         has_an_object = message.key(following) in ("his", "her", "their", "a") and following + 1 in message.clause(
             following
         )
-        if not has_an_object:
+        is_of_a_number = speech.is_name(message.key(following)) and message.term(following + 1) in ("number", "phone")
+        if not has_an_object and not is_of_a_number:
             yield found

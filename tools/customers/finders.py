@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from rapidfuzz.distance import OSA
+
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
 from tools.customers import rules
@@ -16,10 +18,11 @@ from tools.kit.members import colleagues
 from tools.kit.results import Refusal
 from tools.language import speech, vocabulary
 from tools.language.message import Message
-from tools.language.text import is_arabic
+from tools.language.text import fold, is_arabic
 from tools.language.written_names import written_names
 
 _LONGEST_NAME = 5
+_MOST_SLIPS = 2
 _LONGEST_PARTICLE = 4  # In Latin letters: "bta3", "howa".
 _LONGEST_SUBJECT = 60
 _OPENING_A_BODY = ("that", ":", ",", "ask", "asking", "ان", "انه", "انها")
@@ -66,11 +69,18 @@ def customers_old_or_new(reading: Reading) -> Iterator[Found]:
         is_a_colleague = any(list(each.words) == list(name.words) for each in reading.found(colleagues))
         if is_a_colleague and reading.message.is_a_correction:  # "Karim is taking this one"
             continue
-        yield replace(name, evidence="guessed") if is_a_colleague else name
+        yield replace(name, evidence="guessed") if is_a_colleague or _is_nearly_stored(reading, name) else name
     for phone in reading.found(finders.phones):
         with suppress(Refusal):
             if rules.matching(reading.ctx, phone.value):
                 yield phone
+
+
+def _is_nearly_stored(reading: Reading, name: Found) -> bool:
+    """As "Sara Nabli" is, which may be a slip for a client's name and no new client."""
+    inside = (each for each in reading.found(stored_customers) if set(each.words) < set(name.words))
+    stored = (customer.name for each in inside for customer in rules.matching(reading.ctx, each.value))
+    return any(0 < OSA.distance(fold(each), fold(name.value)) <= _MOST_SLIPS for each in stored)
 
 
 def personal_names(reading: Reading) -> Iterator[Found]:
@@ -133,7 +143,8 @@ def _has_a_strange_end(message: Message, words: range) -> bool:
     parts = [at for at in words if message.key(at) not in (*_PARTICLES, "عبد", "abd", "abdel")]
     for at in (parts[0], parts[-1]) if len(parts) > 2 else ():
         is_a_family_name = _FAMILY_NAME.fullmatch(message.key(at)) or at - 1 in set(words) - set(parts)
-        if _is_unknown(message, at) and not message.typed([at])[0].isupper() and not is_a_family_name:
+        is_placed = is_a_family_name or _ends_a_name(message, at) or message.typed([at])[0].isupper()
+        if _is_unknown(message, at) and not is_placed:
             return True
     return False
 

@@ -10,7 +10,7 @@ _MODALS = ("can", "could", "would", "will", "may", "ممكن", "تقدر", "ين
 _WONDERING = ("could", "would", "may", "shed", "hed", "theyd", "ممكن")
 _WISHING = ("like", "love", "rather", "prefer", "appreciate", "be grateful")
 _TAKING_BACK = ("scratch that", "لسه", "wait")
-_AROUND_A_REFUSAL = ("please", "instead", "it", "is", "for")
+_AROUND_A_REFUSAL = ("please", "instead", "it", "her", "is", "for")
 _NOT_DOING = ("forgot", "failed", "tried", "trying", "meant", "hard", "easy", "free", "able", "time", "going")
 _LEADING_IN = ("-", "–", "—", "so", "btw", "check")
 _ADDRESSED = ("you", "u", "we", "انت", "حضرتك")
@@ -69,11 +69,17 @@ def uncertainties(message: Message) -> list[int]:
         if not _is_polite(message, at) and message.key(at + 1) not in _WISHING
     )
     is_a_month = any(message.key(at + step)[:1].isdigit() for at in message.places_of_words("may") for step in (-1, 1))
-    return message.places_of("unsure") + [at for at in wondering if not (is_a_month and message.key(at) == "may")]
+    put_off = [at for at in message.places_of_words("بعدين") if at == len(message.words) - 1]
+    return [*message.places_of("unsure"), *put_off] + [
+        at for at in wondering if not (is_a_month and message.key(at) == "may")
+    ]
 
 
 def is_only_spoken_of(message: Message, at: int) -> bool:
     """Whether an action hangs on a verb that does not ask for it: "refused to cancel", unlike "wants to cancel"."""
+    is_foretold = message.key(at - 1) == "will" or message.typed([at]).startswith(("هي", "هت"))
+    if is_foretold and message.term(at) == "accept":
+        return True
     if message.words[at].kind != "actions" or message.key(at - 1) != "to" or at < 2:
         return False
     verb = message.words[at - 2]

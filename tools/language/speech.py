@@ -40,6 +40,7 @@ STEPS = {name: frozenset(map(fold, words)) for name, words in _SPEECH["steps"].i
 NUMBERS = Lexicon(_SPEECH["numbers"])
 ORDINALS = Lexicon(_SPEECH["ordinals"])
 BUDGETS = frozenset(map(fold, _SPEECH["lists"]["budgets"]))
+ALL = frozenset(map(fold, _SPEECH["lists"]["all"]))
 ERRANDS = frozenset(map(fold, _SPEECH["lists"]["errands"].split()))
 HOURS = Lexicon(_SPEECH["hours"])
 NOT_TYPES = frozenset(map(key, _SPEECH["lists"]["not_types"]))

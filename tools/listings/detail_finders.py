@@ -72,7 +72,7 @@ def listing_details(reading: Reading) -> Iterator[Found]:
             yield Found(f"{field}={found.value}", found.words)
     for found in homes.amenities_named(reading):
         if found.value in AMENITY_NAMES or found.value == "furnished":
-            is_lacking = message.is_negated(found.words[0])
+            is_lacking = message.is_negated(found.words[0]) or message.term(message.before(found.words[0])) == "delete"
             said = [message.before(found.words[0], ("the", "with", "is")), *found.words] if is_lacking else found.words
             yield Found(f"{found.value.replace(' ', '_')}={'no' if is_lacking else 'yes'}", said)
     for found in reading.found(terms.deliveries):
@@ -162,6 +162,7 @@ def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
     message = reading.message
     has_a_verb = any(message.key(at) not in ("new", "جديد", "جديده") for at in message.places_of("add"))
     is_sought = not message.terms.isdisjoint(("want", "show")) and not has_a_verb
+    is_sought |= any(each.bound and each.unit == "price" for each in reading.quantities)  # "List a flat under 3m"
     says_only_where = not has_a_verb and not reading.quantities and "listing" not in message.terms
     for found in [] if is_sought or says_only_where else reading.found(homes.written_types):
         if not message.key(found.words[-1]).endswith(("s", "ات", "شقق", "فلل")):

@@ -17,6 +17,7 @@ from tools.viewings.finders import by_its_particulars
 
 _LARGEST_ID = 100_000  # A larger number after "offer" is its amount.
 _MOST_IN_MIND = 200
+_TELLING = ("tell", "go back to", "قول")
 _TOWARDS = ("to", "on", "for", "with", "offer", "of", "send")
 
 
@@ -55,9 +56,12 @@ def sides(reading: Reading) -> Iterator[Found]:
             before = message.before(at)
             # Arabic puts the verb before its subject.
             is_countered = message.term(before) == "counter" and message.key(before) not in ("رد", "ردت")
-            if message.term(before) not in _TOWARDS and message.key(before) not in ("tell", "قول") and not is_countered:
+            if message.term(before) not in _TOWARDS and message.key(before) not in _TELLING and not is_countered:
                 yield Found(side, [at] if side == "seller" else [], is_weak=True)
                 return
+    for at in message.places_of("owner"):
+        if message.key(message.before(at, skipping=("the", "to"))) in _TELLING:  # "Go back to the owner with 2.2"
+            yield Found("buyer", [at], is_weak=True)
 
 
 def bids(reading: Reading) -> Iterator[Found]:

@@ -8,7 +8,7 @@ from tools.language import latin_arabic, speech
 from tools.language.message import LONGEST_PHRASE, Message
 from tools.language.text import key
 from tools.places import atlas
-from tools.places.atlas import Place, place_key
+from tools.places.atlas import Atlas, Place, place_key
 
 _SHORTEST_MENDED = 4
 _LIVING = ("lives", "living", "based", "works", "working", "ساكن", "ساكنه", "مقيم", "مقيمه", "شغال", "شغاله")
@@ -32,13 +32,8 @@ def named_places(reading: Reading) -> Iterator[Found]:
         may_be_a_slip = len(keys[0]) >= _SHORTEST_MENDED and _is_all_of_a_name(phrase, unfamiliar)
         return exact or (spellings.get(speech.nearest(keys[0], list(spellings)) or "") if may_be_a_slip else None)
 
-    # A place in a country where the firm has no listings is still one, and Dubai Marina is not Egypt's Marina.
     abroad = atlas.of_countries(*atlas.CURRENCY_OF)
-    elsewhere = [
-        (words, place.name)
-        for words, place in message.phrases(abroad.find)
-        if not meaning(" ".join(map(message.key, words))) and _is_placed(message, words)
-    ]
+    elsewhere = [each for each in _placed_in(abroad, message) if not meaning(" ".join(map(message.key, each[0])))]
     for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings), *elsewhere]):
         its_atlas = abroad if (words, name) in elsewhere else known
         place = its_atlas.find(name) or Place(name, None if name in cities else "", None, ())
@@ -50,9 +45,12 @@ def named_places(reading: Reading) -> Iterator[Found]:
             yield Found(name, words, role=role, goes_with=city if place.within else None)
 
 
-def _is_placed(message: Message, words: range) -> bool:
-    """Some of the Gulf's places have people's names, so one word alone is a place only after "in"."""
-    return len(words) > 1 or message.key(words[0] - 1) in ("in", "في", "ب")
+def _placed_in(abroad: Atlas, message: Message) -> Iterator[tuple[range, str]]:
+    """A place where the firm has no listings is still a place. Some have people's names, so one word needs an "in"."""
+    for words, place in message.phrases(lambda phrase: abroad.find(phrase) or abroad.find(phrase.removeprefix("ب"))):
+        is_inside = message.key(words[0] - 1) in ("in", "في", "ب") or message.key(words[0]).startswith("بال")
+        if len(words) > 1 or is_inside:
+            yield words, place.name
 
 
 def _first_words(names: Collection[str]) -> dict[str, str]:

@@ -45,11 +45,14 @@ def reply(ranking: Ranking, registry: Registry, language: str) -> str | None:
 
 
 def _is_an_errand(best: Draft) -> bool:
-    """As "book me a flight" is, which only shares its verb with a tool."""
-    words = (word for at, word in enumerate(best.message.words) if at not in best.in_free_text)
-    is_of_the_trade = bool(best.values.subjects or best.earlier) or len(best.stated) > 2
-    is_a_whole_change = best.tool.is_a_write and (best.is_complete or "viewing" in best.message.terms and bool(best.stated))
-    return not is_of_the_trade and not is_a_whole_change and any(word.key in speech.ERRANDS for word in words)
+    """As "book me a flight" and "will it rain on Sunday?" are, which only share a verb or a day with a tool."""
+    message = best.message
+    if best.values.subjects or best.earlier or len(best.stated) > 2:
+        return False
+    is_of_a_viewing = "viewing" in message.terms and bool(best.stated)
+    if best.tool.is_a_write and (best.is_complete or is_of_a_viewing):
+        return False
+    return any(word.key in speech.ERRANDS for at, word in enumerate(message.words) if at not in best.in_free_text)
 
 
 def _is_only_civil(best: Draft) -> bool:

@@ -18,6 +18,9 @@ _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "ط
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
 _LABELS = ("phone", "email", "commission", "address")  # Each is expected beside the argument of that name.
 _DEALS = ("sale", "lease", "rental", "purchase", "بيع", "ايجار")
+_EXACT = ("day", "time", "price")
+_LOOSELY = ("after", "every", "each", "كل")  # "After 5" is no hour, and "every Monday" no day.
+_ENDINGS = ("off_market", "fell_through", "lost", "sold", "rented", "available")
 _PRONOUNS = ("one", "واحده", "واحد")  # As in "the Wednesday one".
 
 
@@ -80,7 +83,7 @@ class Draft:
         """Whether it needs one of the things that the thread has just shown, as "accept it" does after an offer."""
         last = self.values.reading.thread[0].rows if self.values.reading.thread else []
         shown = [row[name] for row in last for name in ("id", "ref") if name in row]
-        found = (given[0].value for slot, given in self.given.items() if slot.is_required)
+        found = (self.given[slot][0].value for slot in self.slots if slot.is_required and slot in self.given)
         return next(found, None) in shown
 
     @property
@@ -105,8 +108,22 @@ class Draft:
         words = enumerate(self.message.words)
         strange = (at for at, word in words if word.is_telling and not self._is_expected(at))
         # A "not" that nothing has taken account of could reverse a search. A write's are judged by the safeguards.
-        doubtful = self.message.places_of_words(*_LIMITS) if self.tool.is_a_write else self.message.places_of("not")
+        doubtful = self._qualifiers if self.tool.is_a_write else self.message.places_of("not")
         return [at for at in sorted({*strange, *doubtful}) if at not in self.used]
+
+    @property
+    def _qualifiers(self) -> list[int]:
+        """Words that are elsewhere harmless, but that here may make a value mean something else."""
+        message = self.message
+        found = message.places_of_words(*_LIMITS)
+        exact = (given[0] for slot, given in self.given.items() if slot.name in _EXACT and given[0].words)
+        found += [at for each in exact if message.key(at := min(each.words) - 1) in _LOOSELY]
+        if not any(slot.inside for slot in self.slots):  # A budget is only ever one of a client's needs.
+            found += message.places_of_words(*speech.BUDGETS)
+        ends_something = any(each.value is False or str(each.value) in _ENDINGS for each in self.stated)
+        if self.tool.name.startswith(("update_", "create_")) and not ends_something:
+            found += message.places_of("delete", "withdraw")  # "Remove the lift", "he refused 900k"
+        return found
 
     @property
     def takes_anything(self) -> bool:

@@ -106,7 +106,11 @@ def _take_a_labelled_number(draft: Draft) -> None:
     numbers = [each for each in draft.values.reading.quantities if draft.used.isdisjoint(each.words)]
     if draft.tool.is_a_write and len(labelled) == len(numbers) == 1 and numbers[0].is_bare:
         slot, number = labelled[0], numbers[0]
-        if slot not in draft.given and number.value in _COUNTED[slot.finder.field] and not message.is_negated(number.start):
+        if (
+            slot not in draft.given
+            and number.value in _COUNTED[slot.finder.field]
+            and not message.is_negated(number.start)
+        ):
             draft.give(slot, Found(int(number.value), number.words))
 
 
@@ -172,7 +176,9 @@ def _pass_over_old_values(draft: Draft) -> None:
     for slot in draft.given:
         for found in filter(values.is_negated, values.reading.found(slot.finder.find)):
             negation = draft.message.negation_of(min(found.words))
-            is_refused = negation is not None and draft.message.term(negation) != "forget"  # "Drop" may lower a price.
+            # "Drop" may lower a price, and "at 5, no 6" refuses the 5.
+            unsure = ("forget", "no") if draft.tool.is_a_write else ("forget",)
+            is_refused = negation is not None and draft.message.term(negation) not in unsure
             if negation is not None and is_refused and found.value not in [each.value for each in draft.given[slot]]:
                 draft.used.update([negation, *found.words])
 

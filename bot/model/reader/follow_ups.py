@@ -10,6 +10,7 @@ from tools.language.text import key
 NEW_REQUEST = 2  # Of `Finder.novelty`.
 _LEANING = ("instead", "only", "them", "forget", "anywhere")
 _OPENING_A_CORRECTION = ("and", "but", "no", "not")
+_ALSO = ("too", "also", "كمان")
 _DROPPING = ("forget", "delete", "not", "no", "anywhere")
 
 
@@ -20,8 +21,10 @@ def follows(draft: Draft, earlier: Call) -> bool:
     if earlier.is_dismissed and not _only_corrects(draft, earlier):
         return False
     if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
-        asks_for_another = message.key(len(message.words) - 1) in ("too", "also", "كمان")
+        asks_for_another = message.key(len(message.words) - 1) in _ALSO
         return not (is_a_write and asks_for_another)
+    if earlier.is_open and draft.given and draft.tool.required and not any(slot.is_required for slot in draft.given):
+        return True  # "Karim is taking this one"
     if any(at not in draft.used for at in _naming_the_tool(draft)):
         return False
     if is_a_write and _has_a_subject_of_its_own(draft, earlier):
@@ -106,12 +109,20 @@ def merge(draft: Draft) -> None:
     for slot, given in draft.given.items():
         in_order = sorted(given, key=lambda found: min(found.words, default=0))
         flat[slot.path] = slot.value_of([found.value for found in in_order])
+    for slot in (each for each in draft.given if each.kept and each.path in before and _is_added(draft, each)):
+        flat[slot.path] = ", ".join(dict.fromkeys(alternatives(f"{before[slot.path]}, {flat[slot.path]}")))
     for slot in (each for each in draft.slots if each.finder.excludes):
         _settle_exclusions(draft, slot, flat, before)
     for slot in draft.slots:
         if slot.path in flat:
             into = draft.arguments.setdefault(slot.inside, {}) if slot.inside else draft.arguments
             into[slot.name] = flat[slot.path]
+
+
+def _is_added(draft: Draft, slot: Slot) -> bool:
+    """As in "add Glim to her areas" and "she wants Glim too", which keep the areas that she had."""
+    message, first = draft.message, min(draft.given[slot][0].words, default=0)
+    return slot.finder.takes_several and (message.term(first - 1) == "add" or bool(message.places_of_words(*_ALSO)))
 
 
 def _add_what_is_stored(draft: Draft, flat: Json) -> None:

@@ -15,6 +15,7 @@ from tools.language.message import Message
 MOST_TRIED = 14  # Of the tools that the classifier finds likeliest.
 # A rival whose score is closer than this to the best is also likely. By whether the rival is a write.
 CLOSE = {True: 2.5, False: 0.3}
+FAR = 5  # Beyond this, no tool is a rival.
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,16 @@ class Ranking:
     def rival(self) -> Draft | None:
         """Another that scores nearly as well as the best, and that accounts for the message as fully."""
         others = zip(self.drafts[1:], self.scores[1:], strict=True)
-        close = (draft for draft, score in others if self.scores[0] - score < CLOSE[draft.tool.is_a_write])
-        return next((each for each in close if each.is_complete and self._accounts_as_fully(each)), None)
+        close = (draft for draft, score in others if self._is_close(draft, self.scores[0] - score))
+        return next(filter(self._accounts_as_fully, close), None)
+
+    def _is_close(self, other: Draft, margin: float) -> bool:
+        """A write that no verb of its own asks for is also rivalled by any tool that the words suggest more."""
+        best = self.drafts[0]
+        is_inferred = best.tool.is_a_write and not best.has_its_verb and not best.earlier
+        if is_inferred and other.chance > best.chance and len(other.stated) >= len(best.stated) and margin < FAR:
+            return True
+        return other.is_complete and margin < CLOSE[other.tool.is_a_write]
 
     def _accounts_as_fully(self, other: Draft) -> bool:
         """Free text uses any word, so a word that only it has used does not count against a likelier tool."""
@@ -79,7 +88,8 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     telling = {at for at in best.used if best.message.term(at) != "it"}
     alike = [each for each in reads if each.is_complete and not each.unused and each.used >= telling]
     # After a payment plan, "try it with 3m down" asks for another plan, and changes no listing.
-    goes_on = any(latest and each.tool is latest.tool for each in alike) and bool(best.values.reading.quantities)
+    again = (each for each in alike if latest and each.tool is latest.tool and each.tool.required)
+    goes_on = any(not slot.is_required for each in again for slot in each.given)
     is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
     return bool(alike) and (is_unordered or safeguards.is_questioned(best))
 

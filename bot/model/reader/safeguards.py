@@ -4,10 +4,12 @@ from enum import Enum, auto
 
 from bot.model.reader.draft import Draft
 from bot.model.reader.examples import vocabulary_of
-from tools.language import moods
+from tools.language import moods, speech
 
 LEAST_CHANCE = 0.04  # The classifier's. That is about twice what any tool has by luck.
 LEAST_CHANCE_WITHOUT_A_VERB = 0.3
+_PLURALS = ("s", "ات", "شقق", "فلل", "مكاتب", "اراضي")
+_MOVING = ("instead", "same time", "later", "earlier")
 _MAKE_IT = ("make it", "make that", "خليها", "خليه")
 
 
@@ -38,6 +40,9 @@ def doubt_about(draft: Draft) -> Doubt | None:
 def _is_asked_for(draft: Draft) -> bool:
     """By its words, or else by values that leave little choice, as a listing, a client, a day and an hour do."""
     has_telling_values = len(draft.stated) > 3 or (draft.is_about_the_last_rows and bool(draft.stated))
+    has_telling_values |= len(draft.values.subjects) > 1 and draft.has_a_verb  # "Mark S1001 and S1002 sold"
+    if _sweeps_for_one(draft):
+        return False
     if draft.earlier or draft.has_its_verb:
         return True
     if _would_replace_unasked(draft):
@@ -45,10 +50,23 @@ def _is_asked_for(draft: Draft) -> bool:
     return draft.chance >= (LEAST_CHANCE if draft.has_a_verb else LEAST_CHANCE_WITHOUT_A_VERB) or has_telling_values
 
 
+def _sweeps_for_one(draft: Draft) -> bool:
+    """As "the one in Smouha is sold" would, if it were taken for every listing there."""
+    message = draft.message
+    if draft.tool.required or not any(slot.finder.is_a_plain_noun for slot in draft.slots):
+        return False
+    nouns = [*draft.values.plain_nouns, *message.places_of("listing")]
+    is_of_many = any(message.key(at).endswith(_PLURALS) for at in nouns) or len(draft.values.subjects) > 1
+    is_of_many |= bool(draft.earlier or message.places_of_words(*speech.ALL) or message.places_of("them", "both"))
+    return not is_of_many and bool(nouns or message.places_of_words("one") or "status" in draft.arguments)
+
+
 def _would_replace_unasked(draft: Draft) -> bool:
     """As "a viewing for Sara tomorrow" may be a second one, it does not move the one that she has."""
     is_a_move = any(slot.kept for slot in draft.slots if slot.name == "day")
-    return is_a_move and not (draft.has_a_verb or draft.is_about_the_last_rows) and draft.message.terms.isdisjoint(("instead", "same time"))
+    return (
+        is_a_move and not (draft.has_a_verb or draft.is_about_the_last_rows) and draft.message.terms.isdisjoint(_MOVING)
+    )
 
 
 def is_negated(draft: Draft) -> bool:

@@ -11,14 +11,13 @@ from bot.model.reader.draft import Draft
 from bot.model.reader.examples import vocabulary_of
 from bot.model.reader.values import Values
 from tools.kit import finders
-from tools.language import moods
+from tools.language import moods, speech
 from tools.language.message import Message
 
 Signals = Sequence[tuple[float, float]]  # Each weight, and how much there is of what it weighs.
 
 _LEAST_CHANCE = 1e-4
 _ORDERS = ("book", "cancel", "move", "remind", "merge", "accept")  # No read begins with one.
-_ALL = ("all", "every", "everything", "whole", "entire", "across", "each", "sold out", "كل", "جميع", "كلها")
 
 
 def of_draft(draft: Draft) -> float:
@@ -75,7 +74,7 @@ def _of_its_values(draft: Draft) -> Signals:
         (-1.0, bool(draft.missing) and draft.has_its_verb),
         (+2.1, draft.is_about_the_last_rows),
         (+1.0, draft.is_about_the_last_rows and bool(draft.stated)),
-        (-1.5, bool(draft.missing) and not draft.tool.is_a_write),
+        (-0.7, bool(draft.missing) and not draft.tool.is_a_write),
         (-4.0, _is_refused_for_something_else(draft)),
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.reading.found(finders.phones))),
@@ -92,6 +91,7 @@ def _of_its_kind(draft: Draft) -> Signals:
     return (
         (+1.6, is_a_write),
         (-0.8, is_a_write and not draft.asking and not draft.earlier),
+        (-2.0, is_a_write and bool(draft.missing) and not draft.is_ordered),
         (+1.1, is_a_write and not draft.missing and len(draft.given) > 1),
         (-3.0, draft.tool.for_managers and not is_manager),
         (+5.3, bool(draft.earlier)),
@@ -114,7 +114,7 @@ def _is_refused_for_something_else(draft: Draft) -> bool:
 def _is_sweeping(draft: Draft) -> bool:
     """Whether it is a change to many things, and the words speak of many."""
     has_no_subject = draft.tool.is_a_write and not any(slot.is_required for slot in draft.slots)
-    is_of_many = draft.message.places_of_words(*_ALL) or len({found.value for found in draft.values.subjects}) > 1
+    is_of_many = draft.message.places_of_words(*speech.ALL) or len({found.value for found in draft.values.subjects}) > 1
     return has_no_subject and len(draft.given) > 1 and bool(is_of_many) and not moods.questions(draft.message)
 
 

@@ -146,13 +146,15 @@ def _is_left_undone(draft: Draft, half: Ranking, side: range) -> bool:
     is_another_order = is_another_tool or (side.start > 0 and its.message.term(0) == "change")
     if not is_another_order or not its.tool.is_a_write or not draft.tool.is_a_write:
         return False
-    is_a_request = (its.is_complete and not its.unused and not its.takes_anything) or (
-        its.has_its_verb and len(its.stated) > 1
-    )
+    comes_first = side.stop <= min(
+        draft.message.places_of("remind", "note", "email"), default=0
+    )  # "Cancel it and remind me to…"
+    is_a_request = its.is_complete and not its.unused and not its.takes_anything
+    is_a_request |= its.has_its_verb and (len(its.stated) > 1 or comes_first)
     return (
         not draft.in_free_text.isdisjoint(side)
         and bool(its.stated)
-        and (is_a_request or its.takes_anything or not is_another_tool)
+        and (is_a_request or (its.takes_anything and its.has_its_verb) or not is_another_tool)
     )
 
 
@@ -177,6 +179,8 @@ def _is_plain(half: Ranking) -> bool:
     draft = half.best
     assert draft
     if draft.tool.is_a_write and not draft.has_a_verb:  # As in "book Sara at 3 and Omar at 4".
+        return False
+    if draft.tool.is_a_write and not draft.tool.required and len(draft.given) < 2:  # It says what, but not of which.
         return False
     return draft.is_complete and not draft.unused and not half.rival and not safeguards.doubt_about(draft)
 
