@@ -17,6 +17,7 @@ from tools.viewings.finders import by_its_particulars
 
 _LARGEST_ID = 100_000  # A larger number after "offer" is its amount.
 _MOST_IN_MIND = 200
+_TELLING = ("tell", "go back to", "قول")
 _TOWARDS = ("to", "on", "for", "with", "offer", "of", "send")
 
 
@@ -55,9 +56,12 @@ def sides(reading: Reading) -> Iterator[Found]:
             before = message.before(at)
             # Arabic puts the verb before its subject.
             is_countered = message.term(before) == "counter" and message.key(before) not in ("رد", "ردت")
-            if message.term(before) not in _TOWARDS and message.key(before) not in ("tell", "قول") and not is_countered:
+            if message.term(before) not in _TOWARDS and message.key(before) not in _TELLING and not is_countered:
                 yield Found(side, [at] if side == "seller" else [], is_weak=True)
                 return
+    for at in message.places_of("owner"):
+        if message.key(message.before(at, skipping=("the", "to"))) in _TELLING:  # "Go back to the owner with 2.2"
+            yield Found("buyer", [at], is_weak=True)
 
 
 def bids(reading: Reading) -> Iterator[Found]:
@@ -86,5 +90,5 @@ def asking_price(ctx: ToolContext, arguments: Json) -> Decimal | None:
 def last_bid(ctx: ToolContext, arguments: Json) -> Decimal | None:
     """Once there has been a counter, "100k more" could be on either side's figure."""
     offer = ctx.db.get(Offer, int(arguments["offer"])) if str(arguments["offer"]).isdecimal() else None
-    is_plain = offer and ctx.may_see(offer.agent_id) and not offer.rounds
+    is_plain = offer and ctx.may_see(offer.agent_id) and len(offer.rounds) <= 1
     return from_mills(offer.amount_mills) if offer and is_plain else None
