@@ -12,9 +12,12 @@ from tests.fakes.slack_objects import Message
 from tests.firm import HALA, KARIM, MONA
 from tests.store import released
 from tests.store.released import contents
+from tests.store.released.fill_0007 import SHEET
 from tests.world import OAUTH
 
 WAITING = ("inbox", "outbox", "reminders", "approvals")  # A restore settles these by today's date.
+# What these said is now in `set_by_hand` and `imported_rows`.
+REPLACED = {"imports": {"before"}, "properties": {"status_by_person", "changed_in"}, "customers": {"changed_in"}}
 
 
 @pytest.fixture
@@ -47,7 +50,9 @@ def assert_holds(url, before, but=()):
     assert all(before.values())
     before = before | {"offers": list(map(with_its_first_round, before["offers"]))}
     for table in before.keys() - {"backup_seal", *but}:
-        assert [{name: row[name] for name in before[table][0]} for row in after[table]] == before[table], table
+        kept = before[table][0].keys() - REPLACED.get(table, set())
+        now, then = ([{name: row[name] for name in kept} for row in rows[table]] for rows in (after, before))
+        assert now == then, table
     for table in but:
         assert table == "reminders" or {row["id"] for row in before[table]} <= {row["id"] for row in after[table]}
 
@@ -94,3 +99,16 @@ def test_after_a_restore_its_buttons_work_only_if_they_are_older_than_the_backup
     assert ["no longer on record" in each.shown for each in world.slack.messages[seen:]] == [True] * 3
     world.press(KARIM, posted["lead"], "Claim")
     assert [each.agent and each.agent.name for each in world.rows(Customer)[-2:]] == [KARIM.name, None]
+
+
+def test_its_sheets_next_import_brings_only_what_is_new_and_its_last_import_can_be_undone(world, posted):
+    hala, as_last_imported = world.desk(HALA), SHEET.replace("EGP 7000000", "EGP 6900000")
+    assert [hala.load(as_last_imported)[name] for name in ("new", "changed")] == [0, 0]
+    assert hala.load(as_last_imported.replace("EGP 2000000", "EGP 1900000"))["changed"] == 1
+    hala("undo_import", id=2)
+    found = hala("get_property", ref="S1002,S1005,S1007")["results"]
+    assert [(each["price"], each["status"]) for each in found] == [
+        (1_900_000, "available"),
+        (5_000_000, "sold"),
+        (7_000_000, "available"),
+    ]

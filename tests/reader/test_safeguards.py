@@ -4,6 +4,7 @@ import pytest
 
 from bot.agent import items
 from bot.model.reader import reader
+from store.brokerage import listings
 from tools.kit.registry import discover
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -64,6 +65,13 @@ def test_politeness_and_reasons_do_not_stop_a_request(ctx, text):
     ("text", "question"),
     [
         ("S1001 is sold pending the survey", "survey"),
+        ("S1001 parking costs 200k", "200k"),
+        ("S1001 garden is 80 m2", "80"),
+        ("S1001 kitchen is 20 m2", "kitchen"),
+        ("S1001 rent is 15k", "?"),
+        ("Omar's wife's number is 01012345678", "wife"),
+        ("remind Karim to call Omar tomorrow at 4", "Karim"),
+        ("close the deal on S1001 with Sara, commission 2% from each side", "I didn't use: 2%"),
         ("raise Karim's target by 50k", "How much?"),
         ("book S1001 for Sara tomorrow at 8", "Does “8” mean 08:00?"),
         ("move Sara's viewing to Thursday morning", "I didn't use: morning"),
@@ -158,3 +166,8 @@ def test_a_number_after_a_phone_is_no_part_of_it(ctx):
 def test_a_greeting_thanks_or_a_call_for_help_gets_a_fitting_line(as_manager, text, line):
     calls, words = answer(as_manager, text)
     assert (calls, line in words) == ([], True), words
+
+
+def test_a_bid_below_asking_is_counted_from_the_price(ctx):
+    [(_tool, arguments)] = writes(ctx, "Omar offers 200k below asking for S1003")
+    assert arguments["amount"] == listings.find(ctx.db, "S1003").price - 200_000

@@ -100,6 +100,6 @@ def test_bad_calls_become_results_that_the_model_can_act_on(world):
     errors = [result["error"] for result in world.model.results]
     assert "JSON object" in errors[0]
     assert "no tool 'teleport'" in errors[1]
-    assert "customer: it is required (the client's name" in errors[2]
+    assert "customer: it is required (name, phone" in errors[2]
     assert "no tool 'update_settings'" in errors[3]
     assert "Sorry." in reply.shown

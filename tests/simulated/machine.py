@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from contextlib import ExitStack, redirect_stdout
 from datetime import timedelta
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -146,7 +147,8 @@ class SimulatedFirm(RuleBasedStateMachine):
         if "error" in result:
             return False
         assert "error" not in self._use(HALA, "undo_import", {"id": result["id"]})
-        assert self._snapshot() == before or result["card"].keys() & FINAL
+        after = self._snapshot()
+        assert after == before or result["card"].keys() & FINAL, _differences(before, after)
         return True
 
     def _sync(self, _chance):
@@ -234,3 +236,16 @@ class SimulatedFirm(RuleBasedStateMachine):
 
 def _without(names, row):
     return {name: value for name, value in row.items() if name not in names}
+
+
+def _differences(before, after):
+    pairs = (pair for table in before for pair in zip_longest(before[table], after[table], fillvalue={}))
+    return [
+        {
+            name: (then.get(name), now.get(name))
+            for name in then | now
+            if then.get(name) != now.get(name) or name == "id"
+        }
+        for then, now in pairs
+        if then != now
+    ]

@@ -22,6 +22,7 @@ from tests.fakes.slack_objects import Message
 from tests.firm import HALA, KARIM, MONA
 from tests.store import released
 from tests.store.released import contents
+from tests.store.released.fill_0001 import SHEET
 from tests.world import World
 
 
@@ -156,3 +157,9 @@ def test_its_conversations_are_linked_to_their_customers(world):
     assert {(sara.id, card.conversation_id)} < {
         (each.customer_id, each.conversation_id) for each in world.rows(Mention)
     }
+
+
+def test_its_sheets_next_import_brings_only_what_is_new(world, posted):
+    hala, as_last_imported = world.desk(HALA), SHEET.replace("EGP 7000000", "EGP 6900000")
+    assert [hala.load(as_last_imported)[name] for name in ("new", "changed")] == [0, 0]
+    assert hala.load(as_last_imported.replace("EGP 2000000", "EGP 1900000"))["changed"] == 1

@@ -118,6 +118,20 @@ def test_a_lost_client_who_enquires_again_is_reopened_and_their_agent_is_told(ha
     assert [each.member.name for each in mona.rows(Reminder) if each.kind == "enquiry"] == ["Mona Adel"] * 2
 
 
+def test_what_a_returning_client_now_wants_is_saved(mona):
+    phone = mona("update_customer", customer="Sara", stage="lost")["phone"]
+    again = {"name": "Sara", "phone": phone, "needs": {"district": "Smouha", "max_price": 4_000_000}}
+    assert "4,000,000" in mona.card("create_customer", **again)["Needs"]
+    assert mona("create_customer", **again)["needs"]["max_price"] == 4_000_000
+
+
+def test_the_seller_can_come_down_to_the_buyers_bid_after_countering(mona):
+    offer = mona("create_offer", property="S1001", customer="Omar", amount=800_000)["id"]
+    mona("counter_offer", offer=offer, amount=900_000)
+    assert "counter" in mona("accept_offer", offer=offer, amount=850_000)["error"]
+    assert mona("accept_offer", offer=offer, amount=800_000)["amount"] == 800_000
+
+
 def test_a_private_note_earns_no_holders_share(hala, mona, karim):
     karim("update_property", property="S1001", set=["private_notes=The porter has the key"])
     deal = mona("close_deal", property="S1001", customer="Sara", price=900_000, commission="2%")

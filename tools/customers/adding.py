@@ -19,6 +19,7 @@ from tools.language.text import key
 
 MOST_NAMESAKES = 5
 NOBODY = ("nobody", "none", "unassigned")
+_KEPT_ON_RETURN = {"phone", "stage", "source"}  # When a lost customer is added again.
 _TYPES = {name: each.argument if each.first_argument is True else each.first_argument for name, each in FIELDS.items()}
 
 
@@ -32,7 +33,8 @@ def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None
         raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
     phone, email, stage = (getattr(details, each) for each in ("phone", "email", "stage"))
     if phone and (lost := enquiries.lost_customer(ctx, phone)):
-        return enquiries.propose(ctx, lost, note)
+        stated = filled(editing.checked(ctx, details, lost))
+        return enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
     values = filled(editing.checked(ctx, details))
     namesakes = rules.matching(ctx, name)
     same = [each for each in namesakes if key(each.name) == key(name)]

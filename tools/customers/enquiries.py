@@ -3,7 +3,8 @@
 from store.brokerage import customers, reminders
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.reminders import Reminder
-from tools.customers import rules
+from store.engine.tables import Json
+from tools.customers import editing, rules
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
 from tools.kit.context import ToolContext
@@ -26,12 +27,15 @@ def lost_customer(ctx: ToolContext, phone: str) -> Customer | None:
     return next((each for each in known if each.stage == Stage.LOST and ctx.may_know(each)), None)
 
 
-def propose(ctx: ToolContext, customer: Customer, note: str | None) -> Proposal:
+def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Json | None = None) -> Proposal:
     """To a colleague the card says nothing of the customer, nor whether they were lost."""
     ctx.db.has_shown_secrets = True
     is_known, whom = ctx.may_know(customer), customer.agent.name if customer.agent else _("a manager")
+    news = {name: value for name, value in (details or {}).items() if value != getattr(customer, name)}
 
     def apply() -> Result:
+        if news:
+            editing.save(ctx, customer, news)
         record(ctx, customer, note or "")
         return CustomerRecord.of(ctx, customer) if is_known else EnquiryNoted(told=whom)
 
@@ -39,6 +43,7 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None) -> Proposal:
     facts = {
         _("Customer"): name_and_phone(ctx, customer) if is_known else name_of(ctx, customer),
         _("Stage"): wording.change(STAGE_NAMES[Stage.LOST], STAGE_NAMES[Stage.NEW]) if is_reopened else None,
+        **editing.differences(ctx, customer, news),
         _("Note"): note,
         _("To be told"): whom if customer.agent is not ctx.user else None,
     }

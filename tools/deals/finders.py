@@ -13,6 +13,8 @@ from tools.listings.finders import refs
 from tools.offers.finders import _MOST_IN_MIND, _live_offers
 from tools.viewings.finders import by_its_particulars
 
+_PER_SIDE = ("side", "sides", "party", "parties", "طرف", "الطرفين")
+
 
 def standing_deals(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
@@ -23,6 +25,8 @@ def standing_deals(reading: Reading) -> Iterator[Found]:
 
 def commissions(reading: Reading) -> Iterator[Found]:
     message = reading.message
+    if message.places_of_words(*_PER_SIDE):  # The whole commission is then some multiple of what is said.
+        return
     labels = message.places_of("commission") + message.places_of_words("fee", "fees")
     for said in reading.quantities:
         label = message.before(said.start, skipping=("the", "is", "of", "at", "with", "me"))

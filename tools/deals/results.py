@@ -109,8 +109,10 @@ class DealList(Result):
 
     def view(self) -> View:
         title = plural("{n} deal", "{n} deals", self.total)
+        whose = [self.arguments.get(name) for name in ("property", "customer", "agent")]
         return View(
             title,
+            text=joined(" · ", [DEAL_STATES.get(self.arguments.get("status", "")), *whose]),
             items=[row.item() for row in self.results],
             actions=more_button("list_deals", self.arguments, self.next_page),
         )

@@ -18,8 +18,13 @@ def past_imports(reading: Reading) -> Iterator[Found]:
     """By its number, or else the last."""
     yield from pointers.numbered(reading, "import")
     for record in imports.latest(reading.ctx.db, 1):
-        said = reading.message.places_of("last")
-        yield Found(record.id, said, "stated" if said and "import" in reading.message.terms else "implied")
+        said, is_named = reading.message.places_of("last"), "import" in reading.message.terms
+        is_of_something_else = reading.thread and not reading.thread[0].rows[0].keys() >= {
+            "new",
+            "changed",
+        }  # "Undo that"
+        if is_named or not is_of_something_else:
+            yield Found(record.id, said, "stated" if said and is_named else "implied")
 
 
 def sheet_addresses(reading: Reading) -> Iterator[Found]:

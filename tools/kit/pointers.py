@@ -28,9 +28,17 @@ def pointed_at(reading: Reading, value_in: Callable[[Json], Any], pronouns: Sequ
         yield from (Found(value, [at], evidence, is_one_of_several=True) for value in latest)
     if len(set(latest)) == 1:
         # Arabic has one pronoun for "it" and "her".
-        said = message.places_of(*pronouns) or message.places_of_words("هي")
+        said = standing_alone(message, *pronouns) or message.places_of_words("هي")
         if said or not (shown and shown.is_dismissed):
             yield Found(latest[0], said[:1], "pointed" if said else "implied")
+
+
+def standing_alone(message: Message, *pronouns: str) -> list[int]:
+    """Where those are, but not as the "this" of "this month" or "الشهر ده"."""
+    spans = message.places_of("week", "month", "quarter", "years")
+    of_a_span = {at - 1 if message.key(at).isascii() else at + 1 for at in spans}
+    of_a_span |= {at - 1 for at in spans if message.key(at - 1) in ("هذا", "هذه")}
+    return [at for at in message.places_of(*pronouns) if at not in of_a_span or message.key(at) == "it"]
 
 
 def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:

@@ -75,6 +75,7 @@ def _leads_to_a_base(message: Message, at: int) -> bool:
     """As "above" does in "50k above her offer", and not in "3m max"."""
     following = at + 1 + (message.term(at + 1) == "the")
     is_a_base = message.term(following) in ("it", "her", "price", "offer", "what", "last", "owner", "listing")
+    is_a_base |= message.key(following).startswith("asking")
     return (is_a_base or message.key(at).endswith(("than", "من"))) and not message.key(following + 1)[:1].isdigit()
 
 

@@ -130,6 +130,7 @@ def new_prices(reading: Reading) -> Iterator[Found]:
     )
     for found in [] if reading.found(finders.amount_steps) or is_what_it_fetched else reading.found(finders.prices):
         is_in_doubt = _is_far_from(_present_price(reading), found.value) and not _is_spelled_out(reading, found)
+        is_in_doubt |= _is_the_rent_of_a_sale(reading)
         is_stated = found.evidence == "stated" and not is_in_doubt
         yield replace(found, words=[*found.words, *verbs]) if is_stated else replace(found, evidence="guessed")
 
@@ -145,6 +146,11 @@ def _is_spelled_out(reading: Reading, price: Found) -> bool:
     said = next(each for each in reading.quantities if price.words[0] in each.words)
     is_led_to = reading.message.term(said.start - 1) in ("to", "change", "is", "price") or said.bound == "max"
     return is_led_to and said.value >= 1000
+
+
+def _is_the_rent_of_a_sale(reading: Reading) -> bool:
+    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
+    return bool(reading.message.places_of_words(*_RENT)) and any(each and each.purpose == "sale" for each in named)
 
 
 def _is_far_from(present: Decimal, new: object) -> bool:

@@ -78,7 +78,7 @@ def refs(reading: Reading) -> Iterator[Found]:
     shown, _ = reading.last_shown(_ref_in)
     if shown and "sort" in shown.arguments and "page" not in shown.arguments and shown.result.get("results"):
         # After "sort by size", "it" is the one at the top.
-        said = reading.message.places_of("it")
+        said = pointers.standing_alone(reading.message, "it")
         yield Found(shown.rows[0]["ref"], said[:1], "pointed" if said else "implied")
     yield from pointers.pointed_at(reading, _ref_in)
     yield from _best_of_last_search(reading)

@@ -8,6 +8,7 @@ from tools.kit.arguments import Amount, Line, about
 from tools.kit.finding import CountedFrom, Finder
 from tools.language.phrases import _
 from tools.offers.finders import (
+    amounts_on_the_table,
     asking_price,
     bids,
     last_bid,
@@ -24,4 +25,5 @@ Bid = Annotated[
     Amount, Input(_("The seller asks")), Finder(bids, _("How much?"), steps=steps_from_a_bid), CountedFrom(last_bid)
 ]
 FirstBid = Annotated[Amount, Finder(finders.prices, _("How much?"), steps=steps_from_asking), CountedFrom(asking_price)]
+AgreedAmount = Annotated[Amount, Finder(amounts_on_the_table)]
 Side = Annotated[Literal["seller", "buyer"], about("seller by default"), Finder(sides)]

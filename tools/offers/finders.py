@@ -11,7 +11,7 @@ from tools.customers.finders import stored_customers
 from tools.kit import finders, pointers
 from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
-from tools.language import speech
+from tools.language import speech, wording
 from tools.listings.finders import refs
 from tools.viewings.finders import by_its_particulars
 
@@ -72,6 +72,14 @@ def bids(reading: Reading) -> Iterator[Found]:
     return iter(reading.found(finders.prices) or floors)
 
 
+def amounts_on_the_table(reading: Reading) -> Iterator[Found]:
+    """As in "the owner accepts her 2 million". Any other amount is a new bid."""
+    named = {mills for each in _live_offers(reading) for mills in (each.amount_mills, each.counter_mills) if mills}
+    for found in reading.found(finders.prices) if "accept" in reading.message.terms else ():
+        if found.value in [wording.number(from_mills(mills)) for mills in named]:
+            yield found
+
+
 def steps_from_a_bid(reading: Reading) -> Iterator[Found]:
     is_of_another_figure = reading.message.places_of_words(*speech.BUDGETS, "asking", "asking price")
     return iter(() if is_of_another_figure else reading.found(finders.amount_steps))
@@ -79,7 +87,8 @@ def steps_from_a_bid(reading: Reading) -> Iterator[Found]:
 
 def steps_from_asking(reading: Reading) -> Iterator[Found]:
     """As in "60k under asking". Other steps may be from an earlier offer."""
-    return iter(reading.found(finders.amount_steps) if "price" in reading.message.terms else ())
+    is_from_asking = "price" in reading.message.terms or reading.message.places_of_words("asking for")
+    return iter(reading.found(finders.amount_steps) if is_from_asking else ())
 
 
 def asking_price(ctx: ToolContext, arguments: Json) -> Decimal | None:

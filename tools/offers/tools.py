@@ -19,7 +19,7 @@ from tools.listings.arguments import ListingFilter, ListingRef, Page
 from tools.listings.changes import Change
 from tools.listings.wording import describe
 from tools.offers import rules
-from tools.offers.arguments import Bid, FirstBid, LiveOffer, OfferId, Side
+from tools.offers.arguments import AgreedAmount, Bid, FirstBid, LiveOffer, OfferId, Side
 from tools.offers.results import STATE_NAMES, OfferList, OfferRow
 from tools.viewings.arguments import WhichListing
 
@@ -150,15 +150,23 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "seller said yes to her price",
     "it's a deal, go ahead",
 )
-def accept_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
-    """Accept an offer, or the seller's counter to it, taking the property off the market."""
+def accept_offer(
+    ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None, amount: AgreedAmount | None = None
+) -> Proposal:
+    """Accept an offer, by default at the seller's counter. It takes the listing off the market."""
     found = rules.find_open(ctx, offer, property)
-    agreed = found.counter_mills or found.amount_mills
+    agreed = to_mills(amount) if amount else found.counter_mills or found.amount_mills
+    is_in_its_currency = not amount or amount.currency in (None, found.currency)
+    if agreed not in (found.amount_mills, found.counter_mills) or not is_in_its_currency:
+        raise Refusal(_("Neither side has named that amount. Record it as a counter-offer first."))
     following = changes.consequences(ctx, [Change.of(found.listing, status="under_offer")])
 
     def apply() -> OfferRow:
-        met = [{"by": "buyer", "mills": agreed, "at": ctx.db.now.isoformat()}] if found.counter_mills else []
-        ctx.db.change(found, status=OfferState.ACCEPTED, amount_mills=agreed, rounds=[*found.rounds, *met])
+        if found.counter_mills:
+            yielding = "buyer" if agreed == found.counter_mills else "seller"
+            met = {"by": yielding, "mills": agreed, "at": ctx.db.now.isoformat()}
+            ctx.db.change(found, amount_mills=agreed, counter_mills=agreed, rounds=[*found.rounds, met])
+        ctx.db.change(found, status=OfferState.ACCEPTED)
         customers.touch(ctx, found.customer)
         changes.follow_dealings(ctx, found.listing)
         row = OfferRow.of(ctx, found)

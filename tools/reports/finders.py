@@ -61,6 +61,14 @@ def period_ends(reading: Reading) -> Iterator[Found]:
             yield Found(day.isoformat(), words, role=role, is_shared=True)
         return
     yield from reading.found(finders.days)
+    for at in reading.message.places_of("week") if _asks_for_a_bare_week(reading) else ():
+        for role, day in (("min", today - timedelta(6)), ("max", today)):
+            yield Found(day.isoformat(), [at], role=role, is_shared=True)
+
+
+def _asks_for_a_bare_week(reading: Reading) -> bool:
+    """As "each agent's week" does. It need only be said where an earlier report's days would stay in force."""
+    return not reading.found(finders.days) and any("until" in each.arguments for each in reading.thread)
 
 
 def first_months(reading: Reading) -> Iterator[Found]:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from store.brokerage import listings
 from store.brokerage.deals import Target
 from store.engine.tables import to_mills
 from tools.kit import clock
@@ -58,7 +59,9 @@ def set_target(
 ) -> Proposal:
     """Set the commission to reach each month."""
     member = find_member(ctx, agent, past_or_present=True) if agent else None
-    if not (currency := amount.currency or ctx.org.currency):
+    stocked = {each.currency for each in listings.markets(ctx.db) if each.currency}
+    the_only_one = stocked.pop() if len(stocked) == 1 else None
+    if not (currency := amount.currency or ctx.org.currency or the_only_one):
         raise Refusal(_("Which currency is the target in?"))
     month = clock.resolve_day(ctx, day or "today").replace(day=1)
     result = TargetSet(

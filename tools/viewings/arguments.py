@@ -47,5 +47,5 @@ CustomersPhone = Annotated[
     Line, about("a new customer's"), Input(_("Phone")), Finder(phones_of_newcomers, is_name=True)
 ]
 # For a customer who has several viewings. The reader finds the viewing itself, and so needs neither.
-WhichListing = Annotated[Line, about("if they have several"), UNSAID]
-WhichDay = Annotated[Day, about("if they have several"), UNSAID]
+WhichListing = Annotated[Line, about("if several"), UNSAID]
+WhichDay = Annotated[Day, about("if several"), UNSAID]

@@ -1,12 +1,14 @@
 """Sheets of viewings. They add no customer and no listing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from store.brokerage import customers, listings
+from store.brokerage.exclusions import Exclusions
 from store.brokerage.listings import Listing
 from store.brokerage.viewings import ViewingState
 from store.engine.tables import Json
@@ -48,9 +50,12 @@ class Reader:
         self.layout = layout.assign(layout.profile(table), HEADERS, FIELDS, options.map, lambda *bid: bid[-1])
         self._listing_id, self._named = remembered(self._find_listing), remembered(partial(people.matching, ctx))
         known = list(customers.values(ctx.db, ("id", "phone", "other_phone", "agent_id")))
-        aliases = sorted(customers.aliases(ctx.db, kind="phone"), key=lambda each: each.is_current)
-        self._by_phone = {each.value: each.customer_id for each in aliases}
-        self._by_phone |= {each[name]: each["id"] for each in known for name in ("phone", "other_phone")}
+        aliases = sorted(customers.aliases(ctx.db, kind="phone"), key=lambda each: not each.is_current)
+        present = ((each[name], each["id"]) for each in known for name in ("phone", "other_phone") if each[name])
+        self._by_phone: dict[str, list[int]] = defaultdict(list)  # All who have had it, its present holder first.
+        for phone, customer_id in chain(present, ((each.value, each.customer_id) for each in aliases)):
+            self._by_phone[phone].append(customer_id)
+        self._erased = Exclusions(ctx.db)
         self.agent_of = {each["id"]: each["agent_id"] for each in known}
         self.unusable = table.problems
 
@@ -97,8 +102,13 @@ class Reader:
         return listing.id
 
     def _customer_id(self, said: Json) -> int:
-        if by_phone := [self._by_phone[each] for each in said.get("phone", ()) if each in self._by_phone]:
-            return int(by_phone[0])
+        for phone in said.get("phone", ()):
+            holders = self._by_phone.get(phone, [])
+            has_changed_hands = len(set(holders)) > 1 or (self._erased and phone in self._erased)
+            if has_changed_hands and "customer" in said:
+                holders = [each.id for each in self._named(said["customer"]) if each.id in holders]
+            if holders:
+                return holders[0]
         named = self._named(said["customer"]) if "customer" in said else []
         named = [each for each in named if not (each.phone and "phone" in said)]
         if len(named) != 1:

@@ -123,6 +123,10 @@ class Draft:
         ends_something = any(each.value is False or str(each.value) in _ENDINGS for each in self.stated)
         if self.tool.name.startswith(("update_", "create_")) and not ends_something:
             found += message.places_of("delete", "withdraw")  # "Remove the lift", "he refused 900k"
+        if self.tool.name.startswith("update_") and any(slot.name in ("phone", "email") for slot in self.given):
+            found += message.places_of_words(*speech.OTHER_PEOPLE)  # "His wife's number"
+        if self.tool.name.startswith("update_") and any(slot.name in ("size", "price") for slot in self.given):
+            found += message.places_of_words(*speech.ROOMS)  # "Its kitchen is 20 m²"
         return found
 
     @property

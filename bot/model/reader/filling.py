@@ -18,6 +18,8 @@ from tools.kit.results import Refusal
 from tools.language import moments, speech, steps, wording
 from tools.language.message import Message
 
+_REMINDING = ("remind", "فكر", "ذكر")
+_OF_THE_WHOLE = ("price", "size", "phone")
 _WAITED = ("waited", "استنيت", "استنيته", "استنيتها", "انتظرت")
 # What a number with no unit can be, by the field that the message names.
 _COUNTED: dict[str | None, range] = {"bedrooms": range(1, 10), "bathrooms": range(1, 10), "size": range(20, 2000)}
@@ -36,6 +38,7 @@ def fill(tool: Tool, values: Values, chance: float, earlier: Call | None) -> Dra
     _take_a_labelled_number(draft)
     _doubt_a_name_in_passing(draft)
     _take_steps(draft)
+    _drop_a_value_of_something_else(draft)
     _shift_the_time(draft)
     _pass_over_old_values(draft)
     _take_text(draft)
@@ -121,6 +124,21 @@ def _doubt_a_name_in_passing(draft: Draft) -> None:
     if draft.tool.is_a_write and not draft.tool.required and len(clauses) > 1:
         slot = min(names, key=lambda each: min(names[each].words, default=0))
         draft.given[slot][0] = replace(names[slot], evidence="guessed")
+
+
+def _drop_a_value_of_something_else(draft: Draft) -> None:
+    """In "its garden is 80 m²" and "parking costs 200k", the figure is not the listing's own."""
+    message = draft.message
+    nouns = {at for slot, given in draft.given.items() if not slot.is_required for each in given for at in each.words}
+    changes_one_row = draft.tool.name.startswith("update_") and draft.tool.required
+    for slot in [each for each in draft.given if each.name in _OF_THE_WHOLE and changes_one_row]:
+        words = draft.given[slot][0].words
+        figure = next((at for at in sorted(words) if message.key(at)[:1] in "+0123456789"), 0)
+        head = message.before(figure, skipping=("is", "price", "size", "phone", "number"))
+        is_said_of_it = head < figure - 1 and head in nouns.difference(words) and head in message.clause(figure)
+        if is_said_of_it and not any(head in each.words for each in draft.values.reading.quantities):
+            del draft.given[slot]
+            draft.used.difference_update(words)
 
 
 def _known(draft: Draft) -> Json:
@@ -232,7 +250,7 @@ def _take_the_rest(draft: Draft, slot: Slot) -> None:
     verb = next((at for at in verbs if message.term(at) in Message(draft.tool.name.replace("_", " ")).terms), None)
     if verb is None and not draft.earlier:
         verb = next(iter(verbs), None)
-    gone = draft.used | ({verb} if verb is not None else set())
+    gone = draft.used | ({verb, *_somebody_else(draft, verb)} if verb is not None else set())
     for at in sorted(gone, reverse=True):  # "On Sunday at 11" goes with its little words.
         while message.term(at - 1) in ("on", "at", "the", "in", "for") and at - 1 not in gone:
             at -= 1
@@ -246,6 +264,14 @@ def _take_the_rest(draft: Draft, slot: Slot) -> None:
         runs = [message.typed(run) for run in _runs(rest)]
         _doubt_what_may_be_text(draft, rest)
         draft.give(slot, Found(" ".join(runs).strip(" ,،"), rest))
+
+
+def _somebody_else(draft: Draft, verb: int) -> list[int]:
+    """The Karim of "remind Karim to call". He is no part of the text, and so goes unused."""
+    message = draft.message
+    is_a_name = verb + 1 < len(message.words) and message.words[verb + 1].is_telling and not message.term(verb + 1)
+    is_told = message.key(verb) in _REMINDING and not message.is_joined(verb + 1)
+    return [verb + 1] if is_a_name and is_told else []
 
 
 def _doubt_what_may_be_text(draft: Draft, text: list[int]) -> None:

@@ -279,3 +279,22 @@ def test_a_lost_client_who_is_in_later_leads_is_reopened_and_her_agent_told(boss
     assert (client(boss).stage, told) == (stage, ["Mona Fathy"] * (stage == "new"))
     boss("undo_import", id=done["id"])
     assert (client(boss).stage, boss.rows(Reminder)) == ("lost", [])
+
+
+def test_a_row_stays_hers_when_its_mistyped_phone_proves_to_be_anothers(boss):
+    sheet = f"Client,Mobile,Notes\nHany Lotfy,{HANY},wants a lift\n"
+    boss.load(STOCK, "stock.csv")
+    boss.load(sheet, "clients.csv")
+    boss("update_customer", customer="Hany", phone="01099988877")
+    boss.load(f"Client,Mobile\nMostafa Ali,{HANY}\n", "leads.csv")
+
+    boss.load(sheet.replace("wants a lift", "needs a mortgage"), "clients.csv")
+    boss.load(VIEWINGS, "viewings.csv")
+    assert "mortgage" in str(boss("get_customer", customer="Hany"))
+    assert [each.customer.name for each in boss.rows(Viewing)] == ["Hany Lotfy"]
+
+    with boss.database.transaction(boss.org_id) as db:
+        Erasure(Caller(boss.person.id, boss.policy).context(db), db.one(Customer, client(boss).id)).apply()
+    assert "erased" in boss.load(sheet.replace("wants a lift", "is in debt"), "clients.csv")["error"]
+    assert "not on record" in boss.load(VIEWINGS, "viewings.csv")["error"]
+    assert boss.load(f"Client,Mobile,Notes\nMostafa Ali,{HANY},pays cash\n", "leads.csv")["changed"] == 1

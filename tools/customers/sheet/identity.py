@@ -80,6 +80,8 @@ class Directory:
         once = [
             each for contact in person.keys for each in self._former.get(contact, ()) if self._is_called(each, person)
         ]
+        if once and by_phone and not self._is_called(by_phone[0], person):
+            by_phone = []
         by_email = [self._present[person.email]] if person.email in self._present else []
         by_email = [each for each in by_email if not (person.phones and each["phone"])]
         by_name = [] if person.phones or person.email else self._named.get(key(person.name), [])
@@ -111,13 +113,15 @@ class Directory:
         return self._ctx.user.is_manager or (self._ctx.may_see(stored["agent_id"]) and not stored["offered_at"])
 
     def _obstacle(self, person: Person, stored: Json | None) -> str | None:
-        if not stored and self._erased and any(each in self._erased for each in (*person.keys, person.email)):
+        may_be_erased = self._erased and not (stored and self._is_called(stored, person))
+        if may_be_erased and any(each in self._erased for each in (*person.keys, person.email)):
             return _("it is a customer who was erased, and can be added again only by hand")
         if person.agent and not self._ctx.user.is_manager and not self._agents.is_the_caller(person.agent):
             return _("it is {agent}'s, and only a manager can import a colleague's", agent=person.agent)
         if stored and not self._may_know(stored):
             holder = self._ctx.db.one(Customer, stored["id"]).agent
             return _("its phone is taken, by {agent}", agent=holder.name if holder else _("a lead"))
-        if any(self._present.get(each, stored) is not stored for each in person.own_phones):
+        not_theirs = (each for each in person.own_phones if not (stored and self._has_had(stored, each)))
+        if any(each in self._present for each in not_theirs):
             return _("its two phones belong to two customers")
         return None
