@@ -68,7 +68,6 @@ def test_politeness_and_reasons_do_not_stop_a_request(ctx, text):
         ("S1001 parking costs 200k", "200k"),
         ("S1001 garden is 80 m2", "80"),
         ("S1001 kitchen is 20 m2", "kitchen"),
-        ("S1001 rent is 15k", "?"),
         ("Omar's wife's number is 01012345678", "wife"),
         ("remind Karim to call Omar tomorrow at 4", "Karim"),
         ("close the deal on S1001 with Sara, commission 2% from each side", "I didn't use: 2%"),
@@ -171,3 +170,7 @@ def test_a_greeting_thanks_or_a_call_for_help_gets_a_fitting_line(as_manager, te
 def test_a_bid_below_asking_is_counted_from_the_price(ctx):
     [(_tool, arguments)] = writes(ctx, "Omar offers 200k below asking for S1003")
     assert arguments["amount"] == listings.find(ctx.db, "S1003").price - 200_000
+
+
+def test_a_rent_is_not_taken_for_the_price_of_a_sale(ctx):
+    assert writes(ctx, "S1001 rent is 15k") == []

@@ -99,7 +99,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         is_a_manager = person is HALA or member["appointed"]
         theirs = set() if is_a_manager else recount.theirs_to_see(firm.rows, member["id"])
         result, shown = firm.use(person, name, **arguments)
-        if "error" not in result and discover().find(name).is_a_write:
+        if "error" not in result and (discover().find(name).is_a_write or name == "share_listings"):
             firm.read()
         if not is_a_manager and (strange := markers(shown) - theirs - markers(arguments, typed)):
             assert strange <= recount.theirs_to_see(firm.rows, member["id"]), (strange, shown)
@@ -241,11 +241,7 @@ def _without(names, row):
 def _differences(before, after):
     pairs = (pair for table in before for pair in zip_longest(before[table], after[table], fillvalue={}))
     return [
-        {
-            name: (then.get(name), now.get(name))
-            for name in then | now
-            if then.get(name) != now.get(name) or name == "id"
-        }
+        {name: (then.get(name), now.get(name)) for name in then | now if then.get(name) != now.get(name)}
         for then, now in pairs
         if then != now
     ]

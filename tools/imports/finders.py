@@ -19,11 +19,8 @@ def past_imports(reading: Reading) -> Iterator[Found]:
     yield from pointers.numbered(reading, "import")
     for record in imports.latest(reading.ctx.db, 1):
         said, is_named = reading.message.places_of("last"), "import" in reading.message.terms
-        is_of_something_else = reading.thread and not reading.thread[0].rows[0].keys() >= {
-            "new",
-            "changed",
-        }  # "Undo that"
-        if is_named or not is_of_something_else:
+        follows_an_import = all("changed" in shown.rows[0] for shown in reading.thread[:1])  # For "undo that".
+        if is_named or follows_an_import:
             yield Found(record.id, said, "stated" if said and is_named else "implied")
 
 

@@ -165,7 +165,7 @@ def accept_offer(
         if found.counter_mills:
             yielding = "buyer" if agreed == found.counter_mills else "seller"
             met = {"by": yielding, "mills": agreed, "at": ctx.db.now.isoformat()}
-            ctx.db.change(found, amount_mills=agreed, counter_mills=agreed, rounds=[*found.rounds, met])
+            ctx.db.change(found, amount_mills=agreed, rounds=[*found.rounds, met])
         ctx.db.change(found, status=OfferState.ACCEPTED)
         customers.touch(ctx, found.customer)
         changes.follow_dealings(ctx, found.listing)
