@@ -25,7 +25,8 @@ def _commission(value: Any) -> Portion:
 
 
 SoldListing = Annotated[ListingRef, replace(REFS, find=sold_listings)]
-NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states)]
+_WHAT_BECAME = _("Was its commission collected, or did the deal fall through?")
+NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states, _WHAT_BECAME)]
 StateFilter = Annotated[Literal["due", "collected", "fell_through"], Finder(deal_states)]
 DealId = Annotated[
     Id, about("from list_deals"), Finder(standing_deals, _("Which deal? Name its customer or its listing."))

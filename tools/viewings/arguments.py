@@ -1,7 +1,7 @@
 """The types of arguments that name a viewing, and how one is told from its customer, its listing or its day."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from store.engine.tables import Json
 from tools.kit import finders
@@ -41,6 +41,9 @@ PastViewing = Annotated[_ViewingId, Finder(viewings_to_report_on, _WHICH)]
 BookedDay = Annotated[Day, replace(DAYS, implied=finders.day_in_mind).taking(None, "to")]
 NewDay = Annotated[Day, Kept(_present_day)]
 NewTime = Annotated[ClockTime, Kept(_present_time)]
+_Outcome = Literal["liked", "not_interested", "no_show"]
+_HOW = _("Did they like it, were they not interested, or did they not come?")
+Outcome = Annotated[_Outcome, Finder(finders.choices(get_args(_Outcome)), _HOW)]
 Remarks = Annotated[Text, Finder(remarks, is_text=True)]
 ShownBy = Annotated[Line, about("a colleague, if not the user"), Finder(colleagues_who_show, is_name=True)]
 CustomersPhone = Annotated[

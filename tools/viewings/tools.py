@@ -30,6 +30,7 @@ from tools.viewings.arguments import (
     CustomersPhone,
     NewDay,
     NewTime,
+    Outcome,
     PastViewing,
     Remarks,
     ShownBy,
@@ -143,7 +144,7 @@ def cancel_viewing(
 def record_outcome(
     ctx: ToolContext,
     viewing: PastViewing,
-    outcome: Literal["liked", "not_interested", "no_show"],
+    outcome: Outcome,
     note: Remarks | None = None,
     property: WhichListing | None = None,
 ) -> Proposal:
