@@ -72,6 +72,15 @@ def count(db: Db, **values: Any) -> int:
     return int(db.execute(columns(Import, func.count()).where(*having(Import, values))).scalar_one())
 
 
+def importers_of(db: Db, row: Owned) -> set[int]:
+    """The ids of the members whose sheets have had that row."""
+    of_it = (ImportedRow.table_name == row.__tablename__, ImportedRow.row_id == row.id)
+    theirs = columns(Import, Import.member_id).where(
+        Import.id.in_(columns(ImportedRow, ImportedRow.import_id).where(*of_it))
+    )
+    return set(db.execute(theirs).scalars())
+
+
 def said_of(db: Db, table: type[Owned], row_id: int | None = None) -> Iterator[tuple[int, str, str, str]]:
     """(row id, source, key, the cells as JSON), oldest first. As text they take a fraction of the memory."""
     wanted = (ImportedRow.row_id, Import.source, ImportedRow.key, cast(ImportedRow.said, Text))

@@ -92,3 +92,12 @@ def test_she_is_in_no_file_under_a_former_phone_or_a_merged_record(configured, w
     assert [each for each in ("Hamdy", "100111222", "111 2223") if each in left] == []
     assert "Sent by erased" in mona("get_customer", customer="Hany")["notes"]
     assert mona("get_property", ref="S1001")["results"][0]["status"] == "available"
+
+
+def test_she_is_not_in_the_record_of_an_import_by_an_agent_who_has_since_handed_her_over(configured, world):
+    mona = world.desk(MONA)
+    world.desk(KARIM)
+    mona("import_customers", file=mona.upload("mine.csv", "Client,Phone\nLaila Hamdy,01001112223"))
+    world.desk(HALA)("hand_over", member="Mona", to="Karim")
+    configured("erase", "customer", "Laila Hamdy", "--org", "T1", "--yes")
+    assert "Laila" not in str([each.facts for each in world.rows(AuditEntry)])

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from store.brokerage import customers, deals, documents, mentions, reminders
+from store.brokerage import customers, deals, documents, imports, mentions, reminders
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Upload
 from store.brokerage.offers import Offer
@@ -40,7 +40,9 @@ class Erasure:
         db = ctx.db
         db.allow_slow_work()
         staff = members.every(db)
-        may_know_them = (each for each in staff if each.is_manager or customer.agent_id in (None, each.id))
+        had_them = {customer.agent_id, customer.first_agent_id, customer.last_agent_id}
+        had_them |= imports.importers_of(db, customer)
+        may_know_them = (each for each in staff if each.is_manager or not customer.agent_id or each.id in had_them)
         self._could_mean_them = {each.user_id for each in may_know_them} | erasure.who_dealt_with(db, customer.id)
         self.details = _pattern_of_details(db, customer)
         self.names = _pattern_of_names(db, customer, [each.name for each in staff])
