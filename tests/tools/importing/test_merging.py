@@ -298,3 +298,10 @@ def test_a_row_stays_hers_when_its_mistyped_phone_proves_to_be_anothers(boss):
     assert "erased" in boss.load(sheet.replace("wants a lift", "is in debt"), "clients.csv")["error"]
     assert "not on record" in boss.load(VIEWINGS, "viewings.csv")["error"]
     assert boss.load(f"Client,Mobile,Notes\nMostafa Ali,{HANY},pays cash\n", "leads.csv")["changed"] == 1
+
+
+def test_twins_without_ids_that_rise_together_each_keep_their_own_price(boss):
+    sheet = "Type,District,Bedrooms,Size,Price\nflat,Maadi,3,150,EGP {}\nflat,Maadi,3,150,EGP {}\n"
+    boss.load(sheet.format(5_000_000, 5_200_000), "twins.csv")
+    assert boss.load(sheet.format(5_200_000, 5_400_000), "twins.csv")["changed"] == 2
+    assert [listing(boss, ref).price for ref in ("P1", "P2")] == [5_200_000, 5_400_000]

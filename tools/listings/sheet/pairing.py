@@ -19,6 +19,7 @@ Pair = tuple[Stocked | None, ListingValues]
 Likeness = Callable[[ListingValues], Hashable]
 
 _OUR_OWN_REF = re.compile(rf"{REF_PREFIX}\d+")
+_FEWEST_COMPARED = 3  # Of a row's fields, if it is to be known by all but one.
 _NOT_COMPARED = ("ref", "status", "purpose", "currency", "period", "source", "code", "holder_id")
 # A row that differs in one of these is another property.
 _IDENTIFYING = ("city", "district", "compound", "address", "unit_number", "url")
@@ -159,6 +160,9 @@ def _by_likeness(rows: Sequence[ListingValues], found: dict[int, Stocked], uncla
         for ref, each in unclaimed.items()
         if not gained_ids or (_OUR_OWN_REF.fullmatch(ref) and each.listing.source and not each.listing.code)
     }
+    for at, ref in list(_repriced_together(waiting, pool)) if waiting and pool else ():
+        found[at] = unclaimed.pop(ref)
+        del waiting[at], pool[ref]
     for likeness in _likenesses(list(waiting.values())) if waiting and pool else ():
         candidates = defaultdict(list)
         for stocked in reversed(pool.values()):
@@ -173,13 +177,36 @@ def _by_likeness(rows: Sequence[ListingValues], found: dict[int, Stocked], uncla
             return
 
 
-def _likenesses(rows: list[ListingValues]) -> Iterator[Likeness]:
+def _repriced_together(rows: dict[int, ListingValues], pool: dict[str, Stocked]) -> Iterator[tuple[int, str]]:
+    """Homes that differ only in price, and all moved by one step. One's new price may be another's old one."""
+    compared = [name for name in _fields_used(list(rows.values())) if name != "price_mills"]
+    if len(compared) < _FEWEST_COMPARED:
+        return
+    details = attrgetter(*compared)
+    now, before = defaultdict(list), defaultdict(list)
+    for at, row in rows.items():
+        now[details(row)].append((row.price_mills or 0, at))
+    for ref, each in pool.items():
+        before[details(each.listing)].append((each.listing.price_mills or 0, ref))
+    for alike in (each for each in now if len(now[each]) == len(before[each]) > 1):
+        pairs = list(zip(sorted(before[alike]), sorted(now[alike]), strict=True))
+        steps = {new - old for (old, _ref), (new, _at) in pairs}
+        ratios = {round(new / (old or 1), 3) for (old, _ref), (new, _at) in pairs}
+        if 0 not in steps and 1 in (len(steps), len(ratios)):
+            yield from ((at, ref) for (_old, ref), (_new, at) in pairs)
+
+
+def _fields_used(rows: list[ListingValues]) -> list[str]:
     stated = (name for name in ListingValues._fields if name not in _NOT_COMPARED)
-    used = [name for name in stated if any(getattr(row, name) is not None for row in rows)]
+    return [name for name in stated if any(getattr(row, name) is not None for row in rows)]
+
+
+def _likenesses(rows: list[ListingValues]) -> Iterator[Likeness]:
+    used = _fields_used(rows)
 
     def all_but(*ignored: str) -> Likeness:
         compared = [name for name in used if name not in ignored]
-        enough = len(compared) >= (3 if ignored else 1)
+        enough = len(compared) >= (_FEWEST_COMPARED if ignored else 1)
         return attrgetter(*compared) if enough else lambda _listing: None
 
     yield all_but()
