@@ -95,7 +95,7 @@ def test_one_replica_fetches(world, site):
     for bot in world.bots:
         bot.hurry()
     world.settle()
-    assert site.requests == [EXPORT, "/doc-00-sheets"]
+    assert site.requests == [EXPORT, "/doc-00-sheets", EXPORT.replace("csv", "xlsx")]  # The last has its exact numbers.
     assert sum("was updated" in each.shown for each in world.slack.messages) == 1
 
 

@@ -1,5 +1,6 @@
 """Match alerts and finding a customer take a few statements, however many customers there are."""
 
+import re
 from contextlib import contextmanager
 from itertools import product
 
@@ -48,7 +49,8 @@ def test_an_alert_names_twenty_counts_the_rest_and_agrees_with_a_search_for_each
         for each in mona.rows(Customer)[4:]
     )
     assert (alert.shown.count("N1 ·"), f"news for {wanting - 20} more" in alert.shown) == (20, True)
-    assert len(statements) < 500
+    # Sweeps come by the clock, so only the alert's own reads are counted. There are fewer than its 250 customers.
+    assert sum(bool(re.search("FROM (customers|properties|places)", each[2])) for each in statements) < 200
 
 
 def test_finding_a_customer_loads_only_those_who_are_meant(mona):
