@@ -149,8 +149,8 @@ def _is_spelled_out(reading: Reading, price: Found) -> bool:
 
 
 def _is_the_rent_of_a_sale(reading: Reading) -> bool:
-    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
-    return bool(reading.message.places_of_words(*_RENT)) and any(each and each.purpose == "sale" for each in named)
+    listing = _named_listing(reading) if reading.message.places_of_words(*_RENT) else None
+    return bool(listing and listing.purpose == "sale")
 
 
 def _is_far_from(present: Decimal, new: object) -> bool:
@@ -161,8 +161,13 @@ def _is_far_from(present: Decimal, new: object) -> bool:
 
 def _present_price(reading: Reading) -> Decimal:
     """Of the listing that is named. A change to many is always a step."""
-    named = (listings.find(reading.ctx.db, each.value) for each in reading.found(refs)[:1])
-    return next((from_mills(each.price_mills or 0) for each in named if each), Decimal("Infinity"))
+    listing = _named_listing(reading)
+    return from_mills(listing.price_mills or 0) if listing else Decimal("Infinity")
+
+
+def _named_listing(reading: Reading) -> listings.Listing | None:
+    named = reading.found(refs)
+    return listings.find(reading.ctx.db, named[0].value) if named else None
 
 
 def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
