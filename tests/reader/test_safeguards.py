@@ -174,3 +174,9 @@ def test_a_bid_below_asking_is_counted_from_the_price(ctx):
 
 def test_a_rent_is_not_taken_for_the_price_of_a_sale(ctx):
     assert writes(ctx, "S1001 rent is 15k") == []
+
+
+@pytest.mark.parametrize("text", ["وحدات قسطها الشهري تحت ٧٠ ألف", "he can do 70k a month over 8 years, what fits"])
+def test_an_instalment_is_not_taken_for_a_rent(ctx, text):
+    [(_tool, arguments)] = answer(ctx, text)[0]
+    assert (arguments["max_monthly"], "period" in arguments) == (70_000, False)

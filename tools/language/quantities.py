@@ -180,7 +180,8 @@ def _is_metres(message: Message, start: int, value: Decimal) -> bool:
 def _label_before(message: Message, start: int) -> Unit | None:
     """As in "the budget is 4m". A label that follows a number of its own is that number's."""
     at = message.before(start, skipping=(*_BETWEEN_LABEL_AND_NUMBER, "under", "over", "between"))
-    at -= message.term(at - 1) == "instalment" and bool(PERIODS.exactly(message.key(at)))  # "قسط شهري"
+    if PERIODS.exactly(message.key(at)) and message.term(noun := message.before(at, ("it",))) == "instalment":
+        at = noun  # "قسط شهري", "قسطها الشهري"
     at -= message.key(at) in (":", "=")
     before = message.key(at - 1)
     is_a_ref = message.is_joined(at - 1) and message.key(at - 2).isascii() and not _is_sign(message, at - 1)
@@ -232,7 +233,8 @@ def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity
         return replace(number, unit=_UNITS[term], end=after + 1)
     is_periodic = any(PERIODS.exactly(message.key(at)) for at in range(after - 1, after + 2))
     is_of_a_plan = not message.terms.isdisjoint(("instalment", "deposit")) or message.places_of_words("down")
-    if is_periodic and is_of_a_plan and number.value >= 1000:
+    is_spread = any(message.term(at - 2) == "over" for at in message.places_of("years"))  # "Over 8 years"
+    if is_periodic and (is_of_a_plan or is_spread) and number.value >= 1000:
         return replace(number, unit="instalment")
     return None
 
