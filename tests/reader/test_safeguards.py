@@ -180,3 +180,7 @@ def test_a_rent_is_not_taken_for_the_price_of_a_sale(ctx):
 def test_an_instalment_is_not_taken_for_a_rent(ctx, text):
     [(_tool, arguments)] = answer(ctx, text)[0]
     assert (arguments["max_monthly"], "period" in arguments) == (70_000, False)
+
+
+def test_a_step_from_what_is_saved_is_no_counter_offer(ctx):
+    assert "counter_offer" not in dict(writes(ctx, "Sara can go 500k higher than whats saved"))

@@ -81,7 +81,7 @@ def amounts_on_the_table(reading: Reading) -> Iterator[Found]:
 
 
 def steps_from_a_bid(reading: Reading) -> Iterator[Found]:
-    is_of_another_figure = reading.message.places_of_words(*speech.BUDGETS, "asking", "asking price")
+    is_of_another_figure = reading.message.places_of_words(*speech.BUDGETS, "asking", "asking price", "saved", "needs")
     return iter(() if is_of_another_figure else reading.found(finders.amount_steps))
 
 
