@@ -63,9 +63,9 @@ def cluster(*, durable=True):
 
 
 @contextmanager
-def database(source):
+def database(source, name=None):
     """On the server that the setting names: empty, or a copy of another."""
-    name = f"simsar_{token_hex(6)}"
+    name = name or f"simsar_{token_hex(6)}"
     with psycopg.connect(SERVER, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name} TEMPLATE {source.rpartition('/')[2] if source else 'template0'}")
         try:

@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 WORK_THREADS = 4
 RACES = 3
+COMPILED_STATEMENTS = 2000  # That are kept. The tools alone use about the 500 that SQLAlchemy would.
 OLDEST_SQLITE = (3, 34)  # That of RHEL 9 and Debian 11. It has no RETURNING.
 
 BROKEN_FOR_SECONDS = 20  # After a write has failed. Whatever made it is tried again sooner than this.
@@ -217,7 +218,8 @@ def connect(address: str) -> Engine:
         url: URL | None = make_url(address)
     except (ArgumentError, ValueError):
         url = None
-    create = partial(create_engine, json_serializer=to_json, hide_parameters=True, pool_size=2 * WORK_THREADS)
+    sizes = {"pool_size": 2 * WORK_THREADS, "query_cache_size": COMPILED_STATEMENTS}
+    create = partial(create_engine, json_serializer=to_json, hide_parameters=True, **sizes)
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise Unusable(

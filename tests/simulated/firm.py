@@ -115,6 +115,12 @@ class Firm:
         with self.database.engine.connect() as connection:
             return str([connection.execute(select(table)).all() for table in Base.metadata.sorted_tables])
 
+    def mails_to_clients(self):
+        outbox = metadata().tables["outbox"]
+        with self.database.engine.connect() as connection:
+            mails = connection.scalars(select(outbox.c.post).where(outbox.c.via == "mail").order_by(outbox.c.id))
+            return [each for each in mails if markers(each["to"])]
+
     def member(self, person):
         return next(row for row in self.rows["members"] if row["user_id"] == person.id)
 

@@ -154,14 +154,20 @@ class SimulatedFirm(RuleBasedStateMachine):
     def _sync(self, _chance):
         """With nobody to click, it does nothing that cannot be undone."""
         firm, caller = self.firm, self.firm.caller(HALA)
-        before = firm.rows["viewings"], firm.rows["offers"]
+        before = self._what_is_final()
         for link in firm.run(caller, links.every):
             note("the linked sheet is read")
             firm.run(caller, lambda db, link=link: syncing.sync(db, caller, link.id))
             firm.read()
-            assert (firm.rows["viewings"], firm.rows["offers"]) == before
+            assert self._what_is_final() == before
             return True
         return False
+
+    def _what_is_final(self):
+        """A new address may raise a viewing's sequence, for its agent's own calendar."""
+        rows = self.firm.rows
+        viewings = [_without({"sequence"}, each) for each in rows["viewings"]]
+        return viewings, rows["offers"], self.firm.mails_to_clients()
 
     def _wait(self, chance):
         firm = self.firm

@@ -113,7 +113,8 @@ def in_a_channel(facts: dict[str, str], name: str) -> dict[str, str]:
 
 def revise(ctx: ToolContext, viewing: Viewing, cause: str, **changed: Any) -> None:
     """For a change that comes from elsewhere. Its agent is told, with words to pass on to the customer."""
-    viewings.change(ctx.db, viewing, sequence=viewing.sequence + 1, **changed)
+    viewings.change(ctx.db, viewing, **changed)
+    ctx.db.change(viewing, sequence=viewing.sequence + 1)  # Apart, as it is no word of a person's.
     announce(ctx, viewing)
     _tell_its_agent(ctx, viewing, cause)
 
