@@ -96,6 +96,15 @@ def test_viewings_and_what_they_are_of_are_undone_in_any_order(boss, order):
     assert the_firm(boss) == before
 
 
+def test_a_sheets_new_address_does_not_keep_an_imported_viewing_from_its_undo(boss):
+    boss.load(STOCK), boss.load(CLIENTS, "clients.csv")
+    diary = boss.load(VIEWINGS, "viewings.csv")
+    boss.load(STOCK.replace("2,Maadi", "2,Dokki"))
+    assert [each.sequence for each in boss.rows(Viewing)] == [1]
+    undo(boss, diary["id"])
+    assert not boss.rows(Viewing)
+
+
 def test_undoing_the_older_import_first_keeps_the_later_ones_word(boss):
     boss.load(STOCK)
     older, later = (boss.load(STOCK.replace("2000000", price))["id"] for price in ("1900000", "1800000"))
