@@ -31,6 +31,8 @@ def _entry(tool):
     arguments = ", ".join(f"{shown}{_hint(schemas[name])}" for name, shown in names.items())
     about = tool.description + " For managers." * tool.for_managers
     about += " The model cannot call it." * (not tool.for_the_model)
+    if tool.folded_into:
+        about += f" A model knows it as an action of `{tool.folded_into}`."
     return f"### {tool.name}\n\n{about}\n\n{arguments}\n"
 
 

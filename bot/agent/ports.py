@@ -1,6 +1,6 @@
 """What the loop needs from a model, and from the place where people talk to it."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple, Protocol, TypeVar
@@ -14,6 +14,7 @@ from store.firm.members import Profile
 from tools.kit.context import Policy, ToolContext
 from tools.kit.errands import Web
 from tools.kit.registry import Registry
+from tools.kit.views import View
 
 T = TypeVar("T")
 
@@ -25,6 +26,7 @@ Trouble = Literal[
     "wrong_key",
     "rejected",
     "no_model",
+    "no_route",
     "too_long",
     "failed",
     "incomplete",
@@ -84,14 +86,19 @@ class ModelError(Exception):
         super().__init__(trouble)
         self.trouble, self.detail, self.usage, self.wait = trouble, detail, usage, wait
         self.servers_words = ""  # For the operator's own check, and never for the log: they may quote the request.
+        self.parameter = ""  # The one that the server blames, if it says.
 
 
 class Model(Protocol):
     name: str
     writes_prose: bool
+    left_out: frozenset[str]  # The optional parts of a request that its server has refused.
 
     async def start(self) -> None:
         """Get ready, if that takes time. Raises `ModelError`."""
+
+    async def likely_tools(self, text: str) -> Mapping[str, float]:
+        """The chance that it will want each tool for a message, as far as that can be told at once."""
 
     async def respond(self, request: Request) -> Answer: ...
     async def transcribe(self, name: str, audio: bytes) -> str:
@@ -121,6 +128,9 @@ class Live(Protocol):
     def step(self, call: Json, result: Json | None) -> None: ...
     def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
         """More of the answer. Only what the records bear out may be shown."""
+
+    def rows(self, view: View) -> None:
+        """A result that all who can see the thread may see, in the reader's language."""
 
     async def settle(self) -> bool:
         """False if a draft may have been left that the event does not know of."""

@@ -1,20 +1,20 @@
 """One model call: what it is sent, and what is kept of its answer."""
 
-from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from bot.agent import history
-from bot.agent.ports import Answer, Trouble, Usage
+from bot.agent import history, offering
+from bot.agent.ports import Answer, Model, Trouble, Usage
 from bot.agent.turn import Turn
 from bot.app.telemetry import MODEL_SECONDS, TOKENS
 from store.chat.conversations import Entry
-from store.engine.database import to_json
 from store.engine.tables import Json
-from tools.kit.registry import Registry
 from tools.language.phrases import _
 
 INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
+# In bytes. Tools that are only possible are added up to this. So a search stays under 15 kB with the instructions,
+# even after a follow-up that was taken for something else.
+ROOM_FOR_TOOLS = 13_000 - len(INSTRUCTIONS.encode())
 
 APOLOGIES: dict[Trouble, str] = {
     "timeout": _("The model took too long to answer. Please try again."),
@@ -24,6 +24,7 @@ APOLOGIES: dict[Trouble, str] = {
     "wrong_key": _("The model's service refused our key. Whoever runs Simsar needs to check OPENAI_API_KEY."),
     "rejected": _("The model's service rejected the request. Whoever runs Simsar can find out why with simsar doctor."),
     "no_model": _("We may not use this model. Whoever runs Simsar can find out why with simsar doctor."),
+    "no_route": _("The model's server has no Responses API. Whoever runs Simsar needs to check OPENAI_BASE_URL."),
     "too_long": _("That is more than the model can read at once. Please ask for less, or start a new thread."),
     "failed": _("The model failed to answer. Please try again."),
     "incomplete": _("The model's answer was cut short, so I did not use it. Please try again."),
@@ -31,18 +32,24 @@ APOLOGIES: dict[Trouble, str] = {
 }
 
 
+async def choose_tools(turn: Turn, model: Model) -> None:
+    await offering.foresee(turn, model, ROOM_FOR_TOOLS)
+
+
 def room(turn: Turn) -> int:
     """Bytes that the budget leaves for the transcript. However small it is, the tools do not crowd that out."""
     budget = turn.rules.context_tokens * history.BYTES_PER_TOKEN
-    return max(budget - _prefix_size(turn.rules.registry, _is_for_a_manager(turn)), budget // 4)
+    prefix = len(INSTRUCTIONS.encode()) + offering.menu(turn).size(turn.tools_offered)
+    return max(budget - prefix, budget // 4)
 
 
 def schemas(turn: Turn) -> list[Json]:
-    return turn.rules.registry.schemas(is_manager=_is_for_a_manager(turn))
+    return offering.menu(turn).schemas(turn.tools_offered)
 
 
 def shown(turn: Turn, window: history.Window) -> list[Entry]:
-    return turn.visible(window.view(turn.entries, turn.requester.id if turn.requester else None))
+    visible = turn.visible(window.view(turn.entries, turn.requester.id if turn.requester else None))
+    return list(map(offering.as_called, visible))
 
 
 def epoch(turn: Turn, window: history.Window) -> str:
@@ -66,7 +73,9 @@ def record(turn: Turn, answer: Answer, seconds: float, window: history.Window) -
     """It is committed with what comes of it: its first write, its calls' results, or the reply."""
     if window != turn.window:
         narrow(turn, window)
-    turn.append(*answer.items, private=turn.has_read_secrets, confidential=turn.model_knows_too_much)
+    said = [offering.unfolded(item, turn.rules.registry) for item in answer.items]
+    granted = offering.answer_requests(turn, said)
+    turn.append(*said, *granted, private=turn.has_read_secrets, confidential=turn.model_knows_too_much)
     if answer.note != turn.conversation.memory:
         turn.change(memory=answer.note)
     turn.change_the_event(steps=turn.event.steps + 1)
@@ -82,12 +91,3 @@ def count(turn: Turn, usage: Usage, seconds: float) -> None:
 
 def hashed(*parts: object) -> str:
     return sha256(":".join(map(str, ("simsar", *parts))).encode()).hexdigest()[:32]
-
-
-def _is_for_a_manager(turn: Turn) -> bool:
-    return bool(turn.requester and turn.requester.is_manager)
-
-
-@cache
-def _prefix_size(registry: Registry, is_manager: bool) -> int:
-    return len(to_json([INSTRUCTIONS, registry.schemas(is_manager=is_manager)]).encode())

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from bot.agent import items, thinking
+from bot.agent.menu import menu_for
 from bot.agent.ports import Model, Request
 from bot.surfaces.terminal import console
 from store.chat.conversations import Entry
@@ -25,10 +26,11 @@ async def calls_of(model: Model, text: str) -> list[str]:
     async def forget(*_: object) -> None:
         """The probe keeps no state."""
 
+    menu = menu_for(discover(), is_manager=True)
     window = [Entry.of(0, 0, items.said(f"[A check wrote:]\n{text}"))]
     request = Request(
         thinking.INSTRUCTIONS,
-        discover().schemas(is_manager=True),
+        menu.schemas(menu.of_nouns(*menu.nouns)),  # All of them, as a long thread may come to have.
         window,
         epoch="",
         note={},

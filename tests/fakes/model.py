@@ -6,15 +6,18 @@ request always gets the same answer, however often a crash repeats it.
 
 import asyncio
 import json
+import re
 from itertools import count, groupby
 from typing import NamedTuple
 
 from aiohttp import web
 
+from bot.agent.menu import MORE_TOOLS
 from tests.fakes.loopback import Gate
 
 KEY = "sk-test-0123456789"
 RATE_LIMIT = {"code": "rate_limit_exceeded", "message": "Rate limit reached. Please try again in 250ms."}
+CALL_KEYS = {"type", "id", "call_id", "name", "arguments", "status"}
 CHUNK = 7  # Short enough to cut a mention or an address in two.
 AUDIO_FORMATS = ("flac", "mp3", "mp4", "mpeg", "mpga", "m4a", "ogg", "wav", "webm")
 
@@ -44,6 +47,8 @@ class FakeModel:
         self.forgetful, self.context_bytes, self.seconds, self.keeps_requests = False, None, 0, True
         self.sealed, self.recordings = "sealed", {}  # What each recording says. None if there is no such route.
         self.transcriptions = []  # The hints that came with each recording.
+        self.keeps_to_its_tools = False  # Whether it calls only what it is offered, and asks first for the rest.
+        self.refuses = lambda _body: None  # Another server's objection to a request, as a Refused.
         self._ids = count(1)
         routes = {
             ("POST", "/responses"): self._respond,
@@ -97,6 +102,8 @@ class FakeModel:
         history = [*earlier, *new]
         if self.keeps_requests:
             self.requests.append(body | {"history": history, "bytes": request.content_length})
+        if refusal := self.refuses(body):
+            raise refusal
         if problem := problem_with(body, history):
             self.violations += [] if self.forgetful else [problem]
             raise Refused(problem, param="input")
@@ -110,7 +117,7 @@ class FakeModel:
             await (fault.pass_through() if isinstance(fault, Gate) else asyncio.sleep(self.seconds))
         finally:
             self.locked.discard(conversation)
-        response = self._response(body, history, fault, request.content_length)
+        response = self._response(body, await self._step_for(body, history), fault, request.content_length)
         if body.get("store", True):
             self.responses[response["id"]] = [*history, *response["output"]]
         if conversation:
@@ -131,8 +138,12 @@ class FakeModel:
             raise Refused("Previous response not found.", code="previous_response_not_found")
         return self.responses.get(previous, [])
 
-    def _response(self, body, history, fault, size):
-        output = self._output(self._next_step(history))
+    async def _step_for(self, body, history):
+        step = self._next_step(history)
+        return within_the_offer(step, body["tools"]) if self.keeps_to_its_tools else step
+
+    def _response(self, body, step, fault, size):
+        output = self._output(step)
         response = {"id": self._id("resp"), "object": "response", "created_at": 0, "model": body["model"]}
         response |= {"status": "completed", "output": output, "previous_response_id": body.get("previous_response_id")}
         response["conversation"] = body.get("conversation") and {"id": body["conversation"]}
@@ -158,6 +169,7 @@ class FakeModel:
         since = history[typed[-1] + 1 :] if typed else history
         said = history[typed[-1]]["content"].split("]\n", 1)[-1] if typed else ""
         spoken = sum(is_ours for is_ours, _ in groupby(map(_is_from_model, since)))
+        spoken -= self.keeps_to_its_tools * sum(item.get("name") == MORE_TOOLS for item in since)
         steps = self.scripts.get(said, ())
         if spoken < len(steps):
             return steps[spoken](results_in(history)) if callable(steps[spoken]) else steps[spoken]
@@ -240,6 +252,29 @@ class FakeModel:
         return f"{kind}_{next(self._ids):024d}"
 
 
+def names_in(tools):
+    """For each tool that is offered, alone or among twins, the name under which it is called."""
+    actions = {tool["name"]: tool["parameters"]["properties"].get("action", {}).get("enum", ()) for tool in tools}
+    return {each: name for name, twins in actions.items() for each in (name, *twins)}
+
+
+def within_the_offer(step, tools):
+    """A step as a model that knows only the request would take it. Asking for what it lacks is a step of its own."""
+    parts, names = step if isinstance(step, list) else [step], names_in(tools)
+    listed = next(tool["description"] for tool in tools if tool["name"] == MORE_TOOLS)
+    nouns = {name: noun for noun, its in re.findall(r"(\w+): ([\w, ]+)\.", listed) for name in its.split(", ")}
+    called = [part.name for part in parts if isinstance(part, Call)]
+    if lacking := sorted({nouns[name] for name in called if name in nouns and name not in names}):
+        return call(MORE_TOOLS, nouns=lacking)
+
+    def as_offered(part):
+        if not isinstance(part, Call) or names.get(part.name, part.name) == part.name:
+            return part
+        return call(names[part.name], action=part.name, **json.loads(part.arguments))
+
+    return list(map(as_offered, parts))
+
+
 def results_in(history):
     return [json.loads(item["output"]) for item in history if item.get("type") == "function_call_output"]
 
@@ -252,6 +287,8 @@ def problem_with(body, history):
         return "safety_identifier is too long"
     if not all(_is_strict(tool["parameters"]) for tool in body.get("tools", ()) if tool.get("strict")):
         return "Invalid schema for a strict function"
+    if len({tool["name"] for tool in body.get("tools", ())}) < len(body.get("tools", ())):
+        return "Two tools have one name"
     if len(ids := [item["id"] for item in history if item.get("id")]) != len(set(ids)):
         return "Duplicate item found"
     open_calls = set()
@@ -259,6 +296,8 @@ def problem_with(body, history):
         kind = item.get("type")
         if kind not in ("function_call", "function_call_output", "reasoning") and "role" not in item:
             return "Invalid input item"
+        if kind == "function_call" and not item.keys() <= CALL_KEYS:
+            return "Unknown parameter in a function call"
         if kind == "function_call":
             open_calls.add(item["call_id"])
         elif kind == "function_call_output" and item["call_id"] not in open_calls:
@@ -280,7 +319,9 @@ def _needs_reasoning(item):
 
 def _is_strict(schema):
     inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
-    is_closed = schema.get("additionalProperties") is False and set(schema["required"]) == set(schema["properties"])
+    is_closed = schema.get("additionalProperties") is False and set(schema.get("required", ())) == set(
+        schema["properties"]
+    )
     return (is_closed or "object" not in schema.get("type", "")) and all(map(_is_strict, inner))
 
 

@@ -14,12 +14,12 @@ from pydantic import BaseModel, create_model
 
 import tools
 from store.engine.tables import Json
-from tools.kit import validation
+from tools.kit import schemas, validation
 from tools.kit.annotations import Secret, marker, parts
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal, Result
-from tools.kit.schemas import strict_schema
 from tools.kit.spreading import Arguments, Spread
+from tools.kit.twins import ACTION
 from tools.kit.vault import Vault
 from tools.language.phrases import _
 
@@ -34,12 +34,19 @@ class Tool:
     for_the_model: bool = True
     reads: Sequence[str] = ()
     button: str = ""
+    daily: bool = False
+    folded_into: str = ""
 
     @cached_property
     def name(self) -> str:
         if inspect.isroutine(self.function):
             return str(self.function.__name__)
         return re.sub(r"\B(?=[A-Z])", "_", type(self.function).__name__).lower()
+
+    @cached_property
+    def noun(self) -> str:
+        """The name of its folder."""
+        return self.function.__module__.removeprefix("tools.").partition(".")[0]
 
     @cached_property
     def description(self) -> str:
@@ -83,8 +90,7 @@ class Tool:
 
     @cached_property
     def schema(self) -> Json:
-        about = {"name": self.name, "description": self.description}
-        return {"type": "function", **about, "parameters": strict_schema(self.parameters), "strict": True}
+        return schemas.function(self.name, self.description, schemas.parameters_of(self.parameters))
 
     @cached_property
     def required(self) -> list[str]:
@@ -120,6 +126,8 @@ def tool(
     for_the_model: bool = True,
     reads: Sequence[str] = (),
     button: str = "",
+    daily: bool = False,
+    folded_into: str = "",
 ) -> Callable[[Callable[..., Outcome]], Tool]:
     """Declare a tool: a function, or an instance of a class with `__call__`.
 
@@ -127,8 +135,11 @@ def tool(
     them in its `examples.toml`. A tool that is not for the model is for buttons and the command line. A file whose
     name ends as one of `reads` is this tool's, and `button` is the label that offers it where the message beside the
     file does not ask for that.
+
+    A model is always offered the `daily` tools, and the others with their noun. Those that are `folded_into` one
+    name are offered as one tool of that name.
     """
-    return lambda function: Tool(function, examples, for_managers, for_the_model, reads, button)
+    return lambda function: Tool(function, examples, for_managers, for_the_model, reads, button, daily, folded_into)
 
 
 class Registry:
@@ -137,6 +148,8 @@ class Registry:
         for each in sorted(found, key=lambda each: each.name):
             if self._tools.setdefault(each.name, each) is not each:
                 raise ValueError(f"Two tools are named {each.name}")
+        if taken := self._tools.keys() & {each.folded_into for each in self}:
+            raise ValueError(f"Tools cannot be folded into {min(taken)}, which is a tool's own name")
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())
@@ -148,6 +161,8 @@ class Registry:
         found = self._tools.get(name)
         if found and (found.for_the_model or not for_model):
             return found
+        if for_model and (twins := self.twins(name)):
+            raise Refusal(_("There is no such action."), hint=f"Set {ACTION} to {' or '.join(twins)}.")
         names = ", ".join(each.name for each in self if each.for_the_model or not for_model)
         raise Refusal(_("There is no tool {name!r}. The tools are: {names}.", name=name[:80], names=names))
 
@@ -157,17 +172,9 @@ class Registry:
         allowed = (each for each in readers if is_manager or not each.for_managers)
         return max(allowed, key=lambda each: each.for_managers, default=None)
 
-    def schemas(self, *, is_manager: bool) -> list[Json]:
-        """What a person's model is offered. A manager's list begins as an agent's, so that they share a cache."""
-        return self._for_agents + self._only_for_managers if is_manager else self._for_agents
-
-    @cached_property
-    def _for_agents(self) -> list[Json]:
-        return [each.schema for each in self if each.for_the_model and not each.for_managers]
-
-    @cached_property
-    def _only_for_managers(self) -> list[Json]:
-        return [each.schema for each in self if each.for_the_model and each.for_managers]
+    def twins(self, name: str) -> list[str]:
+        """The names of the tools that are folded into that one."""
+        return [each.name for each in self if name and each.folded_into == name]
 
 
 @cache

@@ -37,7 +37,7 @@ def validated(parameters: type[BaseModel], arguments: str | Json) -> Json:
 
 
 def _tidy(value: Any) -> Any:
-    """A strict schema makes a model write null for what it leaves out, at any depth."""
+    """A model may write null or nothing for what it means to leave out, at any depth."""
     if isinstance(value, dict):
         return {storable(name): _tidy(each) for name, each in value.items() if each not in (None, "", [])}
     if isinstance(value, list):
