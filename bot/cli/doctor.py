@@ -28,6 +28,8 @@ _MENDS = {
     "no_credit": "add credit to the account",
     "no_model": "check the spelling of SIMSAR_MODEL, that the key's project may use that model,"
     " and that the organisation is verified",
+    "no_route": "the server has no Responses API at /responses, and chat completions will not do."
+    " Check OPENAI_BASE_URL, which mostly ends in /v1, or upgrade the server",
 }
 _SLACKS_MENDS = {
     "not_in_channel": "invite Simsar to the channel",
@@ -142,7 +144,10 @@ async def _model(settings: Settings) -> str:
         await model.close()
     if not called:
         raise SetupError(f"{name} answered without calling a tool: set SIMSAR_MODEL to one that can.")
-    return f"{name} called {called[0]}."
+    refused = (
+        f" Its server refuses {', '.join(sorted(model.left_out))}, so Simsar does without." if model.left_out else ""
+    )
+    return f"{name} called {called[0]}.{refused}"
 
 
 async def _mail(settings: Settings) -> str:

@@ -1,4 +1,4 @@
-"""Calling the Responses API: always streamed, and retried within one deadline."""
+"""Calling the Responses API: streamed, and retried within one deadline."""
 
 import asyncio
 from dataclasses import asdict, replace
@@ -11,10 +11,12 @@ from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
 from bot.agent.ports import Answer, ModelError, Request
 from bot.app.config import Settings, reveal
 from bot.app.telemetry import log
-from bot.model.responses import errors, transcription
+from bot.model import guessing
+from bot.model.responses import errors, optional, transcription
 from bot.model.responses.state import State
 from store.engine.database import to_json
 from store.engine.tables import Json
+from tools.kit.registry import discover
 from tools.language.text import storable
 
 ATTEMPTS = 4
@@ -36,7 +38,7 @@ class ResponsesModel:
         self.mode: str = settings.simsar_state
         self._effort = settings.simsar_reasoning_effort
         self._transcriber = settings.simsar_transcription_model if settings.model_kind == "hosted" else None
-        self._reasons = True  # Until the server says that this model does not.
+        self.left_out: frozenset[str] = frozenset()
         self._client = AsyncOpenAI(
             api_key=reveal(settings.openai_api_key) or "none",
             base_url=settings.openai_base_url,
@@ -46,7 +48,11 @@ class ResponsesModel:
         )
 
     async def start(self) -> None:
-        """A server needs no getting ready."""
+        """A server needs no getting ready, and the classifier is not waited for."""
+        guessing.learning(discover())
+
+    async def likely_tools(self, text: str) -> dict[str, float]:
+        return await guessing.likely_tools(discover(), text)
 
     async def respond(self, request: Request) -> Answer:
         try:
@@ -92,7 +98,7 @@ class ResponsesModel:
         failures, rebuilt = 0, False
         while True:
             try:
-                return await self._attempt(request, state, end)
+                return await self._as_the_server_takes_it(request, state, end)
             except Forgetful:
                 log.warning("the model's server keeps no state: replaying our transcript instead", asked=state.mode)
                 self.mode = "local"
@@ -103,10 +109,8 @@ class ResponsesModel:
                 afresh = replace(state.unlinked(), plain_until=end)
                 can_rebuild = not rebuilt and afresh.carries(request.window) != state.carries(request.window)
                 can_retry = failures < ATTEMPTS and asyncio.get_running_loop().time() + pause < deadline
-                if error.trouble == "rejected" and error.detail.endswith(" include") and can_retry:
-                    self._reasons = False
                 # State that is gone, locked or out of step, and reasoning that no longer decrypts, all look like this.
-                elif error.trouble == "rejected" and can_rebuild:
+                if error.trouble == "rejected" and can_rebuild:
                     log.info("rebuilding the model's state", detail=error.detail)
                     state, rebuilt = afresh, True
                 elif error.trouble in _PASSING and can_retry:
@@ -116,13 +120,34 @@ class ResponsesModel:
                 else:
                     raise
 
-    async def _attempt(self, request: Request, state: State, end: int) -> Answer:
+    async def _as_the_server_takes_it(self, request: Request, state: State, end: int) -> Answer:
+        """Try again without each optional part that is refused. That is remembered only if it then works."""
+        left_out = set(self.left_out)
+        while True:
+            try:
+                answer = await self._attempt(request, state, end, left_out)
+                break
+            except ModelError as error:
+                if state.mode != "local" and optional.refuses_state(error):
+                    raise Forgetful from None
+                if not (refused := optional.refused(error, self._body(request, state, left_out))):
+                    raise
+                left_out |= refused
+        if news := left_out - self.left_out:
+            log.warning("the model's server refuses parts of a request: leaving them out", parts=sorted(news))
+            self.left_out |= news
+        return answer
+
+    async def _attempt(self, request: Request, state: State, end: int, left_out: set[str]) -> Answer:
         try:
             if state.mode == "conversation":
                 state = await self._open_conversation(request, state)
-            response = await self._stream(request, state)
+            response = await self._post(request, state, self._body(request, state, left_out))
         except openai.OpenAIError as error:
-            raise errors.from_exception(error) from None
+            found = errors.from_exception(error)
+            if errors.lacks_the_route(error):
+                found.trouble = "no_route"
+            raise found from None
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError("failed", f"unreadable answer: {type(error).__name__}") from None
         if not state.is_echoed_by(response):
@@ -142,24 +167,35 @@ class ResponsesModel:
         await request.remember(asdict(state))
         return state
 
-    async def _stream(self, request: Request, state: State) -> Json:
+    def _body(self, request: Request, state: State, left_out: set[str]) -> Json:
         body = {
             "model": self.name,
             "instructions": request.instructions,
             "tools": request.tools,
             **state.carries(request.window),
-            **({"include": ["reasoning.encrypted_content"]} if self._reasons else {}),
+            "include": ["reasoning.encrypted_content"],
             "prompt_cache_key": request.cache_key,
             "safety_identifier": request.speaker,
             "stream": True,
         }
         if self._effort:
             body["reasoning"] = {"effort": self._effort}
+        return optional.without(left_out, body)
+
+    async def _post(self, request: Request, state: State, body: Json) -> Json:
         # Untyped both ways: the SDK's walk over every item and event would cost more than all the rest of a turn.
         try:
             content = pydantic_core.to_json(body)
         except ValueError:  # Half of a character, somewhere. This way is slower.
             content = to_json(body).encode()
+        if "stream" in body:
+            return await self._stream(request, state, content)
+        response = cast("Json", await self._client.post("/responses", content=content, cast_to=object))
+        if state.mode != "local":
+            await request.note_copy("response", response["id"])
+        return response
+
+    async def _stream(self, request: Request, state: State, content: bytes) -> Json:
         stream = await self._client.post(
             "/responses", content=content, cast_to=object, stream=True, stream_cls=AsyncStream[object]
         )
@@ -169,7 +205,7 @@ class ResponsesModel:
                 match event.get("type"):
                     case "response.created":
                         trusted = state.is_echoed_by(event["response"])
-                        if body["store"]:
+                        if state.mode != "local":
                             await request.note_copy("response", event["response"]["id"])
                     case "response.output_item.added":
                         shown = event["item"].get("phase") != "commentary"

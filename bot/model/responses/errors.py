@@ -12,6 +12,11 @@ from store.engine.tables import Json
 _NO_CREDIT = re.compile("insufficient_quota|credit_balance_exhausted|billing_not_active|spend_limit_exceeded")
 _TOO_LONG = re.compile("context_length_exceeded|exceed_context_size|context (length|window|size)", re.IGNORECASE)
 _WAIT = re.compile(r"(?:try again in|retry after) (?:(\d+)m(?!s))?(?:(\d+(?:\.\d+)?) ?(ms|s))?", re.IGNORECASE)
+_NO_SUCH_PATH = re.compile(
+    r"^(?:404 )?(?:(?:file|page|resource|route) )?(?:not found)?\W*$"
+    r"|/responses\b|(?:unknown|invalid) (?:\w+ )?(?:url|path)",
+    re.IGNORECASE,
+)
 _BY_STATUS: dict[int, Trouble] = {
     401: "wrong_key",
     403: "wrong_key",
@@ -35,12 +40,22 @@ def from_exception(error: openai.OpenAIError) -> ModelError:
     return found
 
 
+def lacks_the_route(error: openai.OpenAIError) -> bool:
+    """Whether it is the address that the server does not know, and not a model, an item or a conversation."""
+    if not isinstance(error, openai.APIStatusError) or error.status_code not in (404, 405, 501):
+        return False
+    if error.status_code != 404:
+        return True
+    words = from_body(error.body, "rejected").servers_words
+    return words.lstrip().startswith("<") or bool(_NO_SUCH_PATH.search(words))
+
+
 def from_body(body: Any, otherwise: Trouble) -> ModelError:
     """The detail is for the log, so it holds the error's codes and never its message, which may quote the request."""
     error = body if isinstance(body, dict) else {"message": body}
     if isinstance(error.get("error"), dict):
         error = error["error"]
-    message = str(error.get("message") or "")
+    message = str(error.get("message") or error.get("detail") or "")
     codes = " ".join(str(error[name])[:60] for name in ("type", "code", "param") if error.get(name))
     trouble = otherwise
     if _NO_CREDIT.search(codes):
@@ -52,7 +67,7 @@ def from_body(body: Any, otherwise: Trouble) -> ModelError:
     elif "rate_limit_exceeded" in codes:  # It may come inside a stream, with no status and no Retry-After.
         trouble = "busy"
     found = ModelError(trouble, codes, wait=_wait_in(message))
-    found.servers_words = message[:500]
+    found.servers_words, found.parameter = message[:500], str(error.get("param") or "")
     return found
 
 
