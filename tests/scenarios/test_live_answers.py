@@ -7,7 +7,7 @@ import pytest
 from bot.surfaces.slack import live
 from store.chat.approvals import Approval
 from store.chat.inbox import Feedback
-from tests.fakes import block_kit, slack_events
+from tests.fakes import slack_events
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
 from tests.firm import HALA, MONA
@@ -22,7 +22,8 @@ def test_a_status_then_steps_then_the_streamed_answer(world, drafting):
     assert thread.statuses == ["processing", "active"]
     assert world.slack.called("agents.sessions.setStatus")[0]["title"] == "flats in Maadi"
     assert reply.steps[1:] == [("Search properties", "in_progress"), ("Search properties", "complete")]
-    assert "".join(block_kit.texts([each["chunks"] for each in world.slack.called("chat.appendStream")])) == ANSWER
+    chunks = [chunk for each in world.slack.called("chat.appendStream") for chunk in each["chunks"]]
+    assert "".join(chunk["text"] for chunk in chunks if chunk["type"] == "markdown_text") == ANSWER
     assert (thread.messages, thread.answers, reply.is_streaming) == ([reply], [ANSWER], False)
 
 

@@ -1,7 +1,8 @@
-"""The status, the tool steps and the streamed draft. Slack may refuse any of it: the answer still arrives."""
+"""The status, the steps, their rows and the streamed draft. Slack may refuse any of it: the answer still arrives."""
 
 import asyncio
 import re
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from bot.app.telemetry import log, report
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import blocks, history
 from bot.surfaces.slack.api import Slack
+from bot.surfaces.slack.drawing import draw
 from bot.surfaces.slack.text import pieces, safe, safe_markdown
 from store.chat import inbox
 from store.chat.events import Message
@@ -17,6 +19,7 @@ from store.chat.inbox import Event
 from store.chat.posts import Address
 from store.engine.tables import Json
 from tools.kit.registry import discover
+from tools.kit.views import View
 from tools.language.phrases import _, in_english_or, say
 from tools.language.text import one_line, shorten
 
@@ -35,6 +38,9 @@ class Draft:
         self._sent, self._unsent, self._room = "", "", blocks.FALLBACK
         self._is_borne_out: Callable[[str], bool] = bool
         self._is_accounted_for = True
+        self._rows: list[Json] = []  # As blocks.
+        self._rows_sent = 0
+        self._began, self._hurry = time.monotonic(), asyncio.Event()
         self._news, self._over = asyncio.Event(), asyncio.Event()
         self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show())
 
@@ -54,9 +60,17 @@ class Draft:
         self._unsent, self._is_borne_out = self._unsent + delta, is_borne_out
         self._news.set()
 
+    def rows(self, view: View) -> None:
+        """They wait only until the whole turn has been slow. As many are shown as one message holds."""
+        if self._task and (parts := blocks.packed([*self._rows, *draw(view)])):
+            self._rows = parts[0].blocks
+            asyncio.get_running_loop().call_later(self._began + WORTH_A_DRAFT - time.monotonic(), self._hurry.set)
+            self._news.set()
+
     async def settle(self) -> bool:
         """Nothing of the draft may land after the final status and answer have been queued."""
         self._over.set()
+        self._hurry.set()
         self._news.set()
         if self._task:
             await self._task
@@ -85,13 +99,8 @@ class Draft:
 
     async def _is_slow(self) -> bool:
         await self._news.wait()
-        await self._pause(WORTH_A_DRAFT)
+        await _at_most(WORTH_A_DRAFT, self._hurry)
         return not self._over.is_set()
-
-    async def _pause(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._over.wait()
 
     async def _stream(self) -> None:
         org_id, (_surface, channel, thread_ts, user, *_rest) = self._event.org_id, self._address
@@ -108,13 +117,23 @@ class Draft:
         while True:
             is_last = self._over.is_set()
             self._news.clear()
+            if not is_last:
+                await self._append_rows(ts)
             if chunks := self._take_chunks(is_last=is_last):
                 await self._slack.call(org_id, "chat.appendStream", channel=channel, ts=ts, chunks=chunks)
             if is_last:
                 return
-            await self._pause(APPEND_EVERY)
+            await _at_most(APPEND_EVERY, self._over)
             if not self._over.is_set():
                 await self._news.wait()
+
+    async def _append_rows(self, ts: str) -> None:
+        """In a call of their own, so that the draft goes on if Slack will not take them."""
+        new, self._rows_sent = self._rows[self._rows_sent :], len(self._rows)
+        if new:
+            with suppress(Undeliverable):
+                rows = {"channel": self._address.channel, "ts": ts, "chunks": [{"type": "blocks", "blocks": new}]}
+                await self._slack.call(self._event.org_id, "chat.appendStream", **rows)
 
     async def _start(self, arguments: Json) -> str | None:
         org_id, channel = self._event.org_id, self._address.channel
@@ -147,6 +166,12 @@ class Draft:
         self._room -= len(words)
         chunks, self._steps = self._steps, []
         return [*chunks, {"type": "markdown_text", "text": words}] if words and self._room >= 0 else chunks
+
+
+async def _at_most(seconds: float, awaited: asyncio.Event) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await awaited.wait()
 
 
 def _title(event: Event, language: str) -> str | None:
