@@ -172,3 +172,12 @@ def test_no_message_waits_for_the_classifier_to_learn(monkeypatch):
     may_finish.set()
     guessing.learning(registry).result()
     assert asyncio.run(guessing.likely_tools(registry, "Omar offers 2.1m for S1002"))["create_offer"] > 0.5
+
+
+def test_the_reader_carries_on_a_thread_that_asked_for_more_tools(world):
+    thread = world.thread()
+    thread.say(
+        "flats in Maadi", call("search_properties", district="Maadi"), call(MORE_TOOLS, nouns=["deals"]), "Some."
+    )
+    world.stop(simsar_model="embedded")
+    assert "Maadi" in thread.say("only 3 bedrooms").shown
