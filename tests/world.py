@@ -13,6 +13,7 @@ from sqlalchemy import exists, select
 from bot.app import telemetry
 from bot.app.config import Settings
 from bot.app.service import DIRECTORY_SECONDS, Service
+from bot.model import guessing
 from bot.surfaces.slack.directory import READ_EVERY
 from store import sweeps
 from store.chat.outbox import OutboxEntry
@@ -27,6 +28,7 @@ from tests.fakes.model import FakeModel, call
 from tests.fakes.slack import BOT, FakeSlack
 from tests.firm import HALA, MONA, PEOPLE, Clock, Desk
 from tests.fuse import Dead, Fuse
+from tools.kit.registry import discover
 
 OAUTH = {
     "slack_client_id": fake_slack.CLIENT_ID,
@@ -100,6 +102,7 @@ class World:
         self.http = self.background.run(_session())
         self.bots, self.fuse, self._log = [], Fuse(), io.StringIO()
         self.syncing = []
+        guessing.learning(discover()).result()  # So that the first test is offered the same tools as any other.
         telemetry.configure(self._log)
 
     def watch_syncs(self, service):

@@ -12,7 +12,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, checking, closing, enquiries, history, items, opening, thinking
+from bot.agent import calls, checking, closing, early_rows, enquiries, history, items, opening, thinking
 from bot.agent.closing import Ending
 from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
@@ -153,6 +153,8 @@ class Agent:
             live.step(call.item, None)
             if (result := await self._with_tools(turn, calls.run, call)) is not None:
                 live.step(call.item, result)
+                if self.model.writes_prose:
+                    early_rows.show(turn, live)
             return None
         if not turn.uses_model:
             return closing.report_results
@@ -198,6 +200,7 @@ class Agent:
 
     async def _ask_within_limits(self, turn: Turn, live: Live) -> Thought:
         """If the history is too long it is trimmed. If it is refused, the latest turn is tried without it."""
+        await thinking.choose_tools(turn, self.model)
         room = thinking.room(turn)
         while True:
             view = thinking.shown(turn, turn.window)

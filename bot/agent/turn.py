@@ -173,6 +173,10 @@ class Turn:
         return list(self._changes.get("unshown", self.conversation.unshown))
 
     @property
+    def tools_offered(self) -> list[str]:
+        return list(self._changes.get("tools_offered", self.conversation.tools_offered))
+
+    @property
     def window(self) -> Window:
         names = ("window_start", "shrunk_until", "recap")
         return Window(*(self._changes.get(name, getattr(self.conversation, name)) for name in names))

@@ -29,6 +29,7 @@ class Conversation(Owned):
     unshown: Mapped[list[Any]] = mapped_column(default=list)  # The views of this turn's results, until its reply.
     memory: Mapped[Json] = mapped_column(default=dict)  # The model client's own note of its remote state.
     goes_on_in_a_dm: Mapped[bool] = mapped_column(server_default="0")  # It is a channel's, and some of it went there.
+    tools_offered: Mapped[list[Any]] = mapped_column(server_default="[]")  # To its model, beyond the daily ones.
 
 
 class Thread(Owned):

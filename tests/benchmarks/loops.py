@@ -12,6 +12,7 @@ from openai import AsyncOpenAI
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.agent.loop import Agent
+from bot.agent.menu import menu_for
 from bot.agent.thinking import INSTRUCTIONS
 from bot.app import wiring
 from bot.app.config import Settings
@@ -62,7 +63,7 @@ class AgentsSdk:
         self.agent = agents.Agent(
             "peer",
             instructions=INSTRUCTIONS,
-            tools=[self._tool(desk, schema) for schema in desk.registry.schemas(is_manager=False)],
+            tools=[self._tool(desk, schema) for schema in menu_for(desk.registry, is_manager=False).schemas([])],
             model=agents.OpenAIResponsesModel("model", self.client),
             model_settings=agents.ModelSettings(store=False, response_include=["reasoning.encrypted_content"]),
         )
@@ -106,7 +107,7 @@ class Floor:
         body = {
             "model": "model",
             "instructions": INSTRUCTIONS,
-            "tools": self.desk.registry.schemas(is_manager=False),
+            "tools": menu_for(self.desk.registry, is_manager=False).schemas([]),
             "store": False,
         }
         while True:

@@ -201,3 +201,10 @@ def test_doctor_gives_the_servers_own_words_when_a_model_is_not_to_be_had(config
     world.model.faults.append(Refused("Project p1 does not have access to it.", 403, "model_not_found"))
     out = configured("doctor").out
     assert ("project may use" in out, "Project p1" in out, "OPENAI_API_KEY" in out) == (True, True, False)
+
+
+def test_doctor_says_what_a_server_refuses_and_when_it_has_no_responses_api(doctor, world):
+    world.model.faults.append(Refused("Unknown field prompt_cache_key"))
+    assert "called search_properties. Its server refuses prompt_cache_key" in doctor().out
+    world.model.faults.append(Refused("Not Found", 404))
+    assert "has no Responses API" in doctor().out

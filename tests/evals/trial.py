@@ -68,6 +68,7 @@ def attempt(task, script=lambda turn: turn.solution, **settings):
     """With the scripted model, unless the settings name another."""
     with furnished_database() as url, closing(World(url, simsar_secret_key="for calendars", **settings)) as world:
         world.pace = 0.03
+        world.model.keeps_to_its_tools = True
         if settings:
             world.patience, world.pace = 24 * 3600, 0.25  # The bot has its own deadline for the model.
         _prepare(world, task)

@@ -306,6 +306,9 @@ class FakeSlack:
     def _chat_appendstream(self, team, channel, ts, chunks=(), **_):
         if not (message := self._find(team, channel, ts)).is_streaming:
             raise SlackError("message_not_in_streaming_state")
+        if rows := [block for chunk in chunks if chunk["type"] == "blocks" for block in chunk["blocks"]]:
+            self._check("rows", [*message.blocks, *rows])
+            message.blocks = [*message.blocks, *rows]
         message.text += "".join(chunk["text"] for chunk in chunks if chunk["type"] == "markdown_text")
         message.steps += [(chunk["title"], chunk["status"]) for chunk in chunks if chunk["type"] == "task_update"]
         if len(message.text) > 12_000:

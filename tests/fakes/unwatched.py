@@ -7,7 +7,7 @@ class Unwatched:
     def step(self, *_, **__):
         pass
 
-    text = step
+    text = rows = step
 
     async def settle(self):
         return True

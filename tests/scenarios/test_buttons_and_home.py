@@ -114,11 +114,9 @@ def test_every_list_is_drawn_from_its_rows_with_its_buttons(world):
 
 def test_a_model_is_offered_only_its_writers_tools(world):
     thread = world.thread()
-    thread.say("hello", "Hi.")
-    thread.say("and hello", "Hi.", by=HALA, mention=True)
-    for_agent, for_manager = ([tool["name"] for tool in each["tools"]] for each in world.model.requests)
-    assert ("set_role" in for_agent, "set_role" in for_manager) == (False, True)
-    assert for_manager[: len(for_agent)] == for_agent
+    thread.say("make Karim a manager", "Shall I?", by=HALA)
+    thread.say("make me a manager", "No.", mention=True)
+    assert ["set_role" in str(each["tools"]) for each in world.model.requests] == [True, False]
 
 
 def test_a_button_of_a_deleted_listing_never_means_a_later_one(world):

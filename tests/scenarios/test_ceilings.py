@@ -14,7 +14,7 @@ pytestmark = pytest.mark.only_on("sqlite")
 
 @pytest.mark.only_on("sqlite", "postgresql")
 def test_in_a_long_thread_the_search_the_refs_and_open_cards_survive(world):
-    world.settings["simsar_context_tokens"] = 12_000
+    world.settings["simsar_context_tokens"] = 7000
     thread = world.thread()
     thread.say("flats in Maadi", call("search_properties", district="Maadi"), "Some.")
     second = world.model.results[-1]["results"][1]["ref"]
@@ -24,7 +24,7 @@ def test_in_a_long_thread_the_search_the_refs_and_open_cards_survive(world):
 
     assert "small talk 0" not in world.model.last_seen
     assert all(kept in world.model.last_seen for kept in ("Maadi", second, "S1003"))
-    assert max(request["bytes"] for request in world.model.requests) < 12_000 * 3.1
+    assert max(request["bytes"] for request in world.model.requests) < 7000 * 3.1
     rewrites = [old for old, new in pairwise(each["input"] for each in world.model.requests) if new[: len(old)] != old]
     assert 0 < len(rewrites) <= 3
     assert "Booked." in world.press(MONA, card, "Approve")[-1].shown

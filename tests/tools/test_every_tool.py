@@ -9,7 +9,6 @@ from itertools import product
 import pytest
 from sqlalchemy import select
 
-from bot.agent.thinking import INSTRUCTIONS
 from bot.surfaces.slack.drawing import draw
 from store.brokerage.customers import Customer
 from store.brokerage.imports import Import
@@ -19,7 +18,6 @@ from store.engine.database import to_json
 from store.engine.tables import Base
 from store.firm.audit import AuditEntry
 from tests.fakes.block_kit import problem_with_message
-from tests.fakes.model import problem_with
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk, picture
 from tools.kit.context import Policy
 from tools.kit.registry import discover
@@ -194,7 +192,7 @@ def test_an_agent_never_sees_a_colleagues_customer(firm, database):
 @pytest.mark.exhaustive
 @pytest.mark.only_on("sqlite")
 @every_tool
-def test_every_argument_takes_a_value_and_the_null_that_its_schema_offers(firm, tool):
+def test_every_argument_takes_a_value_and_a_null_if_it_is_optional(firm, tool):
     schema = tool.schema["parameters"]
     needed, known = firm.arguments(tool), OPTIONAL | firm.known(tool)
 
@@ -226,13 +224,5 @@ def test_its_card_and_its_result_are_drawn_in_both_languages_and_their_buttons_w
             assert not refusal.startswith(("Invalid arguments", "There is no tool")), action
 
 
-@pytest.mark.parametrize(("is_manager", "most_tokens"), [(False, 6600), (True, 8300)])
-def test_a_role_is_offered_its_own_tools_in_schemas_that_are_strict_and_small(is_manager, most_tokens):
-    schemas = discover().schemas(is_manager=is_manager)
-    assert FOR_MANAGERS.isdisjoint(each["name"] for each in schemas) is not is_manager
-    assert problem_with({"tools": schemas}, []) is None
-    assert len((INSTRUCTIONS + to_json(schemas)).encode()) < 4 * most_tokens  # They come to over four bytes a token.
-
-
 def nulls(schema):
-    return {name: None for name, each in schema["properties"].items() if "null" in each.get("type", ())}
+    return {name: None for name in schema["properties"] if name not in schema.get("required", ())}

@@ -78,6 +78,7 @@ PAGE = 10
     "show me her notes",
     "what do we have on Omar?",
     "بيانات العميلة سارة",
+    daily=True,
 )
 def get_customer(ctx: ToolContext, customer: CustomerDetail, page: Page = 1) -> CustomerRecord:
     """Look up a customer, with their needs and their timeline."""
@@ -90,6 +91,7 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail, page: Page = 1) -> 
     "who would want this flat?",
     "show the leads from Facebook",
     "عملائي اللي مكلمتهمش من أسبوعين",
+    daily=True,
 )
 def list_customers(
     ctx: ToolContext,
@@ -128,6 +130,7 @@ def list_customers(
     "save Dina, email dina@example.com, note: from Facebook",
     "just met Hany Samir, 01002003004",
     "سجل عميل اسمه هشام عادل",
+    folded_into="save_customer",
 )
 def create_customer(
     ctx: ToolContext,
@@ -150,6 +153,7 @@ def create_customer(
     "Omar has a new email",
     "mark Omar as lost",
     "spoke to Sara, she is away",
+    folded_into="save_customer",
 )
 def update_customer(
     ctx: ToolContext,

@@ -41,6 +41,7 @@ DocumentName = Annotated[Line, Finder(document_names, _("Which document?"), is_t
     "what is our resale commission?",
     "when do we return the keys?",
     "do we need to confirm with the owner?",
+    daily=True,
 )
 def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""

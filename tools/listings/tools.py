@@ -67,6 +67,7 @@ MOST_COMPARED = 5
     "3 bedrooms with up to 1 million down, delivered by 2028",
     "ground floor, with instalments of 50k a month over 8 years",
     "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
+    daily=True,
 )
 def search_properties(
     ctx: ToolContext,
@@ -99,6 +100,7 @@ def search_properties(
     "which floor is it on?",
     "is it still available?",
     "give me the owner's phone",
+    daily=True,
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
     """Give all that is recorded of listings, side by side."""
@@ -166,6 +168,7 @@ def calculate_payments(
     "add a villa in New Cairo for 18 million",
     "new listing: 2 bed flat in Maadi, 4 million",
     "an owner gave us a shop in Glim to sell, list it",
+    folded_into="save_property",
 )
 def create_property(ctx: ToolContext, new: Annotated[NewListing, Spread()], set: Details | None = None) -> Proposal:
     """Add a listing, which the user then holds."""
@@ -178,6 +181,7 @@ def create_property(ctx: ToolContext, new: Annotated[NewListing, Spread()], set:
     "it has 2 bathrooms, fix that",
     "the price of S1003 went up by 5%",
     "S1002 اتأجرت",
+    folded_into="save_property",
 )
 def update_property(
     ctx: ToolContext,

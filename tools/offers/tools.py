@@ -70,6 +70,7 @@ def create_offer(
     "Omar comes back with 1.6m",
     "المالك رد على سارة بـ ٢ مليون و٣٠٠",
     "Sara raised her bid to 2.1m",
+    folded_into="answer_offer",
 )
 def counter_offer(
     ctx: ToolContext, offer: LiveOffer, amount: Bid, by: Side = "seller", property: WhichListing | None = None
@@ -127,6 +128,7 @@ def get_offer(
     "withdraw Sara's offer",
     "cancel offer 2",
     "Omar changed his mind about buying, his bid is off",
+    folded_into="answer_offer",
 )
 def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None) -> Proposal:
     """Withdraw an offer."""
@@ -149,6 +151,7 @@ def cancel_offer(ctx: ToolContext, offer: LiveOffer, property: WhichListing | No
     "the owner accepts Omar's offer",
     "seller said yes to her price",
     "it's a deal, go ahead",
+    folded_into="answer_offer",
 )
 def accept_offer(
     ctx: ToolContext, offer: LiveOffer, property: WhichListing | None = None, amount: AgreedAmount | None = None

@@ -29,6 +29,7 @@ MOST_REMINDERS = 15
 @tool(
     "remind me Sunday at 11 to call Omar",
     "فكرني بكرة الساعة ١٠ أكلم المالك",
+    daily=True,
 )
 def set_reminder(ctx: ToolContext, text: WhatToDo, day: ReminderDay, time: ClockTime) -> Proposal:
     """Remind the user of something. Viewings have reminders already."""
@@ -55,6 +56,7 @@ def list_reminders(ctx: ToolContext, page: Page = 1) -> ReminderList:
 
 @tool(
     "move my reminder about the keys to Monday at 9",
+    folded_into="change_reminder",
 )
 def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
     """Move one of the user's reminders."""
@@ -73,6 +75,7 @@ def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: 
 @tool(
     "cancel the reminder about the keys",
     "delete reminder 2",
+    folded_into="change_reminder",
 )
 def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
     """Cancel one of the user's reminders."""

@@ -52,6 +52,7 @@ MOST_LISTED = 30
     "add a viewing for Dina",
     "Sara would like to visit it",
     "احجز S1001 لسارة بكرة الساعة ٥",
+    daily=True,
 )
 def create_viewing(
     ctx: ToolContext,
@@ -93,6 +94,7 @@ def create_viewing(
     "Omar will come on Sunday instead",
     "change the viewing to 4",
     "make hers an hour later",
+    daily=True,
 )
 def reschedule_viewing(
     ctx: ToolContext, viewing: ViewingToMove, day: NewDay, time: NewTime, property: WhichListing | None = None
@@ -120,6 +122,7 @@ def reschedule_viewing(
     "remove tomorrow's appointment",
     "Sara is ill, Wednesday is off",
     "الغي معاينة عمر",
+    daily=True,
 )
 def cancel_viewing(
     ctx: ToolContext, viewing: ViewingToCancel, property: WhichListing | None = None, day: WhichDay | None = None
@@ -172,6 +175,7 @@ def record_outcome(
     "when is Sara's viewing?",
     "who is booked for Karim's viewings next week?",
     "معاينات بكرة",
+    daily=True,
 )
 def list_viewings(
     ctx: ToolContext,

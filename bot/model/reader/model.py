@@ -17,6 +17,7 @@ NOTE = {"mode": "embedded"}
 class ReaderModel:
     name = "The built-in reader"
     writes_prose = False
+    left_out: frozenset[str] = frozenset()
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
@@ -24,6 +25,10 @@ class ReaderModel:
     async def start(self) -> None:
         """It learns the tools' examples, once, in a fraction of a second."""
         await asyncio.to_thread(classifier_for, self._registry)
+
+    async def likely_tools(self, text: str) -> dict[str, float]:
+        """It knows every tool, and needs none offered."""
+        return {}
 
     async def respond(self, request: Request) -> Answer:
         *earlier, last = request.transcript

@@ -88,6 +88,9 @@ class Rehearsal:
         draft = {"channel": channel, "ts": started["ts"]}
         try:
             await self._call("chat.appendStream", **draft, chunks=[{"type": "markdown_text", "text": "A draft…"}])
+            await self._call(
+                "chat.appendStream", **draft, chunks=[{"type": "blocks", "blocks": blocks.sections("A row.")}]
+            )
         finally:
             await self._call("chat.stopStream", **draft, session_status="active")
         await self._replace(started["ts"], "A streamed answer.")

@@ -214,6 +214,9 @@ class _Steps:
     def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
         """The answer is printed whole, when it leaves the outbox."""
 
+    def rows(self, view: View) -> None:
+        """They are printed with the answer, as what is printed cannot be replaced."""
+
     async def settle(self) -> bool:
         """Nothing is left running."""
         return True
