@@ -6,10 +6,9 @@ from typing import TypeVar
 
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import checking, discretion, items
+from bot.agent import checking, corrections, discretion, items
 from bot.agent.turn import Turn
 from bot.app.telemetry import log, report
-from store.chat import approvals
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Entry
 from store.engine.database import to_json
@@ -17,6 +16,7 @@ from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from store.engine.tables import Json
 from tools.kit.annotations import Verbatim
+from tools.kit.cards import CardsWithdrawn
 from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Consent, invoke
 from tools.kit.registry import Outcome, Tool
@@ -51,6 +51,9 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     if isinstance(outcome, Proposal):
         propose(db, turn, call, entry.position, turn.event.id, outcome)
         return None
+    if isinstance(outcome, CardsWithdrawn):
+        ids = {each.id for each in outcome.withdrawn}
+        corrections.end(db, turn, (each for each in turn.open_cards if each.id in ids), CardState.WITHDRAWN)
     confidential = discretion.is_confidential(db, turn, call, outcome)
     if isinstance(outcome, Refusal) or not turn.is_shown_at_home:
         turn.keep_for_the_reply(db, call["name"], outcome, confidential=confidential)
@@ -89,12 +92,8 @@ def guarded(db: Db, work: Callable[[], T]) -> T | Refusal:
 
 def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal: Proposal) -> Approval:
     assert turn.requester
-    for earlier in list(turn.pending):
-        is_corrected = earlier.subject == proposal.subject or earlier.call_id == call.get(items.REPLACES)
-        if is_corrected and earlier.requester_id == turn.requester.id and earlier.batch != batch:
-            approvals.end(db, earlier, CardState.REPLACED)
-            turn.pending.remove(earlier)
-            turn.post_card(db, earlier)
+    outdated = (each for each in turn.open_cards if each.subject == proposal.subject and each.batch != batch)
+    corrections.end(db, turn, outdated, CardState.REPLACED)
     expires_at = db.now + turn.rules.card_expiry
     confidential = discretion.is_confidential(db, turn, call, proposal)
     view = proposal.view(in_a_channel=turn.is_in_a_channel and not confidential)

@@ -17,7 +17,7 @@ def ending_of(approval: Approval) -> Phrase:
         ),
         CardState.REPLACED: _("Replaced by a newer card. Nothing was changed."),
         CardState.EXPIRED: _("Expired. Nothing was changed."),
-        CardState.WITHDRAWN: _("Withdrawn. Nothing was changed."),
+        CardState.WITHDRAWN: _("Withdrawn, so it can no longer be approved. Nothing was changed."),
     }
     return joined(" ", [endings[approval.status], approval.detail])
 

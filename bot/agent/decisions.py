@@ -107,7 +107,11 @@ def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member) -> Outcome:
 def _end_as_applied(db: Db, turn: Turn, approval: Approval, clicker: Member, result: Result) -> None:
     _end(db, turn, approval, CardState.APPLIED, clicker)
     confidential = approval.is_confidential or (turn.is_in_a_channel and db.has_shown_secrets)
-    _tell_the_model(db, turn, approval, {"approved_by": clicker.name, **result.as_json()}, confidential=confidential)
+    told = {"approved_by": clicker.name, **result.as_json()}
+    if result.is_public and turn.is_in_a_channel:
+        _tell_the_model(db, turn, approval, told, private=False)
+    else:
+        _tell_the_model(db, turn, approval, told, confidential=confidential)
     turn.keep_for_the_reply(db, approval.tool, result, confidential=confidential)
 
 
@@ -136,13 +140,15 @@ def _end(
         turn.post_card(db, approval)
 
 
-def _tell_the_model(db: Db, turn: Turn, approval: Approval, result: Json, *, confidential: bool = False) -> None:
+def _tell_the_model(
+    db: Db, turn: Turn, approval: Approval, result: Json, *, private: bool = True, confidential: bool = False
+) -> None:
     result = calls.capped(result, turn)
     if any(call.position == approval.position for call in items.unanswered(turn.entries)):
-        turn.append(items.output(approval.call_id, result), private=True, confidential=confidential)
+        turn.append(items.output(approval.call_id, result), private=private, confidential=confidential)
     else:  # The talk has moved on, and the call was answered with "awaiting approval".
         news = {"outcome_of": approval.tool, "call_id": approval.call_id, "result": result}
-        turn.append(items.data(news), private=True, confidential=confidential)
+        turn.append(items.data(news), private=private, confidential=confidential)
     if isinstance(turn.event.what, Click):
         inbox.revise(db, turn.event, turn.event.what.model_copy(update={"ending": approval.status, "result": result}))
 

@@ -3,6 +3,7 @@
 An item is private if it holds a customer's details or a manager's, or if the model wrote it having read some.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 
 from bot.agent import items
@@ -47,15 +48,24 @@ def _turns(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _public_part(turn: list[Entry], secret: set[int], registry: Registry) -> list[Entry]:
-    """Its reads of what anyone may see, such as a search. The message too, if those were all that it asked for."""
+    """Its reads of what anyone may see, such as a search. The message too, if those were all that it asked for.
+
+    Of a public change there is only the result, since the call may have set a private value too.
+    """
     first = turn[0]
     calls = [each for each in turn if each.item.get("type") == items.CALL]
     outputs = {each.item["call_id"]: each for each in turn if each.item.get("type") == items.OUTPUT}
-    reads = []
+    reads, changes = [], []
     for call in calls:
         tool, output = registry.get(call.item["name"]), outputs.get(call.item["call_id"])
-        if tool and not tool.is_a_write and output and output.position not in secret:
+        if not tool or not output or output.position in secret:
+            continue
+        if not tool.is_a_write:
             reads += [call._replace(item=items.plain(call.item) or {}, is_confidential=False), output]
-    if first.position in secret or len(reads) < 2 * len(calls):
+        elif "approved_by" in (result := json.loads(output.item["output"])):
+            news = items.data({"outcome_of": tool.name, "result": result})
+            changes.append(Entry.of(output.position, output.event_id, news))
+    is_an_outcome = "outcome_of" in items.data_in(first.item)
+    if first.position in secret or (len(reads) < 2 * len(calls) and not is_an_outcome):
         first = Entry.of(first.position, first.event_id, _WITHHELD)
-    return [first, *reads]
+    return [first, *reads, *changes]

@@ -166,7 +166,8 @@ class Turn:
 
     @property
     def caller(self) -> Caller:
-        return Caller(self.origin.author or "", self.rules.policy, self.origin.at, self.address, errands=self.errands)
+        who = (self.origin.author or "", self.rules.policy, self.origin.at, self.address)
+        return Caller(*who, errands=self.errands, open_cards=self.open_cards)
 
     @property
     def unshown(self) -> list[Json]:
@@ -214,6 +215,12 @@ class Turn:
     @property
     def proposed(self) -> list[Approval]:
         return [approval for approval in self.pending if approval.batch == self.event.id]
+
+    @property
+    def open_cards(self) -> list[Approval]:
+        """The requester's own, from before this event. The oldest is first."""
+        theirs = (each for each in self.pending if self.requester and each.requester_id == self.requester.id)
+        return [each for each in theirs if each.batch != self.event.id]
 
     @property
     def uses_model(self) -> bool:

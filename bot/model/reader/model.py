@@ -1,10 +1,11 @@
 """The reader behind the loop's port for a model."""
 
 import asyncio
+from functools import partial
 
 from bot.agent import items
 from bot.agent.ports import Answer, ModelError, Request, Usage
-from bot.model.reader import reader
+from bot.model.reader import forwards, reader
 from bot.model.reader.classifier import classifier_for
 from tools.kit.registry import Registry
 from tools.language.phrases import _, say
@@ -28,6 +29,9 @@ class ReaderModel:
     async def respond(self, request: Request) -> Answer:
         *earlier, last = request.transcript
         text = items.typed_in(last.item)
+        if text is None and (sequel := forwards.sequel_of(request.transcript)):
+            go_on = partial(reader.go_on, registry=self._registry, sequel=sequel, transcript=request.transcript)
+            return Answer(await request.consult(partial(go_on, language=request.language)), Usage(), NOTE)
         if text is None:
             return Answer([], Usage(), NOTE)  # A tool has answered, and its result speaks for itself.
         if len(text) > MAX_MESSAGE:

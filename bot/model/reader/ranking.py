@@ -91,6 +91,7 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     again = (each for each in alike if latest and each.tool is latest.tool and each.tool.required)
     goes_on = any(not slot.is_required for each in again for slot in each.given)
     is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
+    is_unordered |= bool(best.missing and best.unused) and not (best.has_its_verb or best.earlier)  # "Liked viewings"
     return bool(alike) and (is_unordered or safeguards.is_questioned(best))
 
 

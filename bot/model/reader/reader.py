@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.agent import items
-from bot.model.reader import courtesies, replies, safeguards, splitting
+from bot.model.reader import courtesies, forwards, replies, retractions, safeguards, splitting
 from bot.model.reader.ranking import Ranking, rank
 from bot.model.reader.thread import CONSENT, Call, Thread
 from store.chat.conversations import Entry
@@ -19,6 +19,24 @@ def answer(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence
     thread = Thread(transcript, registry)
     if thread.latest and (settled := _yes_or_no(thread.latest, Message(text), language)):
         return settled
+    return (
+        retractions.answer(ctx, text, thread, language)
+        or forwards.saving_first(ctx, text, transcript)
+        or _for_a_message(ctx, registry, text, thread, language)
+    )
+
+
+def go_on(
+    ctx: ToolContext, registry: Registry, sequel: forwards.Sequel, transcript: Sequence[Entry], language: str
+) -> list[Json]:
+    """The second half of a message, now that the first is done."""
+    thread = Thread(transcript, registry)
+    if sequel.ref:
+        thread.calls.insert(1, Call(None, {"property": sequel.ref}))
+    return _for_a_message(ctx, registry, sequel.text, thread, language)
+
+
+def _for_a_message(ctx: ToolContext, registry: Registry, text: str, thread: Thread, language: str) -> list[Json]:
     read = partial(rank, ctx, registry, thread=thread)
     whole = read(text)
     halves = splitting.two_requests(whole, read)
@@ -52,6 +70,6 @@ def _yes_or_no(latest: Call, message: Message, language: str) -> list[Json]:
     if CONSENT not in latest.missing or not latest.tool or not said:
         return []
     if said <= {"no", "not", "cancel", "forget", "it"} and said != {"it"}:
-        return replies.nothing_changed(safeguards.Doubt.NEGATED, language)
+        return replies.dropping_the_question(language)
     is_yes = said <= {"yes", "accept", "is", "it"} and not said.isdisjoint(("yes", "accept"))
     return [replies.call(latest.tool, latest.arguments, replaces=latest.call_id)] if is_yes else []

@@ -5,7 +5,7 @@ from bot.model.reader.courtesies import examples_in
 from bot.model.reader.draft import Draft
 from bot.model.reader.safeguards import Doubt
 from bot.model.reader.slots import Slot
-from bot.model.reader.thread import AWAITS, CONSENT
+from bot.model.reader.thread import AWAITS, CONSENT, Call
 from store.engine.tables import Json
 from tools.kit.registry import Tool
 from tools.language.message import Message, Word
@@ -49,6 +49,18 @@ def nothing_changed(doubt: Doubt, language: str) -> list[Json]:
     else:
         line = _("That may be only a question, so I have changed nothing. Do you want it done? Then tell me to.")
     return [items.answer(say(line, language))]
+
+
+def dropping_the_question(language: str) -> list[Json]:
+    return [said | {AWAITS: None} for said in nothing_changed(Doubt.NEGATED, language)]
+
+
+def asking_anew(card: Call, slot: Slot, language: str) -> list[Json]:
+    """For one of a card's values. The others are kept on the question."""
+    assert card.tool
+    others = {name: value for name, value in card.arguments.items() if name != slot.name}
+    kept = {"tool": card.tool.name, "arguments": others, "missing": [slot.name], "replaces": card.call_id}
+    return [items.answer(say(_question(slot), language)) | {AWAITS: kept}]
 
 
 def which_of(tools: list[Tool], language: str) -> list[Json]:

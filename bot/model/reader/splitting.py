@@ -1,6 +1,6 @@
 """Two requests in one message: each gets its own call where both are plain, and otherwise neither does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bot.model.reader import safeguards
@@ -39,6 +39,12 @@ def two_requests(whole: Ranking, rank: Callable[[str], Ranking]) -> Halves | Non
         return plain[0]._replace(are_plain=not _may_be_one_change(whole))
     found = [each for each in found if each.are_plain or _is_asked_twice(each)]
     return found[0]._replace(are_plain=False) if found else None  # There may be several ways to cut it.
+
+
+def cuts(message: Message) -> Iterator[tuple[str, str]]:
+    """Each way to cut a message in two, at an "and" or a stop."""
+    for joint in _joints(message):
+        yield _text_of(message, range(joint.start)), _text_of(message, range(joint.stop, len(message.words)))
 
 
 def _may_be_one_change(whole: Ranking) -> bool:

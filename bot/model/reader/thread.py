@@ -14,7 +14,7 @@ from tools.kit.finding import Shown
 from tools.kit.registry import Registry, Tool
 from tools.kit.results import Refusal, Result
 
-# On a question of ours: the call that it is about, so that the next message can complete it.
+# On a question of ours: the call that it is about, so that the next message can complete it. None ends the wait.
 AWAITS = "awaits"
 CONSENT = "consent"  # Among what is awaited: a yes to going ahead.
 
@@ -35,7 +35,7 @@ class Call:
 
     @property
     def is_dismissed(self) -> bool:
-        return self.result.get("status") in ("rejected", "expired")
+        return self.result.get("status") in ("rejected", "expired", "withdrawn")
 
     @property
     def is_undone(self) -> bool:
@@ -73,6 +73,7 @@ class Thread:
             calls[item["call_id"]] = Call(self._tools[item["name"]], items.arguments_of(item), {}, item["call_id"])
         elif item.get("type") == items.OUTPUT and item["call_id"] in calls:
             calls[item["call_id"]] = replace(calls[item["call_id"]], result=json.loads(item["output"]))
+            self._note_withdrawals(item["call_id"])
         elif news.get("call_id") in calls:  # A card was decided after the talk had moved on.
             calls[news["call_id"]] = replace(calls.pop(news["call_id"]), result=news["result"])
         elif news.get("files"):  # Photos, which the message after them may say are of a listing.
@@ -82,6 +83,15 @@ class Thread:
         elif (asked := item.get(AWAITS)) and asked["tool"] in self._tools:
             tool = self._tools[asked["tool"]]
             calls[entry.position] = Call(tool, asked["arguments"], {}, asked["replaces"], asked["missing"])
+        elif AWAITS in item:
+            self._calls = {at: call for at, call in calls.items() if not call.missing}
+
+    def _note_withdrawals(self, call_id: str) -> None:
+        """A call that withdrew cards is no subject itself. Their calls are, as if they had been rejected."""
+        if "withdrawn" in (call := self._calls[call_id]).result and call.tool and not call.tool.is_a_write:
+            del self._calls[call_id]
+            for card in (each["call_id"] for each in call.result["withdrawn"] if each["call_id"] in self._calls):
+                self._calls[card] = replace(self._calls[card], result={"status": "withdrawn"})
 
 
 def _again(ctx: ToolContext, call: Call, changes: Json) -> Json:
