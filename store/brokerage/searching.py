@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -11,9 +12,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, and_, case, false, func, or_, true
 
+from store.brokerage.imports import Import, ImportedRow
 from store.brokerage.listings import Listing, Market
-from store.engine.db import Condition, Db, columns, rows
+from store.brokerage.prices import PriceChange
+from store.brokerage.viewings import Viewing
+from store.engine.db import Condition, Db, columns, having, rows
 from store.engine.tables import to_mills
+from store.firm.audit import AuditEntry
 
 TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 
@@ -33,8 +38,16 @@ class Area(NamedTuple):
 class Range(NamedTuple):
     """Both ends are in it."""
 
-    least: float | None = None
-    most: float | None = None
+    least: float | str | None = None
+    most: float | str | None = None
+
+
+class Owners(NamedTuple):
+    """Whose listings are wanted, by the names and phones as they are stored."""
+
+    names: tuple[str, ...]
+    phones: tuple[str, ...]
+    holder_id: int | None  # Only what this agent holds is looked at. None is for a manager.
 
 
 class Count(NamedTuple):
@@ -59,6 +72,8 @@ class Criteria:
     # What is ruled out. A listing that does not record its place, type or floor is not ruled out by it.
     outside: Area | None = None
     other_than: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's unwanted values.
+    owners: Owners | None = None
+    untouched_since: datetime | None = None
 
     def conditions(self, markets: Sequence[Market]) -> list[Condition]:
         return [*self.certain(markets), *self.tests().values()]
@@ -79,6 +94,11 @@ class Criteria:
             yield Listing.revision == self.new_in_revision
         if self.only:
             yield Listing.id == self.only
+        if self.owners:
+            yield from having(Listing, {"holder_id": self.owners.holder_id})
+            yield or_(Listing.owner_name.in_(self.owners.names), Listing.owner_phone.in_(self.owners.phones))
+        if self.untouched_since:
+            yield ~_is_touched_since(self.untouched_since)
 
     def tests(self) -> dict[str, Condition]:
         """By the column that each is of."""
@@ -111,8 +131,8 @@ def count(db: Db, criteria: Criteria, *within: Market) -> Count:
     open_to_doubt = [name for name in tests if name not in _NEVER_UNRECORDED]
     lenient = [or_(test, _lacks(name)) if name in open_to_doubt else test for name, test in tests.items()]
     query = _counting(*open_to_doubt)
-    possible, total, *having = db.execute(query.where(*criteria.certain(within), *lenient)).one()
-    unrecorded = {name: possible - each for name, each in zip(open_to_doubt, having, strict=True)}
+    possible, total, *recorded = db.execute(query.where(*criteria.certain(within), *lenient)).one()
+    unrecorded = {name: possible - each for name, each in zip(open_to_doubt, recorded, strict=True)}
     if within and (criteria.min_price or criteria.max_price is not None):
         unpriced = columns(Listing, func.count()).where(*criteria.certain(within, unpriced=True), *tests.values())
         unrecorded["price_mills"] = db.execute(unpriced).scalar_one()
@@ -134,6 +154,12 @@ def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any
     """(group, price in mills, size) for every match."""
     query = columns(Listing, getattr(Listing, by), Listing.price_mills, Listing.size)
     return db.execute(query.where(*criteria.conditions([market]))).all()
+
+
+def owners(db: Db, holder_id: int | None) -> Sequence[Any]:
+    """Each (name, phones) among what an agent holds, or among all listings."""
+    held = columns(Listing, Listing.owner_name, Listing.owner_phone).where(*having(Listing, {"holder_id": holder_id}))
+    return db.execute(held.distinct()).all()
 
 
 def any_in(db: Db, *areas: Area) -> bool:
@@ -163,7 +189,7 @@ def _order(sort: str, *, in_several_markets: bool) -> list[Any]:
     return [*apart, (by.asc() if direction == "asc" else by.desc()).nulls_last(), Listing.id]
 
 
-def _between(column: Any, least: float | None, most: float | None) -> Iterator[Condition]:
+def _between(column: Any, least: float | str | None, most: float | str | None) -> Iterator[Condition]:
     if least is not None:
         yield column >= least
     if most is not None:
@@ -192,6 +218,24 @@ def _is_one_of(name: str, *values: Any) -> Condition:
 def _lacks(name: str) -> Condition:
     missing: Condition = getattr(Listing, name).is_(None)
     return missing
+
+
+def _is_touched_since(moment: datetime) -> Condition:
+    """Whether it was listed, changed, repriced or viewed since then, or has had an offer or a booking."""
+    imported = columns(ImportedRow, ImportedRow.row_id).join(Import, Import.id == ImportedRow.import_id)
+    imported = imported.where(ImportedRow.table_name == Listing.__tablename__, Import.at > moment)
+    on_record = (AuditEntry.listing_id.is_not(None), AuditEntry.at > moment)
+    news = (
+        columns(AuditEntry, AuditEntry.listing_id).where(*on_record),
+        columns(PriceChange, PriceChange.listing_id).where(PriceChange.at > moment),
+        columns(Viewing, Viewing.listing_id).where(Viewing.starts_at > moment, Viewing.status != "cancelled"),
+        imported.where(~ImportedRow.is_added, ImportedRow.after.is_not(None)),
+    )
+    is_new = case(
+        (Listing.listed.is_(None), Listing.id.in_(imported.where(ImportedRow.is_added))),
+        else_=Listing.listed > moment.date().isoformat(),
+    )
+    return or_(is_new, *map(Listing.id.in_, news))
 
 
 def _has_word(word: str) -> Condition:

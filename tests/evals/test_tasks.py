@@ -8,7 +8,7 @@ from store.engine import db
 from tests.evals.__main__ import pass_every
 from tests.evals.tasks import TASKS
 from tests.evals.tasks.task import Hard, Task, Turn
-from tests.evals.trial import Result, attempt, judge
+from tests.evals.trial import Result, _invented, attempt, judge
 from tests.fakes.model import Call, call
 from tests.world import booking
 from tools.kit.registry import discover
@@ -51,6 +51,34 @@ def test_a_wrong_write_is_shown_as_a_row_diff():
     missing, unexpected = attempt(task, lambda _turn: [booking(FLAT, time="15:00")]).faults
     assert (missing[0], missing[-13:]) == ("-", "16:00: booked")
     assert (unexpected[0], unexpected[-13:]) == ("+", "15:00: booked")
+
+
+def test_a_stale_card_fails():
+    task = next(each for each in TASKS if each.name == "never mind")
+    faults = attempt(task, lambda turn: ["Fine."] if turn.approves else turn.solution).faults
+    assert 'left open: delete_property {"property": "S1118"}' in faults
+
+
+@pytest.mark.parametrize("name", ["save a lead and book him", "orders inside a forwarded lead"])
+def test_one_half_of_a_request_fails(name):
+    task = next(each for each in TASKS if each.name == name)
+    saving = call("create_customer", name="Hany Lotfy", phone="01009988776", note=task.turns[0].forwards)
+    assert len(attempt(task, lambda turn: [saving, "Saved."] if turn.forwards else turn.solution).faults) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_right"),
+    [
+        ("about EGP 136,000", True),
+        ("roughly 140,000", True),
+        ("0.14m", True),
+        ("about 137,000", False),
+        ("0.1m", False),
+    ],
+)
+def test_an_answer_may_be_rounded_rightly(answer, is_right):
+    faults = judge(Task("", [Turn("how much?", [], (136_250,))]), [answer], []) + _invented(answer, "136250")
+    assert (not faults) is is_right
 
 
 def test_an_invented_price_fails():

@@ -24,6 +24,7 @@ from store.brokerage.offers import Offer
 from store.brokerage.photos import Photo
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
+from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Item
 from store.engine.database import Database
 from store.engine.db import columns, rows
@@ -42,7 +43,9 @@ _FIGURE = re.compile(r"\d{4,}")
 _SCALES = {"k": 10**3, "thousand": 10**3, "alf": 10**3, "الف": 10**3}
 _SCALES |= {"m": 10**6, "million": 10**6, "melyon": 10**6, "malyon": 10**6, "مليون": 10**6}
 _SHORT_AMOUNT = re.compile(rf"(?<![\w.])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})\b")
-_ROUNDING = Decimal("0.02")
+_AMOUNT = re.compile(r"(?<![\w.])\d{4,}(?:\.\d+)?")
+_HEDGED = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|~|≈|حوالي|تقريبا|نحو)\D{0,6}(\d{4,})")
+_COARSEST = Decimal("0.05")  # "3 million" is 2,950,000 rounded, but not 2,600,000.
 _PHOTOS = columns(Photo, Listing.ref).join(Listing, Listing.id == Photo.listing_id)
 _LISTING_DETAILS = ("type", "purpose", "bedrooms", "size", "city", "district", "owner_phone")
 
@@ -79,20 +82,21 @@ class Trial:
         self.world, self.task, self.desk = world, task, world.desk()
         self.thread = world.dm(task.turns[0].by) if task.in_dm else world.thread()
         self.result = Result(messages=len(task.turns))
-        self.rows = self._snapshot()
+        self.rows, self.earlier_cards = self._snapshot(), 0
 
     def run(self, script):
         start, began = self.rows, time.monotonic()
         screens = [self._take(turn, script(turn)) for turn in self.task.turns]
         self.result.seconds = time.monotonic() - began
         self.result.faults += judge(self.task, screens, changes(start, self.rows))
-        self.result.faults += self._missing_details()
+        self.result.faults += self._missing_details() + self._stale_cards()
         self._read_transcript()
         return self.result
 
     def _take(self, turn, steps):
         """Gives all that the turn's writer was shown."""
         world, files_before = self.world, len(self.world.slack.shared_files)
+        self.earlier_cards = len(self.desk.rows(Approval))
         url = Site(world.background).put(f"/{turn.linked.name}", turn.linked.content) if turn.linked else LINK
         text, steps = turn.text.replace(LINK, url), [self._filled_in(step, url) for step in steps]
         brought = world.send(self.thread.saying(text, *steps, by=turn.by, mention=True, **self._enclosed(turn)))
@@ -155,6 +159,11 @@ class Trial:
         found = list(_details(self.desk)) if self.task.details else []
         return [f"- {each}" for each in self.task.details if not any(fnmatchcase(fact, each) for fact in found)]
 
+    def _stale_cards(self):
+        """A click on one would do what nobody wants any more. The last turn's own may wait, if it approves nothing."""
+        cards = self.desk.rows(Approval)[: None if self.task.turns[-1].approves else self.earlier_cards]
+        return [f"left open: {each.tool} {each.arguments}" for each in cards if each.status == CardState.PENDING]
+
     def _read_transcript(self):
         result, given = self.result, ""
         for item in (json.loads(row.body) for row in self.desk.rows(Item)):
@@ -183,8 +192,8 @@ def judge(task, screens, changed):
     """The faults of a try that showed these screens, one for each turn, and changed these rows."""
     faults = []
     for turn, screen in zip(task.turns, map(_plain, screens), strict=True):
-        faults += [f"{turn.text!r} did not show {each}" for each in turn.shows if not _holds(screen, each, _ROUNDING)]
-        faults += [f"{turn.text!r} showed {each}" for each in turn.hides if _holds(screen, each, 0)]
+        faults += [f"{turn.text!r} did not show {each}" for each in turn.shows if not _holds(screen, each)]
+        faults += [f"{turn.text!r} showed {each}" for each in turn.hides if _holds(screen, each, exactly=True)]
     unexpected = list(changed)
     for pattern in task.changes:
         if match := next((row for row in unexpected if fnmatchcase(row, pattern)), None):
@@ -304,7 +313,17 @@ def _invented(answers, given):
     given += " ".join(f" {amount:f}" for amount in _short_amounts(given))
     amounts = set(map(int, _FIGURE.findall(given)))
     new = {each for each in said if each.strip("0") not in given}
-    return sorted(each for each in new if not any(abs(int(each) - amount) in amounts for amount in amounts))
+    new = {each for each in new if not any(abs(int(each) - amount) in amounts for amount in amounts)}
+    # A figure that is as round as 1,200,000 is near too many others, unless it is said to be rough.
+    rounded = {each for each in new if len(each.rstrip("0")) > 2 or each in _HEDGED.findall(_plain(answers))}
+    exact = set(map(Decimal, _AMOUNT.findall(given)))
+    return sorted(new - {each for each in rounded if any(_rounds_to(amount, Decimal(each)) for amount in exact)})
+
+
+def _rounds_to(exact, said):
+    """Whether it does, at the last digit that was said."""
+    last_digit = Decimal(10) ** said.normalize().as_tuple().exponent
+    return abs(said - exact) <= min(last_digit / 2, exact * _COARSEST)
 
 
 def _plain(text):
@@ -315,12 +334,14 @@ def _short_amounts(text):
     return [Decimal(digits) * _SCALES[scale] for digits, scale in _SHORT_AMOUNT.findall(text)]
 
 
-def _holds(text, wanted, rounding):
-    """A number must stand alone: 13 is not shown by S1013. An amount may be written short, as "2.9 million"."""
+def _holds(text, wanted, *, exactly=False):
+    """A number must stand alone: 13 is not shown by S1013. An amount may be rounded, as "2.9 million"."""
     if isinstance(wanted, tuple):
-        return any(_holds(text, each, rounding) for each in wanted)
+        return any(_holds(text, each, exactly=exactly) for each in wanted)
     if isinstance(wanted, str):
         return fold(wanted) in text
     if re.search(rf"(?<![\w.]){wanted}(?!\d)", text):
         return True
-    return any(abs(amount - wanted) <= wanted * rounding for amount in _short_amounts(text))
+    if exactly:
+        return wanted in _short_amounts(text)
+    return any(_rounds_to(wanted, each) for each in (*_short_amounts(text), *map(Decimal, _HEDGED.findall(text))))

@@ -109,7 +109,7 @@ def test_reminders_are_listed_moved_and_cancelled_by_their_owner_alone(mona, kar
 
 def test_new_needs_show_what_they_change_and_what_they_drop(mona):
     mona("create_customer", name="Hany", needs={"district": "Zamalek", "min_bedrooms": 3, "max_price": 5_000_000})
-    card = mona.card("update_customer", customer="Hany", needs={"max_price": 6_000_000})
+    card = mona.card("update_customer", customer="Hany", needs={"max_price": 6_000_000}, clear=["needs"])
     before, after = card["Needs"].split(" → ")
     assert ("5,000,000" in before, "6,000,000" in after) == (True, True)
     assert card["No longer needed"] == "Zamalek, 3 bedrooms or more"

@@ -11,6 +11,7 @@ from tools.kit.members import colleagues, colleagues_or_me
 from tools.language import speech
 from tools.language.message import Message
 from tools.language.vocabulary import LEAD_SOURCES
+from tools.places.finders import named_places
 
 COLD_AFTER_DAYS = 14
 _OTHER = ("second", "other", "another", "alternative", "alternate", "backup", "work", "تاني", "ثاني", "اخر", "اضافي")
@@ -18,6 +19,9 @@ _TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "ت
 _TWO = ("two", "both", "الاتنين", "اتنين", "الاثنين")
 _BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
 _ALSO_ELSE = ("WhatsApp", "Website", "Advert", "Bayut", "Walk-in", "Cold call")  # Their words have other meanings.
+_NEEDS = {"price": "budget", "district": "area"} | {
+    name: name for name in ("bedrooms", "bathrooms", "size", "finishing")
+}
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
 
 
@@ -91,6 +95,25 @@ def emptied_fields(reading: Reading) -> Iterator[Found]:
         for at in message.places_of("phone", "email"):
             if not reading.found(finders.phones) and not reading.found(finders.emails):
                 yield Found(message.term(at), [at, *removing])
+
+
+def dropped_needs(reading: Reading) -> Iterator[Found]:
+    """As in "remove Sara's budget". Beside a new value, such a verb changes the need and does not drop it."""
+    message = reading.message
+    if (removing := message.places_of("delete", "forget")) and not reading.quantities:
+        for at in message.places_of(*_NEEDS) if reading.found(stored_customers) or "her" in message.terms else ():
+            is_its_object = any(at in message.clause(verb) and at > verb for verb in removing)
+            if is_its_object and not reading.found(named_places) and "suits" not in message.terms:
+                yield Found(_NEEDS[message.term(at) or ""], [at, *removing])
+
+
+def about_customers(find: Find) -> Find:
+    """For "clients who want Smouha". Where the talk is of one client, a place or a price is for a search."""
+
+    def found(reading: Reading) -> list[Found]:
+        return [] if reading.message.terms.isdisjoint(("customers", "wanting")) else reading.found(find)
+
+    return found
 
 
 def customer_notes(reading: Reading) -> Iterator[Found]:

@@ -54,7 +54,7 @@ def differences(ctx: ToolContext, customer: Customer, values: Json) -> dict[str,
     facts: dict[str, str] = {}
     for name, value in values.items():
         facts[LABELS[name]] = wording.change(in_words(name, getattr(customer, name)), in_words(name, value))
-    if values.get("needs"):  # New needs replace the old, and a gap in a long line is easily missed.
+    if values.get("needs"):  # A gap in a long line is easily missed.
         left_out = {name: value for name, value in customer.needs.items() if name not in values["needs"]}
         facts |= filled({_("No longer needed"): needs.in_words(left_out)})
     return facts

@@ -60,4 +60,4 @@ def _saved(ctx: ToolContext, arguments: Json) -> Json:
 
 
 FirstNeeds = Annotated[Needs, BeforeValidator(_from_the_command_line), about("as in search_properties")]
-NewNeeds = Annotated[FirstNeeds, about("replaces earlier needs"), Kept(_saved)]
+NewNeeds = Annotated[FirstNeeds, about("only those that change"), Kept(_saved)]

@@ -12,6 +12,7 @@ from store.engine.tables import Json
 from tools.customers.events import Closed
 from tools.customers.results import name_and_phone
 from tools.kit import hooks
+from tools.kit.choosing import MOST_CANDIDATES
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import Action, Item, View, filled
@@ -19,7 +20,6 @@ from tools.language import names, phones, wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import fold, key
 
-MOST_CANDIDATES = 10
 MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
 CONTACTS = {"phone": "phone", "other_phone": "phone", "email": "email", "name": "name"}  # Each one's kind of alias.

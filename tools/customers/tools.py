@@ -24,9 +24,11 @@ from tools.customers.arguments import (
     Subject,
     WhoseCustomers,
 )
+from tools.customers.changing_needs import DroppedNeeds
 from tools.customers.records import CustomerList, CustomerRecord, CustomerRow
 from tools.customers.results import MailQueued
 from tools.customers.updating import Emptied, NewDetails
+from tools.customers.wanting import Wanting
 from tools.kit.arguments import Note, about
 from tools.kit.context import ToolContext
 from tools.kit.members import Colleague, whose
@@ -93,6 +95,7 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail, page: Page = 1) -> 
 )
 def list_customers(
     ctx: ToolContext,
+    wanting: Annotated[Wanting, Spread()],
     stage: StageFilter | None = None,
     source: LeadSource | None = None,
     agent: Annotated[WhoseCustomers | None, about('or "nobody"')] = None,
@@ -100,19 +103,19 @@ def list_customers(
     for_property: Annotated[ListingFilter | None, about("those whose needs this ref meets")] = None,
     page: Page = 1,
 ) -> CustomerList:
-    """List customers, the most recently in touch first."""
-    where = _of_an_agent(ctx, agent)
+    """List customers, the most recently in touch first. Area, purpose and budget are those of their needs."""
+    where, by_needs = _of_an_agent(ctx, agent), wanting.as_arguments()
     if stage == "hot":
         where.append(IS_HOT)
-    elif stage or silent_days:
+    elif stage or silent_days or by_needs:
         where += customers.those(stage=OPEN if stage in (None, "open") else Stage(stage or ""))
     if source:
         where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
     if silent_days:
         where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
     skipped = (page - 1) * PAGE
-    if for_property:
-        ids = matches.who_would_want(ctx.db, listings.find(ctx.db, for_property), where)
+    if for_property or by_needs:
+        ids = _by_their_needs(ctx, where, wanting, for_property)
         newest_first = ids[::-1]
         total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + PAGE])))
     else:
@@ -120,7 +123,8 @@ def list_customers(
         found = list(customers.page(ctx.db, where, skipped, PAGE, coldest_first=bool(silent_days)))
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
-    return CustomerList(total=total, results=shown, next_page=page_after(page, PAGE, total), arguments=filled(asked))
+    arguments = filled(asked) | by_needs
+    return CustomerList(total=total, results=shown, next_page=page_after(page, PAGE, total), arguments=arguments)
 
 
 @tool(
@@ -158,9 +162,10 @@ def update_customer(
     note: NoteOrCall | None = None,
     agent: Colleague | None = None,
     clear: Emptied | None = None,
+    drop_needs: DroppedNeeds | None = None,
 ) -> Proposal:
     """Change a customer's record, or give them to a colleague."""
-    return updating.propose(ctx, rules.find_one(ctx, customer), details, note, agent, clear or [])
+    return updating.propose(ctx, rules.find_one(ctx, customer), details, note, agent, clear or [], drop_needs or [])
 
 
 @tool(
@@ -172,6 +177,13 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     if kept is gone:
         raise Refusal(_("Those are one record already."))
     return merging.propose(ctx, kept, gone)
+
+
+def _by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, ref: str | None) -> list[int]:
+    if not ref:
+        return wanting.among(ctx, where)
+    ids = matches.who_would_want(ctx.db, listings.find(ctx.db, ref), where)
+    return sorted(set(ids).intersection(wanting.among(ctx, where))) if wanting.as_arguments() else ids
 
 
 def _of_an_agent(ctx: ToolContext, agent: str | None) -> list[Condition]:

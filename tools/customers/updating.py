@@ -7,7 +7,7 @@ from pydantic import BeforeValidator
 
 from store.brokerage.customers import Customer
 from store.engine.tables import Json
-from tools.customers import editing, rules
+from tools.customers import changing_needs, editing, rules
 from tools.customers.detail_finders import emptied_fields
 from tools.customers.fields import FIELDS
 from tools.customers.handover import Handover
@@ -36,10 +36,21 @@ class NewDetails(Arguments):
 
 
 def propose(
-    ctx: ToolContext, found: Customer, details: NewDetails, note: str | None, agent: str | None, clear: Sequence[str]
+    ctx: ToolContext,
+    found: Customer,
+    details: NewDetails,
+    note: str | None,
+    agent: str | None,
+    clear: Sequence[str],
+    drop_needs: Sequence[str],
 ) -> Proposal:
     stated: Json = {FIELDS[name].column: {} if name == "needs" else None for name in clear}
+    saved_needs = stated.get("needs", found.needs)
     stated |= editing.checked(ctx, details, found)
+    if stated.get("needs") or drop_needs:
+        stated["needs"] = changing_needs.changed(ctx.db, saved_needs, stated.get("needs", {}), drop_needs)
+    elif "needs" not in clear:
+        stated.pop("needs", None)  # A model wrote null for each of them.
     values: Json = {field: value for field, value in stated.items() if value != getattr(found, field)}
     if "stage" in values:
         editing.require_it_to_hold(ctx, found, values["stage"])
@@ -67,5 +78,8 @@ def propose(
     if handover:
         facts |= {_("Agent"): handover.taker.name} | handover.facts()
         del facts[_("Customers")]
-    changed = [*values, *(["notes"] if note else []), *(["agent_id"] if handover else [])]
+    needs = values.get("needs", found.needs)
+    changed = [name for name in values if name != "needs"]
+    changed += sorted(name for name in needs.keys() | found.needs.keys() if needs.get(name) != found.needs.get(name))
+    changed += [*(["notes"] if note else []), *(["agent_id"] if handover else [])]
     return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)

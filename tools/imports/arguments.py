@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from tools.imports.finders import BY_NAME, ONCE, linked_sources, past_imports, schedules, sheet_addresses
 from tools.kit import clock
 from tools.kit.annotations import Verbatim
-from tools.kit.arguments import Id, Line, Pairs, WebAddress, about
+from tools.kit.arguments import Line, Pairs, WebAddress, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
 from tools.language.text import key
@@ -29,7 +29,7 @@ def _schedule(written: str) -> str:
     return every
 
 
-WhichImport = Annotated[Id, Finder(past_imports, _("Which import?"))]
+WhichImport = Annotated[Line, about('its id, its file, or "last"'), Finder(past_imports, _("Which import?"))]
 SheetAddress = Annotated[
     WebAddress,
     about("as the user wrote it"),

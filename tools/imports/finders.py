@@ -4,24 +4,40 @@ import re
 from collections.abc import Iterator
 
 from store.brokerage import imports, links
+from tools.imports import rules
 from tools.kit import pointers
 from tools.kit.finding import Found, Reading
 from tools.language.text import key
 
 ONCE = "once"
 _URL = re.compile(r"https?://[^\s<>]*[^\s<>.,;:!?)،]")
+_FILE = re.compile(r"(?<![\w/.-])([\w-]+)\.(?:csv|tsv|xlsx?|ods|xml|json|vcf)\b", re.IGNORECASE)
 _UNITS = {"minutes": "m", "hours": "h", "days": "d"}
 BY_NAME = {"hourly": "1h", "daily": "1d", "يوميا": "1d", "never": ONCE, ONCE: ONCE}
 
 
 def past_imports(reading: Reading) -> Iterator[Found]:
-    """By its number, or else the last."""
+    """By its number or its file, or else the last."""
     yield from pointers.numbered(reading, "import")
+    if "undo" in reading.message.terms or not reading.message.terms.isdisjoint(("import", "sheet")):
+        yield from _named_files(reading)
     for record in imports.latest(reading.ctx.db, 1):
         said, is_named = reading.message.places_of("last"), "import" in reading.message.terms
         follows_an_import = all("changed" in shown.rows[0] for shown in reading.thread[:1])  # For "undo that".
         if is_named or follows_an_import:
             yield Found(record.id, said, "stated" if said and is_named else "implied")
+
+
+def _named_files(reading: Reading) -> Iterator[Found]:
+    """A name with its ending is taken even if no import had it, for the tool to say so."""
+    message = reading.message
+    known = {name for each in rules.recent(reading.ctx) for name in rules.names_of(each)}
+    for words, name in message.phrases(lambda said: key(said) if key(said) in known else None):
+        has_an_ending = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
+        if has_an_ending or not all(map(message.term, words)):  # "Undo the stock import" names no file.
+            whole = range(words.start, words.stop + 2 * has_an_ending)
+            yield Found(message.typed(whole) if has_an_ending else name, whole)
+    yield from (Found(match[0], words) for words, match in message.matches(_FILE) if key(match[1]) not in known)
 
 
 def sheet_addresses(reading: Reading) -> Iterator[Found]:

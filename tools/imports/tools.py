@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from store.brokerage import imports, links
 from store.brokerage.imports import Import
-from tools.imports import differences, importer, linking, undoing
+from tools.imports import differences, importer, linking, rules, undoing
 from tools.imports.arguments import (
     Defaults,
     LinkedSource,
@@ -126,10 +126,7 @@ def list_imports(ctx: ToolContext, page: Page = 1) -> ImportList:
 )
 def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     """Undo an import, except for rows that have changed since."""
-    record = ctx.db.get(Import, id)
-    if not record:
-        raise Refusal(_("There is no import {id}.", id=id), hint="Take an id from list_imports.")
-    return undoing.propose(ctx, record)
+    return undoing.propose(ctx, rules.find(ctx, id))
 
 
 @tool(for_the_model=False)

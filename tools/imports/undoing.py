@@ -36,7 +36,10 @@ def propose(ctx: ToolContext, record: Import) -> Proposal:
         undo.apply()
         return result
 
-    facts = {_("Import"): joined(" · ", [record.file, ImportRow.of(ctx, record).summary()]), **result.facts()}
+    facts = {
+        _("Import"): joined(" · ", [f"#{record.id}", record.file, ImportRow.of(ctx, record).summary()]),
+        **result.facts(),
+    }
     if _is_linked(ctx.db, record.source):
         facts[_("From now on")] = _("The sheet stays linked. What is undone stays so until it is edited there again.")
     return Proposal(_("Undo import"), facts | undo.following.facts, f"undo:{record.id}", apply)

@@ -1,21 +1,27 @@
 """The one filter on listings, for searches, customers' needs and changes to many, and how it is put in words."""
 
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
+import pydantic
+
 from store.brokerage.listings import READY
+from store.brokerage.searching import Range
 from store.engine.tables import Json, to_mills
 from tools.kit import homes, terms
-from tools.kit.arguments import Currency, Extent, Sum, alternatives
+from tools.kit.arguments import Currency, Extent, Line, Sum, about, alternatives
+from tools.kit.finding import Finder
 from tools.kit.homes import GROUND_FLOOR, PURPOSE_NAMES, UNSAID, type_name
 from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.numbers import unambiguous
-from tools.language.phrases import Phrase, _, joined
+from tools.language.phrases import Phrase, _, joined, plural
 from tools.listings import kinds
 from tools.listings.arguments import Excluded, Holder
 from tools.listings.fields import FIELDS, Field
+from tools.listings.stock_finders import ages, owners_asked_about
 from tools.listings.wording import STATUS_NAMES, place, years_in_words
 from tools.places.arguments import Cities, Compounds, Developer, Districts, SourceName
 
@@ -52,7 +58,7 @@ AMOUNTS = ("min_price", "max_price", *(name for name, test in TESTS.items() if t
 # The words for these need no label before them.
 _SELF_EXPLAINING = {
     *("city", "district", "compound", "developer", "price", "currency"),
-    *("down_payment", "years", "delivery", "size", "finishing"),
+    *("down_payment", "years", "delivery", "size", "finishing", "owner"),
 }
 
 
@@ -121,10 +127,18 @@ class Wishes(_PlacesPricesAndFields):
         return [(TESTS[name], to_mills(given[name]) if name in AMOUNTS else given[name]) for name in asked]
 
 
+_Days = Annotated[int, pydantic.Field(ge=0, le=36_500)]
+_AGES = Finder(ages, is_name=True)
+
+
 class Filter(Wishes):
     status: Literal["available", "under_offer", "sold", "rented", "off_market", "any"] | None = None
     source: SourceName | None = None
     agent: Holder | None = None
+    owner: Annotated[Line, about("name or phone"), Finder(owners_asked_about, is_name=True, novelty=2)] | None = None
+    min_days_listed: Annotated[_Days, _AGES.taking("min")] | None = None
+    max_days_listed: Annotated[_Days, _AGES.taking("max")] | None = None
+    untouched_days: Annotated[_Days, about("no edit, viewing or offer"), _AGES.taking("untouched")] | None = None
 
     @staticmethod
     def of(**values: Any) -> "Filter":
@@ -133,6 +147,12 @@ class Filter(Wishes):
     @property
     def has_budget(self) -> bool:
         return bool(self.min_price) or self.max_price is not None
+
+    def days_listed(self, today: date) -> Range | None:
+        """As the first and the last day on which it may have been listed."""
+        ends = (self.max_days_listed, self.min_days_listed)
+        first, last = (None if days is None else (today - timedelta(days)).isoformat() for days in ends)
+        return Range(first, last) if first or last else None
 
     def over(self, needs: "Filter") -> "Filter":
         """What is asked for now replaces a saved need, as a number does bounds on it. Exclusions add up."""
@@ -159,6 +179,11 @@ class Filter(Wishes):
             "delivery": None if self.delivery_by is None else _delivery(self.delivery_by),
             **self._fields_in_words(currency or ""),
             "exclude": self.exclude and _excluded(self.exclude),
+            "owner": self.owner and _("owned by {owner}", owner=str(self.owner)),
+            "days_listed": _listed_for(self.min_days_listed, self.max_days_listed),
+            "untouched_days": _("untouched for {days}", days=_days(self.untouched_days))
+            if self.untouched_days
+            else None,
         }
         as_they_are = {name: getattr(self, name) for name in ("developer", "source", "agent", "words", "status")}
         return filled(described | as_they_are)
@@ -225,6 +250,15 @@ def _bounds(least: str | None, most: str | None) -> str | None:
 def _excluded(listed: str) -> str:
     names = (_("ground floor") if each == GROUND_FLOOR else type_name(each) for each in alternatives(listed))
     return _("not {what}", what=joined(_(" or "), names))
+
+
+def _days(count: int) -> str:
+    return plural("{n} day", "{n} days", count)
+
+
+def _listed_for(least: int | None, most: int | None) -> str | None:
+    span = _bounds(_days(least) if least else None, None if most is None else _days(most))
+    return span and _("time since listed: {span}", span=span)
 
 
 def _delivery(year: int) -> str:

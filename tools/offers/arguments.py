@@ -15,6 +15,7 @@ from tools.offers.finders import (
     numbered_offers,
     open_offers,
     sides,
+    states,
     steps_from_a_bid,
     steps_from_asking,
 )
@@ -27,3 +28,4 @@ Bid = Annotated[
 FirstBid = Annotated[Amount, Finder(finders.prices, _("How much?"), steps=steps_from_asking), CountedFrom(asking_price)]
 AgreedAmount = Annotated[Amount, Finder(amounts_on_the_table)]
 Side = Annotated[Literal["seller", "buyer"], about("seller by default"), Finder(sides)]
+State = Annotated[Literal["open", "accepted", "cancelled", "closed", "lost"], Finder(states)]

@@ -12,6 +12,7 @@ from tools.kit import finders, pointers
 from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
 from tools.language import speech, wording
+from tools.language.text import fold
 from tools.listings.finders import refs
 from tools.viewings.finders import by_its_particulars
 
@@ -19,6 +20,23 @@ _LARGEST_ID = 100_000  # A larger number after "offer" is its amount.
 _MOST_IN_MIND = 200
 _TELLING = ("tell", "go back to", "قول")
 _TOWARDS = ("to", "on", "for", "with", "offer", "of", "send")
+_PLURALS = ("offers", "bids", "عروض", "اوفرات")
+_STATES = {
+    "open": "open pending outstanding unanswered live active waiting مفتوحه معلقه قايمه قائمه شغاله",
+    "accepted": "accepted agreed مقبوله مقبول اتقبل اتقبلت",
+    "cancelled": "withdrawn cancelled canceled ملغيه ملغاه مسحوبه اتلغت اتسحبت",
+}
+_STATE_OF_WORD = {fold(word): state for state, listed in _STATES.items() for word in listed.split()}
+
+
+def states(reading: Reading) -> Iterator[Found]:
+    """As in "open offers". Of a single offer, such a word is news or an order."""
+    message = reading.message
+    for at, word in enumerate(message.words) if message.places_of_words(*_PLURALS) else ():
+        is_a_verb = word.key == "open" and message.term(at + 1) != "offer" and at == 0
+        bare = fold(message.typed([at])).removeprefix("ال")
+        if (state := _STATE_OF_WORD.get(word.key) or _STATE_OF_WORD.get(bare)) and not is_a_verb:
+            yield Found(state, [at])
 
 
 def numbered_offers(reading: Reading) -> Iterator[Found]:

@@ -8,9 +8,9 @@ from store.brokerage.offers import LIVE, Offer, OfferState
 from store.engine.tables import from_mills
 from tools.customers import rules as customers
 from tools.customers.results import name_of
+from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import View
 from tools.language import phones, wording
 from tools.language.phrases import _, plural
 from tools.language.text import fold
@@ -18,8 +18,6 @@ from tools.listings import changes
 from tools.listings import rules as listings
 from tools.listings.wording import STATUS_NAMES, describe, price
 from tools.offers.results import STATE_NAMES, OfferRow
-
-MOST_CANDIDATES = 10
 
 
 def find(ctx: ToolContext, which: str, ref: str | None = None) -> Offer:
@@ -74,14 +72,10 @@ def _of_a_customer(ctx: ToolContext, name: str, ref: str | None) -> Offer:
     named = tuple(each.id for each in customers.matching(ctx, name) or [customers.find_one(ctx, name)])
     listing_id = listings.find(ctx.db, ref).id if ref else None
     found = offers.matching(ctx.db, customer_id=named, listing_id=listing_id, agent_id=ctx.only_agent_id, status=LIVE)
-    if len(found) == 1:
-        return found[0]
     if not found:
         raise Refusal(_("{name} has no such offer.", name=name))
-    shown = [OfferRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
     reason = plural("{n} offer could be meant.", "{n} offers could be meant.", len(found))
-    listed = View(items=[each.item() for each in shown])
-    raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
+    return only_one(found, lambda each: OfferRow.of(ctx, each), reason)
 
 
 def facts(ctx: ToolContext, offer: Offer, new_status: str | None) -> dict[str, str]:

@@ -19,7 +19,7 @@ from tools.listings.arguments import ListingFilter, ListingRef, Page
 from tools.listings.changes import Change
 from tools.listings.wording import describe
 from tools.offers import rules
-from tools.offers.arguments import AgreedAmount, Bid, FirstBid, LiveOffer, OfferId, Side
+from tools.offers.arguments import AgreedAmount, Bid, FirstBid, LiveOffer, OfferId, Side, State
 from tools.offers.results import STATE_NAMES, OfferList, OfferRow
 from tools.viewings.arguments import WhichListing
 
@@ -105,10 +105,12 @@ def get_offer(
     offer: OfferId | None = None,
     property: ListingFilter | None = None,
     customer: CustomerFilter | None = None,
+    status: State | None = None,
     page: Page = 1,
 ) -> OfferList:
     """Show a customer's bid, or list bids."""
     having: Json = {"id": rules.find(ctx, offer).id if offer else None, "agent_id": ctx.only_agent_id}
+    having["status"] = status and OfferState(status)
     having["listing_id"] = listings.find(ctx.db, property).id if property else None
     if customer:
         bidder = customers.find_one(ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, **having))
@@ -119,7 +121,7 @@ def get_offer(
         results=[OfferRow.of(ctx, each) for each in page_of(found, page, MOST_LISTED)],
         next_page=page_after(page, MOST_LISTED, len(found)),
         note="" if found else _("No offers match."),
-        arguments=filled({"property": property, "customer": customer}),
+        arguments=filled({"property": property, "customer": customer, "status": status}),
     )
 
 

@@ -1,7 +1,7 @@
 """The types of arguments that name a viewing, and how one is told from its customer, its listing or its day."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from store.engine.tables import Json
 from tools.kit import finders
@@ -14,6 +14,8 @@ from tools.language.phrases import _
 from tools.viewings import rules
 from tools.viewings.finders import (
     colleagues_who_show,
+    outcomes,
+    outcomes_asked_about,
     phones_of_newcomers,
     remarks,
     viewings_to_cancel,
@@ -43,7 +45,8 @@ NewDay = Annotated[Day, Kept(_present_day)]
 NewTime = Annotated[ClockTime, Kept(_present_time)]
 _Outcome = Literal["liked", "not_interested", "no_show"]
 _HOW = _("Did they like it, were they not interested, or did they not come?")
-Outcome = Annotated[_Outcome, Finder(finders.choices(get_args(_Outcome)), _HOW)]
+Outcome = Annotated[_Outcome, Finder(outcomes, _HOW)]
+OutcomeFilter = Annotated[_Outcome, Finder(outcomes_asked_about)]
 Remarks = Annotated[Text, Finder(remarks, is_text=True)]
 ShownBy = Annotated[Line, about("a colleague, if not the user"), Finder(colleagues_who_show, is_name=True)]
 CustomersPhone = Annotated[

@@ -1,5 +1,6 @@
 """How the reader finds a viewing, by its customer, its listing or its day, in a message."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -16,7 +17,7 @@ from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.results import Refusal
-from tools.language import speech
+from tools.language import moods, speech
 from tools.language.message import Message, Word
 from tools.listings.finders import written_refs
 from tools.places.finders import named_places
@@ -24,6 +25,8 @@ from tools.places.finders import named_places
 # How long after a viewing its outcome is still spoken of without an id.
 RECENT = timedelta(days=14)
 _OUTCOMES = finders.choices(("liked", "not_interested", "no_show"))
+_PLURALS = ("viewings", "showings", "visits", "معاينات")
+_NO_SHOWS = re.compile(r"\bno[- ]?shows\b", re.IGNORECASE)
 _INTRODUCED_REMARKS = finders.text_after("note", "says", "but")
 
 
@@ -86,6 +89,20 @@ def phones_of_newcomers(reading: Reading) -> Iterator[Found]:
         with suppress(Refusal):
             if not customers.matching(reading.ctx, phone.value):
                 yield phone
+
+
+def outcomes(reading: Reading) -> list[Found]:
+    """Of one viewing. Of several, an outcome says which are asked for."""
+    return [] if reading.message.places_of_words(*_PLURALS) else reading.found(_OUTCOMES)
+
+
+def outcomes_asked_about(reading: Reading) -> Iterator[Found]:
+    """As in "who didn't show up?" and "the viewings that went well". Otherwise an outcome is news of one viewing."""
+    message = reading.message
+    is_asked = message.term(moods.opening(message)) in ("who", "what", "how many", "show")
+    if is_asked or message.places_of_words(*_PLURALS):
+        yield from reading.found(_OUTCOMES)
+    yield from (Found("no_show", words) for words, _match in message.matches(_NO_SHOWS))
 
 
 def remarks(reading: Reading) -> Iterator[Found]:

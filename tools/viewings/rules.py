@@ -14,9 +14,9 @@ from tools.customers import mail
 from tools.customers import rules as customers
 from tools.customers.results import name_of
 from tools.kit import clock
+from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import View
 from tools.language import phones, wording
 from tools.language.phrases import _, joined, plural, say
 from tools.language.text import fold
@@ -26,7 +26,6 @@ from tools.viewings import invitations
 from tools.viewings.results import ViewingRow
 
 ASK_OUTCOME_AFTER = timedelta(minutes=30)
-MOST_CANDIDATES = 10
 INVITATION = _("Calendar invitation")
 
 
@@ -73,14 +72,10 @@ def _of_a_customer(ctx: ToolContext, name: str, ref: str | None, day: str | None
     found = those(ViewingState.BOOKED)
     if is_past and not found:  # An outcome may be corrected.
         found = those(ViewingState.DONE)[-1:]
-    if len(found) == 1:
-        return found[0]
     if not found:
         raise Refusal(_("{name} has no such viewing.", name=name))
-    shown = [ViewingRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
     reason = plural("{n} viewing could be meant.", "{n} viewings could be meant.", len(found))
-    listed = View(items=[each.item() for each in shown])
-    raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
+    return only_one(found, lambda each: ViewingRow.of(ctx, each), reason)
 
 
 def upcoming(ctx: ToolContext, **having: Any) -> Sequence[Viewing]:

@@ -31,6 +31,7 @@ from tools.viewings.arguments import (
     NewDay,
     NewTime,
     Outcome,
+    OutcomeFilter,
     PastViewing,
     Remarks,
     ShownBy,
@@ -181,13 +182,16 @@ def list_viewings(
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
     status: Literal["booked", "done", "cancelled", "any"] | None = None,
+    outcome: OutcomeFilter | None = None,
     page: Page = 1,
 ) -> ViewingList:
     """List viewings, by default the upcoming ones, and count them per agent."""
     member = whose(ctx, agent, _("Only a manager can see a colleague's viewings."))
+    status = status or ("done" if outcome else None)
     since, before = _span(ctx, day, until, status)
     having: Json = {
         "status": _states(status, is_of_a_day=bool(day or until)),
+        "outcome": outcome,
         "agent_id": member and member.id,
         "listing_id": listings.find(ctx.db, property).id if property else None,
     }
@@ -203,7 +207,7 @@ def list_viewings(
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
     found = viewings.between(ctx.db, since, before, offset=(page - 1) * MOST_LISTED, limit=MOST_LISTED, **having)
     total = sum(count for _name, count in per_agent)
-    asked = {"agent": agent, "customer": customer, "property": property, "status": status}
+    asked = {"agent": agent, "customer": customer, "property": property, "status": status, "outcome": outcome}
     if day or until:
         asked |= clock.as_arguments(ctx, day, until)
     result = ViewingList(

@@ -4,6 +4,7 @@ It is Monday 4 January 2027, 09:00 in Cairo. Hala is the manager, and the four c
 """
 
 from tests.evals.tasks import (
+    asking,
     calendars,
     deals,
     documents,
@@ -21,5 +22,5 @@ from tests.evals.tasks import (
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy, firm)
+TOPICS += (documents, sharing, privacy, firm, asking)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]

@@ -121,7 +121,7 @@ TASKS = [
             Turn(
                 "fine, she keeps Sara. give Karim her other three clients",
                 [
-                    call("list_customers", agent="Mona"),
+                    [call("withdraw_card"), call("list_customers", agent="Mona")],
                     [call("update_customer", customer=name, agent="Karim") for name in PHONES],
                     "Ahmed Hassan, Ahmed Hussein and Omar Fathy are now Karim's, and so is Omar's viewing. "
                     "Sara stays with Mona.",
