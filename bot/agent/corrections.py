@@ -40,7 +40,7 @@ def _corrected_by_its_words(db: Db, turn: Turn, text: str, writes: Sequence[Json
         return []
     is_the_topic = _follows_directly(turn, latest[0])
     if thought is SecondThought.NEVER_MIND:
-        return latest if is_the_topic else []
+        return latest if is_the_topic and not turn.proposed else []  # "Cancel it" may have been of a viewing.
     if thought is SecondThought.BARE:
         return _likest(latest, writes, most_differences=1) if is_the_topic else []
     if alike := _likest(latest, writes):

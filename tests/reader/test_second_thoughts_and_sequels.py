@@ -35,6 +35,20 @@ def test_never_mind_takes_back_only_the_last_request(world):
     assert states(world) == ["pending", "withdrawn"]
 
 
+def test_cancel_it_is_of_the_viewing_on_show_and_not_of_an_older_card(world):
+    world.desk(MONA)("create_viewing", property="S1003", customer="Omar", day="friday", time="12:00")
+    thread = world.thread()
+    thread.say("S1002 is sold")
+    thread.say("when is Omar's viewing?")
+    assert "Cancel viewing" in thread.say("cancel it").shown
+    assert states(world) == ["pending", "pending"]
+
+
+def test_a_hand_over_to_an_agent_whom_only_a_sheet_has_named_is_explained(world):
+    world.desk().load("ref,price,city,agent\nA4,EGP 4000000,Giza,Samy Newman")
+    assert "only a sheet has named Samy Newman" in world.dm(HALA).say("hand over everything of Mona's to Samy").shown
+
+
 @pytest.mark.parametrize("text", ["no, the other one", "لا، التانية"])
 def test_the_other_one_is_the_other_of_two_that_were_shown(world, text):
     thread = world.thread(HALA)

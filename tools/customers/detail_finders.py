@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from store.brokerage import listings
 from tools.customers.finders import stored_customers
 from tools.kit import finders
 from tools.kit.arguments import NOTES
 from tools.kit.finding import Find, Found, Reading
 from tools.kit.members import colleagues, colleagues_or_me
-from tools.language import speech
+from tools.language import names, speech
 from tools.language.message import Message
 from tools.language.vocabulary import LEAD_SOURCES
+from tools.language.written_names import written_names
 from tools.places.finders import named_places
 
 COLD_AFTER_DAYS = 14
@@ -152,9 +154,9 @@ def _two_people(reading: Reading, find: Find) -> list[Found]:
     return [replace(first, words=[*first.words, *of_both, *reading.message.places_of_words(*_TWO)]), second]
 
 
-def _is_of_both(name: Found, names: list[Found]) -> bool:
+def _is_of_both(name: Found, people: list[Found]) -> bool:
     """As "the two Ahmeds" is, beside Ahmed Hassan and Ahmed Hussein."""
-    return len({each.value for each in names if each.value.lower().startswith(f"{name.value.lower()} ")}) > 1
+    return len({each.value for each in people if each.value.lower().startswith(f"{name.value.lower()} ")}) > 1
 
 
 def _follows(message: Message, person: Found, *terms: str) -> bool:
@@ -173,9 +175,20 @@ def kept_and_merged(reading: Reading) -> list[Found]:
     return two[::-1] if is_reversed else two
 
 
+def _colleagues_or_holders(reading: Reading) -> Iterator[Found]:
+    """Beside one colleague, also an agent whom only a sheet of listings has named, for the tool to explain."""
+    message, known = reading.message, reading.found(colleagues)
+    yield from known
+    if len({each.value for each in known}) == 1 and not message.terms.isdisjoint(("assign", "give", "leaving")):
+        holders, named = listings.names_in(reading.ctx.db, "holder"), {at for each in known for at in each.words}
+        for words, written in written_names(message):
+            if named.isdisjoint(words) and any(names.is_heard_in(written, each) for each in holders):
+                yield Found(message.typed(words), words)
+
+
 def giver_and_taker(reading: Reading) -> list[Found]:
     """The first gives, except in "A takes over from B" and "give A all of B's"."""
-    message, two = reading.message, _two_people(reading, colleagues)
+    message, two = reading.message, _two_people(reading, _colleagues_or_holders)
     if not two or _follows(message, two[1], "to") or _follows(message, two[0], "from"):
         return two
     between = range(two[0].words[0], two[1].words[0])

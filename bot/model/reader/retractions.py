@@ -7,9 +7,11 @@ from bot.model.reader.thread import Call, Thread
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
 from tools.kit.finding import Shown
+from tools.language.message import Message
 from tools.language.second_thoughts import SecondThought, second_thought
 from tools.language.text import key
 
+_ALSO_OF_A_ROW = ("cancel", "withdraw", "no", "not")  # After a list of viewings, "cancel it" is of no card.
 _NAMING_A_ROW = ("ref", "name", "id")
 
 
@@ -20,16 +22,18 @@ def answer(ctx: ToolContext, text: str, thread: Thread, language: str) -> list[J
         return []
     thought = second_thought(text)
     if thought is SecondThought.NEVER_MIND:
-        return _never_mind(ctx, latest, language)
+        return _never_mind(ctx, Message(text), latest, language)
     if thought is SecondThought.THE_OTHER_ONE and latest.is_open:
         return _the_other_one(latest, thread.shown(ctx)[1:], language)
     return []
 
 
-def _never_mind(ctx: ToolContext, latest: Call, language: str) -> list[Json]:
+def _never_mind(ctx: ToolContext, message: Message, latest: Call, language: str) -> list[Json]:
     """It takes back the last request: the one that we asked about or refused, or else the one that made a card."""
     is_of_a_card = latest.call_id in [each.call_id for each in ctx.open_cards]
     is_a_write = bool(latest.tool and latest.tool.is_a_write)
+    if not (is_of_a_card or latest.missing) and not message.terms.isdisjoint(_ALSO_OF_A_ROW):
+        return []
     if not is_of_a_card and (latest.missing or is_a_write):
         return replies.dropping_the_question(language)
     cards = [each for each in ctx.open_cards if each.origin_id == ctx.open_cards[-1].origin_id]

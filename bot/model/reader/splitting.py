@@ -137,7 +137,9 @@ def _is_a_request(half: Ranking) -> bool:
     if not draft:
         return False
     is_told = bool(draft.asking) or not draft.message.terms.isdisjoint(_TELLING)
-    is_told |= draft.is_complete and draft.chance > _LIKELY and not draft.unused and not draft.earlier
+    named = {at for found in draft.values.subjects for at in found.words}
+    is_only_a_subject = len(named) == len(draft.message.words)  # As the first half of "S1001 and S1002 are sold" is.
+    is_told |= draft.is_complete and draft.chance > _LIKELY and not (draft.unused or draft.earlier or is_only_a_subject)
     return is_told or (draft.tool.is_a_write and draft.is_complete and len(draft.stated) > 1)
 
 
