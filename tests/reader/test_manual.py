@@ -50,7 +50,7 @@ SENTENCES = {
     "listings untouched for 30 days": ("search_properties",),
     "who didn't turn up?": ("list_viewings",),
     "open offers": ("get_offer",),
-    "undo listings.csv": ("undo_import",),
+    "undo the import of Juniper Park.csv": ("undo_import",),
     "my hot clients": ("list_customers",),
     "who haven't I called for two weeks?": ("list_customers",),
     "who would want S1001?": ("list_customers",),
