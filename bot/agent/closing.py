@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.agent import cards, checking, items, replies
+from bot.agent import cards, checking, corrections, items, replies
 from bot.agent.turn import Turn
 from store.chat import approvals, inbox, outbox
 from store.chat.approvals import CardState
@@ -18,6 +18,7 @@ _SILENT = ("noted", "ignored", "turned_away", "over_limit")
 
 
 def close(db: Db, turn: Turn, ending: Ending) -> None:
+    corrections.end_what_was_corrected(db, turn)
     ending(db, turn)
     turn.is_the_last = not inbox.waits_behind(db, turn.event)
 

@@ -69,6 +69,8 @@ OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "0100111
 OPTIONAL |= dict.fromkeys(("withdraw", "for_managers", "invitations"), True) | {"every": "2h", "firm_name": "Nile"}
 OPTIONAL |= {"other_phone": "01001112224", "hot": True, "clear": ["email"], "silent_days": 14, "for_property": "S1001"}
 OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share"), 14) | {"lead_channel": "C0LEADS99"}
+OPTIONAL |= dict.fromkeys(("min_days_listed", "max_days_listed", "untouched_days", "min_budget", "max_budget"), 30)
+OPTIONAL |= {"area": "Cairo", "drop_needs": ["budget"], "card": "S1001"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 

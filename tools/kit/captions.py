@@ -16,6 +16,7 @@ _ASKING = {"add", "import"}
 # "Average" is the term for "stock", and "brochure" for "PDF".
 _OF_ANY_FILE = {*_ASKING, "average", "customers", "viewing", "text", "photos", "brochure"}
 _QUESTIONS = {"what", "who", "when", "where", "how", "how much", "how many", "show", "not"}
+_GOING_ON = {*_QUESTIONS, "send", "call", "give", "change", "want"}  # In a later clause, each asks for something more.
 
 
 class Caption(NamedTuple):
@@ -47,6 +48,8 @@ def read(ctx: ToolContext, tool: Tool, text: str, given: Json) -> Caption:
         for at, word in enumerate(message.words)
         if word.is_telling and at not in used and word.term not in expected
     ]
+    for asking in message.places_of(*_ASKING)[:1]:
+        others += [word for word in message.words[message.clause(asking).stop :] if word.term in _GOING_ON]
     is_a_question = not message.terms.isdisjoint(_QUESTIONS) or words.rstrip().endswith(("?", "؟"))
     asks = bool(used) or not message.terms.isdisjoint(_ASKING)
     is_whole = set(needed) <= arguments.keys()

@@ -1,11 +1,12 @@
 """What a tool is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from store.brokerage.customers import Customer
+from store.chat.approvals import Approval
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Org
@@ -38,6 +39,7 @@ class ToolContext:
     address: Address
     progress: Callable[[float], None]
     errands: Errands = field(default_factory=Errands)
+    open_cards: Sequence[Approval] = ()  # The user's own in this thread, from earlier messages.
 
     @property
     def org(self) -> Org:

@@ -1,10 +1,11 @@
 """The one way in which a tool is run, whoever asks: the model, a button, a form or the command line."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from store.brokerage import places
+from store.chat.approvals import Approval
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -26,6 +27,7 @@ class Caller:
     address: Address | None = None  # By default, their DM.
     progress: Callable[[float], None] = lambda _fraction: None
     errands: Errands = field(default_factory=Errands)
+    open_cards: Sequence[Approval] = ()
 
     def context(self, db: Db) -> ToolContext:
         user = members.find(db, self.user_id)
@@ -35,7 +37,8 @@ class Caller:
         address = self.address or Address.of(user)
         taught = places.taught(db) if address.language != "en" else ()
         OWN_PLACES.set({each.name: each.aliases for each in taught})
-        return ToolContext(db, user, self.sent_at or db.now, self.policy, address, self.progress, self.errands)
+        sent_at = self.sent_at or db.now
+        return ToolContext(db, user, sent_at, self.policy, address, self.progress, self.errands, self.open_cards)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
+from store.brokerage import listings
 from store.firm import members
-from store.firm.members import Member
+from store.firm.members import EXPECTED, Member
 from tools.kit.annotations import Input
 from tools.kit.arguments import Line
 from tools.kit.context import ToolContext
@@ -34,6 +35,13 @@ def find_member(ctx: ToolContext, text: str, *, past_or_present: bool = False) -
     )
     if len(found) == 1:
         return found[0]
+    if not found and not past_or_present and (name := _only_in_a_sheet(ctx, text, everyone)):
+        reason = _(
+            "So far only a sheet has named {name}, so I could not tell them of new work or remind them of it. "
+            "Invite them to this workspace under that name, and ask again once they have written to me.",
+            name=name,
+        )
+        raise Refusal(reason)
     listed = (found or staff)[:MOST_LISTED]
     if found:
         reason = _("Several colleagues match {text!r}.", text=text)
@@ -41,6 +49,13 @@ def find_member(ctx: ToolContext, text: str, *, past_or_present: bool = False) -
         reason = _("No colleague matches {text!r}.", text=text)
     shown = View(notes=[joined(", ", [each.name for each in listed])])
     raise Refusal(reason, shown=shown, colleagues=[f"{each.name} <@{each.user_id}>" for each in listed])
+
+
+def _only_in_a_sheet(ctx: ToolContext, text: str, everyone: Sequence[Member]) -> str | None:
+    """The name of such an agent, if the text could mean one."""
+    expected = [each.name for each in everyone if each.account_type == EXPECTED]
+    holders = set(listings.names_in(ctx.db, "holder")) - {each.name for each in everyone}
+    return next((name for name in (*expected, *sorted(holders)) if names.is_heard_in(text, name)), None)
 
 
 def called(text: str, among: Sequence[Member]) -> list[Member]:

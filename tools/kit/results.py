@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
@@ -39,6 +39,8 @@ class File(NamedTuple):
 
 class Result(Record, ABC):
     """Its JSON is what the model and `simsar tool` get. Its view is what a person gets."""
+
+    is_public: ClassVar[bool] = False  # After a write in a channel, colleagues' models may be sent it too.
 
     @abstractmethod
     def view(self) -> View: ...

@@ -40,6 +40,8 @@ class PriceChangeRow(Record):
 
 @with_optional({name: Any for name, each in FIELDS.items() if KEY in each.has})
 class ListingDetails(ListingRow, Result):
+    is_public = True  # It has a listing's private details only in a DM.
+
     price_per_m2: int | None = None
     listed: date | None = None
     url: str | None = None

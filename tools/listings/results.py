@@ -249,6 +249,8 @@ def amount(mills: int | None) -> Number | None:
 
 
 class ListingDeleted(Result):
+    is_public = True
+
     deleted: str
 
     def view(self) -> View:
@@ -256,6 +258,8 @@ class ListingDeleted(Result):
 
 
 class ListingsChanged(Result):
+    is_public = True
+
     changed: int
 
     def view(self) -> View:

@@ -1,11 +1,13 @@
 """Searching the stock."""
 
 from collections import Counter
+from datetime import timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from store.brokerage import listings, searching
 from store.brokerage.listings import Market
-from store.brokerage.searching import Criteria, Range
+from store.brokerage.searching import Criteria, Owners, Range
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.kit.arguments import alternatives
@@ -17,6 +19,7 @@ from tools.listings.areas import Places, names_like
 from tools.listings.exclusions import Exclusions
 from tools.listings.fields import BY_COLUMN, FIELDS
 from tools.listings.filters import AMOUNTS, TESTS, Filter, subject
+from tools.listings.ownership import KnownOwner
 from tools.listings.results import ListingRow, Relaxation, SearchResult
 from tools.listings.wording import market_name, place, price
 
@@ -34,11 +37,14 @@ _RELAXABLE = {
     "bathrooms": _("the bathrooms"),
     "bedrooms": _("the bedrooms"),
     "exclude": _("the exclusions"),
+    "days_listed": _("the time since it was listed"),
+    "untouched_days": _("the time since it was touched"),
     "type": _("the type"),
     "compound": _("the compound"),
     "developer": _("the developer"),
     "source": _("the source"),
     "agent": _("the agent"),
+    "owner": _("the owner"),
     "district": _("the district"),
     "city": _("the city"),
     "period": _("the period"),
@@ -67,6 +73,8 @@ class Search:
             per=self._period_of_the_budget(),
             outside=self.excluded.area,
             other_than=self.excluded.values,
+            owners=self._owners(),
+            untouched_since=db.now - timedelta(wanted.untouched_days) if wanted.untouched_days else None,
         )
 
     def counts(self, *, by_price: bool) -> dict[Market, int]:
@@ -139,7 +147,17 @@ class Search:
         if wanted.agent:
             holders = listings.names_in(self.db, "holder")
             among["holder"] = [holder for holder in holders if names.is_heard_in(wanted.agent, holder)]
+        if listed := wanted.days_listed(self.db.now.astimezone(ZoneInfo(self.db.org.timezone or "UTC")).date()):
+            ranges["listed"] = listed
         return among, ranges
+
+    def _owners(self) -> Owners | None:
+        if not (owner := self.wanted.owner):
+            return None
+        assert isinstance(owner, KnownOwner)
+        if owner.meant.holder_id:
+            self.notes.append(_("Only the listings that you hold are searched by owner."))
+        return owner.meant
 
     def _called(self, column: str, asked: str) -> list[str]:
         found = [like for each in alternatives(asked) for like in names_like(self.db, column, each)]

@@ -21,6 +21,7 @@ from tools.listings import (
     distance,
     inventory,
     own_columns,
+    ownership,
     payments,
     photos,
     privacy,
@@ -80,6 +81,8 @@ def search_properties(
     wanted = filters.settled(ctx.org.size_unit)
     if wanted.agent:
         wanted = wanted.but(agent=name_of_colleague(ctx, wanted.agent))
+    if wanted.owner:
+        wanted = wanted.but(owner=ownership.find(ctx, wanted.owner))
     if for_customer:
         customer = customers.find_one(ctx, for_customer)
         if not customer.needs:
