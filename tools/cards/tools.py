@@ -18,7 +18,7 @@ from tools.language.text import fold, words
 WhichCard = Annotated[Line, about("a ref or name on it; by default all"), Finder(nothing)]
 
 
-@tool("withdraw the card", "cancel my open cards", "اسحب الكارت", "الغي الكروت")
+@tool("withdraw the card", "cancel my open cards", "اسحب الكارت", "الغي الكروت", daily=True)
 def withdraw_card(ctx: ToolContext, card: WhichCard | None = None) -> CardsWithdrawn:
     """Take back the user's unapproved cards, when they no longer want them."""
     meant = [_find(ctx, card)] if card else ctx.open_cards
