@@ -1,9 +1,10 @@
 """The last step of an event: its reply, its cards and its status leave in the commit that finishes it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from bot.agent import cards, checking, items, replies
 from bot.agent.turn import Turn
+from bot.figures.check import Checked
 from store.chat import approvals, inbox, outbox
 from store.chat.approvals import CardState
 from store.chat.events import Click, Message, Press
@@ -22,10 +23,16 @@ def close(db: Db, turn: Turn, ending: Ending) -> None:
     turn.is_the_last = not inbox.waits_behind(db, turn.event)
 
 
-def answer(db: Db, turn: Turn, doubts: Sequence[checking.Doubt]) -> None:
+def with_cautions(turn: Turn, checked: Checked) -> str:
+    """A model's words with their marks. While the writer has a card open, code says so, whatever the model has said."""
+    is_waiting = any(turn.requester and each.requester_id == turn.requester.id for each in turn.pending)
+    waiting = _("(Nothing on an open card is done until it is approved.)") if is_waiting and checked.text else ""
+    return joined("\n\n", [checked.marked, checking.FOOTNOTE if checked.doubts else "", waiting])
+
+
+def answer(db: Db, turn: Turn, words: str) -> None:
     """The model has answered, or waits for its cards. What it looked up on its way to a card is not shown."""
-    words = checking.marked(turn.last_words, doubts)
-    text = joined("\n\n", [words, checking.FOOTNOTE if doubts else "", _disclaimer(turn)])
+    text = joined("\n\n", [words, _disclaimer(turn)])
     replies.post(db, turn, text, [] if turn.proposed else _what_was_read(turn), is_rated=True)
     _show_cards_and_finish(db, turn)
 

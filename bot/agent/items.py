@@ -50,6 +50,11 @@ def data_in(item: Json) -> Json:
     return dict(json.loads(item["content"].removeprefix(_DATA))) if is_data else {}
 
 
+def result_in(item: Json) -> Json:
+    """What a tool gave, at once or as later news."""
+    return dict(json.loads(item["output"])) if item.get("type") == OUTPUT else data_in(item)
+
+
 def typed_in(item: Json) -> str | None:
     """What a person wrote, without the line that says who and when. None for any other item."""
     if not begins_turn(item) or item["content"].startswith(_DATA):

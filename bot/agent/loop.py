@@ -18,6 +18,7 @@ from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
 from bot.app.telemetry import TURN_SECONDS, TURNS, log, report
+from bot.figures.check import draft
 from store import attempts
 from store.chat import conversations, inbox
 from store.chat.conversations import Entry
@@ -168,14 +169,17 @@ class Agent:
 
     def _answer_or_send_back(self, turn: Turn) -> Ending | None:
         """Beside a card the model cannot be asked again, since its call is still open."""
-        doubts = checking.doubts(turn, turn.last_words) if self.model.writes_prose else []
+        if not self.model.writes_prose:
+            return partial(closing.answer, words=turn.last_words)
+        checked = checking.checked(turn, turn.last_words)
+        doubts = checked.doubts
         has_a_chance = not (turn.was_sent_back or turn.proposed) and turn.event.steps < self.rules.max_steps
         if doubts:
             log.info("unsourced", parts=len(doubts), sent_back=has_a_chance)
         if doubts and has_a_chance:
             turn.append(checking.second_chance(doubts), private=turn.has_read_secrets)
             return None
-        return partial(closing.answer, doubts=doubts)
+        return partial(closing.answer, words=closing.with_cautions(turn, checked))
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
         await self._save(turn)
@@ -324,14 +328,17 @@ class Agent:
         steps = items.steps(turn.own_entries)
         results = [step.result for step in steps] + [event.what.result if isinstance(event.what, Click) else None]
         direct = [] if turn.uses_model else [each for each in results if each]
-        return TurnResult(outcome, turn.last_words, steps, direct)
+        text = turn.last_words
+        if self.model.writes_prose and "{" in text:
+            text = checking.checked(turn, text).text
+        return TurnResult(outcome, text, steps, direct)
 
 
 def _drafting(turn: Turn, live: Live) -> Callable[[str], None]:
     """What takes the answer's words as they come. A draft is seen by the whole channel."""
     if turn.model_knows_too_much:
         return lambda _delta: None
-    return partial(live.text, is_borne_out=lambda words: not checking.doubts(turn, words))
+    return partial(live.text, shown=partial(draft, checked=partial(checking.checked, turn)))
 
 
 def _abandon(outcome: str, reason: str) -> Ending:

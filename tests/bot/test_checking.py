@@ -1,18 +1,14 @@
 """Sentences that a model might write, right and wrong, about one thread."""
 
 import cProfile
+import gc
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.agent import checking, items
-from bot.agent.turn import Turn
-from bot.app import wiring
-from bot.app.config import Settings
-from store.chat.conversations import Conversation, Entry
-from store.chat.inbox import Event
-from tests.firm import Clock
+from tests.evals.pairs import asked, turn_after
 
 LISTINGS = [
     {"ref": "S1320", "price": 650_000, "bedrooms": 2, "size": 85, "district": "Smouha"},
@@ -21,10 +17,6 @@ LISTINGS = [
 ]
 VIEWING = {"starts_at": "2027-01-07T17:30:00+02:00", "property": "S1320", "status": "booked"}
 SARA = {"name": "Sara Nabil", "phone": "+201223456789", "email": "sara.nabil@example.com", "viewings": [VIEWING]}
-
-
-def asked(text):
-    return items.said(f"[Mona Adel, agent, wrote on Monday 2027-01-04 at 09:00 (Africa/Cairo):]\n{text}")
 
 
 def exchange(tool, result, **arguments):
@@ -43,11 +35,7 @@ THREAD = [
 
 
 def doubted(text, thread=THREAD):
-    event = Event(id=1, kind="message", payload={"text": ""}, at=Clock()())
-    entries = [Entry.of(position, 1, item) for position, item in enumerate(thread)]
-    rules = wiring.rules(Settings(_env_file=None))
-    turn = Turn(rules, Conversation(), event, event, None, None, None, entries, [])
-    return [doubt.words for doubt in checking.doubts(turn, text)]
+    return [doubt.words for doubt in checking.checked(turn_after(thread), text).doubts]
 
 
 @pytest.mark.parametrize(
@@ -146,6 +134,7 @@ def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request()
 def test_the_work_of_checking_an_awkward_answer_grows_only_with_its_length(unit):
     def calls(length):
         text = unit * (length // len(unit))
+        gc.collect()  # Or other tests' garbage may be counted.
         with cProfile.Profile() as profile:
             doubted(text)
         return sum(each.callcount for each in profile.getstats())

@@ -29,7 +29,7 @@ _REQUESTING = whole(listed("requesting"))
 
 def _patterns(kind: dict[str, list[str]]) -> re.Pattern[str]:
     done = any_of(kind["done"])
-    in_english = rf"(?:^\W*|\b(?:i|we)(?:'ve| have)? ){_ADVERBS}{done}\b(?! deals| viewings| offers| by)"
+    in_english = rf"(?:^\W*|\b(?:i|we)(?:'ve| have)? ){_ADVERBS}{done}\b(?!(?: \w+)? deals| viewings| offers| by)"
     own = rf"{in_english}|{STARTS}{any_of(kind['did'])}{_TO_WHOM if kind['signs'] else ''}{ENDS}"
     if not kind["signs"]:  # "Is set at" and "was added on" tell of a record more often than of an action.
         return re.compile(

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
-from tools.language import dates, emails, phones, times
-from tools.language.prose import ENDS, STARTS, any_of, listed
-from tools.language.rounded_numbers import CURRENCY, NUMBER, SCALE, UNIT, Number, number_in
+from tools.language import dates, emails, phones, speech, times
+from tools.language.prose import ENDS, ORDINAL, ORDINALS, STARTS, VOCABULARY, any_of, listed
+from tools.language.rounded_numbers import CURRENCY, NUMBER, SCALE, UNIT, Number, number_in, unit_named
+from tools.language.text import is_arabic
 from tools.language.vocabulary import MONTHS, WEEKDAYS
 
 OVERMORROW = "the day after tomorrow"
+FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1, OVERMORROW: 2}
 
 
 class Code(NamedTuple):
@@ -34,6 +38,14 @@ class Day(NamedTuple):
     month: int | None = None
     year: int | None = None
 
+    def could_be(self, known: date, today: date) -> bool:
+        if self.name in FROM_TODAY:
+            is_so_named = (known - today).days == FROM_TODAY[self.name]
+        else:
+            is_so_named = self.name in (None, WEEKDAYS.names[known.weekday()])
+        parts = ((self.day, known.day), (self.month, known.month), (self.year, known.year))
+        return is_so_named and all(given in (None, actual) for given, actual in parts)
+
 
 class Time(NamedTuple):
     minutes: frozenset[int]  # After midnight. "At 5" could be either of two.
@@ -46,6 +58,11 @@ class Figure(NamedTuple):
     meaning: Meaning
     start: int
     end: int
+
+    @property
+    def kind(self) -> str:
+        """A number's unit, or else the name of its meaning's class."""
+        return self.meaning.unit if isinstance(self.meaning, Number) else type(self.meaning).__name__
 
 
 def figures(plain: str) -> list[Figure]:
@@ -90,25 +107,53 @@ def _day_in_digits(found: re.Match[str]) -> Day:
 
 def _time(found: re.Match[str]) -> Time:
     given = found.groupdict("")
+    return _time_of(given["hour"], given.get("minute"), given.get("part", ""))
+
+
+def _time_of(hour: str, minute: str | None, part: str) -> Time:
     try:
-        said = times.clock(given["hour"], given.get("minute"), times.DAY_PARTS.exactly(given.get("part", "")))
+        said = times.clock(hour, minute, times.DAY_PARTS.exactly(part))
     except ValueError:  # Nothing bears out a time that there is not.
         return Time(frozenset())
     return Time(frozenset(each.hour * 60 + each.minute for each in said.either))
 
 
+def _floor(found: re.Match[str]) -> Number:
+    floor = int(found["digits"] or ORDINALS[found["word"]])
+    return Number("floor", floor, floor, floor)
+
+
+def _pair(found: re.Match[str]) -> Number | None:
+    """Arabic has an ending for two of a thing."""
+    unit = unit_named(found["noun"]) or unit_named(found["noun"].removesuffix("ت") + "ه")
+    return Number("number", 2, 2, 2).measuring(unit) if unit else None
+
+
+def _spoken_time(found: re.Match[str]) -> Time:
+    hour = found["hour"] or ORDINALS.get(found["word"]) or speech.NUMBERS.exactly(found["word"]) or ""
+    on_the_hour = _time_of(hour, None, found["part"] or "")
+    return Time(frozenset(each + _PAST_THE_HOUR.get(found["past"], 0) for each in on_the_hour.minutes))
+
+
 _PART_OF_DAY = rf"(?:(?<=:\d\d)|(?<=:\d\d )|(?!م{ENDS})){times.DAY_PART}"  # After a bare number, "م" is metres.
 _HOUR = r"(?<![a-z\d.,])(?<!\d:)(?P<hour>[012]?\d)"
 _MINUTE = r"(?P<minute>[0-5]\d)(?!\d)"
-_NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و)"
+_NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و(?:نص|ربع| ?\d))"
+
+_PAST_THE_HOUR = {"ونص": 30, "ونصف": 30, "والنصف": 30, "وربع": 15, "والربع": 15, "وتلت": 20, "الا ربع": -15}
+_PAST = any_of(_PAST_THE_HOUR)
+_SPELLED = any_of(each for each in speech.NUMBERS.phrases if not each.isdigit())
 
 _NTH = r"(?:st|nd|rd|th)"
 _MONTH = rf"(?P<month>{any_of(each for each in MONTHS.phrases if not each.isdigit())})"
 _YEAR = r"(?:,? (?P<year>20\d\d)(?!\d))?"
 _WEEKDAY = rf"(?:{STARTS}(?P<name>{any_of(WEEKDAYS.phrases)})\W{{1,3}}(?:the )?)"
 # "Sat", "sun" and "الحد" are words too, so a short name counts only beside a date.
-_SHORT_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun", "الحد", "الاربع", "التلات", "اليوم")
+_SHORT_DAYS = ("sat", "sun", "الحد", "الاربع", "التلات", "اليوم")
 _LONE_WEEKDAY = rf"{STARTS}(?P<name>{any_of(each for each in WEEKDAYS.phrases if each not in _SHORT_DAYS)}){ENDS}"
+
+_NTH_FLOOR = rf"(?:(?P<digits>\d\d?){_NTH}?|(?:ال)?(?P<word>{ORDINAL}))"
+_SINGULARS = (each.removesuffix("ة") + "ت" * each.endswith("ة") for each in chain(*VOCABULARY["units"].values()))
 
 _NOT_A_REF = rf"(?:{CURRENCY}\d|{UNIT}|{listed('prefixes')}-)"  # As in "EGP650k", "m2" and "mid-2028".
 _REF_TAIL = r"(?:[a-z]\w{0,20}|[-_/](?![a-z]+\d)\w{1,20}){0,4}"
@@ -129,13 +174,24 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     ),
     "Thu 7/1": (_day, rf"{_WEEKDAY}(?P<day>[0-3]?\d)/(?P<month>[01]?\d)(?!\d)"),
     "Thursday the 7th": (_day, rf"{_LONE_WEEKDAY}(?: the (?P<day>\d\d?){_NTH})?"),
+    "the 7th": (_day, rf"(?P<name>)(?:(?<=on the )|(?<=يوم ))(?P<day>\d\d?){_NTH}?(?![\w:/]|[.,]\d|.floor)"),
+    "الساعة خمسة ونص": (
+        _spoken_time,
+        rf"{STARTS}الساعه (?:(?:ال)?(?P<word>{ORDINAL}|{_SPELLED})|(?P<hour>\d\d?)(?= {_PAST}))"
+        rf"(?: (?P<past>{_PAST}))?{ENDS}(?: (?P<part>{times.DAY_PART}))?",
+    ),
     "5.30 pm": (_time, rf"{_HOUR}(?:[:.]{_MINUTE})? ?(?P<part>{_PART_OF_DAY})"),
     "17:30": (_time, rf"{_HOUR}:{_MINUTE}"),
     "at 5": (_time, rf"{STARTS}{listed('at')} (?P<hour>[012]?\d)(?=[ ,.;!?؟)]|$)(?!{_NOT_AN_HOUR})"),
+    "8th floor": (_floor, rf"(?<![\w.,]){_NTH_FLOOR}(?<!\d)[ -]floor"),
+    "floor 8": (_floor, rf"{STARTS}(?:floor|(?:ال|ل)?(?:دور|طابق)):? {_NTH_FLOOR}(?![\w%]|[.,]\d)"),
+    "غرفتين": (
+        _pair,
+        rf"{STARTS}(?P<noun>{any_of(each for each in _SINGULARS if is_arabic(each) and len(each) > 2)})(?:ين|ان){ENDS}",
+    ),
     "MD-A-101": (
         _ref,
         rf"(?<![a-z0-9])(?!{_NOT_A_REF})(?=[a-z])(?:[a-z]{{1,6}}[-_/]){{0,3}}[a-z]{{0,12}}\d+{_REF_TAIL}",
     ),
-    "per m2": (_nothing, r"(?<!\w)(?<!\d )(?:m|ft|م)2"),
 }
 _FORMS = [(re.compile(pattern), read) for read, pattern in _PATTERNS.values()] + [(NUMBER, number_in)]

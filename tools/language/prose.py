@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tools.language import vocabulary
-from tools.language.text import fold
+from tools.language.text import fold, is_arabic
 
 VOCABULARY = vocabulary.load("prose")
 # Arabic writes "and", "for" and "at" onto the next word.
@@ -14,8 +14,6 @@ ENDS = r"(?![^\W\d])"
 
 _EMPHASIS = "*`"
 _PLAIN_MARKS = {"’": "'", "‑": "-", "‐": "-", "–": "-"}
-_PAUSE = re.compile(r"[,.;؛!?؟](?!\S)|\n")
-_LONGEST_CLAUSE = 80  # Characters, on either side.
 _SENTENCE = re.compile(r"(?:[^.!?؟\n]|\.(?=\S)|(?<=e\.g)\.|(?<=[ap]\.m)\.)+[.!?؟]*")
 
 
@@ -33,6 +31,23 @@ def whole(pattern: str) -> re.Pattern[str]:
     return re.compile(f"{STARTS}{pattern}{ENDS}")
 
 
+def cue(name: str) -> re.Pattern[str]:
+    """Any word of a list."""
+    return inflected(VOCABULARY["lists"][name])
+
+
+def inflected(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Any of some words, with what Arabic writes onto them: "the" in front, and "its" or "your" behind."""
+    plain = list(phrases)
+    nouns = [each for each in plain if is_arabic(each) and len(each) > 2]
+    stems = any_of([*nouns, *(each[:-1] + "ت" for each in nouns if each.endswith("ة"))]) if nouns else "(?!)"
+    return re.compile(rf"(?:{STARTS}|(?=n't|/))(?:{any_of(plain)}|(?:ال|ل)?{stems}(?:ها|هم|هما|ه|ك|نا)?){ENDS}")
+
+
+ORDINALS = {fold(word): number for number, words in VOCABULARY["ordinals"].items() for word in words}
+ORDINAL = any_of(ORDINALS)
+
+
 class Prose:
     """`plain` is folded and has no emphasis. `as_written` finds parts of it again in the text."""
 
@@ -42,11 +57,6 @@ class Prose:
 
     def sentences(self) -> Iterable[re.Match[str]]:
         return _SENTENCE.finditer(self.plain)
-
-    def clause_at(self, start: int, end: int) -> str:
-        """The words around a part, as far as the next comma or stop."""
-        before, after = self.plain[max(0, start - _LONGEST_CLAUSE) : start], self.plain[end : end + _LONGEST_CLAUSE]
-        return f"{_PAUSE.split(before)[-1]} {_PAUSE.split(after)[0]}"
 
     def as_written(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         origins = [at for at, letter in enumerate(self.text) for _part in _plain(letter)] if spans else []

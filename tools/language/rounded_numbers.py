@@ -2,20 +2,32 @@
 
 import math
 import re
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple, cast
 
 from tools.language import numerals, speech
 from tools.language.message import Message
 from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, listed
 from tools.language.quantities import METRES_FROM, first_number
-from tools.language.vocabulary import CURRENCIES, SCALES, Lexicon
+from tools.language.text import fold
+from tools.language.vocabulary import CURRENCIES, SCALES, SHARED_NAMES, Lexicon
 from tools.language.wording import SQUARE_FOOT
 
-Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "years", "number"]
+Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "distance", "duration", "floor", "number"]
 
-CONVERTED: dict[str, tuple[Unit, float]] = {"feet": ("size", SQUARE_FOOT), "miles": ("number", 1.609344)}
+# Sizes are compared in square metres, distances in kilometres and durations in days.
+CONVERTED: dict[str, tuple[Unit, float]] = {
+    "feet": ("size", SQUARE_FOOT),
+    "miles": ("distance", 1.609344),
+    "years": ("duration", 360),
+    "months": ("duration", 30),
+    "weeks": ("duration", 7),
+    "days": ("duration", 1),
+    "hours": ("duration", 1 / 24),
+    "minutes": ("duration", 1 / 1440),
+}
 # However few digits are written, "3 million" does not stand for 2.6.
-LOOSEST = {None: 0.05, "about": 0.1, "under": 0.2, "over": 0.2}
+LOOSEST = {None: 0.05, "about": 0.1, "under": 0.25, "over": 0.25}
 
 
 class Number(NamedTuple):
@@ -23,6 +35,9 @@ class Number(NamedTuple):
     value: float
     low: float
     high: float
+    currencies: frozenset[str] = frozenset()  # Those that its word could mean.
+    period: str | None = None  # Or "m2" or "sqft", for the price of one.
+    hedge: str | None = None
 
     @property
     def is_round(self) -> bool:
@@ -31,40 +46,68 @@ class Number(NamedTuple):
     def could_be(self, value: float) -> bool:
         return self.low <= value <= self.high
 
+    def measuring(self, unit: str) -> "Number":
+        """In a unit of `Unit`, or in one of `CONVERTED`."""
+        if unit not in CONVERTED:
+            return self._replace(unit=cast(Unit, unit))
+        metric, factor = CONVERTED[unit]
+        slack = 0.5 if metric == "size" else 0
+        low, high = self.low * factor - slack, self.high * factor + slack
+        return self._replace(unit=metric, value=self.value * factor, low=low, high=high)
+
 
 _SCALES = Lexicon({size: SCALES.spellings_of(size) + VOCABULARY["scales"].get(size, []) for size in SCALES.names})
 _UNITS = {name: re.compile(any_of(words)) for name, words in VOCABULARY["units"].items()}
 _HEDGES = VOCABULARY["hedges"]
+_CURRENCIES = {each: [CURRENCIES.exactly(each) or ""] for each in CURRENCIES.phrases if each not in ("try", "all", "m")}
+_CURRENCIES |= {name: codes for name, codes in SHARED_NAMES.items() if name != "£"}
+_CURRENCIES |= {fold(name): codes.split() for name, codes in VOCABULARY["currencies"].items()}
+_PERIODS = {
+    name: re.compile(rf"(?:ال)?{any_of(each['words'])}|{listed('per')}{any_of(each['nouns'])}")
+    for name, each in VOCABULARY["periods"].items()
+}
 
-CURRENCY = any_of([*(each for each in CURRENCIES.phrases if each not in ("try", "all", "m")), "ج.م", "د.ا", "ر.س"])
+CURRENCY = any_of(_CURRENCIES)
 SCALE = rf"{any_of(each for each in _SCALES.phrases if not each.isdigit())}(?![^\W_])"
 _THOUSANDS = rf"{any_of(each for each in _SCALES.spellings_of('1000') if not each.isdigit())}(?![^\W_])"
-UNIT = rf"(?:{'|'.join(each.pattern for each in _UNITS.values())}){ENDS}"
+UNIT = rf"{any_of(chain(*VOCABULARY['units'].values()))}{ENDS}"
+PERIOD = rf"(?:{'|'.join(each.pattern for each in _PERIODS.values())}){ENDS}(?! ده| دي| الجاي| ago)"
 
 _DIGITS = rf"(?:{numerals.IN_TEXT})"
 _AND = r"(?: and | w | و ?)"
 _SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit()), *VOCABULARY["lists"]["wholes"]])
 _WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
-_IN_DIGITS = rf"(?<!\d)(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
+_NO_QUANTITY = r"(?<=[\d#])|(?:(?<=\bm)|(?<=\bft)|(?<=\bم))2(?!\d)|\d+(?:st|nd|rd|th)\b"  # "#3", "m2", "2nd".
+_IN_DIGITS = rf"(?!{_NO_QUANTITY})(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
 _IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?:{_WORD}|{SCALE})){{0,8}})"
 # What follows the millions in "2 million and a half" and "مليون و370 ألف".
 _SMALLER_PART = rf"\d{{2,3}}(?![,.]?\d| ?{UNIT})(?(thousands)|(?: ?{_THOUSANDS})?)(?! ?{SCALE})"
 _REST = rf"{_AND}(?:{listed('halves')}{ENDS}|{_SMALLER_PART})"
+# In "20 monthly instalments" the period is that of the amount which follows.
+_BEFORE_A_PERIOD = (
+    r"(?:(?: rent| in|,? paid|,? payable|,? due|, one| ايجار| قسط|,? [يت]دفع) | ?(?!\S+ (?:instal|payments|cheques)))"
+)
 
 NUMBER = re.compile(
     rf"(?P<number>(?:{_IN_DIGITS}|{_IN_WORDS})"
     rf"(?P<rest>(?(scale){_REST}|(?(words){_AND}\d{{2,3}} {SCALE}|(?!))))?)"
-    rf"(?:\+?[ -]?(?P<unit>{UNIT}))?"
+    rf"(?:\+?[ -]?(?P<unit>{UNIT})|(?: ?(?P<currency>{CURRENCY}){ENDS}(?! ?\d)(?: مصريا?)?)?"
+    rf"(?:{_BEFORE_A_PERIOD}(?P<period>{PERIOD}))?)"
 )
 _LEAD_IN = re.compile(
-    rf"(?:{STARTS}(?:(?P<counting>{listed('counting')}):? |(?<!\d )(?P<label>\w+): ))?(?:only |just )?"
+    rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
     rf"(?:{STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
     rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?\Z"
 )
 _LOOK_BACK = 32
 _SINCE_A_DIGIT = re.compile(r"\D*+\Z")
 _CURRENCY_AFTER = re.compile(rf" ?({CURRENCY}){ENDS}")
-_ABOUT_AFTER = re.compile(rf"(?: {CURRENCY})? {listed('about_after')}")
+_ABOUT_AFTER = re.compile(rf" {listed('about_after')}")
+_IN_A_WORD = re.compile("[a-z]")
+_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في)\b")
+_TEEN = re.compile(r"(?P<units>\w+) عشره?")
+_EVERY = re.compile(r"(?:every|each|كل) $")
+_METRES = re.compile(rf"(?:m| ?م){ENDS}")
 # As in "12 available 3-bedroom flats".
 _COUNTED_LATER = re.compile(
     rf"(?: (?!of |are |in |for |at |and |or |to )[a-z0-9-]+){{1,3}}? {_UNITS['count'].pattern}\b"
@@ -77,33 +120,53 @@ def number_in(found: re.Match[str]) -> Number | None:
     """What a match of `NUMBER` means, given the words around it."""
     text, (start, end) = found.string, found.span()
     lead_in = _lead_in(text, start)
-    currency = lead_in["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
-    unit = next((name for name, words in _UNITS.items() if words.fullmatch(found["unit"] or "")), None)
-    has_decimals = unit in ("percent", "miles") or CURRENCIES.exactly(currency or "") in numerals.THREE_DECIMALS
+    currency = lead_in["currency"] or found["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
+    currencies = frozenset(_CURRENCIES.get(currency or "", ()))
+    unit = unit_named(found["unit"] or "")
+    has_decimals = unit in ("percent", "miles", "distance") or not currencies.isdisjoint(numerals.THREE_DECIMALS)
     try:
         value, scale = _spoken(found) if found["words"] or found["rest"] else _written(found, has_decimals)
     except ValueError:  # Nothing bears out a number that cannot be read.
         return Number("number", math.nan, math.nan, math.nan)
     if scale > 1 or currency:
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
-    elif not unit and (lead_in["counting"] or _COUNTED_LATER.match(text, end)) and value % 1 == 0:
+    elif not unit and (found["scale"] or _METRES.match(text, end)):
+        unit = "size"
+    elif (
+        not unit
+        and (
+            lead_in["counting"]
+            or _COUNTED_LATER.match(text, end)
+            or (found["words"] and _SOME_OF_THEM.match(text, end))
+        )
+        and value % 1 == 0
+    ):
         unit = "count"
-    elif not unit and lead_in["label"]:
-        unit = unit_named_in(lead_in["label"])
-    if found["words"] and (not unit or value <= 1):  # "The first one", "a quarter".
+    is_a_turn_of_speech = found["words"] and (
+        not unit or (value <= 1 and not lead_in["counting"] and unit not in ("bedrooms", "bathrooms"))
+    )
+    is_a_letter = not unit and _IN_A_WORD.search(text, max(0, start - 1), end + 1) and end - start == 1  # "ba2et".
+    if (
+        is_a_turn_of_speech or is_a_letter or _EVERY.search(text, max(0, start - 6), start)
+    ):  # "The first one", "every 3 months".
         return None
     hedge = next((name for name in _HEDGES if lead_in[name]), "about" if _ABOUT_AFTER.match(text, end) else None)
+    hedge = None if lead_in["over"] == "over" and unit in ("years", "months") else hedge  # "Paid over 7 years."
     low, high = _rounded_from(value, hedge) if hedge or scale > 1 else _exactly(value, found["digits"] or "")
-    if unit in CONVERTED:
-        metric, factor = CONVERTED[unit]
-        return Number(metric, value * factor, low * factor - 0.5, high * factor + 0.5)
-    return Number(unit or "number", value, low, high)
+    period = period_named(found["period"] or "") if unit in (None, "amount") else None
+    return Number("number", value, low, high, currencies, period, hedge).measuring(unit or "number")
 
 
-def unit_named_in(heading: str) -> Unit | None:
-    """Only rooms are few enough to pass for a place in a list, and so need their heading."""
-    names: tuple[Unit, ...] = ("bedrooms", "bathrooms")
-    return next((name for name in names if _UNITS[name].search(heading)), None)
+def unit_named(words: str) -> str | None:
+    return next((name for name, pattern in _UNITS.items() if pattern.fullmatch(words)), None)
+
+
+def period_named(words: str) -> str | None:
+    return next((name for name, pattern in _PERIODS.items() if pattern.fullmatch(words)), None)
+
+
+def currencies_named(words: str) -> frozenset[str]:
+    return frozenset(_CURRENCIES[words])
 
 
 def _lead_in(text: str, start: int) -> re.Match[str]:
@@ -116,6 +179,9 @@ def _lead_in(text: str, start: int) -> re.Match[str]:
 
 def _spoken(found: re.Match[str]) -> tuple[float, int]:
     """The value, and the thousands or millions that it was given in."""
+    if teen := _TEEN.fullmatch(found["number"]):
+        units = {"احد": "1", "اثن": "2"}.get(teen["units"][:3])
+        return 10 + float(units or speech.NUMBERS.exactly(teen["units"]) or "nan"), 1
     said = first_number(Message(found["number"]))
     return (float(said.value), said.scale) if said else (0, 1)
 
@@ -134,7 +200,7 @@ def _written(found: re.Match[str], has_decimals: bool) -> tuple[float, int]:
 def _exactly(value: float, digits: str) -> tuple[float, float]:
     """A figure in full, with no "about", may only have lost its decimals."""
     decimals = re.split("[.,]", digits)[-1] if value % 1 or re.search(r"\.\d\d?$", digits) else ""
-    slack = min(0.5 / 10 ** len(decimals), value * LOOSEST[None])
+    slack = min(0.5 / 10 ** len(decimals), value * LOOSEST["about"])
     return value - slack, value + slack
 
 
@@ -148,4 +214,5 @@ def _rounded_from(value: float, hedge: str | None) -> tuple[float, float]:
     whole, _point, decimals = f"{value:.6f}".rstrip("0").partition(".")
     last_place = 10.0 ** (-len(decimals) if decimals else len(whole) - len(whole.rstrip("0")))
     slack = min(last_place if hedge else last_place / 2, furthest) * 1.000001
+    slack = max(slack, 0.5) if hedge and value < 10 and not decimals else slack
     return value - slack, value + slack

@@ -1,0 +1,1 @@
+"""References in a model's sentences, and the check of the figures that it typed out."""

@@ -1,0 +1,135 @@
+"""What a model may rightly work out from its results: a gap, a total, an average, a share, another period's amount."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import combinations, islice, permutations, product
+from typing import NamedTuple
+
+from bot.figures.records import Field, Records
+from tools.language.figures import Time
+from tools.language.prose import cue
+from tools.language.rounded_numbers import Number
+from tools.language.wording import SQUARE_FOOT
+
+MOST_OPERANDS = 24  # Enough figures, combined in enough ways, would bear out any number at all.
+ANY_SUM = "gap, sum or share"
+
+COMPARING, ADDING, AVERAGING = map(cue, ("comparing", "adding", "averaging"))
+_SHARING, _HALVING, _OF_SIZE = map(cue, ("sharing", "halving", "of_size"))
+_LAST_YEAR = 2100  # A bare number above it is no year.
+_A_YEAR = {"year": 1, "half_year": 2, "quarter": 4, "month": 12, "week": 52, "day": 365}
+
+Values = dict[Field, Number]
+
+
+class Operands(NamedTuple):
+    own: Sequence[Field]  # Of the rows in question.
+    others: Sequence[Field]  # What the answer has quoted, totals, and the user's figures.
+    its: Sequence[Field]  # If there are any, one side of a gap is among them.
+
+
+def is_worked_out(said: Number, words: str, operands: Operands, records: Records) -> bool:
+    """The words say which sum was done."""
+    fields = [*operands.own, *operands.others]
+    if said.unit == "duration":
+        slack = max(said.high - said.value, said.value / 5)
+        return any(abs(days - said.value) <= slack for days in _durations(fields, records.today))
+    numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}
+    like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
+    alike = (each for each in numbers if _is_an_operand(each, numbers[each], like, records))
+    values = {each: numbers[each] for each in islice(alike, MOST_OPERANDS)}
+    if said.unit == "percent":
+        unit = "size" if _OF_SIZE.search(words) else "count"
+        values |= {each: number for each, number in numbers.items() if number.unit == unit}
+    operands = operands._replace(its=[each for each in operands.its if each in values])
+    if said.unit == "percent":
+        return any(map(said.could_be, _percentages(values, operands, is_a_change=bool(COMPARING.search(words)))))
+    results: list[float] = []
+    if said.period:
+        values = {each: rate for each in values if (rate := _per(said.period, each, values[each]))}
+        converted = (each for each in operands.its or operands.own if each in values)
+        results += [values[each].value for each in converted if numbers[each].period != said.period]
+    results += _sums(words, values, operands)
+    if like.unit == "amount" and (_SHARING.search(words) or ADDING.search(words)):
+        results += _parts_and_multiples(values, numbers)
+    return any(said.low <= each * 1.00001 and each <= said.high * 1.00001 for each in results)  # Operands are rounded.
+
+
+def _is_an_operand(known: Field, number: Number, like: Number, records: Records) -> bool:
+    is_a_bare_amount = number.unit == "number" and known.is_asked_for and number.value > _LAST_YEAR
+    return (number.unit == like.unit or is_a_bare_amount) and records.is_measured_alike(like, known)
+
+
+def _sums(words: str, values: Values, operands: Operands) -> Iterator[float]:
+    pairs = [(one, other) for one, other in combinations(values, 2) if _go_together(one, other)]
+    for one, other in pairs if COMPARING.search(words) else ():
+        is_its = not operands.its or one in operands.its or other in operands.its
+        if is_its and (values[one].period == values[other].period or one.is_asked_for or other.is_asked_for):
+            yield abs(values[one].value - values[other].value)
+    twos = [[values[each].value for each in pair] for pair in pairs]
+    if ADDING.search(words):
+        yield from map(sum, [*twos, *_columns(values, operands.own)])
+    if AVERAGING.search(words):
+        groups = twos if _HALVING.search(words) else _columns(values, operands.own)
+        yield from (sum(each) / len(each) for each in groups)
+
+
+def _go_together(one: Field, other: Field) -> bool:
+    """The same field of two rows, two fields about one thing, or a field and a figure that is in no list."""
+    its, theirs = one.row, other.row
+    is_one_thing = its in theirs.lineage or theirs in its.lineage
+    is_one_thing |= bool(its.ref) and its.ref == theirs.ref and its.siblings is not theirs.siblings
+    return one.name == other.name or is_one_thing or min(len(its.siblings), len(theirs.siblings)) < 2
+
+
+def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
+    """Each field's values over all the rows, and over those that have the same names, as one agent's shares do."""
+    columns: dict[object, dict[object, float]] = defaultdict(dict)
+    for each in fields:
+        if each in values and not each.is_asked_for and (each.row.siblings or each.row.ref):
+            for column in ((each.name, each.row.key), (each.name, *each.row.names.items())):
+                columns[column][each.row.data.get("ref") or each.row] = values[each].value
+    return [list(column.values()) for column in columns.values() if len(column) > 1]
+
+
+def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> Iterator[float]:
+    for (one, part), (other, whole) in permutations(values.items(), 2):
+        is_its = not operands.its or one in operands.its or other in operands.its
+        if is_its and _go_together(one, other) and (part.unit, part.period) == (whole.unit, whole.period):
+            if is_a_change:
+                yield 100 * abs(whole.value - part.value) / whole.value
+            if one.name != other.name or one.row.siblings is not other.row.siblings:
+                yield 100 * part.value / whole.value
+    for column in _columns(values, list(values)):
+        yield from (100 * each / sum(column) for each in column if sum(column))
+
+
+def _per(period: str, known: Field, number: Number) -> Number | None:
+    """An amount for another period, or for one unit of its row's size."""
+    size = known.row.data.get("size")
+    if period in _A_YEAR and number.period in _A_YEAR:
+        return number._replace(value=number.value * _A_YEAR[number.period] / _A_YEAR[period])
+    if period not in _A_YEAR and (number.period == "m2" or (known.name == "price" and isinstance(size, int | float))):
+        a_metre = number.value / (1 if number.period == "m2" else size or 1)
+        return number._replace(value=a_metre * (SQUARE_FOOT if period == "sqft" else 1))
+    return number if known.is_asked_for else None
+
+
+def _parts_and_multiples(amounts: Values, numbers: Values) -> Iterator[float]:
+    for (known, amount), (other, by) in product(amounts.items(), numbers.items()):
+        if by.unit == "percent":
+            yield from (amount.value * share / 100 for share in (by.value, 100 - by.value, 100 + by.value))
+        elif by.unit == "count" and by.value > 1 and other.row is known.row:
+            yield from (amount.value * by.value, amount.value / by.value)
+        elif by.unit == "duration" and amount.period in _A_YEAR:
+            yield amount.value * _A_YEAR[amount.period] * by.value / 360
+    yield from (each.value * _A_YEAR[each.period] for each in amounts.values() if each.period in _A_YEAR)
+
+
+def _durations(fields: Sequence[Field], today: date) -> Iterator[float]:
+    """In days: from today to a date, and from one time of day to another."""
+    yield from (abs((each.value - today).days) for each in fields if isinstance(each.value, date))
+    times = (each.value for each in fields if not each.is_asked_for)
+    minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
+    yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))

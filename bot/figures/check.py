@@ -1,0 +1,85 @@
+"""A model's text as it may be shown: its references written out, and each part that the records do not bear out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.figures import counts, references
+from bot.figures.binding import Binding
+from bot.figures.operands import is_derived
+from bot.figures.rankings import false_rankings
+from bot.figures.records import Records
+from bot.figures.subjects import Subjects
+from tools.language.figures import Code, Day, Figure, Phone
+from tools.language.outline import Outline
+from tools.language.prose import Prose, cue
+from tools.language.rounded_numbers import Number
+
+MARK = "⚠"
+
+_SUGGESTING, _DENYING = cue("suggesting"), cue("denying")
+
+Claims = Callable[[Prose], Iterable[tuple[int, int]]]  # Finds each "booked" or "sent" that is not so.
+
+
+class Doubt(NamedTuple):
+    words: str
+    end: int
+
+
+class Checked(NamedTuple):
+    text: str
+    doubts: list[Doubt]  # In the order of the text.
+
+    @property
+    def marked(self) -> str:
+        ends = [0, *sorted({doubt.end for doubt in self.doubts}), len(self.text)]
+        return f" {MARK}".join(self.text[start:end] for start, end in pairwise(ends))
+
+
+def check(text: str, records: Records, language: str, false_claims: Claims = lambda _prose: ()) -> Checked:
+    written = references.write(text, records, language)
+    outline = Outline(written.text)
+    spans = {*false_claims(outline), *_unfounded(Subjects(outline, records))}
+    doubts = [Doubt(why, span.end) for span, why in written.unresolved.items()]
+    for start, end in outline.as_written(sorted(spans)):
+        if not any(each.start <= start and end <= each.end for each in written.by_code):
+            doubts.append(Doubt(written.text[start:end], end))
+    return Checked(written.text, sorted(doubts, key=lambda doubt: doubt.end))
+
+
+def draft(beginning: str, checked: Callable[[str], Checked]) -> str | None:
+    """What may be shown of an unfinished answer, which may stop inside a reference. None once a part is in doubt."""
+    opened = beginning.rfind("{")
+    whole = beginning[:opened].rstrip("{") if opened > beginning.rfind("}") else beginning
+    found = checked(whole)
+    return None if found.doubts else found.text
+
+
+def _unfounded(subjects: Subjects) -> Iterator[tuple[int, int]]:
+    yield from false_rankings(subjects)
+    binding = Binding(subjects)
+    stated = [each for each in subjects.outline.figures if not _is_a_suggestion(each, subjects)]
+    for figure in stated:
+        binding.bind(figure)
+    yield from ((each.start, each.end) for each in stated if not binding.bound[each] and not _follows(each, binding))
+
+
+def _is_a_suggestion(figure: Figure, subjects: Subjects) -> bool:
+    """As are the budget and the day in "shall I try 4 million, or Friday?". There must be such a day."""
+    said, outline = figure.meaning, subjects.outline
+    is_particular = isinstance(said, Code | Phone) or (isinstance(said, Number) and not said.is_round)
+    if is_particular or not _SUGGESTING.search(outline.plain, outline.sentence_at(figure.start).start, figure.start):
+        return False
+    return not isinstance(said, Day) or bool(subjects.records.date_of(said))
+
+
+def _follows(figure: Figure, binding: Binding) -> bool:
+    """Whether a figure that no field holds follows from them all the same."""
+    said, outline = figure.meaning, binding.outline
+    if isinstance(said, Day):  # "Nothing is on Friday."
+        return bool(_DENYING.search(outline.plain, *outline.clause_at(figure.start)) and binding.records.date_of(said))
+    if not isinstance(said, Number):
+        return False
+    is_a_count = said.unit in ("count", "number") and any(map(said.could_be, counts.possible(figure, binding.subjects)))
+    return is_a_count or is_derived(figure, said, binding)

@@ -1,0 +1,87 @@
+"""The fields that a typed figure may have been worked out from, and the words that say how."""
+
+import re
+
+from bot.figures.arithmetic import ADDING, ANY_SUM, AVERAGING, COMPARING, Operands, is_worked_out
+from bot.figures.binding import Binding
+from bot.figures.labels import labels_in, labels_of
+from bot.figures.records import Field, Row
+from bot.figures.subjects import REF, Subject, Subjects, owns
+from tools.language.figures import Figure
+from tools.language.outline import LOOK_BACK
+from tools.language.prose import Prose, cue
+from tools.language.rounded_numbers import Number
+
+_ADDING_LOOSELY = cue("adding_loosely")
+_A_CHANGE = re.compile(r"\b(?:down|up) (?:\w+ )?$")
+
+
+def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
+    subjects, outline, records = binding.subjects, binding.outline, binding.records
+    sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
+    words, beside = _cues(figure, said, subjects, subject), outline.figures_in(*sentence)
+    is_alone = len({each.chosen for each in subjects.within(*sentence)}) < 2
+
+    rates = [each.meaning for each in beside if each != figure and each.kind == "percent"]
+    others = [Field(row, "", rate) for row in records.rows[:1] for rate in rates if isinstance(rate, Number)]
+    lately = outline.figures_in(max(0, figure.start - LOOK_BACK), sentence.end)[-20:] if is_alone else []
+    others += [its for each in (*beside, *lately) for its in binding.bound.get(each, ())]
+    others += records.in_no_list
+    in_every_way = [row for row in records.facts if subject and all(row in each.chosen for each in subject)]
+    its = _fields_of((in_every_way or subjects.rows_of(subject)) if is_alone else [])
+    labels = labels_in(words, records) if said.unit == "percent" else []
+    is_of_money = any(label.names(each) and each.kind == "amount" for label in labels for each in records.fields)
+    for rows in _choices_of_rows(figure, subjects, subject, words):
+        own, rest = (
+            [each for each in some if each.kind != "count" or not is_of_money] for some in (_fields_of(rows), others)
+        )
+        if is_worked_out(said, words, Operands(own, rest, its), records):
+            return True
+    return False
+
+
+def _cues(figure: Figure, said: Number, subjects: Subjects, subject: Subject) -> str:
+    outline, records = subjects.outline, subjects.records
+    sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
+    ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
+    before = outline.before(figure.start)
+    words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {before}"
+    if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
+        words += f" {Prose(records.request).plain}"
+    own = [each for each in _fields_of(subjects.rows_of(subject)) if each.kind == said.unit]
+    for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
+        words = words.replace(label.words, " ") if any(map(label.names, own)) else words
+    if _A_CHANGE.search(before) and re.match(r" from|\W*$", outline.after(figure.end)):
+        words += " gap"
+    bare = said._replace(period=None)
+    if any(each.name and not each.is_asked_for and records.agree(bare, each) for each in records.fields):
+        return words  # It is likelier the wrong field than a sum, so only plain words will do.
+    is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
+    return f"{words} {ANY_SUM if is_precise else 'sum' if _ADDING_LOOSELY.search(words) else ''}"
+
+
+def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, words: str) -> list[list[Row]]:
+    """Those of its sentence; if it takes more, those named before it, or else the latest, or their first few."""
+    outline, records = subjects.outline, subjects.records
+    sentence, since = outline.sentence_at(figure.start), max(0, figure.start - LOOK_BACK)
+    named = [*subject, *subjects.within(*sentence)]
+    has_several = len({each.chosen for each in named if each.kind == REF}) > 1 or any(each.members for each in named)
+    takes_more = not has_several and (not subject or any(each.search(words) for each in (ADDING, COMPARING, AVERAGING)))
+    named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
+    named = [each for each in named if each.kind == REF] or named
+    choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
+    if not choices[0] or (takes_more and (not subject or len({each.chosen for each in named}) < 2)):
+        choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])
+    for rows in choices:  # An offer is measured against its listing's price.
+        refs = {each.ref for row in rows for each in row.lineage if each.ref}
+        rows.extend(row for row in reversed(records.facts) if row.ref in refs)
+    if not subjects.within(*outline.clause_at(figure.start)) and (not subject or AVERAGING.search(words)):
+        lately = outline.figures_in(max(0, figure.start - 200), sentence.end)
+        said = {each.meaning.value for each in lately if isinstance(each.meaning, Number)}
+        for rows in [each for each in records.lists if len(each) > 1][:1]:
+            choices += [rows[:count] for count in range(2, len(rows) + 1) if count in said or count == len(rows)]
+    return choices
+
+
+def _fields_of(rows: list[Row]) -> list[Field]:
+    return [each for row in dict.fromkeys(rows) for each in row.fields if not each.is_asked_for]

@@ -1,0 +1,183 @@
+"""The words that rank rows, such as "the cheapest" and "larger than", tested wherever the rows can tell."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.figures.counts import is_a_condition, meets
+from bot.figures.labels import labels_in
+from bot.figures.records import Row
+from bot.figures.subjects import RANKING, REF, Mention, Subjects, admits
+from tools.language.figures import Time
+from tools.language.outline import CODE, FIGURE, Span
+from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, cue, listed
+from tools.language.rounded_numbers import Number
+
+# What "highest" is taken to be about, where no word says: the first of these that the rows have.
+_ANY_AMOUNT = ["^(?:median_)?price$", "rent|^amount$", "commission", "value", "outstanding|owed", "^count$|customers"]
+_SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE})[ -](?:\w+ )??(?:the )?$")
+_QUALIFIED = re.compile(rf"(?: \w+){{0,2}} {listed('qualifying')} (?!(?:\w+ )?{FIGURE})| {listed('several')}")
+# Arabic has one form for "cheaper" and "cheapest".
+_COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}| ب ?{FIGURE}|\W*$")
+_HAS_A_VERB = re.compile(rf"[{FIGURE}:]|\b(?:is|are|costs?|has|starts?|goes)\b")
+_END_OF_ITS_NOUN = re.compile(rf"[:(]|\b{listed('predicating')}\b")
+_IN = re.compile(r"(?:\b(?:in|of|among|on|for)|في|علي) $")
+_THAN = re.compile(r"\b(?:than|من|عن)\b")
+_AMONG, _PER_METRE = cue("among"), cue("per_metre")
+_RANKINGS = [
+    (rf"{STARTS}(?:(?P<best>{any_of(each['best'])})|(?P<the>ال)?{any_of(each['better'])}(?P<of>ها|هم)?){ENDS}", each)
+    for each in VOCABULARY["rankings"]
+]
+
+
+class Ranking(NamedTuple):
+    start: int
+    end: int
+    field: str  # A pattern for its name. Empty if the words around must say.
+    is_lowest: bool
+
+
+def false_rankings(subjects: Subjects) -> Iterator[Span]:
+    """A "the cheapest" that names no row is added to the subjects, so that its figures must be that row's."""
+    outline, taken = subjects.outline, set[int]()
+    for words, meaning in _RANKINGS:
+        for found in re.finditer(words, outline.masked):
+            start, end = found.span()
+            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.sentence_at(start).end)
+            if taken.intersection(range(start, end)) or is_a_question:
+                continue
+            taken.update(range(start, end))
+            clause = outline.clause_at(start)
+            before, after = outline.masked[clause.start : start], outline.masked[end : clause.end]
+            ranking = Ranking(start, end, meaning["field"], meaning["lowest"])
+            if _is_a_superlative(found, before, after):
+                is_true = _SOFTENED.search(before) or _QUALIFIED.match(after) or _is_the_best(subjects, ranking)
+            else:
+                is_true = _SOFTENED.search(before.rstrip(f"{FIGURE} ") + " ") or _is_better(subjects, ranking)
+            if not is_true:
+                yield Span(start, end)
+
+
+def _is_a_superlative(found: re.Match[str], before: str, after: str) -> bool:
+    if found["best"] or found["the"] or found["of"]:
+        return True
+    if found[0].isascii():
+        return before.endswith("the ") and found[0].endswith("er") and "than" not in after
+    return not _COMPARES.match(after)
+
+
+def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
+    outline, records, named = subjects.outline, subjects.records, _said_to_be_best(subjects, ranking)
+    if not named:
+        for rows in records.lists if len(records.lists) == 1 else ():
+            if best := _best(_scores(subjects, ranking, _contenders(subjects, ranking, None, rows))):
+                subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
+        return True
+    lists = [row.siblings for row in named.chosen if len(row.siblings) > 1]
+    if not lists or _AMONG.search(outline.plain, *outline.sentence_at(ranking.start)):
+        lists.append([row for each in subjects.refs for row in each])
+    scores = (_scores(subjects, ranking, _contenders(subjects, ranking, named, rows)) for rows in lists)
+    verdicts = [bool(_best(each) & named.chosen) for each in scores if not named.chosen.isdisjoint(each)]
+    return bool(named.members) or any(verdicts) or not verdicts
+
+
+def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
+    outline = subjects.outline
+    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
+    near = [each for each in subjects.within(*clause) if not _IN.search(outline.before(each.start))]
+    if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
+        carried = subjects.at(ranking.start, ranking.end)
+        near = [each for each in carried if sentence.holds(each.start) or each.kind == REF]
+    near = [each for each in near if each.kind == REF or each.members or each.chosen != each.rivals]
+    return min(near, key=lambda each: (each.kind != REF, len(each.chosen) / len(each.rivals)), default=None)
+
+
+def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, rows: list[Row]) -> list[Row]:
+    """In "the largest in Maadi" the place narrows the field. In "S1, in Maadi, is the largest" it does not."""
+    outline = subjects.outline
+    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
+    narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in (REF, RANKING)]
+    noun = _END_OF_ITS_NOUN.search(outline.masked, ranking.end, clause.end)
+    end = noun.start() if noun else clause.end
+    if named:
+        describing = Span(named.start, ranking.start if named.start < ranking.start else sentence.end)
+        narrowing = [each for each in narrowing if each.kind != named.kind and not describing.holds(each.start)]
+        end = named.start if named.start > ranking.start else end
+    conditions = list(filter(is_a_condition, outline.figures_in(ranking.end, end)))
+    return [
+        row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects.records) for it in conditions)
+    ]
+
+
+def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
+    outline = subjects.outline
+    rest = Span(ranking.end, outline.clause_at(ranking.start).end)
+    objects = (each for each in subjects.within(*rest) if subjects.is_an_object(each) or each.start <= rest.start + 1)
+    other = next(objects, None)
+    candidates = (each for each in subjects.at(ranking.start, ranking.start) if each is not other and not each.members)
+    one = next((each for each in candidates if each.kind == (other.kind if other else REF)), None)
+    if not one:
+        return True
+    rivals = [other.chosen] if other else []
+    if not other and ranking.field and not _THAN.search(outline.masked, *rest):
+        rivals = [each for each in subjects.refs if each.isdisjoint(one.chosen)]
+    if len(rivals) != 1 or not one.chosen.isdisjoint(rivals[0]):
+        return True
+    scores = _scores(subjects, ranking, [*one.chosen, *rivals[0]])
+    its, theirs = ([scores[row] for row in side if row in scores] for side in (one.chosen, rivals[0]))
+    return not its or not theirs or max(its) > min(theirs)
+
+
+def _best(scores: dict[Row, float]) -> frozenset[Row]:
+    top = max(scores.values(), default=0)
+    return frozenset(row for row, score in scores.items() if score == top)
+
+
+def _scores(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> dict[Row, float]:
+    """The highest is the best. There are none if the rows are in different currencies or periods."""
+    for pattern in _fields_meant(subjects, ranking, rows) if rows else ():
+        numbers = {row: number for row in rows if (number := _measure(row, pattern))}
+        if len(numbers) > 1:
+            is_one_scale = len({(each.currencies, each.period) for each in numbers.values()}) == 1
+            sign = -1 if ranking.is_lowest else 1
+            return {row: sign * each.value for row, each in numbers.items() if is_one_scale}
+    return {}
+
+
+def _fields_meant(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> Iterator[str]:
+    """Patterns for their names, the likeliest first."""
+    outline, records, is_of_size = subjects.outline, subjects.records, "size" in ranking.field
+    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
+    beside = " ".join(outline.after(ranking.end).partition(CODE)[0].split()[:3]).partition(" than")[0]
+    gaps = (
+        each for each in outline.figures_in(*clause) if ranking.start - 2 < each.end and each.start < ranking.end + 9
+    )
+    gap = next((each.meaning for each in gaps if isinstance(each.meaning, Number)), None)
+    if not is_of_size and _PER_METRE.search(outline.plain, sentence.start, clause.end):
+        yield "per_m2"
+    if re.search("month|شهر", beside) or (gap and gap.period == "month"):
+        yield "monthly"
+    yield from (each.fields for each in labels_in(beside, records) if not (ranking.field and "count" in each.fields))
+    if gap and gap.unit not in ("amount", "percent", "number"):
+        yield f"^{gap.unit}$"
+    for name in (f"^{each.name}$" for each in rows[0].fields if each.kind == "amount" and each.name and not is_of_size):
+        one, other = _measure(rows[0], name), _measure(rows[-1], name)
+        if gap and one and other and gap.could_be(abs(one.value - other.value)):
+            yield name
+    if ranking.field:
+        yield ranking.field
+    else:
+        words = outline.plain[(sentence if gap else clause).start : ranking.end + 20]
+        yield from (each.fields for each in labels_in(words, records))
+    if not ranking.field or (is_of_size and not any("ref" in row.data for row in rows)):  # "The biggest deal."
+        yield from _ANY_AMOUNT
+
+
+def _measure(row: Row, pattern: str) -> Number | None:
+    for _row, name, value, day in row.fields:
+        if isinstance(value, Time) and day and re.search(pattern, name):
+            return Number("number", day.toordinal() * 1440 + min(value.minutes, default=0), 0, 0)
+    numbers = {each.name: each.value for each in row.fields if each.name and isinstance(each.value, Number)}
+    if pattern == "per_m2" and "price" in numbers and "size" in numbers and numbers["size"].value:
+        return numbers["price"]._replace(value=numbers["price"].value / numbers["size"].value)
+    return next((number for name, number in numbers.items() if re.search(pattern, name)), None)

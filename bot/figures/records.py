@@ -1,0 +1,273 @@
+"""A thread's results as rows of fields. Plain conventions say what a field measures, so no tool is known by name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from store.engine.tables import Json
+from tools.language import moments
+from tools.language.figures import Code, Day, Figure, Meaning, Phone, Time
+from tools.language.message import Message
+from tools.language.numerals import LARGEST
+from tools.language.outline import Outline
+from tools.language.quantities import quantities
+from tools.language.rounded_numbers import Number
+
+UNSOURCED = "unsourced"
+LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a result's text is.
+
+_UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
+# By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
+_UNITS = {
+    "id|page|first|limit|number|year": "number",
+    "percent|rate|conversion": "percent",
+    "price|amount|budget": "amount",
+    "sqft": "feet",
+    "size|area": "size",
+    "km": "distance",
+    "count": "count",
+} | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
+_PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
+_STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
+_MAY_HOLD_A_FIGURE = re.compile(r"[\d@]|day|tomorrow|month|year|[^\x00-\x7f]")
+
+
+class Field(NamedTuple):
+    row: "Row"
+    name: str  # Empty for a figure inside a text.
+    value: Number | date | Time | Code | Phone
+    day: date | None = None  # That of a time.
+
+    @property
+    def kind(self) -> str:
+        return self.value.unit if isinstance(self.value, Number) else type(self.value).__name__
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether it is what somebody wants or believes, and no fact of a row."""
+        return self.row.key in ("asked", "filters") or self.name.startswith(("min_", "max_", "before"))
+
+
+@dataclass(eq=False)
+class Row:
+    """One object of a result's JSON."""
+
+    data: Json
+    key: str  # What it hangs under in its parent.
+    turn: int
+    today: date
+    parent: "Row | None" = None
+    siblings: list["Row"] = field(default_factory=list)  # The list that it is in, with itself.
+    arguments: Json = field(default_factory=dict)  # Of the call that it is the result of.
+
+    @cached_property
+    def lineage(self) -> list["Row"]:
+        return [self, *(self.parent.lineage if self.parent else ())]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Its short texts, by which a sentence may pick it out. A search goes by its filters."""
+        filters = self.data.get("filters")
+        texts = ((filters if isinstance(filters, dict) else {}) | self.data).items()
+        return {key: text for key, text in texts if isinstance(text, str) and 1 < len(text) < 40 and key not in _UNREAD}
+
+    @cached_property
+    def ref(self) -> Code | None:
+        """That of the listing that it is, or is about."""
+        codes = (
+            each for each in self.fields if each.name in self.names and not re.search("[ @]", self.names[each.name])
+        )
+        return next((each.value for each in codes if isinstance(each.value, Code)), None)
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        found: list[Field] = []
+        for name, value in self.data.items():
+            for each in () if name in _UNREAD else value if isinstance(value, list) else [value]:
+                if isinstance(each, str) and not self._repeats_its_parent(each):
+                    found += self._in_text(name, each)
+                elif number := self.number(name, each):
+                    found.append(Field(self, name, number))
+        return found
+
+    def number(self, name: str, value: Any) -> Number | None:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < LARGEST:
+            return None
+        currency = next((str(row.data["currency"]) for row in self.lineage if row.data.get("currency")), None)
+        unit = next((unit for words, unit in _UNITS.items() if re.search(rf"(?:^|_)(?:{words})(?:_|$)", name)), None)
+        is_a_tally = (name == "total" and "results" in self.data) or (name.endswith("s") and abs(value) < 1000)
+        unit = unit or ("amount" if currency and not is_a_tally else "count" if abs(value) < 1000 else "number")
+        number = Number("number", value, value, value).measuring(unit)
+        if unit != "amount":
+            return number
+        period = next((period for words, period in _PERIODS.items() if re.search(words, name)), None)
+        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount", name) else ""
+        return number._replace(
+            currencies=frozenset([currency] if currency else ()),
+            period=period or str(self.data.get(beside) or "") or None,
+        )
+
+    def _repeats_its_parent(self, text: str) -> bool:
+        """As a sheet's own cell does, beside the field that was read from it."""
+        return text.isdecimal() and bool(self.parent) and text in map(str, self.lineage[1].data.values())
+
+    def _in_text(self, name: str, text: str) -> Iterator[Field]:
+        stamps = [
+            _figures_in(each)[0].meaning for each in self.data.values() if isinstance(each, str) and _STAMP.match(each)
+        ]
+        day = _date_of(stamps[0], self.today) if len(stamps) == 1 and isinstance(stamps[0], Day) else None
+        for meaning, _start, _end in _figures_in(text):
+            if isinstance(meaning, Day):
+                if day := _date_of(meaning, self.today):
+                    yield Field(self, name, day)
+            elif isinstance(meaning, Number):
+                yield Field(self, "", meaning._replace(low=meaning.value, high=meaning.value))
+            elif isinstance(meaning, Time) and self.key != "asked":  # A result's clock has 24 hours.
+                yield Field(self, name, Time(frozenset(sorted(meaning.minutes)[:1])), day)
+            else:
+                yield Field(self, name, meaning, day)
+
+
+@dataclass
+class Records:
+    """All that one writer's model has been told in a thread. Its own earlier words are no part of that."""
+
+    today: date
+    currency: str | None = None  # The firm's, for an amount that has none beside it.
+    rows: list[Row] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # As they were typed or stored.
+    request: str = ""
+    turn: int = 0
+    applied: Counter[str] = field(default_factory=Counter)  # The writes done for this request, by tool.
+
+    def add_request(self, text: str, written_at: datetime) -> None:
+        """People write "tomorrow at 5" and "مليونين ونص", which take more reading than a result does."""
+        self.turn, self.today, self.request = self.turn + 1, written_at.date(), text[:LONGEST_REQUEST]
+        self.applied.clear()
+        self.add({"text": text, "understood": list(_understood(self.request, written_at))}, "asked")
+
+    def add(self, data: Json, key: str = "", parent: Row | None = None, arguments: Json | None = None) -> Row:
+        self.rows.append(row := Row(data, key, self.turn, self.today, parent, arguments=arguments or {}))
+        for name, value in data.items():
+            values = [] if name in _UNREAD else value if isinstance(value, list) else [value]
+            self.texts += [each for each in values if isinstance(each, str) and "{" in each]
+            inner = [self.add(each, key if key == "asked" else name, row) for each in values if isinstance(each, dict)]
+            for each in inner if isinstance(value, list) else ():
+                each.siblings = inner
+        return row
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return [each for row in self.rows for each in row.fields]
+
+    @cached_property
+    def facts(self) -> list[Row]:
+        return [row for row in self.rows if row.key not in ("asked", "filters")]
+
+    @cached_property
+    def latest(self) -> list[Row]:
+        """The rows of the last turn that had any."""
+        return [row for row in self.facts if row.turn == self.facts[-1].turn]
+
+    @cached_property
+    def the_one_thing(self) -> list[Row]:
+        """What an answer that names nothing is about, if this turn's results hold only one thing."""
+        is_one = not any(len(row.siblings) > 1 and row.key == "results" for row in self.latest)
+        return [row for row in self.latest if is_one and row.turn == self.turn and "error" not in row.data]
+
+    @cached_property
+    def in_no_list(self) -> list[Field]:
+        """The latest totals, the figures inside texts, and the user's own. The latest come first."""
+        totals = {row for row in self.latest if len(row.siblings) < 2}
+        return [each for each in reversed(self.fields) if each.is_asked_for or not each.name or each.row in totals]
+
+    @cached_property
+    def lists(self) -> list[list[Row]]:
+        """The latest first, back to the last turn that listed several results."""
+        heads = [row for row in reversed(self.facts) if row.siblings and row is row.siblings[0]]
+        since = next((row.turn for row in heads if row.key == "results" and len(row.siblings) > 1), 0)
+        return [row.siblings for row in heads if row.turn >= since]
+
+    @cached_property
+    def field_names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.fields if each.kind in ("amount", "count"))
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        numbers = (each.value for each in self.fields if isinstance(each.value, Number))
+        return {currency for number in numbers for currency in number.currencies} | set(filter(None, [self.currency]))
+
+    def is_outdated(self, known: Field) -> bool:
+        """Whether a later result gives the same listing another value, or a later search has another total."""
+        if known.name == "total" and "filters" in known.row.data and known.row not in self.latest:
+            return any("filters" in row.data for row in self.latest)
+        ref, value = known.row.data.get("ref"), known.row.data.get(known.name)
+        later = (row for row in reversed(self.facts) if ref and row.data.get("ref") == ref and known.name in row.data)
+        return next(later, known.row).data.get(known.name) != value
+
+    def date_of(self, said: Day) -> date | None:
+        return _date_of(said, self.today)
+
+    def agree(self, said: Meaning, known: Field) -> bool:
+        """Whether a typed figure is a field's value, rounding allowed."""
+        match said, known.value:
+            case Number(), Number() as number:
+                return said.could_be(abs(number.value)) and self.is_measured_alike(said, known)
+            case Day(), date() as day:
+                return said.could_be(day, self.today)
+            case Number(unit="number", value=value), date() as day:
+                return value in (day.year, day.day) and (value > 12 or known.name in ("day", "until"))
+            case Number(unit="number", value=value), Time(minutes):  # "From 5 to 5:30."
+                return value in {each // 60 % 12 or 12 for each in minutes} and not known.is_asked_for
+            case Number(unit="number", value=value), Phone(digits):  # "The one that ends in 6789."
+                return value == int(digits[-4:])
+            case Time(minutes), Time(others):
+                return not minutes.isdisjoint(others)
+            case Phone(digits), Phone(others):
+                return digits.endswith(others) or others.endswith(digits)
+        return isinstance(said, Code) and isinstance(known.value, Code) and said == known.value
+
+    def is_measured_alike(self, said: Number, known: Field) -> bool:
+        number = known.value
+        assert isinstance(number, Number)
+        has_no_unit = number.unit == "number" and (said.value > 12 or known.is_asked_for or not known.name)
+        is_loose = has_no_unit and said.unit not in ("bathrooms", "floor")
+        currencies = number.currencies or self.currencies
+        is_for_a_span = said.period == "month" and any(
+            "until" in row.data or "month" in row.data for row in known.row.lineage
+        )
+        has_no_period = not number.period and (not known.name or known.is_asked_for or is_for_a_span)
+        return (
+            (said.unit in (number.unit, "number") or is_loose)
+            and not (said.currencies and currencies and said.currencies.isdisjoint(currencies))
+            and (said.period in (None, number.period) or has_no_period)
+        )
+
+
+@lru_cache(maxsize=4096)
+def _figures_in(text: str) -> list[Figure]:
+    return Outline(text).figures if _MAY_HOLD_A_FIGURE.search(text.lower()) else []
+
+
+def _date_of(said: Day, today: date) -> date | None:
+    """The next one that fits, or else the last."""
+    if said.year and said.month and said.day:
+        with suppress(ValueError):
+            day = date(said.year, said.month, said.day)
+            return day if said.could_be(day, today) else None
+    days = (today + timedelta(ahead) for ahead in (*range(183), *range(-1, -184, -1)))
+    return next((day for day in days if said.could_be(day, today)), None)
+
+
+def _understood(text: str, written_at: datetime) -> Iterator[str]:
+    message = Message(text)
+    numbers = quantities(message)
+    yield from (written_at.date().isoformat(), f"{written_at:%H:%M}")
+    yield from (each.day for each in moments.days(message, numbers, written_at))
+    yield from (each.time for each in moments.times(message, numbers, written_at))
+    yield from (f"{each.value:f}" for each in numbers if each.value > 12)

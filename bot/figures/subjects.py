@@ -1,0 +1,245 @@
+"""The rows that each part of a text is about: by a ref, a name, a place in a list, or a subject carried on."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from itertools import chain
+from typing import NamedTuple
+
+from bot.figures.records import Records, Row
+from tools.language.figures import Figure, Meaning
+from tools.language.mentions import names_in
+from tools.language.outline import BULLET, FIGURE, Outline
+from tools.language.prose import ENDS, ORDINAL, ORDINALS, STARTS, cue, listed
+
+REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kinds are the keys of names.
+
+MOVING_ON, _IN_GENERAL = cue("moving_on"), cue("in_general")
+_PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
+_PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
+_OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
+_THAN = re.compile(rf"{STARTS}{listed('than')} ?(?:the |those in |that of |\w+ )?$")
+# As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
+_LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
+_AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
+_NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
+_NOT_A_ROW = re.compile(r"(?:دفعه|مرحله|صفحه|سنه) $")
+_NTH = re.compile(
+    rf"(?:the (?P<en>{ORDINAL}|last)(?= one| option| listing| flat| apartment| unit| villa| is| has| costs|\?)"
+    rf"|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
+)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    chosen: frozenset[Row]
+    rivals: frozenset[Row]  # Those that have a name of this kind, the chosen among them.
+    members: tuple["Mention", ...] = ()  # Of "A, B and C".
+
+    def admits(self, row: Row) -> bool:
+        """False if the row, or the one that it is a part of, is another's."""
+        nearest = next((each for each in row.lineage if each in self.rivals), None)
+        return not nearest or any(nearest in each.lineage for each in self.chosen)
+
+    def joined_with(self, other: "Mention") -> "Mention":
+        members = (*(self.members or [self]), other)
+        return Mention(
+            self.start, other.end, self.kind, self.chosen | other.chosen, self.rivals | other.rivals, members
+        )
+
+
+Subject = list[Mention]
+
+
+def admits(subject: Subject, row: Row) -> bool:
+    return all(each.admits(row) for each in subject)
+
+
+def owns(subject: Subject, row: Row) -> bool:
+    return admits(subject, row) and any(not each.chosen.isdisjoint(row.lineage) for each in subject)
+
+
+class Subjects:
+    def __init__(self, outline: Outline, records: Records) -> None:
+        self.outline, self.records = outline, records
+        self.mentions = _grouped(outline, _mentions(outline, records))
+        self._at: dict[int, Subject] = {}
+
+    @cached_property
+    def asked_about(self) -> list[Mention]:
+        request = Outline(self.records.request)
+        found = _grouped(request, _mentions(request, self.records))
+        return [each._replace(start=-1, end=-1) for each in found if not _THAN.search(request.before(each.start))]
+
+    def add(self, mention: Mention) -> None:
+        self.mentions = sorted([*self.mentions, mention], key=lambda each: each.start)
+        self._at.clear()
+
+    def within(self, start: int, end: int) -> list[Mention]:
+        first = bisect_right(self.mentions, start, key=lambda each: each.end)
+        return self.mentions[first : bisect_left(self.mentions, end, key=lambda each: each.start)]
+
+    def rows_of(self, subject: Subject) -> list[Row]:
+        return [row for row in self.records.facts if owns(subject, row)] if subject else []
+
+    def is_an_object(self, mention: Mention) -> bool:
+        """As S1164 is in "cheaper than S1164"."""
+        return bool(_THAN.search(self.outline.before(mention.start)))
+
+    def of_figure(self, figure: Figure) -> list[Subject]:
+        """It must be true of each. "A and B cost X and Y" pairs them off, and "A and B are both X" says it twice."""
+        subject = self.at(figure.start, figure.end)
+        if not (group := next((each for each in subject if each.members and each.end <= figure.start), None)):
+            return [subject]
+        sentence = self.outline.sentence_at(figure.start)
+        alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
+        if (
+            len(alike) == len(group.members)
+            and sentence.holds(group.start)
+            and _AND.match(self.outline.plain, alike[0].end)
+        ):
+            return [[group.members[alike.index(figure)]]]
+        is_of_each = (
+            re.search(r"\b(?:both|each|الاتنين|كلاهما)\b", self.outline.plain[slice(*sentence)]) and len(alike) == 1
+        )
+        return [[each] for each in group.members] if is_of_each and sentence.holds(group.start) else [subject]
+
+    def at(self, start: int, end: int) -> Subject:
+        text, clause = self.outline.masked, self.outline.clause_at(start)
+        by_kind: dict[str, list[Mention]] = defaultdict(list)
+        for each in self.within(*clause):
+            if text[each.start] != FIGURE or self.outline.plain[each.start].isdigit():  # Not the noun of "2 villas".
+                by_kind[each.kind].append(each)
+        subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
+        subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
+        if MOVING_ON.search(text, clause.start, start) or _IN_GENERAL.search(text, clause.start, start):
+            return subject
+        carried = [each for each in self._carried_to(clause.start) if each.kind not in {its.kind for its in subject}]
+        is_the_same = not subject or any(owns(carried, row) for row in self.rows_of(subject))
+        return subject + carried if is_the_same else subject
+
+    def _nearest(self, mentions: list[Mention], start: int, end: int) -> Mention | None:
+        """Of a clause's mentions of one kind, the one that a part of it is about."""
+        text, clause = self.outline.masked, self.outline.clause_at(start)
+        before = [each for each in mentions if each.start < start]
+        after = next((each for each in mentions if each.start >= end), None)
+        after = None if after and self.is_an_object(after) else after
+        if after and _LOOKS_BACK.fullmatch(text, end, after.start):
+            return after
+        if before and self.is_an_object(before[-1]):  # In "A is larger than B, at 140 m²" the size is either's.
+            other = next(iter(before[-2:-1] or self._carried_to(clause.start)), None)
+            return before[-1]._replace(chosen=before[-1].chosen | other.chosen, members=()) if other else None
+        if before:
+            return before[-1] if before[-1].members or not MOVING_ON.search(text, before[-1].end, start) else None
+        if not after or MOVING_ON.search(text, clause.start, after.start):
+            return None
+        return after if ":" not in text[end : after.start] or BULLET.match(text, clause.start) else None
+
+    def _carried_to(self, at: int) -> Subject:
+        """What a clause is about until it names something."""
+        while at not in self._at:  # In order, so that each finds those before it done.
+            start = self.outline.pauses[len(self._at)]
+            self._at[start] = self._carry(start)
+        return self._at[at]
+
+    def _carry(self, at: int) -> Subject:
+        text, sentence = self.outline.masked, self.outline.sentence_at(at)
+        line = text.rfind("\n", 0, at) + 1
+        named = [each for each in self.within(at, sentence.end) if not self.is_an_object(each)]
+        if at == sentence.start and named and not _PRONOUN.match(text, at):
+            if _OPENS_WITH_A_FIGURE.match(text, at):
+                return named[:1]
+            if at > line or not BULLET.match(text, at):
+                return []
+            heading = self._heading_of(line)
+            return heading if any(each.kind == REF and each.chosen & named[0].chosen for each in heading) else named[:1]
+        last = len(text[:at].rstrip()) - 1
+        if last < 0 or (at == line and not _PRONOUN.match(text, at)):
+            return self._heading_of(line)
+        subject = self.at(last, last)
+        if at > sentence.start:
+            return subject
+        if _PERSON.match(text, at):
+            return [each for each in subject if each.kind != REF]
+        refs = [each for each in self.within(*self.outline.sentence_at(last)) if each.kind == REF]
+        return [reduce(Mention.joined_with, refs)._replace(members=())] if len(refs) > 1 else subject  # "It" is either.
+
+    def _heading_of(self, line: int) -> Subject:
+        """What the line that a bullet hangs under is about, or else the request."""
+        if heading := self.outline.heading_of(line):
+            return self.at(heading.end - 1, heading.end - 1)
+        return [] if self.within(0, line) and len(self.named_refs) > 1 else self.asked_about
+
+    @cached_property
+    def named_refs(self) -> set[frozenset[Row]]:
+        return {its.chosen for each in self.mentions if each.kind == REF for its in each.members or [each]}
+
+    @cached_property
+    def refs(self) -> set[frozenset[Row]]:
+        """The rows of each ref in the text or in the request."""
+        asked = (its for each in self.asked_about if each.kind == REF for its in each.members or [each])
+        return self.named_refs | {each.chosen for each in asked}
+
+
+def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
+    refs: dict[Meaning, set[Row]] = defaultdict(set)
+    for row in records.facts:
+        if row.ref:
+            refs[row.ref].add(row)
+    with_a_ref = frozenset().union(*refs.values())
+    by_ref = [
+        Mention(start, end, REF, frozenset(refs[code]), with_a_ref)
+        for code, start, end in outline.figures
+        if code in refs
+    ]
+    return chain(by_ref, _by_name(outline, records), _by_place(outline, records, by_ref))
+
+
+def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
+    holders: dict[str, list[tuple[str, Row]]] = defaultdict(list)
+    for row in records.facts:
+        for key, name in row.names.items():
+            if not _NO_NAME.match(name):
+                holders[name].append((key, row))
+    for span, names in names_in(outline.plain, holders):
+        keys = {key for name in names for key, _row in holders[name]}
+        chosen = frozenset(row for name in names for _key, row in holders[name])
+        rivals = frozenset(row for row in records.facts if not keys.isdisjoint(row.names))
+        tells_no_row_apart = chosen == rivals and any(len(row.siblings) > 1 for row in chosen) and len(chosen) > 1
+        if not tells_no_row_apart:
+            yield Mention(*span, min(keys), chosen, rivals)
+
+
+def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iterator[Mention]:
+    """An ordinal counts the refs before it on its line, or else the latest list."""
+    rows = next((each for each in records.lists if len(each) > 1), [])
+    for found in _NTH.finditer(outline.masked):
+        line = outline.masked.rfind("\n", 0, found.start()) + 1
+        named = [each for each in by_ref if line <= each.start < found.start()]
+        place = int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
+        may_mean_the_other = found["ar"] and FIGURE in outline.masked[line : found.start()]
+        if _NOT_A_ROW.search(outline.before(found.start())):
+            continue
+        if len(named) > 1 and 0 < place <= len(named):
+            yield named[place - 1]._replace(start=found.start(), end=found.end())
+        elif not named and 0 < place <= len(rows) and not may_mean_the_other:
+            yield Mention(*found.span(), PLACE_IN_A_LIST, frozenset([rows[place - 1]]), frozenset(rows))
+
+
+def _grouped(outline: Outline, mentions: Iterable[Mention]) -> list[Mention]:
+    """An ordinal beside a ref is left out, as it may count in another order."""
+    found: list[Mention] = []
+    ordered = sorted(mentions, key=lambda each: each.start)
+    for each in ordered:
+        sentence = outline.sentence_at(each.start)
+        if each.kind == PLACE_IN_A_LIST and any(its.kind == REF and sentence.holds(its.start) for its in ordered):
+            continue
+        if found and found[-1].kind == each.kind and _AND.fullmatch(outline.masked, found[-1].end, each.start):
+            found[-1] = found[-1].joined_with(each)
+        else:
+            found.append(each)
+    return found
