@@ -16,7 +16,7 @@ MOST_OPERANDS = 24  # Enough figures, combined in enough ways, would bear out an
 ANY_SUM = "gap, sum or share"
 
 COMPARING, ADDING, AVERAGING = map(cue, ("comparing", "adding", "averaging"))
-_SHARING, _HALVING, _OF_SIZE = map(cue, ("sharing", "halving", "of_size"))
+_SHARING, _HALVING, _OF_SIZE, _ELAPSED = map(cue, ("sharing", "halving", "of_size", "elapsed"))
 _LAST_YEAR = 2100  # A bare number above it is no year.
 _A_YEAR = {"year": 1, "half_year": 2, "quarter": 4, "month": 12, "week": 52, "day": 365}
 
@@ -33,6 +33,8 @@ def is_worked_out(said: Number, words: str, operands: Operands, records: Records
     """The words say which sum was done."""
     fields = [*operands.own, *operands.others]
     if said.unit == "duration":
+        if said.value >= 1 and not _ELAPSED.search(words):
+            return False
         slack = max(said.high - said.value, said.value / 5)
         return any(abs(days - said.value) <= slack for days in _durations(fields, records.today))
     numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}

@@ -53,7 +53,8 @@ class Binding:
         facts = [each for row in rows for each in row.fields if each.kind == kind and not each.is_asked_for]
         if isinstance(said, Number) and said.hedge in ("under", "over"):
             return True
-        if not (facts or kind == "count" or self._ends_a_range(figure)) or (kind == "percent" and not subject):
+        is_counted = kind == "count" and bool(self.records.lists)
+        if not (facts or is_counted or self._ends_a_range(figure)) or (kind == "percent" and not subject):
             return True
         labels = [each for each in labels_of(figure, outline, self.records).near if each.names(known)]
         if kind == "amount" and any(not any(map(label.names, facts)) for label in labels):  # "Her budget is 5M."

@@ -34,7 +34,7 @@ _UNITS = {
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
 _STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
-_MAY_HOLD_A_FIGURE = re.compile(r"[\d@]|day|tomorrow|month|year|[^\x00-\x7f]")
+_MAY_HOLD_A_FIGURE = re.compile(r"[\d@ ]|day|tomorrow|[^\x00-\x7f]")
 
 
 class Field(NamedTuple):

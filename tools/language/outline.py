@@ -11,7 +11,7 @@ from tools.language.prose import ENDS, STARTS, Prose, listed, whole
 from tools.language.rounded_numbers import CURRENCY, PERIOD, UNIT, Number, currencies_named, period_named, unit_named
 
 FIGURE, CODE = "\0", "\1"  # What stands for each letter of one in `Outline.masked`.
-LONGEST_SENTENCE = 400  # A longer one is read in parts, so that the work grows only with the length.
+LONGEST_SENTENCE = 500  # A longer one is read in parts, so that the work grows only with the length.
 LOOK_BACK = 1000  # Likewise, no subject is looked for further back.
 BULLET = re.compile(r"(?P<indent> *)(?:(?P<dash>[-•·] | (?=\S))|\d+[.)] |\||[^\W\d][\w ]{0,20}:)")
 
