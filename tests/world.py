@@ -34,6 +34,7 @@ OAUTH = {
     "simsar_secret_key": "a key that is long enough",
     "simsar_workspaces": "any",
 }
+NOT_YET = "(Nothing on an open card is done until it is approved.)"
 _MAILING = select(exists().where(OutboxEntry.outcome.is_(None), OutboxEntry.via == "mail", OutboxEntry.in_doubt))
 
 

@@ -35,14 +35,15 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     call = entry.item
 
     def work() -> Outcome:
+        nonlocal call
         if repeats(turn, entry) > 1 + checking.was_refused_for_its_sentences(turn):
             raise Refusal(_("You have already made this very call."), hint="Use its result, or answer the user.")
         if len(_calls_up_to(turn, entry)) > MAX_CALLS_A_TURN:
             raise Refusal(_("Only {limit} calls are run for one message.", limit=MAX_CALLS_A_TURN))
         tool = turn.rules.registry.find(call["name"], for_model=turn.uses_model)
         if turn.uses_model:
+            call = checking.written_out(turn, call)
             _require_verbatim(turn, tool, call)
-            checking.refuse_unsourced_sentences(turn, call)
         return invoke(db, turn.caller, tool, call["arguments"], Consent() if turn.is_decided_already else None)
 
     with bound_contextvars(call=call["call_id"]):
@@ -108,7 +109,7 @@ def propose(db: Db, turn: Turn, call: Json, position: int, batch: int, proposal:
         arguments=call["arguments"],
         title=str(proposal.title),
         facts=proposal.facts,
-        view=checking.on_a_card(turn, call, view).stored(turn.language),
+        view=checking.on_a_card(turn, position, view).stored(turn.language),
         is_confidential=confidential,
         subject=proposal.subject,
         requester_id=turn.requester.id,

@@ -119,8 +119,8 @@ class Live(Protocol):
     """Progress, shown while a turn runs. It may be lost: the answer itself goes through the outbox."""
 
     def step(self, call: Json, result: Json | None) -> None: ...
-    def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
-        """More of the answer. Only what the records bear out may be shown."""
+    def text(self, delta: str, shown: Callable[[str], str | None]) -> None:
+        """More of the answer. `shown` gives the words for all of it so far, or None if no more may be shown."""
 
     async def settle(self) -> bool:
         """False if a draft may have been left that the event does not know of."""

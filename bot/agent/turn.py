@@ -36,6 +36,7 @@ class Turn:
     requester: Member | None
     entries: list[Entry]
     pending: list[Approval]
+    currency: str | None = None  # The firm's.
     may_have_lost_a_draft: bool = False
     is_resumed: bool = False  # An earlier attempt began it.
     is_the_last: bool = False  # When it closed, no other event was waiting.
@@ -60,7 +61,7 @@ class Turn:
         requester = author if origin is event else members.find(db, origin.author or "")
         entries = conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id))
-        turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending)
+        turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending, db.org.currency)
         turn.is_resumed = turn.may_have_lost_a_draft = event.started
         return turn
 

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from bot.agent import cards, items
+from bot.agent import cards, checking, items
 from bot.app import config, wiring
 from bot.app.config import SetupError
 from bot.cli import session
+from bot.figures import references
 from bot.surfaces.terminal import console
 from store.chat import approvals, inbox
 from store.chat import conversations as stored
@@ -53,8 +54,12 @@ def usage(team_id: str | None, days: int) -> None:
 
 def _show(db: Db, conversation_id: int) -> None:
     lines: dict[int, list[str]] = defaultdict(list)
-    for entry in stored.entries(db, conversation_id):
-        lines[entry.event_id] += filter(None, [_line(entry.item)])
+    entries = stored.entries(db, conversation_id)
+    for at, entry in enumerate(entries):
+        line = _line(entry.item)
+        if line and entry.item.get("role") == "assistant" and "{" in line:
+            line = references.write(line, checking.records_of((each.item for each in entries[:at]), db.now), "en").text
+        lines[entry.event_id] += filter(None, [line])
     for each in approvals.all_in(db, conversation_id):
         state = "Waiting." if each.status == CardState.PENDING else cards.ending_of(each)
         lines[each.batch].append(f"card {each.id}, {each.title}: {state}")

@@ -7,7 +7,7 @@ from math import comb
 from statistics import mean
 
 from bot.app import config, telemetry, wiring
-from tests.evals import planted, reading
+from tests.evals import pairs, reading
 from tests.evals.tasks import TASKS
 from tests.evals.tasks.task import Hard
 from tests.evals.trial import attempt
@@ -62,7 +62,7 @@ def read_options():
     parser.add_argument("--only", default="", help="a part of a task's name")
     parser.add_argument("--hard", action="store_true", help="only the hard tasks")
     parser.add_argument("--reference", action="store_true", help="run the reference solutions, with no model")
-    parser.add_argument("--planted", action="store_true", help="plant errors in right answers, to score their check")
+    parser.add_argument("--pairs", metavar="SET", help="score the check of figures: tuning, or a file's path")
     parser.add_argument("--messages", metavar="SET", help="score single messages: tuning, held_out, or a file's path")
     parser.add_argument("--tasks", action="store_true", help="give the built-in reader whole tasks too")
     return parser.parse_args()
@@ -75,8 +75,8 @@ def chosen_tasks(options):
 
 def main():
     options, settings = read_options(), config.load()
-    if options.planted:
-        planted.report(planted.right_answers(chosen_tasks(options)))
+    if options.pairs:
+        pairs.report(pairs.score(options.pairs))
     elif options.reference:
         tasks = chosen_tasks(options)
         report("The reference solutions", tasks, [try_task(task, options.k or 1, {}) for task in tasks])

@@ -9,7 +9,7 @@ from store.chat.approvals import Approval
 from store.firm.audit import AuditEntry
 from tests.fakes.model import call
 from tests.firm import GUEST, HALA, KARIM, MONA, RITA
-from tests.world import booking
+from tests.world import NOT_YET, booking
 
 
 def whispers(messages):
@@ -81,7 +81,7 @@ def test_a_question_is_answered_while_a_card_stays_open(world):
     assert len(world.rows(Viewing)) == 1
     news = world.model.requests[-1]["input"][-1]
     assert (news["role"], news["content"][:6]) == ("user", "[data]")
-    assert thread.answers == ["No.", "Booked."]
+    assert thread.answers == [f"No.\n\n{NOT_YET}", "Booked."]
 
 
 def test_overlapping_slots_approved_at_once_make_one_viewing(world):

@@ -7,7 +7,7 @@ from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
 from tests.fakes.model import Refused, call
 from tests.firm import MONA
-from tests.world import booking
+from tests.world import NOT_YET, booking
 
 REMOTE = ["conversation", "previous_response"]
 pytestmark = pytest.mark.only_on("sqlite")
@@ -35,7 +35,7 @@ def test_search_follow_up_card_question_restart_and_approval(world, mode):
     world.stop()
     world.press(MONA, card, "Approve")
 
-    assert (thread.answers, len(world.rows(Viewing))) == (["Some.", "Fewer.", "No.", "Booked."], 1)
+    assert (thread.answers, len(world.rows(Viewing))) == (["Some.", "Fewer.", f"No.\n\n{NOT_YET}", "Booked."], 1)
     assert remembers(thread)
     requests = world.model.requests
     assert len({request["instructions"] for request in requests}) == 1

@@ -69,6 +69,12 @@ def day(on: date) -> Phrase:
     return Phrase(lambda language: f"{on.day} {on:%B %Y}" if language == "en" else _date_in(language, on, "d MMMM y"))
 
 
+def day_with_weekday(on: date) -> Phrase:
+    return Phrase(
+        lambda language: f"{on:%A} {day(on)}" if language == "en" else _date_in(language, on, "EEEE d MMMM y")
+    )
+
+
 def duration(length: timedelta) -> Phrase:
     """In the largest unit that gives it exactly."""
     from babel.units import format_unit

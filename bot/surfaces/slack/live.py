@@ -33,7 +33,8 @@ class Draft:
         self._open_drafts = open_drafts  # By org.
         self._steps: list[Json] = []
         self._sent, self._unsent, self._room = "", "", blocks.FALLBACK
-        self._is_borne_out: Callable[[str], bool] = bool
+        self._shown: Callable[[str], str | None] = str
+        self._drafted = ""  # What was sent, as it was shown.
         self._is_accounted_for = True
         self._news, self._over = asyncio.Event(), asyncio.Event()
         self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show())
@@ -50,8 +51,8 @@ class Draft:
         self._steps.append(self._task_update(call["call_id"], title, status))
         self._news.set()
 
-    def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
-        self._unsent, self._is_borne_out = self._unsent + delta, is_borne_out
+    def text(self, delta: str, shown: Callable[[str], str | None]) -> None:
+        self._unsent, self._shown = self._unsent + delta, shown
         self._news.set()
 
     async def settle(self) -> bool:
@@ -141,9 +142,10 @@ class Draft:
         cut = len(self._unsent) if is_last else max(ends, default=0)
         sentences, self._unsent = self._unsent[:cut], self._unsent[cut:]
         self._sent += sentences
-        if sentences and self._room >= 0 and not self._is_borne_out(self._sent):
-            self._room = -1
-        words = safe_markdown(sentences)
+        shown = self._shown(self._sent) if sentences and self._room >= 0 else self._drafted
+        if shown is None or not shown.startswith(self._drafted):
+            shown, self._room = self._drafted, -1
+        words, self._drafted = safe_markdown(shown.removeprefix(self._drafted)), shown
         self._room -= len(words)
         chunks, self._steps = self._steps, []
         return [*chunks, {"type": "markdown_text", "text": words}] if words and self._room >= 0 else chunks

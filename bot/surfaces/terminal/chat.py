@@ -211,7 +211,7 @@ class _Steps:
         elif "error" in result and self.shows_errors:
             console.say(f"  ✗ {result['error']}", style="dim")
 
-    def text(self, delta: str, is_borne_out: Callable[[str], bool]) -> None:
+    def text(self, delta: str, shown: Callable[[str], str | None]) -> None:
         """The answer is printed whole, when it leaves the outbox."""
 
     async def settle(self) -> bool:
