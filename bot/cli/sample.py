@@ -44,6 +44,27 @@ RESALES = (
     ",,,,,A9-43,Nagwa Sample,01000000104,6100000\n"
 )
 
+# A developer's list with a cash price and several plans for each unit, one of them a 60/40.
+SEVERAL_PLANS = (
+    "Tidewater Developments\n"
+    '"Lantern Bay, Ain Sokhna: price list"\n'
+    "Prices in EGP. Maintenance is 8%.\n"
+    "Unit Code,Sale Type,Type,Bedrooms,BUA,Finishing,Delivery,Cash Price,Plan 1,Plan 2,Plan 3\n"
+    'LB101,Primary,Chalet,2,110,Fully finished,Q4 2029,5600000,"Price 8,000,000, 10% down, 7 years, quarterly",'
+    '"Price 9,000,000, 5% down, 5% after 3 months, 10% on delivery, 9 years, quarterly",'
+    '"Price 6,800,000, 20% down, 60/40"\n'
+    'LB102,Primary,Chalet,2,135,Fully finished,Q4 2029,7000000,"Price 8,500,000, 20% down, 60/40",'
+    '"Price 9,500,000, 10% down, 3 years, quarterly, 30% over 2 years after delivery",\n'
+)
+
+FEES: list[Json] = [
+    {"name": "Contract fee", "charge": "5000", "purpose": "sale"},
+    {"name": "Transfer fee", "charge": "1%", "purpose": "resale"},
+    {"name": "Deposit", "charge": "2 months", "purpose": "rent"},
+    {"name": "Commission", "charge": "1 month", "purpose": "rent"},
+    {"name": "Contract fee", "charge": "500", "purpose": "rent"},
+]
+
 CUSTOMERS: list[Json] = [
     {"name": "Ahmed Hassan", "phone": "+201001234567", "email": "ahmed.hassan@example.com"},
     {"name": "Ahmed Hussein", "phone": "+201112345678", "email": "ahmed.hussein@example.com"},

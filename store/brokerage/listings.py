@@ -74,6 +74,9 @@ class Stated:
     private_notes: Mapped[str | None]
     private_json: Mapped[str | None]  # Those of a sheet's own columns that are personal.
 
+    lump_sums: Mapped[str | None]  # Of the plan above, as "5% after 3 months, 10% on delivery".
+    more_plans: Mapped[str | None]  # One to a line, each with its price and terms.
+
 
 class Listing(Stated, SetByHand, Owned):
     __tablename__ = "properties"
@@ -92,7 +95,7 @@ class Listing(Stated, SetByHand, Owned):
     )
     audited = True
 
-    # Worked out from what is stated, for searching.
+    # Worked out from what is stated, for searching. Those of a plan are its first plan's.
     words: Mapped[str]
     down_mills: Mapped[int | None]
     monthly_mills: Mapped[int | None]

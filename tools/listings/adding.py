@@ -14,6 +14,7 @@ from tools.language.phrases import _, joined
 from tools.listings import cards, changes, duplicates, editing, rules, wording
 from tools.listings.arguments import NewType
 from tools.listings.details import ListingDetails
+from tools.listings.plans import carrying
 from tools.places.arguments import City, District
 
 RENTED_BY_THE_YEAR = ("AED", "SAR")
@@ -34,6 +35,8 @@ def propose(ctx: ToolContext, given: NewListing, pairs: Sequence[str]) -> Propos
     said = editing.own_arguments(given)
     plain = _plain(ctx, given, said.pop("compound", None))
     new = editing.stated(ctx, plain, said | pairs_in("set", pairs, editing.SETTABLE))
+    new = carrying.with_a_resales_price(plain, new)
+    carrying.require_sound_plans(plain, new)
     if ctx.own_agent_id:
         new = new._replace(holder=ctx.user.name, holder_id=ctx.user.id)
     facts = {_("Property"): wording.describe(new), **cards.gained(plain, new)}

@@ -21,6 +21,7 @@ from tools.listings import cards, changes, rules, values
 from tools.listings.changes import Change
 from tools.listings.detail_finders import several_refs
 from tools.listings.filters import Filter
+from tools.listings.plans import carrying
 from tools.listings.repricing import Repricing
 from tools.listings.results import ListingsChanged
 from tools.listings.search import Search
@@ -76,6 +77,7 @@ def _changes_to(listings_chosen: Sequence[Stocked], given: Json, price: Repricin
         after = stocked.listing._replace(**given)
         if price and (after.price_mills or not price.direction):
             after = price.applied_to(after)
+            carrying.require_sound_plans(stocked.listing, after)
         if after != stocked.listing:
             changed.append(Change(stocked, after))
     if not changed:

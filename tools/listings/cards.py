@@ -8,9 +8,11 @@ from tools.kit.results import WARNING
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.wording import some
-from tools.listings import plans, repricing
+from tools.listings import repricing
 from tools.listings.changes import Change
 from tools.listings.fields import BY_COLUMN, HOLDER
+from tools.listings.plans.stored import plans_of
+from tools.listings.plans.wording import plan_in_words
 from tools.listings.wording import describe
 
 MOST_CHANGES = 10
@@ -37,6 +39,12 @@ def differences(
     return changes
 
 
+def new_plans(before: ListingValues, after: ListingValues) -> dict[str, str]:
+    """What a change makes of its plans."""
+    changed = [each for each in plans_of(after) if each.parts and each not in plans_of(before)]
+    return {_("Payment plan"): joined("\n", map(plan_in_words, changed))} if changed else {}
+
+
 def change_in_words(change: Change) -> str:
     each = [joined(" ", pair) for pair in differences(change.before, change.after, longest=65).items()]
     return joined(": ", [change.after.ref, joined("; ", each)])
@@ -61,4 +69,5 @@ def _step(change: Change) -> str:
 
 
 def _keeps_its_plans_price(change: Change) -> bool:
-    return plans.plan_price(change.before) == plans.plan_price(change.after)
+    pairs = zip(plans_of(change.before), plans_of(change.after), strict=False)
+    return any(before.price == after.price for before, after in pairs)

@@ -6,7 +6,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from store.brokerage import listings, prices, reminders, statuses, stock
+from store.brokerage import listings, plans, prices, reminders, statuses, stock
 from store.brokerage.by_hand import including
 from store.brokerage.listings import READY, Listing
 from store.brokerage.prices import PriceChange
@@ -14,13 +14,13 @@ from store.brokerage.statuses import TAKEN, Dealings
 from store.brokerage.stock import Derived, ListingValues, Marks, Stocked
 from store.engine import references
 from store.engine.db import Db
-from store.engine.tables import to_mills
 from store.firm.members import Member
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
-from tools.listings import keywords, plans, stocktaking, values
+from tools.listings import keywords, stocktaking, values
 from tools.listings.events import AddressChanged, CameWithinReach, LeftTheMarket, PutBack
+from tools.listings.plans import stored
 from tools.listings.wording import whereabouts
 
 REF_PREFIX = "P"
@@ -131,15 +131,19 @@ def undoing(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored:
     return Consequence(following.facts, apply)
 
 
-def derived(db: Db, listing: ListingValues) -> Derived:
-    down = monthly = None
-    has_a_plan = listing.down_payment or listing.instalment_mills or listing.paid_mills or listing.remaining_mills
-    if has_a_plan and listing.purpose == "sale":
-        down, monthly = plans.down_payment(listing), plans.monthly(listing)
+def rewrite(db: Db, changed: Sequence[Stocked]) -> None:
+    """Stores listings as they now are, with all that is worked out from them. Nothing else follows."""
+    stock.update(db, ((each, _derived(db, each.listing)) for each in changed))
+    plans.replace(db, {each.id: stored.figures_to_search(each.listing) for each in changed})
+    db.read_afresh()
+
+
+def _derived(db: Db, listing: ListingValues) -> Derived:
+    first = next(map(stored.figures, stored.plans_of(listing)), None)
     return Derived(
         keywords.of(listing),
-        None if down is None else to_mills(down),
-        None if monthly is None else to_mills(monthly),
+        first.down_mills if first else None,
+        first.monthly_mills if first else None,
         _delivery_year(db, listing.delivery) if listing.delivery else None,
     )
 
@@ -152,7 +156,7 @@ def next_ref_number(db: Db) -> int:
 def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Change], marks: Sequence[Marks]) -> None:
     db, following = ctx.db, consequences(ctx, changes)
     if new:
-        stock.insert(db, new, partial(derived, db))
+        _insert(db, new)
     _rewrite(db, changes, marks)
     repriced = (each for each in changes if each.before.price_mills != each.after.price_mills)
     db.insert(PriceChange, *(_price_change(db, each) for each in repriced))
@@ -166,15 +170,22 @@ def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Cha
         hooks.consequences(ctx, CameWithinReach()).apply()
 
 
+def _insert(db: Db, new: Sequence[ListingValues]) -> None:
+    stock.insert(db, new, partial(_derived, db))
+    figures = list(map(stored.figures_to_search, new))
+    if any(figures):
+        ids = stock.added_in(db, db.org.revision)[-len(new) :]
+        plans.replace(db, {its_id: each for its_id, each in zip(ids, figures, strict=True) if each})
+
+
 def _rewrite(db: Db, changes: Sequence[Change], marks: Sequence[Marks]) -> None:
-    written = (
+    written = [
         Stocked(change.stocked.id, its_marks, change.after) for change, its_marks in zip(changes, marks, strict=True)
-    )
-    stock.update(db, ((each, derived(db, each.listing)) for each in written))
+    ]
+    rewrite(db, written)
     for each in changes:
         before, after = each.before.differing_from(each.after), each.after.differing_from(each.before)
         db.journal.append({"table": "properties", "ref": each.after.ref, "before": before, "after": after})
-    db.read_afresh()
 
 
 def _stated(change: Change) -> Marks:

@@ -11,12 +11,14 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.spreading import with_optional
 from tools.kit.views import Action, Item, View, Words, filled, links
-from tools.language import shares, wording
+from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
-from tools.listings import headers, keywords, plans, privacy
+from tools.listings import headers, keywords, privacy
 from tools.listings.fields import FIELDS, HOLDER, KEY, LINE, LONGEST_SHOWN, Field
+from tools.listings.plans import stored
+from tools.listings.plans.results import PlanRow, number
 from tools.listings.results import ListingRow, amount, in_brief
 from tools.listings.wording import AMENITY_NAMES, map_link
 
@@ -41,6 +43,7 @@ class PriceChangeRow(Record):
 @with_optional({name: Any for name, each in FIELDS.items() if KEY in each.has})
 class ListingDetails(ListingRow, Result):
     price_per_m2: int | None = None
+    plans: list[PlanRow] = []
     listed: date | None = None
     url: str | None = None
     map: str | None = None
@@ -55,6 +58,7 @@ class ListingDetails(ListingRow, Result):
     private_other: dict[str, str] = {}
     private: Words = ""
     facts: dict[Words, Words] = for_the_view({})
+    has_a_schedule: bool = for_the_view(False)
     may_ask_privately: bool = for_the_view(False)
 
     @classmethod
@@ -81,7 +85,7 @@ class ListingDetails(ListingRow, Result):
 
     def item(self) -> Item:
         actions = self._booking()
-        if self.down_payment is not None and self.years:
+        if self.has_a_schedule:
             actions.append(Action(_("Payments"), "calculate_payments", {"property": self.ref}))
         if self.status == "available":
             actions.append(Action(_("Share"), "share_listings", {"properties": [self.ref]}, asks=["customer"]))
@@ -91,7 +95,7 @@ class ListingDetails(ListingRow, Result):
         more = [(_("Photo {number}", number=number), url) for number, url in enumerate(self.photos[1:], 2)]
         return Item(
             self._heading(),
-            [self._summary(), self._terms(), self.title or ""],
+            [self._summary(), *self._plans(), self._terms(), self.title or ""],
             facts=self.facts | filled({_("Private"): self.private}),
             warning=self.warning,
             photo=self.photo,
@@ -115,6 +119,9 @@ class ListingDetails(ListingRow, Result):
             _("The same code, from other sources"): joined(", ", self.same_code),
         }
         return filled(facts) | headers.not_understood(listing, self.other)
+
+    def _plans(self) -> list[str]:
+        return [joined(": ", [each.label, each.line]) for each in self.plans] if len(self.plans) > 1 else [self.plan]
 
     def _rate(self) -> dict[str, str]:
         if not self.price_per_m2:
@@ -150,8 +157,7 @@ def photos_of(listing: Listing) -> list[str]:
 
 
 def _public(listing: Listing) -> Json:
-    plan_price = plans.plan_price(listing)
-    maintenance = listing.maintenance and plan_price and shares.amount_of(listing.maintenance, plan_price)
+    plans = stored.plans_of(listing)
     return _keys(listing, _PUBLIC) | {
         "status": listing.status,
         "purpose": listing.purpose,
@@ -161,8 +167,10 @@ def _public(listing: Listing) -> Json:
         "other": _shortened(listing.extra),
         "amenities": keywords.amenities(listing.extra),
         "photos": photos_of(listing)[:MOST_PHOTOS],
-        "plan_price": wording.number(plan_price) if plan_price and plan_price != listing.price else None,
-        "maintenance": wording.number(maintenance) if maintenance else None,
+        "plans": [PlanRow.of(each, place) for place, each in enumerate(plans, 1)],
+        "other_plans": 0,  # They are all shown.
+        "has_a_schedule": any(each.parts for each in plans),
+        "maintenance": number(stored.maintenance(listing, plans[0].price if plans else listing.price)),
     }
 
 

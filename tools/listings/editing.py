@@ -64,6 +64,12 @@ def stated(ctx: ToolContext, listing: ListingValues, said: Mapping[str, Any]) ->
     return _with_its_own_columns(ctx, changed, changed.differing_from(listing).keys(), amenities)
 
 
+def without_outdated_columns(before: ListingValues, after: ListingValues) -> ListingValues:
+    """Less those of a sheet's own columns that would go on saying the old thing."""
+    kept = _without(after.extra_json, after.differing_from(before).keys(), ())
+    return after._replace(extra_json=to_json(kept) if kept else None) if after.extra_json else after
+
+
 def _read(ctx: ToolContext, field: Field, value: Any) -> Any:
     if isinstance(value, Extent):
         return value.in_m2(ctx.org.size_unit) or None

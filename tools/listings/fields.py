@@ -9,11 +9,13 @@ from store.brokerage.stock import ListingValues
 from store.engine.tables import Json, from_mills
 from tools.kit import homes, terms
 from tools.kit.finding import Find
+from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import Phrase, _
 from tools.language.text import shorten
 from tools.listings import arguments, detail_finders, kinds
 from tools.listings.kinds import Kind
+from tools.listings.plans import stored
 from tools.listings.wording import price
 from tools.places.arguments import Compound
 
@@ -139,9 +141,11 @@ _TABLE = (
     # Paying for it.
     Field("down_payment", kinds.SHARE, _("Down payment"), has=SET, argument=terms.DownPayment),
     Field("years", kinds.YEARS, _("Years"), has=SET, argument=terms.Years),
-    Field("every", kinds.FREQUENCY, _("Instalments fall due")),
+    Field("every", kinds.FREQUENCY, _("Instalments fall due"), has=SET),
     Field("instalment", kinds.INSTALMENT, _("Instalment"), has=SET),
-    Field("plan_price", kinds.PRICE, _("Price in instalments")),
+    Field("plan_price", kinds.PRICE, _("Price in instalments"), has=SET),
+    Field("lump_sums", kinds.LUMP_SUMS, _("Lump sums"), has=SET, headers=("lump sums", "extra payments", "الدفعات")),
+    Field("more_plans", kinds.PLANS, _("Other plans"), has=NONE),
     Field("maintenance", kinds.SHARE, _("Maintenance")),
     Field("paid", kinds.MONEY, _("Paid so far")),
     Field("premium", kinds.MONEY, _("Seller's premium")),
@@ -180,6 +184,9 @@ _IN_MILLS = {each.name: each.column for each in _TABLE if each.kind.is_money and
 
 def as_stored(read: Json) -> Json:
     """Adds to what was read the names under which it is stored."""
+    if "plans" in read:
+        written = dict.fromkeys(each.at(stored.amount(read.get("price_mills"))) for each in read.pop("plans"))
+        read |= filled(stored.as_columns(list(written))) | read
     if "photo" in read:
         read["photo"], *more = read["photo"]
         read["more_photos"] = "\n".join(more) or None

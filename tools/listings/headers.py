@@ -9,13 +9,20 @@ from tools.listings import keywords
 from tools.listings.fields import BY_COLUMN, FIELDS
 from tools.sheets.headers import Headers
 
-HEADERS = Headers(vocabulary.load("headers")["listings"], {name: each.headers for name, each in FIELDS.items()})
+_FURTHER_PLANS = [
+    f"{name} {mark}" for name in ("plan", "payment plan", "نظام السداد", "خطة") for mark in "12345678abcd"
+]
+HEADERS = Headers(
+    vocabulary.load("headers")["listings"],
+    {name: each.headers for name, each in FIELDS.items()} | {"terms": _FURTHER_PLANS},
+)
 # These start every export.
 FIRST = [BY_COLUMN[column].name for column in ListingValues._fields[: ListingValues._fields.index("extra_json")]]
 # A column that is read into one of these is not kept as it was written too. All the others are.
 MAIN_FIELDS = (*FIRST, "rent", "size_unit", "location")
+_OF_TERMS = ("down_payment", "years", "plan_price_mills", "instalment_mills", "lump_sums", "more_plans")
 # A sheet's columns that are no one field.
-_STORED_AS = {"rent": ("price_mills",), "location": ("city", "district"), "terms": ("down_payment", "years")}
+_STORED_AS = {"rent": ("price_mills",), "location": ("city", "district"), "terms": _OF_TERMS}
 
 
 def stored_as(field: str) -> tuple[str, ...]:

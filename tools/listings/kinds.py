@@ -14,6 +14,9 @@ from tools.language import numbers, phones, shares, wording
 from tools.language.phrases import _, joined
 from tools.language.vocabulary import FREQUENCIES, PERIODS, PURPOSES, SALE_TYPES, STATUSES, Lexicon
 from tools.listings import values
+from tools.listings.plans import reading
+from tools.listings.plans.terms import Terms
+from tools.listings.plans.wording import share_in_words, terms_in_words
 from tools.listings.wording import DELIVERY_NAMES, FREQUENCY_NAMES, STATUS_NAMES
 from tools.places.wording import place_name
 from tools.sheets import cells
@@ -70,8 +73,12 @@ def _money_in_words(mills: int, currency: str) -> str:
     return wording.money(from_mills(mills), currency)
 
 
-def _share_in_words(share: str, currency: str) -> str:
-    return share if share.endswith("%") else wording.money(Decimal(share), currency)
+def _lump_sums_in_words(stored: str, currency: str) -> str:
+    return terms_in_words(Terms(lump_sums=reading.lump_sums(stored)), currency)
+
+
+def _plans_in_words(stored: str, currency: str) -> str:
+    return joined("; ", [terms_in_words(each, currency) for each in reading.stored_plans(stored)])
 
 
 def _columns_in_words(stored: str, _currency: str) -> str:
@@ -105,7 +112,9 @@ AREA = Kind(
 MONEY = Kind(values.figure, _money_in_words, read_in=_mills, argument=arguments.Amount, is_money=True)
 PRICE = Kind(values.price, _money_in_words, read_in=_mills, argument=arguments.Amount, is_money=True)  # Never nought.
 INSTALMENT = Kind(values.price, _money_in_words, read_in=_instalment, is_money=True)
-SHARE = Kind(shares.read, _share_in_words, read_in=_share)  # Of the price, or an amount.
+SHARE = Kind(shares.read, share_in_words, read_in=_share)  # Of the price, or an amount.
+LUMP_SUMS = Kind(values.lump_sums, _lump_sums_in_words)
+PLANS = Kind(values.more_plans, _plans_in_words)
 PHONES = Kind(
     str,
     lambda listed, _currency: joined(", ", map(wording.phone, listed.split(", "))),

@@ -10,11 +10,11 @@ from store.engine.tables import from_mills, to_mills
 from tools.kit.arguments import Sum, amount
 from tools.kit.finding import Finder
 from tools.kit.results import Refusal
-from tools.language import numbers, shares
-from tools.language.phrases import _
+from tools.language import numbers, shares, wording
+from tools.language.phrases import _, joined
 from tools.language.text import fold
-from tools.listings import plans
 from tools.listings.detail_finders import new_prices
+from tools.listings.plans.carrying import carried_through
 
 WILD = Decimal("0.25")
 
@@ -24,23 +24,16 @@ class Repricing(NamedTuple):
     amount: Sum | None = None
     percent: Decimal | None = None
 
-    def applied_to(self, listing: ListingValues) -> ListingValues:
-        """What a plan's figures add up to moves with the price. A price of its own moves only by a percentage."""
-        price = self._new_price(listing)
-        repriced = listing._replace(price_mills=price)
-        if not listing.price_mills or price == listing.price_mills:
-            return repriced
-        is_one_price = plans.plan_price(listing) == from_mills(listing.price_mills)
-        if is_one_price and listing.paid_mills is not None:  # What is owed to the developer does not change.
-            return repriced._replace(premium_mills=max(0, (listing.premium_mills or 0) + price - listing.price_mills))
-        if self.percent is not None:
-            plan, instalment = (
-                each and self._moved(each) for each in (listing.plan_price_mills, listing.instalment_mills)
-            )
-            return repriced._replace(plan_price_mills=plan, instalment_mills=instalment)
-        if is_one_price and listing.instalment_mills and listing.years:
-            return repriced._replace(plan_price_mills=None, instalment_mills=None, every=plans.frequency(listing))
-        return repriced
+    def applied_to(self, listing: ListingValues, before: ListingValues | None = None) -> ListingValues:
+        """Its plans follow. `before` is the listing without whatever else is being changed with its price."""
+        before, price = before or listing, self._new_price(listing)
+        owed = listing.remaining_mills or 0
+        if price < owed <= (listing.price_mills or 0):
+            about = {"price": from_mills(price), "owed": from_mills(owed)}
+            said = {name: wording.money(each, listing.currency) for name, each in about.items()}
+            reason = _("{price} is less than the {owed} that is still owed to the developer.", **said)
+            raise Refusal(joined(": ", [listing.ref, reason]))
+        return carried_through(before, listing._replace(price_mills=price), in_proportion=self.percent is not None)
 
     def _new_price(self, listing: ListingValues) -> int:
         if self.amount is not None:

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
+from store.brokerage.searching import Criteria
 from store.engine.tables import Json, from_mills
 from tools.kit.homes import PURPOSE_NAMES, type_name
 from tools.kit.results import Number, Record, Result, for_the_view
@@ -13,7 +14,11 @@ from tools.language.text import one_line, shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
 from tools.listings.fields import FIELDS
 from tools.listings.filters import filter_in_words
-from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, market_name, place, years_in_words
+from tools.listings.plans import stored
+from tools.listings.plans.arithmetic import Plan
+from tools.listings.plans.results import number
+from tools.listings.plans.wording import payments_in_words, plan_in_words
+from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, market_name, place
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -53,21 +58,32 @@ class ListingRow(Record):
     size_sqft: int | None = None  # For a firm that works in square feet.
     compound: str | None = None
     down_payment: Number | None = None
-    monthly: Number | None = None
+    monthly: Number | None = None  # An average, for comparing plans. What is paid is `instalment`, `every`.
     years: Number | None = None
+    plan_price: Number | None = None  # What the plan that is shown comes to, where that is not `price`.
+    instalment: Number | None = None
+    every: str | None = None
+    other_plans: int = 0
     delivery: str | None = None
+    plan: Words = for_the_view("")
+    leads_with_its_plan: bool = for_the_view(False)  # As it does where a plan was searched for.
+    is_a_resale: bool = for_the_view(False)
     warning: Words = ""
     page: str | None = for_the_view()
     photo: str | None = for_the_view()
 
     @classmethod
-    def of(cls, listing: Listing, warning: str = "") -> "ListingRow":
-        return cls(**in_brief(listing), warning=warning)
+    def of(cls, listing: Listing, warning: str = "", criteria: Criteria | None = None) -> "ListingRow":
+        return cls(**in_brief(listing, criteria), warning=warning)
+
+    @property
+    def leading_price(self) -> Number | None:
+        return self.plan_price if self.plan_price and self.leads_with_its_plan else self.price
 
     def item(self) -> Item:
         return Item(
             self._heading(),
-            [self._summary(), self._terms(), self.title or ""],
+            [self._summary(), self.plan, self._terms(), self.title or ""],
             warning=self.warning,
             photo=self.photo,
             links=links((_("Listing"), self.page)),
@@ -75,7 +91,11 @@ class ListingRow(Record):
         )
 
     def _heading(self) -> str:
-        price = wording.money(self.price, self.currency, self.period)
+        price: str = wording.money(self.leading_price, self.currency, self.period)
+        if self.plan_price and self.leads_with_its_plan:
+            price = _("{price} in instalments", price=price)
+        elif self._has_a_cash_price():
+            price = _("{price} in cash", price=price)
         return joined(
             " · ", [price, place(*(shorten(name, 60) for name in (self.compound, self.district, self.city) if name))]
         )
@@ -99,16 +119,16 @@ class ListingRow(Record):
 
     def _terms(self) -> str:
         parts: list[str] = []
-        if self.down_payment is not None:
-            down = wording.money(self.down_payment, self.currency)
-            parts.append(_("{amount} down", amount=down) if self.down_payment else _("nothing down"))
-        if self.monthly:
-            parts.append(wording.money(self.monthly, self.currency, "month"))
-        if self.years:
-            parts.append(years_in_words(self.years))
+        if self.leads_with_its_plan and self._has_a_cash_price():
+            parts.append(_("{price} in cash", price=wording.money(self.price, self.currency)))
+        if self.other_plans:
+            parts.append(plural("{n} other plan", "{n} other plans", self.other_plans))
         if self.delivery:
             parts.append(DELIVERY_NAMES.get(self.delivery) or _("delivery {when}", when=self.delivery))
         return joined(" · ", parts)
+
+    def _has_a_cash_price(self) -> bool:
+        return bool(self.price and self.plan_price and self.price < self.plan_price and not self.is_a_resale)
 
     def _booking(self) -> list[Action]:
         return [book_action(self.ref)] if self.status in (None, "available") else []
@@ -218,7 +238,7 @@ class Distance(Result):
         )
 
 
-def in_brief(listing: Listing) -> Json:
+def in_brief(listing: Listing, criteria: Criteria | None = None) -> Json:
     return {
         "ref": listing.ref,
         "price": amount(listing.price_mills),
@@ -235,12 +255,33 @@ def in_brief(listing: Listing) -> Json:
         "status": None if listing.status == "available" else listing.status,
         "size_sqft": round(listing.size / SQUARE_FOOT) if listing.size and SIZE_UNIT.get() == "sqft" else None,
         "compound": listing.compound,
-        "down_payment": amount(listing.down_mills),
-        "monthly": amount(listing.monthly_mills),
-        "years": listing.years and wording.number(listing.years),
+        **_of_its_plan(listing, criteria),
         "delivery": listing.delivery,
         "page": listing.url,
         "photo": listing.photo,
+    }
+
+
+def plan_asked_for(plans: list[Plan], criteria: Criteria) -> Plan | None:
+    """The cheapest that meets a search, if that asks about plans."""
+    matching = (each for each in plans if criteria.of_a_plan and criteria.admits(stored.figures(each)))
+    return min(matching, key=lambda each: each.price or 0, default=None)
+
+
+def _of_its_plan(listing: Listing, criteria: Criteria | None) -> Json:
+    if not (plans := stored.plans_of(listing)):
+        return {}
+    asked = criteria and plan_asked_for(plans, criteria)
+    plan = asked or plans[0]
+    has_its_own_price = plan.price != listing.price
+    amounts = {name: number(getattr(plan, name)) for name in ("down_payment", "monthly", "years", "instalment")}
+    return amounts | {
+        "plan_price": number(plan.price) if has_its_own_price else None,
+        "every": plan.terms.every,
+        "other_plans": len(plans) - 1,
+        "plan": plan_in_words(plan) if has_its_own_price and not asked else payments_in_words(plan),
+        "leads_with_its_plan": bool(asked),
+        "is_a_resale": plan.is_a_resale,
     }
 
 

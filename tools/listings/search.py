@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from store.brokerage import listings, searching
-from store.brokerage.listings import Market
+from store.brokerage.listings import Listing, Market
 from store.brokerage.searching import Criteria, Range
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -17,8 +17,10 @@ from tools.listings.areas import Places, names_like
 from tools.listings.exclusions import Exclusions
 from tools.listings.fields import BY_COLUMN, FIELDS
 from tools.listings.filters import AMOUNTS, TESTS, Filter, subject
-from tools.listings.results import ListingRow, Relaxation, SearchResult
-from tools.listings.wording import market_name, place, price
+from tools.listings.plans import stored
+from tools.listings.plans.wording import plan_in_words
+from tools.listings.results import ListingRow, Relaxation, SearchResult, plan_asked_for
+from tools.listings.wording import describe, market_name, place
 
 # What is dropped when nothing matches, the one that people give up most readily first. Any other comes before them.
 _RELAXABLE = {
@@ -160,11 +162,12 @@ def results(db: Db, wanted: Filter, sort: str | None = None, page: int = 1, limi
     counts = search.counts(by_price=names_an_amount or (sort or "").startswith("price"))
     total, skipped, sort = sum(counts.values()), (page - 1) * limit, sort or "price_asc"
     found = searching.page(db, search.criteria, list(counts), sort, skipped, limit) if skipped < total else []
+    warnings = stocktaking.price_warnings(db, found)
     result = SearchResult(
         total=total,
         filters=search.filters(list(counts) or search.markets),
         sort=sort,
-        results=list(map(ListingRow.of, found, stocktaking.price_warnings(db, found))),
+        results=[ListingRow.of(*each, search.criteria) for each in zip(found, warnings, strict=True)],
         first=skipped + 1 if skipped and found else None,
         next_page=page_after(page, limit, total),
     )
@@ -178,6 +181,13 @@ def results(db: Db, wanted: Filter, sort: str | None = None, page: int = 1, limi
     _note_unrecorded(search, result)
     result.note = joined(" ", search.notes)
     return result
+
+
+def describe_match(listing: Listing, criteria: Criteria) -> str:
+    """One line. Where a plan was asked for, it has that plan and its price in place of the listing's."""
+    if not (plan := plan_asked_for(stored.plans_of(listing), criteria)):
+        return describe(listing)
+    return joined(" · ", [describe(listing, with_its_price=False), plan_in_words(plan)])
 
 
 def _kind_of(market: Market) -> tuple[str, str, bool]:
@@ -221,11 +231,13 @@ def _explain_nothing(search: Search, result: SearchResult) -> None:
         if counts := looser.counts(by_price=True):
             total = sum(counts.values())
             [cheapest] = searching.page(db, looser.criteria, list(counts), "price_asc", 0, 1)
-            about = {"what": what, "total": total, "price": price(cheapest), "ref": cheapest.ref}
+            lowest = ListingRow.of(cheapest, criteria=looser.criteria).leading_price
+            price = wording.money(lowest, cheapest.currency, cheapest.period)
+            about = {"what": what, "total": total, "price": price, "ref": cheapest.ref}
             search.notes.append(
                 _("Nothing matches. Without {what} there would be {total:,}, from {price} (ref {ref}).", **about)
             )
-            result.relax = Relaxation(drop=dropped, total=total, cheapest=ListingRow.of(cheapest).price)
+            result.relax = Relaxation(drop=dropped, total=total, cheapest=lowest)
             return
     search.notes.append(_("Nothing matches, even with any one filter dropped."))
 

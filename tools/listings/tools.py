@@ -5,7 +5,7 @@ from typing import Annotated
 from store.engine.database import to_json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.kit import homes, pictures, terms
+from tools.kit import homes, pictures
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
 from tools.kit.members import name_of_colleague
@@ -21,7 +21,6 @@ from tools.listings import (
     distance,
     inventory,
     own_columns,
-    payments,
     photos,
     privacy,
     rules,
@@ -48,7 +47,6 @@ from tools.listings.changes import Change
 from tools.listings.details import Comparison, ListingDetails
 from tools.listings.editing import Details, MoreDetails
 from tools.listings.filters import Filter
-from tools.listings.payments import Payments
 from tools.listings.repricing import NewPrice
 from tools.listings.results import Distance, Inventory, ListingDeleted, SearchResult
 from tools.listings.updating import Update
@@ -140,26 +138,6 @@ def get_inventory(
 def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) -> Distance:
     """Give the straight-line distance from a listing. There are no driving times."""
     return distance.measure(ctx.db, rules.find(ctx.db, property), to)
-
-
-@tool(
-    "what would she pay each quarter?",
-    "instalments on S1001 with 20% down over 5 years",
-    "show me the payment plan",
-    "القسط هيبقى كام في الشهر؟",
-)
-def calculate_payments(
-    ctx: ToolContext,
-    property: ListingRef,
-    down_payment: terms.DownPayment | None = None,
-    years: terms.Years | None = None,
-    every: terms.Frequency | None = None,
-) -> Payments:
-    """Work out a listing's instalments. What is left out is taken from its own plan."""
-    listing = rules.find(ctx.db, property)
-    if down_payment:
-        down_payment.require(listing.currency)
-    return payments.calculate(listing, down_payment, years, every)
 
 
 @tool(

@@ -16,6 +16,7 @@ from tools.language.phrases import _
 from tools.listings import adding, cards, changes, editing, privacy, rules, stocktaking, wording
 from tools.listings.changes import Change
 from tools.listings.details import ListingDetails
+from tools.listings.plans import carrying
 from tools.listings.repricing import NewPrice
 from tools.places.arguments import District
 
@@ -56,7 +57,11 @@ def propose(ctx: ToolContext, listing: Listing, given: Update, agent: str | None
         return ListingDetails.seen_by(ctx, listing)
 
     change = Change.of(listing, **changed)
-    facts = {_("Property"): wording.describe(listing), **cards.differences(before, after)}
+    facts = {
+        _("Property"): wording.describe(listing),
+        **cards.differences(before, after),
+        **cards.new_plans(before, after),
+    }
     facts |= changes.consequences(ctx, [change]).facts | cards.warning([change])
     secrets = cards.differences(before, after, with_secrets=True) if ctx.address.is_direct else {}
     subject = f"listing:{listing.id}:{','.join(changed)}"
@@ -77,7 +82,9 @@ def _updated(ctx: ToolContext, before: ListingValues, given: Update, pairs: Sequ
     after = after._replace(period=given.period or after.period)
     if after.purpose != before.purpose:
         after = _with_its_new_purpose(ctx, after, given)
-    return given.price.applied_to(after) if given.price else after
+    after = given.price.applied_to(after, before) if given.price else carrying.with_a_resales_price(before, after)
+    carrying.require_sound_plans(before, after)
+    return after
 
 
 def _with_its_new_purpose(ctx: ToolContext, listing: ListingValues, given: Update) -> ListingValues:

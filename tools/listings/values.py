@@ -15,7 +15,6 @@ from tools.language.vocabulary import (
     FEED_CODES,
     FINISHINGS,
     FLOORS,
-    FREQUENCIES,
     FURNISHINGS,
     MONTHS,
     NEGATIONS,
@@ -26,7 +25,7 @@ from tools.language.vocabulary import (
     STATUSES,
     TYPES,
 )  # fmt: skip
-from tools.listings.plans import MONTHS_BETWEEN
+from tools.listings.plans import reading
 from tools.sheets import cells
 from tools.sheets.headers import spaced
 from tools.sheets.reading import Several
@@ -35,19 +34,6 @@ _NOT_NAMES = frozenset(map(key, vocabulary.load("headers")["listings"]["not_name
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SPAN = r"(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)"
 _WITHIN = re.compile(rf"(?:(?:within|in|after|خلال|بعد) )?{_SPAN}")
-_YEARS = r"(\d{1,2}(?:\.\d)?) ?(?:years?|yrs?|y\b|سنين|سنوات|سنه)"
-_AMOUNT = r"(\d[\d,.]* ?(?:[%٪]|k\b|m\b|million|الف|مليون)?)"
-_DOWN = r"(?:down ?payment|down\b|dp\b|مقدم)"
-_NO_DOWN_PAYMENT = re.compile(rf"\b(?:no|zero|without|بدون) {_DOWN}")
-# When a lump sum or the keys are due is neither a plan's length nor its frequency.
-_LATER = re.compile(rf"\b(?:after|بعد|(?:delivery|handover|استلام|تسليم):?(?: in| within| خلال| بعد)?) {_SPAN}")
-_PLAN_PHRASES = {
-    "down_payment": re.compile(rf"{_AMOUNT} ?{_DOWN}|{_DOWN}(?: of)?:? ?{_AMOUNT}(?! ?(?:y|سن))"),
-    "years": re.compile(_YEARS),
-    "maintenance": re.compile(
-        r"(?:maintenance|صيانه)\D{0,15}(\d+(?:\.\d+)? ?[%٪])|(\d+(?:\.\d+)? ?[%٪]) ?(?:maintenance|صيانه)"
-    ),
-}
 
 
 def deal(cell: str, header: str = "") -> Several:
@@ -203,22 +189,20 @@ def years(cell: str) -> float | None:
     return count or None
 
 
-def terms(text: str) -> Several:
-    """As in "10% down, 8 years, quarterly". Of several plans in one text none is taken."""
-    said, folded = Several(), _NO_DOWN_PAYMENT.sub("0% down", _LATER.sub("", fold(text)))
-    for field, pattern in _PLAN_PHRASES.items():
-        found = {next(filter(None, each.groups())).strip(" ,.") for each in pattern.finditer(folded)}
-        if len(found) > 1:
-            raise ValueError(_("it holds more than one plan"))
-        if found:
-            said[field] = years(found.pop()) if field == "years" else shares.read(found.pop())
-    if "years" not in said and (counted := _years_of_instalments(folded)):
-        said["years"] = counted
-    if not said:
-        raise ValueError(_("it holds no down payment and no years"))
-    if len(often := FREQUENCIES.all_within(re.sub(_YEARS, "", folded))) == 1:
-        said["every"] = often.pop()
-    return said
+def terms(text: str, *, among_other_things: bool = False) -> Several:
+    """One plan or several. Their figures are settled with the row's price."""
+    written = reading.plans(text, among_other_things=among_other_things)
+    maintenance = next((each.maintenance for each in written if each.maintenance), None)
+    plans = tuple(each for each in written if each.terms)
+    return Several({name: value for name, value in (("plans", plans), ("maintenance", maintenance)) if value})
+
+
+def lump_sums(text: str) -> str:
+    return ", ".join(map(str, reading.lump_sums(text)))
+
+
+def more_plans(text: str) -> str:
+    return "\n".join(str(each.terms) for line in text.splitlines() for each in reading.plans(line))
 
 
 def _answer_to(header: str, cell: str) -> str:
@@ -227,13 +211,6 @@ def _answer_to(header: str, cell: str) -> str:
     if asked == "available":
         return "available" if cells.yes_or_no(cell) else "off_market"
     return "available" if cells.answer(cell) == "no" else asked
-
-
-def _years_of_instalments(text: str) -> float | None:
-    """As in "28 quarterly instalments"."""
-    found = re.search(r"(?<![\d.,])(\d{1,3}) (?:equal )?([a-z -]+ instal+ments|قسط\D+)", text)
-    often = found and FREQUENCIES.within(found[2])
-    return round(int(found[1]) * MONTHS_BETWEEN[often] / 12, 2) if found and often else None
 
 
 def _is_a_size(cell: str) -> bool:

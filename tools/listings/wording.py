@@ -63,13 +63,13 @@ def kind_of(listing: Stated) -> str:
     return kind
 
 
-def describe(listing: Stated) -> str:
+def describe(listing: Stated, *, with_its_price: bool = True) -> str:
     """One line that tells a person which listing is meant."""
     kind = kind_of(listing)
     if listing.purpose == "rent":
         kind = joined(" ", [kind, PURPOSE_NAMES["rent"]])
     size = wording.area(listing.size) if listing.size else None
-    return joined(" · ", [listing.ref, price(listing), kind, size, whereabouts(listing)])
+    return joined(" · ", [listing.ref, price(listing) if with_its_price else None, kind, size, whereabouts(listing)])
 
 
 def market_name(market: Market) -> str:

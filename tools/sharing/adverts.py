@@ -1,25 +1,28 @@
 """A listing as a client may see it. All that is sent to one is drawn from here, where nothing private is read."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from store.brokerage.listings import Listing
 from store.engine.db import Db
 from tools.kit.homes import PURPOSE_NAMES
-from tools.kit.results import Refusal
 from tools.kit.views import filled
 from tools.language import phones, wording
-from tools.language.phrases import Phrase, _, joined
+from tools.language.phrases import Phrase, _, joined, say
 from tools.language.text import is_arabic
-from tools.listings import keywords, payments
+from tools.listings import keywords
 from tools.listings.fields import CLIENTS, FIELDS
-from tools.listings.payments import Payments
+from tools.listings.plans import stored
+from tools.listings.plans.arithmetic import Plan
+from tools.listings.plans.calculating import has_a_cash_price
+from tools.listings.plans.results import KIND_NAMES
+from tools.listings.plans.wording import lump_sum_amounts, payments_in_words, plan_in_words
 from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, kind_of, price, years_in_words
 from tools.places import atlas
 from tools.places.atlas import Atlas
 
 _HEADLINES = ("bedrooms", "bathrooms", "size", "floor")
 _DETAILS = tuple(name for name, each in FIELDS.items() if each.seen_by == CLIENTS)
-_TERMS = ("down_payment", "years")
 
 
 @dataclass(frozen=True)
@@ -34,54 +37,64 @@ class Advert:
     details: dict[str, str]
     amenities: list[str]
     description: str
-    plan: Payments | None
+    plans: list[Plan]
+    has_plan_prices: bool  # Whether any of them is at another price than the listing's.
+    maintenance: Decimal | None
+    delivery: str | None
     url: str | None
 
     @classmethod
     def of(cls, db: Db, listing: Listing) -> "Advert":
         names, known = dict.fromkeys((listing.compound, listing.district, listing.city)), atlas.of_org(db)
-        plan = _plan(listing)
+        plans = [each for each in stored.plans_of(listing) if not each.excess]
         return cls(
             ref=listing.ref,
             title=kind_of(listing),
             purpose=PURPOSE_NAMES[listing.purpose],
             place=joined(", ", [_in_either_script(known, name) for name in names if name]),
-            price=price(listing) if listing.price_mills else _("Price on request"),
+            price=_price(listing, plans),
             size=wording.area(listing.size) if listing.size else "",
             headlines=_facts(listing, _HEADLINES),
-            details=_facts(listing, _DETAILS if plan else (*_DETAILS, *_TERMS)),
+            details=_facts(listing, _DETAILS),
             amenities=[AMENITY_NAMES[name] for name, has in keywords.amenities(listing.extra).items() if has],
             description=_without_contacts(listing.description or ""),
-            plan=plan,
+            plans=plans,
+            has_plan_prices=any(each.price != listing.price for each in plans),
+            maintenance=stored.maintenance(listing, plans[0].price) if plans else None,
+            delivery=listing.delivery,
             url=listing.url,
         )
 
-    def plan_in_brief(self) -> str:
-        if not (plan := self.plan):
-            return ""
-        return _(
-            "{down} down, then {instalment} {every} for {years}",
-            down=wording.money(plan.down_payment, plan.currency),
-            instalment=wording.money(plan.instalment, plan.currency),
-            every=FREQUENCY_NAMES[plan.every],
-            years=years_in_words(plan.years),
-        )
+    def plans_in_brief(self) -> str:
+        """A line for each, which has the plan's own price unless it is the only one and is at the listing's."""
+        is_plain = len(self.plans) == 1 and not self.has_plan_prices
+        return joined("\n", map(payments_in_words if is_plain else plan_in_words, self.plans))
 
     def plan_in_full(self) -> dict[str, str]:
-        if not (plan := self.plan):
+        """The first."""
+        if not self.plans:
             return {}
-        amounts = {
-            FIELDS["plan_price"].label: plan.price if plan.cash_price else None,
-            FIELDS["down_payment"].label: plan.down_payment,
-            FIELDS["instalment"].label: plan.instalment,
+        plan = self.plans[0]
+        each = plan.parts.instalments if plan.parts else None
+        facts = {
+            FIELDS["plan_price"].label: _money(plan.price, plan) if self.has_plan_prices else None,
+            KIND_NAMES["sellers_cash" if plan.is_a_resale else "down_payment"]: _money(plan.down_payment, plan),
+            FIELDS["instalment"].label: _money(plan.instalment, plan),
+            _("Instalments"): joined(", ", [each and f"{each.number}", FREQUENCY_NAMES.get(plan.terms.every or "")]),
+            _("Paid over"): years_in_words(plan.years) if plan.years else None,
+            **{_capitalised(when): amount for when, amount in lump_sum_amounts(plan)},
+            KIND_NAMES["unscheduled"]: _money(plan.parts.unscheduled or None, plan) if plan.parts else None,
+            _("Maintenance, on top"): _money(self.maintenance, plan),
         }
-        count = f"{plan.count}"
-        facts: dict[str, str] = {label: wording.money(each, plan.currency) for label, each in filled(amounts).items()}
-        facts[_("Instalments")] = joined(", ", [count, FREQUENCY_NAMES[plan.every]])
-        facts[_("Paid over")] = years_in_words(plan.years)
-        if plan.maintenance:
-            facts[_("Maintenance, on top")] = wording.money(plan.maintenance, plan.currency)
-        return facts
+        return filled(facts)
+
+
+def _money(amount: Decimal | None, plan: Plan) -> str | None:
+    return None if amount is None else wording.money(amount, plan.currency)
+
+
+def _capitalised(words: str) -> Phrase:
+    return Phrase(lambda language: say(words, language).capitalize() if language == "en" else say(words, language))
 
 
 def _facts(listing: Listing, names: tuple[str, ...]) -> dict[str, str]:
@@ -89,11 +102,13 @@ def _facts(listing: Listing, names: tuple[str, ...]) -> dict[str, str]:
     return {each.label: each.in_words(listing, 60) for each in stated if getattr(listing, each.column) is not None}
 
 
-def _plan(listing: Listing) -> Payments | None:
-    try:
-        return payments.calculate(listing, None, None, None)
-    except Refusal:
-        return None
+def _price(listing: Listing, plans: list[Plan]) -> str:
+    if not listing.price_mills:
+        return _("Price on request")
+    if plans and plans[0].is_a_resale:  # Its asking price may be only the seller's cash.
+        return wording.money(plans[0].price, listing.currency)
+    is_for_cash = any(has_a_cash_price(listing, each) for each in plans)
+    return _("{price} in cash", price=price(listing)) if is_for_cash else price(listing)
 
 
 def _in_either_script(known: Atlas, name: str) -> Phrase:

@@ -125,6 +125,40 @@
   if sections != () { block(above: 8mm, grid(columns: (1fr,) * sections.len(), column-gutter: 12mm, ..sections)) }
 }
 
+// A plan's payments, down one column and then the next.
+#let schedule(plan) = {
+  let count = if plan.rows.len() > 8 { 2 } else { 1 }
+  let size = if plan.rows.len() > 64 { 7.5pt } else if count > 1 { 8.5pt } else { 10pt }
+  let column(rows) = table(
+    columns: (auto, 1fr, auto),
+    align: (start, start, end),
+    inset: (x: 1.5mm, y: if plan.rows.len() > 64 { 0.8mm } else { 1.7mm }),
+    stroke: (bottom: rule),
+    ..rows.map(((label, due, amount)) => (text(fill: grey, label), sentence(due), text(weight: 500, amount))).flatten(),
+  )
+  block(breakable: plan.rows.len() > 110, above: 9mm, {
+    block(sticky: true, width: 100%, stroke: (bottom: 1pt + gold), inset: (bottom: 3mm), below: 1mm, grid(
+      columns: (1fr, auto),
+      row-gutter: 3.5mm,
+      text(size: 12pt, weight: 600, plan.name), text(size: 12pt, weight: 600, plan.total),
+      grid.cell(colspan: 2, text(size: 9pt, fill: grey, sentence(plan.terms))),
+    ))
+    set text(size: size)
+    let parts = plan.rows.chunks(calc.ceil(plan.rows.len() / count))
+    grid(columns: (1fr,) * count, column-gutter: 8mm, ..parts.map(column))
+  })
+}
+
+#let schedules(plans) = if plans != () {
+  pagebreak()
+  block(sticky: true, stack(
+    spacing: 4mm,
+    text(size: 17pt, weight: 600, data.words.schedule),
+    text(size: 8.5pt, fill: grey, data.words.dated),
+  ))
+  plans.map(schedule).join()
+}
+
 #let several(listings) = {
   let has-photos = photos.any(paths => paths != ())
   let height = if listings.len() > 3 { 26mm } else { 34mm }
@@ -149,3 +183,4 @@
 }
 
 #if data.listings.len() == 1 { one(data.listings.first(), photos.first()) } else { several(data.listings) }
+#schedules(data.schedules)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from store.brokerage import photos
 from store.brokerage.listings import Listing
@@ -15,6 +16,9 @@ from tools.language.phrases import _, joined, plural, say
 from tools.language.text import is_arabic, one_line, shorten
 from tools.listings.details import photos_of
 from tools.listings.fields import FIELDS
+from tools.listings.plans import schedule
+from tools.listings.plans.results import labels
+from tools.listings.plans.wording import payments_in_words, plan_in_words
 from tools.sharing.adverts import Advert
 from tools.sharing.printing import Printing, Source
 
@@ -41,6 +45,7 @@ class Brochure(Result):
 def make(ctx: ToolContext, listings: Sequence[Listing], language: str) -> Brochure:
     adverts = [Advert.of(ctx.db, each) for each in listings]
     content = _frame(ctx) | {"listings": list(map(_listing, adverts)), "rows": _side_by_side(adverts)}
+    content["schedules"] = _schedules(adverts[0], ctx.today) if len(adverts) == 1 else []
     sources = tuple(_photos(ctx, each, PHOTOS_OF_ONE if len(listings) == 1 else 1) for each in listings)
     printed = ctx.errands.result(Printing(to_json(_worded(content, language)), language, sources))
 
@@ -68,7 +73,11 @@ def _frame(ctx: ToolContext) -> Json:
             "plan": _("Payment plan"),
             "comparison": _("Side by side"),
             "viewing": _("To arrange a viewing"),
-            "assumed": _("Equal instalments, with no interest, fees or lump sums."),
+            "assumed": _("There is no interest. Fees are not included."),
+            "schedule": _("Payment schedule"),
+            "dated": _(
+                "The dates are for a contract signed on {day}. There is no interest.", day=wording.day(ctx.today)
+            ),
             "as_of": _("As of {day}. Prices and availability may change.", day=wording.day(ctx.today)),
         },
     }
@@ -87,12 +96,30 @@ def _listing(advert: Advert) -> Json:
     }
 
 
+def _schedules(advert: Advert, signed: date) -> list[Json]:
+    """One for each plan that has a schedule. What is owed on a resale falls due on the developer's own dates."""
+    found = []
+    for place, plan in enumerate(advert.plans, 1):
+        if not plan.parts or plan.is_a_resale:
+            continue
+        payments = schedule.payments(plan, plan.parts, signed, advert.delivery)
+        rows = [
+            [label, each.when, wording.money(each.amount, plan.currency)]
+            for label, each in zip(labels(payments), payments, strict=True)
+        ]
+        name = _("Plan {number}", number=place) if len(advert.plans) > 1 else _("Payment plan")
+        total = wording.money(plan.price, plan.currency)
+        found.append({"name": name, "terms": payments_in_words(plan), "rows": rows, "total": total})
+    return found
+
+
 def _side_by_side(adverts: Sequence[Advert]) -> list[list[str]]:
     """A row for each fact that any of them has."""
     groups = (
         [each.headlines for each in adverts],
         [each.details | filled({_("Has"): joined(", ", each.amenities)}) for each in adverts],
         [each.plan_in_full() for each in adverts],
+        [filled({FIELDS["more_plans"].label: joined("\n", map(plan_in_words, each.plans[1:]))}) for each in adverts],
     )
     rows = []
     for facts in groups:

@@ -48,7 +48,7 @@ def _in_full(advert: Advert) -> str:
         joined(" · ", [_heading(advert), advert.place]),
         joined(" · ", [advert.size, *state]),
         joined(" · ", [advert.price, _("ref {ref}", ref=advert.ref)]),
-        advert.plan_in_brief(),
+        advert.plans_in_brief(),
         delivery and joined(": ", [FIELDS["delivery"].label, delivery]),
         advert.url,
     ]

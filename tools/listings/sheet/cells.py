@@ -117,6 +117,8 @@ def _merged(field: str, first: Any, second: Any) -> Any:
             return second if first == "available" else first
         case "photo":
             return list(dict.fromkeys([*first, *second]))
+        case "plans":
+            return (*first, *second)
         case "owner_phone":
             return ", ".join(dict.fromkeys(f"{first}, {second}".split(", ")))
     return first

@@ -160,7 +160,7 @@ _TOLD_BY_MORE = {
     "rent": Field(values.price, None, _is_a_price, is_vital=True, repeats=True),
     "size_unit": Field(lambda cell: float(cells.meaning(AREAS, cell))),
     "location": Field(values.name, _is_a_place),
-    "terms": Field(values.terms),
+    "terms": Field(values.terms, repeats=True),
     "sold_on": Field(str),
     "price_is_hidden": Field(cells.yes_or_no),
 }
@@ -247,6 +247,7 @@ def _as_a_text(column: Column, weight: float) -> float:
 def understand(columns: list[Column], mapped: Mapping[str, str], currency: str | None) -> Layout:
     found = layout.assign(columns, HEADERS, FIELDS, mapped, Context(columns, currency).weigh)
     _add_other_prices(found, mapped)
+    found.uses.sort(key=lambda use: use.column.at if use.field == "terms" else -1)  # Plans keep the sheet's order.
     if "status" not in mapped:
         found.uses += [layout.Use("status", column) for column in found.unused if _asks_about_a_status(column)]
     return found

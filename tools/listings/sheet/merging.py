@@ -17,6 +17,7 @@ from tools.listings import cards, changes
 from tools.listings.changes import REF_PREFIX, Change
 from tools.listings.fields import FREE_TEXT
 from tools.listings.headers import HEADERS, stored_as
+from tools.listings.plans import carrying
 from tools.listings.sheet import numbering, pairing
 from tools.listings.sheet.rows import ListingReader, Reading
 from tools.sheets.importing import Options
@@ -37,11 +38,13 @@ class ListingRecords(Records):
         {"revision", "was_mills"},
     )
     marks = ("revision", "was_mills")
+    carried = carrying.CARRIED
     derived = ("status",)
 
     def __init__(self, ctx: ToolContext, in_hand: Iterable[Stocked] = ()) -> None:
         super().__init__(ctx)
         self.in_hand = {each.id: each for each in in_hand}
+        self.spoken_for: set[str] = set()  # The cells that the sheet in hand has columns for.
 
     def stored(self, ids: Collection[int]) -> Iterator[Json]:
         return map(_cells, stock.with_ids(self.ctx.db, ids))
@@ -50,7 +53,7 @@ class ListingRecords(Records):
         return str(stored["ref"])
 
     def describe(self, stored: Json, values: Json) -> str:
-        return cards.change_in_words(Change(_stocked(stored), _stocked(stored | values).listing))
+        return cards.change_in_words(self._change(_stocked(stored), values))
 
     def outweighed(self, changed: Changes) -> Iterable[tuple[int, str]]:
         wanted = self.as_changes({row_id: values for row_id, values in changed.items() if "status" in values})
@@ -61,8 +64,10 @@ class ListingRecords(Records):
         return changes.consequences(self.ctx, self.as_changes(changed))
 
     def taking(self, row_id: int, values: Json) -> Consequence:
+        [change] = self.as_changes({row_id: values})
+
         def apply() -> None:
-            changes.change(self.ctx, self.ctx.db.one(Listing, row_id), **values)
+            changes.change(self.ctx, self.ctx.db.one(Listing, row_id), **change.after.differing_from(change.before))
 
         return Consequence(self.consequences({row_id: values}).facts, apply)
 
@@ -72,8 +77,13 @@ class ListingRecords(Records):
 
     def as_changes(self, wanted: Changes) -> list[Change]:
         self.in_hand |= {each.id: each for each in stock.with_ids(self.ctx.db, wanted.keys() - self.in_hand.keys())}
-        pairs = ((self.in_hand[row_id], values) for row_id, values in wanted.items())
-        return [Change(stocked, stocked.listing._replace(**values)) for stocked, values in pairs]
+        return [self._change(self.in_hand[row_id], values) for row_id, values in wanted.items()]
+
+    def _change(self, stocked: Stocked, values: Json) -> Change:
+        """A new price moves those of a plan's figures that the sheet does not give."""
+        after = stocked.listing._replace(**values)
+        given = self.spoken_for.difference(stocked.marks.set_by_hand.split())
+        return Change(stocked, carrying.carried_through(stocked.listing, after, but_not=given))
 
 
 class ListingSheet(Sheet[ListingValues | None]):
@@ -86,6 +96,7 @@ class ListingSheet(Sheet[ListingValues | None]):
         self._ctx, self._reader, self._withdraws = ctx, reader, options.withdraw
         self.records, self.memory = ListingRecords(ctx, stock.everything(ctx.db)), Memory(ctx.db, Listing)
         spoken_for = {name for field in reader.layout.fields | self._withheld() for name in stored_as(field)}
+        self.records.spoken_for = spoken_for
         self._emptiable = spoken_for.difference(_NEVER_EMPTIED).union(_OWN_COLUMNS)
         self._own_headers = reader.cells.headers()
         self.assumed_currency = self._usual_currency()

@@ -120,15 +120,20 @@ class ListingReader:
         if found.get("price_is_hidden"):
             found.pop("price_mills", None)
         elif "paid" in found and "remaining" in found:
-            for_the_seller = found["paid"] + found.get("premium", 0)
-            if found.get("price_mills") in (None, for_the_seller):  # A resale's "asking" is often only that.
-                found["price_mills"] = for_the_seller + found["remaining"]
+            self._settle_a_resale(found)
         if "sold_on" in found:
             found.setdefault("status", "sold")
         if "purpose" not in found and (
             purpose := "rent" if is_a_rent or "period" in found else self._purpose(found, row)
         ):
             found["purpose"] = purpose
+
+    def _settle_a_resale(self, found: dict[str, Any]) -> None:
+        """Its "asking" is often only the seller's cash. The price is that and what is still owed."""
+        cash, owed = found["paid"] + found.get("premium", 0), found["remaining"]
+        asking = found.get("price_mills") or cash
+        if asking == cash or (abs(asking - cash) < abs(asking - cash - owed) and not self.is_our_export):
+            found["price_mills"] = asking + owed
 
     def _purpose(self, found: dict[str, Any], row: Row) -> str | None:
         for at in self._purposeful:

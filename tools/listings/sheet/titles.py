@@ -9,6 +9,7 @@ from typing import Any
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, FINISHINGS, MONTHS, PURPOSES, SCALES, TYPES, Lexicon
 from tools.listings import values
+from tools.listings.fields import as_stored
 from tools.listings.headers import HEADERS
 from tools.listings.sheet.fields import FIELDS
 from tools.places import locations
@@ -39,7 +40,7 @@ def facts(titles: Sequence[str]) -> dict[str, Any]:
     if "compound" not in said and not _A_DEVELOPER.within(said.get("developer", "developments")):
         del said["developer"]  # It is the brokerage's own name.
     with suppress(ValueError):
-        said |= values.terms(text)
+        said |= as_stored(values.terms(text, among_other_things=True))
     if currency := _currency_in(text):
         said["currency"] = currency
     if purpose := purpose_in(text):

@@ -1,18 +1,21 @@
-"""Listings that were stored before a sheet's compounds, plans and owners were read. They gain them from the columns
-that they kept, and what is personal in those becomes private.
+"""Listings that were stored before a sheet's compounds, plans and owners were read in full. They gain them from the
+columns that they kept, and what is personal in those becomes private.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from store.brokerage import places, stock
 from store.brokerage.stock import ListingValues, Stocked
 from store.engine.database import to_json
 from tools.kit.context import ToolContext
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import changes, stocktaking
-from tools.listings.headers import MAIN_FIELDS
+from tools.listings import changes, stocktaking, values
+from tools.listings.fields import as_stored
+from tools.listings.headers import HEADERS, MAIN_FIELDS
+from tools.listings.plans.stored import plans_of
 from tools.listings.sheet import fields
 from tools.listings.sheet.cells import ListingCells, Read
 from tools.listings.sheet.rows import stored_details
@@ -29,16 +32,35 @@ def catch_up(ctx: ToolContext) -> None:
     """No price and no status changes, since nobody has approved this."""
     db = ctx.db
     db.take_write_turn(db.org.revision)
-    if not db.org.has_unread_stock:
-        return
+    if db.org.has_unread_stock:
+        _read_the_stock(ctx)
+    if db.org.has_unread_plans:
+        gained = (each._replace(listing=_with_its_plans(each)) for each in stock.everything(db))
+        changes.rewrite(db, [each for each in gained if plans_of(each.listing)])
+        db.change(db.org, has_unread_plans=False)
+
+
+def _with_its_plans(stocked: Stocked) -> ListingValues:
+    """Only a down payment, years and a frequency were once taken from a plan in words."""
+    listing, written = stocked.listing, []
+    for header, cell in json.loads(listing.extra_json or "{}").items():
+        if "terms" in HEADERS.evidence(header):
+            with suppress(ValueError):
+                written += values.terms(cell).get("plans", ())
+    read = as_stored({"plans": written, "price_mills": listing.price_mills})
+    unset = (name for name in read if getattr(listing, name) is None and name not in stocked.marks.set_by_hand.split())
+    return listing._replace(**{name: read[name] for name in unset})
+
+
+def _read_the_stock(ctx: ToolContext) -> None:
+    db = ctx.db
     for place in places.every(db):
         db.change(place, key=atlas.place_key(place.name))
     by_columns: dict[tuple[str, ...], list[Stocked]] = defaultdict(list)
     for each in stock.everything(db):
         by_columns[(each.listing.currency, *json.loads(each.listing.extra_json or "{}"))].append(each)
     for (currency, *headers), alike in by_columns.items():
-        stock.update(db, [(each, changes.derived(db, each.listing)) for each in _reread(ctx, currency, headers, alike)])
-    db.read_afresh()
+        changes.rewrite(db, list(_reread(ctx, currency, headers, alike)))
     db.change(db.org, has_unread_stock=False)
     stocktaking.refresh(db)
 
@@ -56,6 +78,7 @@ def _reread(ctx: ToolContext, currency: str, headers: list[str], alike: Sequence
         except ValueError:  # Such as a first cell that says "Total". Nothing is read, and so nothing is shown.
             read = Read({}, {}, dict(zip(headers, row, strict=True)), [])
         read.found.update({name: text for name in _TEXTS if (text := getattr(listing, name))})
+        read.found["price_mills"] = listing.price_mills
         cells.hide_phones(read._replace(public={}))
         gained = {name: value for name, value in stored_details(read.found).items() if name in {*_NEW_FIELDS, *_TEXTS}}
         if listing.title and "owner_phone" in gained and fields.is_a_person(listing.title):

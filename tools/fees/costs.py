@@ -1,0 +1,172 @@
+"""All that a buyer needs in cash, or a tenant to move in."""
+
+from decimal import Decimal
+
+from store.brokerage import fees
+from store.brokerage.fees import Fee
+from store.brokerage.listings import Listing
+from store.brokerage.searching import TIMES_A_YEAR
+from tools.fees import charges, rules
+from tools.fees.arguments import Agreed
+from tools.fees.results import Cost, Costs
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language import shares, wording
+from tools.language.phrases import _, joined
+from tools.listings.plans import calculating, choosing, stored
+from tools.listings.plans.arguments import GivenTerms
+from tools.listings.plans.arithmetic import Plan
+from tools.listings.plans.results import KIND_NAMES
+from tools.listings.wording import describe
+
+
+class _Bill:
+    """Its lines, as they are added."""
+
+    def __init__(self, ctx: ToolContext, listing: Listing, price: Decimal) -> None:
+        self._ctx, self._listing, self._price = ctx, listing, price
+        self._lines: list[tuple[str, str, str, Decimal]] = []
+        self.notes: list[str] = []
+
+    def add(self, kind: str, name: str, amount: Decimal, basis: str = "") -> None:
+        if amount:
+            self._lines.append((kind, name, basis, amount))
+
+    def charge(self, kind: str, name: str, charge: str) -> None:
+        listing = self._listing
+        basis = "" if charges.is_an_amount(charge) else charges.in_words(charge, listing.currency, listing.purpose)
+        self.add(kind, name, charges.amount_of(charge, listing, self._price), basis)
+
+    def commission(self, charge: str) -> None:
+        self.charge("commission", _("Commission"), charge)
+        rate = Decimal(str(self._ctx.org.vat))
+        vat = charges.in_coins(self._sum("commission") * rate / 100, self._listing.currency)
+        self.add("vat", _("VAT on commission"), vat, f"{wording.number(rate)}%")
+
+    def listed_fees(self, *purposes: str) -> list[Fee]:
+        """Nothing is converted, so one in another currency is left out, and named."""
+        found = []
+        for fee in (each for each in fees.every(self._ctx.db) if each.purpose in purposes):
+            if fee.currency and self._listing.currency and fee.currency != self._listing.currency:
+                about = {"name": fee.name, "currency": wording.currency_name(fee.currency)}
+                self.notes.append(_("{name} is in {currency}, and so is left out.", **about))
+            else:
+                found.append(fee)
+        return found
+
+    def costs(self, still_to_pay: Decimal = Decimal(0)) -> Costs:
+        listing, currency = self._listing, self._listing.currency or None
+        return Costs(
+            property=listing.ref,
+            currency=currency,
+            price=wording.number(self._price),
+            period=listing.period or None,
+            cash_needed=wording.number(self._sum()),
+            commission_with_vat=wording.number(self._sum("commission", "vat")) if self._sum("vat") else None,
+            still_to_pay=wording.number(still_to_pay) or None,
+            costs=[
+                Cost(kind=kind, name=name, basis=basis, amount=wording.number(amount), currency=currency)
+                for kind, name, basis, amount in self._lines
+            ],
+            notes=self.notes,
+            about=describe(listing, with_its_price=False),
+        )
+
+    def _sum(self, *kinds: str) -> Decimal:
+        return sum((amount for kind, *_words, amount in self._lines if kind in kinds or not kinds), Decimal(0))
+
+
+def calculate(ctx: ToolContext, ref: str, agreed: Agreed) -> Costs:
+    given = GivenTerms.model_construct(price=agreed.price, down_payment=agreed.down_payment, years=agreed.years)
+    listing, nearest = choosing.listing_and_plan(ctx.db, ref, given)
+    if agreed.price:
+        agreed.price.require(listing.currency, listing.period)
+    for portion in filter(None, (agreed.down_payment, agreed.commission, agreed.deposit)):
+        portion.require(listing.currency)
+    if listing.purpose == "rent":
+        return _of_a_letting(ctx, listing, agreed)
+    return _of_a_sale(ctx, listing, _plan(listing, nearest, given), agreed)
+
+
+def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -> Costs:
+    if agreed.cheques or agreed.deposit:
+        raise Refusal(_("{ref} is for sale, so it has no cheques of rent and no tenant's deposit.", ref=listing.ref))
+    plans = stored.plans_of(listing)
+    price, now = plan.price or Decimal(0), _due_on_signing(plan)
+    bill = _Bill(ctx, listing, price)
+    for kind, amount in now:
+        bill.add(kind, KIND_NAMES[kind], amount)
+    is_from_its_developer = _is_from_its_developer(listing, plans)
+    if commission := agreed.commission or (None if is_from_its_developer else ctx.org.commission):
+        bill.commission(commission)
+    elif is_from_its_developer:
+        bill.notes.append(_("The developer pays our commission, so the buyer pays none."))
+    else:
+        bill.notes.append(_("The firm has no usual commission, so none is counted. Tell me the rate."))
+    if maintenance := stored.maintenance(listing, price):
+        share = listing.maintenance or ""
+        bill.add("maintenance", _("Maintenance"), maintenance, share if share.endswith("%") else "")
+        bill.notes.append(_("Maintenance is counted, though it is often not due until delivery."))
+    for fee in bill.listed_fees("sale", *([] if is_from_its_developer else ["resale"])):
+        bill.charge("fee", fee.name, fee.charge)
+    if len(plans) > 1 and plan.down_payment != price:
+        numbers = [at for at, each in enumerate(plans, 1) if each.terms == plan.terms]
+        bill.notes += [_("This is on plan {number} of {count}.", number=at, count=len(plans)) for at in numbers]
+    return bill.costs(price - sum(amount for _kind, amount in now))
+
+
+def _plan(listing: Listing, nearest: Plan | None, given: GivenTerms) -> Plan:
+    """A listing with no plan is paid for at once."""
+    if not (nearest or given.down or given.years):
+        given = given.model_copy(update={"down_payment": "100%"})
+    plan = calculating.chosen_plan(listing, given, nearest, listing.currency)
+    if plan.excess:
+        raise Refusal(plan.excess)
+    if plan.down_payment is None:
+        raise Refusal(_("{ref} has no down payment on record. Tell me what it is.", ref=listing.ref))
+    return plan
+
+
+def _due_on_signing(plan: Plan) -> list[tuple[str, Decimal]]:
+    kind = "sellers_cash" if plan.is_a_resale else "cash" if plan.down_payment == plan.price else "down_payment"
+    lump_sums = plan.parts.lump_sums if plan.parts else []
+    at_once = (amount for each, amount in lump_sums if (each.timing, each.months) == ("after_signing", 0))
+    return [(kind, plan.down_payment or Decimal(0)), *(("lump_sum", amount) for amount in at_once)]
+
+
+def _is_from_its_developer(listing: Listing, plans: list[Plan]) -> bool:
+    """A developer's price list seldom says so, but names the developer and has plans."""
+    if listing.sale_type or stored.is_resold(listing):
+        return listing.sale_type == "primary" and not stored.is_resold(listing)
+    return bool(listing.developer and plans)
+
+
+def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
+    if agreed.years or (agreed.down_payment and agreed.down_payment != "100%"):
+        raise Refusal(_("{ref} is for rent, so it has no instalments.", ref=listing.ref))
+    if not (rent := agreed.price or listing.price):
+        raise Refusal(_("{ref} has no price.", ref=listing.ref))
+    if not listing.period:
+        raise Refusal(_("Is that rent for a month or a year?"), hint="Ask, and set `period` with update_property.")
+    bill = _Bill(ctx, listing, rent)
+    if agreed.cheques:
+        first = shares.rounded(rent * TIMES_A_YEAR[listing.period] / agreed.cheques)
+        bill.add("rent", _("First payment of rent"), first, _("cheque 1 of {count}", count=agreed.cheques))
+    else:
+        bill.add("rent", _("First payment of rent"), rent, wording.PERIODS[listing.period])
+        if listing.period == "year":
+            bill.notes.append(_("That is the whole year's rent. Tell me if it is paid in several cheques."))
+    listed = bill.listed_fees("rent")
+    usual = {rules.role_of(each.name): each.charge for each in listed}
+    deposit, commission = agreed.deposit or usual.get("deposit"), agreed.commission or usual.get("commission")
+    if deposit:
+        bill.charge("deposit", _("Deposit, refundable"), deposit)
+    if commission:
+        bill.commission(commission)
+    if lacking := joined(
+        _(" and "), [None if deposit else _("the deposit"), None if commission else _("the commission")]
+    ):
+        bill.notes.append(_("Not counted, as the firm's list of fees lacks it: {what}.", what=lacking))
+    for fee in (each for each in listed if not rules.role_of(each.name)):
+        bill.charge("fee", fee.name, fee.charge)
+    return bill.costs()
