@@ -107,6 +107,20 @@ def test_no_instalment_is_invented(nora, terms, expected):
     assert paid.keys().isdisjoint({"instalment", "monthly", "every"}) and sum(amounts(paid)) == paid["price"]
 
 
+def test_one_percent_a_month_runs_until_the_rest_is_paid(nora):
+    paid = nora("calculate_payments", price=1_000_000, down_payment="20%", lump_sums=["1% monthly", "40% on handover"])
+    assert amounts(paid) == [200_000, *[10_000] * 40, 400_000]
+
+
+def test_its_dates_are_in_arabic_too(nora):
+    view = nora.view("calculate_payments", price=2_000_000, down_payment="20%", lump_sums=["60/40"])
+    assert [row[1] for row in view.stored("ar")["table"]["rows"][:3]] == [
+        "4 يناير 2027",
+        "أثناء الإنشاء",
+        "عند الاستلام",
+    ]
+
+
 def test_a_stated_instalment_is_kept_and_what_it_leaves_is_named(nora):
     nora.load("ref,price,down payment,years,quarterly instalment\nA,EGP 4000000,800000,2,200000")
     paid = nora("calculate_payments", property="A")

@@ -162,6 +162,8 @@ def test_a_resale_leaves_the_buyer_the_lump_sums_that_are_to_come(bay):
     assert [resold[name] for name in ("paid", "remaining", "price")] == [1_700_000, 7_300_000, 9_500_000]
     paid = bay("calculate_payments", property="LB101")
     assert sorted(each["amount"] for each in paid["schedule"]) == [*[200_000] * 32, 900_000, 2_200_000]
+    later = bay("update_property", property="LB101", set=["paid=1900000", "remaining=7100000"])
+    assert [later[name] for name in ("price", "instalment", "years")] == [9_500_000, 200_000, 7.75]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])

@@ -13,7 +13,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import shares, wording
 from tools.language.phrases import _, joined
-from tools.listings.plans import calculating, choosing, stored
+from tools.listings.plans import calculating, choosing, schedule, stored
 from tools.listings.plans.arguments import GivenTerms
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.results import KIND_NAMES
@@ -92,7 +92,7 @@ def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -
     if agreed.cheques or agreed.deposit:
         raise Refusal(_("{ref} is for sale, so it has no cheques of rent and no tenant's deposit.", ref=listing.ref))
     plans = stored.plans_of(listing)
-    price, now = plan.price or Decimal(0), _due_on_signing(plan)
+    price, now = plan.price or Decimal(0), _due_on_signing(ctx, listing, plan)
     bill = _Bill(ctx, listing, price)
     for kind, amount in now:
         bill.add(kind, KIND_NAMES[kind], amount)
@@ -127,11 +127,12 @@ def _plan(listing: Listing, nearest: Plan | None, given: GivenTerms) -> Plan:
     return plan
 
 
-def _due_on_signing(plan: Plan) -> list[tuple[str, Decimal]]:
-    kind = "sellers_cash" if plan.is_a_resale else "cash" if plan.down_payment == plan.price else "down_payment"
-    lump_sums = plan.parts.lump_sums if plan.parts else []
-    at_once = (amount for each, amount in lump_sums if (each.timing, each.months) == ("after_signing", 0))
-    return [(kind, plan.down_payment or Decimal(0)), *(("lump_sum", amount) for amount in at_once)]
+def _due_on_signing(ctx: ToolContext, listing: Listing, plan: Plan) -> list[tuple[str, Decimal]]:
+    """A part that is due on delivery is among them, if the home is ready."""
+    if not plan.parts:
+        return [("sellers_cash" if plan.is_a_resale else "down_payment", plan.down_payment or Decimal(0))]
+    payments = schedule.payments(plan, plan.parts, ctx.today, listing.delivery)
+    return [(each.kind, each.amount) for each in payments if each.day == ctx.today]
 
 
 def _is_from_its_developer(listing: Listing, plans: list[Plan]) -> bool:

@@ -8,7 +8,7 @@ from tools.fees import rules
 from tools.fees.charges import MONTHS_OF_RENT
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
-from tools.language import numbers
+from tools.language import moods, numbers
 from tools.language.message import Message
 from tools.listings.finders import refs
 from tools.listings.plans import finders as plan_finders
@@ -30,9 +30,9 @@ def fee_names(reading: Reading) -> Iterator[Found]:
     message = reading.message
     labels = message.places_of("fee")
     if _is_for_lettings(reading) and not reading.found(refs):
-        for words, found in matches(reading, _ROLE):
-            if "?" not in message.text and "؟" not in message.text:
-                yield Found(found[0], words)
+        for words, _found in matches(reading, _ROLE):
+            if not moods.questions(message):
+                yield Found(message.typed(words), words)
                 return
     for at in labels[:1]:
         before, after = (_name_beside(reading, at, step) for step in (-1, 1))
@@ -83,7 +83,8 @@ def charges_of_a_fee(reading: Reading) -> Iterator[Found]:
 
 def purposes(reading: Reading) -> Iterator[Found]:
     message = reading.message
-    if not ("fee" in message.terms or any(matches(reading, _ROLE)) or reading.thread[:1]):
+    is_asked_for = any("name" in each.arguments and "error" in each.result for each in reading.thread[:1])
+    if not ("fee" in message.terms or any(matches(reading, _ROLE)) or is_asked_for):
         return
     resales = [Found("resale", words) for words, _found in matches(reading, _RESALES)]
     in_a_charge = {at for words, _found in matches(reading, MONTHS_OF_RENT) for at in words}

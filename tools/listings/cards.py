@@ -11,8 +11,9 @@ from tools.language.wording import some
 from tools.listings import repricing
 from tools.listings.changes import Change
 from tools.listings.fields import BY_COLUMN, HOLDER
+from tools.listings.plans.reading import stored_plans
 from tools.listings.plans.stored import plans_of
-from tools.listings.plans.wording import plan_in_words
+from tools.listings.plans.wording import changes_in_words, plan_in_words
 from tools.listings.wording import describe
 
 MOST_CHANGES = 10
@@ -34,6 +35,9 @@ def differences(
     for field in (BY_COLUMN[column] for column in after.differing_from(before)):
         if field.seen_by == HOLDER and not with_secrets:
             changes[field.label] = _("changed (private)")
+        elif field.name == "more_plans":
+            old, new = (stored_plans(each.more_plans or "") for each in (before, after))
+            changes[field.label] = changes_in_words(old, new, after.currency)
         else:
             changes[field.label] = wording.change(field.in_words(before, 60), field.in_words(after, longest))
     return changes

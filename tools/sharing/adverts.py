@@ -16,8 +16,8 @@ from tools.listings.plans import stored
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.calculating import has_a_cash_price
 from tools.listings.plans.results import KIND_NAMES
-from tools.listings.plans.wording import lump_sum_amounts, payments_in_words, plan_in_words
-from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, kind_of, price, years_in_words
+from tools.listings.plans.wording import length_in_words, lump_sum_amounts, payments_in_words, plan_in_words
+from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, kind_of, price
 from tools.places import atlas
 from tools.places.atlas import Atlas
 
@@ -76,12 +76,12 @@ class Advert:
             return {}
         plan = self.plans[0]
         each = plan.parts.instalments if plan.parts else None
-        facts = {
+        facts: dict[str, str | None] = {
             FIELDS["plan_price"].label: _money(plan.price, plan) if self.has_plan_prices else None,
             KIND_NAMES["sellers_cash" if plan.is_a_resale else "down_payment"]: _money(plan.down_payment, plan),
             FIELDS["instalment"].label: _money(plan.instalment, plan),
             _("Instalments"): joined(", ", [each and f"{each.number}", FREQUENCY_NAMES.get(plan.terms.every or "")]),
-            _("Paid over"): years_in_words(plan.years) if plan.years else None,
+            _("Paid over"): length_in_words(plan),
             **{_capitalised(when): amount for when, amount in lump_sum_amounts(plan)},
             KIND_NAMES["unscheduled"]: _money(plan.parts.unscheduled or None, plan) if plan.parts else None,
             _("Maintenance, on top"): _money(self.maintenance, plan),

@@ -130,10 +130,10 @@
   let count = if plan.rows.len() > 8 { 2 } else { 1 }
   let size = if plan.rows.len() > 64 { 7.5pt } else if count > 1 { 8.5pt } else { 10pt }
   let column(rows) = table(
-    columns: (auto, 1fr, auto),
+    columns: (if count > 1 { 23mm } else { 40mm }, 1fr, auto),
     align: (start, start, end),
-    inset: (x: 1.5mm, y: if plan.rows.len() > 64 { 0.8mm } else { 1.7mm }),
-    stroke: (bottom: rule),
+    inset: (x: 1.5mm, y: if plan.rows.len() > 64 { 0.8mm } else { 1.9mm }),
+    stroke: (x, y) => (bottom: rule),
     ..rows.map(((label, due, amount)) => (text(fill: grey, label), sentence(due), text(weight: 500, amount))).flatten(),
   )
   block(breakable: plan.rows.len() > 110, above: 9mm, {

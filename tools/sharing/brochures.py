@@ -18,7 +18,7 @@ from tools.listings.details import photos_of
 from tools.listings.fields import FIELDS
 from tools.listings.plans import schedule
 from tools.listings.plans.results import labels
-from tools.listings.plans.wording import payments_in_words, plan_in_words
+from tools.listings.plans.wording import payments_in_words
 from tools.sharing.adverts import Advert
 from tools.sharing.printing import Printing, Source
 
@@ -97,10 +97,10 @@ def _listing(advert: Advert) -> Json:
 
 
 def _schedules(advert: Advert, signed: date) -> list[Json]:
-    """One for each plan that has a schedule. What is owed on a resale falls due on the developer's own dates."""
+    """One for each plan that has a schedule."""
     found = []
     for place, plan in enumerate(advert.plans, 1):
-        if not plan.parts or plan.is_a_resale:
+        if not plan.parts:
             continue
         payments = schedule.payments(plan, plan.parts, signed, advert.delivery)
         rows = [
@@ -109,7 +109,10 @@ def _schedules(advert: Advert, signed: date) -> list[Json]:
         ]
         name = _("Plan {number}", number=place) if len(advert.plans) > 1 else _("Payment plan")
         total = wording.money(plan.price, plan.currency)
-        found.append({"name": name, "terms": payments_in_words(plan), "rows": rows, "total": total})
+        caveat = _("The developer's contract has the real dates of what is still owed.") if plan.is_a_resale else None
+        found.append(
+            {"name": name, "terms": joined(". ", [payments_in_words(plan), caveat]), "rows": rows, "total": total}
+        )
     return found
 
 
@@ -119,7 +122,7 @@ def _side_by_side(adverts: Sequence[Advert]) -> list[list[str]]:
         [each.headlines for each in adverts],
         [each.details | filled({_("Has"): joined(", ", each.amenities)}) for each in adverts],
         [each.plan_in_full() for each in adverts],
-        [filled({FIELDS["more_plans"].label: joined("\n", map(plan_in_words, each.plans[1:]))}) for each in adverts],
+        [{FIELDS["more_plans"].label: f"{len(each.plans) - 1}"} if each.plans[1:] else {} for each in adverts],
     )
     rows = []
     for facts in groups:

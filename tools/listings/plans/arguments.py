@@ -26,6 +26,7 @@ class Extras(NamedTuple):
     lump_sums: tuple[LumpSum, ...] | None = None  # An empty one takes a plan's own away.
     down_payment: str | None = None  # The first part of a 20/40/40.
     maintenance: str | None = None
+    share_a_month: str | None = None  # As in "1% monthly".
     currencies: tuple[str, ...] = ()
 
 
@@ -49,7 +50,9 @@ def _extras(value: Any) -> Extras:
     last = {each.about: each.value for each in found}
     lump_sums = tuple(each.value for each in found if each.about == "lump_sum")
     currencies = tuple(each.currency for each in found if each.currency)
-    return Extras(lump_sums or None, last.get("down_payment"), last.get("maintenance"), currencies)
+    return Extras(
+        lump_sums or None, last.get("down_payment"), last.get("maintenance"), last.get("share_a_month"), currencies
+    )
 
 
 def _discount(value: Any) -> Discount:
@@ -60,7 +63,7 @@ def _discount(value: Any) -> Discount:
 _REFS = replace(REFS, find=finders.refs_with_their_plans)
 ListingOrItsPlan = Annotated[ListingRef, about('a ref, or "REF plan 2"'), _REFS]
 ListingOrNone = Annotated[ListingOrItsPlan, replace(_REFS, stand_in="price")]
-PlanPrice = Annotated[Amount, Finder(finders.prices, _("How much?"))]
+PlanPrice = Annotated[Amount, Finder(finders.prices, novelty=1.5)]
 DownPayment = Annotated[Share, Finder(finders.down_payments, field="deposit")]
 Years = Annotated[terms.Years, Finder(finders.years, field="years")]
 Frequency = Annotated[terms.Frequency, Finder(finders.frequencies)]
@@ -75,7 +78,7 @@ DiscountOff = Annotated[
     Discount,
     PlainValidator(_discount),
     WithJsonSchema({"type": "string", "description": '"5%" off these terms, or "30% cash"'}),
-    Finder(finders.discounts),
+    Finder(finders.discounts, is_passing=True),
 ]
 WhichPlan = Annotated[Line, about('its number, or "8 years"'), Finder(finders.named_plans, _("Which plan?"))]
 InstalmentsPaid = Annotated[

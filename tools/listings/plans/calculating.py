@@ -36,9 +36,9 @@ def calculate(ctx: ToolContext, listing: Listing | None, nearest: Plan | None, g
     if is_frequency_assumed:
         plan = replace(plan, terms=replace(plan.terms, every=USUAL_FREQUENCY))
     parts, price = parts_of(plan), plan.price or Decimal(0)
-    payments = schedule.payments(plan, parts, ctx.today, listing and listing.delivery)
+    payments = schedule.payments(plan, parts, ctx.today, listing.delivery if listing else None)
     others = [(place, each) for place, each in enumerate(own, 1) if each != nearest]
-    maintenance = listing and stored.maintenance(listing, price)
+    maintenance = stored.maintenance(listing, price) if listing else None
     if given.extras.maintenance:
         maintenance = shares.amount_of(given.extras.maintenance, price)
     amounts = {
@@ -49,7 +49,7 @@ def calculate(ctx: ToolContext, listing: Listing | None, nearest: Plan | None, g
         "price_before_discount": listed.price if given.discount else None,
     }
     return Payments(
-        property=listing and listing.ref,
+        property=listing.ref if listing else None,
         currency=currency or None,
         every=plan.terms.every if parts.instalments else None,
         schedule=[PaymentRow.of(each, currency or None) for each in payments],
@@ -75,7 +75,7 @@ def chosen_plan(listing: Stated | None, given: GivenTerms, nearest: Plan | None,
     if not (given.price or plan.price):
         raise Refusal(_("{ref} has no price.", ref=listing.ref) if listing else _("Give me a listing, or a price."))
     plan = at_price(plan, given.price) if given.price else plan
-    has_terms = given.down or given.years or given.every or given.extras.lump_sums
+    has_terms = given.down or given.years or given.every or given.extras.lump_sums or given.extras.share_a_month
     if given.discount and (given.discount.is_for_cash or not has_terms):
         return Plan(IN_CASH, plan.price, currency)
     if given.down == "100%" and not given.years:
@@ -93,6 +93,9 @@ def with_given(plan: Plan, given: GivenTerms) -> Terms:
     if given.extras.lump_sums is not None:
         new["lump_sums"] = given.extras.lump_sums
     terms = replace(plan.terms, **new)
+    if given.extras.share_a_month and plan.price:
+        instalment = shares.amount_of(given.extras.share_a_month, plan.price)
+        return replace(terms, instalment=instalment, every="month", years=given.years)
     if terms == plan.terms:
         return terms
     return replace(terms, instalment=None, years=terms.years or plan.years)

@@ -48,6 +48,8 @@ def carried_through(
 def with_a_resales_price(before: ListingValues, after: ListingValues) -> ListingValues:
     """When a person changes what was paid, the premium or what is owed, the price is their sum."""
     restated = after.differing_from(before).keys()
+    if "remaining_mills" in restated and "years" not in restated and after.instalment_mills and after.every:
+        after = after._replace(years=None)  # The same instalments now run for another time.
     is_told_in_full = after.paid_mills is not None and after.remaining_mills is not None
     if restated.isdisjoint(OF_A_RESALE) or "price_mills" in restated or not is_told_in_full:
         return after

@@ -30,7 +30,7 @@ def adding(ctx: ToolContext, listing: Listing, given: GivenTerms) -> Proposal:
         raise Refusal(_("A listing may have up to {most} plans.", most=reading.MOST_PLANS))
     new = _with_given(listing, Plan(Terms(), listing.price, listing.currency), given)
     _require_other_terms(listing, new, present)
-    facts = {_("Plan {number}", number=len(present) + 1): plan_in_words(new)}
+    facts: dict[str, str] = {_("Plan {number}", number=len(present) + 1): plan_in_words(new)}
     if present and not new.terms.price:
         facts[WARNING] = _("No price was given for this plan, so it is at the listing's.")
     return _proposal(ctx, _("Add plan"), listing, _columns([*present, new.terms], given), facts, "add")
@@ -43,14 +43,14 @@ def updating(ctx: ToolContext, listing: Listing, which: str, given: GivenTerms) 
     new = _with_given(listing, old, given)
     _require_other_terms(listing, new, terms[:at] + terms[at + 1 :])
     terms[at] = new.terms
-    facts = {_("Plan {number}", number=at + 1): plan_in_words(new), _("Until now"): plan_in_words(old)}
+    facts: dict[str, str] = {_("Plan {number}", number=at + 1): plan_in_words(new), _("Until now"): plan_in_words(old)}
     return _proposal(ctx, _("Change plan"), listing, _columns(terms, given), facts, f"{at + 1}")
 
 
 def removing(ctx: ToolContext, listing: Listing, which: str | None) -> Proposal:
     _require_plans_of_its_own(ctx, listing)
     at, terms = choosing.place_of(listing, which), stored.terms_of(listing)
-    facts = {_("Plan {number}", number=at + 1): plan_in_words(stored.plans_of(listing)[at])}
+    facts: dict[str, str] = {_("Plan {number}", number=at + 1): plan_in_words(stored.plans_of(listing)[at])}
     return _proposal(
         ctx, _("Remove plan"), listing, stored.as_columns(terms[:at] + terms[at + 1 :]), facts, f"{at + 1}"
     )
@@ -82,7 +82,9 @@ def reselling(ctx: ToolContext, listing: Listing, count: int, premium: Sum | Non
     left = Terms(None, None, round((parts.months - elapsed) / 12, 2), every, parts.instalments.each, tuple(to_come))
     amounts = {"paid": paid, "premium": over, "remaining": owed, "price": paid + over + owed}
     columns = stored.as_columns([left]) | {f"{name}_mills": to_mills(each) for name, each in amounts.items()}
-    facts = {FIELDS[name].label: wording.money(each, listing.currency) for name, each in amounts.items()}
+    facts: dict[str, str] = {
+        FIELDS[name].label: wording.money(each, listing.currency) for name, each in amounts.items()
+    }
     [resale] = stored.plans_of(ListingValues.of(listing)._replace(**columns))
     facts[_("Payment plan")] = plan_in_words(resale)
     return _proposal(ctx, _("List as a resale"), listing, columns | {"sale_type": "resale"}, facts, "resale")

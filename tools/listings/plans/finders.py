@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from tools.kit import finders, terms
 from tools.kit.annotations import marker
@@ -15,7 +15,7 @@ from tools.language.text import fold
 from tools.listings.finders import refs
 from tools.listings.plans import reading as plan_reading
 
-_APART = ("lump_sum", "maintenance", "discount", "cash_discount", "aside")
+_APART = ("lump_sum", "maintenance", "discount", "cash_discount", "share_a_month", "aside")
 _PLAN = r"(?:(?:payment )?plan|(?:ال)?(?:خطه|نظام)(?: (?:ال)?(?:سداد|دفع|تقسيط))?)"
 _NAMED = re.compile(
     rf"\b{_PLAN} (?:number |no\.? |رقم |#)?(?P<number>[1-8])\b(?![ -]?(?:y|سن|m\b|[%٪.,/]\d?|مليون))"
@@ -39,45 +39,52 @@ def words_between(message: Message, start: int, end: int) -> list[int]:
 
 
 def matches(reading: Reading, pattern: re.Pattern[str]) -> Iterator[tuple[list[int], re.Match[str]]]:
-    for found in pattern.finditer(fold(reading.message.text)):
+    for found in pattern.finditer(fold(reading.message.text[: plan_reading.LONGEST])):
         yield words_between(reading.message, *found.span()), found
 
 
+class _Said(NamedTuple):
+    about: str
+    value: Any
+    text: str
+
+
 def _clauses(reading: Reading) -> Iterator[Found]:
-    """Each has the words that say it as its value, and what it is about as its role."""
     text = fold(reading.message.text)
-    if not any(letter.isdigit() for letter in text):
+    if len(text) > plan_reading.LONGEST or not any(letter.isdigit() for letter in text):
         return
     try:
         found = plan_reading.clauses(text)[0]
-    except ValueError:  # The tool is given the whole of it, and names the fault.
+    except ValueError:  # A 60/50 is given to the tool as it is, which names the fault.
         found = [plan_reading.Clause("lump_sum", None, *each.span()) for each in re.finditer(r"\d\d(/\d\d)+", text)]
     for each in {(each.start, each.end): each for each in found}.values():
         if words := words_between(reading.message, each.start, each.end):
-            yield Found(each._replace(value=(each.value, text[each.start : each.end])), words, role=each.about)
+            yield Found(_Said(each.about, each.value, text[each.start : each.end]), words)
 
 
-def _said(reading: Reading, *about: str) -> list[tuple[Any, str, Found]]:
-    """Each clause's value, its text and its words. Those that only name a plan are left out."""
+def _said(reading: Reading, *about: str) -> list[Found]:
+    """The clauses about those things, less any that only name a plan."""
     naming = {at for each in reading.found(named_plans) for at in each.words}
-    clauses = (each for each in reading.found(_clauses) if each.role in about and naming.isdisjoint(each.words))
-    return [(*each.value.value, each) for each in clauses]
+    return [each for each in reading.found(_clauses) if each.value.about in about and naming.isdisjoint(each.words)]
 
 
 def _apart(reading: Reading, argument: Any) -> Iterator[Found]:
     """What a type's usual finder finds, but not in the words of a lump sum, a discount or a plan's name."""
     finder = marker(argument, Finder)
     assert finder
-    others = [*(found for _value, _text, found in _said(reading, *_APART)), *reading.found(named_plans)]
+    others = [*_said(reading, *_APART), *reading.found(named_plans)]
     taken = {at for each in others for at in each.words}
-    numbers_taken = {at for at in taken if reading.message.term(at) not in ("plan", "deposit")}
+    numbers_taken = {at for at in taken if reading.message.term(at) not in ("plan", "deposit", "instalment")}
     for found in reading.found(finder.find):
         if numbers_taken.isdisjoint(found.words):
             yield replace(found, words=[at for at in found.words if at not in taken])
 
 
 def down_payments(reading: Reading) -> Iterator[Found]:
-    return _apart(reading, terms.DownPayment)
+    yield from _apart(reading, terms.DownPayment)
+    for found in _said(reading, "down_payment"):
+        if re.search("booking|reservation|الحجز", found.value.text):
+            yield Found(found.value.value, found.words)
 
 
 def years(reading: Reading) -> Iterator[Found]:
@@ -90,7 +97,7 @@ def frequencies(reading: Reading) -> Iterator[Found]:
 
 def prices(reading: Reading) -> Iterator[Found]:
     """With its currency. A frequency beside it is the instalments', and a ceiling is a budget."""
-    others = [found for _value, _text, found in _said(reading, *_APART, "down_payment", "instalment")]
+    others = _said(reading, *_APART, "down_payment", "instalment")
     taken = {at for each in (*others, *reading.found(premiums)) for at in each.words}
     currency = reading.found(finders.currencies)[:1]
     for found in reading.found(finders.amounts):
@@ -104,16 +111,32 @@ def prices(reading: Reading) -> Iterator[Found]:
 
 
 def lump_sums(reading: Reading) -> Iterator[Found]:
-    return (Found(text, found.words) for _value, text, found in _said(reading, "lump_sum", "maintenance"))
+    """One more, as in "and 10% on delivery", joins those of the last sum that fall due at other times."""
+    said = _said(reading, "lump_sum", "maintenance", "share_a_month")
+    yield from (Found(each.value.text, each.words) for each in said)
+    last = reading.thread[0] if reading.thread and "schedule" in reading.thread[0].result else None
+    earlier = last.arguments.get("lump_sums") if last and reading.message.term(0) in ("and", "add") else None
+    times = {_time_of(each.value.text) for each in said}
+    if said and isinstance(earlier, list):
+        yield from (Found(text, []) for text in earlier if _time_of(text) not in times)
+
+
+def _time_of(text: str) -> object:
+    try:
+        last = plan_reading.clauses(fold(text))[0][-1]
+    except (ValueError, IndexError):
+        return None
+    return last.value._replace(share="") if last.about == "lump_sum" else last.about
 
 
 def discounts(reading: Reading) -> Iterator[Found]:
     """Only where the talk is of cash or of a plan. Otherwise "5% off" is a new price."""
     message = reading.message
     in_cash = message.places_of("cash")
-    is_of_a_plan = in_cash or not message.terms.isdisjoint(("plan", "instalment", "deposit", "years"))
-    is_of_a_plan = is_of_a_plan or (reading.thread and "schedule" in reading.thread[0].result)
-    for share, _text, found in _said(reading, "discount", "cash_discount") if is_of_a_plan else ():
+    is_of_a_plan = not message.terms.isdisjoint(("cash", "plan", "instalment", "deposit", "years"))
+    is_after_a_sum = any("schedule" in each.result for each in reading.thread[:1])
+    for found in _said(reading, "discount", "cash_discount") if is_of_a_plan or is_after_a_sum else ():
+        share = found.value.value
         yield Found(f"{share} cash" if in_cash else share, sorted({*found.words, *in_cash}))
 
 
@@ -132,9 +155,18 @@ def refs_with_their_plans(reading: Reading) -> Iterator[Found]:
     """As in "plan 2 of LB101", or "and the second plan?"."""
     named, listings = reading.found(named_plans), reading.found(refs)
     if named and listings:
-        yield Found(f"{listings[0].value} plan {named[0].value}", sorted({*listings[0].words, *named[0].words}))
-    else:
-        yield from listings
+        words = sorted({*listings[0].words, *named[0].words})
+        yield Found(f"{listings[0].value} plan {named[0].value}", words, starts_afresh=True)
+        return
+    latest = (next((each for each in reading.thread if kind in each.result), None) for kind in ("schedule", "costs"))
+    sums = [each for each in latest if each]
+    is_leaning = "instead" in reading.message.terms or reading.message.term(0) == "and"  # "What about JP102?"
+    is_in_hand = any(each is reading.thread[0] for each in sums) or reading.found(prices)
+    for found in listings:
+        # The terms of a sum about one listing do not belong to the next.
+        is_another = any(each.result.get("property") != found.value for each in sums) and not found.is_one_of_several
+        is_meant = not is_leaning if found.evidence == "stated" else not is_in_hand
+        yield replace(found, evidence="stated", starts_afresh=True) if is_another and is_meant else found
 
 
 def instalments_paid(reading: Reading) -> Iterator[Found]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tools.language import numbers, shares
@@ -16,6 +16,7 @@ from tools.listings.plans.terms import MONTHS_BETWEEN, THE_REST, LumpSum, Terms,
 
 MOST_PLANS = 8
 MOST_MONTHS = 480
+LONGEST = 2000  # Characters.
 
 _CURRENCY = f"(?:{'|'.join(map(re.escape, sorted(CURRENCIES.phrases, key=len, reverse=True)))})"
 _SCALE = r"(?:[%٪]|(?:percent|k|mn?|million|thousand|الف|مليون|ملايين|في الميه|بالميه)\b)"
@@ -137,7 +138,7 @@ _GRAMMAR: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("aside", rf"{_DELIVERY}:?(?: in| within| after| خلال| بعد)? {_SPAN}|0 ?[%٪] (?:interest|فوائد|فوايد)", bool),
     ("down_payment", rf"\b(?:no|zero|without|بدون) {_DOWN}", lambda _found: "0%"),
     ("down_payment", rf"(?:ال|ب)?مقدم{_LINK}{_AMOUNT}", _share),
-    ("down_payment", rf"{_AMOUNT} ?(?:{_DOWN}|(?:on|at) (?:booking|reservation)|عند الحجز)", _share),
+    ("down_payment", rf"{_AMOUNT} ?(?:{_DOWN}|(?:on |at )?(?:booking|reservation)|عند الحجز)", _share),
     ("down_payment", rf"{_DOWN}{_LINK}{_AMOUNT}", _share),
     ("maintenance", rf"{_AMOUNT} ?{_MAINTENANCE}(?!{_LINK}\d+(?:\.\d+)? ?[%٪])", _share),
     ("maintenance", rf"{_MAINTENANCE}{_LINK}{_AMOUNT}", _share),
@@ -149,12 +150,13 @@ _GRAMMAR: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("discount", rf"{_DISCOUNT}{_LINK}{_AMOUNT}", _share),
     ("price", rf"(?:price|total|\bat|(?:ال|ب)?سعر|(?:ال)?اجمالي){_LINK}{_AMOUNT}(?<![%٪])", _amount),
     ("financed", rf"{_PERCENT}(?= (?:in )?(?:(?:equal )?instal+ments )?{_OVER} \d)", _share),
+    ("share_a_month", rf"{_PERCENT} (?:monthly|(?:a|per|every|each) month|شهريا?|كل شهر)", _share),
     ("instalment", rf"(?:instal+ments?|(?:ال)?قسط){_LINK}{_AMOUNT}", _share),
     ("instalment", rf"{_AMOUNT}(?= ?(?:monthly|quarterly|yearly|(?:a|per|every|each) |شهري|ربع|كل ))", _share),
     ("years", rf"(?=\d+(?:\.\d+)?[ -]?(?:y|سن)|سنتين){_SPAN}", _years),
     ("years", rf"{_OVER} {_SPAN}", _years),
 ]
-_COMPILED = [(about, re.compile(pattern), read) for about, pattern, read in _GRAMMAR]
+_compiled = cache(re.compile)  # When first needed, as that takes a while.
 _COUNTED = re.compile(r"(?<![\d.,])(\d{1,3}) (?:equal )?([a-z -]+ instal+ments|قسط\D+)")
 
 
@@ -162,8 +164,8 @@ def clauses(folded: str) -> tuple[list[Clause], str]:
     """What a folded text says of a plan, in its order, and the text with those words blanked out."""
     found = list(_splits(folded))
     rest = _without(folded, found)
-    for about, pattern, read in _COMPILED:
-        new = [Clause(about, read(each), *each.span(), _currency(each)) for each in pattern.finditer(rest)]
+    for about, pattern, read in _GRAMMAR:
+        new = [Clause(about, read(each), *each.span(), _currency(each)) for each in _compiled(pattern).finditer(rest)]
         found, rest = [*found, *new], _without(rest, new)
     return sorted(found, key=lambda each: each.start), rest
 
@@ -174,6 +176,8 @@ def plans(text: str, *, among_other_things: bool = False) -> tuple[WrittenPlan, 
 
     A figure that is not understood may be a payment, and so spoils it, unless the text is `among_other_things`.
     """
+    if len(text) > LONGEST:
+        raise ValueError(_("it is too long"))
     folded = re.sub(r"[^\S\n]+", " ", fold(text))
     pieces = [""]
     for piece in _BETWEEN_PLANS.split(folded):
@@ -247,6 +251,8 @@ def _plan(folded: str, *, among_other_things: bool) -> WrittenPlan:
     if "years" not in said and (counted := _COUNTED.search(rest)):
         said["years"] = _years_of_instalments(counted)
     often = FREQUENCIES.all_within(rest)
+    if "share_a_month" in said:
+        said["instalment"], often = said["share_a_month"], {"month"}
     instalment, is_a_share = said.get("instalment"), said.get("instalment", "").endswith("%")
     terms = Terms(
         price=said.get("price"),

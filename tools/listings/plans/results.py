@@ -4,6 +4,8 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
+from pydantic import SkipValidation
+
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.views import Action, Table, View, Words, filled
 from tools.language import wording
@@ -102,7 +104,7 @@ class Payments(Result):
     assumptions: list[Words]
     title: Words = for_the_view()
     about: Words = for_the_view("")
-    payments: list[Payment] = for_the_view([])
+    payments: SkipValidation[list[Payment]] = for_the_view([])
     actions: list[Action] = for_the_view([])
 
     def view(self) -> View:

@@ -58,7 +58,7 @@ def plan_of(listing: Stated, terms: Terms, *, is_first: bool) -> Plan:
         enough = [
             each for each in MONTHS_BETWEEN if _total(replace(terms, every=each), price) >= price * (1 - ROUNDING)
         ]
-        terms = replace(terms, every=enough[-1] if enough else "month")
+        terms = replace(terms, every=enough[-1] if enough else None)
     is_added_up = terms.instalment and terms.years and terms.every and is_an_amount(terms.down_payment)
     if is_added_up and not terms.price and listing.remaining_mills is None:
         total = _total(terms, price or Decimal(0))

@@ -1,6 +1,8 @@
 """Plans in words."""
 
+from dataclasses import replace
 from decimal import Decimal
+from itertools import zip_longest
 
 from tools.language import shares, wording
 from tools.language.phrases import _, joined, plural
@@ -57,6 +59,17 @@ def terms_in_words(terms: Terms, currency: str) -> str:
     return joined(", ", said)
 
 
+def changes_in_words(before: list[Terms], after: list[Terms], currency: str) -> str:
+    """Of a plan whose price is all that changes, only that is given."""
+    said = []
+    for old, new in zip_longest(before, after, fillvalue=Terms()):
+        if old.price != new.price and replace(old, price=new.price) == new and old.price and new.price:
+            said.append(wording.change(wording.money(old.price, currency), wording.money(new.price, currency)))
+        elif old != new:
+            said.append(wording.change(*(terms_in_words(each, currency) or _("none") for each in (old, new))))
+    return joined("; ", said)
+
+
 def share_in_words(share: str, currency: str) -> str:
     if share == THE_REST:
         return _("the rest")
@@ -81,6 +94,10 @@ def months_in_words(months: int) -> str:
     return plural("{n} month", "{n} months", months) if months % 12 else years_in_words(months // 12)
 
 
+def length_in_words(plan: Plan) -> str | None:
+    return months_in_words(max(1, round(plan.years * 12))) if plan.years else None
+
+
 def _down_payment(plan: Plan) -> str | None:
     if plan.down_payment is None:
         return plan.terms.down_payment and _("{amount} down", amount=plan.terms.down_payment)
@@ -90,7 +107,7 @@ def _down_payment(plan: Plan) -> str | None:
 
 
 def _instalments(plan: Plan) -> str | None:
-    years = years_in_words(plan.years) if plan.years else None
+    years = length_in_words(plan)
     if plan.instalment and plan.terms.every:
         each = {"instalment": _money(plan.instalment, plan), "every": FREQUENCY_NAMES[plan.terms.every]}
         return _("{instalment} {every} for {years}", **each, years=years) if years else joined(" ", each.values())
