@@ -63,4 +63,5 @@ def side_by_side(images, gap=24):
 
 
 if __name__ == "__main__":
-    side_by_side(list(pages((["JP101"], "en"), (["JP101"], "ar")))).save(DOCS / "brochures.png", optimize=True)
+    english, its_schedule, arabic, _ = pages((["JP101"], "en"), (["JP101"], "ar"))
+    side_by_side([english, its_schedule, arabic]).save(DOCS / "brochures.png", optimize=True)

@@ -60,7 +60,7 @@ def test_a_brochure_is_uploaded_once_with_all_that_a_client_needs_and_nothing_pr
 
     [file] = world.slack.shared_files
     pages, photos, text = read(file.content)
-    assert (file.channel, file.name, pages, photos) == (HALA.dm, "R202-en.pdf", 1, 2)
+    assert (file.channel, file.name, pages, photos) == (HALA.dm, "R202-en.pdf", 2, 2)
     expected = ("Firm T1", "Hala Samir", "+20 10 01112223", "EGP 7,400,000", "EGP 235,000", '#panic("x") $5 *bold*')
     assert not [each for each in expected if each not in text]
     assert not [each for each in PRIVATE if each in text]

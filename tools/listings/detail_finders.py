@@ -117,7 +117,8 @@ def new_prices(reading: Reading) -> Iterator[Found]:
         return  # What the owner then wants is a counter to it.
     for found in reading.found(finders.amount_steps):
         step = found.value
-        if _is_put_down(reading.message, found):
+        is_a_cash_discount = step.is_a_percentage and step.sign < 0 and "cash" in reading.message.terms
+        if is_a_cash_discount or _is_put_down(reading.message, found):
             continue
         if not step.is_from(_present_price(reading)):
             yield replace(found, value=wording.number(step.size))

@@ -12,7 +12,7 @@ from tools.kit.finding import Finder, Found, Reading
 from tools.language import numbers, speech
 from tools.language.message import Message
 from tools.language.text import fold
-from tools.listings.finders import refs
+from tools.listings.finders import refs, written_refs
 from tools.listings.plans import reading as plan_reading
 
 _APART = ("lump_sum", "maintenance", "discount", "cash_discount", "share_a_month", "aside")
@@ -134,7 +134,7 @@ def discounts(reading: Reading) -> Iterator[Found]:
     message = reading.message
     in_cash = message.places_of("cash")
     is_of_a_plan = not message.terms.isdisjoint(("cash", "plan", "instalment", "deposit", "years"))
-    is_after_a_sum = any("schedule" in each.result for each in reading.thread[:1])
+    is_after_a_sum = any("schedule" in each.result for each in reading.thread[:1]) and not reading.found(written_refs)
     for found in _said(reading, "discount", "cash_discount") if is_of_a_plan or is_after_a_sum else ():
         share = found.value.value
         yield Found(f"{share} cash" if in_cash else share, sorted({*found.words, *in_cash}))

@@ -35,6 +35,7 @@ _DOWN = r"(?:down ?payment|down\b|dp\b|deposit|upfront|(?:ال|ك)?مقدم|(?:�
 _MAINTENANCE = r"(?:maintenance(?: deposit| fees?)?|(?:وديعه )?(?:ال)?صيانه)"
 _DISCOUNT = r"(?:discount|(?:ال)?خصم)"
 _CASH = r"(?:(?:for |in |if paid in )?cash|(?:ال|لل)?كاش|نقدا?ي?)"
+_OFTEN = r"(?:monthly|quarterly|yearly|(?:a|per|every|each) |شهري|ربع|كل )"
 _LINK = r"(?: (?:of|is|at))?:? ?ب?"
 _WHEN: list[tuple[Timing, str]] = [
     ("spread", rf"{_OVER} {_SPAN} {_AFTER_DELIVERY}"),
@@ -152,7 +153,7 @@ _GRAMMAR: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("financed", rf"{_PERCENT}(?= (?:in )?(?:(?:equal )?instal+ments )?{_OVER} \d)", _share),
     ("share_a_month", rf"{_PERCENT} (?:monthly|(?:a|per|every|each) month|شهريا?|كل شهر)", _share),
     ("instalment", rf"(?:instal+ments?|(?:ال)?قسط){_LINK}{_AMOUNT}", _share),
-    ("instalment", rf"{_AMOUNT}(?= ?(?:monthly|quarterly|yearly|(?:a|per|every|each) |شهري|ربع|كل ))", _share),
+    ("instalment", rf"(?!\d{{1,3}} {_OFTEN}){_AMOUNT}(?= ?{_OFTEN})", _share),  # Not "28 quarterly instalments".
     ("years", rf"(?=\d+(?:\.\d+)?[ -]?(?:y|سن)|سنتين){_SPAN}", _years),
     ("years", rf"{_OVER} {_SPAN}", _years),
 ]
