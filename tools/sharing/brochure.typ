@@ -130,7 +130,7 @@
   let count = if plan.rows.len() > 8 { 2 } else { 1 }
   let size = if plan.rows.len() > 64 { 7.5pt } else if count > 1 { 8.5pt } else { 10pt }
   let column(rows) = table(
-    columns: (if count > 1 { 23mm } else { 40mm }, 1fr, auto),
+    columns: (if count > 1 { 28mm } else { 40mm }, 1fr, auto),
     align: (start, start, end),
     inset: (x: 1.5mm, y: if plan.rows.len() > 64 { 0.8mm } else { 1.9mm }),
     stroke: (x, y) => (bottom: rule),
