@@ -5,17 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 from math import ceil, floor
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, and_, case, false, func, or_, true
 
 from store.brokerage.listings import Listing, Market
+from store.brokerage.plans import ListingPlan, PlanFigures
 from store.engine.db import Condition, Db, columns, rows
 from store.engine.tables import to_mills
 
 TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
+_OF_A_PLAN = PlanFigures._fields[1:]  # A listing has these columns too.
+_HAS_PLAN_ROWS = Listing.id.in_(columns(ListingPlan, ListingPlan.listing_id))
 
 Spellings = tuple[tuple[str, ...], ...]  # Any one of them will do, with all of its words.
 
@@ -36,6 +40,11 @@ class Range(NamedTuple):
     least: float | None = None
     most: float | None = None
 
+    def has(self, value: float | None) -> bool:
+        if value is None:
+            return self == Range()
+        return (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
+
 
 class Count(NamedTuple):
     total: int
@@ -44,7 +53,10 @@ class Count(NamedTuple):
 
 @dataclass(frozen=True)
 class Criteria:
-    """A listing that lacks a value fails any test of it."""
+    """A listing that lacks a value fails any test of it.
+
+    What is asked of a plan must all hold for one and the same plan, and the prices are then that plan's.
+    """
 
     status: str | None = "available"
     areas: tuple[Area, ...] = ()
@@ -59,6 +71,20 @@ class Criteria:
     # What is ruled out. A listing that does not record its place, type or floor is not ruled out by it.
     outside: Area | None = None
     other_than: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's unwanted values.
+
+    @cached_property
+    def of_a_plan(self) -> dict[str, Range]:
+        """The bounds on a plan's figures, its price among them. Empty if no plan is asked about."""
+        asked = {name: self.ranges[name] for name in _OF_A_PLAN if name in self.ranges}
+        least, most = (None if each is None else to_mills(each) for each in (self.min_price or None, self.max_price))
+        return asked and asked | {"price_mills": Range(least, most)}
+
+    def admits(self, plan: PlanFigures) -> bool:
+        return all(bounds.has(getattr(plan, name)) for name, bounds in self.of_a_plan.items())
+
+    def matching_plans(self, column: Any) -> Select[*tuple[Any, ...]]:
+        bounds = (_between(getattr(ListingPlan, name), *each) for name, each in self.of_a_plan.items())
+        return columns(ListingPlan, column).where(*chain.from_iterable(bounds))
 
     def conditions(self, markets: Sequence[Market]) -> list[Condition]:
         return [*self.certain(markets), *self.tests().values()]
@@ -85,6 +111,8 @@ class Criteria:
         found = {name: _is_one_of(name, *values) for name, values in self.among.items()}
         for name, (least, most) in self.ranges.items():
             bounds = and_(*_between(getattr(Listing, name), least, most))
+            if name in _OF_A_PLAN:
+                bounds = (bounds & ~_HAS_PLAN_ROWS) | Listing.id.in_(self.matching_plans(ListingPlan.listing_id))
             found[name] = found[name] & bounds if name in found else bounds
         return found
 
@@ -96,7 +124,8 @@ class Criteria:
         rate = Fraction(TIMES_A_YEAR[self.per], TIMES_A_YEAR[market.period]) if self.per and market.period else 1
         least = ceil(to_mills(self.min_price) * rate) if self.min_price else None
         most = None if self.max_price is None else floor(to_mills(self.max_price) * rate)
-        yield from _between(Listing.price_mills, least, most)
+        for bound in _between(Listing.price_mills, least, most):
+            yield bound | _HAS_PLAN_ROWS if self.of_a_plan else bound
         if self.new_in_revision is not None:
             is_new = Listing.was_mills.is_(None)
             yield is_new if most is None else or_(is_new, Listing.was_mills > most)
@@ -120,9 +149,12 @@ def count(db: Db, criteria: Criteria, *within: Market) -> Count:
 
 
 def page(db: Db, criteria: Criteria, within: Sequence[Market], sort: str, offset: int, limit: int) -> Sequence[Listing]:
-    query = (
-        rows(Listing).where(*criteria.conditions(within)).order_by(*_order(sort, in_several_markets=len(within) > 1))
-    )
+    price: Any = Listing.price_mills
+    if criteria.of_a_plan:
+        cheapest = criteria.matching_plans(func.min(ListingPlan.price_mills))
+        price = func.coalesce(cheapest.where(ListingPlan.listing_id == Listing.id).scalar_subquery(), price)
+    order = _order(sort, price, in_several_markets=len(within) > 1)
+    query = rows(Listing).where(*criteria.conditions(within)).order_by(*order)
     return db.all(query.offset(offset).limit(limit))
 
 
@@ -144,17 +176,15 @@ def any_in(db: Db, *areas: Area) -> bool:
 @_built_once
 def _counting(*open_to_doubt: str) -> Select[*tuple[Any, ...]]:
     """All, those that record every one of the columns, and those that record each."""
-    recorded = [func.count(getattr(Listing, name)) for name in open_to_doubt]
+    recorded = [func.count().filter(~_lacks(name)) for name in open_to_doubt]
     is_complete = and_(true(), *(~_lacks(name) for name in open_to_doubt))
     return columns(Listing, func.count(), func.count().filter(is_complete), *recorded)
 
 
-@_built_once
-def _order(sort: str, *, in_several_markets: bool) -> list[Any]:
+def _order(sort: str, price: Any, *, in_several_markets: bool) -> list[Any]:
     if sort == "newest":
         return [Listing.listed.desc().nulls_last(), Listing.id.desc()]
     measure, _, direction = sort.rpartition("_")
-    price: Any = Listing.price_mills
     apart: list[Any] = []
     if in_several_markets and measure != "size":
         price = price * case(TIMES_A_YEAR, value=Listing.period, else_=1)
@@ -191,7 +221,7 @@ def _is_one_of(name: str, *values: Any) -> Condition:
 @_built_once
 def _lacks(name: str) -> Condition:
     missing: Condition = getattr(Listing, name).is_(None)
-    return missing
+    return missing & ~_HAS_PLAN_ROWS if name in _OF_A_PLAN else missing
 
 
 def _has_word(word: str) -> Condition:

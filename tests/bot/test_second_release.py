@@ -1,19 +1,24 @@
 """What the second release stored, backed up and posted is all there, and still works."""
 
+import json
+from contextlib import closing
 from datetime import datetime
 
 import pytest
+from sqlalchemy import text
 
+from bot.app import wiring
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
-from store.engine.database import Database
+from store.engine.database import Database, connect
 from tests.bot.restoring import move
 from tests.fakes.slack_objects import Message
-from tests.firm import HALA, KARIM, MONA
+from tests.firm import HALA, KARIM, MONA, Desk
 from tests.store import released
 from tests.store.released import contents
 from tests.store.released.fill_0007 import SHEET
 from tests.world import OAUTH
+from tools.kit.context import Policy
 
 WAITING = ("inbox", "outbox", "reminders", "approvals")  # A restore settles these by today's date.
 # What these said is now in `set_by_hand` and `imported_rows`.
@@ -55,6 +60,27 @@ def assert_holds(url, before, but=()):
         assert now == then, table
     for table in but:
         assert table == "reminders" or {row["id"] for row in before[table]} <= {row["id"] for row in after[table]}
+
+
+def test_its_plans_are_shown_and_searched_at_their_own_prices(url):
+    headline = "price_mills = 6300000000, down_payment = '900000', years = 9, instalment_mills = 75000000"
+    written = json.dumps({"Payment plan": "10% down and 5% after 3 months over 8 years"})
+    in_words = f"price_mills = 4000000000, down_payment = '10%', years = 8, extra_json = '{written}'"
+    engine = connect(url)
+    with engine.begin() as connection:
+        first, second = connection.execute(
+            text("SELECT ref FROM properties WHERE status = 'available' LIMIT 2")
+        ).scalars()
+        for ref, values in ((first, headline), (second, in_words)):
+            connection.execute(text(f"UPDATE properties SET {values} WHERE ref = '{ref}'"))
+    engine.dispose()
+    with closing(Database(url)) as database:
+        wiring.catch_up(database, Policy())
+        found = Desk(database, HALA)("search_properties", max_down_payment=900_000)["results"]
+        assert [(row["ref"], row.get("plan_price"), row["monthly"]) for row in found] == [
+            (second, None, 35_417),
+            (first, 9_000_000, 75_000),
+        ]
 
 
 def test_its_database_opens_whole(url):

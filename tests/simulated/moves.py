@@ -160,6 +160,38 @@ class Moves:
         change = self._one_of({"price": "+5%"}, {"status": "off_market"}, {"status": "available"})
         return {"district": self._one_of(*DISTRICTS), **change}
 
+    def _terms(self):
+        return self._one_of(
+            {"down_payment": self._one_of("10%", "20%"), "years": self._chance.randint(1, 8), "every": "quarter"},
+            {"price": self._price(), "down_payment": "5%", "years": 7, "lump_sums": ["10% on delivery"]},
+            {"down_payment": "20%", "lump_sums": [self._one_of("60/40", "90% on delivery")]},
+        )
+
+    def _with_a_plan(self):
+        return self._row("properties", lambda row: row["down_payment"])["ref"]
+
+    def add_plan(self):
+        return {"property": self._one_of(self._ref(), self._with_a_plan()), **self._terms()}
+
+    def update_plan(self):
+        return {"property": self._with_a_plan(), "plan": self._one_of("1", "1", "2"), **self._terms()}
+
+    def remove_plan(self):
+        return {"property": self._with_a_plan(), "plan": self._one_of("1", "1", "2")}
+
+    def resell_property(self):
+        return {"property": self._with_a_plan(), "instalments_paid": 2, "premium": 100_000, "plan": "1"}
+
+    def set_fee(self):
+        return {
+            "name": "Contract fee",
+            "charge": self._one_of("1%", "2%", "500"),
+            "purpose": self._one_of("sale", "rent"),
+        }
+
+    def remove_fee(self):
+        return {"name": "Contract fee", "purpose": self._one_of("sale", "rent")}
+
     def delete_property(self):
         return {"property": self._ref()}
 
@@ -257,6 +289,7 @@ class Moves:
             ("list_customers", self._one_of({}, {"for_property": ref})),
             ("get_property", {"ref": [ref]}),
             ("list_viewings", {"status": "any"}),
+            ("calculate_costs", {"property": ref}),
             ("get_offer", {}),
             ("list_deals", {}),
             ("share_listings", {"properties": [ref], "customer": str(client["id"])}),

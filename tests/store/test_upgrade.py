@@ -83,6 +83,19 @@ def test_stored_listings_gain_what_their_own_columns_held_and_their_owners_becom
         assert [each["total"] for each in found] == [0, 1]
 
 
+def test_a_stored_plan_gains_the_lump_sums_and_the_price_that_it_was_written_with(url):
+    engine = connect(url)
+    with engine.begin() as connection:
+        written = json.dumps({"Payment plan": "Price 9,000,000, 10% down, 10% on delivery, 8 years, quarterly"})
+        connection.execute(text("UPDATE properties SET extra_json = :it WHERE ref = 'S1001'"), {"it": written})
+    engine.dispose()
+    with closing(World(url)) as world:
+        world.model.on("hello", "Hi.")
+        world.add_replica()
+        [row] = world.desk(KARIM)("search_properties", max_down_payment=900_000, min_price=9e6)["results"]
+        assert (row["plan_price"], row["instalment"]) == (9_000_000, 225_000)
+
+
 def test_what_was_waiting_is_finished(world, posted):
     brought = [each.shown for each in world.slack.messages[5:]]
     expected = ("S1006", "Ring the owner", "Hi.", "Smouha")

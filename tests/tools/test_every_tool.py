@@ -30,7 +30,7 @@ from tools.language.text import is_arabic
 FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
 FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_target", "set_weekly_report"}
-FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet"}
+FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet", "set_fee", "remove_fee"}
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
@@ -39,13 +39,17 @@ PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
+PLAIN |= {"plan": "1", "instalments_paid": 2, "charge": "2%"}
 CLIENTS = "client,phone\nNew Example,01000000999"
 # Optional arguments without which a call would change nothing.
 EXTRA = {
     "create_property": {"city": "Cairo"},
     "update_property": {"price": 123_000},
     "update_properties": {"district": "Smouha", "price": "+5%"},
-    "calculate_payments": {"down_payment": "10%", "years": 5},
+    "calculate_payments": {"property": "S1002", "down_payment": "10%", "years": 5},
+    "add_plan": {"down_payment": "10%", "years": 5},
+    "update_plan": {"years": 6},
+    "set_fee": {"purpose": "sale"},
     "update_customer": {"note": "Called"},
     "update_profile": {"phone": "01001112223"},
     "update_settings": {"viewing_minutes": 45},
@@ -69,6 +73,7 @@ OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "0100111
 OPTIONAL |= dict.fromkeys(("withdraw", "for_managers", "invitations"), True) | {"every": "2h", "firm_name": "Nile"}
 OPTIONAL |= {"other_phone": "01001112224", "hot": True, "clear": ["email"], "silent_days": 14, "for_property": "S1001"}
 OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share"), 14) | {"lead_channel": "C0LEADS99"}
+OPTIONAL |= {"lump_sums": ["5% on delivery"], "discount": "5%", "premium": 1000, "cheques": 4, "deposit": "5%"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -115,6 +120,10 @@ class Firm:
             self.agent("update_customer", customer="Own Example", email="own@example.com")
             again = self.agent.upload("mine.csv", "client,phone,email\nOwn Example,01000000998,other@example.com")
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
+        if tool.name in ("update_plan", "remove_plan", "resell_property"):
+            self.manager("add_plan", property="S1002", down_payment="10%", years=5, every="quarter")
+        if tool.name == "remove_fee":
+            self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "remove_photos":
             self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
         if tool.name == "add_photos":

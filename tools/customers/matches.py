@@ -18,8 +18,7 @@ from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language.phrases import _, joined, plural
 from tools.listings.filters import Filter
-from tools.listings.search import Search
-from tools.listings.wording import describe
+from tools.listings.search import Search, describe_match
 
 MOST_SHOWN = 3
 MOST_CUSTOMERS = 20
@@ -79,8 +78,9 @@ def _new_for(db: Db, needs: Filter, revision: int | None) -> str:
     if not (counts := search.counts(by_price=needs.has_budget)):
         return ""
     found = searching.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
+    lines = (describe_match(each, search.criteria) for each in found)
     more = sum(counts.values()) - len(found)
-    return joined("\n", [*map(describe, found), _("and {more:,} more", more=more) if more else None])
+    return joined("\n", [*lines, _("and {more:,} more", more=more) if more else None])
 
 
 def _wanting(

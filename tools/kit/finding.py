@@ -27,6 +27,7 @@ class Found:
     is_one_of_several: bool = False  # The same words give others too, as "the first two" does.
     is_shared: bool = False  # Its words serve two arguments, as "the third floor" is a least and a most.
     is_weak: bool = False  # It says little about which tool is meant, as an unknown name or an "off" does.
+    starts_afresh: bool = False  # No value of an earlier call stays in force beside it.
     goes_with: str | None = None  # An earlier value that it does not displace: a district leaves its own city.
 
 
@@ -63,6 +64,7 @@ class Finder:
     implied: Find | None = None  # It finds the value that goes without saying, where the message has none.
     excludes: bool = False  # Its values are those that are ruled out. They add up, and no other argument takes them.
     takes_several: bool = False  # They are written with commas between them.
+    stand_in: str | None = None  # Its argument is needed unless this other one is given. A new value displaces that.
     is_text: bool = False  # Any words can be its value.
     takes_the_rest: bool = False  # Its value is what is left of the message once the others have taken theirs.
 

@@ -34,6 +34,7 @@ class Records(ABC):
     table: ClassVar[type[Owned]]
     groups: ClassVar[Sequence[set[str]]] = ()  # Cells that mean something only together, as a price and its currency.
     marks: ClassVar[Collection[str]] = ()  # Cells that no sheet states, but that a change may alter.
+    carried: ClassVar[Collection[str]] = ()  # Cells that a sheet may state, and that a change to others may alter.
     derived: ClassVar[Collection[str]] = ()  # Cells that follow from others, so that an undo puts those back instead.
 
     def __init__(self, ctx: ToolContext) -> None:
@@ -179,7 +180,8 @@ class Merge(Generic[Row]):
         whole = self.records.with_their_groups(news)
         wanted = sheet.wanted(row, stored, {name: value for name, value in cells.items() if name in whole}, own)
         heard.taken = {name: value for name, value in wanted.items() if value != stored.get(name)}
-        watched = self.records.with_their_groups([*heard.taken, *self.records.marks]) if heard.taken else ()
+        alterable = [*heard.taken, *self.records.marks, *self.records.carried]
+        watched = self.records.with_their_groups(alterable) if heard.taken else ()
         heard.before = {name: stored[name] for name in watched if name in stored}
         by_hand = (heard.taken.keys() & stored["set_by_hand"].split()).difference(sheet.merged_in_parts)
         # Once a source has agreed with a person, its next word is the later one.

@@ -45,7 +45,8 @@ class Draft:
 
     @property
     def missing(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.is_required and slot.name not in self.arguments]
+        needed = (slot for slot in self.slots if slot.is_required and slot.finder.stand_in not in self.arguments)
+        return [slot for slot in needed if slot.name not in self.arguments]
 
     @property
     def lacks_a_change(self) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache
 from importlib.resources import files
 
+from bot.model.reader.slots import slots_of
 from tools.kit.registry import Tool
 from tools.language import speech
 from tools.language.message import QUIET, Message
@@ -30,7 +31,7 @@ def vocabulary_of(tool: Tool) -> frozenset[str]:
     meanings = [_meanings_in(example) for example in examples_of(tool)]
     declared, further = meanings[: 1 + len(tool.examples)], meanings[1 + len(tool.examples) :]
     counts = Counter(meaning for each in further for meaning in each)
-    only_filters = not tool.is_a_write and not tool.required
+    only_filters = not tool.is_a_write and not any(slot.is_required for slot in slots_of(tool))
     often = (meaning for meaning, count in counts.items() if count > 1 or not only_filters or _is_quiet(meaning))
     return frozenset(often).union(*declared)
 

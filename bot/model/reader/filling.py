@@ -94,6 +94,7 @@ def _take_from_thread(draft: Draft, evidence: Evidence) -> None:
     for slot, found in draft.offers(evidence):
         is_pointed_at = found.evidence == "pointed"
         is_wanted = slot.name not in before and (slot.is_required or (is_pointed_at and not draft.earlier))
+        is_wanted &= is_pointed_at or slot.finder.stand_in not in {*before, *(each.name for each in draft.given)}
         is_compared = found.is_one_of_several or "compare" in draft.message.terms
         has_several = len(draft.given.get(slot, ())) > 1 and draft.given[slot][0].evidence == "stated"
         joins_the_others = is_pointed_at and is_compared and slot.is_list and not has_several

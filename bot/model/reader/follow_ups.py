@@ -29,6 +29,8 @@ def follows(draft: Draft, earlier: Call) -> bool:
         return False
     if is_a_write and _has_a_subject_of_its_own(draft, earlier):
         return False
+    if any(given[0].starts_afresh for given in draft.given.values()):
+        return False
     novelty = 0.0
     for slot, given in draft.given.items():
         is_repeated = key(str(earlier.arguments.get(slot.name))) == key(str(given[0].value))
@@ -154,6 +156,8 @@ def _displaces(draft: Draft, slot: Slot, old: object) -> bool:
     if slot.finder.is_passing:
         return bool(draft.dropped) or any(not each.finder.is_passing for each in draft.given)
     for other, (found, *_) in draft.given.items():
+        if found.starts_afresh or other.finder.stand_in == slot.name:
+            return True
         if other is slot and slot.finder.takes_the_rest:
             continue
         if other.finder.find is not slot.finder.find or found.goes_with == old:

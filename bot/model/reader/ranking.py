@@ -88,7 +88,9 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     telling = {at for at in best.used if best.message.term(at) != "it"}
     alike = [each for each in reads if each.is_complete and not each.unused and each.used >= telling]
     # After a payment plan, "try it with 3m down" asks for another plan, and changes no listing.
-    again = (each for each in alike if latest and each.tool is latest.tool and each.tool.required)
+    again = (
+        each for each in alike if latest and each.tool is latest.tool and any(slot.is_required for slot in each.slots)
+    )
     goes_on = any(not slot.is_required for each in again for slot in each.given)
     is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
     return bool(alike) and (is_unordered or safeguards.is_questioned(best))

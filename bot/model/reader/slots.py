@@ -70,7 +70,9 @@ def slots_of(tool: Tool) -> list[Slot]:
             slots += [Slot(inner, _finder(hints[inner]), False, False, name, kept) for inner in nested.model_fields]
         else:
             is_list = any(get_origin(each) is list for each in parts(hint))
-            slots.append(Slot(name, _finder(hint), field.is_required(), is_list, None, kept, marker(hint, CountedFrom)))
+            finder = _finder(hint)
+            is_required = field.is_required() or bool(finder.stand_in)
+            slots.append(Slot(name, finder, is_required, is_list, None, kept, marker(hint, CountedFrom)))
     return slots
 
 
