@@ -8,9 +8,12 @@ from tools.kit.results import WARNING
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.wording import some
-from tools.listings import plans, repricing
+from tools.listings import repricing
 from tools.listings.changes import Change
 from tools.listings.fields import BY_COLUMN, HOLDER
+from tools.listings.plans.reading import stored_plans
+from tools.listings.plans.stored import plans_of
+from tools.listings.plans.wording import changes_in_words, plan_in_words
 from tools.listings.wording import describe
 
 MOST_CHANGES = 10
@@ -32,9 +35,18 @@ def differences(
     for field in (BY_COLUMN[column] for column in after.differing_from(before)):
         if field.seen_by == HOLDER and not with_secrets:
             changes[field.label] = _("changed (private)")
+        elif field.name == "more_plans":
+            old, new = (stored_plans(each.more_plans or "") for each in (before, after))
+            changes[field.label] = changes_in_words(old, new, after.currency)
         else:
             changes[field.label] = wording.change(field.in_words(before, 60), field.in_words(after, longest))
     return changes
+
+
+def new_plans(before: ListingValues, after: ListingValues) -> dict[str, str]:
+    """What a change makes of its plans."""
+    changed = [each for each in plans_of(after) if each.parts and each not in plans_of(before)]
+    return {_("Payment plan"): joined("\n", map(plan_in_words, changed))} if changed else {}
 
 
 def change_in_words(change: Change) -> str:
@@ -61,4 +73,5 @@ def _step(change: Change) -> str:
 
 
 def _keeps_its_plans_price(change: Change) -> bool:
-    return plans.plan_price(change.before) == plans.plan_price(change.after)
+    pairs = zip(plans_of(change.before), plans_of(change.after), strict=False)
+    return any(before.price == after.price for before, after in pairs)
