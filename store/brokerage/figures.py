@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import func
 
 from store.brokerage.customers import Customer
-from store.brokerage.deals import STANDING, Deal, DealState, closed_between
-from store.brokerage.listings import Listing
+from store.brokerage.deals import STANDING, Deal, DealKind, Share, closed_between
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Db, columns, having
 
-_IS_A_LETTING = (Deal.period != "") | Deal.listing.has(Listing.purpose == "rent")
+_IS_A_LETTING = Deal.kind == DealKind.LETTING
 
 
 class Sums(NamedTuple):
@@ -22,15 +21,13 @@ class Sums(NamedTuple):
     value: int  # Of the sales.
     commission: int
     collected: int
-    agents_share: int
 
 
 def deal_sums(db: Db, since: datetime, until: datetime, *by: str, **values: Any) -> dict[tuple[Any, ...], Sums]:
     """By currency, and then by any other columns."""
     groups = [getattr(Deal, name) for name in ("currency", *by)]
-    collected = func.sum(Deal.commission_mills).filter(Deal.status == DealState.COLLECTED)
-    sales = func.sum(Deal.price_mills).filter(~_IS_A_LETTING)
-    sums = (sales, func.sum(Deal.commission_mills), collected, func.sum(Deal.agent_mills))
+    sales = func.sum(Deal.price_mills).filter(Deal.kind == DealKind.SALE)
+    sums = (sales, func.sum(Deal.commission_mills), func.sum(Deal.collected_mills))
     query = columns(Deal, *groups, func.count(), *sums).where(closed_between(since, until), Deal.status.in_(STANDING))
     found = db.execute(query.where(*having(Deal, values)).group_by(*groups).order_by(*groups))
     return {tuple(row[: len(groups)]): Sums(*(int(each or 0) for each in row[len(groups) :])) for row in found}
@@ -44,9 +41,9 @@ def rent_sums(db: Db, since: datetime, until: datetime, agent_id: int | None) ->
     return db.execute(query.where(*having(Deal, {"agent_id": agent_id}))).all()
 
 
-def holders_shares(db: Db, since: datetime, until: datetime, holder_id: int) -> dict[str, int]:
-    query = columns(Deal, Deal.currency, func.sum(Deal.holder_mills)).group_by(Deal.currency)
-    query = query.where(closed_between(since, until), Deal.status.in_(STANDING), Deal.holder_id == holder_id)
+def own_shares(db: Db, since: datetime, until: datetime, member_id: int) -> dict[str, int]:
+    query = columns(Deal, Deal.currency, func.sum(Share.amount_mills)).join(Deal.shares).group_by(Deal.currency)
+    query = query.where(closed_between(since, until), Deal.status.in_(STANDING), Share.member_id == member_id)
     return {currency: int(total) for currency, total in db.execute(query) if total}
 
 

@@ -23,6 +23,7 @@ class Reminder(Owned):
         within_org("member_id", "members", cascades=True, follows=lambda _now: is_a_follow_up()),
         within_org("viewing_id", "viewings", cascades=True, is_a_use=false),
         within_org("customer_id", "customers", cascades=True, is_a_use=lambda: is_a_follow_up()),
+        within_org("deal_id", "deals", cascades=True),
         Index(None, "org_id", "customer_id"),
         Index(None, "surface", "due_at"),
         Index(None, "org_id", "viewing_id"),
@@ -34,6 +35,7 @@ class Reminder(Owned):
     member_id: Mapped[int]
     viewing_id: Mapped[int | None]
     customer_id: Mapped[int | None]
+    deal_id: Mapped[int | None]
     text: Mapped[str | None]
     revision: Mapped[int | None]
     open_attempts: Mapped[int] = mapped_column(server_default="0")  # See `store.attempts`.
@@ -49,6 +51,11 @@ def is_a_follow_up() -> Condition:
 def reach_on(db: Db, member: Member) -> None:
     """Reminders that have come to a member from another are sent where this one is reached."""
     db.update(Reminder, Reminder.member_id == member.id, Reminder.surface != member.surface, surface=member.surface)
+
+
+def redirect(db: Db, deal_id: int, member: Member) -> None:
+    """A deal's reminders go to whoever is now its agent."""
+    db.update(Reminder, Reminder.deal_id == deal_id, member_id=member.id, surface=member.surface)
 
 
 def add(db: Db, kind: str, member: Member, due_at: datetime, **about: Any) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func
 
-from store.brokerage.deals import STANDING, Deal
+from store.brokerage.deals import Deal, takes_its_listing
 from store.brokerage.offers import Offer, OfferState
 from store.engine.db import Db, columns, in_batches
 
@@ -30,7 +30,7 @@ def dealings_of(db: Db, listing_ids: Collection[int]) -> dict[int, Dealings]:
     latest: dict[int, int] = {}
     accepted: set[int] = set()
     for batch in in_batches(sorted(listing_ids)):
-        standing = columns(Deal, Deal.listing_id, func.max(Deal.id)).where(Deal.status.in_(STANDING))
+        standing = columns(Deal, Deal.listing_id, func.max(Deal.id)).where(takes_its_listing())
         latest.update(db.execute(standing.where(Deal.listing_id.in_(batch)).group_by(Deal.listing_id)).all())
         agreed = columns(Offer, Offer.listing_id).where(Offer.status == OfferState.ACCEPTED)
         accepted.update(db.execute(agreed.where(Offer.listing_id.in_(batch))).scalars())

@@ -1,9 +1,39 @@
-"""Keeping up with who is in the firm."""
+"""Keeping up with who is in the firm, and who leads whom."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped
 
 from store.brokerage import reminders
-from store.engine.db import Db
+from store.engine.db import Db, columns, rows
+from store.engine.tables import Owned, within_org
 from store.firm import members
 from store.firm.members import STAFF, TERMINAL, Member, Profile
+
+
+class TeamPlace(Owned):
+    """A member's place in a leader's team. Nobody has two."""
+
+    __tablename__ = "team_places"
+    __table_args__ = (
+        within_org("member_id", "members", cascades=True),
+        within_org("leader_id", "members", cascades=True),
+        Index(None, "org_id", "member_id"),
+    )
+    audited = True
+
+    member_id: Mapped[int]
+    leader_id: Mapped[int]
+
+
+def places(db: Db) -> Sequence[TeamPlace]:
+    return db.all(rows(TeamPlace).order_by(TeamPlace.id))
+
+
+def leader_of(db: Db, member_id: int) -> Member | None:
+    theirs = columns(TeamPlace, TeamPlace.leader_id).where(TeamPlace.member_id == member_id)
+    return db.first(rows(Member).where(Member.id.in_(theirs)))
 
 
 def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = None) -> Member:

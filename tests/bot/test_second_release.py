@@ -18,6 +18,8 @@ from tests.world import OAUTH
 WAITING = ("inbox", "outbox", "reminders", "approvals")  # A restore settles these by today's date.
 # What these said is now in `set_by_hand` and `imported_rows`.
 REPLACED = {"imports": {"before"}, "properties": {"status_by_person", "changed_in"}, "customers": {"changed_in"}}
+# These are now its shares and its receipt.
+REPLACED["deals"] = {"holder_id", "agent_mills", "holder_mills", "firm_mills", "collected_at"}
 
 
 @pytest.fixture

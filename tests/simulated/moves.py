@@ -141,6 +141,20 @@ class Moves:
     def update_deal(self):
         return {"deal": self._row("deals", self._is_mine)["id"], "status": self._one_of("collected", "fell_through")}
 
+    def record_payment(self):
+        deal = self._row("deals", lambda row: row["status"] == "due")
+        return {"deal": deal["id"], "kind": self._one_of("received", "received", "refunded", "paid_out")}
+
+    def reverse_payment(self):
+        return {"payment": self._chance.randint(1, 2 * len(self._firm.rows["deals"]) + 1)}
+
+    def set_terms(self):
+        terms = self._some(share=lambda: self._one_of(30, 45.5, 50), override=lambda: self._one_of(0, 5))
+        return {"agent": self._colleague(), "day": self._day(-4), **terms}
+
+    def set_team(self):
+        return {"leader": self._colleague(), "members": [self._colleague()]}
+
     def create_property(self):
         purpose = self._one_of({}, {}, {"purpose": "rent", "period": self._one_of("month", "year")})
         place = {"district": self._one_of(*DISTRICTS), "bedrooms": self._one_of(2, 3)}

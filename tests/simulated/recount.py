@@ -24,7 +24,8 @@ def check_statuses(rows):
     deals, offers = by("listing_id", standing(rows)), by("listing_id", rows["offers"])
     for listing in rows["properties"]:
         live = [offer["status"] for offer in offers[listing["id"]] if offer["status"] in LIVE]
-        if any(deal["id"] > listing["stated_after_deal"] for deal in deals[listing["id"]]):
+        taking = [deal["id"] for deal in deals[listing["id"]] if not deal["leaves_it_listed"]]
+        if max(taking, default=0) > listing["stated_after_deal"]:
             expected = "sold" if listing["purpose"] == "sale" else "rented"
         else:
             expected = "under_offer" if "accepted" in live else listing["stated_status"]
@@ -113,7 +114,7 @@ def reports(rows, credit, agent_id, first_day, last_day):
     for deal in (each for each in deals if is_theirs(each["agent_id"])):
         money["deals"] += 1
         money["commission"] += deal["commission_mills"] // 1000
-        money["collected"] += deal["commission_mills"] // 1000 * (deal["status"] == "collected")
+        money["collected"] += deal["collected_mills"] // 1000
         money[f"rent {deal['period'] or None}" if deal["listing_id"] in lets else "value"] += (
             deal["price_mills"] // 1000
         )

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.deals.commission import Rates, Split
+from store.brokerage.deals import Role
+from tools.deals.commission import Agreement, PartTerms, Stake, Terms
 
 STOCK = """Code,Type,District,Purpose,Price,Agent
 D1,Flat,Smouha,Sale,EGP 2000000,Karim
@@ -23,20 +24,28 @@ def _stock(request):
 
 
 @given(
-    price=st.decimals(1, 10**10, places=2),
+    price=st.integers(100, 10**12),
     commission=st.one_of(percentages.map("{}%".format), st.decimals(0, 10**8, places=2).map(str)),
     currency=st.sampled_from(["EGP", "KWD"]),
     vat=percentages,
+    includes_vat=st.booleans(),
+    partner=percentages,
     cuts=st.tuples(st.integers(0, 10_000), st.integers(0, 10_000)).map(sorted),
+    weights=st.lists(st.integers(1, 100), max_size=5),
 )
-def test_shares_always_add_up_to_the_commission(price, commission, currency, vat, cuts):
-    rates = Rates(vat, cuts[0] / 100, (cuts[1] - cuts[0]) / 100)
-    split = Split.of(price, commission, currency, rates)
-    coin = Decimal("0.001" if currency == "KWD" else "0.01")
-    assert split.agent + split.holder + split.firm == split.commission
-    assert all(amount >= 0 and amount % coin == 0 for amount in split)
-    assert abs(split.agent - split.commission * cuts[0] / 10_000) < coin
-    assert abs(split.vat - split.commission * Decimal(str(vat)) / 100) <= coin / 2
+def test_shares_and_parts_always_add_up(price, commission, currency, vat, includes_vat, partner, cuts, weights):
+    parts = [PartTerms(weight=each) for each in weights]
+    terms = Terms(rates={"buyer": commission, "seller": "1%"}, vat=vat, includes_vat=includes_vat, parts=parts)
+    rates = {Role.PARTNER: partner, Role.AGENT: cuts[0] / 100, Role.HOLDER: (cuts[1] - cuts[0]) / 100}
+    stakes = tuple(Stake(role, None, "", f"{rate}%") for role, rate in rates.items())
+    deal, coin = Agreement(price * 10, currency, "", terms, stakes), 1 if currency == "KWD" else 10
+    outside, agent, *_others = shares = list(deal.shares.values())
+    assert sum(shares) == sum(each.commission for each in deal.parts) == deal.commission
+    assert sum(each.vat for each in deal.parts) == deal.vat
+    amounts = [*shares, *(amount for each in deal.parts for amount in (each.commission, each.vat))]
+    assert all(amount >= 0 and amount % coin == 0 for amount in amounts)
+    assert abs(agent - Decimal(deal.commission - outside) * cuts[0] / 10_000) < coin
+    assert abs(deal.vat - deal.commission * Decimal(str(vat)) / 100) <= coin * (2 if includes_vat else 1)
 
 
 def test_each_sees_only_their_own_share(hala, mona, karim):

@@ -21,9 +21,9 @@ def test_a_holder_sees_their_own_share_of_a_colleagues_deal_and_not_its_commissi
 
     [theirs], [own] = mona("list_deals")["results"], karim("list_deals")["results"]
 
-    assert (theirs.keys() & {"commission", "vat"}, theirs["shares"]) == (
+    assert (theirs.keys() & {"commission", "vat", "collected", "outstanding"}, theirs["shares"]) == (
         set(),
-        [{"agent": "Mona Adel", "amount": 5000}],
+        [{"agent": "Mona Adel", "amount": 5000, "released": 0, "paid": 0, "currency": theirs["currency"]}],
     )
     assert own["commission"] == 50_000
     [item] = mona.view("list_deals").items

@@ -4,37 +4,79 @@ import re
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from tools.deals.commission import MONTHS_OF_RENT
 from tools.deals.finders import commissions, deal_states, sold_listings, standing_deals
+from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import Id, Portion, about, portion
+from tools.kit.arguments import Amount, Line, Portion, Share, about, portion
 from tools.kit.finding import Finder
+from tools.language import numbers
 from tools.language.phrases import _
 from tools.language.text import fold, shorten
 from tools.listings.arguments import REFS, ListingRef
 
 _MONTHS = re.compile(r"(?:(\d\d?(?:\.\d\d?)?) ?|one |a )?(?:months?|شهر|شهور)(?:'?s?'? rent| ايجار)?")
+_WITH_VAT = re.compile(r"[ ,(]*(?:(?:incl?\.?|including|inclusive of) vat|vat incl(?:uded|usive)|شامله? الضريبه)\)?$")
+_BETWEEN_PARTS = re.compile(r"[;؛،]|,(?!\d{3}(?![\d%])|\d\d?%| ?20\d\d\b)")
+MOST_PARTS = 24
 
 
-def _commission(value: Any) -> Portion:
-    text = shorten(str(value), 100)
-    found = _MONTHS.fullmatch(fold(text).strip())
-    return Portion(f"{found[1] or 1}{MONTHS_OF_RENT}") if found else portion(text)
+class Rate(Portion):
+    """A commission as it was agreed."""
+
+    includes_vat = False
 
 
-SoldListing = Annotated[ListingRef, replace(REFS, find=sold_listings)]
+def _commission(value: Any) -> Rate:
+    text, mentions_of_vat = _WITH_VAT.subn("", fold(shorten(str(value), 100)).strip())
+    months = _MONTHS.fullmatch(text)
+    size = Portion(f"{months[1] or 1}{MONTHS_OF_RENT}") if months else portion(text)
+    rate = Rate(size)
+    rate.written, rate.includes_vat = size.written, bool(mentions_of_vat)
+    return rate
+
+
+def _percentage(value: Any) -> Any:
+    written = numbers.percentage(value) if isinstance(value, str) else None
+    return value if written is None else written
+
+
+def _parts(value: Any) -> Any:
+    listed = value if isinstance(value, list) else [value]
+    return [part.strip() for each in listed for part in _BETWEEN_PARTS.split(str(each)) if part.strip()]
+
+
+Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]
+SoldListing = Annotated[
+    ListingRef, about("a ref, or the project of a developer's unlisted unit"), replace(REFS, find=sold_listings)
+]
 _WHAT_BECAME = _("Was its commission collected, or did the deal fall through?")
 NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states, _WHAT_BECAME)]
 StateFilter = Annotated[Literal["due", "collected", "fell_through"], Finder(deal_states)]
-DealId = Annotated[
-    Id, about("from list_deals"), Finder(standing_deals, _("Which deal? Name its customer or its listing."))
+DealRef = Annotated[
+    Line,
+    about("its id, ref, customer or payer"),
+    Finder(standing_deals, _("Which deal? Name its customer or its listing.")),
 ]
 Commission = Annotated[
-    Portion,
+    Rate,
     PlainValidator(_commission),
     WithJsonSchema({"type": "string", "description": '"2.5%", an amount, or "1 month" of rent'}),
     Input(_("Commission: 2.5%, or an amount")),
     Finder(commissions),
 ]
+SellersCommission = Annotated[Commission, Finder(finders.nothing)]
+PayerName = Annotated[Line, about("buyer, seller, both, developer, or a developer's name")]
+MinimumFee = Annotated[Amount, Finder(finders.nothing)]
+IncludesVat = Annotated[bool, Finder(finders.nothing)]
+Parts = Annotated[
+    list[Line], BeforeValidator(_parts), Field(max_length=MOST_PARTS), about('"60% on 2027-02-01", "40% on delivery"')
+]
+Partner = Line
+PartnersShare = Share
+SecondAgent = Line
+SecondAgentsShare = Percent
+Unit = Annotated[Line, about("its number, for a developer's")]
+StaysListed = Annotated[bool, about("if the listing is a type of unit"), Finder(finders.nothing)]

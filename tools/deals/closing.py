@@ -1,63 +1,104 @@
-"""Closing a deal, and undoing one that fell through."""
+"""Closing a deal: on a listing, on one unit of a type that stays on offer, or on a unit that was never listed."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
-from decimal import Decimal
+from typing import NamedTuple
 
-from store.brokerage import deals, offers
+from store.brokerage import deals, offers, reservations
+from store.brokerage import listings as stored
 from store.brokerage.customers import Customer
-from store.brokerage.deals import STANDING, Deal, DealState
+from store.brokerage.deals import STANDING, DealKind, DealState, Payer
 from store.brokerage.listings import Listing
 from store.brokerage.offers import LIVE, Offer, OfferState
 from store.brokerage.statuses import TAKEN
 from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
-from store.firm import members
 from store.firm.members import Member
 from tools.customers import rules as customers
-from tools.customers.results import name_and_phone, name_of
-from tools.deals.commission import MONTHS_OF_RENT, Rates, Split, of_months
-from tools.deals.results import DEAL_STATES, DealRow, Earner, money_facts, shares_seen_by
+from tools.customers.results import name_and_phone
+from tools.deals import agreeing, cards, posting
+from tools.deals.agreeing import GivenTerms
+from tools.deals.commission import Agreement
+from tools.deals.payers import PAYERS
+from tools.deals.results import DealRow, money
+from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
+from tools.language.text import key
 from tools.listings import changes, repricing
+from tools.listings import rules as listings
 from tools.listings.changes import Change
 from tools.listings.wording import STATUS_NAMES, describe
+
+_LIKE_A_REF = re.compile(r"\S*\d\S*")
+
+
+class Sold(NamedTuple):
+    """What a deal is on."""
+
+    listing: Listing | None  # None until a unit that was never listed has been added.
+    values: ListingValues
+    unit: str | None
+    stays_listed: bool = False
+
+    @classmethod
+    def named(
+        cls,
+        ctx: ToolContext,
+        text: str,
+        unit: str | None,
+        payer: str | None,
+        price: Sum | None,
+        *,
+        stays_listed: bool | None,
+    ) -> "Sold":
+        """Where a developer pays, a name that is no ref is the project of a unit that was never listed."""
+        is_a_developers = bool(payer) and PAYERS.exactly(payer or "") in (None, Payer.DEVELOPER)
+        if is_a_developers and not _LIKE_A_REF.fullmatch(text) and not stored.find(ctx.db, text):
+            return cls(None, _unlisted(ctx, text, unit, payer or "", price), unit)
+        listing = listings.find(ctx.db, text)
+        if stays_listed is None:
+            is_primary = listing.purpose == "sale" and (is_a_developers or listing.sale_type == "primary")
+            is_one_unit = listing.unit_number or (listing.floor is not None and not unit)
+            stays_listed = is_primary and listing.sale_type != "resale" and not is_one_unit
+        return cls(listing, ListingValues.of(listing), unit, stays_listed)
+
+    @property
+    def kind(self) -> DealKind:
+        return DealKind.SALE if self.values.purpose == "sale" else DealKind.LETTING
 
 
 def propose(
     ctx: ToolContext,
-    listing: Listing,
+    sold: Sold,
     customer: Customer,
-    price: Decimal | None,
-    commission: str | None,
+    price: Sum | None,
+    given: GivenTerms,
     seller: Member | None,
     at: datetime,
 ) -> Proposal:
-    live = offers.matching(ctx.db, listing_id=listing.id, status=LIVE)
+    live = offers.matching(ctx.db, listing_id=sold.listing.id, status=LIVE) if sold.listing else ()
     rivals = [each for each in live if each.customer_id != customer.id]
     own = next((each for each in live if each not in rivals), None)
-    _require_free(ctx, listing, rivals)
-    price = price or (from_mills(own.amount_mills) if own and own.status == OfferState.ACCEPTED else None)
-    if not price:
-        raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
+    _require_free(ctx, sold, customer, rivals)
     seller = seller or customer.agent or (own.agent if own else ctx.user)
-    split = _split(ctx, listing, price, commission)
-    amounts = {f"{name}_mills": to_mills(each) for name, each in split._asdict().items()}
-    change = Change.of(listing, status=TAKEN[listing.purpose])
-    following = changes.consequences(ctx, [change], buyer_id=customer.id)
+    day = at.astimezone(ctx.zone).date()
+    usual = agreeing.usual(ctx, sold.values, _price(price, own), seller, day)
+    agreement = agreeing.amended(ctx, usual, given, day, is_a_sale=sold.kind == DealKind.SALE)
+    following = _consequences(ctx, sold, customer)
 
     def apply() -> DealRow:
-        holder_id = listing.holder_id or (listing.holder and members.expect(ctx.db, listing.holder).id) or None
-        who = {"listing_id": listing.id, "customer_id": customer.id, "agent_id": seller.id, "holder_id": holder_id}
-        terms = {"price_mills": to_mills(price), "currency": listing.currency, "period": listing.period, **amounts}
-        deal = ctx.db.add(Deal(**who, **terms, status=DealState.DUE, closed_at=at))
+        listing = sold.listing or changes.add(ctx, sold.values)
+        what = {"listing_id": listing.id, "unit": sold.unit, "leaves_it_listed": sold.stays_listed}
+        deal = posting.book(ctx, agreement, kind=sold.kind, customer_id=customer.id, closed_at=at, **what)
         if own:
             ctx.db.change(own, status=OfferState.CLOSED)
-        changes.follow_dealings(ctx, listing, has_a_new_deal=True)
+        changes.follow_dealings(ctx, listing, has_a_new_deal=bool(sold.listing) and not sold.stays_listed)
         customers.change(ctx, customer, stated_stage=None, stated_at=None)  # The deal speaks for itself.
         customers.touch(ctx, customer)
         row = DealRow.of(ctx, deal)
@@ -65,101 +106,103 @@ def propose(
         row.viewings_cancelled = following.summary.get("viewings_cancelled") or None
         return row
 
-    earners = [
-        Earner(seller.id, seller.name, amounts["agent_mills"]),
-        Earner(listing.holder_id or 0, listing.holder or "", amounts["holder_mills"]),
-    ]
-    shares = shares_seen_by(ctx, earners, amounts["commission_mills"])
+    held = reservations.held(ctx.db, customer_id=customer.id)
     facts = {
-        _("Property"): describe(listing),
+        _("Property"): describe(sold.values),
+        _("Unit"): sold.unit,
         _("Customer"): name_and_phone(ctx, customer),
-        _("Agent"): seller.name,
-        _("Closed on"): wording.day(at.astimezone(ctx.zone).date()),
-        _("Price"): wording.money(price, listing.currency, listing.period),
-        **money_facts(wording.number(split.commission), wording.number(split.vat), shares, listing.currency),
-        _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[change.after.status]),
+        _("Closed on"): wording.day(day),
+        **cards.of_an_agreement(ctx, agreement, sold.kind),
+        _("Still held for them"): joined(", ", [money(each.held_mills, each.currency) for each in held]),
         **following.facts,
+        WARNING: joined("\n", [*_warnings(ctx, sold, customer, agreement), *cards.earlier_month(ctx, day)]),
     }
-    facts[WARNING] = joined("\n", _warnings(change.before, price, commission))
-    return Proposal(_("Close deal"), filled(facts), f"deal:{listing.id}", apply)
+    subject = sold.listing.id if sold.listing and not sold.stays_listed else f"{sold.values.ref} to {customer.id}"
+    return Proposal(_("Close deal"), filled(facts), f"deal:{subject}", apply)
 
 
-def propose_update(ctx: ToolContext, deal: Deal, status: DealState) -> Proposal:
-    if deal.status == status:
-        raise Refusal(_("That is already recorded."))
-    if deal.status == DealState.FELL_THROUGH:
-        raise Refusal(_("That deal fell through. If it is on again, close it anew."))
-    if DealState.COLLECTED in (status, deal.status) and not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can say that commission is collected, or take that back."))
-    ctx.db.has_shown_secrets = True
-    listing = deal.listing
-    new_status = _status_without(ctx, deal) if status == DealState.FELL_THROUGH else None
-
-    def apply() -> DealRow:
-        ctx.db.change(deal, status=status, collected_at=ctx.db.now if status == DealState.COLLECTED else None)
-        if deal.customer and status == DealState.FELL_THROUGH:
-            customers.touch(ctx, deal.customer)
-        changes.follow_dealings(ctx, listing)
-        row = DealRow.of(ctx, deal)
-        row.listing_status = new_status
-        return row
-
-    facts = {
-        _("Property"): describe(listing),
-        _("Customer"): name_of(ctx, deal.customer) if deal.customer else None,
-        _("Commission"): wording.money(from_mills(deal.commission_mills), deal.currency),
-        _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[status]),
-        _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
-    }
-    if deal.status == DealState.COLLECTED and status == DealState.FELL_THROUGH:
-        facts[WARNING] = _("Its commission was collected, and will leave the reports.")
-    return Proposal(_("Update deal"), filled(facts), f"deal:{listing.id}", apply)
+def _unlisted(ctx: ToolContext, project: str, unit: str | None, payer: str, price: Sum | None) -> ListingValues:
+    """It is added as off the market, which it goes back to if the deal falls through."""
+    if not price:
+        raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
+    city, district, compound = listings.locate(ctx.db, None, None, project)
+    in_use = {market.currency for market in stored.markets(ctx.db)}
+    if not (currency := price.currency or ctx.org.currency or (in_use.pop() if len(in_use) == 1 else None)):
+        raise Refusal(_("Which currency is the price in?"))
+    return ListingValues(
+        ref="",
+        status="off_market",
+        currency=currency,
+        price_mills=to_mills(price),
+        city=city,
+        district=district,
+        compound=compound,
+        developer=None if PAYERS.exactly(payer) else payer,
+        sale_type="primary",
+        unit_number=unit,
+    )
 
 
-def _warnings(listing: ListingValues, price: Decimal, commission: str | None) -> Iterator[str]:
-    if repricing.is_wild(listing, listing._replace(price_mills=to_mills(price))):
+def _price(stated: Sum | None, own: Offer | None) -> int:
+    if stated:
+        return to_mills(stated)
+    if not own or own.status != OfferState.ACCEPTED:
+        raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
+    return own.amount_mills
+
+
+def _consequences(ctx: ToolContext, sold: Sold, customer: Customer) -> Consequence:
+    if not sold.listing:
+        return Consequence({_("Status"): _("Not in the stock. It will be added, as sold.")})
+    if sold.stays_listed:
+        return Consequence({_("Status"): _("One unit of this type is sold, and the type stays on offer.")})
+    change = Change.of(sold.listing, status=TAKEN[sold.listing.purpose])
+    following = changes.consequences(ctx, [change], buyer_id=customer.id)
+    status = wording.change(STATUS_NAMES[change.before.status], STATUS_NAMES[change.after.status])
+    return Consequence({_("Status"): status, **following.facts}, summary=following.summary)
+
+
+def _warnings(ctx: ToolContext, sold: Sold, customer: Customer, agreement: Agreement) -> Iterator[str]:
+    if repricing.is_wild(sold.values, sold.values._replace(price_mills=agreement.price)):
         yield _("That is far from the asking price. Please check it.")
-    if listing.purpose == "rent" and commission and commission.endswith("%"):
-        rent = wording.money(price, listing.currency, listing.period)
-        yield _("The commission is {share} of {rent}, not of the whole lease.", share=str(commission), rent=rent)
+    percentages = [each for each in agreement.terms.rates.values() if each.endswith("%")]
+    if sold.kind == DealKind.LETTING and percentages:
+        rent = wording.money(from_mills(agreement.price), agreement.currency, agreement.period)
+        yield _("The commission is {share} of {rent}, not of the whole lease.", share=percentages[0], rent=rent)
+    reserved = reservations.held(ctx.db, listing_id=sold.listing.id) if sold.listing and not sold.stays_listed else ()
+    if any(each.customer_id != customer.id for each in reserved):
+        yield _("Another customer has paid to reserve it.")
 
 
-def _require_free(ctx: ToolContext, listing: Listing, rivals: list[Offer]) -> None:
+def _require_free(ctx: ToolContext, sold: Sold, customer: Customer, rivals: list[Offer]) -> None:
     """One that was only marked as sold can still have its deal recorded, and one that was let can be let again."""
-    has_a_deal = deals.count(ctx.db, listing_id=listing.id, status=STANDING) and listing.status in TAKEN.values()
-    if has_a_deal or listing.status == "removed":
+    if not sold.listing or sold.stays_listed:
+        _require_another_unit(ctx, sold, customer)
+    if not (listing := sold.listing):
+        return
+    standing = deals.matching(ctx.db, deals.takes_its_listing(), listing_id=listing.id)
+    if (standing and listing.status in TAKEN.values()) or listing.status == "removed":
         raise Refusal(
             _("{ref} is no longer available: it is {status}.", ref=listing.ref, status=STATUS_NAMES[listing.status])
         )
-    if listing.purpose == "sale" and (due := deals.matching(ctx.db, listing_id=listing.id, status=DealState.DUE)):
+    if listing.purpose == "sale" and (due := [each for each in standing if each.status == DealState.DUE]):
         about = {"ref": listing.ref, "id": due[0].id}
         raise Refusal(_("{ref} was sold in deal {id}. If that fell through, record that first.", **about))
-    if any(each.status == OfferState.ACCEPTED for each in rivals):
+    if not sold.stays_listed and any(each.status == OfferState.ACCEPTED for each in rivals):
         raise Refusal(
             _("Another customer's offer on {ref} has been accepted. It must be withdrawn first.", ref=listing.ref)
         )
 
 
-def _split(ctx: ToolContext, listing: Listing, price: Decimal, commission: str | None) -> Split:
-    org = ctx.org
-    commission = commission or (org.commission if listing.purpose == "sale" else None)
-    if not commission:
-        raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
-    if commission.endswith(MONTHS_OF_RENT):
-        if not listing.period:
-            raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
-        commission = str(of_months(commission, price, listing.period))
-    rates = Rates(org.vat, org.agent_share, org.holder_share if listing.holder else 0)
-    split = Split.of(price, commission, listing.currency, rates)
-    if split.commission > price and listing.purpose == "sale":
-        raise Refusal(_("The commission cannot be more than the price."))
-    return split
-
-
-def _status_without(ctx: ToolContext, deal: Deal) -> str | None:
-    """What its listing's status would become. None if that would stay as it is."""
-    others = [
-        each.id for each in deals.matching(ctx.db, listing_id=deal.listing_id, status=STANDING) if each is not deal
-    ]
-    status = changes.given_dealings(ctx.db, deal.listing, latest_deal=max(others, default=0)).after.status
-    return None if status == deal.listing.status else status
+def _require_another_unit(ctx: ToolContext, sold: Sold, customer: Customer) -> None:
+    """With no listing to leave the market, nothing else keeps one sale from being recorded twice."""
+    if sold.listing:
+        there = deals.matching(ctx.db, listing_id=sold.listing.id, status=STANDING)
+    else:
+        there = deals.matching(ctx.db, deals.in_compound(sold.values.compound or ""), status=STANDING)
+    for deal in there:
+        if sold.unit and key(deal.unit or "") == key(sold.unit):
+            raise Refusal(_("Unit {unit} was sold in deal {id}.", unit=sold.unit, id=deal.id))
+        if not sold.unit and deal.customer_id == customer.id:
+            reason = _("They already bought one in deal {id}. If this is another, give its unit's number.", id=deal.id)
+            raise Refusal(reason)

@@ -1,44 +1,161 @@
-"""A deal's commission, its VAT, and who has what of it."""
+"""The arithmetic of a commission: what each payer owes, in which parts, and who has what of it. Amounts are mills."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from pydantic import BaseModel
+
+from store.brokerage.deals import Deal, Payer, Role, Share
+from store.engine.tables import MILLS
 from tools.language.numbers import THREE_DECIMALS
 
 MONTHS_OF_RENT = " months"
+PER_MILLION = " per million"
 _IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 
 
-def of_months(asked: str, rent: Decimal, period: str) -> Decimal:
-    """What "1 month" of a rent comes to."""
-    return Decimal(asked.removesuffix(MONTHS_OF_RENT)) * rent * _IN_A_YEAR[period] / 12
+class PartTerms(BaseModel):
+    weight: Decimal  # Against the other parts', so that they follow a correction of the commission.
+    due_on: date | None = None
+    condition: str | None = None
 
 
-class Rates(NamedTuple):
-    """Percentages of the commission."""
+class Terms(BaseModel):
+    """What was agreed with those who pay. A deal stores them."""
 
-    vat: float
-    agent: float
-    holder: float
+    rates: dict[Payer, str]  # Each is "2.5%", "1 months" or an amount.
+    developer: str | None = None
+    minimum: Decimal = Decimal(0)  # For each payer.
+    includes_vat: bool = False
+    vat: float = 0
+    parts: list[PartTerms] = []
 
 
-class Split(NamedTuple):
-    """The three shares add up to the commission exactly: the firm takes up the rounding. VAT is on top."""
+class Stake(NamedTuple):
+    """One party's claim on a commission. `Share` says what each field means."""
 
-    commission: Decimal
-    vat: Decimal
-    agent: Decimal
-    holder: Decimal
-    firm: Decimal
+    role: Role
+    member_id: int | None
+    name: str
+    rate: str
+    portion: float = 100
 
     @classmethod
-    def of(cls, price: Decimal, asked: str, currency: str, rates: Rates) -> "Split":
-        """`asked` is "2.5%", or an amount."""
-        coin = Decimal("0.001" if currency in THREE_DECIMALS else "0.01")
+    def of(cls, share: Share) -> "Stake":
+        name = share.member.name if share.member else share.partner or ""
+        return cls(share.role, share.member_id, name, share.rate, share.portion)
 
-        def part(whole: Decimal, percent: float | str, rounding: str) -> Decimal:
-            return (whole * Decimal(str(percent)) / 100).quantize(coin, rounding)
 
-        commission = part(price, asked[:-1], ROUND_HALF_UP) if asked.endswith("%") else Decimal(asked).quantize(coin)
-        agent, holder = (part(commission, share, ROUND_DOWN) for share in (rates.agent, rates.holder))
-        return cls(commission, part(commission, rates.vat, ROUND_HALF_UP), agent, holder, commission - agent - holder)
+THE_FIRM = Stake(Role.FIRM, None, "", "")
+
+
+class Charge(NamedTuple):
+    """What one payer owes: in all, or as one part."""
+
+    payer: Payer
+    commission: int
+    vat: int
+    due_on: date | None = None
+    condition: str | None = None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A deal's price, terms and stakes, and the amounts that follow from them."""
+
+    price: int
+    currency: str
+    period: str
+    terms: Terms
+    stakes: tuple[Stake, ...]  # All but the firm's.
+
+    @classmethod
+    def of(cls, deal: Deal) -> "Agreement":
+        stakes = tuple(Stake.of(each) for each in deal.shares if each.portion and each.role != Role.FIRM)
+        # The deal's own agent comes first, and then the colleague who shared the sale.
+        in_order = sorted(stakes, key=lambda each: (list(Role).index(each.role), each.member_id != deal.agent_id))
+        return cls(deal.price_mills, deal.currency, deal.period, Terms.model_validate(deal.terms), tuple(in_order))
+
+    @cached_property
+    def charges(self) -> list[Charge]:
+        return [self._charge(payer) for payer in Payer if payer in self.terms.rates]
+
+    @property
+    def commission(self) -> int:
+        return sum(each.commission for each in self.charges)
+
+    @property
+    def vat(self) -> int:
+        return sum(each.vat for each in self.charges)
+
+    @property
+    def parts(self) -> list[Charge]:
+        if not (agreed := self.terms.parts):
+            return self.charges
+        weights = [each.weight for each in agreed]
+        return [
+            Charge(whole.payer, commission, vat, part.due_on, part.condition)
+            for whole in self.charges
+            for part, commission, vat in zip(
+                agreed,
+                apportioned(whole.commission, weights, self.currency),
+                apportioned(whole.vat, weights, self.currency),
+                strict=True,
+            )
+        ]
+
+    @cached_property
+    def shares(self) -> dict[Stake, int]:
+        """An outside agency's comes off first. The firm has what is left, and so takes up the rounding."""
+        outside = {each: self._share(each, self.commission) for each in self.with_role(Role.PARTNER)}
+        ours = self.commission - sum(outside.values())
+        inside = {each: self._share(each, ours) for each in self.stakes if each.role != Role.PARTNER}
+        return outside | inside | {THE_FIRM: ours - sum(inside.values())}
+
+    def with_role(self, role: Role) -> list[Stake]:
+        return [each for each in self.stakes if each.role == role]
+
+    def _charge(self, payer: Payer) -> Charge:
+        terms, vat = self.terms, Decimal(str(self.terms.vat)) / 100
+        agreed = to_the_coin(max(self._fee(terms.rates[payer]), terms.minimum * MILLS), self.currency)
+        if not terms.includes_vat:
+            return Charge(payer, agreed, to_the_coin(agreed * vat, self.currency))
+        commission = to_the_coin(agreed / (1 + vat), self.currency)
+        return Charge(payer, commission, agreed - commission)
+
+    def _fee(self, rate: str) -> Decimal:
+        if rate.endswith(MONTHS_OF_RENT):
+            return Decimal(rate.removesuffix(MONTHS_OF_RENT)) * self.price * _IN_A_YEAR[self.period] / 12
+        return _amount_of(rate, self.price)
+
+    def _share(self, stake: Stake, commission: int) -> int:
+        if stake.rate.endswith(PER_MILLION):
+            whole = Decimal(stake.rate.removesuffix(PER_MILLION)) * self.price / 1_000_000
+        else:
+            whole = _amount_of(stake.rate, commission)
+        return to_the_coin(whole * Decimal(str(stake.portion)) / 100, self.currency, ROUND_DOWN)
+
+
+def to_the_coin(mills: Decimal, currency: str, rounding: str = ROUND_HALF_UP) -> int:
+    coin = 1 if currency in THREE_DECIMALS else 10
+    return int((mills / coin).to_integral_value(rounding)) * coin
+
+
+def in_proportion(mills: int, part: int, whole: int, currency: str, rounding: str = ROUND_HALF_UP) -> int:
+    return to_the_coin(Decimal(mills * part) / whole, currency, rounding) if whole else 0
+
+
+def apportioned(mills: int, weights: Sequence[Decimal], currency: str) -> list[int]:
+    """Amounts in proportion to the weights, which add up exactly."""
+    *running, total = accumulate(weights)
+    marks = [0, *(to_the_coin(mills * each / total, currency) for each in running), mills]
+    return [after - before for before, after in pairwise(marks)]
+
+
+def _amount_of(rate: str, whole: int) -> Decimal:
+    return whole * Decimal(rate[:-1]) / 100 if rate.endswith("%") else Decimal(rate) * MILLS

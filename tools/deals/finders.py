@@ -6,6 +6,7 @@ from store.brokerage import deals
 from store.brokerage.deals import STANDING
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
+from tools.deals import rules
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.language import numbers
@@ -18,7 +19,7 @@ _PER_SIDE = ("side", "sides", "party", "parties", "طرف", "الطرفين")
 
 def standing_deals(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
-    standing = deals.matching(ctx.db, limit=_MOST_IN_MIND, agent_id=ctx.only_agent_id, status=STANDING)
+    standing = deals.matching(ctx.db, *rules.within_reach(ctx), limit=_MOST_IN_MIND, status=STANDING)
     yield from pointers.numbered(reading, "deal")
     yield from by_its_particulars(reading, standing, lambda row: row.get("id") if "closed_on" in row else None)
 

@@ -1,22 +1,24 @@
 """The tools for deals."""
 
-from datetime import timedelta
 from typing import Annotated
 
 from store.brokerage import deals, offers
-from store.brokerage.deals import Deal, DealState
+from store.brokerage.deals import DealState
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
-from tools.deals import closing
-from tools.deals.arguments import Commission, DealId, NewState, SoldListing, StateFilter
+from tools.deals import closing, correcting, receipts, rules
+from tools.deals.agreeing import GivenTerms
+from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter, StaysListed, Unit
+from tools.deals.closing import Sold
 from tools.deals.results import DealList, DealRow
 from tools.kit import clock
-from tools.kit.arguments import Amount, Day, about
+from tools.kit.arguments import Amount, Day, FirstDay, LastDay, Line, Sum, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
+from tools.kit.spreading import Spread
 from tools.kit.views import filled, page_after
 from tools.language.phrases import _
 from tools.listings import rules as listings
@@ -37,29 +39,22 @@ def close_deal(
     property: SoldListing,
     customer: CustomerRef,
     price: Annotated[Amount | None, about("by default, the accepted offer")] = None,
-    commission: Commission | None = None,
+    *,
+    terms: Annotated[GivenTerms, Spread()],
     agent: ShownBy | None = None,
     day: Annotated[Day | None, about("if not today")] = None,
+    unit: Unit | None = None,
+    stays_listed: StaysListed | None = None,
 ) -> Proposal:
     """Record a sale or a letting, with its commission."""
-    listing = listings.find(ctx.db, property)
+    sold = Sold.named(ctx, property, unit, terms.payer, price, stays_listed=stays_listed)
+    listing_id = sold.listing.id if sold.listing else 0
     buyer = customers.find_one(
-        ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, listing_id=listing.id)
+        ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, listing_id=listing_id)
     )
-    if price is not None:
-        price.require(listing.currency, listing.period)
-    if commission:
-        commission.require(listing.currency)
-    if price == 0:
-        raise Refusal(_("A deal needs a price above zero."))
+    _check_price(price, sold.values.currency, sold.values.period)
     seller = whose(ctx, agent, _("Only a manager can close a deal for a colleague.")) if agent else None
-    closed_on = clock.resolve_day(ctx, day or "today", past=True)
-    if closed_on > ctx.today:
-        raise Refusal(_("A deal is recorded once it has closed, and that day is still to come."))
-    noon = clock.midnight(closed_on, ctx.zone) + timedelta(hours=12)
-    return closing.propose(
-        ctx, listing, buyer, price, commission, seller, ctx.sent_at if closed_on == ctx.today else noon
-    )
+    return closing.propose(ctx, sold, buyer, price, terms, seller, rules.closing_time(ctx, day))
 
 
 @tool(
@@ -67,12 +62,37 @@ def close_deal(
     "the commission on Sara's deal is collected",
     "Omar paid us",
 )
-def update_deal(ctx: ToolContext, deal: DealId, status: NewState) -> Proposal:
-    """Mark a deal's commission as collected, or the deal as fallen through."""
-    found = ctx.db.get(Deal, deal)
-    if not found or not ctx.may_see(found.agent_id):
-        raise Refusal(_("You have no deal with id {id}.", id=deal), hint="Take an id from list_deals.")
-    return closing.propose_update(ctx, found, DealState(status))
+def update_deal(
+    ctx: ToolContext,
+    deal: DealRef,
+    status: NewState | None = None,
+    price: Amount | None = None,
+    *,
+    terms: Annotated[GivenTerms, Spread()],
+    agent: Line | None = None,
+    day: Annotated[Day | None, about("when it was collected, or else when it closed")] = None,
+) -> Proposal:
+    """Correct a deal, or mark it as collected in full or as fallen through (with any commission that is kept)."""
+    found = rules.find(ctx, deal, lambda each: each.status not in (status, DealState.FELL_THROUGH))
+    _check_price(price, found.currency, found.period)
+    if status == found.status and terms.is_empty and not price:
+        raise Refusal(_("That is already recorded."))
+    if status in (None, found.status):
+        if terms.is_empty and not (price or agent or day):
+            raise Refusal(
+                _("Was its commission collected, did the deal fall through, or is something to be corrected?")
+            )
+        seller = whose(ctx, agent, _("Only a manager can give a deal to a colleague.")) if agent else None
+        return correcting.propose_correction(
+            ctx, found, price, terms, seller, rules.closing_time(ctx, day) if day else None
+        )
+    if status == "fell_through":
+        return correcting.propose_cancellation(ctx, found, terms)
+    if not found.earns:
+        raise Refusal(_("That deal fell through. If it is on again, close it anew."))
+    if price or agent or not terms.is_empty:
+        raise Refusal(_("Correct the deal first, and then record its money."))
+    return receipts.propose_status(ctx, found, DealState(status or ""), rules.day_of_payment(ctx, day))
 
 
 @tool(
@@ -85,11 +105,20 @@ def list_deals(
     agent: AgentFilter | None = None,
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
+    payer: Annotated[Line | None, about("a developer")] = None,
+    day: Annotated[FirstDay | None, about("closed on or from")] = None,
+    until: LastDay | None = None,
     page: Page = 1,
 ) -> DealList:
-    """List deals with their commission, newest first."""
+    """List deals with their commission, parts and shares, newest first. A single one has its payments."""
     member = whose(ctx, agent, _("Only a manager can see a colleague's deals."))
     where = [deals.involving(member.id)] if member else []
+    asked = filled({"status": status, "agent": agent, "customer": customer, "property": property, "payer": payer})
+    if day or until:
+        where.append(deals.closed_between(*clock.span(ctx, day, until, past=True)))
+        asked |= clock.as_arguments(ctx, day, until, past=True)
+    if payer:
+        where += [deals.paid_by(rules.developers_called(ctx, payer)), *rules.within_reach(ctx)]
     having: Json = {"status": status, "listing_id": listings.find(ctx.db, property).id if property else None}
     if customer:
         having["customer_id"] = customers.find_one(
@@ -100,6 +129,13 @@ def list_deals(
     return DealList(
         total=total,
         next_page=page_after(page, DEALS_A_PAGE, total),
-        arguments=filled({"status": status, "agent": agent, "customer": customer, "property": property}),
-        results=[DealRow.of(ctx, each) for each in found],
+        arguments=asked,
+        results=[DealRow.of(ctx, each, with_its_payments=total == 1) for each in found],
     )
+
+
+def _check_price(price: Sum | None, currency: str, period: str) -> None:
+    if price is not None:
+        price.require(currency, period)
+    if price == 0:
+        raise Refusal(_("A deal needs a price above zero."))

@@ -35,7 +35,7 @@ from tools.reports.results import (
 )
 
 MOST_ROWS = 40
-NOTHING = Sums(0, 0, 0, 0, 0)
+NOTHING = Sums(0, 0, 0, 0)
 
 
 class Lettings(NamedTuple):
@@ -86,15 +86,15 @@ def of_deals(scope: Scope) -> DealsReport:
     assert scope.span
     targets = _targets(scope)
     by_currency = figures.deal_sums(ctx.db, *scope.span, agent_id=agent_id)
-    as_holder = figures.holders_shares(ctx.db, *scope.span, agent_id) if agent_id else {}
+    own_shares = figures.own_shares(ctx.db, *scope.span, agent_id) if agent_id else {}
     lettings = list(map(Lettings._make, figures.rent_sums(ctx.db, *scope.span, agent_id)))
-    currencies = {*(currency for (currency,) in by_currency), *as_holder}
+    currencies = {*(currency for (currency,) in by_currency), *own_shares}
     totals = []
     for currency in sorted(currencies | {currency for currency, whose in targets if whose == agent_id}):
         sums = by_currency.get((currency,), NOTHING)
         amounts = {"value": sums.value, "commission": sums.commission, "collected": sums.collected}
         amounts |= {"due": sums.commission - sums.collected}
-        amounts |= {"earned": sums.agents_share + as_holder.get(currency, 0)} if agent_id else {}
+        amounts |= {"earned": own_shares.get(currency, 0)} if agent_id else {}
         amounts |= {"target": targets[currency, agent_id]} if (currency, agent_id) in targets else {}
         figured: Json = {name: _amount(each) for name, each in amounts.items()}
         rents = _rents(each for each in lettings if each.currency == currency)

@@ -1,0 +1,141 @@
+"""Correcting a deal, and undoing one that fell through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
+
+from store.brokerage import deals, ledger
+from store.brokerage.deals import Deal, DealKind, DealState
+from store.engine.tables import Json, to_mills
+from store.firm.members import Member
+from tools.customers import rules as customers
+from tools.customers.results import name_of
+from tools.deals import agreeing, cards, posting
+from tools.deals.agreeing import GivenTerms
+from tools.deals.commission import Agreement
+from tools.deals.results import DEAL_STATES, DealRow, may_see_the_share, money
+from tools.kit.arguments import Sum
+from tools.kit.context import ToolContext
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.views import filled
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.listings import changes
+from tools.listings.wording import STATUS_NAMES, describe
+
+
+def propose_correction(
+    ctx: ToolContext, deal: Deal, price: Sum | None, given: GivenTerms, seller: Member | None, at: datetime | None
+) -> Proposal:
+    """It is worked out on the deal's own terms, and not on the firm's of today."""
+    _require_a_manager_once_paid(ctx, deal)
+    if deal.status == DealState.FELL_THROUGH and not (given.commission or deal.keeps_its_fee):
+        raise Refusal(_("That deal fell through. If it is on again, close it anew."))
+    before, old_day = Agreement.of(deal), posting.closing_day(ctx, deal)
+    day = at.astimezone(ctx.zone).date() if at else old_day
+    if any(each.day < day for each in ledger.payments(ctx.db, deal.id)):
+        raise Refusal(_("Money was recorded on that deal before {day}.", day=wording.day(day)))
+    after = _amended(ctx, deal, price, given, seller, day)
+    old, new = (
+        {_("Closed on"): wording.day(its_day), **cards.of_an_agreement(ctx, agreement, deal.kind)}
+        for its_day, agreement in ((old_day, before), (day, after))
+    )
+    keeps_its_fee = deal.status == DealState.FELL_THROUGH
+    if (after, day, keeps_its_fee) == (before, old_day, deal.keeps_its_fee):
+        raise Refusal(_("That is already recorded."))
+
+    def apply() -> DealRow:
+        if at and day != old_day:
+            posting.redate(ctx, deal, at)
+        posting.revise(ctx, deal, after, keeps_its_fee=keeps_its_fee)
+        return DealRow.of(ctx, deal)
+
+    warnings = [*_overpaid(ctx, deal, after)]
+    for each in (old_day, day) if day != old_day else ():
+        warnings += cards.earlier_month(ctx, each)
+    facts = {**_which(ctx, deal), **_differences(old, new), WARNING: joined("\n", warnings)}
+    if keeps_its_fee:
+        facts[_("Commission that is kept")] = money(after.commission, deal.currency)
+    return Proposal(_("Correct deal"), filled(facts), f"deal {deal.id}", apply)
+
+
+def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Proposal:
+    """With a commission, that much of it is still the firm's. Otherwise all that came in is to be refunded."""
+    _require_a_manager_once_paid(ctx, deal)
+    listing, new_status = deal.listing, _status_without(ctx, deal)
+    kept = _amended(ctx, deal, None, given, None, posting.closing_day(ctx, deal)) if given.commission else None
+
+    def apply() -> DealRow:
+        posting.revise(ctx, deal, kept, status=DealState.FELL_THROUGH, keeps_its_fee=bool(kept))
+        if deal.customer:
+            customers.touch(ctx, deal.customer)
+        changes.follow_dealings(ctx, listing)
+        row = DealRow.of(ctx, deal)
+        row.listing_status = new_status
+        return row
+
+    facts: Json = {
+        **_which(ctx, deal),
+        _("Commission"): money(deal.commission_mills, deal.currency),
+        _("Commission that is kept"): kept and money(kept.commission, deal.currency),
+        _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[DealState.FELL_THROUGH]),
+        _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
+        WARNING: joined("\n", _overpaid(ctx, deal, kept)),
+    }
+    return Proposal(_("Update deal"), filled(facts), f"deal {deal.id}", apply)
+
+
+def _amended(
+    ctx: ToolContext, deal: Deal, price: Sum | None, given: GivenTerms, seller: Member | None, day: date
+) -> Agreement:
+    agreement, is_a_sale = Agreement.of(deal), deal.kind == DealKind.SALE
+    if price:
+        agreement = replace(agreement, price=to_mills(price))
+    if seller and seller.id != deal.agent_id:
+        first, *others = (portions := agreeing.selling_agents(ctx, agreement))
+        if seller in others:
+            sellers = {seller: portions[seller], first: portions[first]}
+        else:
+            sellers = {seller if each is first else each: portion for each, portion in portions.items()}
+        agreement = agreeing.sold_by(ctx, agreement, sellers, day, is_a_sale=is_a_sale)
+    return agreeing.amended(ctx, agreement, given, day, is_a_sale=is_a_sale)
+
+
+def _require_a_manager_once_paid(ctx: ToolContext, deal: Deal) -> None:
+    if deal.collected_mills and not ctx.user.is_manager:
+        raise Refusal(_("Money has come in on that deal, so only a manager can change it."))
+
+
+def _which(ctx: ToolContext, deal: Deal) -> dict[str, str]:
+    customer = name_of(ctx, deal.customer) if deal.customer else None
+    return filled({_("Property"): describe(deal.listing), _("Unit"): deal.unit, _("Customer"): customer})
+
+
+def _differences(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
+    """A fact of several lines is shown only as it will be."""
+    found = {}
+    for label in (each for each in old | new if old.get(each) != new.get(each)):
+        before, after = old.get(label, _("none")), new.get(label, _("none"))
+        found[label] = after if "\n" in before + after else wording.change(before, after)
+    return found
+
+
+def _overpaid(ctx: ToolContext, deal: Deal, after: Agreement | None) -> Iterator[str]:
+    """What would have to come back, from the firm and from those who have been paid."""
+    balance, due = posting.balance_of(ctx, deal), after.commission + after.vat if after else 0
+    if (excess := min(balance.settled.total() - due, balance.in_hand.total())) > 0:
+        yield _("{amount} that has come in will have to be refunded.", amount=money(excess, deal.currency))
+    amounts = {(each.role, each.member_id): mills for each, mills in after.shares.items()} if after else {}
+    for share in deal.shares:
+        excess = share.paid_mills - amounts.get((share.role, share.member_id), 0)
+        if excess > 0 and may_see_the_share(ctx, share.member_id):
+            name = share.member.name if share.member else share.partner
+            yield _("{name} will owe back {amount}.", name=name, amount=money(excess, deal.currency))
+
+
+def _status_without(ctx: ToolContext, deal: Deal) -> str | None:
+    """What its listing's status would become. None if that would stay as it is."""
+    standing = deals.matching(ctx.db, deals.takes_its_listing(), listing_id=deal.listing_id)
+    latest = max((each.id for each in standing if each is not deal), default=0)
+    status = changes.given_dealings(ctx.db, deal.listing, latest_deal=latest).after.status
+    return None if status == deal.listing.status else status

@@ -1,0 +1,184 @@
+"""Receipts, tax withheld and refunds, and the reversal of any payment."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from store.brokerage import ledger
+from store.brokerage.deals import Deal, DealState, Payer
+from store.brokerage.ledger import WITH_A_PAYER, Entry, EntryKind
+from store.engine.tables import Json
+from tools.deals import cards, posting
+from tools.deals.balances import Balance
+from tools.deals.commission import Stake
+from tools.deals.payers import payer_name
+from tools.deals.posting import Payment
+from tools.deals.results import PAYMENT_NAMES, DealRow, amount, money, payments_seen_by, with_vat
+from tools.kit.context import ToolContext
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.views import filled
+from tools.language import wording
+from tools.language.phrases import _, joined
+
+DAYS_TO_LOOK_BACK = 31  # For a payment of the same amount.
+TITLES = {
+    EntryKind.RECEIVED: _("Record a receipt"),
+    EntryKind.WITHHELD: _("Record tax withheld"),
+    EntryKind.REFUNDED: _("Record a refund"),
+}
+
+
+def propose(
+    ctx: ToolContext, deal: Deal, kind: EntryKind, mills: int | None, payer: Payer | None, day: date
+) -> Proposal:
+    """With no amount, a receipt is the next part, and a refund is all that is to be refunded."""
+    if day < (closed_on := posting.closing_day(ctx, deal)):
+        raise Refusal(_("That is before the deal closed, on {day}.", day=wording.day(closed_on)))
+    before = posting.balance_of(ctx, deal)
+    if payer and payer not in before.payers:
+        raise Refusal(_("That deal's commission is paid by {payer}.", payer=_names(deal, before.payers)))
+    payments = (_refunds if kind == EntryKind.REFUNDED else _receipts)(deal, before, kind, mills, payer)
+    after, total = posting.balance_of(ctx, deal, *payments), abs(sum(each.moved for each in payments))
+
+    def apply() -> DealRow:
+        posting.pay(ctx, payments, day)
+        return DealRow.of(ctx, deal, with_its_payments=True)
+
+    net = abs(after.collected - before.collected)
+    warnings = [*_doubts(ctx, deal, before, after, kind, total), *cards.earlier_month(ctx, day)]
+    facts: Json = {
+        _("Deal"): cards.naming(ctx, deal),
+        _("To") if kind == EntryKind.REFUNDED else _("From"): _names(deal, [each.payer for each in payments]),
+        PAYMENT_NAMES[kind]: money(total, deal.currency),
+        _("Date"): wording.day(day),
+        _("Of which VAT"): money(total - net, deal.currency) if total != net else None,
+        **_effects(deal, before, after),
+        WARNING: joined("\n", warnings),
+    }
+    return Proposal(TITLES[kind], filled(facts), f"{kind}:{deal.id}:{payer}", apply)
+
+
+def propose_reversal(ctx: ToolContext, entry: Entry) -> Proposal:
+    """All that was recorded at once is reversed at once, and it counts today."""
+    db = ctx.db
+    together = ledger.entries(db, day=entry.day, revision=entry.revision) if entry.revision else [entry]
+    payments = [_opposite(ctx, each) for each in together]
+    deal = db.one(Deal, entry.deal_id)
+    before, after = posting.balance_of(ctx, deal), posting.balance_of(ctx, deal, *payments)
+    would_be_paid = (share.paid_mills + each.paid.get(share.id, 0) for each in payments for share in each.deal.shares)
+    if min([*after.in_hand.values(), *would_be_paid]) < 0:
+        raise Refusal(_("Some of that money has gone back since. Reverse that payment first."))
+
+    def apply() -> DealRow:
+        posting.pay(ctx, payments, ctx.today)
+        return DealRow.of(ctx, deal, with_its_payments=True)
+
+    shown = [row for each in together for row in payments_seen_by(ctx, db.one(Deal, each.deal_id), [each])]
+    facts = {
+        _("Deal"): wording.some([cards.naming(ctx, each) for each in dict.fromkeys(one.deal for one in payments)]),
+        _("To be reversed"): joined("\n", [each.in_words() for each in shown]),
+        **_effects(deal, before, after),
+        WARNING: joined("\n", _owed_back(deal, before, after)),
+    }
+    return Proposal(_("Reverse a payment"), filled(facts), f"reversal:{entry.deal_id}", apply)
+
+
+def propose_status(ctx: ToolContext, deal: Deal, status: DealState, day: date) -> Proposal:
+    """Collected is a receipt of all that is outstanding, and due is the reversal of the latest receipt."""
+    if not ctx.user.is_manager:
+        raise Refusal(_("Only a manager can say that commission is collected, or take that back."))
+    if status == DealState.COLLECTED:
+        return propose(ctx, deal, EntryKind.RECEIVED, posting.balance_of(ctx, deal).owed(), None, day)
+    received = [each for each in ledger.payments(ctx.db, deal.id) if each.kind in WITH_A_PAYER and each.moved_mills > 0]
+    if not received:
+        raise Refusal(_("Nothing is owed on that deal."))
+    return propose_reversal(ctx, received[-1])
+
+
+def _receipts(deal: Deal, balance: Balance, kind: EntryKind, mills: int | None, payer: Payer | None) -> list[Payment]:
+    owed = {each: balance.owed(each) for each in balance.payers if balance.owed(each) and payer in (None, each)}
+    if not owed:
+        raise Refusal(
+            _("Nothing is owed on that deal.") if deal.earns else _("That deal fell through, so nothing is owed on it.")
+        )
+    if mills is None:
+        if kind == EntryKind.WITHHELD or len(owed) > 1:
+            raise Refusal(_("How much?"))
+        mills = next(left.gross for part, left in balance.left_of_parts.items() if left.gross and part.payer in owed)
+    if mills > sum(owed.values()):
+        about = {"amount": money(mills, deal.currency), "owed": money(sum(owed.values()), deal.currency)}
+        raise Refusal(_("{amount} is more than is outstanding, which is {owed} with any VAT.", **about))
+    return [Payment(deal, kind, each, whose) for whose, each in _by_payer(deal, mills, owed).items()]
+
+
+def _refunds(deal: Deal, balance: Balance, kind: EntryKind, mills: int | None, payer: Payer | None) -> list[Payment]:
+    due = {each: balance.to_refund_to(each) for each in balance.payers if payer in (None, each)}
+    if not (mills := mills or sum(due.values())):
+        raise Refusal(_("How much?"))
+    if mills != sum(due.values()):
+        due = {each: balance.in_hand[each] for each in due}
+    if mills > sum(due.values()):
+        about = {"amount": money(mills, deal.currency), "received": money(sum(due.values()), deal.currency)}
+        raise Refusal(_("{amount} is more than has come in, which is {received}.", **about))
+    limits = {whose: each for whose, each in due.items() if each}
+    return [Payment(deal, kind, -each, whose) for whose, each in _by_payer(deal, mills, limits).items()]
+
+
+def _by_payer(deal: Deal, mills: int, limits: dict[Payer, int]) -> dict[Payer, int]:
+    """Of two payers, the amount must tell whose it is: both of theirs, exactly one's, or too much for the other."""
+    if mills == sum(limits.values()):
+        return limits
+    exact = [each for each in limits if limits[each] == mills]
+    if len(fitting := exact or [each for each in limits if limits[each] >= mills]) != 1:
+        raise Refusal(
+            _("Whose money is it? Name one of: {payers}.", payers=_names(deal, list(limits))), hint="Give `payer`."
+        )
+    return {fitting[0]: mills}
+
+
+def _opposite(ctx: ToolContext, entry: Entry) -> Payment:
+    paid = {line.share_id: -line.paid_mills for line in ledger.lines(ctx.db, entry_id=entry.id)}
+    return Payment(ctx.db.one(Deal, entry.deal_id), entry.kind, -entry.moved_mills, entry.payer, paid, entry.id)
+
+
+def _effects(deal: Deal, before: Balance, after: Balance) -> dict[str, str]:
+    released = []
+    for share in deal.shares:
+        if change := after.released(share) - before.released(share):
+            released.append(joined(" ", [Stake.of(share).name or _("The firm"), money(abs(change), deal.currency)]))
+    outstanding = sum(left.net for left in after.left_of_parts.values())
+    facts = {
+        _("It releases") if after.collected > before.collected else _("No longer released"): joined("\n", released),
+        _("Left to collect"): with_vat(amount(outstanding), amount(after.owed()), deal.currency)
+        if deal.earns
+        else None,
+        _("Left to refund"): money(after.to_refund, deal.currency) if before.to_refund or after.to_refund else None,
+    }
+    return filled(facts) if after.settled != before.settled else {}
+
+
+def _doubts(
+    ctx: ToolContext, deal: Deal, before: Balance, after: Balance, kind: EntryKind, mills: int
+) -> Iterator[str]:
+    for entry in ledger.payments(ctx.db, deal.id):
+        if (entry.kind, abs(entry.moved_mills)) == (kind, mills) and (ctx.today - entry.day).days <= DAYS_TO_LOOK_BACK:
+            yield _(
+                "The same amount was recorded on {day}. Please check that this is another.", day=wording.day(entry.day)
+            )
+            break
+    without_vat = [left.net for left in before.left_of_parts.values() if left.net != left.gross]
+    if kind == EntryKind.RECEIVED and after.owed() and mills in (*without_vat, sum(without_vat)):
+        yield _("That is the figure before VAT. Record the money that came, with its VAT.")
+    if kind == EntryKind.REFUNDED and after.owed() > before.owed():
+        yield _("The deal stands, so this will be owed again. If it will not, correct the deal or cancel it.")
+    yield from _owed_back(deal, before, after)
+
+
+def _owed_back(deal: Deal, before: Balance, after: Balance) -> Iterator[str]:
+    for share in deal.shares:
+        if after.released(share) < min(before.released(share), share.paid_mills):
+            excess = money(share.paid_mills - after.released(share), deal.currency)
+            yield _("{name} will owe back {amount}.", name=Stake.of(share).name, amount=excess)
+
+
+def _names(deal: Deal, payers: Sequence[Payer | None]) -> str:
+    return joined(", ", [payer_name(each, deal.terms.get("developer"), deal.kind) for each in payers if each])
