@@ -1,4 +1,4 @@
-"""The invented brokerage's last few months: three agents, their clients, viewings and deals. All of it is made up."""
+"""The invented brokerage's last few months: three agents, their clients, viewings, deals and money, all made up."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -22,6 +22,17 @@ _NAMES = [
 _SOURCES = ("Facebook", "Facebook", "Facebook", "Property Finder", "Property Finder", "Referral", "Walk-in")
 _AREAS = ("Sheikh Zayed", "6th of October", "Sheikh Zayed / 6th of October")
 _COMMENTS = ("Call back after the weekend", "Wants a lift", "Comparing with another broker", "Prefers instalments")
+# By the deal's number. The others are on the firm's usual terms.
+_TERMS: dict[int, Json] = {
+    3: {"commission": "3.5%", "payer": "Meridian Sample", "parts": ["60% after 10 days", "40% after 60 days"]},
+    5: {"commission": "1.5%", "seller_commission": "1%"},
+    8: {"partner": "Delta Sample", "partner_share": "25%"},
+    9: {"commission": "3%", "payer": "Meridian Sample", "parts": ["half after 10 days", "the rest on delivery"]},
+    11: {"with_agent": AGENTS[1]},
+    14: {"parts": ["half after 30 days", "the rest after 60 days"]},
+}
+_PARTLY_PAID = (3, 9)
+_PAID_OUT = 6  # The agents of the first deals have had their shares.
 
 
 class Client(NamedTuple):
@@ -57,12 +68,23 @@ def writes(today: date) -> Iterator[tuple[str, Json]]:
     first_month = (today - timedelta(DAYS)).isoformat()
     yield "set_target", {"amount": 750_000, "day": first_month}
     yield from (("set_target", {"amount": 250_000, "agent": agent, "day": first_month}) for agent in AGENTS)
+    leader, *led = AGENTS
+    yield "set_team", {"leader": leader, "members": led}
+    yield "set_terms", {"agent": leader, "share": 50, "override": 5, "day": first_month}
+    yield "set_terms", {"agent": led[0], "per_million": 9000, "day": first_month}
     buyers = [each for each in reversed(_clients(today)) if each.bought]
     for number, client in enumerate(buyers, 1):
-        terms = {"price": _price(client) - 200_000, "day": client.last_seen.isoformat()}
-        yield "close_deal", {"property": client.bought, "customer": client.phone, **terms}
-        if number <= DEALS - 2:
-            yield "update_deal", {"deal": number, "status": "collected"}
+        sale = {"property": client.bought, "customer": client.phone, "price": _price(client) - 200_000}
+        yield "close_deal", {**sale, "day": client.last_seen.isoformat(), **_TERMS.get(number, {})}
+        paid_on = min(client.last_seen + timedelta(10), today).isoformat()
+        if number in _PARTLY_PAID:
+            yield "record_payment", {"deal": number, "day": paid_on}
+        elif number <= DEALS - 2:
+            yield "update_deal", {"deal": number, "status": "collected", "day": paid_on}
+        if number <= _PAID_OUT:
+            yield "record_payment", {"deal": number, "kind": "paid_out", "agent": client.agent, "day": paid_on}
+    yield "record_payment", {"deal": _PARTLY_PAID[-1], "kind": "withheld", "amount": 5000}
+    yield "record_reservation", {"customer": _clients(today)[DEALS].phone, "amount": 50_000, "property": "Juniper Park"}
 
 
 def _clients(today: date) -> list[Client]:

@@ -39,6 +39,7 @@ class Reservation(Owned):
 class Outcome(StrEnum):
     REFUNDED = "refunded"
     PASSED_ON = "passed_on"  # To the developer or the seller.
+    MISTAKEN = "mistaken"  # It never came.
 
 
 class Release(Owned):
@@ -57,8 +58,11 @@ class Release(Owned):
     amount_mills: Mapped[int]
 
 
-def of_an_agents_clients(agent_id: int) -> Condition:
-    return Reservation.customer.has(Customer.agent_id == agent_id)
+def known_to(agent_id: int) -> Condition:
+    """Those of their own clients, and of the whole firm's."""
+    return Reservation.customer.has(
+        (Customer.agent_id == agent_id) | (Customer.agent_id.is_(None) & Customer.offered_at.is_(None))
+    )
 
 
 def held(db: Db, *where: Condition, offset: int = 0, limit: int | None = None, **values: Any) -> Sequence[Reservation]:

@@ -136,20 +136,57 @@ class Moves:
         if "customer_id" in offer and self._chance.random() < 0.6:
             listing = next(row for row in self._firm.rows["properties"] if row["id"] == offer["listing_id"])
             parties = {"property": listing["ref"], "customer": str(offer["customer_id"])}
-        return {**parties, "price": self._price(), "commission": self._firm.commission()}
+        return {**parties, "price": self._price(), "commission": self._firm.commission(), **self._terms()}
+
+    def _terms(self):
+        terms = (
+            {"payer": self._one_of("seller", "both", "developer", "Ora")},
+            {"seller_commission": "1%"},
+            {"minimum_fee": 60_000},
+            {"includes_vat": True},
+            {"partner": "Delta Realty", "partner_share": self._one_of("25%", "33.33%", "70000", "90000")},
+            {"with_agent": self._one_of("nobody", self._colleague()), "with_agent_share": self._one_of(None, 30)},
+            {"parts": [f"{self._one_of(33.3, 60)}% on {self._day()}", self._one_of("the rest", "40% on delivery")]},
+        )
+        chosen = self._chance.sample(terms, self._one_of(0, 0, 1, 2))
+        return {name: value for each in chosen for name, value in each.items()}
 
     def update_deal(self):
-        return {"deal": self._row("deals", self._is_mine)["id"], "status": self._one_of("collected", "fell_through")}
+        changes = (
+            {"status": self._one_of("collected", "collected", "fell_through", "fell_through", "due")},
+            {"price": self._price(), **self._terms()},
+            {"commission": self._firm.commission(), "status": self._one_of(None, "fell_through")},
+        )
+        return {"deal": self._row("deals", self._is_mine)["id"], **self._chance.choices(changes, (3, 2, 1))[0]}
 
     def record_payment(self):
-        deal = self._row("deals", lambda row: row["status"] == "due")
-        return {"deal": deal["id"], "kind": self._one_of("received", "received", "refunded", "paid_out")}
+        kind = self._one_of("received", "received", "received", "withheld", "refunded", "paid_out", "paid_out")
+        is_coming_in = kind in ("received", "withheld")
+        deal = self._row("deals", lambda row: row["status"] == "due" if is_coming_in else row["collected_mills"])
+        payment = {"deal": deal["id"], "kind": kind, "amount": self._one_of(None, 1000, 3333.33, 20_000, 90_000)}
+        if kind == "paid_out" or (kind == "refunded" and self._chance.random() < 0.3):
+            payee = self._one_of(self._colleague(), self._colleague(), "Delta Realty")
+            return payment | {"deal": self._one_of(None, deal["id"]), "agent": payee}
+        return payment | {"payer": self._one_of(None, None, None, "buyer", "seller")}
 
     def reverse_payment(self):
-        return {"payment": self._chance.randint(1, 2 * len(self._firm.rows["deals"]) + 1)}
+        return {"payment": self._row("ledger", lambda row: row["moved_mills"])["id"]}
+
+    def record_reservation(self):
+        return {"customer": self._client(), "amount": 50_000, "property": self._one_of("Badya", self._ref())}
+
+    def release_reservation(self):
+        held = self._row("reservations", lambda row: row["held_mills"])["id"]
+        return {
+            "reservation": held,
+            "outcome": self._one_of("refunded", "passed_on"),
+            "amount": self._one_of(None, 20_000),
+        }
 
     def set_terms(self):
-        terms = self._some(share=lambda: self._one_of(30, 45.5, 50), override=lambda: self._one_of(0, 5))
+        terms = self._some(
+            share=lambda: self._one_of(30, 45.5, 50), per_million=lambda: 5000, override=lambda: self._one_of(0, 5)
+        )
         return {"agent": self._colleague(), "day": self._day(-4), **terms}
 
     def set_team(self):
@@ -272,7 +309,8 @@ class Moves:
             ("get_property", {"ref": [ref]}),
             ("list_viewings", {"status": "any"}),
             ("get_offer", {}),
-            ("list_deals", {}),
+            ("list_deals", self._one_of({}, {"property": ref})),
+            ("list_reservations", {}),
             ("share_listings", {"properties": [ref], "customer": str(client["id"])}),
         )
 

@@ -1,10 +1,15 @@
 """A commission from the handshake to the agent's pocket."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
 from store.brokerage.ledger import Entry, ShareLine
+from tests.firm import HALA, Desk
+from tests.simulated import accounts
+from tests.simulated.firm import NADIA, Firm
+from tests.simulated.moves import Moves
 
 STOCK = """Code,Type,District,Purpose,Price,Agent
 D1,Flat,Smouha,Sale,EGP 8000000,
@@ -298,3 +303,25 @@ def test_deals_are_listed_by_date_and_by_payer(mona):
         ["D1"],
         ["D1"],
     )
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize("seed", range(3))
+def test_the_accounts_add_up_whatever_is_done_and_no_entry_is_ever_edited(database, hala, seed):
+    Desk(database, NADIA)
+    firm, chance, done = Firm(database), Random(seed), Counter()
+    often = {
+        "record_payment": 10,
+        "update_deal": 4,
+        "reverse_payment": 2,
+        "close_deal": 3,
+        "set_terms": 1,
+        "set_team": 1,
+    }
+    for _step in range(80):
+        [name], before = chance.choices(list(often), list(often.values())), firm.rows
+        done[name] += "error" not in hala(name, **getattr(Moves(firm, HALA, chance), name)())
+        firm.read()
+        accounts.check(firm.rows)
+        assert all(firm.rows[table][: len(before[table])] == before[table] for table in ("ledger", "ledger_shares"))
+    assert done["record_payment"] and done["update_deal"]

@@ -6,11 +6,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
+from tools.deals import term_finders
 from tools.deals.commission import MONTHS_OF_RENT
-from tools.deals.finders import commissions, deal_states, sold_listings, standing_deals
+from tools.deals.finders import (
+    closing_days,
+    corrected_agents,
+    corrected_prices,
+    deal_states,
+    numbered_deals,
+    paying_developers,
+    sold_listings,
+    standing_deals,
+)
 from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import Amount, Line, Portion, Share, about, portion
+from tools.kit.arguments import DAYS, Amount, Day, Id, Line, Portion, Share, about, portion
 from tools.kit.finding import Finder
 from tools.language import numbers
 from tools.language.phrases import _
@@ -52,8 +62,7 @@ Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]
 SoldListing = Annotated[
     ListingRef, about("a ref, or the project of a developer's unlisted unit"), replace(REFS, find=sold_listings)
 ]
-_WHAT_BECAME = _("Was its commission collected, or did the deal fall through?")
-NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states, _WHAT_BECAME)]
+NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states)]
 StateFilter = Annotated[Literal["due", "collected", "fell_through"], Finder(deal_states)]
 DealRef = Annotated[
     Line,
@@ -65,18 +74,29 @@ Commission = Annotated[
     PlainValidator(_commission),
     WithJsonSchema({"type": "string", "description": '"2.5%", an amount, or "1 month" of rent'}),
     Input(_("Commission: 2.5%, or an amount")),
-    Finder(commissions),
+    Finder(term_finders.commissions),
 ]
-SellersCommission = Annotated[Commission, Finder(finders.nothing)]
-PayerName = Annotated[Line, about("buyer, seller, both, developer, or a developer's name")]
-MinimumFee = Annotated[Amount, Finder(finders.nothing)]
-IncludesVat = Annotated[bool, Finder(finders.nothing)]
+SellersCommission = Annotated[Commission, Finder(term_finders.sellers_commissions)]
+PayerName = Annotated[Line, about("buyer, seller, both, developer, or a developer's name"), Finder(term_finders.payers)]
+MinimumFee = Annotated[Amount, Finder(term_finders.minimum_fees)]
+IncludesVat = Annotated[bool, Finder(term_finders.vat_marks)]
 Parts = Annotated[
-    list[Line], BeforeValidator(_parts), Field(max_length=MOST_PARTS), about('"60% on 2027-02-01", "40% on delivery"')
+    list[Line],
+    BeforeValidator(_parts),
+    Field(max_length=MOST_PARTS),
+    about('"60% on 2027-02-01", "40% on delivery"'),
+    Finder(term_finders.parts),
 ]
-Partner = Line
-PartnersShare = Share
-SecondAgent = Line
-SecondAgentsShare = Percent
-Unit = Annotated[Line, about("its number, for a developer's")]
+Partner = Annotated[Line, Finder(term_finders.partners, is_name=True)]
+PartnersShare = Annotated[Share, Finder(term_finders.partners_shares)]
+SecondAgent = Annotated[Line, Finder(term_finders.second_agents)]
+SecondAgentsShare = Annotated[Percent, Finder(term_finders.second_agents_shares)]
+Unit = Annotated[Line, about("its number, for a developer's"), Finder(term_finders.units, is_name=True)]
 StaysListed = Annotated[bool, about("if the listing is a type of unit"), Finder(finders.nothing)]
+CorrectedPrice = Annotated[Amount, Finder(corrected_prices)]
+CorrectedAgent = Annotated[Line, Finder(corrected_agents, is_name=True)]
+PayingDeveloper = Annotated[Line, about("a developer"), Finder(paying_developers, is_name=True)]
+DealNumber = Annotated[Id, Finder(numbered_deals)]
+_CLOSING_DAYS = replace(DAYS, find=closing_days)
+ClosedFrom = Annotated[Day, about("closed on, or from"), _CLOSING_DAYS.taking(None, "min")]
+ClosedUntil = Annotated[Day, about("last day of a range"), _CLOSING_DAYS.taking("to", "max")]

@@ -1,12 +1,10 @@
 """Closing a deal: on a listing, on one unit of a type that stays on offer, or on a unit that was never listed."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from store.brokerage import deals, offers, reservations
-from store.brokerage import listings as stored
 from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, DealKind, DealState, Payer
 from store.brokerage.listings import Listing
@@ -17,7 +15,7 @@ from store.engine.tables import from_mills, to_mills
 from store.firm.members import Member
 from tools.customers import rules as customers
 from tools.customers.results import name_and_phone
-from tools.deals import agreeing, cards, posting
+from tools.deals import agreeing, cards, posting, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
 from tools.deals.payers import PAYERS
@@ -34,8 +32,6 @@ from tools.listings import changes, repricing
 from tools.listings import rules as listings
 from tools.listings.changes import Change
 from tools.listings.wording import STATUS_NAMES, describe
-
-_LIKE_A_REF = re.compile(r"\S*\d\S*")
 
 
 class Sold(NamedTuple):
@@ -57,10 +53,10 @@ class Sold(NamedTuple):
         *,
         stays_listed: bool | None,
     ) -> "Sold":
-        """Where a developer pays, a name that is no ref is the project of a unit that was never listed."""
+        """With a unit's number, or where a developer pays, what is no ref is the project of an unlisted unit."""
         is_a_developers = bool(payer) and PAYERS.exactly(payer or "") in (None, Payer.DEVELOPER)
-        if is_a_developers and not _LIKE_A_REF.fullmatch(text) and not stored.find(ctx.db, text):
-            return cls(None, _unlisted(ctx, text, unit, payer or "", price), unit)
+        if (is_a_developers or unit) and not rules.listing_if_a_ref(ctx, text):
+            return cls(None, _unlisted(ctx, text, unit, payer, price), unit)
         listing = listings.find(ctx.db, text)
         if stays_listed is None:
             is_primary = listing.purpose == "sale" and (is_a_developers or listing.sale_type == "primary")
@@ -121,23 +117,20 @@ def propose(
     return Proposal(_("Close deal"), filled(facts), f"deal:{subject}", apply)
 
 
-def _unlisted(ctx: ToolContext, project: str, unit: str | None, payer: str, price: Sum | None) -> ListingValues:
+def _unlisted(ctx: ToolContext, project: str, unit: str | None, payer: str | None, price: Sum | None) -> ListingValues:
     """It is added as off the market, which it goes back to if the deal falls through."""
     if not price:
         raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
     city, district, compound = listings.locate(ctx.db, None, None, project)
-    in_use = {market.currency for market in stored.markets(ctx.db)}
-    if not (currency := price.currency or ctx.org.currency or (in_use.pop() if len(in_use) == 1 else None)):
-        raise Refusal(_("Which currency is the price in?"))
     return ListingValues(
         ref="",
         status="off_market",
-        currency=currency,
+        currency=rules.currency_of(ctx, price),
         price_mills=to_mills(price),
         city=city,
         district=district,
         compound=compound,
-        developer=None if PAYERS.exactly(payer) else payer,
+        developer=None if PAYERS.exactly(payer or "") else payer,
         sale_type="primary",
         unit_number=unit,
     )

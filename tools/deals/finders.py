@@ -1,55 +1,94 @@
-"""How the reader finds a deal, and its terms, in a message."""
+"""How the reader finds a deal, and what has become of it, in a message."""
 
-from collections.abc import Iterator
+from calendar import monthrange
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
 
 from store.brokerage import deals
-from store.brokerage.deals import STANDING
+from store.brokerage.deals import STANDING, Deal
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
-from tools.deals import rules
+from tools.deals import rules, term_finders
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
-from tools.language import numbers
-from tools.listings.finders import refs
+from tools.kit.members import colleagues
+from tools.language import moments, names, numbers, speech
+from tools.language.money_talk import any_of, compiled, said
+from tools.language.written_names import written_names
+from tools.listings.finders import refs, written_refs
 from tools.offers.finders import _MOST_IN_MIND, _live_offers
 from tools.viewings.finders import by_its_particulars
 
-_PER_SIDE = ("side", "sides", "party", "parties", "طرف", "الطرفين")
+SMALLEST_PAYMENT = 100
 
 
 def standing_deals(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
-    standing = deals.matching(ctx.db, *rules.within_reach(ctx), limit=_MOST_IN_MIND, status=STANDING)
-    yield from pointers.numbered(reading, "deal")
-    yield from by_its_particulars(reading, standing, lambda row: row.get("id") if "closed_on" in row else None)
+    return deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=_MOST_IN_MIND, status=STANDING))
 
 
-def commissions(reading: Reading) -> Iterator[Found]:
-    message = reading.message
-    if message.places_of_words(*_PER_SIDE):  # The whole commission is then some multiple of what is said.
+def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]:
+    """By its number, its customer, its listing or its developer. If that leaves several, the tool asks which."""
+    found = [*reading.found(numbered_deals)]
+    found += by_its_particulars(reading, candidates, lambda row: row.get("id") if "closed_on" in row else None)
+    developers = [] if reading.found(term_finders.payers) else reading.found(paying_developers)
+    if any(each.evidence == "stated" for each in found):
+        also_said = [at for each in developers for at in each.words]
+        yield from (Found(each.value, [*each.words, *also_said], each.evidence) for each in found)
         return
-    labels = message.places_of("commission") + message.places_of_words("fee", "fees")
-    for said in reading.quantities:
-        label = message.before(said.start, skipping=("the", "is", "of", "at", "with", "me"))
-        is_anothers = any(each.start in (said.end + 1, said.end + 2) for each in reading.quantities)
-        beside = [at for at in labels if at == label or (at == said.end and not is_anothers)]
-        if said.unit == "percent":
-            yield Found(f"{numbers.plain(said.value)}%", [*said.words, *beside])
-        elif beside and said.value > 100 and not any(each.unit == "percent" for each in reading.quantities):
-            yield Found(numbers.plain(said.value), [*said.words, *beside])
-    for at in message.places_of("month") if labels else ():
-        if any(abs(at - label) <= 3 for label in labels) and message.term(at - 1) not in ("it", "last", "next"):
-            count = next((each for each in reading.quantities if each.end == at and each.value <= 12), None)
-            is_half = message.term(message.before(at)) == "half"
-            months = "0.5" if is_half else numbers.plain(count.value) if count else "1"
-            start = count.start if count else message.before(at) if is_half else at - (message.key(at - 1) == "one")
-            if message.key(at - 1) not in ("a", "per", "في") or at - 2 in labels or at + 1 in labels or is_half:
-                yield Found(f"{months} month", [*range(start, at + 1), *labels])
+    cues = [at for words in said(reading.message, "received", "withheld", "refunded") for at in words]
+    cues += reading.message.places_of("deal", "commission")
+    named = [*reading.found(written_refs), *reading.found(stored_customers), *developers] if cues else []
+    for each in named:
+        if each.evidence == "stated" and rules.named(reading.ctx, each.value):
+            yield Found(each.value, [*each.words, cues[0]], is_shared=True)
+            return
+    yield from found
+
+
+def numbered_deals(reading: Reading) -> Iterator[Found]:
+    return pointers.numbered(reading, "deal")
+
+
+def paying_developers(reading: Reading) -> Iterator[Found]:
+    """Those that pay on some deal."""
+    return firms_among(reading, deals.developers(reading.ctx.db))
+
+
+def firms_among(reading: Reading, known: Sequence[str]) -> Iterator[Found]:
+    """By its whole name, which may hold plain words as Nile Homes does, or by a first word that is none."""
+    message = reading.message
+    first_words = [(words, written) for words, written in written_names(message) if len(words) == 1]
+    for firm in known:
+        first, *others = names.parts(firm) or [""]
+        for words, _match in message.matches(compiled(any_of([firm]))):
+            yield Found(firm, words)
+        for words, written in first_words:
+            if names.is_heard_in(written, first):
+                rest = range(words.stop, min(words.stop + len(others), len(message.words)))
+                goes_on = all(speech.is_unfamiliar(message.key(at)) for at in rest)
+                yield Found(firm, [*words, *(rest if goes_on else ())])
+
+
+def closing_days(reading: Reading) -> Iterator[Found]:
+    """The ends of "last month" or "in December", or else the days that were said."""
+    today, days = reading.ctx.today, reading.found(finders.days)
+    for words, year, month in moments.named_months(reading.message):
+        first = date(year or today.year - (month > today.month), month, 1)
+        last = first.replace(day=monthrange(first.year, month)[1])
+        days = [Found(first.isoformat(), words, role="min"), Found(last.isoformat(), words, role="max")]
+    both_ends = sorted({at for each in days if each.role in ("min", "max") for at in each.words})
+    is_of_closing = not reading.message.terms.isdisjoint(("deal", "close")) and not reading.found(term_finders.parts)
+    for day in days if is_of_closing else ():
+        yield replace(day, words=both_ends, is_shared=True) if day.role in ("min", "max") else day
 
 
 def deal_states(reading: Reading) -> Iterator[Found]:
-    """What is "not paid yet" is due."""
+    """What is "not paid yet" is due. A part that has come in is a receipt, and no state."""
     message = reading.message
+    if said(message, "next_part", "reservation"):
+        return
     for found in reading.found(finders.choices(("collected", "fell_through", "due"))):
         before = message.before(found.words[0], skipping=("is", "me", "please", "the"))
         if found.value == "collected" and message.term(before) == "not":
@@ -60,10 +99,38 @@ def deal_states(reading: Reading) -> Iterator[Found]:
 
 def sold_listings(reading: Reading) -> Iterator[Found]:
     """If none is named, it is the one that the customer has an offer on."""
-    yield from reading.found(refs)
+    units = {at for each in reading.found(term_finders.units) for at in each.words}
+    yield from (each for each in reading.found(refs) if units.isdisjoint(each.words))
+    yield from reading.found(term_finders.projects)
     ctx = reading.ctx
     for named in sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]:
         ids = {each.id for each in customers.matching(ctx, named.value)}
         theirs = [each for each in _live_offers(reading) if each.customer_id in ids]
         if len(theirs) == 1:
             yield Found(theirs[0].listing.ref, [], "implied")
+
+
+def corrected_prices(reading: Reading) -> Iterator[Found]:
+    """In "Sara paid 50k" the figure is no price."""
+    is_of_money = said(reading.message, "received", "withheld", "refunded", "paid_out")
+    if "price" in reading.message.terms or not (is_of_money or reading.found(deal_states)):
+        yield from reading.found(finders.prices)
+
+
+def corrected_agents(reading: Reading) -> Iterator[Found]:
+    """As in "deal 3 was closed by Karim"."""
+    for words in said(reading.message, "agent_is"):
+        for colleague in (each for each in reading.found(colleagues) if each.words[0] == words.stop):
+            yield Found(colleague.value, [*words, *colleague.words])
+
+
+def sums_of_money(reading: Reading) -> Iterator[Found]:
+    """Each figure as it was written, with its currency. None is taken to be in millions, as a price may be."""
+    others = {at for find in (finders.days, finders.phones) for each in reading.found(find) for at in each.words}
+    currency = reading.found(finders.currencies)[:1]
+    for figure in reading.quantities:
+        is_an_id = reading.message.term(figure.start - 1) in ("deal", "number")
+        is_money = figure.unit in (None, "price", "deposit", "instalment") and figure.value >= SMALLEST_PAYMENT
+        if is_money and not is_an_id and others.isdisjoint(figure.words):
+            written = " ".join([numbers.unambiguous(figure.value), *(each.value for each in currency)])
+            yield Found(written, [*figure.words, *(at for each in currency for at in each.words)])

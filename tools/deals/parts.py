@@ -15,7 +15,7 @@ from tools.language.phrases import _, cause_of
 from tools.language.text import fold, key, words
 from tools.language.vocabulary import MONTHS
 
-REST = ("rest", "balance", "remainder", "الباقي", "المتبقي")
+REST = ("rest", "balance", "remainder", "الباقي", "المتبقي", "باقي")
 HALF = ("half", "نص", "النص", "نصف", "النصف")
 _LONGEST_SIZE = 4  # In words, as "EGP 1.5 million" is.
 _BEFORE_A_DATE = r"(?:(?:due|on|by|in|at|the|of|end|يوم|في|بتاريخ|شهر|اخر) )*"
@@ -54,7 +54,7 @@ def read(written: Sequence[str], agreement: Agreement, closed_on: date) -> list[
 def _split(text: str) -> tuple[Portion | None, str]:
     """Its size, which is None for the rest, and when it is due."""
     said = text.split()
-    said = said[1:] if said and fold(said[0]) in ("the", "and") else said
+    said = said[1:] if said and fold(said[0]) in ("the", "and", "و") else said
     if said and key(said[0]) in (*REST, *HALF):
         return None if key(said[0]) in REST else portion("50%"), " ".join(said[1:])
     for length in range(_LONGEST_SIZE, 0, -1):

@@ -1,24 +1,31 @@
 """Finding the deal that is meant, and who may see it."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 
 from store.brokerage import deals, listings
 from store.brokerage.deals import STANDING, Deal
+from store.brokerage.listings import Listing
 from store.engine.db import Condition
+from store.engine.tables import MILLS
 from tools.customers import rules as customers
+from tools.deals.commission import to_the_coin
 from tools.deals.results import DealRow, is_theirs
 from tools.kit import clock
+from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import names, phones
 from tools.language.phrases import _, plural
 from tools.language.text import fold
+from tools.listings import rules as stock
 
 MOST_CANDIDATES = 8
 _MOST_READ = 200
 _LARGEST_ID = 2**63
+_LIKE_A_REF = re.compile(r"\S*\d\S*")
 
 
 def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda deal: deal.status in STANDING) -> Deal:
@@ -28,7 +35,7 @@ def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda d
     is_an_id = written.isdecimal() and not phones.looks_like_phone(written) and int(written) < _LARGEST_ID
     if is_an_id and (deal := ctx.db.get(Deal, int(written))) and is_theirs(ctx, deal):
         return deal
-    found = _named(ctx, which, may_be_a_customer=not is_an_id)
+    found = named(ctx, which, may_be_a_customer=not is_an_id)
     found = list(filter(fits, found)) or found
     if len(found) == 1:
         return found[0]
@@ -53,6 +60,29 @@ def developers_called(ctx: ToolContext, text: str) -> list[str]:
     return [each for each in deals.developers(ctx.db) if names.is_heard_in(text, each)]
 
 
+def listing_if_a_ref(ctx: ToolContext, text: str) -> Listing | None:
+    """None if it may be a project's name. What looks like a ref, and is none, is refused."""
+    return stock.find(ctx.db, text) if _LIKE_A_REF.fullmatch(text) else listings.find(ctx.db, text)
+
+
+def currency_of(ctx: ToolContext, amount: Sum) -> str:
+    """The one that was written beside it, the firm's, or the only one in its stock."""
+    stocked = {each.currency for each in listings.markets(ctx.db) if each.currency}
+    if currency := amount.currency or ctx.org.currency or (stocked.pop() if len(stocked) == 1 else None):
+        return currency
+    raise Refusal(_("Which currency is that in?"))
+
+
+def check_payment(amount: Sum, currency: str) -> None:
+    if not amount:
+        raise Refusal(_("A payment must be above zero."))
+    if amount.currency and currency and amount.currency != currency:
+        about = {"written": amount.currency, "actual": currency}
+        raise Refusal(_("That amount is in {written}, and what is owed is in {actual}. Nothing is converted.", **about))
+    if to_the_coin(amount * MILLS, currency) != amount * MILLS:
+        raise Refusal(_("That amount has more decimals than its currency has."))
+
+
 def day_of_payment(ctx: ToolContext, day: str | None) -> date:
     if (paid_on := clock.resolve_day(ctx, day or "today", past=True)) > ctx.today:
         raise Refusal(_("Money is recorded once it has moved, and that day is still to come."))
@@ -65,7 +95,7 @@ def closing_time(ctx: ToolContext, day: str | None) -> datetime:
     return ctx.sent_at if closed_on == ctx.today else clock.midnight(closed_on, ctx.zone) + timedelta(hours=12)
 
 
-def _named(ctx: ToolContext, which: str, *, may_be_a_customer: bool) -> Sequence[Deal]:
+def named(ctx: ToolContext, which: str, *, may_be_a_customer: bool = True) -> Sequence[Deal]:
     reach = within_reach(ctx)
     if listing := listings.find(ctx.db, which) or listings.find(ctx.db, fold(which).lstrip("#")):
         return deals.matching(ctx.db, *reach, listing_id=listing.id, limit=_MOST_READ)

@@ -7,13 +7,13 @@ from store.brokerage.deals import DealState
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
-from tools.deals import closing, correcting, receipts, rules
+from tools.deals import arguments, closing, correcting, receipts, rules
 from tools.deals.agreeing import GivenTerms
-from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter, StaysListed, Unit
+from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter
 from tools.deals.closing import Sold
 from tools.deals.results import DealList, DealRow
 from tools.kit import clock
-from tools.kit.arguments import Amount, Day, FirstDay, LastDay, Line, Sum, about
+from tools.kit.arguments import Amount, Day, Sum, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
@@ -43,8 +43,8 @@ def close_deal(
     terms: Annotated[GivenTerms, Spread()],
     agent: ShownBy | None = None,
     day: Annotated[Day | None, about("if not today")] = None,
-    unit: Unit | None = None,
-    stays_listed: StaysListed | None = None,
+    unit: arguments.Unit | None = None,
+    stays_listed: arguments.StaysListed | None = None,
 ) -> Proposal:
     """Record a sale or a letting, with its commission."""
     sold = Sold.named(ctx, property, unit, terms.payer, price, stays_listed=stays_listed)
@@ -66,10 +66,10 @@ def update_deal(
     ctx: ToolContext,
     deal: DealRef,
     status: NewState | None = None,
-    price: Amount | None = None,
+    price: arguments.CorrectedPrice | None = None,
     *,
     terms: Annotated[GivenTerms, Spread()],
-    agent: Line | None = None,
+    agent: arguments.CorrectedAgent | None = None,
     day: Annotated[Day | None, about("when it was collected, or else when it closed")] = None,
 ) -> Proposal:
     """Correct a deal, or mark it as collected in full or as fallen through (with any commission that is kept)."""
@@ -105,9 +105,10 @@ def list_deals(
     agent: AgentFilter | None = None,
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
-    payer: Annotated[Line | None, about("a developer")] = None,
-    day: Annotated[FirstDay | None, about("closed on or from")] = None,
-    until: LastDay | None = None,
+    payer: arguments.PayingDeveloper | None = None,
+    day: arguments.ClosedFrom | None = None,
+    until: arguments.ClosedUntil | None = None,
+    id: arguments.DealNumber | None = None,
     page: Page = 1,
 ) -> DealList:
     """List deals with their commission, parts and shares, newest first. A single one has its payments."""
@@ -119,7 +120,7 @@ def list_deals(
         asked |= clock.as_arguments(ctx, day, until, past=True)
     if payer:
         where += [deals.paid_by(rules.developers_called(ctx, payer)), *rules.within_reach(ctx)]
-    having: Json = {"status": status, "listing_id": listings.find(ctx.db, property).id if property else None}
+    having: Json = {"id": id, "status": status, "listing_id": listings.find(ctx.db, property).id if property else None}
     if customer:
         having["customer_id"] = customers.find_one(
             ctx, customer, lambda each: deals.count(ctx.db, customer_id=each.id)

@@ -11,6 +11,7 @@ from store.firm import members, team
 from store.firm.members import Member
 from store.firm.team import TeamPlace
 from tools.deals.payers import NOBODY
+from tools.deals.rules import currency_of
 from tools.kit import clock
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
@@ -32,9 +33,11 @@ def propose(
     ctx.db.has_shown_secrets = True
     if share is None and per_million is None and override is None:
         raise Refusal(_("Give a share of the commission, a sum per million, or an override."))
+    if per_million and per_million >= MILLION:
+        raise Refusal(_("A sum per million must be less than a million."))
     change = TermsChange(member_id=member.id, day=day, share=share, override=override)
     if per_million:
-        change.per_million_mills, change.currency = to_mills(per_million), _currency(ctx, per_million)
+        change.per_million_mills, change.currency = to_mills(per_million), currency_of(ctx, per_million)
     elif share is not None or per_million is not None:
         change.per_million_mills = 0
     before = agent_terms.in_force(ctx.db, member.id, day)
@@ -95,15 +98,6 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
 
 def _names_led_by(ctx: ToolContext, leader: Member) -> list[str]:
     return [ctx.db.one(Member, each.member_id).name for each in team.places(ctx.db) if each.leader_id == leader.id]
-
-
-def _currency(ctx: ToolContext, per_million: Sum) -> str:
-    if per_million >= MILLION:
-        raise Refusal(_("A sum per million must be less than a million."))
-    stocked = {currency for _purpose, currency, _period in ctx.org.markets if currency}
-    if not (currency := per_million.currency or ctx.org.currency or (stocked.pop() if len(stocked) == 1 else None)):
-        raise Refusal(_("Which currency is that in?"))
-    return str(currency)
 
 
 def _require_within_the_whole(ctx: ToolContext, member: Member, terms: AgentTerms, day: date) -> None:

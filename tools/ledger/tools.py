@@ -10,11 +10,10 @@ from store.brokerage.ledger import Entry, EntryKind
 from store.engine.tables import Json, to_mills
 from tools.deals import receipts
 from tools.deals import rules as deals
-from tools.deals.commission import to_the_coin
 from tools.deals.payers import BOTH, PAYERS
 from tools.deals.results import money
 from tools.kit import clock
-from tools.kit.arguments import Day, Sum, about
+from tools.kit.arguments import Day, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, Colleague, find_member, whose
 from tools.kit.registry import tool
@@ -27,10 +26,10 @@ from tools.ledger.payouts import Payee
 from tools.ledger.results import TermsList
 
 
-@tool("we received 191,520 on deal 3", "pay Karim his share", for_managers=True)
+@tool("we received 191,520 on deal 3", "pay Karim his share", "استلمنا ٥٠ ألف من صفقة سارة", for_managers=True)
 def record_payment(
     ctx: ToolContext,
-    deal: Annotated[arguments.PaidDeal | None, about("its id, ref, customer or payer; a payout needs none")] = None,
+    deal: arguments.PaidDeal | None = None,
     amount: arguments.PaidAmount | None = None,
     day: Annotated[Day | None, about("if not today")] = None,
     kind: arguments.PaymentKind = "received",
@@ -44,7 +43,8 @@ def record_payment(
     if agent and what == EntryKind.REFUNDED:
         what = EntryKind.REPAID
     found = deals.find(ctx, deal, lambda each: _is_open_to(each, what)) if deal else None
-    _check_amount(amount, found)
+    if amount is not None:
+        deals.check_payment(amount, found.currency if found else amount.currency or ctx.org.currency or "")
     again: Json = filled({"deal": found and found.id, "kind": kind, "agent": agent, "payer": payer})
     mills = None if is_another or not amount else to_mills(amount)
     if what in ledger.WITH_A_PAYEE:
@@ -62,7 +62,7 @@ def record_payment(
     return receipts.propose(ctx, found, what, to_mills(amount) if amount else None, whose_money, paid_on)
 
 
-@tool("reverse payment 12", for_managers=True)
+@tool("reverse payment 12", "الغي الدفعة رقم ١٢", for_managers=True)
 def reverse_payment(ctx: ToolContext, payment: arguments.PaymentId) -> Proposal:
     """Reverse a receipt, refund or payout that was a mistake, or bounced."""
     ctx.db.has_shown_secrets = True
@@ -74,28 +74,28 @@ def reverse_payment(ctx: ToolContext, payment: arguments.PaymentId) -> Proposal:
     return receipts.propose_reversal(ctx, entry)
 
 
-@tool("Karim gets 50% from March", for_managers=True)
+@tool("Karim gets 50% from March", "نسبة كريم ٥٠٪ من أول مارس", for_managers=True)
 def set_terms(
     ctx: ToolContext,
     agent: Colleague,
     share: arguments.AgentsShare | None = None,
     per_million: arguments.PerMillion | None = None,
     override: arguments.Override | None = None,
-    day: Annotated[Day | None, about("from when, if not today")] = None,
+    day: arguments.StartingDay | None = None,
 ) -> Proposal:
     """Set what an agent is paid on deals that close from a day on."""
     member = find_member(ctx, agent, past_or_present=True)
     return terms.propose(ctx, member, share, per_million, override, clock.resolve_day(ctx, day or "today"))
 
 
-@tool("what are Karim's terms?")
+@tool("what are Karim's terms?", "كريم بياخد كام؟")
 def list_terms(ctx: ToolContext, agent: AgentFilter | None = None) -> TermsList:
     """Show what agents are paid: their share, sum per million and override."""
     return terms.listed(ctx, whose(ctx, agent, _("Only a manager can see a colleague's terms.")))
 
 
-@tool("Mona leads Karim and Nadia", for_managers=True)
-def set_team(ctx: ToolContext, leader: Colleague, members: arguments.TeamMembers) -> Proposal:
+@tool("Mona leads Karim and Nadia", "منى تقود كريم ونادية", for_managers=True)
+def set_team(ctx: ToolContext, leader: arguments.Leader, members: arguments.TeamMembers) -> Proposal:
     """Say who is in a leader's team."""
     return terms.propose_team(ctx, find_member(ctx, leader), members)
 
@@ -104,18 +104,6 @@ def _is_open_to(deal: Deal, kind: EntryKind) -> bool:
     if kind in ledger.WITH_A_PAYEE:
         return any(each.released_mills != each.paid_mills and (each.member_id or each.partner) for each in deal.shares)
     return bool(deal.collected_mills) if kind == EntryKind.REFUNDED else any(each.owed_mills for each in deal.parts)
-
-
-def _check_amount(amount: Sum | None, deal: Deal | None) -> None:
-    if amount is None:
-        return
-    if not amount:
-        raise Refusal(_("A payment must be above zero."))
-    if deal and amount.currency and deal.currency and amount.currency != deal.currency:
-        about = {"written": amount.currency, "actual": deal.currency}
-        raise Refusal(_("That amount is in {written}, and what is owed is in {actual}. Nothing is converted.", **about))
-    if deal and to_the_coin(amount * 1000, deal.currency) != amount * 1000:
-        raise Refusal(_("That amount has more decimals than its currency has."))
 
 
 def _payer(text: str | None) -> Payer | None:

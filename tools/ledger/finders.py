@@ -1,0 +1,173 @@
+"""How the reader finds a payment, an agent's terms and a team in a message."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from store.brokerage import deals
+from store.firm import team
+from store.firm.members import Member
+from tools.customers.finders import stored_customers
+from tools.deals import rules
+from tools.deals.finders import SMALLEST_PAYMENT, deals_among, firms_among, numbered_deals, sums_of_money
+from tools.deals.payers import PAYERS
+from tools.kit import finders
+from tools.kit.finding import Found, Reading
+from tools.kit.members import colleagues, only_match
+from tools.language import moments, numbers
+from tools.language.money_talk import said
+from tools.language.quantities import Quantity
+
+MOST_IN_MIND = 200
+
+
+def paid_deals(reading: Reading) -> Iterator[Found]:
+    """Also one that fell through. The deal that was just shown is meant, unless it is a payout."""
+    ctx, kinds = reading.ctx, reading.found(payment_kinds)
+    candidates = deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND) if kinds or reading.thread else ()
+    for found in deals_among(reading, candidates) if candidates else ():
+        if found.evidence == "stated":
+            yield found
+        elif kinds and not reading.found(payees):
+            yield Found(found.value, found.words, "pointed")
+
+
+def paid_amounts(reading: Reading) -> Iterator[Found]:
+    """Of two, the one in the clause that says what kind of payment it is."""
+    message, kinds = reading.message, reading.found(payment_kinds)
+    amounts, with_vat = reading.found(sums_of_money), [at for words in said(message, "with_vat") for at in words]
+    if kinds and len(amounts) > 1:
+        amounts = [each for each in amounts if each.words[0] in message.clause(kinds[0].words[0])]
+    if kinds or any(each.arguments.keys() & {"amount", "kind"} for each in reading.thread[:1]):
+        yield from (Found(each.value, [*each.words, *with_vat]) for each in amounts)
+
+
+def payment_kinds(reading: Reading) -> Iterator[Found]:
+    """A receipt needs its amount or its part. Without either, the whole commission is collected."""
+    message, amounts = reading.message, reading.found(sums_of_money)
+
+    def words(*cues: str) -> list[int]:
+        return [at for name in cues for each in said(message, name) for at in each]
+
+    if said(message, "reservation"):
+        return
+    if words("withheld") and amounts and (words("tax") or message.typed(words("withheld")).isascii()):
+        yield Found("withheld", words("withheld", "tax"), is_shared=True)
+    elif words("refunded") and not reading.found(numbered_payments):
+        yield Found("refunded", words("refunded"), is_shared=True)
+    elif words("paid_out") and _is_paid(reading) and (amounts or words("their_share") or _ends_with_them(reading)):
+        yield Found("paid_out", words("paid_out", "their_share"), is_shared=True)
+    elif words("received") and (amounts or words("next_part")):
+        yield Found("received", words("received", "next_part"), is_shared=True)
+
+
+def _colleagues_or_agencies(reading: Reading) -> Iterator[Found]:
+    clients = [set(each.words) for each in reading.found(stored_customers)]
+    yield from (each for each in reading.found(colleagues) if not any(set(each.words) < words for words in clients))
+    yield from firms_among(reading, deals.partners(reading.ctx.db))
+
+
+def _is_paid(reading: Reading) -> bool:
+    """Unlike the Mona of "Sara paid 50k on Mona's deal"."""
+    message = reading.message
+    named = reading.found(_colleagues_or_agencies)
+    return any("deal" not in (message.term(each.words[0] - 1), message.term(each.words[-1] + 1)) for each in named)
+
+
+def _ends_with_them(reading: Reading) -> bool:
+    """As "pay Mona" does."""
+    return any(each.words[-1] == len(reading.message.words) - 1 for each in reading.found(_colleagues_or_agencies))
+
+
+def payees(reading: Reading) -> Iterator[Found]:
+    if any(each.value in ("paid_out", "refunded") for each in reading.found(payment_kinds)) and _is_paid(reading):
+        yield from reading.found(_colleagues_or_agencies)
+
+
+def sides(reading: Reading) -> Iterator[Found]:
+    """Whose money it is, where the buyer and the seller both pay."""
+    if reading.found(payment_kinds):
+        yield from finders.in_lexicon(PAYERS, reading)
+
+
+def numbered_payments(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for words in said(message, "payment"):
+        start = words.stop + (message.term(words.stop) in ("number", "no"))
+        for figure in (each for each in reading.quantities if each.start == start and each.is_bare):
+            if figure.value % 1 == 0 and (figure.value < SMALLEST_PAYMENT or not said(message, "refunded")):
+                yield Found(int(figure.value), range(words.start, figure.end))
+
+
+def _follows_terms(reading: Reading) -> bool:
+    return any(each.arguments.keys() & {"share", "per_million", "override"} for each in reading.thread[:1])
+
+
+def _percentages(reading: Reading) -> list[Quantity]:
+    has_a_colleague = reading.found(colleagues) or _follows_terms(reading)
+    if not has_a_colleague or "close" in reading.message.terms or reading.found(numbered_deals):
+        return []
+    return [each for each in reading.quantities if each.unit == "percent"]
+
+
+def overrides(reading: Reading) -> Iterator[Found]:
+    cues, figures = said(reading.message, "override"), _percentages(reading)
+    if cues and figures:
+        nearest = min(figures, key=lambda each: min(abs(cues[0].start - each.end), abs(each.start - cues[0].stop)))
+        yield Found(f"{numbers.plain(nearest.value)}%", [*nearest.words, *(at for each in cues for at in each)])
+
+
+def agents_shares(reading: Reading) -> Iterator[Found]:
+    taken = {at for each in reading.found(overrides) for at in each.words}
+    labels = [at for words in said(reading.message, "share", "takes") for at in words]
+    for figure in (each for each in _percentages(reading) if taken.isdisjoint(each.words)):
+        yield Found(f"{numbers.plain(figure.value)}%", [*figure.words, *labels])
+
+
+def sums_per_million(reading: Reading) -> Iterator[Found]:
+    labels = [at for words in said(reading.message, "share", "takes") for at in words]
+    for words in said(reading.message, "per_million"):
+        for amount in (each for each in reading.found(sums_of_money) if 0 < words.start - max(each.words) <= 1):
+            yield Found(amount.value, [*amount.words, *words, *labels])
+
+
+def starting_days(reading: Reading) -> Iterator[Found]:
+    """A month stands for its first day."""
+    message, today, days = reading.message, reading.ctx.today, reading.found(finders.days)
+    if not (_percentages(reading) or said(message, "per_million") or _follows_terms(reading)):
+        return
+    for words, year, month in moments.named_months(message):
+        first = [words.start - 1] if message.key(words.start - 1) in ("اول", "start of", "beginning") else []
+        yield Found(date(year or today.year + (month < today.month), month, 1).isoformat(), [*first, *words])
+    for day in (each for each in days if each.role != "max"):
+        yield Found(day.value, [*day.words, *(at for each in days if each.role == "max" for at in each.words)])
+
+
+def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
+    """The leader, with the words that say so, and the others."""
+    message = reading.message
+    named = sorted(reading.found(colleagues), key=lambda each: (each.words[0], -len(each.words)))
+    named = [each for at, each in enumerate(named) if not any(each.words[0] in other.words for other in named[:at])]
+    if len(named) < 2 or not (said(message, "leads") or "team" in message.terms or said(message, "reports_to")):
+        return None
+    cues = [at for words in said(message, "leads", "reports_to") for at in words] + message.places_of("team")
+    before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
+    likely = [each for each in named if each.words[0] in before_a_leader]
+    likely += [each for each in named for words in said(message, "leads") if 0 < words.start - each.words[-1] <= 2]
+    leader = next(iter(likely), None)
+    return leader and (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])
+
+
+def leaders(reading: Reading) -> Iterator[Found]:
+    if found := _team(reading):
+        yield found[0]
+
+
+def team_members(reading: Reading) -> Iterator[Found]:
+    """One who is added joins those who are there."""
+    if not (found := _team(reading)):
+        return
+    yield from found[1]
+    db, leader = reading.ctx.db, only_match(reading.ctx, found[0].value)
+    if leader and (said(reading.message, "joins", "reports_to") or "add" in reading.message.terms):
+        present = (db.one(Member, each.member_id) for each in team.places(db) if each.leader_id == leader.id)
+        yield from (Found(each.name, []) for each in present)
