@@ -22,12 +22,13 @@ _NAMES = [
 _SOURCES = ("Facebook", "Facebook", "Facebook", "Property Finder", "Property Finder", "Referral", "Walk-in")
 _AREAS = ("Sheikh Zayed", "6th of October", "Sheikh Zayed / 6th of October")
 _COMMENTS = ("Call back after the weekend", "Wants a lift", "Comparing with another broker", "Prefers instalments")
+_DEVELOPER = "Meridian Developments"
 # By the deal's number. The others are on the firm's usual terms.
 _TERMS: dict[int, Json] = {
-    3: {"commission": "3.5%", "payer": "Meridian Sample", "parts": ["60% after 10 days", "40% after 60 days"]},
+    3: {"commission": "3.5%", "payer": _DEVELOPER, "parts": ["60% after 10 days", "40% after 60 days"]},
     5: {"commission": "1.5%", "seller_commission": "1%"},
     8: {"partner": "Delta Sample", "partner_share": "25%"},
-    9: {"commission": "3%", "payer": "Meridian Sample", "parts": ["half after 10 days", "the rest on delivery"]},
+    9: {"commission": "3%", "payer": _DEVELOPER, "parts": ["half after 10 days", "the rest on delivery"]},
     11: {"with_agent": AGENTS[1]},
     14: {"parts": ["half after 30 days", "the rest after 60 days"]},
 }

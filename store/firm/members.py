@@ -45,6 +45,11 @@ class Member(Owned):
         return self.account_type in STAFF
 
     @property
+    def is_with_the_firm(self) -> bool:
+        """Also true of an agent whom only a sheet names."""
+        return self.is_staff or self.account_type == EXPECTED
+
+    @property
     def is_manager(self) -> bool:
         return self.account_type == "admin" or (self.is_staff and self.appointed)
 

@@ -12,6 +12,7 @@ from tools.deals.finders import (
     closing_days,
     corrected_agents,
     corrected_prices,
+    days_of_payment,
     deal_states,
     numbered_deals,
     paying_developers,
@@ -97,6 +98,7 @@ CorrectedPrice = Annotated[Amount, Finder(corrected_prices)]
 CorrectedAgent = Annotated[Line, Finder(corrected_agents, is_name=True)]
 PayingDeveloper = Annotated[Line, about("a developer"), Finder(paying_developers, is_name=True)]
 DealNumber = Annotated[Id, Finder(numbered_deals)]
+PaidOn = Annotated[Day, about("if not today"), replace(DAYS, find=days_of_payment).taking(None, "to")]
 _CLOSING_DAYS = replace(DAYS, find=closing_days)
 ClosedFrom = Annotated[Day, about("closed on, or from"), _CLOSING_DAYS.taking(None, "min")]
 ClosedUntil = Annotated[Day, about("last day of a range"), _CLOSING_DAYS.taking("to", "max")]

@@ -9,7 +9,7 @@ from store.engine.tables import from_mills
 from tools.customers.results import name_of
 from tools.deals.commission import MONTHS_OF_RENT, Agreement, Charge
 from tools.deals.payers import payer_name
-from tools.deals.results import Cut, PartRow, amount, money, parts_in_words, shares_seen_by
+from tools.deals.results import Cut, PartRow, amount, bulleted, money, parts_in_words, shares_seen_by
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language import wording
@@ -26,9 +26,9 @@ def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> d
         _("Price"): wording.money(from_mills(agreement.price), currency, agreement.period),
         _("Commission"): money(agreement.commission, currency),
         _("VAT, on top"): money(agreement.vat, currency) if agreement.vat else None,
-        _("Paid by"): joined("\n", [_charge(each, agreement, kind) for each in agreement.charges]),
+        _("Paid by"): bulleted([_charge(each, agreement, kind) for each in agreement.charges]),
         _("Parts"): parts_in_words(parts),
-        _("Shares"): joined("\n", [each.in_words() for each in shares]),
+        _("Shares"): bulleted([each.in_words() for each in shares]),
     }
     return filled(facts)
 
@@ -36,7 +36,7 @@ def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> d
 def naming(ctx: ToolContext, deal: Deal) -> str:
     """One line that tells a person which deal is meant."""
     customer = name_of(ctx, deal.customer) if deal.customer else None
-    return joined(" · ", [_("deal {id}", id=deal.id), deal.listing.ref, deal.unit, customer])
+    return joined(" · ", [deal.listing.ref, deal.unit, customer, _("deal {id}", id=deal.id)])
 
 
 def earlier_month(ctx: ToolContext, day: date) -> Iterator[str]:

@@ -21,6 +21,7 @@ from tools.offers.finders import _MOST_IN_MIND, _live_offers
 from tools.viewings.finders import by_its_particulars
 
 SMALLEST_PAYMENT = 100
+_FROM_A_PAYER = ("received", "withheld", "refunded")
 
 
 def standing_deals(reading: Reading) -> Iterator[Found]:
@@ -37,7 +38,7 @@ def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]
         also_said = [at for each in developers for at in each.words]
         yield from (Found(each.value, [*each.words, *also_said], each.evidence) for each in found)
         return
-    cues = [at for words in said(reading.message, "received", "withheld", "refunded") for at in words]
+    cues = [at for words in said(reading.message, *_FROM_A_PAYER) for at in words]
     cues += reading.message.places_of("deal", "commission")
     named = [*reading.found(written_refs), *reading.found(stored_customers), *developers] if cues else []
     for each in named:
@@ -53,7 +54,8 @@ def numbered_deals(reading: Reading) -> Iterator[Found]:
 
 def paying_developers(reading: Reading) -> Iterator[Found]:
     """Those that pay on some deal."""
-    return firms_among(reading, deals.developers(reading.ctx.db))
+    is_of_money = term_finders.is_about_a_deal(reading) or said(reading.message, *_FROM_A_PAYER)
+    return firms_among(reading, deals.developers(reading.ctx.db) if is_of_money else ())
 
 
 def firms_among(reading: Reading, known: Sequence[str]) -> Iterator[Found]:
@@ -112,7 +114,7 @@ def sold_listings(reading: Reading) -> Iterator[Found]:
 
 def corrected_prices(reading: Reading) -> Iterator[Found]:
     """In "Sara paid 50k" the figure is no price."""
-    is_of_money = said(reading.message, "received", "withheld", "refunded", "paid_out")
+    is_of_money = said(reading.message, *_FROM_A_PAYER, "paid_out")
     if "price" in reading.message.terms or not (is_of_money or reading.found(deal_states)):
         yield from reading.found(finders.prices)
 
@@ -134,3 +136,10 @@ def sums_of_money(reading: Reading) -> Iterator[Found]:
         if is_money and not is_an_id and others.isdisjoint(figure.words):
             written = " ".join([numbers.unambiguous(figure.value), *(each.value for each in currency)])
             yield Found(written, [*figure.words, *(at for each in currency for at in each.words)])
+
+
+def days_of_payment(reading: Reading) -> Iterator[Found]:
+    """With the whole of "this morning"."""
+    for day in reading.found(finders.days):
+        after = max(day.words) + 1
+        yield replace(day, words=[*day.words, after]) if reading.message.term(after) in ("morning", "evening") else day

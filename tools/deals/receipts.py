@@ -12,7 +12,16 @@ from tools.deals.balances import Balance
 from tools.deals.commission import Stake
 from tools.deals.payers import payer_name
 from tools.deals.posting import Payment
-from tools.deals.results import PAYMENT_NAMES, DealRow, amount, money, payments_seen_by, with_vat
+from tools.deals.results import (
+    PAYMENT_NAMES,
+    DealRow,
+    amount,
+    bulleted,
+    money,
+    name_and_sum,
+    payments_seen_by,
+    with_vat,
+)
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
@@ -75,7 +84,7 @@ def propose_reversal(ctx: ToolContext, entry: Entry) -> Proposal:
     shown = [row for each in together for row in payments_seen_by(ctx, db.one(Deal, each.deal_id), [each])]
     facts = {
         _("Deal"): wording.some([cards.naming(ctx, each) for each in dict.fromkeys(one.deal for one in payments)]),
-        _("To be reversed"): joined("\n", [each.in_words() for each in shown]),
+        _("To be reversed"): bulleted([each.in_words() for each in shown]),
         **_effects(deal, before, after),
         WARNING: joined("\n", _owed_back(deal, before, after)),
     }
@@ -144,10 +153,10 @@ def _effects(deal: Deal, before: Balance, after: Balance) -> dict[str, str]:
     released = []
     for share in deal.shares:
         if change := after.released(share) - before.released(share):
-            released.append(joined(" ", [Stake.of(share).name or _("The firm"), money(abs(change), deal.currency)]))
+            released.append(name_and_sum(Stake.of(share).name or _("The firm"), money(abs(change), deal.currency)))
     outstanding = sum(left.net for left in after.left_of_parts.values())
     facts = {
-        _("It releases") if after.collected > before.collected else _("No longer released"): joined("\n", released),
+        _("It releases") if after.collected > before.collected else _("No longer released"): bulleted(released),
         _("Left to collect"): with_vat(amount(outstanding), amount(after.owed()), deal.currency)
         if deal.earns
         else None,

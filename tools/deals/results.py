@@ -49,14 +49,16 @@ class ShareRow(Record):
     owed_back: Number = 0
     currency: str
 
+    def in_brief(self) -> str:
+        return name_and_sum(self.agent, wording.money(self.amount, self.currency))
+
     def in_words(self) -> str:
-        whole = joined(" ", [self.agent, wording.money(self.amount, self.currency)])
         states = [
             _("{amount} released", amount=wording.money(self.released)) if self.released else None,
             _("{amount} paid", amount=wording.money(self.paid)) if self.paid else None,
             _("{amount} owed back", amount=wording.money(self.owed_back)) if self.owed_back else None,
         ]
-        return joined(" · ", [whole, *states])
+        return joined(" · ", [self.in_brief(), *states])
 
 
 class PartRow(Record):
@@ -177,7 +179,7 @@ class DealRow(Result):
         self.may_collect = ctx.user.is_manager
         self.may_change = ctx.user.is_manager or not deal.collected_mills
 
-    def item(self) -> Item:
+    def item(self, *, is_brief: bool = False) -> Item:
         price = wording.money(self.price, self.currency, self.period)
         renewal = _("renewal") if self.kind == DealKind.RENEWAL else None
         title = joined(" · ", [price, self.property, self.unit, renewal, _("deal {id}", id=self.id)])
@@ -185,17 +187,29 @@ class DealRow(Result):
         line = joined(" · ", [who, wording.day(self.closed_on), DEAL_STATES[self.status]])
         facts = {
             **self._money_facts(),
-            _("Parts"): parts_in_words(self.parts),
-            _("Shares"): joined("\n", [each.in_words() for each in self.shares]),
-            _("Payments so far"): joined("\n", [each.in_words() for each in self.payments]),
+            **(self._summary() if is_brief else self._particulars()),
             _("The listing is now"): STATUS_NAMES.get(self.listing_status or ""),
             _("Other offers ended"): str(self.offers_ended or ""),
             _("Viewings cancelled"): str(self.viewings_cancelled or ""),
         }
-        return Item(title, [line], filled(facts), actions=self._actions())
+        details = [Action(_("Details"), "list_deals", {"id": self.id})] if is_brief else []
+        return Item(title, [line], filled(facts), actions=[*self._actions(), *details])
 
     def view(self) -> View:
         return View(items=[self.item()])
+
+    def _summary(self) -> dict[str, str | None]:
+        return {
+            _("Of which overdue"): wording.money(self.overdue, self.currency) if self.overdue else None,
+            _("Shares"): joined(" · ", [each.in_brief() for each in self.shares]),
+        }
+
+    def _particulars(self) -> dict[str, str | None]:
+        return {
+            _("Parts"): parts_in_words(self.parts),
+            _("Shares"): bulleted([each.in_words() for each in self.shares]),
+            _("Payments so far"): bulleted([each.in_words() for each in self.payments]),
+        }
 
     def _money_facts(self) -> dict[str, str | None]:
         def money(figure: Number | None) -> str | None:
@@ -242,7 +256,7 @@ class DealList(Result):
         return View(
             title,
             text=joined(" · ", [DEAL_STATES.get(asked.get("status", "")), *whose, span]),
-            items=[row.item() for row in self.results],
+            items=[row.item(is_brief=self.total > 1) for row in self.results],
             actions=more_button("list_deals", asked, self.next_page),
         )
 
@@ -294,7 +308,16 @@ def payments_seen_by(ctx: ToolContext, deal: Deal, entries: Iterable[Entry]) -> 
 
 def parts_in_words(parts: Sequence[PartRow]) -> str:
     has_two_payers = len({each.payer for each in parts}) > 1
-    return joined("\n", [each.in_words(names_its_payer=has_two_payers) for each in parts])
+    return bulleted([each.in_words(names_its_payer=has_two_payers) for each in parts])
+
+
+def bulleted(lines: Sequence[str]) -> str:
+    return joined("\n", [joined(" ", ["•", each]) for each in lines] if len(lines) > 1 else lines)
+
+
+def name_and_sum(name: str, written: str) -> str:
+    """Arabic needs a mark between them, or the figure is drawn as a part of a Latin name."""
+    return _("{name} {amount}", name=name, amount=written)
 
 
 def with_vat(net: Number, gross: Number, currency: str) -> str:

@@ -48,7 +48,7 @@ def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda d
         raise Refusal(reason, hint="Take an id from list_deals.")
     shown = [DealRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
     reason = plural("{n} deal could be meant.", "{n} deals could be meant.", len(found))
-    listed = View(items=[each.item() for each in shown])
+    listed = View(items=[each.item(is_brief=True) for each in shown])
     raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
 
 

@@ -70,7 +70,7 @@ def update_deal(
     *,
     terms: Annotated[GivenTerms, Spread()],
     agent: arguments.CorrectedAgent | None = None,
-    day: Annotated[Day | None, about("when it was collected, or else when it closed")] = None,
+    day: Annotated[arguments.PaidOn | None, about("when it was collected, or else when it closed")] = None,
 ) -> Proposal:
     """Correct a deal, or mark it as collected in full or as fallen through (with any commission that is kept)."""
     found = rules.find(ctx, deal, lambda each: each.status not in (status, DealState.FELL_THROUGH))

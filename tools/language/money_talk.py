@@ -17,7 +17,9 @@ PERCENT = r"\d+(?:[.٫]\d+)? ?(?:[%٪]|percent\b|في الم[يئ][هة]|بال�
 def any_of(phrases: Iterable[str]) -> str:
     """The longest first, in whole words."""
     longest_first = sorted(map(fold, phrases), key=len, reverse=True)
-    spelled = (_ARABIC_PREFIX * is_arabic(each) + re.escape(each).translate(_SPELLINGS) for each in longest_first)
+    latin = [re.escape(each) for each in longest_first if not is_arabic(each)]
+    arabic = "|".join(re.escape(each).translate(_SPELLINGS) for each in longest_first if is_arabic(each))
+    spelled = [*latin, f"{_ARABIC_PREFIX}(?:{arabic})"] if arabic else latin
     return rf"(?<![^\W\d])(?:{'|'.join(spelled)})(?![^\W\d])"
 
 
@@ -28,10 +30,9 @@ def cue(*names: str) -> str:
 def name(*ending_at: str) -> str:
     """Up to four words that may be a firm's name. It ends at a little word, or at any of those lists' phrases."""
     word = rf"(?!{cue('not_a_name', *ending_at)})[^\W\d_](?:[^\W\d]|[&'’-])*(?![\w'’-])"
-    return rf"(?<![\w'’-])(?P<name>{word}(?: (?:& )?{word}){{0,3}})"
+    return rf"(?<![\w'’-])(?=\w)(?P<name>(?: ?(?:& )?{word}){{1,4}})"
 
 
-@cache
 def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 

@@ -23,12 +23,20 @@ MOST_IN_MIND = 200
 def paid_deals(reading: Reading) -> Iterator[Found]:
     """Also one that fell through. The deal that was just shown is meant, unless it is a payout."""
     ctx, kinds = reading.ctx, reading.found(payment_kinds)
-    candidates = deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND) if kinds or reading.thread else ()
+    candidates = (
+        deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND)
+        if kinds or _follows_a_payment(reading)
+        else ()
+    )
     for found in deals_among(reading, candidates) if candidates else ():
         if found.evidence == "stated":
             yield found
         elif kinds and not reading.found(payees):
             yield Found(found.value, found.words, "pointed")
+
+
+def _follows_a_payment(reading: Reading) -> bool:
+    return any("kind" in each.arguments or each.arguments.keys() >= {"deal", "amount"} for each in reading.thread[:1])
 
 
 def paid_amounts(reading: Reading) -> Iterator[Found]:
@@ -37,7 +45,7 @@ def paid_amounts(reading: Reading) -> Iterator[Found]:
     amounts, with_vat = reading.found(sums_of_money), [at for words in said(message, "with_vat") for at in words]
     if kinds and len(amounts) > 1:
         amounts = [each for each in amounts if each.words[0] in message.clause(kinds[0].words[0])]
-    if kinds or any(each.arguments.keys() & {"amount", "kind"} for each in reading.thread[:1]):
+    if kinds or _follows_a_payment(reading):
         yield from (Found(each.value, [*each.words, *with_vat]) for each in amounts)
 
 

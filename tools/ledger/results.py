@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from store.brokerage.agent_terms import AgentTerms
 from store.brokerage.ledger import EntryKind
-from tools.deals.results import PAYMENT_NAMES, amount
+from tools.deals.results import PAYMENT_NAMES, amount, bulleted
 from tools.kit.results import Number, Record, Result
 from tools.kit.views import Item, View, Words, filled, only_the_first
 from tools.language import wording
@@ -41,9 +41,7 @@ class Payout(Result):
             PAYMENT_NAMES[self.kind]: wording.money(self.amount, self.currency),
             _("Date"): wording.day(self.day),
             _("Still owed back") if comes_back else _("Left to pay"): wording.money(self.left, self.currency),
-            _("Deals"): joined(
-                "\n", [*(each.in_words() for each in self.deals), *only_the_first(self.deals, self.total)]
-            ),
+            _("Deals"): bulleted([*(each.in_words() for each in self.deals), *only_the_first(self.deals, self.total)]),
         }
 
     def view(self) -> View:

@@ -61,7 +61,7 @@ def listed(ctx: ToolContext, member: Member | None) -> TermsList:
     """Those of today, and those that are to come."""
     ctx.db.has_shown_secrets = True
     rows = []
-    for each in [member] if member else members.staff(ctx.db):
+    for each in [member] if member else (one for one in members.every(ctx.db) if one.is_with_the_firm):
         to_come = sorted({change.day for change in agent_terms.changes(ctx.db, each.id) if change.day > ctx.today})
         for day in (None, *to_come):
             terms = agent_terms.in_force(ctx.db, each.id, day or ctx.today)
@@ -71,7 +71,7 @@ def listed(ctx: ToolContext, member: Member | None) -> TermsList:
 
 def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Proposal:
     """It takes the place of the team that they had."""
-    led = list(dict.fromkeys(find_member(ctx, each) for each in names if key(each) not in NOBODY))
+    led = list(dict.fromkeys(find_member(ctx, each, past_or_present=True) for each in names if key(each) not in NOBODY))
     if leader in led:
         raise Refusal(_("{name} is the leader. Name the others.", name=leader.name))
     ids, result = [each.id for each in led], Team(leader=leader.name, members=[each.name for each in led])
@@ -79,11 +79,14 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
         raise Refusal(_("That is already recorded."))
 
     def apply() -> Team:
-        for place in team.places(ctx.db):
-            if place.leader_id == leader.id or place.member_id in ids:
-                ctx.db.remove(place)
+        places = team.places(ctx.db)
         for member_id in ids:
-            ctx.db.add(TeamPlace(member_id=member_id, leader_id=leader.id))
+            if theirs := [each for each in places if each.member_id == member_id]:
+                ctx.db.change(theirs[0], leader_id=leader.id)
+            else:
+                ctx.db.add(TeamPlace(member_id=member_id, leader_id=leader.id))
+        for place in (each for each in places if each.leader_id == leader.id and each.member_id not in ids):
+            ctx.db.remove(place)
         return result
 
     others = {each.name: team.leader_of(ctx.db, each.id) for each in led}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated
 
 from store.brokerage import ledger
 from store.brokerage.deals import Deal, Payer
@@ -10,10 +9,10 @@ from store.brokerage.ledger import Entry, EntryKind
 from store.engine.tables import Json, to_mills
 from tools.deals import receipts
 from tools.deals import rules as deals
+from tools.deals.arguments import PaidOn
 from tools.deals.payers import BOTH, PAYERS
 from tools.deals.results import money
 from tools.kit import clock
-from tools.kit.arguments import Day, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, Colleague, find_member, whose
 from tools.kit.registry import tool
@@ -31,7 +30,7 @@ def record_payment(
     ctx: ToolContext,
     deal: arguments.PaidDeal | None = None,
     amount: arguments.PaidAmount | None = None,
-    day: Annotated[Day | None, about("if not today")] = None,
+    day: PaidOn | None = None,
     kind: arguments.PaymentKind = "received",
     agent: arguments.PayeeName | None = None,
     payer: arguments.WhichPayer | None = None,
@@ -97,7 +96,7 @@ def list_terms(ctx: ToolContext, agent: AgentFilter | None = None) -> TermsList:
 @tool("Mona leads Karim and Nadia", "منى تقود كريم ونادية", for_managers=True)
 def set_team(ctx: ToolContext, leader: arguments.Leader, members: arguments.TeamMembers) -> Proposal:
     """Say who is in a leader's team."""
-    return terms.propose_team(ctx, find_member(ctx, leader), members)
+    return terms.propose_team(ctx, find_member(ctx, leader, past_or_present=True), members)
 
 
 def _is_open_to(deal: Deal, kind: EntryKind) -> bool:

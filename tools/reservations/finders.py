@@ -44,7 +44,7 @@ def held_reservations(reading: Reading) -> Iterator[Found]:
         for figure in (each for each in reading.quantities if each.start == words.stop and each.value < 100):
             yield Found(int(figure.value), figure.words)
         for each in reading.found(known_customers):
-            yield replace(each, words=[*each.words, *words], is_shared=True)
+            yield replace(each, words=[*each.words, *words], is_shared=True) if reading.found(outcomes) else each
 
 
 def outcomes(reading: Reading) -> Iterator[Found]:

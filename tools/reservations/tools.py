@@ -10,9 +10,10 @@ from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
 from tools.customers.results import name_and_phone
 from tools.deals import rules as deals
+from tools.deals.arguments import PaidOn
 from tools.deals.results import amount as as_a_number
 from tools.deals.results import money
-from tools.kit.arguments import Amount, Day, Line, about
+from tools.kit.arguments import Amount, Line, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.registry import tool
@@ -28,7 +29,6 @@ from tools.reservations import finders
 from tools.reservations.results import OUTCOME_NAMES, Held, ReservationList, ReservationRow
 
 A_PAGE = 10
-PaidOn = Annotated[Day, about("if not today")]
 
 
 @tool("Sara paid a 50k EOI for Badya", "سارة دفعت عربون ١٠٠ ألف على S1001", for_managers=True)
@@ -72,7 +72,7 @@ def release_reservation(
     reservation: Annotated[
         Line,
         about("its id, or its customer"),
-        Finder(finders.held_reservations, _("For which customer?")),
+        Finder(finders.held_reservations, _("For which customer?"), is_name=True),
     ],
     outcome: Annotated[
         Literal["refunded", "passed_on", "mistaken"],
