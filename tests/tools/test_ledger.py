@@ -325,3 +325,9 @@ def test_the_accounts_add_up_whatever_is_done_and_no_entry_is_ever_edited(databa
         accounts.check(firm.rows)
         assert all(firm.rows[table][: len(before[table])] == before[table] for table in ("ledger", "ledger_shares"))
     assert done["record_payment"] and done["update_deal"]
+
+
+def test_a_developer_keeps_one_name_however_it_is_written(mona):
+    mona("close_deal", **EXAMPLE)
+    closed = mona("close_deal", **PLAIN, payer="palm", partner="NILE HOMES", partner_share="10%")
+    assert (closed["payer"], closed["shares"][0]["agent"]) == ("Palm Hills", "Nile Homes")

@@ -20,7 +20,7 @@ from tools.kit.context import ToolContext
 from tools.kit.members import find_member
 from tools.kit.results import Refusal
 from tools.kit.spreading import Arguments
-from tools.language import numbers, wording
+from tools.language import names, numbers, wording
 from tools.language.phrases import _
 from tools.language.text import key
 
@@ -104,7 +104,7 @@ def selling_agents(ctx: ToolContext, agreement: Agreement) -> dict[Member, float
 def _terms(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> Terms:
     terms = agreement.terms.model_copy(update={"rates": _rates(agreement.terms.rates, given)})
     if given.payer and not PAYERS.exactly(given.payer):
-        terms.developer = _as_known(given.payer, deals.developers(ctx.db))
+        terms.developer = _as_known(given.payer, [*deals.developers(ctx.db), *filter(None, [terms.developer])])
     if given.minimum_fee is not None:
         given.minimum_fee.require(agreement.currency, "")
         terms.minimum = Decimal(given.minimum_fee)
@@ -172,8 +172,11 @@ def _check(agreement: Agreement, *, is_a_sale: bool) -> None:
 
 
 def _as_known(name: str, known: Sequence[str]) -> str:
-    """In the spelling that earlier deals have, so that reports count them as one."""
-    return next((each for each in known if key(each) == key(name)), name)
+    """As earlier deals have it, so that reports count them as one: "Meridian" is Meridian Developments."""
+    length = len(names.parts(name))
+    alike = [each for each in dict.fromkeys(known) if names.is_heard_in(name, " ".join(names.parts(each)[:length]))]
+    alike = [each for each in alike if key(each) == key(name)] or alike
+    return alike[0] if len(alike) == 1 else name
 
 
 def _percent(rate: float) -> str:

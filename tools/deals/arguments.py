@@ -10,6 +10,7 @@ from tools.deals import term_finders
 from tools.deals.commission import MONTHS_OF_RENT
 from tools.deals.finders import (
     closing_days,
+    closing_prices,
     corrected_agents,
     corrected_prices,
     days_of_payment,
@@ -94,6 +95,7 @@ SecondAgent = Annotated[Line, Finder(term_finders.second_agents)]
 SecondAgentsShare = Annotated[Percent, Finder(term_finders.second_agents_shares)]
 Unit = Annotated[Line, about("its number, for a developer's"), Finder(term_finders.units, is_name=True)]
 StaysListed = Annotated[bool, about("if the listing is a type of unit"), Finder(finders.nothing)]
+ClosingPrice = Annotated[Amount, about("by default, the accepted offer"), Finder(closing_prices)]
 CorrectedPrice = Annotated[Amount, Finder(corrected_prices)]
 CorrectedAgent = Annotated[Line, Finder(corrected_agents, is_name=True)]
 PayingDeveloper = Annotated[Line, about("a developer"), Finder(paying_developers, is_name=True)]

@@ -36,7 +36,7 @@ def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]
     developers = [] if reading.found(term_finders.payers) else reading.found(paying_developers)
     if any(each.evidence == "stated" for each in found):
         also_said = [at for each in developers for at in each.words]
-        yield from (Found(each.value, [*each.words, *also_said], each.evidence) for each in found)
+        yield from (replace(each, words=[*each.words, *also_said]) for each in found)
         return
     cues = [at for words in said(reading.message, *_FROM_A_PAYER) for at in words]
     cues += reading.message.places_of("deal", "commission")
@@ -97,6 +97,9 @@ def deal_states(reading: Reading) -> Iterator[Found]:
             yield Found("due", range(before, found.words[-1] + 1))
         else:
             yield found
+    for at in message.places_of("commission"):
+        if message.typed([at]).endswith("'s") and message.key(at + 1) == "in":  # "The commission's in"
+            yield Found("collected", [at + 1])
 
 
 def sold_listings(reading: Reading) -> Iterator[Found]:
@@ -110,6 +113,18 @@ def sold_listings(reading: Reading) -> Iterator[Found]:
         theirs = [each for each in _live_offers(reading) if each.customer_id in ids]
         if len(theirs) == 1:
             yield Found(theirs[0].listing.ref, [], "implied")
+
+
+def closing_prices(reading: Reading) -> Iterator[Found]:
+    """The "a month" of "half a month's commission" is not the rent's period."""
+    of_a_commission = {at for each in reading.found(term_finders.commissions) for at in each.words}
+    periods = [each for each in reading.found(finders.periods)[:1] if of_a_commission.issuperset(each.words)]
+    for price in reading.found(finders.prices):
+        if periods:
+            words = [at for at in price.words if at not in periods[0].words]
+            yield Found(price.value.removesuffix(f" {periods[0].value}"), words, price.evidence)
+        else:
+            yield price
 
 
 def corrected_prices(reading: Reading) -> Iterator[Found]:

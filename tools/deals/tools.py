@@ -13,7 +13,7 @@ from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter
 from tools.deals.closing import Sold
 from tools.deals.results import DealList, DealRow
 from tools.kit import clock
-from tools.kit.arguments import Amount, Day, Sum, about
+from tools.kit.arguments import Day, Sum, about
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
@@ -38,7 +38,7 @@ def close_deal(
     ctx: ToolContext,
     property: SoldListing,
     customer: CustomerRef,
-    price: Annotated[Amount | None, about("by default, the accepted offer")] = None,
+    price: arguments.ClosingPrice | None = None,
     *,
     terms: Annotated[GivenTerms, Spread()],
     agent: ShownBy | None = None,

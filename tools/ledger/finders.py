@@ -56,7 +56,7 @@ def payment_kinds(reading: Reading) -> Iterator[Found]:
     def words(*cues: str) -> list[int]:
         return [at for name in cues for each in said(message, name) for at in each]
 
-    if said(message, "reservation"):
+    if said(message, "reservation") or not message.terms.isdisjoint(("note", "remind")):
         return
     if words("withheld") and amounts and (words("tax") or message.typed(words("withheld")).isascii()):
         yield Found("withheld", words("withheld", "tax"), is_shared=True)
@@ -161,8 +161,9 @@ def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
     before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
     likely = [each for each in named if each.words[0] in before_a_leader]
     likely += [each for each in named for words in said(message, "leads") if 0 < words.start - each.words[-1] <= 2]
-    leader = next(iter(likely), None)
-    return leader and (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])
+    if not (leader := next(iter(likely), None)):
+        return None
+    return (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])
 
 
 def leaders(reading: Reading) -> Iterator[Found]:

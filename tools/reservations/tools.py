@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from store.brokerage import listings, reservations
 from store.brokerage.listings import Listing
 from store.brokerage.reservations import Outcome, Release, Reservation
-from store.engine.tables import to_mills
+from store.engine.tables import Json, to_mills
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
 from tools.customers.results import name_and_phone
@@ -48,7 +48,7 @@ def record_reservation(
         stock.require_available(ctx, listing)
     currency = (listing and listing.currency) or deals.currency_of(ctx, amount)
     deals.check_payment(amount, currency)
-    what = {"listing_id": listing and listing.id, "project": None if listing else property, "day": paid_on}
+    what: Json = {"listing_id": listing and listing.id, "project": None if listing else property, "day": paid_on}
     what |= {"customer_id": client.id, "currency": currency, "amount_mills": to_mills(amount)}
     for same in reservations.held(ctx.db, **what):
         raise Refusal(_("That is already recorded, as reservation {id}.", id=same.id))
