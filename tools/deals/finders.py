@@ -154,7 +154,9 @@ def sums_of_money(reading: Reading) -> Iterator[Found]:
 
 
 def days_of_payment(reading: Reading) -> Iterator[Found]:
-    """With the whole of "this morning"."""
+    """With the whole of "this morning", where money is said to have come."""
+    message = reading.message
     for day in reading.found(finders.days):
         after = max(day.words) + 1
-        yield replace(day, words=[*day.words, after]) if reading.message.term(after) in ("morning", "evening") else day
+        is_longer = message.term(after) in ("morning", "evening") and said(message, *_FROM_A_PAYER)
+        yield replace(day, words=[*day.words, after]) if is_longer and message.key(after - 1) == "this" else day
