@@ -83,6 +83,30 @@ SENTENCES = {
     "who cancelled Sara's viewing?": ("get_activity",),
     "delete S1001": ("delete_property",),
     "close the deal on S1001 with Sara at 2.5%": ("close_deal",),
+    "sold S1002 to Omar for 2m, 2% from the buyer and 1% from the seller": ("close_deal",),
+    "sold S1002 to Omar for 2m at 1%, minimum 30,000 including VAT": ("close_deal",),
+    "sold S1002 to Omar for 2m, Delta Realty takes 25%": ("close_deal",),
+    "sold S1002 to Omar for 2m, split with Karim": ("close_deal",),
+    "sold unit B12 in Badya to Omar for 8m, Ora pays 3.5%, 60% after 2 months and the rest on delivery": (
+        "close_deal",
+    ),
+    "the price on deal 14 was 7.5m": ("update_deal",),
+    "deals closed last month": ("list_deals",),
+    "show deal 3": ("list_deals",),
+    "what are my terms?": ("list_terms",),
+    "which reservations do we hold?": ("list_reservations",),
+    "we received 57,000 on deal 14": ("record_payment",),
+    "they withheld 2,500 tax on deal 14": ("record_payment",),
+    "we refunded 10,000 on deal 7": ("record_payment",),
+    "pay Ghada her share": ("record_payment",),
+    "paid Delta Sample 10,000": ("record_payment",),
+    "reverse payment 2": ("reverse_payment",),
+    "Karim gets 50% from March": ("set_terms",),
+    "Karim gets 5,000 per million": ("set_terms",),
+    "add Karim to Mona's team": ("set_team",),
+    "Mona's override is 5%": ("set_terms",),
+    "Omar paid a 50k EOI for Badya": ("record_reservation",),
+    "refund Omar's EOI": ("release_reservation",),
 }
 # What the guide has had approved by the time that a sentence is said.
 DONE_BEFORE = {
@@ -93,6 +117,7 @@ DONE_BEFORE = {
     "move it to 6": ("create_viewing", {"property": "S1183", "customer": "Sara", "day": "thursday", "time": "17:00"}),
     "the owner counters at 2.2 million": ("create_offer", {"property": "S1001", "customer": "Sara", "amount": 2e6}),
     "close the deal on S1001 with Sara at 2.5%": ("accept_offer", {"offer": "Sara"}),
+    "refund Omar's EOI": ("record_reservation", {"customer": "Omar", "amount": 50_000}),
 }
 # These go with a file or an address, or are Simsar's own words.
 NOT_FOR_THE_READER = {"link", "load these", "these are S1001", "I didn't use", "1 month", "How did the viewing go?"}

@@ -70,7 +70,7 @@ def test_politeness_and_reasons_do_not_stop_a_request(ctx, text):
         ("S1001 kitchen is 20 m2", "kitchen"),
         ("Omar's wife's number is 01012345678", "wife"),
         ("remind Karim to call Omar tomorrow at 4", "Karim"),
-        ("close the deal on S1001 with Sara, commission 2% from each side", "I didn't use: 2%"),
+        ("close the deal on S1001 with Sara, commission 2% a side", "I didn't use: 2%"),
         ("raise Karim's target by 50k", "How much?"),
         ("book S1001 for Sara tomorrow at 8", "Does “8” mean 08:00?"),
         ("move Sara's viewing to Thursday morning", "I didn't use: morning"),

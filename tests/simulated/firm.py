@@ -42,6 +42,7 @@ _READ = (
     "reminders",
     "imports",
     "imported_rows",
+    *("deal_parts", "deal_shares", "ledger", "ledger_shares", "reservations", "reservation_releases"),
 )
 
 

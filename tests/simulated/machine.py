@@ -21,7 +21,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import recount
+from tests.simulated import accounts, recount
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -33,7 +33,7 @@ WRITES = [tool for tool in discover() if tool.is_a_write]
 HABITS = {
     **dict.fromkeys(("edit_a_sheet", "look", "update_customer", "create_viewing", "create_offer"), 24),
     **dict.fromkeys(("create_customer", "update_property", "import_listings", "wait"), 16),
-    **dict.fromkeys(("accept_offer", "close_deal", "undo_import", "sync", "merge_customers"), 10),
+    **dict.fromkeys(("accept_offer", "close_deal", "undo_import", "sync", "merge_customers", "record_payment"), 10),
     **dict.fromkeys(("cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6),
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
@@ -222,6 +222,7 @@ class SimulatedFirm(RuleBasedStateMachine):
 
     def _check(self, chance):
         firm = self.firm
+        accounts.check(firm.rows)
         recount.check_statuses(firm.rows)
         recount.check_stages(firm.rows, self._clock())
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))

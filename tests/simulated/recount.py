@@ -1,6 +1,7 @@
 """What must hold of the firm's rows, worked out plainly and without the product's code."""
 
 from collections import Counter, defaultdict
+from decimal import Decimal
 
 from tests.firm import CAIRO
 from tests.simulated.firm import markers
@@ -113,8 +114,8 @@ def reports(rows, credit, agent_id, first_day, last_day):
     money = Counter()
     for deal in (each for each in deals if is_theirs(each["agent_id"])):
         money["deals"] += 1
-        money["commission"] += deal["commission_mills"] // 1000
-        money["collected"] += deal["collected_mills"] // 1000
+        money["commission"] += Decimal(deal["commission_mills"]) / 1000
+        money["collected"] += Decimal(deal["collected_mills"]) / 1000
         money[f"rent {deal['period'] or None}" if deal["listing_id"] in lets else "value"] += (
             deal["price_mills"] // 1000
         )
@@ -136,7 +137,7 @@ def as_reported(about, report):
     figures = Counter()
     if about == "deals":
         for totals in report["totals"]:
-            figures.update({name: totals[name] for name in ("deals", "commission", "collected", "value")})
+            figures.update({name: Decimal(str(totals[name])) for name in ("deals", "commission", "collected", "value")})
             figures.update({f"rent {each.get('period')}": each["value"] for each in totals.get("rents", ())})
     elif about == "pipeline":
         figures.update({each["stage"]: each["customers"] for each in report["results"]})
@@ -161,7 +162,10 @@ def theirs_to_see(rows, member_id):
             seen |= of_a_client(rows, client)
     for listing in (each for each in rows["properties"] if each["holder_id"] == member_id):
         seen |= markers(listing["owner_name"], listing["private_notes"], listing["private_json"])
-    seen |= markers(*(each["commission_mills"] // 1000 for each in rows["deals"] if each["agent_id"] == member_id))
+    sold = {
+        each["deal_id"] for each in rows["deal_shares"] if (each["role"], each["member_id"]) == ("agent", member_id)
+    }
+    seen |= markers(*(each["commission_mills"] // 1000 for each in rows["deals"] if each["id"] in sold))
     own_reminders = (
         each for each in rows["reminders"] if (each["member_id"], each["kind"]) == (member_id, "follow_up")
     )

@@ -128,8 +128,8 @@ def _text_of(message: Message, side: range) -> str:
 
 def _is_a_request(half: Ranking) -> bool:
     draft = half.best
-    if not draft:
-        return False
+    if not draft or any(len(each.words) == len(draft.message.words) for each in draft.values.subjects):
+        return False  # A ref by itself is the first of two subjects.
     is_told = bool(draft.asking) or not draft.message.terms.isdisjoint(_TELLING)
     is_told |= draft.is_complete and draft.chance > _LIKELY and not draft.unused and not draft.earlier
     return is_told or (draft.tool.is_a_write and draft.is_complete and len(draft.stated) > 1)
