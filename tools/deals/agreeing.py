@@ -13,8 +13,10 @@ from store.engine.tables import from_mills
 from store.firm import team
 from store.firm.members import Member
 from tools.deals import arguments, parts
-from tools.deals.commission import MONTHS_OF_RENT, PER_MILLION, Agreement, Stake, Terms
+from tools.deals.commission import PER_MILLION, Agreement, Stake, Terms
 from tools.deals.payers import BOTH, NOBODY, PAYERS
+from tools.fees import rules as fees
+from tools.fees.charges import MONTHS
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
@@ -23,6 +25,7 @@ from tools.kit.spreading import Arguments
 from tools.language import names, numbers, wording
 from tools.language.phrases import _
 from tools.language.text import key
+from tools.listings.plans.stored import is_from_its_developer
 
 _UNSTATED = ""  # A rate that is still to be given.
 
@@ -47,8 +50,8 @@ class GivenTerms(Arguments):
 def usual(ctx: ToolContext, listing: Stated, price: int, seller: Member, day: date) -> Agreement:
     """On the firm's own terms, and its agent's of that day."""
     org = ctx.org
-    payer = Payer.DEVELOPER if listing.sale_type == "primary" and listing.purpose == "sale" else Payer.BUYER
-    rate = org.commission if listing.purpose == "sale" else None
+    payer = Payer.DEVELOPER if is_from_its_developer(listing) else Payer.BUYER
+    rate = org.commission if listing.purpose == "sale" else fees.commission_on_a_letting(ctx, listing)
     terms = Terms(rates={payer: rate or _UNSTATED}, developer=listing.developer, vat=org.vat)
     holders = (
         [Stake(Role.HOLDER, listing.holder_id, listing.holder, _percent(org.holder_share))] if listing.holder else []
@@ -162,7 +165,7 @@ def _sellers(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> dict[
 
 def _check(agreement: Agreement, *, is_a_sale: bool) -> None:
     rates = agreement.terms.rates.values()
-    if _UNSTATED in rates or (not agreement.period and any(each.endswith(MONTHS_OF_RENT) for each in rates)):
+    if _UNSTATED in rates or (not agreement.period and any(each.endswith(MONTHS) for each in rates)):
         raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
     if is_a_sale and agreement.commission > agreement.price:
         raise Refusal(_("The commission cannot be more than the price."))

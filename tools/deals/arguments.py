@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from tools.deals import term_finders
-from tools.deals.commission import MONTHS_OF_RENT
 from tools.deals.finders import (
     closing_days,
     closing_prices,
@@ -20,6 +19,7 @@ from tools.deals.finders import (
     sold_listings,
     standing_deals,
 )
+from tools.fees import charges
 from tools.kit import finders
 from tools.kit.annotations import Input
 from tools.kit.arguments import DAYS, Amount, Day, Id, Line, Portion, Share, about, portion
@@ -29,7 +29,6 @@ from tools.language.phrases import _
 from tools.language.text import fold, shorten
 from tools.listings.arguments import REFS, ListingRef
 
-_MONTHS = re.compile(r"(?:(\d\d?(?:\.\d\d?)?) ?|one |a )?(?:months?|شهر|شهور)(?:'?s?'? rent| ايجار)?")
 _WITH_VAT = re.compile(r"[ ,(]*(?:(?:incl?\.?|including|inclusive of) vat|vat incl(?:uded|usive)|شامله? الضريبه)\)?$")
 _BETWEEN_PARTS = re.compile(r"[;؛،]|,(?!\d{3}(?![\d%])|\d\d?%| ?20\d\d\b)")
 MOST_PARTS = 24
@@ -43,8 +42,7 @@ class Rate(Portion):
 
 def _commission(value: Any) -> Rate:
     text, mentions_of_vat = _WITH_VAT.subn("", fold(shorten(str(value), 100)).strip())
-    months = _MONTHS.fullmatch(text)
-    size = Portion(f"{months[1] or 1}{MONTHS_OF_RENT}") if months else portion(text)
+    size = charges.months_of_rent(text) or portion(text)
     rate = Rate(size)
     rate.written, rate.includes_vat = size.written, bool(mentions_of_vat)
     return rate

@@ -7,13 +7,14 @@ from decimal import Decimal
 from store.brokerage.deals import Deal, DealKind, Role
 from store.engine.tables import from_mills
 from tools.customers.results import name_of
-from tools.deals.commission import MONTHS_OF_RENT, Agreement, Charge
+from tools.deals.commission import Agreement, Charge
 from tools.deals.payers import payer_name
 from tools.deals.results import Cut, PartRow, amount, bulleted, money, parts_in_words, shares_seen_by
+from tools.fees import charges
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import _, joined
 
 
 def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> dict[str, str]:
@@ -47,9 +48,8 @@ def earlier_month(ctx: ToolContext, day: date) -> Iterator[str]:
 def _charge(charge: Charge, agreement: Agreement, kind: DealKind) -> str:
     terms, currency = agreement.terms, agreement.currency
     rate = terms.rates[charge.payer]
-    if rate.endswith(MONTHS_OF_RENT):
-        months = wording.number(Decimal(rate.removesuffix(MONTHS_OF_RENT)))
-        rate = plural("{n} month's rent", "{n} months' rent", months)
+    if rate.endswith(charges.MONTHS):
+        rate = charges.in_words(rate, currency, "rent")
     elif not rate.endswith("%"):
         rate = wording.money(Decimal(rate), currency) if terms.includes_vat or len(terms.rates) > 1 else ""
     minimum = _("at least {amount}", amount=wording.money(terms.minimum, currency)) if terms.minimum else None

@@ -11,12 +11,11 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from store.brokerage.deals import Deal, Payer, Role, Share
+from store.brokerage.searching import TIMES_A_YEAR
 from store.engine.tables import MILLS
-from tools.language.numbers import THREE_DECIMALS
+from tools.fees.charges import MONTHS, in_coins
 
-MONTHS_OF_RENT = " months"
 PER_MILLION = " per million"
-_IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 
 
 class PartTerms(BaseModel):
@@ -129,8 +128,8 @@ class Agreement:
         return Charge(payer, commission, agreed - commission)
 
     def _fee(self, rate: str) -> Decimal:
-        if rate.endswith(MONTHS_OF_RENT):
-            return Decimal(rate.removesuffix(MONTHS_OF_RENT)) * self.price * _IN_A_YEAR[self.period] / 12
+        if rate.endswith(MONTHS):
+            return Decimal(rate.removesuffix(MONTHS)) * self.price * TIMES_A_YEAR[self.period] / 12
         return _amount_of(rate, self.price)
 
     def _share(self, stake: Stake, commission: int) -> int:
@@ -142,8 +141,7 @@ class Agreement:
 
 
 def to_the_coin(mills: Decimal, currency: str, rounding: str = ROUND_HALF_UP) -> int:
-    coin = 1 if currency in THREE_DECIMALS else 10
-    return int((mills / coin).to_integral_value(rounding)) * coin
+    return int(in_coins(mills / MILLS, currency, rounding) * MILLS)
 
 
 def in_proportion(mills: int, part: int, whole: int, currency: str, rounding: str = ROUND_HALF_UP) -> int:

@@ -22,9 +22,8 @@ _COUNTS = {"half a": "0.5", "نص": "0.5", "نصف": "0.5", "two": "2", "three":
 def read(value: object) -> Portion:
     """Unlike a down payment, a fee may be a small amount, so only a % makes a percentage."""
     text = fold(shorten(str(value), 100)).strip()
-    if found := MONTHS_OF_RENT.fullmatch(text):
-        said = found["count"] or ("2" if found["unit"] == "شهرين" else "1")
-        return Portion(f"{said if said[0].isdigit() else _COUNTS.get(said, '1')}{MONTHS}")
+    if months := months_of_rent(text):
+        return months
     if (percent := numbers.percentage(text)) is not None:
         if percent > 100:
             raise ValueError(_("it is over 100%"))
@@ -37,6 +36,13 @@ def read(value: object) -> Portion:
     charge = Portion(numbers.plain(written))
     charge.written = written
     return charge
+
+
+def months_of_rent(folded: str) -> Portion | None:
+    if not (found := MONTHS_OF_RENT.fullmatch(folded)):
+        return None
+    said = found["count"] or ("2" if found["unit"] == "شهرين" else "1")
+    return Portion(f"{said if said[0].isdigit() else _COUNTS.get(said, '1')}{MONTHS}")
 
 
 def is_an_amount(charge: str) -> bool:
@@ -54,8 +60,8 @@ def amount_of(charge: str, listing: Listing, price: Decimal) -> Decimal:
     return in_coins(whole * part, listing.currency)
 
 
-def in_coins(exact: Decimal, currency: str) -> Decimal:
-    return exact.quantize(Decimal("0.001" if currency in numbers.THREE_DECIMALS else "0.01"), ROUND_HALF_UP)
+def in_coins(exact: Decimal, currency: str, rounding: str = ROUND_HALF_UP) -> Decimal:
+    return exact.quantize(Decimal("0.001" if currency in numbers.THREE_DECIMALS else "0.01"), rounding)
 
 
 def in_words(charge: str, currency: str, purpose: str) -> str:

@@ -96,7 +96,7 @@ def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -
     bill = _Bill(ctx, listing, price)
     for kind, amount in now:
         bill.add(kind, KIND_NAMES[kind], amount)
-    is_from_its_developer = _is_from_its_developer(listing, plans)
+    is_from_its_developer = stored.is_from_its_developer(listing)
     if commission := agreed.commission or (None if is_from_its_developer else ctx.org.commission):
         bill.commission(commission)
     elif is_from_its_developer:
@@ -133,13 +133,6 @@ def _due_on_signing(ctx: ToolContext, listing: Listing, plan: Plan) -> list[tupl
         return [("sellers_cash" if plan.is_a_resale else "down_payment", plan.down_payment or Decimal(0))]
     payments = schedule.payments(plan, plan.parts, ctx.today, listing.delivery)
     return [(each.kind, each.amount) for each in payments if each.day == ctx.today]
-
-
-def _is_from_its_developer(listing: Listing, plans: list[Plan]) -> bool:
-    """A developer's price list seldom says so, but names the developer and has plans."""
-    if listing.sale_type or stored.is_resold(listing):
-        return listing.sale_type == "primary" and not stored.is_resold(listing)
-    return bool(listing.developer and plans)
 
 
 def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:

@@ -1,13 +1,16 @@
 """Keeping the firm's list of fees."""
 
+from decimal import Decimal
+
 from store.brokerage import fees, listings
 from store.brokerage.fees import Fee
+from store.brokerage.listings import Stated
 from tools.fees import charges
 from tools.fees.results import PURPOSE_NAMES, FeeList
 from tools.kit.arguments import Portion
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal
-from tools.language import wording
+from tools.language import numbers, wording
 from tools.language.phrases import _, joined
 from tools.language.text import words
 from tools.language.vocabulary import Lexicon
@@ -31,6 +34,15 @@ def essence(name: str) -> str:
 
 def role_of(name: str) -> str | None:
     return _ROLES.exactly(" ".join(word.removeprefix("ال") for word in words(name) if word not in _SAYING_NOTHING))
+
+
+def commission_on_a_letting(ctx: ToolContext, listing: Stated) -> str | None:
+    """The firm's usual one, as a deal's rate. There a percentage is of the rent as it is quoted, not of a year's."""
+    usual = (each for each in _called(ctx, "commission", "rent") if each.currency in ("", listing.currency))
+    charge = next((each.charge for each in usual), None)
+    if charge and charge.endswith("%") and listing.period != "year":
+        return f"{numbers.plain(Decimal(charge[:-1]) * 12 / 100)}{charges.MONTHS}"
+    return charge
 
 
 def setting(ctx: ToolContext, name: str, charge: Portion, purpose: str | None) -> Proposal:

@@ -71,6 +71,13 @@ def is_resold(listing: Stated) -> bool:
     return bool(listing.remaining_mills) or (listing.paid_mills is not None and listing.remaining_mills is None)
 
 
+def is_from_its_developer(listing: Stated) -> bool:
+    """A developer's price list seldom says so, but names the developer and has plans."""
+    if listing.purpose != "sale" or is_resold(listing):
+        return False
+    return listing.sale_type == "primary" if listing.sale_type else bool(listing.developer and plans_of(listing))
+
+
 def maintenance(listing: Stated, price: Decimal | None) -> Decimal | None:
     """On a resale, a percentage is of the developer's price, which the seller's premium is no part of."""
     if listing.paid_mills is not None and listing.remaining_mills is not None:
