@@ -10,12 +10,15 @@ from bot.surfaces.terminal import console
 from store.brokerage import documents as stored_documents
 from store.engine import backup, files
 from store.engine.tables import Json
+from tools.exports import lists
 from tools.imports import exports
 from tools.imports.finders import ONCE
 from tools.imports.importer import KINDS
+from tools.kit.context import ToolContext
 from tools.kit.invoke import Caller
 from tools.kit.registry import discover
 from tools.listings.sheet import export as exporting
+from tools.sheets import writing
 
 
 def tool(name: str, pairs: list[str], team_id: str | None, user_id: str | None, *, yes: bool) -> None:
@@ -61,7 +64,7 @@ def export(path: Path, kind: str, team_id: str | None, *, with_secrets: bool) ->
                 if kind == "listings":
                     count = exporting.write(db, draft, with_secrets=with_secrets)
                 else:
-                    count = exports.write(Caller(opened.user_id, opened.policy).context(db), kind, draft)
+                    count = _write_list(Caller(opened.user_id, opened.policy).context(db), kind, draft)
         except OSError as error:
             raise SetupError(f"{path} cannot be written: {error.strerror}.") from None
     console.say(f"Wrote {_counted(count, kind)} to {path}.")
@@ -77,6 +80,14 @@ def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for
             stored = stored_documents.every(db)
             rows = [(each.name, f"{each.added_at:%Y-%m-%d}", "managers" * each.for_managers) for each in stored]
             console.table(("Document", "Added", "Only for"), rows)
+
+
+def _write_list(ctx: ToolContext, kind: str, path: Path) -> int:
+    if kind in exports.SHEETS:
+        return exports.write(ctx, kind, path)
+    rows = lists.table(ctx, kind, {}, most=None)
+    writing.write(path, kind.title(), rows)
+    return len(rows) - 1
 
 
 def _counted(count: int, kind: str) -> str:

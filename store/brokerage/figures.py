@@ -1,63 +1,117 @@
-"""The sums and counts behind the reports. Amounts are in mills, and each sum is of one currency."""
+"""The sums and counts behind the reports. Amounts are in mills, and each sum is of one currency.
+
+A period's money is summed from the ledger's dated rows, so it stays as it was whatever happens later.
+"""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import func
+from sqlalchemy import func, literal
 
 from store.brokerage.customers import Customer
-from store.brokerage.deals import STANDING, Deal, DealKind, Share, closed_between
+from store.brokerage.deals import Deal, DealKind, closed_between
+from store.brokerage.ledger import Entry, EntryKind, ShareLine
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing, ViewingState
-from store.engine.db import Db, columns, having
+from store.engine.db import Condition, Db, columns
 
-_IS_A_LETTING = Deal.kind == DealKind.LETTING
+
+class Days(NamedTuple):
+    first: date
+    last: date
+
+    @property
+    def length(self) -> int:
+        return (self.last - self.first).days + 1
 
 
 class Sums(NamedTuple):
+    """Of one kind of deal, and for rents of one period."""
+
+    member_id: int | None  # None for the firm's.
+    currency: str
+    kind: DealKind
+    period: str
     deals: int
-    value: int  # Of the sales.
+    price: int
     commission: int
     collected: int
+    fell_through: int = 0  # Only the firm's has this.
+    earned: int = 0  # Only a member's has this.
 
 
-def deal_sums(db: Db, since: datetime, until: datetime, *by: str, **values: Any) -> dict[tuple[Any, ...], Sums]:
-    """By currency, and then by any other columns."""
-    groups = [getattr(Deal, name) for name in ("currency", *by)]
-    sales = func.sum(Deal.price_mills).filter(Deal.kind == DealKind.SALE)
-    sums = (sales, func.sum(Deal.commission_mills), func.sum(Deal.collected_mills))
-    query = columns(Deal, *groups, func.count(), *sums).where(closed_between(since, until), Deal.status.in_(STANDING))
-    found = db.execute(query.where(*having(Deal, values)).group_by(*groups).order_by(*groups))
-    return {tuple(row[: len(groups)]): Sums(*(int(each or 0) for each in row[len(groups) :])) for row in found}
+class Tax(NamedTuple):
+    day: date
+    currency: str
+    commission: int
+    vat: int
+    collected: int
+    collected_vat: int
+    withheld: int
 
 
-def rent_sums(db: Db, since: datetime, until: datetime, agent_id: int | None) -> Sequence[Any]:
-    """(currency, agent's id, period, how many, their sum)."""
-    groups = (Deal.currency, Deal.agent_id, Deal.period)
-    query = columns(Deal, *groups, func.count(), func.sum(Deal.price_mills)).group_by(*groups).order_by(*groups)
-    query = query.where(closed_between(since, until), Deal.status.in_(STANDING), _IS_A_LETTING)
-    return db.execute(query.where(*having(Deal, {"agent_id": agent_id}))).all()
+def total(column: Any, *only: Condition) -> Any:
+    summed = func.sum(column).filter(*only) if only else func.sum(column)
+    return func.coalesce(summed, 0)
 
 
-def own_shares(db: Db, since: datetime, until: datetime, member_id: int) -> dict[str, int]:
-    query = columns(Deal, Deal.currency, func.sum(Share.amount_mills)).join(Deal.shares).group_by(Deal.currency)
-    query = query.where(closed_between(since, until), Deal.status.in_(STANDING), Share.member_id == member_id)
-    return {currency: int(total) for currency, total in db.execute(query) if total}
+def of_the_firm(db: Db, days: Days) -> list[Sums]:
+    groups = (Entry.currency, Entry.deal_kind, Entry.period)
+    cancelled = total(-Entry.deals, Entry.kind == EntryKind.CANCELLED)
+    query = columns(Entry, *groups, *_credited(Entry), cancelled).where(Entry.day.between(*days))
+    return [Sums(None, *row[:3], *map(int, row[3:])) for row in db.execute(query.group_by(*groups))]
 
 
-def activity(db: Db, since: datetime, until: datetime) -> dict[str, dict[int, int]]:
+def by_member(db: Db, days: Days, member_id: int | None) -> list[Sums]:
+    groups = (ShareLine.member_id, ShareLine.currency, ShareLine.deal_kind, ShareLine.period)
+    query = columns(ShareLine, *groups, *_credited(ShareLine), literal(0), total(ShareLine.earned_mills))
+    query = query.where(ShareLine.day.between(*days), is_a_members(member_id))
+    return [Sums(*row[:4], *map(int, row[4:])) for row in db.execute(query.group_by(*groups))]
+
+
+def still_due(db: Db, since: datetime, until: datetime, days: Days, member_id: int | None) -> dict[str, int]:
+    """By currency: what had not come in by the end of those days, on the deals that closed in them."""
+    table = ShareLine if member_id else Entry
+    closed = columns(Deal, Deal.id).where(closed_between(since, until))
+    # These are in the sum and not in the WHERE, where they would tempt SQLite to read every earlier day.
+    counted = [table.day <= days.last, *([ShareLine.member_id == member_id] if member_id else [])]
+    left = total(table.commission_mills - table.collected_mills, *counted)
+    each = columns(table, table.currency, left.label("due")).where(table.deal_id.in_(closed))
+    owing = each.group_by(table.deal_id, table.currency).having(left > 0).subquery()
+    query = owing.select().with_only_columns(owing.c.currency, total(owing.c.due)).group_by(owing.c.currency)
+    return {currency: int(mills) for currency, mills in db.execute(query)}
+
+
+def tax_by_day(db: Db, days: Days) -> list[Tax]:
+    figures = (Entry.commission_mills, Entry.vat_mills, Entry.collected_mills, Entry.collected_vat_mills)
+    withheld = total(Entry.moved_mills, Entry.kind == EntryKind.WITHHELD)
+    query = columns(Entry, Entry.day, Entry.currency, *map(total, figures), withheld).where(Entry.day.between(*days))
+    return [Tax(*row[:2], *map(int, row[2:])) for row in db.execute(query.group_by(Entry.day, Entry.currency))]
+
+
+def activity(db: Db, since: datetime, until: datetime, days: Days) -> dict[str, dict[int, int]]:
     """For each kind of work, how much of it each agent did."""
     kinds: dict[str, Sequence[Any]] = {
         "new_customers": (Customer, func.coalesce(Customer.first_agent_id, Customer.agent_id), Customer.added_at),
         "notes": (CustomerNote, CustomerNote.author_id, CustomerNote.at, CustomerNote.kind == "note"),
         "viewings": (Viewing, Viewing.agent_id, Viewing.starts_at, Viewing.status != ViewingState.CANCELLED),
         "offers": (Offer, func.coalesce(Offer.first_agent_id, Offer.agent_id), Offer.made_at),
-        "deals": (Deal, Deal.agent_id, Deal.closed_at, Deal.status.in_(STANDING)),
     }
     counted = {}
     for kind, (table, agent, at, *where) in kinds.items():
         query = columns(table, agent, func.count()).where(at >= since, at < until, agent.is_not(None), *where)
         counted[kind] = dict(db.execute(query.group_by(agent)).all())
-    return counted
+    sold = columns(ShareLine, ShareLine.member_id, total(ShareLine.deals)).group_by(ShareLine.member_id)
+    sold = sold.where(ShareLine.day.between(*days), ShareLine.deals != 0)
+    return counted | {"deals": {member_id: int(count) for member_id, count in db.execute(sold) if count}}
+
+
+def is_a_members(member_id: int | None) -> Condition:
+    """One member's line, or any member's. "Not null" would tempt SQLite to read each member's whole history."""
+    return ShareLine.member_id == member_id if member_id else func.coalesce(ShareLine.member_id, 0) > 0
+
+
+def _credited(table: type[Entry | ShareLine]) -> list[Any]:
+    return [total(each) for each in (table.deals, table.price_mills, table.commission_mills, table.collected_mills)]

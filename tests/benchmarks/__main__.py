@@ -7,7 +7,7 @@ import sys
 
 from bot.app import telemetry
 
-PARTS = ("turns", "load", "fairness", "stock", "clients", "reminders", "outside", "heavy")
+PARTS = ("turns", "load", "fairness", "stock", "clients", "money", "reminders", "outside", "heavy")
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

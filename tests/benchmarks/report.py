@@ -20,7 +20,7 @@ def p99(values):
     return sorted(values)[int(0.99 * (len(values) - 1))]
 
 
-def interleaved(*works, rounds=200):
+def interleaved(*works, rounds=200, pick=median):
     """The median seconds of each, taking turns, so that a busy machine slows them alike."""
     times = [[] for _ in works]
     for _ in range(rounds):
@@ -28,4 +28,4 @@ def interleaved(*works, rounds=200):
             began = time.perf_counter()
             work()
             taken.append(time.perf_counter() - began)
-    return [median(taken) for taken in times]
+    return [pick(taken) for taken in times]

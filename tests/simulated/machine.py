@@ -21,7 +21,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import recount
+from tests.simulated import accounts, recount
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -34,7 +34,9 @@ HABITS = {
     **dict.fromkeys(("edit_a_sheet", "look", "update_customer", "create_viewing", "create_offer"), 24),
     **dict.fromkeys(("create_customer", "update_property", "import_listings", "wait"), 16),
     **dict.fromkeys(("accept_offer", "close_deal", "undo_import", "sync", "merge_customers"), 10),
-    **dict.fromkeys(("cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6),
+    **dict.fromkeys(
+        ("record_payment", "cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6
+    ),
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
@@ -42,6 +44,8 @@ HABITS = {
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
 # What an undo need not put back: when a row was last written, and its place in the list of what is new.
 BOOKKEEPING = ("revision", "was_mills", "checked_at")
+# Given a day, these are dated corrections. Nothing else may change a past day's money.
+BACKDATING = ("close_deal", "update_deal", "record_payment")
 FINAL = (
     "Viewings that will be cancelled",
     "Viewings that get the new address",
@@ -61,6 +65,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         self._home = Path(self._stack.enter_context(TemporaryDirectory()))
         self.firm, self._credit, self._erased = Firm(Database(self._url, self._clock)), recount.Credit(), set()
         self._first_day = self._today - timedelta(30)
+        self._past = {}  # By report and agent: a last day that is over, and what was reported up to it.
 
     def teardown(self):
         self.firm.database.close()
@@ -115,6 +120,8 @@ class SimulatedFirm(RuleBasedStateMachine):
         result = self._use(person, name, arguments, moves.typed)
         if "error" in result:
             return False
+        if name in BACKDATING and "day" in arguments:
+            self._past.clear()
         assert not is_a_hand_over or self._past_figures() == past
         if name == "update_customer" and "stage" in arguments:
             assert result["stage"] == arguments["stage"]
@@ -126,7 +133,8 @@ class SimulatedFirm(RuleBasedStateMachine):
 
     def _look(self, chance):
         person = chance.choice(AGENTS)
-        self._use(person, *Moves(self.firm, person, chance).a_read())
+        of_money = "get_report", {"about": chance.choice(("deals", "owed", "payouts"))}
+        self._use(person, *(of_money if chance.random() < 0.15 else Moves(self.firm, person, chance).a_read()))
 
     def _edit_a_sheet(self, chance):
         Moves(self.firm, HALA, chance).edit_a_sheet()
@@ -218,13 +226,36 @@ class SimulatedFirm(RuleBasedStateMachine):
         tool, caller = discover().find("get_report"), self.firm.caller(HALA)
 
         def each_report(db):
-            kinds = ("deals", "pipeline", "sources", "agents")
+            kinds = ("pipeline", "sources", "agents")
             return {about: invoke(db, caller, tool, asked | {"about": about}).as_json() for about in kinds}
 
         return {about: recount.as_reported(about, each) for about, each in self.firm.run(caller, each_report).items()}
 
     def _past_figures(self):
-        return [self._reported(agent, self._today - timedelta(1)) for agent in AGENTS]
+        yesterday = self._today - timedelta(1)
+        return [
+            (self._reported(each, yesterday), self._money("deals", each, self._first_day, yesterday)) for each in AGENTS
+        ]
+
+    def _money(self, about, agent, first_day, last_day):
+        asked = {"about": about, "day": str(first_day), "until": str(last_day), "agent": agent and agent.id}
+        tool, caller = discover().find("get_report"), self.firm.caller(HALA)
+        return accounts.as_reported(self.firm.run(caller, lambda db: invoke(db, caller, tool, asked).as_json()))
+
+    def _check_the_money(self, chance, agent, agent_id):
+        """One report of the four at each step, over some days, and one of past days against what it said before."""
+        about, today = chance.choice(("owed", *accounts.DATED)), self._today
+        first_day = chance.choice((self._first_day, today - timedelta(3), today))
+        days = first_day, max(first_day, today + timedelta(chance.choice((-1, 0, 5))))
+        assert self._money(about, agent, *days) == accounts.recounted(about, self.firm.rows, agent_id, *days, today)
+        if about in accounts.DATED:
+            yesterday = today - timedelta(1)
+            last_day, before = self._past.get((about, agent), (yesterday, None))
+            now = self._money(about, agent, self._first_day, last_day)
+            assert before in (None, now)
+            if last_day < yesterday:
+                now = self._money(about, agent, self._first_day, yesterday)
+            self._past[about, agent] = yesterday, now
 
     def _check(self, chance):
         firm = self.firm
@@ -238,6 +269,8 @@ class SimulatedFirm(RuleBasedStateMachine):
         assert self._reported(agent, last_day) == recount.reports(
             firm.rows, self._credit, agent_id, self._first_day, last_day
         )
+        if firm.rows["ledger"]:
+            self._check_the_money(chance, agent, agent_id)
 
 
 def _without(names, row):

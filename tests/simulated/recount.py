@@ -80,7 +80,7 @@ class Credit:
 
 
 def reports(rows, credit, agent_id, first_day, last_day):
-    """The figures of each report over those days, for one agent or for the firm."""
+    """The figures of each report on clients and work over those days, for one agent or for the firm."""
 
     def is_within(moment):
         return first_day <= moment.astimezone(CAIRO).date() <= last_day
@@ -90,7 +90,6 @@ def reports(rows, credit, agent_id, first_day, last_day):
 
     came = [each for each in rows["customers"] if is_within(each["added_at"])]
     theirs = [each for each in came if is_theirs(credit.of_a_client(each, as_they_came=True))]
-    deals = [each for each in standing(rows) if is_within(each["closed_at"])]
     work = Counter(
         [
             *((credit.first["customers", each["id"]], "new_customers") for each in came),
@@ -99,7 +98,6 @@ def reports(rows, credit, agent_id, first_day, last_day):
                 for each in rows["notes"]
                 if each["kind"] == "note" and is_within(each["at"])
             ),
-            *((each["agent_id"], "deals") for each in deals),
             *((credit.first["offers", each["id"]], "offers") for each in rows["offers"] if is_within(each["made_at"])),
             *(
                 (each["agent_id"], "viewings")
@@ -108,18 +106,10 @@ def reports(rows, credit, agent_id, first_day, last_day):
             ),
         ]
     )
+    for line in (each for each in rows["ledger_shares"] if first_day <= each["day"] <= last_day):
+        work[line["member_id"], "deals"] += line["deals"]
     names = {member["id"]: member["name"] for member in rows["members"]}
-    lets = {each["id"] for each in rows["properties"] if each["purpose"] == "rent"}
-    money = Counter()
-    for deal in (each for each in deals if is_theirs(each["agent_id"])):
-        money["deals"] += 1
-        money["commission"] += deal["commission_mills"] // 1000
-        money["collected"] += deal["collected_mills"] // 1000
-        money[f"rent {deal['period'] or None}" if deal["listing_id"] in lets else "value"] += (
-            deal["price_mills"] // 1000
-        )
     return {
-        "deals": +money,
         "pipeline": Counter(each["stage"] for each in theirs),
         "sources": Counter((each["source"] or "not recorded", kind) for each in theirs for kind in _counted_as(each)),
         "agents": Counter({(names[who], kind): n for (who, kind), n in work.items() if who and is_theirs(who)}),
@@ -134,17 +124,13 @@ def _counted_as(client):
 def as_reported(about, report):
     """A report's JSON, in the form that `reports` gives."""
     figures = Counter()
-    if about == "deals":
-        for totals in report["totals"]:
-            figures.update({name: totals[name] for name in ("deals", "commission", "collected", "value")})
-            figures.update({f"rent {each.get('period')}": each["value"] for each in totals.get("rents", ())})
-    elif about == "pipeline":
+    if about == "pipeline":
         figures.update({each["stage"]: each["customers"] for each in report["results"]})
     else:
         label = "source" if about == "sources" else "agent"
         for row in report["results"]:
             figures.update({(row[label], name): n for name, n in row.items() if name not in (label, "conversion")})
-    return +figures
+    return Counter({name: count for name, count in figures.items() if count})
 
 
 def of_a_client(rows, client):

@@ -1,7 +1,7 @@
 """Customers, viewings and deals, written to a sheet. The first two import back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -25,10 +25,14 @@ def write(ctx: ToolContext, kind: str, path: Path) -> int:
     if not ctx.user.is_manager:
         raise Refusal(_("Only a manager can do that."))
     ctx.db.allow_slow_work()
-    headers, read = _SHEETS[kind]
+    headers, read = SHEETS[kind]
     rows = [[row[header] for header in headers] for row in read(ctx)]
     writing.write(path, kind.title(), [headers, *rows])
     return len(rows)
+
+
+def of_customers(ctx: ToolContext, ids: Container[int]) -> list[Sequence[Cell]]:
+    return [EXPORTED, *([row[header] for header in EXPORTED] for row in _customers(ctx) if row["id"] in ids)]
 
 
 def _customers(ctx: ToolContext) -> Rows:
@@ -38,6 +42,7 @@ def _customers(ctx: ToolContext) -> Rows:
         noted[customer_id].append(text)
     for each in customers.values(ctx.db, _OF_A_CUSTOMER):
         yield {
+            "id": each["id"],
             **{field.label: field.cell(each[name]) if each[name] else None for name, field in BY_COLUMN.items()},
             "Agent": names.get(each["agent_id"]),
             "Notes": "\n".join(filter(None, (each["notes"], *noted[each["id"]]))),
@@ -89,7 +94,7 @@ def _amount(mills: int) -> float:
     return float(from_mills(mills))
 
 
-_SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
+SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
     "customers": (EXPORTED, _customers),
     "viewings": (["Date", "Time", "Client", "Phone", "Ref", "Agent", "Status", "Feedback"], _viewings),
     "deals": (

@@ -3,11 +3,20 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from tools.kit.arguments import DAYS, Day, about
+from tools.kit.arguments import DAYS, Day, Line, about
 from tools.kit.finding import Finder
-from tools.reports.finders import first_months, period_ends, report_subjects
+from tools.reports.finders import first_months, period_ends, report_subjects, target_measures, whose_figures
 
-Subject = Annotated[Literal["deals", "pipeline", "sources", "agents"], Finder(report_subjects)]
-FirstDayBack = Annotated[Day, replace(DAYS, find=period_ends).taking(None, "min")]
-LastDayBack = Annotated[Day, about("last day of a range"), replace(DAYS, find=period_ends).taking("to", "max")]
+_ENDS = replace(DAYS, find=period_ends)
+
+Subject = Annotated[
+    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents"],
+    Finder(report_subjects, novelty=4),  # To name one is to ask anew, with none of the last report's days or agent.
+]
+WhoseFigures = Annotated[Line, Finder(whose_figures, is_name=True)]
+FirstDayBack = Annotated[Day, _ENDS.taking(None, "min")]
+LastDayBack = Annotated[Day, about("last day of a range"), _ENDS.taking("to", "max")]
+FirstDayAgainst = Annotated[Day, about("first day of a period to compare deals with"), _ENDS.taking("against")]
+LastDayAgainst = Annotated[Day, about("its last, if its length differs"), _ENDS.taking("against_until")]
 FirstMonth = Annotated[Day, replace(DAYS, find=first_months)]
+Measure = Annotated[Literal["commission", "sales"], Finder(target_measures)]

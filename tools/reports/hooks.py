@@ -4,9 +4,9 @@ from store.brokerage.reminders import Reminder
 from tools.kit.context import ToolContext
 from tools.kit.hooks import on_reminder
 from tools.kit.views import View
-from tools.reports import rules
+from tools.reports import summaries
 
 
 @on_reminder("weekly")
 def send_the_weekly_report(ctx: ToolContext, _reminder: Reminder) -> View | None:
-    return rules.weekly(ctx) if ctx.user.is_manager else None
+    return summaries.weekly(ctx) if ctx.user.is_manager else None

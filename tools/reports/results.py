@@ -1,13 +1,17 @@
-"""What the tools for reports and targets give back."""
+"""What all reports have in common, and the reports on clients and on work."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from store.brokerage.customers import Stage
+from store.brokerage.figures import Days
+from store.engine.tables import Json
 from tools.customers.results import STAGE_NAMES
-from tools.kit.results import Number, Record, Result
-from tools.kit.views import Chart, Table, View, Words, filled
+from tools.kit.results import Number, Record, Result, for_the_view
+from tools.kit.views import Action, Chart, Table, View, Words, filled, only_the_first
 from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import Phrase, _, joined, plural, say
+from tools.reports.scope import months_from
 
 MOST_BARS = 12
 WORK = {
@@ -21,104 +25,20 @@ WORK = {
 
 class Report(Result):
     total: int
+    counts: Words  # What its figures are of.
     day: date | None = None
     until: date | None = None
     agent: str | None = None
     note: Words = ""  # That its rows were cut short.
+    arguments: Json = for_the_view({})
 
     def scope(self) -> str:
-        span = (
-            _("{first} to {last}", first=wording.day(self.day), last=wording.day(self.until))
-            if self.day and self.until
-            else None
-        )
-        return joined(" · ", [span, self.agent, self.note])
+        """Whom and what it counts."""
+        days = in_words(Days(self.day, self.until)) if self.day and self.until else None
+        return joined("\n", [joined(" · ", [self.agent or _("The whole firm"), days]), self.counts, self.note])
 
-
-class Rents(Record):
-    """The lettings whose rents are for one period. Those of two periods do not add up."""
-
-    period: str | None = None
-    deals: int
-    value: Number
-
-
-class Totals(Record):
-    currency: str
-    deals: int
-    value: Number  # Of the sales.
-    rents: list[Rents] = []
-    commission: Number
-    collected: Number
-    due: Number
-    target: Number | None = None
-    earned: Number | None = None  # In one agent's report: their own shares, as seller and as holder.
-
-    def facts(self) -> dict[str, str]:
-        def money(amount: Number) -> str:
-            return wording.money(amount, self.currency)
-
-        parts = _("{collected} collected, {due} due", collected=money(self.collected), due=money(self.due))
-        facts = {
-            _("Sales"): money(self.value) if self.value or not self.rents else None,
-            _("Rents"): _rents_in_words(self.rents, self.currency),
-            _("Commission"): joined(" · ", [money(self.commission), parts if self.commission else None]),
-            _("Target"): joined(" · ", [money(self.target), reached(self.commission, self.target)])
-            if self.target
-            else None,
-            _("Own share"): None if self.earned is None else money(self.earned),
-        }
-        return filled(facts)
-
-
-class AgentsDeals(Record):
-    agent: str
-    currency: str
-    deals: int
-    value: Number  # Of the sales.
-    rents: list[Rents] = []
-    commission: Number
-    target: Number | None = None
-
-
-class DealsReport(Report):
-    totals: list[Totals]
-    results: list[AgentsDeals]
-
-    def view(self) -> View:
-        return View(
-            plural("{n} deal", "{n} deals", self.total),
-            text=self.scope(),
-            facts=self.facts(),
-            table=self._table() if self.results and not self.agent else None,
-            chart=self._chart(),
-        )
-
-    def facts(self) -> dict[str, str]:
-        """Each currency has a line of its own."""
-        each = [totals.facts() for totals in self.totals]
-        labels = dict.fromkeys(label for facts in each for label in facts)
-        return {label: joined("\n", [facts.get(label) for facts in each]) for label in labels}
-
-    def _table(self) -> Table:
-        rows = list(map(_cells, self.results))
-        headers = [header for header in rows[0] if header != _("Rents") or any(each.rents for each in self.results)]
-        return Table(headers, [[row[header] for header in headers] for row in rows])
-
-    def _chart(self) -> Chart | None:
-        """Of the currency with the most deals."""
-        currency = self.totals[0].currency if self.totals else None
-        rows = [each for each in self.results if each.currency == currency][:MOST_BARS]
-        if len(rows) < 2 or not currency:
-            return None
-        series: dict[str, list[float]] = {_("Commission"): [each.commission for each in rows]}
-        if any(each.target for each in rows):
-            series[_("Target")] = [each.target or 0 for each in rows]
-        return Chart(
-            _("Commission in {currency}", currency=wording.currency_name(currency)),
-            [each.agent for each in rows],
-            series,
-        )
+    def as_a_sheet(self, kind: str) -> list[Action]:
+        return [Action(_("Excel"), "export_sheet", {"kind": kind, **filled(self.arguments)}, is_private=True)]
 
 
 class StageCount(Record):
@@ -217,31 +137,52 @@ class TargetSet(Result):
     amount: Number
     currency: str
     month: date
+    measure: str = "commission"
 
     def view(self) -> View:
         amount = wording.money(self.amount, self.currency, "month") if self.amount else _("none")
-        return View(facts={_("For"): self.agent, _("Commission"): amount, _("Starting"): wording.day(self.month)})
+        label = _("Sales") if self.measure == "sales" else _("Commission")
+        return View(facts={_("For"): self.agent, label: amount, _("Starting"): wording.day(self.month)})
 
 
 def share(part: float, whole: float) -> str:
-    return f"{part / whole:.0%}" if whole else "–"
+    return signed(f"{part / whole:.0%}") if whole else "–"
 
 
-def reached(commission: float, target: float) -> str:
-    return _("{share} reached", share=share(commission, target))
+def figure(value: Number, currency: str | None = None, period: str | None = None) -> str:
+    """An amount that may be below zero."""
+    written = wording.money(value, currency, period)
+    return (
+        Phrase(lambda language: say(wording.left_to_right(say(written, language)), language)) if value < 0 else written
+    )
 
 
-def _cells(row: AgentsDeals) -> dict[str, str]:
-    return {
-        _("Agent"): row.agent,
-        _("Deals"): f"{row.deals:,}",
-        _("Sales"): wording.money(row.value, row.currency),
-        _("Rents"): _rents_in_words(row.rents, row.currency) or "–",
-        _("Commission"): wording.money(row.commission, row.currency),
-        _("Target"): wording.money(row.target, row.currency) if row.target else "–",
-        _("Reached"): share(row.commission, row.target or 0),
-    }
+def signed(written: str) -> str:
+    return wording.left_to_right(written) if written[0] in "+-" else written
 
 
-def _rents_in_words(rents: list[Rents], currency: str) -> str:
-    return joined(" · ", [wording.money(each.value, currency, each.period) for each in rents])
+def in_words(days: Days) -> str:
+    if days == months_from(days.first):
+        return wording.month(days.first)
+    return _("{first} to {last}", first=wording.day(days.first), last=wording.day(days.last))
+
+
+def first_of(rows: Sequence[Record], most: int, total: int | None = None) -> Json:
+    shown = rows[:most]
+    return {"results": shown, "note": joined(" ", only_the_first(shown, total or len(rows)))}
+
+
+def by_currency(each: Sequence[Mapping[str, str | None]]) -> dict[str, str]:
+    """Facts in which each currency has a line of its own."""
+    labels = dict.fromkeys(label for facts in each for label in facts)
+    return filled({label: joined("\n", [facts.get(label) for facts in each]) for label in labels})
+
+
+def table_of(rows: Sequence[Mapping[str, str]], text_columns: int = 1) -> Table | None:
+    """Each row is its cells by their headers. A column that is empty in every row is left out."""
+    headers = [header for header in rows[0] if any(row[header] for row in rows)] if rows else []
+    return Table(headers, [[row[header] or "–" for header in headers] for row in rows], text_columns) if rows else None
+
+
+def main_currency_first(currencies: Iterable[str], firms: str | None) -> list[str]:
+    return sorted(set(currencies), key=lambda each: (each != firms, each))

@@ -1,22 +1,44 @@
 """The tools for reports and targets."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from store.brokerage import listings
 from store.brokerage.deals import Target
 from store.engine.tables import to_mills
 from tools.kit import clock
-from tools.kit.arguments import Amount, about
+from tools.kit.arguments import Amount, Day, about
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, Colleague, find_member, whose
+from tools.kit.members import Colleague, find_member, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
 from tools.language.wording import number
-from tools.reports import rules
-from tools.reports.arguments import FirstDayBack, FirstMonth, LastDayBack, Subject
+from tools.listings.arguments import Page
+from tools.reports import income, owed, payments, payouts, rules, vat
+from tools.reports.arguments import (
+    FirstDayAgainst,
+    FirstDayBack,
+    FirstMonth,
+    LastDayAgainst,
+    LastDayBack,
+    Measure,
+    Subject,
+    WhoseFigures,
+)
+from tools.reports.payments import PaymentList
 from tools.reports.results import Report, TargetSet
-from tools.reports.rules import Scope
+from tools.reports.scope import Scope
+
+_REPORTS: dict[str, Callable[[Scope], Report]] = {
+    "deals": income.report,
+    "owed": owed.report,
+    "payouts": payouts.report,
+    "vat": vat.report,
+    "pipeline": rules.of_the_pipeline,
+    "sources": rules.of_sources,
+    "agents": rules.of_agents,
+}
 
 
 @tool(
@@ -27,27 +49,38 @@ from tools.reports.rules import Scope
     "how did Karim do last month?",
     "a report on each agent's week",
     "تقرير الصفقات الشهر ده",
+    "who owes us money?",
+    "what do I pay each agent?",
+    "VAT for the quarter",
+    "compare this month with last",
 )
 def get_report(
     ctx: ToolContext,
     about: Subject = "deals",
     day: FirstDayBack | None = None,
     until: LastDayBack | None = None,
-    agent: AgentFilter | None = None,
+    agent: WhoseFigures | None = None,
+    against: FirstDayAgainst | None = None,
+    against_until: LastDayAgainst | None = None,
 ) -> Report:
-    """Sum deals and commission against target (by default this month), customers by stage or by source, or each
-    agent's work (by default this week)."""
-    member = whose(ctx, agent, _("Only a manager can see a colleague's figures."))
-    scope = Scope(ctx, clock.span(ctx, day, until, past=True) if day or until else None, member)
-    ctx.db.has_shown_secrets = True
-    match about:
-        case "pipeline":
-            return rules.of_the_pipeline(scope)
-        case "sources":
-            return rules.of_sources(scope)
-        case "agents":
-            return rules.of_agents(scope if scope.span else Scope.last_seven_days(ctx, member, ending=ctx.today))
-    return rules.of_deals(scope if scope.span else Scope.this_month(ctx, member))
+    """Sum deals, commission and what came in against target (by default this month); who owes us; what to pay agents,
+    or one's statement; VAT (this quarter); customers by stage or by source; or each agent's work (this week)."""
+    scope = _scope(ctx, agent, day, until)
+    if not against and not against_until:
+        return _REPORTS[about](scope)
+    if about != "deals" or not against:
+        raise Refusal(_("Only the report on deals compares two periods."), hint="Give `against`, or ask for each.")
+    others = Scope.asked(ctx, None, against, against_until).days
+    assert others
+    return income.compared(scope, others.first, others.last if against_until else None)
+
+
+@tool(for_the_model=False)
+def list_payments(
+    ctx: ToolContext, day: Day | None = None, until: Day | None = None, agent: Colleague | None = None, page: Page = 1
+) -> PaymentList:
+    """List receipts, refunds and payouts, newest first."""
+    return payments.listed(_scope(ctx, agent, day, until), page)
 
 
 @tool("set Karim's target to 200k", "this month's target is 1 million", for_managers=True)
@@ -56,8 +89,9 @@ def set_target(
     amount: Amount,
     agent: Annotated[Colleague | None, about("else the firm's")] = None,
     day: Annotated[FirstMonth | None, about("in its first month, if not this one")] = None,
+    measure: Measure = "commission",
 ) -> Proposal:
-    """Set the commission to reach each month."""
+    """Set the commission, or the value of sales, to reach each month."""
     member = find_member(ctx, agent, past_or_present=True) if agent else None
     stocked = {each.currency for each in listings.markets(ctx.db) if each.currency}
     the_only_one = stocked.pop() if len(stocked) == 1 else None
@@ -65,12 +99,22 @@ def set_target(
         raise Refusal(_("Which currency is the target in?"))
     month = clock.resolve_day(ctx, day or "today").replace(day=1)
     result = TargetSet(
-        agent=member.name if member else _("The firm"), amount=number(amount), currency=currency, month=month
+        agent=member.name if member else _("The firm"),
+        amount=number(amount),
+        currency=currency,
+        month=month,
+        measure=measure,
     )
 
     def apply() -> TargetSet:
         terms = {"month": f"{month:%Y-%m}", "amount_mills": to_mills(amount), "currency": currency}
-        ctx.db.add(Target(member_id=member and member.id, **terms))
+        ctx.db.add(Target(member_id=member and member.id, measure=measure, **terms))
         return result
 
-    return Proposal(_("Set target"), result.view().facts, f"target:{member and member.id}:{currency}", apply)
+    return Proposal(_("Set target"), result.view().facts, f"target:{member and member.id}:{currency}:{measure}", apply)
+
+
+def _scope(ctx: ToolContext, agent: str | None, day: str | None, until: str | None) -> Scope:
+    member = whose(ctx, agent, _("Only a manager can see a colleague's figures."))
+    ctx.db.has_shown_secrets = True
+    return Scope.asked(ctx, member, day, until)

@@ -1,0 +1,1 @@
+"""Any list, as a workbook."""

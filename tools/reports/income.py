@@ -1,0 +1,126 @@
+"""Putting the ledger's sums together into the report on deals and their commission."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from store.brokerage import deals, figures
+from store.brokerage.deals import DealKind
+from store.brokerage.figures import Days, Sums
+from store.engine.tables import Json
+from store.firm import members
+from tools.deals.results import amount, may_see_the_share
+from tools.language.phrases import _, joined
+from tools.reports import targets
+from tools.reports.income_results import AgentsDeals, DealsReport, Figures, OtherDays, Rents, Totals
+from tools.reports.results import first_of
+from tools.reports.scope import Scope, months_from, months_in
+from tools.reports.targets import Aim
+
+_TARGET_FIELDS = {"commission": "target", "sales": "sales_target"}
+_COMMISSION_FIELDS = {
+    DealKind.SALE: "sales_commission",
+    DealKind.LETTING: "rents_commission",
+    DealKind.RENEWAL: "renewal_fees",
+}
+
+Whose = tuple[int | None, str]  # A member's id, or None for the firm, and a currency.
+
+
+def report(scope: Scope) -> DealsReport:
+    ctx, agent_id = scope.ctx, scope.agent_id
+    days = scope.days or months_from(ctx.today)
+    stored = [each for each in deals.targets(ctx.db) if agent_id in (None, each.member_id)]
+    aims = targets.over(stored, days)
+    is_running = days.first <= ctx.today < days.last
+    aims_by_today = targets.over(stored, Days(days.first, ctx.today)) if is_running else {}
+    month = months_from(ctx.today)
+    aims_of_the_month = targets.over(stored, month) if days == (month.first, ctx.today) != month else {}
+    sums = [*figures.by_member(ctx.db, days, agent_id), *([] if agent_id else figures.of_the_firm(ctx.db, days))]
+    due = figures.still_due(ctx.db, *scope.moments(days), days, agent_id)
+    names = {member.id: member.name for member in members.every(ctx.db)}
+
+    totals, rows = [], []
+    for (member_id, currency), theirs in _grouped(sums, aims).items():
+        common = _figures(currency, theirs) | _targets(aims, member_id, currency)
+        has_sold = any(each.deals or each.price or each.commission or each.collected for each in theirs)
+        if member_id and (has_sold or common.keys() & _TARGET_FIELDS.values()):
+            rows.append(AgentsDeals(agent=names[member_id], **common))
+        if member_id == agent_id:
+            common |= _targets(aims_by_today, member_id, currency, "_by_today")
+            common |= _targets(aims_of_the_month, member_id, currency, "_for_the_month")
+            if agent_id and may_see_the_share(ctx, agent_id):
+                common["earned"] = amount(sum(each.earned for each in theirs))
+            lost = sum(each.fell_through for each in theirs)
+            totals.append(Totals(due=amount(due.get(currency, 0)), fell_through=lost, **common))
+    totals.sort(key=lambda each: (-each.deals, each.currency))
+    rows.sort(key=lambda each: (each.currency, -each.commission, each.agent))
+
+    is_part_of_a_month = days.first.day != 1 or days.last != months_from(days.last).last
+    counts = [
+        _("Deals count on the day they closed, and money on the day it came in. All before VAT."),
+        _("Targets are pro rata, by days.") if aims and is_part_of_a_month else None,
+    ]
+    return DealsReport(
+        total=sum(each.deals for each in totals),
+        counts=joined(" ", counts),
+        totals=totals,
+        **first_of(rows, scope.most_rows),
+        **scope.described(days),
+    )
+
+
+def compared(scope: Scope, first: date, last: date | None) -> DealsReport:
+    """Against the days from `first`: by default as many days, or as many whole months."""
+    today, made = scope.ctx.today, report(scope)
+    days = scope.days or months_from(today)
+    months = list(months_in(days))
+    if not last and first.day == 1 and days == (months[0].first, months[-1].last):
+        last = months_from(first, len(months)).last
+    others = Days(first, last or first + (days.last - days.first))
+    made.against = _other_days(scope, others)
+    so_far = Days(first, first + (today - days.first))
+    if days.first <= today <= days.last and so_far.last < others.last:
+        made.against_so_far = _other_days(scope, so_far)
+    return made
+
+
+def _other_days(scope: Scope, days: Days) -> OtherDays:
+    db = scope.ctx.db
+    sums = figures.by_member(db, days, scope.agent_id) if scope.agent else figures.of_the_firm(db, days)
+    totals = [Figures(**_figures(currency, theirs)) for (_id, currency), theirs in _grouped(sums, ()).items()]
+    return OtherDays(day=days.first, until=days.last, totals=sorted(totals, key=lambda each: each.currency))
+
+
+def _grouped(sums: Iterable[Sums], aims: Iterable[Aim]) -> dict[Whose, list[Sums]]:
+    """Whoever has a target is there, even with no deal."""
+    grouped: dict[Whose, list[Sums]] = defaultdict(list, {(aim.member_id, aim.currency): [] for aim in aims})
+    for each in sums:
+        if each.deals or each.price or each.commission or each.collected or each.earned or each.fell_through:
+            grouped[each.member_id, each.currency].append(each)
+    return grouped
+
+
+def _figures(currency: str, sums: Sequence[Sums]) -> Json:
+    sales = [each for each in sums if each.kind == DealKind.SALE]
+    lettings = (each for each in sums if each.kind == DealKind.LETTING and (each.deals or each.price))
+    rents = [Rents(period=each.period or None, deals=each.deals, value=amount(each.price)) for each in lettings]
+    by_kind = {
+        name: amount(sum(each.commission for each in sums if each.kind == kind))
+        for kind, name in _COMMISSION_FIELDS.items()
+    }
+    return {
+        "currency": currency,
+        "deals": sum(each.deals for each in sums),
+        "sales": sum(each.deals for each in sales),
+        "value": amount(sum(each.price for each in sales)),
+        "rents": sorted(rents, key=lambda each: each.period or ""),
+        "commission": amount(sum(each.commission for each in sums)),
+        "collected": amount(sum(each.collected for each in sums)),
+        **by_kind,
+    }
+
+
+def _targets(aims: dict[Aim, int], member_id: int | None, currency: str, suffix: str = "") -> Json:
+    theirs = {name: aims.get(Aim(member_id, currency, measure)) for measure, name in _TARGET_FIELDS.items()}
+    return {name + suffix: amount(mills) for name, mills in theirs.items() if mills}

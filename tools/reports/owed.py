@@ -1,0 +1,110 @@
+"""Who owes the firm what, and for how long."""
+
+from store.brokerage import accounts
+from store.brokerage.accounts import Debt, Debtor
+from store.brokerage.deals import Deal, Payer
+from store.engine.tables import Json
+from tools.customers.results import name_of
+from tools.deals.payers import payer_name
+from tools.deals.results import amount, with_vat
+from tools.kit.context import ToolContext
+from tools.kit.results import Number, Record
+from tools.kit.views import Action, Chart, View, Words, filled
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.reports.results import Report, by_currency, figure, first_of, main_currency_first, table_of
+from tools.reports.scope import Scope
+
+AGES = {
+    "not_yet_due": _("Not yet due"),
+    "up_to_30_days": _("0 to 30 days"),
+    "up_to_60_days": _("31 to 60 days"),
+    "up_to_90_days": _("61 to 90 days"),
+    "over_90_days": _("Over 90 days"),
+}
+
+
+class Owing(Record):
+    """All but `outstanding` are with VAT, as the payer is asked for them."""
+
+    payer: Words = ""
+    currency: str
+    owed: Number
+    outstanding: Number
+    overdue: Number  # Past a date that was agreed.
+    not_yet_due: Number = 0
+    up_to_30_days: Number = 0
+    up_to_60_days: Number = 0
+    up_to_90_days: Number = 0
+    over_90_days: Number = 0
+
+    def cells(self) -> dict[str, str]:
+        ages = {label: figure(getattr(self, age)) if getattr(self, age) else "" for age, label in AGES.items()}
+        return {_("Payer"): self.payer, _("Owes"): figure(self.owed, self.currency), **ages}
+
+
+class OwedTotals(Owing):
+    to_refund: Number = 0
+
+    def as_facts(self) -> dict[str, str | None]:
+        return {
+            _("Owed to us"): with_vat(self.outstanding, self.owed, self.currency) if self.owed else None,
+            _("Past its agreed date"): figure(self.overdue, self.currency) if self.overdue else None,
+            _("To be refunded"): figure(self.to_refund, self.currency) if self.to_refund else None,
+        }
+
+
+class OwedReport(Report):
+    totals: list[OwedTotals]
+    results: list[Owing]
+
+    def view(self) -> View:
+        title, facts = _("Who owes us what"), by_currency([each.as_facts() for each in self.totals])
+        if not self.results:
+            return View(title, self.scope(), facts, notes=[_("Nobody owes us anything.")])
+        main = next(each for each in self.totals if each.owed)
+        chart = Chart(
+            _("Owed in {currency}, by age", currency=wording.currency_name(main.currency)),
+            list(AGES.values()),
+            {_("Owed to us"): [getattr(main, age) for age in AGES]},
+        )
+        listed = Action(_("The deals"), "list_deals", {"status": "due", **filled(self.arguments)})
+        table = table_of([each.cells() for each in self.results])
+        return View(title, self.scope(), facts, table=table, chart=chart, actions=[listed, *self.as_a_sheet("owed")])
+
+
+def report(scope: Scope) -> OwedReport:
+    ctx, summed = scope.ctx, totals(scope)
+    count, debtors = accounts.debtors(ctx.db, ctx.today, scope.agent_id, scope.most_rows)
+    deals = accounts.deals_by_id(ctx.db, [each.deal_id for each in debtors])
+    rows = [
+        Owing(payer=_name(ctx, each, deals[each.deal_id]), currency=each.currency, **_amounts(each.debt))
+        for each in debtors
+    ]
+    currencies = [each.currency for each in summed]
+    rows.sort(key=lambda each: currencies.index(each.currency))
+    counts = [
+        _("Commission still to come, with its VAT. Its age is from its due date, or else from the day of closing."),
+        _("It is as it stands today, whatever days were asked for.") if scope.days else None,
+    ]
+    listed = first_of(rows, scope.most_rows, count)
+    return OwedReport(total=count, counts=joined(" ", counts), totals=summed, **listed, **scope.described(None))
+
+
+def totals(scope: Scope) -> list[OwedTotals]:
+    ctx, nothing = scope.ctx, Debt._make(0 for _name in Debt._fields)
+    debts, refunds = accounts.debts(ctx.db, ctx.today, scope.agent_id), accounts.to_refund(ctx.db, scope.agent_id)
+    return [
+        OwedTotals(currency=each, to_refund=amount(refunds.get(each, 0)), **_amounts(debts.get(each, nothing)))
+        for each in main_currency_first([*debts, *refunds], ctx.org.currency)
+    ]
+
+
+def _amounts(debt: Debt) -> Json:
+    return {name: amount(mills) for name, mills in debt._asdict().items()}
+
+
+def _name(ctx: ToolContext, debtor: Debtor, deal: Deal) -> str:
+    if debtor.payer == Payer.BUYER and deal.customer:
+        return name_of(ctx, deal.customer)
+    return debtor.developer or joined(" · ", [payer_name(debtor.payer, None, deal.kind), deal.listing.ref])

@@ -1,0 +1,75 @@
+"""Whom a report counts, and over which days."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from store.brokerage import customers
+from store.brokerage.figures import Days
+from store.engine.db import Condition
+from store.engine.tables import Json
+from store.firm.members import Member
+from tools.kit import clock
+from tools.kit.context import ToolContext
+
+MOST_ROWS = 40
+
+
+class Scope(NamedTuple):
+    ctx: ToolContext
+    agent: Member | None  # None for the whole firm.
+    days: Days | None = None
+
+    @classmethod
+    def asked(cls, ctx: ToolContext, agent: Member | None, day: str | None, until: str | None) -> "Scope":
+        if not day and not until:
+            return cls(ctx, agent)
+        return cls(ctx, agent, Days(*map(date.fromisoformat, clock.as_arguments(ctx, day, until, past=True).values())))
+
+    @property
+    def agent_id(self) -> int | None:
+        return self.agent.id if self.agent else None
+
+    @property
+    def most_rows(self) -> int:
+        return self.ctx.page_size(MOST_ROWS)
+
+    def moments(self, days: Days) -> tuple[datetime, datetime]:
+        return clock.midnight(days.first, self.ctx.zone), clock.midnight(days.last + timedelta(1), self.ctx.zone)
+
+    def described(self, days: Days | None) -> Json:
+        asked = {"agent": self.agent and f"<@{self.agent.user_id}>"}
+        span = dict(zip(("day", "until"), days or (), strict=False))
+        asked |= {name: day.isoformat() for name, day in span.items()}
+        return span | {"agent": self.agent and self.agent.name, "arguments": asked}
+
+    def customers(self, *, as_they_came: bool) -> list[Condition]:
+        """With days, those who were added in them."""
+        added = [customers.added_between(*self.moments(self.days))] if self.days else []
+        return [*added, *customers.credited_to(self.agent_id, as_they_came=as_they_came)]
+
+
+def months_after(day: date, months: int) -> date:
+    """The first day of that month."""
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, 1)
+
+
+def months_from(day: date, months: int = 1) -> Days:
+    return Days(day.replace(day=1), months_after(day, months) - timedelta(1))
+
+
+def quarter_of(day: date) -> Days:
+    return months_from(months_after(day, -((day.month - 1) % 3)), 3)
+
+
+def week_ending(day: date) -> Days:
+    return Days(day - timedelta(6), day)
+
+
+def months_in(days: Days) -> Iterator[Days]:
+    """The whole of each month that those days touch."""
+    month = months_from(days.first)
+    while month.first <= days.last:
+        yield month
+        month = months_from(month.last + timedelta(1))

@@ -1,0 +1,29 @@
+"""What the targets come to over some days."""
+
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from store.brokerage.deals import Target
+from store.brokerage.figures import Days
+from tools.deals.commission import to_the_coin
+from tools.reports.scope import months_in
+
+
+class Aim(NamedTuple):
+    member_id: int | None  # None for the firm's.
+    currency: str
+    measure: str
+
+
+def over(targets: Sequence[Target], days: Days) -> dict[Aim, int]:
+    """Each month counts the target that was in force in it, and part of a month counts by its days."""
+    summed: Counter[Aim] = Counter()
+    for month in months_in(days):
+        begun = (each for each in targets if each.month <= f"{month.first:%Y-%m}")
+        in_force = {Aim(each.member_id, each.currency, each.measure): each.amount_mills for each in begun}
+        counted = Days(max(month.first, days.first), min(month.last, days.last))
+        for aim, mills in in_force.items():
+            summed[aim] += to_the_coin(Decimal(mills) * counted.length / month.length, aim.currency)
+    return dict(+summed)
