@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, literal
+from sqlalchemy import func, literal, or_
 
 from store.brokerage.customers import Customer
 from store.brokerage.deals import Deal, DealKind, closed_between
-from store.brokerage.ledger import Entry, EntryKind, ShareLine
+from store.brokerage.ledger import CREDITED, Entry, EntryKind, ShareLine
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing, ViewingState
@@ -60,14 +60,19 @@ def total(column: Any, *only: Condition) -> Any:
 def of_the_firm(db: Db, days: Days) -> list[Sums]:
     groups = (Entry.currency, Entry.deal_kind, Entry.period)
     cancelled = total(-Entry.deals, Entry.kind == EntryKind.CANCELLED)
-    query = columns(Entry, *groups, *_credited(Entry), cancelled).where(Entry.day.between(*days))
+    query = columns(Entry, *groups, *_credited(Entry), cancelled)
+    query = query.where(Entry.day.between(*days), _changes_a_figure(Entry))
     return [Sums(None, *row[:3], *map(int, row[3:])) for row in db.execute(query.group_by(*groups))]
 
 
 def by_member(db: Db, days: Days, member_id: int | None) -> list[Sums]:
     groups = (ShareLine.member_id, ShareLine.currency, ShareLine.deal_kind, ShareLine.period)
     query = columns(ShareLine, *groups, *_credited(ShareLine), literal(0), total(ShareLine.earned_mills))
-    query = query.where(ShareLine.day.between(*days), is_a_members(member_id))
+    query = query.where(
+        ShareLine.day.between(*days),
+        is_a_members(member_id),
+        _changes_a_figure(ShareLine) | (ShareLine.earned_mills != 0),
+    )
     return [Sums(*row[:4], *map(int, row[4:])) for row in db.execute(query.group_by(*groups))]
 
 
@@ -114,4 +119,9 @@ def is_a_members(member_id: int | None) -> Condition:
 
 
 def _credited(table: type[Entry | ShareLine]) -> list[Any]:
-    return [total(each) for each in (table.deals, table.price_mills, table.commission_mills, table.collected_mills)]
+    return [total(getattr(table, name)) for name in CREDITED]
+
+
+def _changes_a_figure(table: type[Entry | ShareLine]) -> Condition:
+    """A payout does not, and so it need not be sorted."""
+    return or_(*(getattr(table, name) != 0 for name in CREDITED))

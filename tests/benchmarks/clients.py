@@ -28,7 +28,7 @@ ASKED = {
     "An agent's silent clients": ("list_customers", {"silent_days": 14, "agent": "<@U1>"}),
     "Who would want a flat": ("list_customers", {"for_property": "S1001"}),
     "A day's viewings": ("list_viewings", {"day": "2026-12-20"}),
-    **{f"Report: {about}": ("get_report", {"about": about}) for about in ("deals", "pipeline", "sources", "agents")},
+    **{f"Report: {about}": ("get_report", {"about": about}) for about in ("pipeline", "sources", "agents")},
 }
 
 

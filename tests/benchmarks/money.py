@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from random import Random
+from time import perf_counter, process_time
 
 from sqlalchemy import text
 
@@ -124,6 +125,7 @@ def open_firm(stack, url, deals):
     assert books.payments >= PAYMENTS_A_DEAL * deals
     with database.transaction(desk.org_id) as db:
         db.allow_slow_work()
+        db.update(Customer, added_at=Customer.touched_at)  # Or they would all have come this week.
         if db.is_postgres:  # To check each foreign key would take minutes.
             db.execute(text("SET LOCAL session_replication_role = replica"))
         for each in (Deal, Share, Part, Entry, ShareLine):
@@ -134,19 +136,21 @@ def open_firm(stack, url, deals):
     return desk
 
 
-def measure(engine, desks):
+def measure(engine, desks, clock):
     table(f"On {engine}", *(f"{count:,} deals" for count in COUNTS), "Ratio")
     for label, arguments in ASKED.items():
         asks = [partial(desk, "get_report", **arguments) for desk in desks]
         assert all(ask()["results"] for ask in asks)
-        few, many = interleaved(*asks, rounds=20, pick=min)
+        few, many = interleaved(*asks, rounds=30, pick=min, clock=clock)
         row(label, ms(few), ms(many), f"{many / few:.1f}")
 
 
 def main():
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        measure("SQLite", [open_firm(stack, f"sqlite:///{folder}/{count}.db", count) for count in COUNTS])
+        measure("SQLite", [open_firm(stack, f"sqlite:///{folder}/{count}.db", count) for count in COUNTS], process_time)
     with ExitStack() as stack:
-        urls = [stack.enter_context(postgres.cluster()).url for _count in COUNTS]
-        measure("PostgreSQL", [open_firm(stack, url, count) for url, count in zip(urls, COUNTS, strict=True)])
+        urls = [stack.enter_context(postgres.cluster(durable=False)).url for _count in COUNTS]
+        measure(
+            "PostgreSQL", [open_firm(stack, url, count) for url, count in zip(urls, COUNTS, strict=True)], perf_counter
+        )

@@ -20,12 +20,12 @@ def p99(values):
     return sorted(values)[int(0.99 * (len(values) - 1))]
 
 
-def interleaved(*works, rounds=200, pick=median):
+def interleaved(*works, rounds=200, pick=median, clock=time.perf_counter):
     """The median seconds of each, taking turns, so that a busy machine slows them alike."""
     times = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
-            began = time.perf_counter()
+            began = clock()
             work()
-            taken.append(time.perf_counter() - began)
+            taken.append(clock() - began)
     return [pick(taken) for taken in times]

@@ -21,7 +21,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, recount
+from tests.simulated import money_reports, recount
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -240,15 +240,17 @@ class SimulatedFirm(RuleBasedStateMachine):
     def _money(self, about, agent, first_day, last_day):
         asked = {"about": about, "day": str(first_day), "until": str(last_day), "agent": agent and agent.id}
         tool, caller = discover().find("get_report"), self.firm.caller(HALA)
-        return accounts.as_reported(self.firm.run(caller, lambda db: invoke(db, caller, tool, asked).as_json()))
+        return money_reports.as_reported(self.firm.run(caller, lambda db: invoke(db, caller, tool, asked).as_json()))
 
     def _check_the_money(self, chance, agent, agent_id):
         """One report of the four at each step, over some days, and one of past days against what it said before."""
-        about, today = chance.choice(("owed", *accounts.DATED)), self._today
+        about, today = chance.choice(("owed", *money_reports.DATED)), self._today
         first_day = chance.choice((self._first_day, today - timedelta(3), today))
         days = first_day, max(first_day, today + timedelta(chance.choice((-1, 0, 5))))
-        assert self._money(about, agent, *days) == accounts.recounted(about, self.firm.rows, agent_id, *days, today)
-        if about in accounts.DATED:
+        assert self._money(about, agent, *days) == money_reports.recounted(
+            about, self.firm.rows, agent_id, *days, today
+        )
+        if about in money_reports.DATED:
             yesterday = today - timedelta(1)
             last_day, before = self._past.get((about, agent), (yesterday, None))
             now = self._money(about, agent, self._first_day, last_day)

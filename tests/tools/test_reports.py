@@ -191,4 +191,4 @@ def test_the_home_tab_and_the_weekly_report_say_what_is_owed_each_way(hala, mona
         weekly = summaries.weekly(Caller(HALA.id, Policy()).context(db)).facts
         home = summaries.month_so_far(Caller(MONA.id, Policy()).context(db)).facts
     assert picked(weekly, "Came in this week", "To pay agents") == ("EGP 20,000", "EGP 10,000")
-    assert picked(home, "Owed to us", "To be paid to me") == ("EGP 30,000 (34,200 with VAT)", "EGP 8,000")
+    assert picked(home, "Owed to us", "To be paid to me") == ("EGP 34,200 · 30,000 before VAT", "EGP 8,000")

@@ -38,13 +38,13 @@ def kinds(reading: Reading) -> Iterator[Found]:
     if named := _named(reading):
         yield Found(named.value, [*named.words, *formats])
     elif last := _last_list(reading):
-        yield Found(last[0], formats, "pointed")
+        yield Found(last[0], formats)
 
 
 def filters(reading: Reading) -> Iterator[Found]:
     """Those of the list that is pointed at, or else a state that the list's own tool takes, as in "unpaid deals"."""
     for kind in reading.found(kinds):
-        if kind.evidence == "pointed" and (last := _last_list(reading)):
+        if not _named(reading) and (last := _last_list(reading)):
             yield from (Found(pair, [], is_one_of_several=True) for pair in _as_pairs(last[1].arguments))
             continue
         arguments = lists.sources()[kind.value].tool.schema["parameters"]["properties"]

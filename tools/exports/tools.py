@@ -1,17 +1,17 @@
 """The tool that hands over a list as a workbook."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from tools.exports import finders, lists
-from tools.kit.arguments import Line, Pairs, about, pairs_in, spelled_as
+from tools.kit.arguments import DAYS, Day, Line, Pairs, about, pairs_in, spelled_as
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
-from tools.kit.members import AgentFilter
 from tools.kit.registry import tool
 from tools.kit.results import File, Refusal, Result, for_the_view
 from tools.kit.views import View, Words, filled
 from tools.language.phrases import _, plural
-from tools.reports.arguments import FirstDayBack, LastDayBack
+from tools.reports.finders import period_ends, whose_figures
 from tools.sheets import writing
 
 Kind = Annotated[
@@ -20,7 +20,14 @@ Kind = Annotated[
     about("listings, offers, payments, the X of any list_X tool, report, or a report's `about`"),
     Finder(finders.kinds, _("Which list? For example listings, clients, deals or payments."), novelty=4),
 ]
-Filters = Annotated[Pairs, about("ARG=VALUE, of the tool that shows that list"), Finder(finders.filters)]
+Filters = Annotated[
+    Pairs, about("ARG=VALUE, of the tool that shows that list"), Finder(finders.filters, is_passing=True)
+]
+# None of these is carried over from one workbook to the next.
+_ENDS = replace(DAYS, find=period_ends, is_passing=True)
+FirstDay = Annotated[Day, _ENDS.taking(None, "min")]
+LastDay = Annotated[Day, _ENDS.taking("to", "max")]
+Agent = Annotated[Line, Finder(whose_figures, is_name=True, is_passing=True)]
 
 
 class Workbook(Result):
@@ -43,9 +50,9 @@ class Workbook(Result):
 def export_sheet(
     ctx: ToolContext,
     kind: Kind,
-    day: FirstDayBack | None = None,
-    until: LastDayBack | None = None,
-    agent: AgentFilter | None = None,
+    day: FirstDay | None = None,
+    until: LastDay | None = None,
+    agent: Agent | None = None,
     filters: Filters | None = None,
 ) -> Workbook:
     """Send the user all rows of a list or a report as an Excel file."""

@@ -63,6 +63,8 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
     if subjects := {subject for _words, subject in said}:
         subject = next(each for each in ("vat", "payouts", "owed", "deals") if each in subjects)
         beside = message.places_of("team", "commission", "pay") + message.places_of_words(*_TO_US)
+        if message.term(before := said[0][0].start - 1) in ("is", "what", "listing"):
+            beside.append(before)  # By itself, "overdue" is said of clients who have not been called.
         yield Found(subject, sorted({*beside, *(at for words, _subject in said for at in words)}))
 
 
@@ -161,7 +163,7 @@ def period_ends(reading: Reading) -> Iterator[Found]:
 def _comparing(reading: Reading, periods: Sequence[Period]) -> list[int]:
     """The words that set one period against another. "Against target" and "compare the agents" do not."""
     message = reading.message
-    cues = message.places_of("compare") + message.places_of_words("compared", "than")
+    cues = message.places_of("compare") + message.places_of_words("compared", "than", "beat")
     if len(periods) > 1:
         return cues
     subjects = reading.found(report_subjects)

@@ -43,12 +43,12 @@ def report(scope: Scope) -> DealsReport:
     totals, rows = [], []
     for (member_id, currency), theirs in _grouped(sums, aims).items():
         common = _figures(currency, theirs) | _targets(aims, member_id, currency)
+        common |= _targets(aims_of_the_month, member_id, currency, "_for_the_month")
         has_sold = any(each.deals or each.price or each.commission or each.collected for each in theirs)
         if member_id and (has_sold or common.keys() & _TARGET_FIELDS.values()):
             rows.append(AgentsDeals(agent=names[member_id], **common))
         if member_id == agent_id:
             common |= _targets(aims_by_today, member_id, currency, "_by_today")
-            common |= _targets(aims_of_the_month, member_id, currency, "_for_the_month")
             if agent_id and may_see_the_share(ctx, agent_id):
                 common["earned"] = amount(sum(each.earned for each in theirs))
             lost = sum(each.fell_through for each in theirs)
@@ -59,7 +59,7 @@ def report(scope: Scope) -> DealsReport:
     is_part_of_a_month = days.first.day != 1 or days.last != months_from(days.last).last
     counts = [
         _("Deals count on the day they closed, and money on the day it came in. All before VAT."),
-        _("Targets are pro rata, by days.") if aims and is_part_of_a_month else None,
+        _("Targets are pro rata, by days.") if aims and is_part_of_a_month and not aims_of_the_month else None,
     ]
     return DealsReport(
         total=sum(each.deals for each in totals),

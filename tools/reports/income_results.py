@@ -32,6 +32,8 @@ class Figures(Record):
     collected: Number  # In these days, whenever its deal closed.
     target: Number | None = None
     sales_target: Number | None = None
+    target_for_the_month: Number | None = None  # Where the days run from its first to today.
+    sales_target_for_the_month: Number | None = None
 
     def money(self, amount: Number) -> str:
         return figure(amount, self.currency)
@@ -45,8 +47,6 @@ class Totals(Figures):
     fell_through: int = 0
     target_by_today: Number | None = None
     sales_target_by_today: Number | None = None
-    target_for_the_month: Number | None = None  # Where the days run from its first to today.
-    sales_target_for_the_month: Number | None = None
     earned: Number | None = None  # In one agent's report: their own shares, as seller, holder and leader.
 
     def as_facts(self) -> dict[str, str | None]:
@@ -89,10 +89,10 @@ class AgentsDeals(Figures):
             _("Agent"): self.agent,
             _("Deals"): signed(f"{self.deals:,}"),
             _("Sales"): self.money(self.value) if self.value else "",
-            _("Sales target"): progress(self.value, self.sales_target),
+            _("Sales target"): progress(self.value, self.sales_target_for_the_month or self.sales_target),
             _("Rents"): self.rents_in_words(),
             _("Commission"): self.money(self.commission),
-            _("Target"): progress(self.commission, self.target),
+            _("Target"): progress(self.commission, self.target_for_the_month or self.target),
             _("Came in"): self.money(self.collected),
         }
 
@@ -120,7 +120,7 @@ class DealsReport(Report):
         title = plural("{n} deal", "{n} deals", self.total) if self.total >= 0 else _("Deals")
         lost = sum(each.fell_through for each in self.totals)
         notes = [_("Deals that fell through in these days, and are taken off: {count}", count=lost)] if lost else []
-        payments = Action(_("Payments"), "list_payments", filled(self.arguments))
+        payments = Action(_("Money in and out"), "list_payments", filled(self.arguments))
         actions = [payments, *self.as_a_sheet("report")] if self.results else []
         if self.against:
             table, chart = self._compared(self.against)
@@ -139,7 +139,7 @@ class DealsReport(Report):
             return None
         series: dict[str, list[float]] = {_("Commission"): [each.commission for each in rows]}
         if any(each.target for each in rows):
-            series[_("Target")] = [each.target or 0 for each in rows]
+            series[_("Target")] = [each.target_for_the_month or each.target or 0 for each in rows]
         return Chart(_chart_title(currency), [each.agent for each in rows], series)
 
     def _compared(self, against: OtherDays) -> tuple[Table | None, Chart | None]:

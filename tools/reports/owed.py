@@ -6,7 +6,7 @@ from store.brokerage.deals import Deal, Payer
 from store.engine.tables import Json
 from tools.customers.results import name_of
 from tools.deals.payers import payer_name
-from tools.deals.results import amount, with_vat
+from tools.deals.results import amount
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record
 from tools.kit.views import Action, Chart, View, Words, filled
@@ -47,8 +47,9 @@ class OwedTotals(Owing):
     to_refund: Number = 0
 
     def as_facts(self) -> dict[str, str | None]:
+        net = _("{amount} before VAT", amount=figure(self.outstanding)) if self.outstanding != self.owed else None
         return {
-            _("Owed to us"): with_vat(self.outstanding, self.owed, self.currency) if self.owed else None,
+            _("Owed to us"): joined(" · ", [figure(self.owed, self.currency), net]) if self.owed else None,
             _("Past its agreed date"): figure(self.overdue, self.currency) if self.overdue else None,
             _("To be refunded"): figure(self.to_refund, self.currency) if self.to_refund else None,
         }

@@ -164,7 +164,11 @@ def signed(written: str) -> str:
 def in_words(days: Days) -> str:
     if days == months_from(days.first):
         return wording.month(days.first)
-    return _("{first} to {last}", first=wording.day(days.first), last=wording.day(days.last))
+    if days.first == days.last:
+        return wording.day(days.first)
+    is_one_month = days.first.replace(day=1) == days.last.replace(day=1)
+    first = str(days.first.day) if is_one_month else wording.day(days.first)
+    return _("{first} to {last}", first=first, last=wording.day(days.last))
 
 
 def first_of(rows: Sequence[Record], most: int, total: int | None = None) -> Json:

@@ -1,4 +1,4 @@
-"""A target is in commission or in sales. The indexes of open parts and shares hold all that a report reads."""
+"""A target is in commission or in sales. The reports get the indexes that they need."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,8 @@ down_revision = "0015"
 
 def upgrade() -> None:
     op.add_column("targets", sa.Column("measure", sa.Text(), nullable=False, server_default="commission"))
+    for table, column in (("customers", "added_at"), ("notes", "at"), ("offers", "made_at")):
+        op.create_index(f"ix_{table}_org_id_{column}", table, ["org_id", column])
     owed = ["currency", "payer", "payer_name", "ages_from", "due_on", "owed_mills", "outstanding_mills", "deal_id"]
     _replace_index("ix_deal_parts_owed", "deal_parts", owed, "owed_mills > 0")
     unsettled = ["member_id", "partner", "currency", "released_mills", "paid_mills", "role", "deal_id"]
