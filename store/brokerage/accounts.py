@@ -103,7 +103,9 @@ def deals_by_id(db: Db, ids: Sequence[int]) -> dict[int, Deal]:
 
 def payments_of(days: Days | None, member_id: int | None, *, with_payouts: bool) -> list[Condition]:
     """A member's are the receipts on the deals that they sold, and their own payouts."""
-    where = [Entry.kind.in_(PAYMENTS if with_payouts else WITH_A_PAYER), *([Entry.day.between(*days)] if days else [])]
+    where: list[Condition] = [Entry.kind.in_(PAYMENTS if with_payouts else WITH_A_PAYER)]
+    if days:
+        where.append(Entry.day.between(*days))
     if member_id:
         paid = columns(ShareLine, ShareLine.entry_id).where(ShareLine.member_id == member_id, ShareLine.paid_mills != 0)
         is_on_their_deal = Entry.deal_id.in_(columns(Deal, Deal.id).where(sold_by(member_id)))

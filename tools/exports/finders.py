@@ -24,7 +24,7 @@ NAMES = Lexicon(
         "cheques": ["checks", "شيكات"],
     }
 )
-_FORMATS = ("excel", "xlsx", "xls", "spreadsheet", "workbook", "csv", "export", "download", "sheet")
+_FORMATS: tuple[str, ...] = ("excel", "xlsx", "xls", "spreadsheet", "workbook", "csv", "export", "download", "sheet")
 _FORMATS += tuple(map(fold, ("إكسل", "اكسيل", "شيت", "صدر", "تصدير")))
 _STATES = ("due", "collected", "fell_through", "sold", "rented", "hot", "won", "lost", "cancelled")
 _PASSING = ("page", "limit", "about", "against", "against_until")

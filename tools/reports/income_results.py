@@ -119,7 +119,9 @@ class DealsReport(Report):
     def view(self) -> View:
         title = plural("{n} deal", "{n} deals", self.total) if self.total >= 0 else _("Deals")
         lost = sum(each.fell_through for each in self.totals)
-        notes = [_("Deals that fell through in these days, and are taken off: {count}", count=lost)] if lost else []
+        notes: list[str] = (
+            [_("Deals that fell through in these days, and are taken off: {count}", count=lost)] if lost else []
+        )
         payments = Action(_("Money in and out"), "list_payments", filled(self.arguments))
         actions = [payments, *self.as_a_sheet("report")] if self.results else []
         if self.against:
@@ -163,11 +165,11 @@ class DealsReport(Report):
 
 def _side_by_side(periods: list[Figures]) -> Iterator[list[str]]:
     currency = periods[0].currency
-    counts = {
+    counts: dict[str, list[Number]] = {
         _("Homes sold"): [each.sales for each in periods],
         _("Homes let"): [each.deals - each.sales for each in periods],
     }
-    amounts = {
+    amounts: dict[str, list[Number]] = {
         _("Sales"): [each.value for each in periods],
         _("Commission"): [each.commission for each in periods],
         _("From lettings"): [each.rents_commission for each in periods],

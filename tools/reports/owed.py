@@ -39,7 +39,9 @@ class Owing(Record):
     over_90_days: Number = 0
 
     def cells(self) -> dict[str, str]:
-        ages = {label: figure(getattr(self, age)) if getattr(self, age) else "" for age, label in AGES.items()}
+        ages: dict[str, str] = {
+            label: figure(getattr(self, age)) if getattr(self, age) else "" for age, label in AGES.items()
+        }
         return {_("Payer"): self.payer, _("Owes"): figure(self.owed, self.currency), **ages}
 
 

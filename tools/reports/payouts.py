@@ -50,7 +50,7 @@ class Movements(Record):
         }
 
     def as_facts(self) -> dict[str, str | None]:
-        others = {
+        others: dict[str, Number] = {
             _("Owed back"): self.owed_back,
             _("Earned"): self.earned,
             _("Brought forward"): self.brought_forward,

@@ -44,7 +44,9 @@ def _money(scope: Scope, day: date) -> tuple[str, dict[str, str]]:
     facts = {label: fact for label, fact in month.facts().items() if label != _("Still due on these deals")}
     facts = {_("Came in this month") if label == _("Came in") else label: fact for label, fact in facts.items()}
     label = _("To be paid to me") if scope.agent else _("To pay agents")
-    to_pay = [{label: figure(each.to_pay, each.currency)} for each in payouts.report(scope).totals if each.to_pay]
+    to_pay: list[dict[str, str | None]] = [
+        {label: figure(each.to_pay, each.currency)} for each in payouts.report(scope).totals if each.to_pay
+    ]
     return f"{month.total:,}", facts | by_currency([*(each.as_facts() for each in owed.totals(scope)), *to_pay])
 
 
