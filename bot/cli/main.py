@@ -33,6 +33,7 @@ class Exportable(StrEnum):
     customers = "customers"
     viewings = "viewings"
     deals = "deals"
+    payments = "payments"
 
 
 class Erasable(StrEnum):
@@ -123,7 +124,7 @@ def export(
     private: Annotated[bool, Option("--private", help="With owners, net prices and all else that is private.")] = False,
     org: Org = None,
 ) -> None:
-    """Write listings, customers, viewings or deals to a sheet. All but deals import back."""
+    """Write listings, customers, viewings, deals or payments to a sheet. The first three import back."""
     from bot.cli import data
 
     data.export(file, kind.value, org, with_secrets=private)

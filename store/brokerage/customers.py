@@ -54,6 +54,7 @@ class Customer(Stated, SetByHand, Owned):
         Index("ix_customers_pipeline", "org_id", "stage", "agent_id", "touched_at", "offered_at", "is_hot"),
         Index("ix_customers_sources", "org_id", "source", "stage", "agent_id", "added_at"),
         Index(None, "org_id", "touched_at"),
+        Index(None, "org_id", "added_at"),
     )
     audited = True
 

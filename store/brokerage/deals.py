@@ -62,6 +62,7 @@ class Part(Owned):
         Index(
             "ix_deal_parts_owed",
             *("org_id", "currency", "payer", "payer_name", "ages_from", "due_on", "owed_mills", "outstanding_mills"),
+            "deal_id",
             sqlite_where=IS_OWED,
             postgresql_where=IS_OWED,
         ),
@@ -91,7 +92,7 @@ class Share(Owned):
         Index(None, "org_id", "member_id", "deal_id"),
         Index(
             "ix_deal_shares_unsettled",
-            *("org_id", "member_id", "partner", "currency", "released_mills", "paid_mills"),
+            *("org_id", "member_id", "partner", "currency", "released_mills", "paid_mills", "role", "deal_id"),
             sqlite_where=IS_UNSETTLED,
             postgresql_where=IS_UNSETTLED,
         ),
@@ -177,7 +178,7 @@ class Deal(Owned):
 
 
 class Target(Owned):
-    """Commission a month, from a month on, until a later target takes its place."""
+    """Commission or sales a month, from a month on, until a later target takes its place."""
 
     __tablename__ = "targets"
     __table_args__ = (within_org("member_id", "members", cascades=True), Index(None, "org_id", "month"))
@@ -187,6 +188,7 @@ class Target(Owned):
     month: Mapped[str]  # YYYY-MM
     amount_mills: Mapped[int]
     currency: Mapped[str]
+    measure: Mapped[str] = mapped_column(server_default="commission")  # Or "sales".
 
 
 def closed_between(since: datetime, until: datetime) -> Condition:

@@ -18,6 +18,7 @@ class CustomerNote(Owned):
         within_org("customer_id", "customers", cascades=True, is_a_use=lambda: CustomerNote.revision.is_(None)),
         within_org("author_id", "members", cascades=False),
         Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "at"),
     )
     audited = True
 

@@ -35,6 +35,7 @@ class Offer(Owned):
         within_org("first_agent_id", "members", cascades=False),
         Index(None, "org_id", "listing_id"),
         Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "made_at"),
     )
     audited = True
 

@@ -110,17 +110,18 @@ def list_customers(
         where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
     if silent_days:
         where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
-    skipped = (page - 1) * PAGE
+    size = ctx.page_size(PAGE)
+    skipped = (page - 1) * size
     if for_property:
         ids = matches.who_would_want(ctx.db, listings.find(ctx.db, for_property), where)
         newest_first = ids[::-1]
-        total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + PAGE])))
+        total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + size])))
     else:
         total = customers.count(ctx.db, *where)
-        found = list(customers.page(ctx.db, where, skipped, PAGE, coldest_first=bool(silent_days)))
+        found = list(customers.page(ctx.db, where, skipped, size, coldest_first=bool(silent_days)))
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
-    return CustomerList(total=total, results=shown, next_page=page_after(page, PAGE, total), arguments=filled(asked))
+    return CustomerList(total=total, results=shown, next_page=page_after(page, size, total), arguments=filled(asked))
 
 
 @tool(

@@ -125,10 +125,11 @@ def list_deals(
             ctx, customer, lambda each: deals.count(ctx.db, customer_id=each.id)
         ).id
     total = deals.count(ctx.db, *where, **having)
-    found = deals.matching(ctx.db, *where, offset=(page - 1) * DEALS_A_PAGE, limit=DEALS_A_PAGE, **having)
+    size = ctx.page_size(DEALS_A_PAGE)
+    found = deals.matching(ctx.db, *where, offset=(page - 1) * size, limit=size, **having)
     return DealList(
         total=total,
-        next_page=page_after(page, DEALS_A_PAGE, total),
+        next_page=page_after(page, size, total),
         arguments=asked,
         results=[DealRow.of(ctx, each, with_its_payments=total == 1) for each in found],
     )

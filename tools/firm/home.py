@@ -17,8 +17,6 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES, describe
 from tools.reminders.regulars import AGENDA_AT
-from tools.reports import rules as reports
-from tools.reports.rules import Scope
 from tools.team import profiles
 from tools.viewings.results import change_actions
 
@@ -63,14 +61,6 @@ def cold_customers(ctx: ToolContext) -> View:
     return View(
         _("Going cold"), items=items, notes=[note if items else _("Nobody has waited over two weeks.")], is_card=True
     )
-
-
-def month_so_far(ctx: ToolContext) -> View:
-    month = reports.of_deals(Scope.this_month(ctx, None if ctx.user.is_manager else ctx.user))
-    facts = {_("Deals"): f"{month.total:,}", **month.facts()}
-    report = Action(_("Report"), "get_report", {"about": "deals"})
-    title = _("The firm's month") if ctx.user.is_manager else _("My month")
-    return View(title, facts=facts, actions=[report], is_card=True)
 
 
 def agenda_switch(ctx: ToolContext) -> View:

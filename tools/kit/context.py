@@ -38,6 +38,7 @@ class ToolContext:
     address: Address
     progress: Callable[[float], None]
     errands: Errands = field(default_factory=Errands)
+    rows_a_page: int | None = None  # For a workbook, which takes far more than a message.
 
     @property
     def org(self) -> Org:
@@ -65,6 +66,9 @@ class ToolContext:
     def own_agent_id(self) -> int | None:
         """For what the caller adds. Whoever is at the terminal is nobody's agent in Slack, so theirs is the firm's."""
         return None if self.user.surface == TERMINAL else self.user.id
+
+    def page_size(self, usual: int) -> int:
+        return self.rows_a_page or usual
 
     def may_see(self, agent_id: int | None) -> bool:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""

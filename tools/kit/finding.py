@@ -37,6 +37,7 @@ class Shown(NamedTuple):
     result: Json
     again: Callable[[Json], Json]  # Runs a call that only reads once more, with some arguments changed.
     is_dismissed: bool = False  # Its card was rejected, or expired.
+    tool: str | None = None  # Its name.
 
     @property
     def rows(self) -> list[Json]:

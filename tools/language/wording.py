@@ -69,6 +69,10 @@ def day(on: date) -> Phrase:
     return Phrase(lambda language: f"{on.day} {on:%B %Y}" if language == "en" else _date_in(language, on, "d MMMM y"))
 
 
+def month(of: date) -> Phrase:
+    return Phrase(lambda language: f"{of:%B %Y}" if language == "en" else _date_in(language, of, "MMMM y"))
+
+
 def duration(length: timedelta) -> Phrase:
     """In the largest unit that gives it exactly."""
     from babel.units import format_unit

@@ -86,7 +86,7 @@ def search_properties(
             hint = "Ask for them, and save them with update_customer."
             raise Refusal(_("{name} has no saved needs.", name=customer.name), hint=hint)
         wanted = wanted.over(Filter.of(**customer.needs))
-    result = search.results(ctx.db, wanted, sort, page, limit)
+    result = search.results(ctx.db, wanted, sort, page, ctx.page_size(limit))
     result.arguments = wanted.as_arguments() | filled({"sort": sort, "limit": limit})
     return result
 

@@ -116,8 +116,8 @@ def get_offer(
     found = offers.matching(ctx.db, **having)
     return OfferList(
         total=len(found),
-        results=[OfferRow.of(ctx, each) for each in page_of(found, page, MOST_LISTED)],
-        next_page=page_after(page, MOST_LISTED, len(found)),
+        results=[OfferRow.of(ctx, each) for each in page_of(found, page, ctx.page_size(MOST_LISTED))],
+        next_page=page_after(page, ctx.page_size(MOST_LISTED), len(found)),
         note="" if found else _("No offers match."),
         arguments=filled({"property": property, "customer": customer}),
     )

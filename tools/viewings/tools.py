@@ -201,7 +201,8 @@ def list_viewings(
         if not agent and visitor.agent_id == ctx.user.id:  # A colleague may be showing them round.
             having["agent_id"] = None
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
-    found = viewings.between(ctx.db, since, before, offset=(page - 1) * MOST_LISTED, limit=MOST_LISTED, **having)
+    size = ctx.page_size(MOST_LISTED)
+    found = viewings.between(ctx.db, since, before, offset=(page - 1) * size, limit=size, **having)
     total = sum(count for _name, count in per_agent)
     asked = {"agent": agent, "customer": customer, "property": property, "status": status}
     if day or until:
@@ -209,7 +210,7 @@ def list_viewings(
     result = ViewingList(
         total=total,
         results=[ViewingRow.of(ctx, each) for each in found],
-        next_page=page_after(page, MOST_LISTED, total),
+        next_page=page_after(page, size, total),
         arguments=filled(asked),
     )
     if ctx.user.is_manager:

@@ -63,7 +63,14 @@ class Thread:
 
     def shown(self, ctx: ToolContext) -> list[Shown]:
         return [
-            Shown(each.arguments, each.result, partial(_again, ctx, each), each.is_dismissed) for each in self.calls
+            Shown(
+                each.arguments,
+                each.result,
+                partial(_again, ctx, each),
+                each.is_dismissed,
+                each.tool.name if each.tool else None,
+            )
+            for each in self.calls
         ]
 
     def _read(self, entry: Entry) -> None:

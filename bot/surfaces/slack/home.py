@@ -16,6 +16,7 @@ from tools.kit.context import Policy, ToolContext
 from tools.kit.invoke import Caller
 from tools.kit.views import View
 from tools.language.phrases import _, say
+from tools.reports import summaries
 
 MOST_APPROVALS = 8
 # A card that is longer than this must be read, and approved, in its thread.
@@ -27,7 +28,7 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
         return {"type": "home", "blocks": sections(_("Sorry, I work only with full members of this workspace."))}
     ctx = Caller(member.user_id, policy).context(db)
     parts = [_drawn(ctx, home.upcoming_viewings(ctx)), _open_cards(ctx)]
-    own = (home.cold_customers, home.month_so_far, home.agenda_switch, home.own_details)
+    own = (home.cold_customers, summaries.month_so_far, home.agenda_switch, home.own_details)
     parts += [_drawn(ctx, part(ctx)) for part in own]
     if not db.org.markets:
         parts.insert(0, _drawn(ctx, home.first_steps()))

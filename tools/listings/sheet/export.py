@@ -1,7 +1,7 @@
 """Writing the stock to a sheet that imports back the same."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,11 @@ def write(db: Db, path: Path, *, with_secrets: bool = False) -> int:
     listings = [each.listing for each in stock.everything(db) if each.listing.status != "removed"]
     writing.write(path, "Listings", _rows(listings, with_secrets))
     return len(listings)
+
+
+def table(db: Db, refs: Container[str]) -> Iterator[Sequence[Cell]]:
+    """Of some listings, with nothing private."""
+    return _rows([each.listing for each in stock.everything(db) if each.listing.ref in refs], with_secrets=False)
 
 
 def _rows(listings: list[ListingValues], with_secrets: bool) -> Iterator[Sequence[Cell]]:
