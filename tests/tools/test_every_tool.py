@@ -38,6 +38,7 @@ PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "t
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
+PLAIN |= dict.fromkeys(("against", "against_until"), "2026-12-01")
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
 PLAIN |= {"plan": "1", "instalments_paid": 2, "charge": "2%"}
 CLIENTS = "client,phone\nNew Example,01000000999"
@@ -121,6 +122,7 @@ class Firm:
             "note_enquiry": {"phone": "+201223456789"},
             "remove_photos": {"property": "S1001"},
             "set_terms": {"agent": agent.id},
+            "export_sheet": {"kind": "deals", "filters": ["status=due"]},
             "set_team": {"leader": manager.id, "members": [agent.id]},
         }
         self._site = site

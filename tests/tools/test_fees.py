@@ -73,3 +73,12 @@ def test_bad_input_is_refused_with_its_cause(firm):
         ("calculate_costs", {"property": "R204", "down_payment": "7m"}, "leaves nothing"),
     ):
         assert cause in firm(tool, **arguments)["error"]
+
+
+@pytest.mark.parametrize(("ref", "rent", "commission"), [("Y", 100_000, 5000), ("M", 20_000, 12_000)])
+def test_a_letting_closes_at_the_commission_that_its_tenant_was_quoted(nora, ref, rent, commission):
+    nora.load(LETTINGS)
+    nora("set_fee", name="Agency fee", charge="5%", purpose="rent")
+    nora("create_customer", name="Salma Fawzy", phone="+201001112223")
+    assert lines(nora("calculate_costs", property=ref))["Commission"] == commission
+    assert nora("close_deal", property=ref, customer="Salma", price=rent)["commission"] == commission
