@@ -1,4 +1,4 @@
-"""A listing's status, which follows from its deals and offers, and from the latest word of a person or a sheet."""
+"""A listing's status, which follows from its tenancies, deals and offers, and from what was last said of it."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from sqlalchemy import func
 
 from store.brokerage.deals import Deal, takes_its_listing
 from store.brokerage.offers import Offer, OfferState
+from store.brokerage.tenancies import Tenancy, holds_its_home
 from store.engine.db import Db, columns, in_batches
 
 TAKEN = {"sale": "sold", "rent": "rented"}  # By purpose.
@@ -15,11 +16,12 @@ TAKEN = {"sale": "sold", "rent": "rented"}  # By purpose.
 class Dealings(NamedTuple):
     latest_deal: int = 0  # The id of its latest deal that stands.
     has_an_accepted_offer: bool = False
+    is_let: bool = False  # It has a tenancy that has not ended.
 
 
 def status(purpose: str, stated: str, stated_after_deal: int, dealings: Dealings) -> str:
     """A deal holds until a person says otherwise, as when a tenant has left."""
-    if dealings.latest_deal > stated_after_deal:
+    if dealings.is_let or dealings.latest_deal > stated_after_deal:
         return TAKEN[purpose]
     if dealings.has_an_accepted_offer and stated == "available":
         return "under_offer"
@@ -29,9 +31,12 @@ def status(purpose: str, stated: str, stated_after_deal: int, dealings: Dealings
 def dealings_of(db: Db, listing_ids: Collection[int]) -> dict[int, Dealings]:
     latest: dict[int, int] = {}
     accepted: set[int] = set()
+    let: set[int] = set()
     for batch in in_batches(sorted(listing_ids)):
         standing = columns(Deal, Deal.listing_id, func.max(Deal.id)).where(takes_its_listing())
         latest.update(db.execute(standing.where(Deal.listing_id.in_(batch)).group_by(Deal.listing_id)).all())
         agreed = columns(Offer, Offer.listing_id).where(Offer.status == OfferState.ACCEPTED)
         accepted.update(db.execute(agreed.where(Offer.listing_id.in_(batch))).scalars())
-    return {each: Dealings(latest.get(each, 0), each in accepted) for each in listing_ids}
+        held = columns(Tenancy, Tenancy.listing_id).where(holds_its_home(), Tenancy.listing_id.in_(batch))
+        let.update(db.execute(held).scalars())
+    return {each: Dealings(latest.get(each, 0), each in accepted, each in let) for each in listing_ids}

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from store.brokerage import deals, offers, reservations
+from store.brokerage import deals, offers, reservations, tenancies
 from store.brokerage import listings as stored
 from store.brokerage.customers import Customer
-from store.brokerage.deals import STANDING, DealKind, DealState, Payer
+from store.brokerage.deals import STANDING, Deal, DealKind, DealState, Payer
 from store.brokerage.listings import Listing
 from store.brokerage.offers import LIVE, Offer, OfferState
+from store.brokerage.searching import TIMES_A_YEAR
 from store.brokerage.statuses import TAKEN
 from store.brokerage.stock import ListingValues
 from store.engine.tables import from_mills, to_mills
@@ -20,8 +21,11 @@ from tools.customers.results import name_and_phone
 from tools.deals import agreeing, cards, posting
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
+from tools.deals.events import Let
+from tools.deals.letting import Letting
 from tools.deals.payers import PAYERS
 from tools.deals.results import DealRow, money
+from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
@@ -68,6 +72,14 @@ class Sold(NamedTuple):
             stays_listed = is_primary and listing.sale_type != "resale" and not is_one_unit
         return cls(listing, ListingValues.of(listing), unit, stays_listed)
 
+    def let_by_the(self, period: str | None) -> "Sold":
+        """A home that is offered by the year may be let by the month, and the other way round."""
+        values = self.values
+        if not (period and values.period):
+            return self
+        price = values.price_mills and values.price_mills * TIMES_A_YEAR[values.period] // TIMES_A_YEAR[period]
+        return self._replace(values=values._replace(period=period, price_mills=price))
+
     @property
     def kind(self) -> DealKind:
         return DealKind.SALE if self.values.purpose == "sale" else DealKind.LETTING
@@ -81,6 +93,7 @@ def propose(
     given: GivenTerms,
     seller: Member | None,
     at: datetime,
+    letting: Letting,
 ) -> Proposal:
     live = offers.matching(ctx.db, listing_id=sold.listing.id, status=LIVE) if sold.listing else ()
     rivals = [each for each in live if each.customer_id != customer.id]
@@ -90,12 +103,21 @@ def propose(
     day = at.astimezone(ctx.zone).date()
     usual = agreeing.usual(ctx, sold.values, _price(price, own), seller, day)
     agreement = agreeing.amended(ctx, usual, given, day, is_a_sale=sold.kind == DealKind.SALE)
+    booked: list[Deal] = []
     following = _consequences(ctx, sold, customer)
+    if sold.listing and sold.kind == DealKind.LETTING and not sold.stays_listed:
+        tenancy = hooks.consequences(ctx, Let(sold.listing, customer, agreement, day, letting, booked))
+    elif letting.is_empty:
+        tenancy = Consequence()
+    else:
+        raise Refusal(_("Only the letting of one home has a term, cheques and a security deposit."))
 
     def apply() -> DealRow:
         listing = sold.listing or changes.add(ctx, sold.values)
         what = {"listing_id": listing.id, "unit": sold.unit, "leaves_it_listed": sold.stays_listed}
         deal = posting.book(ctx, agreement, kind=sold.kind, customer_id=customer.id, closed_at=at, **what)
+        booked.append(deal)
+        tenancy.apply()
         if own:
             ctx.db.change(own, status=OfferState.CLOSED)
         changes.follow_dealings(ctx, listing, has_a_new_deal=bool(sold.listing) and not sold.stays_listed)
@@ -104,18 +126,21 @@ def propose(
         row = DealRow.of(ctx, deal)
         row.listing_status, row.offers_ended = listing.status, following.summary.get("offers_ended")
         row.viewings_cancelled = following.summary.get("viewings_cancelled") or None
+        row.tenancy = next((each.id for each in tenancies.matching(ctx.db, deal_id=deal.id)), None)
         return row
 
+    warnings = [*_warnings(ctx, sold, customer, agreement), *cards.earlier_month(ctx, day)]
     held = reservations.held(ctx.db, customer_id=customer.id)
     facts = {
-        _("Property"): describe(sold.values),
+        _("Property"): describe(sold.listing or sold.values),
         _("Unit"): sold.unit,
         _("Customer"): name_and_phone(ctx, customer),
         _("Closed on"): wording.day(day),
         **cards.of_an_agreement(ctx, agreement, sold.kind),
         _("Still held for them"): joined(", ", [money(each.held_mills, each.currency) for each in held]),
+        **{label: fact for label, fact in tenancy.facts.items() if label != WARNING},
         **following.facts,
-        WARNING: joined("\n", [*_warnings(ctx, sold, customer, agreement), *cards.earlier_month(ctx, day)]),
+        WARNING: joined("\n", [tenancy.facts.get(WARNING), *warnings]),
     }
     subject = sold.listing.id if sold.listing and not sold.stays_listed else f"{sold.values.ref} to {customer.id}"
     return Proposal(_("Close deal"), filled(facts), f"deal:{subject}", apply)
@@ -181,7 +206,7 @@ def _require_free(ctx: ToolContext, sold: Sold, customer: Customer, rivals: list
     if not (listing := sold.listing):
         return
     standing = deals.matching(ctx.db, deals.takes_its_listing(), listing_id=listing.id)
-    if (standing and listing.status in TAKEN.values()) or listing.status == "removed":
+    if (standing and listing.status in TAKEN.values() and not listing.vacant_from) or listing.status == "removed":
         raise Refusal(
             _("{ref} is no longer available: it is {status}.", ref=listing.ref, status=STATUS_NAMES[listing.status])
         )

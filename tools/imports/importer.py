@@ -24,9 +24,10 @@ from tools.sheets import files, layout
 from tools.sheets.headers import MISSPELT
 from tools.sheets.importing import Imported, Kind, Options, Prepared
 from tools.sheets.tables import Table
+from tools.tenancies.sheet.kind import TENANCIES
 from tools.viewings.sheet import VIEWINGS
 
-KINDS = {kind.name: kind for kind in (LISTINGS, CUSTOMERS, VIEWINGS)}
+KINDS = {kind.name: kind for kind in (LISTINGS, CUSTOMERS, VIEWINGS, TENANCIES)}
 # True of one file, and dangerous to assume of the next.
 NOT_REMEMBERED = ("status", "price", "stage", "agent")
 SAME_LAYOUT = 0.7

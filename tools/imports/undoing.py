@@ -71,7 +71,7 @@ class _Undo:
         imports.forget(db, record, but_not_what_was_said=_is_linked(db, record.source))
         reminders.forget(db, record.revision)
         db.change(record, undone_at=db.now)
-        # An earlier undo may have had to leave a customer or a listing for the sake of this import's viewings.
+        # This import may have made customers and listings, and an earlier undo may have had to leave some for its sake.
         for records, before_this in zip(others, already_unwanted, strict=True):
             if freed := _unwanted(records, record) - before_this:
                 _exclude_from_linked_sheets(records, freed)

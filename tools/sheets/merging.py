@@ -87,6 +87,8 @@ class Sheet(ABC, Generic[Row]):
     memory: Memory
     source: str
     merged_in_parts: ClassVar[Collection[str]] = ()  # Cells of which `wanted` keeps what a person has set.
+    # The ids of the other nouns' rows that `write` had to make. An undo removes them too, if nothing else uses them.
+    also_added: Mapping[type[Owned], Sequence[int]] = {}
 
     @abstractmethod
     def identified(self) -> Iterable[tuple[Row, Json | None]]:
@@ -156,6 +158,9 @@ class Merge(Generic[Row]):
         about = {"import_id": record.id, "table_name": table}
         for batch in in_batches(range(len(ids))):
             db.insert(ImportedRow, *(about | self._addition(ids[at], self.new[at]) for at in batch))
+        for other, its_ids in self.sheet.also_added.items():
+            made = {"import_id": record.id, "table_name": other.__tablename__, "key": "", "said": {}, "is_added": True}
+            db.insert(ImportedRow, *(made | {"row_id": each} for each in its_ids))
         for batch in in_batches(self._news):
             after = {each["id"]: each for each in self.records.stored({each.row_id for each in batch if each.taken})}
             db.insert(ImportedRow, *(about | self._entry(each, after.get(each.row_id)) for each in batch))

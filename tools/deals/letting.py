@@ -1,0 +1,144 @@
+"""The terms of a letting beyond its rent and its commission, and how the reader finds them in a message."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator, WithJsonSchema
+
+from tools.deals.arguments import Percent
+from tools.kit import finders
+from tools.kit.annotations import Input
+from tools.kit.arguments import Day, Line, Share, about
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.spreading import Arguments
+from tools.language import numbers
+from tools.language.message import Message
+from tools.language.phrases import _
+from tools.language.text import fold
+
+MOST_CHEQUES = 120
+MOST_MONTHS = 300
+_BETWEEN_CHEQUES = re.compile(r"[;؛،\n]|,(?!\d{3}(?![\d/-])| ?20\d\d\b(?![/-]))")
+_REGISTRATION = re.compile(r"\d[\d/-]{3,}\d")
+_LINKS = ("the", "is", "of", "on", "from", "to", "with", "at", "in", "number")
+_FEES = ("commission", "rule", "deposit")  # A month of one of those is no length of time.
+
+
+def counted_or_listed(value: Any) -> int | list[str]:
+    if not isinstance(value, list) and (text := fold(str(value)).strip()).isdecimal():
+        found: int | list[str] = int(text)
+    else:
+        parts = value if isinstance(value, list) else _BETWEEN_CHEQUES.split(str(value))
+        found = [text for each in parts if (text := str(each).strip())]
+    if (found if isinstance(found, int) else len(found)) > MOST_CHEQUES:
+        raise ValueError(_("there can be at most {limit} cheques", limit=MOST_CHEQUES))
+    return found
+
+
+def labelled(message: Message, found: Found, *terms: str) -> Found | None:
+    """A value with the word before it that says what it is, if that is one of those terms."""
+    label = message.before(min(found.words), skipping=_LINKS)
+    return replace(found, words=[label, *found.words], evidence="stated") if message.term(label) in terms else None
+
+
+def first_days(reading: Reading) -> Iterator[Found]:
+    """As in "starting 1 March" and "from next month"."""
+    message = reading.message
+    for day in (each for each in reading.found(finders.days) if each.role != "max"):
+        words = range(day.words[0], day.words[-1] + 1 + (day.role == "min"))
+        found = labelled(message, Found(day.value, words), "starting", "enable")
+        if not found and message.term(before := message.before(words.start)) == "from":
+            found = Found(day.value, [before, *words])
+        if found:
+            yield found
+
+
+def lengths_in_months(reading: Reading) -> Iterator[Found]:
+    """As in "for 6 months", "two years" and "لمدة سنة". The "a year" of a rent is none."""
+    message = reading.message
+    counts = {each.end - (each.unit == "years"): each for each in reading.quantities if each.value <= MOST_MONTHS}
+    for at in message.places_of("month", "years"):
+        count = counts.get(at) or (counts.get(at - 1) if message.key(at - 1) == "-" else None)
+        start = count.start if count else at - (message.key(at - 1) in ("a", "one", "another"))
+        is_a_span = message.term(start - 1) in ("for", "renew") or message.key(start - 1) in ("مده", "لمده")
+        is_a_span |= message.key(start) in ("one", "another") or message.term(at + 1) == "tenancy"
+        is_a_fee = message.term(at + 1) in _FEES or message.term(message.before(start, _LINKS)) in _FEES
+        is_a_fee &= message.term(at) == "month" and not (
+            message.term(start - 1) == "for" or (count and count.value > 2)
+        )
+        months = (count.value if count else 1) * (12 if message.term(at) == "years" else 1)
+        is_in_arabic_alone = not message.key(at).isascii() and (message.key(at + 1) in ("كمان", "تانيه", "ثانيه"))
+        if (count or is_a_span or is_in_arabic_alone) and not is_a_fee and months % 1 == 0:
+            yield Found(int(months), range(start, at + 1 + is_in_arabic_alone))
+
+
+def cheque_counts(reading: Reading) -> Iterator[Found]:
+    """As in "4 cheques", "a single cheque" and "شيك واحد"."""
+    message = reading.message
+    for at in message.places_of("cheque"):
+        before = [each for each in reading.quantities if each.end == at and each.value <= MOST_CHEQUES]
+        if before:
+            yield Found(int(before[0].value), range(before[0].start, at + 1))
+        elif message.key(at - 1) in ("one", "single") or message.key(at + 1) == "واحد":
+            yield Found(1, [at - 1, at] if message.key(at).isascii() else [at, at + 1])
+
+
+def deposits(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for said in reading.quantities:
+        value = numbers.plain(said.value) + "%" * (said.unit == "percent")
+        found = labelled(message, Found(value, said.words), "deposit")
+        if message.term(said.end) == "month":
+            continue
+        if found or said.unit == "deposit":
+            yield found or Found(value, said.words)
+        elif message.term(said.end) == "deposit" and said.unit == "percent":
+            yield Found(value, range(said.start, said.end + 1))
+
+
+def registrations(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for words, match in message.matches(_REGISTRATION):
+        labels = [at for at in message.places_of("registration") if at < words.start]
+        between = range(labels[-1], words.start) if labels else ()
+        if between and (len(between) <= 3 or message.term(words.start - 1) in ("is", "to")):
+            yield Found(fold(match[0]), [labels[-1], *words])
+
+
+def yearly_rises(reading: Reading) -> Iterator[Found]:
+    """As in "10% yearly increase" and "زيادة سنوية ١٠٪"."""
+    message = reading.message
+    for said in (each for each in reading.quantities if each.unit == "percent"):
+        for label in (message.before(said.start, _LINKS), said.end):
+            if message.term(label) == "yearly rise":
+                yield Found(float(said.value), sorted([label, *said.words]))
+
+
+FirstDay = Annotated[Day, Finder(first_days, is_name=True)]
+Months = Annotated[int, Field(ge=1, le=MOST_MONTHS), Input(_("Months")), Finder(lengths_in_months)]
+Cheques = Annotated[
+    int | list[str],
+    PlainValidator(counted_or_listed),
+    WithJsonSchema({"anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "string"}}]}),
+    about('how many, or each: "50000 on 2027-03-01"'),
+    Input(_("Number of cheques")),
+    Finder(cheque_counts),
+]
+Deposit = Annotated[Share, Finder(deposits)]
+Registration = Annotated[Line, about("such as Ejari's number"), Finder(registrations, is_name=True)]
+YearlyRise = Annotated[Percent, about("%"), Finder(yearly_rises)]
+
+
+class Letting(Arguments):
+    starts: Annotated[FirstDay | None, about("a tenancy's first day")] = None
+    months: Months | None = None
+    cheques: Cheques | None = None
+    deposit: Deposit | None = None
+    registration: Registration | None = None
+    yearly_rise: YearlyRise | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value is None for _name, value in self)

@@ -1,0 +1,1 @@
+"""Lettings that go on after the deal: their terms, cheques, renewals and endings."""

@@ -1,0 +1,213 @@
+"""How the reader finds a tenancy, a cheque and their figures in a message."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+
+from store.brokerage import tenancies
+from store.engine.tables import Json
+from tools.customers.finders import stored_customers
+from tools.deals import letting
+from tools.deals.letting import labelled
+from tools.kit import finders, pointers
+from tools.kit.finding import Found, Reading
+from tools.kit.results import Refusal
+from tools.language import moments, numbers
+from tools.listings.finders import written_refs
+from tools.tenancies import rules, schedule
+
+_DAYS_IN = {"days": 1, "week": 7, "month": 30, "years": 365}
+_FEE_WORDS = ("commission", "rule")
+_SOON = 120
+
+
+def named_tenancies(reading: Reading) -> Iterator[Found]:
+    """By its id, its ref or its tenant. The tool finds which that is, and asks if there are several."""
+    yield from pointers.numbered(reading, "tenancy")
+    said = list(_refs_and_tenants(reading))
+    yield from said
+    if not said:
+        yield from pointers.pointed_at(reading, _tenancy_in, pronouns=("it", "her"))
+
+
+def named_cheques(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for found in list(pointers.numbered(reading, "cheque"))[:1]:
+        if found.words[-1] not in {at for each in reading.found(new_numbers) for at in each.words}:
+            yield replace(found, value=message.key(found.words[-1]))  # With any zeros that it starts with.
+    for found in _refs_and_tenants(reading):
+        yield from _by_its_month(reading, found) or [found]
+    if not any(_refs_and_tenants(reading)):
+        yield from pointers.pointed_at(reading, lambda row: row.get("id") if "due" in row else row.get("cheque"))
+
+
+def new_numbers(reading: Reading) -> Iterator[Found]:
+    """As in "replaced by cheque no. 000456"."""
+    message = reading.message
+    for replaced in reading.found(finders.choices(("replaced",)))[:1]:
+        for found in pointers.numbered(reading, "cheque"):
+            if found.words[0] > replaced.words[-1] + 1 and len(message.key(found.words[-1])) > 3:
+                yield replace(found, value=message.key(found.words[-1]))
+
+
+def _by_its_month(reading: Reading, whose: Found) -> list[Found]:
+    """As in "Sara's March cheque"."""
+    for words, year, month in moments.named_months(reading.message):
+        theirs = (cheque for each in rules.named(reading.ctx, whose.value) for cheque in each.cheques)
+        dated = [each for each in theirs if each.due.month == month and year in (0, each.due.year)]
+        if len(found := rules.to_hand(reading.ctx, dated, None) or dated) == 1:
+            return [Found(str(found[0].id), sorted({*whose.words, *words}))]
+    return []
+
+
+def _refs_and_tenants(reading: Reading) -> Iterator[Found]:
+    """A ref and a name that mean the same tenancy are one value."""
+    refs = [each for each in reading.found(written_refs) if each.evidence == "stated"][:1]
+    people = sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]
+    if not reading.message.terms.isdisjoint(("tenancy", "cheque", "renew", "vacate", "registration", "index")):
+        of_each = [set(_named(reading, each.value)) for each in (*refs, *people)]
+        if len(of_each) == 2 and of_each[0] & of_each[1]:
+            yield Found(refs[0].value, sorted({*refs[0].words, *people[0].words}))
+        else:
+            yield from refs or people
+    else:  # Nothing speaks of a tenancy, so it must have one.
+        yield from (each for each in refs or people if _named(reading, each.value))
+
+
+def _named(reading: Reading, text: str) -> list[int]:
+    with suppress(Refusal):
+        return [each.id for each in rules.named(reading.ctx, text)] if tenancies.count(reading.ctx.db) else []
+    return []
+
+
+def _tenancy_in(row: Json) -> str | None:
+    found = row.get("id") if "ends" in row and "rent" in row else row.get("tenancy")
+    return str(found) if found else None
+
+
+def _cheque_numbers(reading: Reading) -> Iterator[Found]:
+    return pointers.numbered(reading, "cheque")
+
+
+def rents(reading: Reading) -> Iterator[Found]:
+    """Any amount that is not labelled as something else."""
+    others = (fees, indexes, _cheque_numbers, letting.deposits, letting.registrations, finders.days)
+    taken = {at for find in others for each in reading.found(find) for at in each.words}
+    return (each for each in reading.found(finders.prices) if each.words[0] not in taken)
+
+
+def rent_steps(reading: Reading) -> Iterator[Found]:
+    taken = {at for find in (fees, letting.yearly_rises) for each in reading.found(find) for at in each.words}
+    return (each for each in reading.found(finders.amount_steps) if taken.isdisjoint(each.words))
+
+
+def fees(reading: Reading) -> list[Found]:
+    return _amounts_called(reading, *_FEE_WORDS)
+
+
+def indexes(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    for label in message.places_of("index")[:1]:
+        yield from (
+            _amounts_called(reading, "index")
+            or [
+                replace(each, words=[label, *each.words])  # "The index for S1001 says 130k"
+                for each in reading.found(finders.amounts)
+                if each.words[0] > label and each.words[0] in message.clause(label)
+            ][:1]
+        )
+
+
+def _amounts_called(reading: Reading, *terms: str) -> list[Found]:
+    message, found = reading.message, []
+    starts = {each.start for each in reading.quantities}
+    for said in reading.quantities:
+        amount = Found(numbers.plain(said.value) + "%" * (said.unit == "percent"), said.words)
+        currency = [at for each in reading.found(finders.currencies) for at in each.words]
+        amount = replace(amount, words=[*said.words, *(at for at in currency if at in (said.start - 1, said.end))])
+        after = max(amount.words) + 1
+        after += message.term(after) == "renew"
+        if before := labelled(message, amount, *terms):
+            found.append(before)
+        elif message.term(after) in terms and starts.isdisjoint((after + 1, after + 2)):
+            found.append(replace(amount, words=[*amount.words, after]))
+    return found
+
+
+def days_ahead(reading: Reading) -> Iterator[Found]:
+    """As in "in the next 90 days" and "within 3 months"."""
+    message, today = reading.message, reading.ctx.today
+    for said in reading.quantities:
+        at = next((each for each in (said.end - 1, said.end) if _unit_at(reading, each)), None)
+        if at is not None and said.value <= 1000:
+            lead = [each for each in range(said.start - 2, said.start) if message.term(each) in ("next", "under")]
+            days = int(said.value * _unit_at(reading, at))
+            if message.term(at) == "month" and said.value <= letting.MOST_MONTHS:
+                days = (schedule.months_after(today, int(said.value)) - today).days
+            yield Found(days, sorted({*lead, *said.words, at}))
+    for at in message.places_of_words("soon", "قريب", "قريبا", "قربت"):
+        yield Found(_SOON, [at])
+
+
+def _unit_at(reading: Reading, at: int) -> int:
+    return 1 if reading.message.key(at) == "يوم" else _DAYS_IN.get(reading.message.term(at) or "", 0)
+
+
+def spans(reading: Reading) -> Iterator[Found]:
+    """Days, and also the two ends of a month that is named."""
+    message, today = reading.message, reading.ctx.today
+    lengths = {at for each in reading.found(days_ahead) for at in each.words}
+    yield from (each for each in reading.found(finders.days) if lengths.isdisjoint(each.words))
+    for words, year, month in moments.named_months(message):
+        first = date(year or today.year + (month < today.month), month, 1)
+        is_a_limit = (
+            message.term(message.before(words.start)) in ("to", "under") or message.key(words.start - 1) == "by"
+        )
+        if not is_a_limit:
+            yield Found(first.isoformat(), words, role="min", is_shared=True)
+        yield Found(schedule.last_day(first, 1).isoformat(), words, role="max", is_shared=True)
+
+
+def spans_of_cheques(reading: Reading) -> Iterator[Found]:
+    today = reading.ctx.today
+    yield from reading.found(spans)
+    for found in reading.found(days_ahead):
+        days = 7 if len(found.words) == 1 else found.value
+        yield Found((today + timedelta(days)).isoformat(), found.words, role="max")
+    for at in reading.message.places_of_words("overdue", "late", "متاخره"):
+        yield Found("yesterday", [at], role="max")
+
+
+def last_days(reading: Reading) -> Iterator[Found]:
+    """A day, or "the end of March"."""
+    message = reading.message
+    starts = {at for each in reading.found(letting.first_days) for at in each.words}
+    ends = [at for at in range(len(message.words)) if message.key(at) in ("end", "نهايه", "اخر")]
+    said = [each for each in reading.found(spans) if starts.isdisjoint(each.words)]
+    yield from (replace(each, role=None) for each in said if each.role in (None, "to"))
+    for last in (each for each in said if each.role == "max"):
+        if near := [at for at in ends if 0 < last.words[0] - at <= 3]:
+            yield Found(last.value, range(near[-1], last.words[-1] + 1))
+
+
+def stayers(reading: Reading) -> Iterator[Found]:
+    for at in reading.message.places_of("staying"):
+        yield Found(True, [at])
+
+
+def cheques_days(reading: Reading) -> Iterator[Found]:
+    """The day in "it bounced yesterday" is when that happened, and not the cheque's date."""
+    is_news = bool(reading.found(finders.choices(("cleared", "bounced"))))
+    if not is_news or reading.found(finders.choices(("replaced",))):
+        yield from (replace(each, role=None) for each in reading.found(finders.days) if each.role in (None, "to"))
+
+
+def cheque_states(reading: Reading) -> Iterator[Found]:
+    """One that "bounced and was replaced" is replaced."""
+    said = reading.found(finders.choices(("cleared", "bounced", "replaced")))
+    if replaced := [each for each in said if each.value == "replaced"]:
+        yield replace(replaced[0], words=[at for each in said if each.value != "cleared" for at in each.words])
+    else:
+        news = [each for each in reading.found(finders.days) if each.value in ("today", "yesterday")]
+        yield from (replace(each, words=[*each.words, *(at for day in news for at in day.words)]) for each in said)

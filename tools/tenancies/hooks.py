@@ -1,0 +1,189 @@
+"""What a deal, a listing's status and a hand-over do to tenancies, and what their reminders say."""
+
+from collections.abc import Collection
+from datetime import date
+from functools import partial
+
+from store.brokerage import tenancies
+from store.brokerage.reminders import Reminder
+from store.brokerage.tenancies import UNPAID, ChequeState, Tenancy, holds_its_home
+from tools.customers.events import HandedOver, Line, TimelineWanted
+from tools.deals.events import FellThrough, Let, Repriced
+from tools.kit import clock
+from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence, on, on_reminder, together
+from tools.kit.results import WARNING, Refusal
+from tools.kit.views import View, filled
+from tools.language import wording
+from tools.language.phrases import _, joined, plural
+from tools.listings.events import LeftTheMarket, PutBack
+from tools.listings.wording import STATUS_NAMES
+from tools.tenancies import changes, correcting, ending, notices, rules, schedule
+from tools.tenancies.contract import Contract
+from tools.tenancies.results import (
+    ChequeRow,
+    TenancyRow,
+    cheques_in_words,
+    facts_of,
+    naming,
+    rent_in_words,
+    term_in_words,
+)
+
+USUAL_MONTHS = 12
+
+
+@on(Let)
+def start_its_tenancy(ctx: ToolContext, event: Let) -> Consequence:
+    """Unless it is said, it runs for a year from the day of closing, or from when the home is vacant."""
+    home, agreement, given = event.listing, event.agreement, event.given
+    if agreement.period not in ("month", "year") and not given.months:
+        if given.is_empty:
+            return Consequence()  # A holiday let, or a rent whose period is not recorded.
+        raise Refusal(_("For how many months is it let?"))
+    vacated = (
+        each.last_day + schedule.A_DAY for each in tenancies.matching(ctx.db, listing_id=home.id) if each.last_day
+    )
+    starts = max([event.day, *vacated])
+    rent = {"rent_mills": agreement.price, "currency": agreement.currency}
+    usual = Contract(
+        starts=starts,
+        ends=schedule.last_day(starts, USUAL_MONTHS),
+        period=agreement.period or schedule.WHOLE_TERM,
+        **rent,
+    )
+    contract = correcting.amended(ctx, usual, given, None, None)
+    rules.require_the_home_free(ctx, home, contract)
+    withdrawal = changes.withdrawal(ctx, home, event.tenant.id)
+
+    def apply() -> None:
+        [deal] = event.booked
+        parties = {"listing_id": home.id, "customer_id": event.tenant.id, "agent_id": deal.agent_id, "deal_id": deal.id}
+        changes.add(ctx, contract, **parties, set_by_hand=" ".join(filled(contract.cells())))
+        ctx.db.change(home, vacant_from=None)
+        withdrawal.apply()
+
+    facts = facts_of(ctx, contract)
+    del facts[_("Rent")]  # It is the deal's price.
+    return Consequence(facts | withdrawal.facts | filled({WARNING: joined("\n", rules.doubts(contract))}), apply)
+
+
+@on(Repriced)
+def correct_its_rent(ctx: ToolContext, event: Repriced) -> Consequence:
+    for tenancy in tenancies.matching(ctx.db, deal_id=event.deal.id, rent_mills=event.deal.price_mills):
+        if not (before := Contract.of(tenancy)).earlier_terms:
+            after = before.but(rent_mills=event.price_mills).following(before)
+            return Consequence(correcting.differences(ctx, before, after), partial(changes.save, ctx, tenancy, after))
+    return Consequence()
+
+
+@on(FellThrough)
+def remove_its_tenancy(ctx: ToolContext, event: FellThrough) -> Consequence:
+    of_its_home = tenancies.matching(ctx.db, listing_id=event.deal.listing_id)
+    for tenancy in (each for each in of_its_home if each.deal_id == event.deal.id):
+        dealings = {"is_let": any(each is not tenancy and not each.is_over for each in of_its_home)}
+        facts: dict[str, str] = {_("Tenancy that goes, with its cheques"): term_in_words(Contract.of(tenancy))}
+        return Consequence(facts, partial(changes.remove, ctx, [tenancy.id]), dealings)
+    return Consequence()
+
+
+@on(PutBack)
+def end_those_put_back(ctx: ToolContext, event: PutBack) -> Consequence:
+    return _ending_today(ctx, event.ids)
+
+
+@on(LeftTheMarket)
+def end_those_taken_off(ctx: ToolContext, event: LeftTheMarket) -> Consequence:
+    return _ending_today(ctx, [home_id for home_id, status in event.statuses.items() if status != "rented"])
+
+
+@on(HandedOver)
+def remind_their_new_agent(ctx: ToolContext, event: HandedOver) -> Consequence:
+    def apply() -> None:
+        for tenancy in tenancies.among(ctx.db, "id", event.work.get(Tenancy, [])):
+            notices.plan(ctx, tenancy, Contract.of(tenancy))
+
+    return Consequence(apply=apply)
+
+
+@on(TimelineWanted)
+def give_their_terms(ctx: ToolContext, event: TimelineWanted) -> list[Line]:
+    lines = []
+    for tenancy in tenancies.matching(ctx.db, *rules.within_reach(ctx), customer_id=event.customer.id):
+        contract, ref, agent = Contract.of(tenancy), tenancy.listing.ref, tenancy.agent.name if tenancy.agent else None
+        for term in (*contract.earlier_terms, contract):
+            rent = rent_in_words(term.rent_mills, contract.currency, term.period)
+            said = _("Tenancy of {ref} until {day}, at {rent}", ref=ref, day=wording.day(term.ends), rent=rent)
+            lines.append(Line(clock.midnight(term.starts, ctx.zone), said, agent))
+        if contract.last_day:
+            lines.append(Line(clock.midnight(contract.last_day, ctx.zone), _("Last day in {ref}", ref=ref), agent))
+    return lines
+
+
+@on_reminder(notices.RENEWAL)
+def ask_whether_it_is_renewed(ctx: ToolContext, reminder: Reminder) -> View | None:
+    tenancy, ends = _subject(ctx, reminder)
+    if tenancy.last_day or tenancy.ends != ends or not notices.is_wanted(ctx, reminder, tenancy):
+        return None
+    of_it = facts_of(ctx, Contract.of(tenancy))
+    facts = naming(ctx, tenancy) | filled(
+        {each: of_it.get(each) for each in (_("Term"), _("Rent"), _("Last day for notice"))}
+    )
+    days = (ends - ctx.today).days
+    title = (
+        plural("A tenancy ends in {n} day", "A tenancy ends in {n} days", days)
+        if days > 0
+        else _("A tenancy's term is over")
+    )
+    text = "" if days > 0 else _("The home stays rented until you say that the tenant has left.")
+    return View(title, text, facts, actions=TenancyRow.of(ctx, tenancy, in_full=False).actions()[:2], is_card=True)
+
+
+@on_reminder(notices.CHEQUE)
+def tell_of_a_cheque(ctx: ToolContext, reminder: Reminder) -> View | None:
+    tenancy, day = _subject(ctx, reminder)
+    due = [each for each in tenancy.cheques if each.due == day and each.status == ChequeState.DUE]
+    if not due or not notices.is_wanted(ctx, reminder, tenancy):
+        return None
+    items = [ChequeRow.of(ctx, each).item() for each in due]
+    return View(_("A cheque is due"), facts=naming(ctx, tenancy), items=items, is_card=True)
+
+
+@on_reminder(notices.VACANT)
+def put_it_back_on_the_market(ctx: ToolContext, reminder: Reminder) -> View | None:
+    """A person has said that the tenant would leave, so it is not only that a date has passed."""
+    ctx.db.take_write_turn(ctx.org.revision)
+    tenancy, last_day = _subject(ctx, reminder)
+    if tenancy.last_day != last_day:
+        return None
+    if not tenancy.is_over:
+        changes.save(ctx, tenancy, Contract.of(tenancy), by_person=False)
+    if not notices.is_wanted(ctx, reminder, tenancy):
+        return None
+    unpaid = [each for each in Contract.of(tenancy).cheques if each.status in UNPAID]
+    facts = {
+        _("The listing is now"): STATUS_NAMES[tenancy.listing.status],
+        _("Cheques that have not cleared"): cheques_in_words(unpaid, tenancy.currency),
+    }
+    return View(_("A tenancy has ended"), facts=naming(ctx, tenancy) | filled(facts), is_card=True)
+
+
+def _subject(ctx: ToolContext, reminder: Reminder) -> tuple[Tenancy, date]:
+    return ctx.db.one(Tenancy, reminder.tenancy_id or 0), date.fromisoformat(reminder.text or "")
+
+
+def _ending_today(ctx: ToolContext, home_ids: Collection[int]) -> Consequence:
+    """A person who gives a let home another status says that its tenant has gone."""
+    return together(_ending(ctx, each) for each in tenancies.among(ctx.db, "listing_id", home_ids, holds_its_home()))
+
+
+def _ending(ctx: ToolContext, tenancy: Tenancy) -> Consequence:
+    before, ref = Contract.of(tenancy), tenancy.listing.ref
+    if not tenancies.count(ctx.db, *rules.within_reach(ctx), Tenancy.id == tenancy.id):
+        agent = tenancy.agent.name if tenancy.agent else ""
+        raise Refusal(_("{ref} is let. Only {agent} or a manager can end its tenancy.", ref=ref, agent=agent))
+    after = before.ending_on(min(ctx.today, before.until))
+    ctx.db.has_shown_secrets = True
+    line = _("{ref}, which was let until {day}", ref=ref, day=wording.day(before.until))
+    facts = {_("Tenancy that ends now"): line, **ending.of_its_cheques(before, after)}
+    return Consequence(facts, partial(changes.store, ctx, tenancy, after), final_for=[tenancy.listing_id])

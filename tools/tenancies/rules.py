@@ -1,0 +1,133 @@
+"""Finding the tenancy or the cheque that is meant, and what no tenancy may be."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from store.brokerage import listings, tenancies
+from store.brokerage.listings import Listing
+from store.brokerage.tenancies import UNPAID, Cheque, ChequeState, Tenancy
+from store.engine.db import Condition
+from store.engine.tables import to_mills
+from tools.customers import rules as customers
+from tools.deals.results import money
+from tools.kit.arguments import Portion, Sum
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.kit.views import View
+from tools.language import numbers, wording
+from tools.language.phrases import _, cause_of, plural
+from tools.language.text import fold
+from tools.tenancies.contract import ChequeValues, Contract
+from tools.tenancies.results import ChequeRow, TenancyRow
+
+MOST_CANDIDATES = 8
+LONGEST_ID = 8  # In digits. More are a phone.
+PRESENTED_EARLY = timedelta(7)
+
+
+def within_reach(ctx: ToolContext) -> list[Condition]:
+    return [tenancies.of_an_agent(ctx.only_agent_id, or_the_firms=True)] if ctx.only_agent_id else []
+
+
+def named(ctx: ToolContext, which: str) -> Sequence[Tenancy]:
+    """By its id, its listing's ref or its tenant."""
+    ctx.db.has_shown_secrets = True
+    reach, number = within_reach(ctx), _id_in(which, "tenancy")
+    by_id = tenancies.matching(ctx.db, *reach, id=number) if number is not None else []
+    listing = listings.find(ctx.db, which) or listings.find(ctx.db, fold(which).lstrip("#"))
+    by_ref = tenancies.matching(ctx.db, *reach, listing_id=listing.id) if listing else []
+    if by_id or by_ref or number is not None:
+        return list(dict.fromkeys([*by_id, *by_ref]))  # A ref in digits may be another's id.
+    return tenancies.matching(ctx.db, *reach, customer_id=tuple(each.id for each in customers.matching(ctx, which)))
+
+
+def find(ctx: ToolContext, which: str) -> Tenancy:
+    """Of several, those that are not over are meant. If all are over, it is the latest."""
+    found = named(ctx, which)
+    found = [each for each in found if not each.is_over] or found[-1:]
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise Refusal(_("No tenancy of yours matches {text!r}.", text=which), hint="Take an id from list_tenancies.")
+    shown = [TenancyRow.of(ctx, each, in_full=False) for each in found[:MOST_CANDIDATES]]
+    raise _which_one(plural("{n} tenancy could be meant.", "{n} tenancies could be meant.", len(found)), shown)
+
+
+def find_cheque(ctx: ToolContext, which: str, status: str | None) -> Cheque:
+    """By its id or its number. Of a listing or a tenant, it is the unpaid one that is to hand."""
+    ctx.db.has_shown_secrets = True
+    if (number := _id_in(which, "cheque")) is not None:
+        digits = fold(which).removeprefix("cheque").strip(" #")
+        found = [] if digits.startswith("0") else tenancies.cheques(ctx.db, *within_reach(ctx), Cheque.id == number)
+        found = found or tenancies.cheques(ctx.db, *within_reach(ctx), Cheque.number == digits)
+    else:
+        found = to_hand(ctx, [cheque for each in named(ctx, which) for cheque in each.cheques], status)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise Refusal(_("No cheque of yours matches {text!r}.", text=which), hint="Take an id from list_cheques.")
+    shown = [ChequeRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
+    raise _which_one(plural("{n} cheque could be meant.", "{n} cheques could be meant.", len(found)), shown)
+
+
+def to_hand(ctx: ToolContext, cheques: Sequence[Cheque], status: str | None) -> list[Cheque]:
+    """Those whose day has come, or else each tenancy's next. It is one that bounced that is replaced."""
+    unpaid = [each for each in cheques if each.status in UNPAID and each.status != status]
+    bounced = [each for each in unpaid if each.status == ChequeState.BOUNCED and status == ChequeState.REPLACED]
+    ripe = [each for each in unpaid if each.due <= ctx.today + PRESENTED_EARLY]
+    return bounced or ripe or list({each.tenancy_id: each for each in reversed(unpaid)}.values())
+
+
+def require_the_home_free(ctx: ToolContext, home: Listing, contract: Contract, own: Tenancy | None = None) -> None:
+    if contract.ends < contract.starts:
+        raise Refusal(_("A term cannot end before it starts."))
+    if contract.earlier_terms and contract.starts <= contract.earlier_terms[-1].ends:
+        raise Refusal(_("The term before it runs until {day}.", day=wording.day(contract.earlier_terms[-1].ends)))
+    for other in (Contract.of(each) for each in tenancies.matching(ctx.db, listing_id=home.id) if each is not own):
+        if other.shares_a_day_with(contract):
+            about = {"ref": home.ref, "first": wording.day(other.moved_in), "last": wording.day(other.until)}
+            raise Refusal(_("{ref} has another tenancy from {first} to {last}.", **about))
+
+
+def with_cheques(contract: Contract, given: int | Sequence[str]) -> Contract:
+    if isinstance(given, int):
+        return contract.with_cheques(given)
+    try:
+        return contract.with_cheques([ChequeValues.read(each, contract.currency) for each in given])
+    except ValueError as error:
+        raise Refusal(_("Write each as 50000 on 2027-03-01: {cause}.", cause=cause_of(error))) from None
+
+
+def with_rent(contract: Contract, rent: Sum) -> Contract:
+    """It may be for another period than the last was."""
+    rent.require(contract.currency, "")
+    if not rent:
+        raise Refusal(_("A rent must be above zero."))
+    return contract.but(rent_mills=to_mills(rent), period=rent.period or contract.period)
+
+
+def with_deposit(contract: Contract, deposit: Portion) -> Contract:
+    """A percentage is of a year's rent, or of the whole of a shorter term's."""
+    deposit.require(contract.currency)
+    if (share := numbers.percentage(deposit)) is None:
+        return contract.but(deposit_mills=to_mills(deposit.written) or None)
+    return contract.but(deposit_mills=round(contract.first_year_mills * share / 100) or None)
+
+
+def doubts(contract: Contract) -> Iterator[str]:
+    currency, total = contract.currency, money(contract.total_mills, contract.currency)
+    if not contract.adds_up:
+        in_cheques = sum(each.amount_mills for each in contract.own_cheques)
+        yield _("The cheques come to {sum}, and the rent to {total}.", sum=money(in_cheques, currency), total=total)
+    if contract.period == "year" and contract.months < 12:
+        yield _("That rent is for a year, so this term comes to {total}. If not, give the rent a month.", total=total)
+
+
+def _id_in(which: str, noun: str) -> int | None:
+    written = fold(which).removeprefix(noun).strip(" #")
+    return int(written) if written.isdecimal() and len(written) <= LONGEST_ID else None
+
+
+def _which_one(reason: str, shown: Sequence[TenancyRow | ChequeRow]) -> Refusal:
+    listed = View(items=[each.item() for each in shown])
+    return Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])

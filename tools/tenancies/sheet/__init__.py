@@ -1,0 +1,1 @@
+"""Sheets of tenancies, in and out."""
