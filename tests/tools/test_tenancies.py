@@ -209,6 +209,19 @@ def test_the_next_tenant_starts_when_the_home_is_vacant_and_no_sooner(mona, let)
     assert (status(mona), on_offer(mona, vacant_by="2028-03-01")) == ("rented", ["M1"])
 
 
+def test_an_offer_on_a_home_that_is_being_vacated_waits_for_it(mona, karim, let, clock):
+    mona("end_tenancy", tenancy="M1", day="2027-08-31")
+    offer = karim("create_offer", property="M1", customer="Nabil Aziz", amount=105_000)["id"]
+    assert "stays rented until" in karim.card("accept_offer", offer=offer)["Note"]
+    karim("accept_offer", offer=offer)
+    assert (status(mona), tenancy(mona)["ends"]) == ("rented", "2027-08-31")
+    clock.set("2027-08-20 10:00")
+    mona("end_tenancy", tenancy="M1", day="today")
+    assert status(mona) == "under_offer"
+    karim("close_deal", property="M1", customer="Nabil", commission="5%")
+    assert (status(mona), tenancy(karim)["starts"]) == ("rented", "2027-08-21")
+
+
 def test_a_tenant_who_has_left_frees_the_home_at_once(mona, let, clock):
     clock.set("2027-06-01 10:00")
     assert mona("end_tenancy", tenancy="M1", day="yesterday")["status"] == "ended"

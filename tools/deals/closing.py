@@ -129,7 +129,7 @@ def propose(
         row.tenancy = next((each.id for each in tenancies.matching(ctx.db, deal_id=deal.id)), None)
         return row
 
-    warnings = [*_warnings(ctx, sold, customer, agreement), *cards.earlier_month(ctx, day)]
+    warnings = [*_warnings(ctx, sold, customer, agreement, letting), *cards.earlier_month(ctx, day)]
     held = reservations.held(ctx.db, customer_id=customer.id)
     facts = {
         _("Property"): describe(sold.listing or sold.values),
@@ -187,11 +187,14 @@ def _consequences(ctx: ToolContext, sold: Sold, customer: Customer) -> Consequen
     return Consequence({_("Status"): status, **following.facts}, summary=following.summary)
 
 
-def _warnings(ctx: ToolContext, sold: Sold, customer: Customer, agreement: Agreement) -> Iterator[str]:
+def _warnings(
+    ctx: ToolContext, sold: Sold, customer: Customer, agreement: Agreement, letting: Letting
+) -> Iterator[str]:
     if repricing.is_wild(sold.values, sold.values._replace(price_mills=agreement.price)):
         yield _("That is far from the asking price. Please check it.")
     percentages = [each for each in agreement.terms.rates.values() if each.endswith("%")]
-    if sold.kind == DealKind.LETTING and percentages:
+    is_the_whole_lease = agreement.period == "year" and letting.months in (None, 12)
+    if sold.kind == DealKind.LETTING and percentages and not is_the_whole_lease:
         rent = wording.money(from_mills(agreement.price), agreement.currency, agreement.period)
         yield _("The commission is {share} of {rent}, not of the whole lease.", share=percentages[0], rent=rent)
     reserved = reservations.held(ctx.db, listing_id=sold.listing.id) if sold.listing and not sold.stays_listed else ()

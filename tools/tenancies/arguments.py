@@ -25,12 +25,13 @@ def _present_rent(ctx: ToolContext, arguments: Json) -> float:
 TenancyRef = Annotated[
     Line,
     about("its id, ref or tenant"),
-    Finder(found.named_tenancies, _("Which tenancy? Name its tenant or its listing."), is_name=True),
+    Finder(found.named_tenancies, _("Which tenancy? Name its tenant or its listing.")),
 ]
+TenancyFilter = Annotated[TenancyRef, Finder(found.named_tenancies, novelty=2)]
 ChequeRef = Annotated[
     Line,
     about("its id, or its ref or tenant"),
-    Finder(found.named_cheques, _("Which cheque? Name its tenant or its listing."), is_name=True),
+    Finder(found.named_cheques, _("Which cheque? Name its tenant or its listing.")),
 ]
 Rent = Annotated[Amount, Input(_("Rent")), Finder(found.rents)]
 NewRent = Annotated[Rent, Finder(found.rents, steps=found.rent_steps), CountedFrom(_present_rent)]
@@ -44,11 +45,12 @@ EndsFrom = Annotated[Day, _SPANS.taking(None, "min")]
 EndsUntil = Annotated[Day, _SPANS.taking("to", "max")]
 DueFrom = Annotated[Day, _OF_CHEQUES.taking(None, "min")]
 DueUntil = Annotated[Day, _OF_CHEQUES.taking("to", "max")]
-LastDay = Annotated[Day, Finder(found.last_days, is_name=True)]
+LastDay = Annotated[Day, Finder(found.last_days)]
+Leaving = Annotated[Literal["ending", "ended"], Finder(found.leavers)]
 Staying = Annotated[bool, about("takes back an ending"), Finder(found.stayers)]
 NewState = Annotated[Literal["cleared", "bounced", "replaced", "due"], Finder(found.cheque_states)]
 _State = Literal["due", "cleared", "bounced", "replaced", "cancelled"]
 StateFilter = Annotated[_State, Finder(finders.choices(get_args(_State)[:4]))]
 ChequesNumber = Annotated[str, Field(pattern=r"^[\w/-]{1,40}$"), BeforeValidator(str), Finder(found.new_numbers)]
 Bank = Annotated[str, Field(pattern=r"^[^();,،؛\n]{1,80}$"), Finder(finders.nothing)]
-ChequesDay = Annotated[Day, Finder(found.cheques_days, is_name=True)]
+ChequesDay = Annotated[Day, Finder(found.cheques_days)]

@@ -58,6 +58,8 @@ class RentRise(Result):
                 rise=self.most_rise,
                 **about,
             )
+        elif not self.percent_below:
+            said = _("The rent is not below an index of {index}, so the bands allow no rise.", **about)
         else:
             said = _("The rent is {below}% below an index of {index}, so the bands allow no rise.", **about)
         between = _("That lies between two bands. The next would allow {most}.", most=self._money(self.if_rounded_up))

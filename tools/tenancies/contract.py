@@ -15,7 +15,7 @@ from tools.language.phrases import _, cause_of
 from tools.language.text import fold, shorten
 from tools.tenancies import schedule
 
-_DATE = re.compile(rf"{dates.IN_DIGITS.pattern}|\b\d\d? [^\W\d]+,? 20\d\d\b")
+_WITH_ITS_MONTH = re.compile(r"\b\d\d? [^\W\d]+,? 20\d\d\b")
 _DETAILS = re.compile(rf"\b(?P<status>{'|'.join(ChequeState)})\b|#(?P<number>\S+)|\((?P<bank>[^()]+)\)")
 _LINKING_WORDS = re.compile(r"(?<!\S)(?:on|dated|في|بتاريخ|يوم|:)(?!\S)|:\s")
 
@@ -41,7 +41,7 @@ class ChequeValues(_Value):
         details = {name: said for each in _DETAILS.finditer(text) for name, said in each.groupdict().items() if said}
         rest = fold(_DETAILS.sub(" ", text))
         try:
-            if not (dated := _DATE.search(rest)):
+            if not (dated := dates.IN_DIGITS.search(rest) or _WITH_ITS_MONTH.search(rest)):
                 raise ValueError(_("it has no date"))
             due = dates.read(dated[0], order or dates.order_of([dated[0]]))
             amount, written_in, _period = numbers.money(_LINKING_WORDS.sub(" ", rest.replace(dated[0], " ")).strip())

@@ -9,7 +9,7 @@ from store.brokerage import tenancies
 from store.engine.tables import Json
 from tools.customers.finders import stored_customers
 from tools.deals import letting
-from tools.deals.letting import labelled
+from tools.deals.letting import OF_A_TENANCY, labelled, only_in_talk_of
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.results import Refusal
@@ -20,6 +20,7 @@ from tools.tenancies import rules, schedule
 _DAYS_IN = {"days": 1, "week": 7, "month": 30, "years": 365}
 _FEE_WORDS = ("commission", "rule")
 _SOON = 120
+_in_talk_of_a_tenancy = only_in_talk_of(*OF_A_TENANCY)
 
 
 def named_tenancies(reading: Reading) -> Iterator[Found]:
@@ -102,6 +103,7 @@ def rent_steps(reading: Reading) -> Iterator[Found]:
     return (each for each in reading.found(finders.amount_steps) if taken.isdisjoint(each.words))
 
 
+@_in_talk_of_a_tenancy
 def fees(reading: Reading) -> list[Found]:
     return _amounts_called(reading, *_FEE_WORDS)
 
@@ -135,6 +137,7 @@ def _amounts_called(reading: Reading, *terms: str) -> list[Found]:
     return found
 
 
+@_in_talk_of_a_tenancy
 def days_ahead(reading: Reading) -> Iterator[Found]:
     """As in "in the next 90 days" and "within 3 months"."""
     message, today = reading.message, reading.ctx.today
@@ -154,11 +157,15 @@ def _unit_at(reading: Reading, at: int) -> int:
     return 1 if reading.message.key(at) == "يوم" else _DAYS_IN.get(reading.message.term(at) or "", 0)
 
 
+@_in_talk_of_a_tenancy
 def spans(reading: Reading) -> Iterator[Found]:
     """Days, and also the two ends of a month that is named."""
     message, today = reading.message, reading.ctx.today
     lengths = {at for each in reading.found(days_ahead) for at in each.words}
-    yield from (each for each in reading.found(finders.days) if lengths.isdisjoint(each.words))
+    days = [each for each in reading.found(finders.days) if lengths.isdisjoint(each.words)]
+    of_a_span = sorted(at for each in days if each.role in ("min", "max") for at in each.words)
+    for day in days:
+        yield replace(day, words=of_a_span, is_shared=True) if day.role in ("min", "max") else day
     for words, year, month in moments.named_months(message):
         first = date(year or today.year + (month < today.month), month, 1)
         is_a_limit = (
@@ -169,6 +176,7 @@ def spans(reading: Reading) -> Iterator[Found]:
         yield Found(schedule.last_day(first, 1).isoformat(), words, role="max", is_shared=True)
 
 
+@_in_talk_of_a_tenancy
 def spans_of_cheques(reading: Reading) -> Iterator[Found]:
     today = reading.ctx.today
     yield from reading.found(spans)
@@ -179,6 +187,7 @@ def spans_of_cheques(reading: Reading) -> Iterator[Found]:
         yield Found("yesterday", [at], role="max")
 
 
+@_in_talk_of_a_tenancy
 def last_days(reading: Reading) -> Iterator[Found]:
     """A day, or "the end of March"."""
     message = reading.message
@@ -191,11 +200,21 @@ def last_days(reading: Reading) -> Iterator[Found]:
             yield Found(last.value, range(near[-1], last.words[-1] + 1))
 
 
+@_in_talk_of_a_tenancy
+def leavers(reading: Reading) -> Iterator[Found]:
+    """As in "who is moving out?"."""
+    message = reading.message
+    for at in message.places_of("vacate", "leaving")[:1] if not any(_refs_and_tenants(reading)) else ():
+        has_left = message.key(at) in ("vacated", "moved out", "left", "terminated", "اخلي", "اخلت")
+        yield Found("ended" if has_left else "ending", [at])
+
+
 def stayers(reading: Reading) -> Iterator[Found]:
     for at in reading.message.places_of("staying"):
         yield Found(True, [at])
 
 
+@_in_talk_of_a_tenancy
 def cheques_days(reading: Reading) -> Iterator[Found]:
     """The day in "it bounced yesterday" is when that happened, and not the cheque's date."""
     is_news = bool(reading.found(finders.choices(("cleared", "bounced"))))
@@ -203,6 +222,7 @@ def cheques_days(reading: Reading) -> Iterator[Found]:
         yield from (replace(each, role=None) for each in reading.found(finders.days) if each.role in (None, "to"))
 
 
+@_in_talk_of_a_tenancy
 def cheque_states(reading: Reading) -> Iterator[Found]:
     """One that "bounced and was replaced" is replaced."""
     said = reading.found(finders.choices(("cleared", "bounced", "replaced")))

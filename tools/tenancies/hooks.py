@@ -94,7 +94,19 @@ def end_those_put_back(ctx: ToolContext, event: PutBack) -> Consequence:
 
 @on(LeftTheMarket)
 def end_those_taken_off(ctx: ToolContext, event: LeftTheMarket) -> Consequence:
-    return _ending_today(ctx, [home_id for home_id, status in event.statuses.items() if status != "rented"])
+    """An offer on a home that is being vacated is for after that, and ends nothing."""
+    offered = [home_id for home_id, status in event.statuses.items() if status == "under_offer"]
+    gone = [home_id for home_id, status in event.statuses.items() if status not in ("rented", "under_offer")]
+    lines: list[str] = []
+    for home in dict.fromkeys(
+        each.listing for each in tenancies.among(ctx.db, "listing_id", offered, holds_its_home())
+    ):
+        if not home.vacant_from:
+            raise Refusal(_("{ref} is let. End its tenancy first.", ref=home.ref))
+        lines.append(
+            _("{ref} stays rented until it is vacant, on {day}.", ref=home.ref, day=wording.day(home.vacant_from))
+        )
+    return together([Consequence(filled({_("Note"): joined("\n", lines)})), _ending_today(ctx, gone)])
 
 
 @on(HandedOver)

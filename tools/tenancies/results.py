@@ -25,7 +25,7 @@ CHEQUE_STATES = {
     ChequeState.CLEARED: _("cleared"),
     ChequeState.BOUNCED: _("bounced"),
     ChequeState.REPLACED: _("replaced"),
-    ChequeState.CANCELLED: _("cancelled"),
+    ChequeState.CANCELLED: _("void"),
 }
 Standing = Literal["running", "expired", "ending", "ended"]  # One that has expired awaits Renew or Ending.
 
@@ -116,7 +116,7 @@ class ChequeRow(Result):
         state = _("overdue") if self.is_overdue else CHEQUE_STATES[self.status]
         title = joined(" · ", [wording.money(self.amount, self.currency), wording.day(self.due), state])
         number = _("no. {number}", number=self.number) if self.number else None
-        line = joined(" · ", [self.tenant, self.ref, number, self.bank, _("cheque {id}", id=self.id)])
+        line = joined(" · ", [self.ref, self.tenant, number, self.bank, _("cheque {id}", id=self.id)])
         return Item(title, [line], actions=self.actions())
 
     def view(self) -> View:
@@ -212,7 +212,8 @@ class TenancyRow(TermRow, Result):
             row._add_the_rest(ctx, tenancy, contract)
         else:
             rent = rent_in_words(contract.rent_mills, contract.currency, contract.period)
-            notice = _("notice by {day}", day=wording.day(row.notice_by)) if row.notice_by else None
+            by = row.notice_by
+            notice = _("notice by {day}", day=wording.day(by)) if by and by >= ctx.today else None
             row.facts = {_("Rent"): joined(" · ", [rent, notice])}
         return row
 
@@ -225,7 +226,7 @@ class TenancyRow(TermRow, Result):
             "ended": _("left on {day}", day=day),
         }
         line = joined(" · ", [standing[self.status], self.agent, _("tenancy {id}", id=self.id)])
-        return Item(joined(" · ", [self.tenant, self.heading]), [line], self.facts, actions=self.actions())
+        return Item(joined(" · ", [self.heading, self.tenant]), [line], self.facts, actions=self.actions())
 
     def view(self) -> View:
         return View(items=[self.item()])

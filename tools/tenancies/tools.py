@@ -1,7 +1,7 @@
 """The tools for tenancies and their cheques."""
 
 from datetime import date, timedelta
-from typing import Annotated, Literal
+from typing import Annotated
 
 from store.brokerage import tenancies
 from store.brokerage.tenancies import UNPAID, UNTIL, Cheque, ChequeState, Tenancy, holds_its_home
@@ -12,7 +12,6 @@ from tools.deals.results import amount as in_units
 from tools.kit import clock
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
-from tools.kit.homes import UNSAID
 from tools.kit.members import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
@@ -36,11 +35,11 @@ CHEQUES_A_PAGE = 12
 def list_tenancies(
     ctx: ToolContext,
     ending_within: arguments.DaysAhead | None = None,
-    tenancy: TenancyRef | None = None,
+    tenancy: arguments.TenancyFilter | None = None,
     agent: AgentFilter | None = None,
     day: Annotated[arguments.EndsFrom | None, about("ending on or from")] = None,
     until: arguments.EndsUntil | None = None,
-    status: Annotated[Literal["ending", "ended"], UNSAID] | None = None,
+    status: arguments.Leaving | None = None,
     page: Page = 1,
 ) -> TenancyList:
     """List tenancies, those that end soonest first. A single one has its cheques and earlier terms."""
@@ -105,7 +104,7 @@ def list_cheques(
     day: arguments.DueFrom | None = None,
     until: arguments.DueUntil | None = None,
     status: arguments.StateFilter | None = None,
-    tenancy: TenancyRef | None = None,
+    tenancy: arguments.TenancyFilter | None = None,
     agent: AgentFilter | None = None,
     page: Page = 1,
 ) -> ChequeList:

@@ -6,12 +6,14 @@ import pytest
 
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
+from store.brokerage.reminders import Reminder
 from store.brokerage.tenancies import Tenancy
 from tests.fakes.slack_objects import Person
 from tests.firm import Desk
 from tools.customers.erasure import Erasure
 from tools.imports import exports
 from tools.kit.invoke import Caller
+from tools.team import directory
 from tools.tenancies.contract import Contract
 
 SHEET = """Building,Unit,Tenant,Mobile,Landlord,Start Date,End Date,Annual Rent,Cheques,Agent
@@ -29,7 +31,8 @@ def sixty():
     lines = [
         "كشف عقود الإيجار السارية",
         "",
-        "المبنى,رقم الوحدة,اسم المستأجر,جوال المستأجر,المالك,بداية العقد,نهاية العقد,الإيجار السنوي,عدد الشيكات,التأمين,رقم إيجاري",
+        "المبنى,رقم الوحدة,اسم المستأجر,جوال المستأجر,المالك,بداية العقد,نهاية العقد,"
+        "الإيجار السنوي,عدد الشيكات,التأمين,رقم إيجاري",
     ]
     spellings = ("{:%Y-%m-%d}", "{:%d/%m/%Y}", "{:%d %b %Y}")
     for at in range(60):
@@ -161,8 +164,18 @@ def test_cheques_in_columns_of_their_own(boss):
 
 
 def test_a_sheet_of_homes_to_let_is_still_one(boss):
-    content = "Ref,Building,Type,Rent,Cheques,Available from,Listing expiry,Status\nA1,Marina Gate,Flat,90000,4,2027-02-01,2027-05-01,Available"
+    content = "Ref,Building,Type,Rent,Cheques,Available from,Listing expiry,Status\n"
+    content += "A1,Marina Gate,Flat,90000,4,2027-02-01,2027-05-01,Available"
     assert boss.load(content)["listings"] == 1
+
+
+def test_an_agent_who_joins_later_is_reminded_of_their_tenancies(boss, database):
+    boss.load(SHEET.replace("Karim Nabil", "Tarek Late"))
+    tarek = Desk(database, Person("U3T", "Tarek Late", "T3"))
+    with database.transaction(boss.org_id) as db:
+        directory.take_in(db, {})
+    theirs = [each for each in boss.rows(Reminder) if each.tenancy_id and each.member.user_id == "U3T"]
+    assert (tarek("list_tenancies")["total"], [each.surface for each in theirs]) == (1, ["slack"] * 4)
 
 
 def test_an_erased_tenant_does_not_come_back(boss, database, tmp_path):

@@ -95,7 +95,9 @@ def _doubts(ctx: ToolContext, reader: Reader, sheet: TenancySheet, new: Sequence
     yield sheet.agents.doubt()
     if reader.assumed:
         periods = joined(_(" or "), [wording.PERIODS[each] for each in sorted(reader.assumed)])
-        yield _("A rent that does not say its period is taken as for {period}. Or set period=.", period=periods)
+        yield _(
+            "A rent with no period is taken as so much {period}. Or set period=month or period=year.", period=periods
+        )
     if any(each.status == ChequeState.CLEARED for row in new for each in row.contract.cheques):
         yield _("Cheques dated before today are taken to have cleared, unless the sheet says otherwise.")
     if expired := [str(row.number) for row in new if row.contract.ends < ctx.today and not row.contract.last_day]:
