@@ -132,7 +132,7 @@ def test_cheques_may_be_given_one_by_one(mona):
         "come to AED 90,000, and the rent to AED 100,000"
         in mona.card("close_deal", **EXAMPLE | {"cheques": listed})["Warning"]
     )
-    assert "has no date" in mona("close_deal", **EXAMPLE | {"cheques": ["60000"]})["error"]
+    assert "has no date" in mona("close_deal", **EXAMPLE | {"cheques": ["60,000"]})["error"]
     mona("close_deal", **EXAMPLE | {"cheques": "; ".join(listed)})
     assert (cheques(mona, field="amount"), cheques(mona, field="due")) == (
         [60_000, 30_000],
