@@ -1,5 +1,6 @@
 """simsar tool, import, export and documents"""
 
+import re
 import sys
 from pathlib import Path
 
@@ -80,7 +81,7 @@ def documents(paths: list[Path], remove: str | None, team_id: str | None, *, for
 
 
 def _counted(count: int, kind: str) -> str:
-    return f"{count:,} {kind.removesuffix('s') if count == 1 else kind}"
+    return f"{count:,} {re.sub('ies$', 'y', kind).removesuffix('s') if count == 1 else kind}"
 
 
 def _succeeded(result: Json) -> Json:

@@ -26,12 +26,14 @@ class Importable(StrEnum):
     listings = "listings"
     customers = "customers"
     viewings = "viewings"
+    tenancies = "tenancies"
 
 
 class Exportable(StrEnum):
     listings = "listings"
     customers = "customers"
     viewings = "viewings"
+    tenancies = "tenancies"
     deals = "deals"
 
 
@@ -109,7 +111,7 @@ def import_file(
     org: Org = None,
     yes: Yes = False,
 ) -> None:
-    """Preview a sheet of listings, customers or viewings, ask, and import it."""
+    """Preview a sheet of listings, customers, viewings or tenancies, ask, and import it."""
     from bot.cli import data
 
     options = {"set": set_, "map": map_, "sheet": sheet, "kind": kind, "source": source, "withdraw": withdraw}
@@ -123,7 +125,7 @@ def export(
     private: Annotated[bool, Option("--private", help="With owners, net prices and all else that is private.")] = False,
     org: Org = None,
 ) -> None:
-    """Write listings, customers, viewings or deals to a sheet. All but deals import back."""
+    """Write listings, customers, viewings, tenancies or deals to a sheet. All but deals import back."""
     from bot.cli import data
 
     data.export(file, kind.value, org, with_secrets=private)

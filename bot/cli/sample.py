@@ -56,6 +56,13 @@ CUSTOMERS: list[Json] = [
     {"name": "Omar Fathy", "phone": "+201554567890"},
 ]
 
+# (district, tenant, how many days ago they moved in, EGP a month, cheques)
+_TENANCIES = (
+    ("Zamalek", "Rania Renter", 300, 45_000, 4),
+    ("Maadi", "Hisham Lodger", 268, 30_000, 4),
+    ("New Cairo", "Nancy Leaser", 55, 38_000, 12),
+)
+
 # Those whom the guide names, by their ids. The agents of the last few months are known only from sheets.
 COLLEAGUES = {"sample-karim": "Karim Sample", "sample-mona": "Mona Sample"}
 
@@ -130,11 +137,21 @@ def documents() -> dict[str, bytes]:
 
 
 def work_in_hand(today: date) -> dict[str, bytes]:
-    """A client of Mona's, and a viewing of Ahmed Hassan's that is waiting for its outcome."""
+    """A client of Mona's, a viewing of Ahmed Hassan's that is waiting for its outcome, and a few tenancies."""
     yesterday = today - timedelta(1)
     return {
         "mona.csv": b"Client,Phone,Stage,Agent\nTamer Example,+201000000601,New,Mona Sample\n",
         "yesterday.csv": (
             f"Date,Time,Client,Phone,Unit code,Status\n{yesterday},17:00,Ahmed Hassan,+201001234567,S1005,Booked\n"
         ).encode(),
+        "tenancies.csv": _tenancies(today),
     }
+
+
+def _tenancies(today: date) -> bytes:
+    lines = ["Ref,Type,District,Tenant,Phone,Start,Months,Monthly rent,Cheques,Deposit,Annual increase,Agent"]
+    for at, (district, tenant, days_ago, rent, cheques) in enumerate(_TENANCIES):
+        who = (f"T{401 + at}", "apartment", district, tenant, f"+20100000070{at}")
+        terms = (today - timedelta(days_ago), 12, rent, cheques, 2 * rent, "10%", "Mona Sample")
+        lines.append(",".join(map(str, (*who, *terms))))
+    return "\n".join(lines).encode()

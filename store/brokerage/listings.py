@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -103,6 +104,7 @@ class Listing(Stated, SetByHand, Owned):
     was_mills: Mapped[int | None]  # The price before that fall.
     stated_status: Mapped[str] = mapped_column(server_default="available")  # The latest word of a person or a sheet.
     stated_after_deal: Mapped[int] = mapped_column(server_default="0")  # The latest deal that a person's word overrode.
+    vacant_from: Mapped[date | None]  # While it is still rented, and its tenant is known to be leaving.
 
     @property
     def price(self) -> Decimal | None:

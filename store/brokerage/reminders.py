@@ -24,6 +24,8 @@ class Reminder(Owned):
         within_org("viewing_id", "viewings", cascades=True, is_a_use=false),
         within_org("customer_id", "customers", cascades=True, is_a_use=lambda: is_a_follow_up()),
         within_org("deal_id", "deals", cascades=True),
+        within_org("tenancy_id", "tenancies", cascades=True, is_a_use=false),
+        Index(None, "org_id", "tenancy_id"),
         Index(None, "org_id", "customer_id"),
         Index(None, "surface", "due_at"),
         Index(None, "org_id", "viewing_id"),
@@ -36,6 +38,7 @@ class Reminder(Owned):
     viewing_id: Mapped[int | None]
     customer_id: Mapped[int | None]
     deal_id: Mapped[int | None]
+    tenancy_id: Mapped[int | None]
     text: Mapped[str | None]
     revision: Mapped[int | None]
     open_attempts: Mapped[int] = mapped_column(server_default="0")  # See `store.attempts`.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -56,6 +57,7 @@ class Criteria:
     per: str = ""  # The period of those prices, for rents.
     new_in_revision: int | None = None
     only: int | None = None  # One listing's id.
+    vacant_by: date | None = None  # Then what is still rented counts as available too, if it is vacant by that day.
     # What is ruled out. A listing that does not record its place, type or floor is not ruled out by it.
     outside: Area | None = None
     other_than: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's unwanted values.
@@ -65,7 +67,11 @@ class Criteria:
 
     def certain(self, markets: Sequence[Market], *, unpriced: bool = False) -> Iterator[Condition]:
         """All but the `tests`."""
-        yield _is_one_of("status", self.status) if self.status else Listing.status != "removed"
+        has_the_status = _is_one_of("status", self.status) if self.status else Listing.status != "removed"
+        if self.vacant_by:
+            is_vacated = and_(Listing.status == "rented", Listing.vacant_from <= self.vacant_by)
+            has_the_status = is_vacated if self.status == "rented" else _is_one_of("status", "available") | is_vacated
+        yield has_the_status
         if markets:
             yield or_(*(and_(*self._in_market(market, unpriced)) for market in markets))
         yield from map(_is_inside, self.areas)

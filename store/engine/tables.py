@@ -173,6 +173,10 @@ class Org(Base):
     vat: Mapped[float] = mapped_column(server_default="0")
     agent_share: Mapped[float] = mapped_column(server_default="40")
     holder_share: Mapped[float] = mapped_column(server_default="10")
+    # How many days before a tenancy's end, and before a cheque's date, its agent is reminded. With commas between.
+    renewal_days: Mapped[str] = mapped_column(server_default="120,100")
+    cheque_days: Mapped[str] = mapped_column(server_default="3")
+    notice_days: Mapped[int | None]  # That a change of rent needs.
     directory_read_at: Mapped[datetime | None]
     markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
     last_ref_number: Mapped[int] = mapped_column(server_default="0")  # As it was when listings were last deleted.

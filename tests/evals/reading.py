@@ -146,10 +146,10 @@ def _fill_the_diary(database):
 def _add_history(database):
     mona = Desk(database, MONA)
     mona("create_customer", name="Dalia Fouad", phone="+201009998887")
+    mona("set_reminder", text="return the keys", day="tuesday", time="10:00")  # Labels hold these two's ids.
+    mona("set_reminder", text="أكلم البنك", day="thursday", time="13:00")
     mona("close_deal", property="S1350", customer="Dalia", price=20_000, commission="1 month")
     mona("close_deal", property="S1351", customer="Ahmed Hussein", price=3_000_000, commission="2.5%")
-    mona("set_reminder", text="return the keys", day="tuesday", time="10:00")
-    mona("set_reminder", text="أكلم البنك", day="thursday", time="13:00")
 
 
 async def _score_all(agent, chosen):

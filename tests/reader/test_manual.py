@@ -83,6 +83,15 @@ SENTENCES = {
     "who cancelled Sara's viewing?": ("get_activity",),
     "delete S1001": ("delete_property",),
     "close the deal on S1001 with Sara at 2.5%": ("close_deal",),
+    "let S1022 to Sara at 12,000 a month from 1 March, 4 cheques, deposit 24,000, commission 1 month": ("close_deal",),
+    "which cheques are due next week?": ("list_cheques",),
+    "Nancy's cheque bounced": ("update_cheque",),
+    "which tenancies end in the next 120 days?": ("list_tenancies",),
+    "renew Rania's tenancy at 48k, fee 1000": ("renew_tenancy",),
+    "Hisham is not renewing": ("end_tenancy",),
+    "what is vacant by June?": ("search_properties",),
+    "the deposit on Nancy's tenancy is 80,000": ("update_tenancy",),
+    "Hisham is staying after all": ("update_tenancy",),
 }
 # What the guide has had approved by the time that a sentence is said.
 DONE_BEFORE = {
@@ -93,6 +102,7 @@ DONE_BEFORE = {
     "move it to 6": ("create_viewing", {"property": "S1183", "customer": "Sara", "day": "thursday", "time": "17:00"}),
     "the owner counters at 2.2 million": ("create_offer", {"property": "S1001", "customer": "Sara", "amount": 2e6}),
     "close the deal on S1001 with Sara at 2.5%": ("accept_offer", {"offer": "Sara"}),
+    "Hisham is staying after all": ("end_tenancy", {"tenancy": "Hisham"}),
 }
 # These go with a file or an address, or are Simsar's own words.
 NOT_FOR_THE_READER = {"link", "load these", "these are S1001", "I didn't use", "1 month", "How did the viewing go?"}

@@ -39,6 +39,8 @@ _READ = (
     "viewings",
     "offers",
     "deals",
+    "tenancies",
+    "cheques",
     "reminders",
     "imports",
     "imported_rows",

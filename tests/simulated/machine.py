@@ -21,7 +21,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import recount
+from tests.simulated import recount, tenancies
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -37,6 +37,7 @@ HABITS = {
     **dict.fromkeys(("cancel_offer", "update_deal", "create_property", "reschedule_viewing", "cancel_viewing"), 6),
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
+    **dict.fromkeys(("renew_tenancy", "end_tenancy", "update_tenancy", "update_cheque", "import_tenancies"), 4),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -134,6 +135,10 @@ class SimulatedFirm(RuleBasedStateMachine):
     def _import(self, seed):
         return self._use(HALA, "import_listings", Moves(self.firm, HALA, Random(seed)).import_listings())
 
+    def _import_tenancies(self, chance):
+        file = self.firm.upload("tenancies.csv", Moves(self.firm, HALA, chance).sheet_of_tenancies())
+        return "error" not in self._use(HALA, "import_listings", {"file": file})
+
     def _import_twice(self, chance):
         seed = chance.random()
         if "error" in self._import(seed):
@@ -223,6 +228,7 @@ class SimulatedFirm(RuleBasedStateMachine):
     def _check(self, chance):
         firm = self.firm
         recount.check_statuses(firm.rows)
+        tenancies.check(firm.rows)
         recount.check_stages(firm.rows, self._clock())
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
         assert not phones & self._erased

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from tests.firm import CAIRO, HALA, picture
 from tests.simulated.firm import AGENTS, CALENDAR, LINK
+from tests.simulated.tenancies import TenancyMoves
 
 DISTRICTS = ("Smouha", "Glim", "Stanley")
 STATUSES = ("available", "available", "available", "sold", "rented", "off_market", "under_offer")
@@ -11,7 +12,7 @@ STAGES = ("new", "contacted", "viewing", "negotiating", "won", "lost", "lost")
 SOURCES = ("Facebook", "Referral")
 
 
-class Moves:
+class Moves(TenancyMoves):
     """A method for each tool gives its arguments."""
 
     def __init__(self, firm, person, chance):
@@ -136,7 +137,7 @@ class Moves:
         if "customer_id" in offer and self._chance.random() < 0.6:
             listing = next(row for row in self._firm.rows["properties"] if row["id"] == offer["listing_id"])
             parties = {"property": listing["ref"], "customer": str(offer["customer_id"])}
-        return {**parties, "price": self._price(), "commission": self._firm.commission()}
+        return {**parties, "price": self._price(), "commission": self._firm.commission(), **self.of_a_letting(parties)}
 
     def update_deal(self):
         return {"deal": self._row("deals", self._is_mine)["id"], "status": self._one_of("collected", "fell_through")}

@@ -25,13 +25,14 @@ def check_statuses(rows):
     for listing in rows["properties"]:
         live = [offer["status"] for offer in offers[listing["id"]] if offer["status"] in LIVE]
         taking = [deal["id"] for deal in deals[listing["id"]] if not deal["leaves_it_listed"]]
-        if max(taking, default=0) > listing["stated_after_deal"]:
+        is_let = any(each["listing_id"] == listing["id"] and not each["is_over"] for each in rows["tenancies"])
+        if is_let or max(taking, default=0) > listing["stated_after_deal"]:
             expected = "sold" if listing["purpose"] == "sale" else "rented"
         else:
             expected = "under_offer" if "accepted" in live else listing["stated_status"]
         assert listing["status"] == expected, listing["ref"]
         assert live.count("accepted") <= 1, listing["ref"]
-        assert not live or expected in ("available", "under_offer"), listing["ref"]
+        assert not live or expected in ("available", "under_offer") or listing["vacant_from"], listing["ref"]
         bidders = [offer["customer_id"] for offer in offers[listing["id"]] if offer["status"] in LIVE]
         assert len(bidders) == len(set(bidders)), listing["ref"]
 

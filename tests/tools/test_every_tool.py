@@ -31,8 +31,10 @@ FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", 
 FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
 FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_target", "set_weekly_report"}
 FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet"}
+FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
+TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
@@ -50,6 +52,11 @@ EXTRA = {
     "update_profile": {"phone": "01001112223"},
     "update_settings": {"viewing_minutes": 45},
     "close_deal": {"price": 650_000, "commission": "2.5%"},
+    "update_deal": {"status": "fell_through"},
+    "set_terms": {"share": 50},
+    "update_tenancy": {"deposit": 5000},
+    "update_cheque": {"status": "cleared"},
+    "calculate_rent_rise": {"rent": 100_000},
 }
 OPTIONAL = dict.fromkeys(
     ("price", "min_price", "max_price", "size", "min_size", "max_size", "latitude", "longitude"), 30
@@ -69,6 +76,17 @@ OPTIONAL |= {"delivery_by": 2028, "down_payment": "10%", "owner_phone": "0100111
 OPTIONAL |= dict.fromkeys(("withdraw", "for_managers", "invitations"), True) | {"every": "2h", "firm_name": "Nile"}
 OPTIONAL |= {"other_phone": "01001112224", "hot": True, "clear": ["email"], "silent_days": 14, "for_property": "S1001"}
 OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share"), 14) | {"lead_channel": "C0LEADS99"}
+OPTIONAL |= dict.fromkeys(("partner_share", "with_agent_share", "seller_commission", "share", "override"), "25%")
+OPTIONAL |= dict.fromkeys(("includes_vat", "stays_listed", "is_another"), True) | {"parts": ["100% on delivery"]}
+OPTIONAL |= dict.fromkeys(("payer", "partner", "with_agent", "unit"), "Karim") | {
+    "minimum_fee": 500,
+    "per_million": 500,
+}
+OPTIONAL |= dict.fromkeys(("months", "cheques", "ending_within", "yearly_rise", "cheque_days", "notice_days"), 4)
+OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "number"), "5000") | {
+    "renewal_days": "90"
+}
+OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -104,6 +122,9 @@ class Firm:
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
             "note_enquiry": {"phone": "+201223456789"},
             "remove_photos": {"property": "S1001"},
+            "record_payment": {"amount": 1000},
+            "set_terms": {"agent": agent.id},
+            "set_team": {"leader": manager.id, "members": [agent.id]},
         }
         self._site = site
 
@@ -115,6 +136,23 @@ class Firm:
             self.agent("update_customer", customer="Own Example", email="own@example.com")
             again = self.agent.upload("mine.csv", "client,phone,email\nOwn Example,01000000998,other@example.com")
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
+        if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:
+            [receipt] = self.manager("record_payment", deal=self.own["deal"], amount=500)["payments"]
+            self._for_one_tool[tool.name] = {"payment": receipt["payment"]}
+        if {"tenancy", "cheque"} & tool.parameters.model_fields.keys() and tool.name not in self._for_one_tool:
+            if not self.manager("list_tenancies")["total"]:
+                self.manager.load(
+                    f"Ref,Tenant,Start,End,Monthly rent,Cheques,Agent\n{TENANCY},{self.agent.person.name}"
+                )
+            [tenancy] = self.manager("list_tenancies")["results"]
+            ids = {"tenancy": str(tenancy["id"]), "cheque": str(tenancy["cheques"][-1]["id"])}
+            self._for_one_tool[tool.name] = ids | {
+                "index": 130_000,
+                "rent": 9500,
+                "months": 12,
+                "cheques": 2,
+                "fee": 500,
+            }
         if tool.name == "remove_photos":
             self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
         if tool.name == "add_photos":
@@ -130,7 +168,8 @@ class Firm:
     def arguments(self, tool):
         known = self.known(tool)
         needed = (name for name, field in tool.parameters.model_fields.items() if field.is_required())
-        return {name: known[name] for name in needed} | EXTRA.get(tool.name, {})
+        its_deal = ["deal"] if tool.name == "record_payment" else []  # Only a payout can do without.
+        return {name: known[name] for name in (*needed, *its_deal)} | EXTRA.get(tool.name, {})
 
     def rows(self):
         with self.agent.database.across_orgs() as across:

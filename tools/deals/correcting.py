@@ -13,7 +13,9 @@ from tools.customers.results import name_of
 from tools.deals import agreeing, cards, posting
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
+from tools.deals.events import FellThrough, Repriced
 from tools.deals.results import DEAL_STATES, DealRow, may_see_the_share, money
+from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
@@ -43,17 +45,19 @@ def propose_correction(
     keeps_its_fee = deal.status == DealState.FELL_THROUGH
     if (after, day, keeps_its_fee) == (before, old_day, deal.keeps_its_fee):
         raise Refusal(_("That is already recorded."))
+    following = hooks.consequences(ctx, *[Repriced(deal, after.price)] * (after.price != before.price))
 
     def apply() -> DealRow:
         if at and day != old_day:
             posting.redate(ctx, deal, at)
         posting.revise(ctx, deal, after, keeps_its_fee=keeps_its_fee)
+        following.apply()
         return DealRow.of(ctx, deal)
 
     warnings = [*_overpaid(ctx, deal, after)]
     for each in (old_day, day) if day != old_day else ():
         warnings += cards.earlier_month(ctx, each)
-    facts = {**_which(ctx, deal), **_differences(old, new), WARNING: joined("\n", warnings)}
+    facts = {**_which(ctx, deal), **_differences(old, new), **following.facts, WARNING: joined("\n", warnings)}
     if keeps_its_fee:
         facts[_("Commission that is kept")] = money(after.commission, deal.currency)
     return Proposal(_("Correct deal"), filled(facts), f"deal {deal.id}", apply)
@@ -62,11 +66,13 @@ def propose_correction(
 def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Proposal:
     """With a commission, that much of it is still the firm's. Otherwise all that came in is to be refunded."""
     _require_a_manager_once_paid(ctx, deal)
-    listing, new_status = deal.listing, _status_without(ctx, deal)
+    following = hooks.consequences(ctx, FellThrough(deal))
+    listing, new_status = deal.listing, _status_without(ctx, deal, following.summary)
     kept = _amended(ctx, deal, None, given, None, posting.closing_day(ctx, deal)) if given.commission else None
 
     def apply() -> DealRow:
         posting.revise(ctx, deal, kept, status=DealState.FELL_THROUGH, keeps_its_fee=bool(kept))
+        following.apply()
         if deal.customer:
             customers.touch(ctx, deal.customer)
         changes.follow_dealings(ctx, listing)
@@ -80,6 +86,7 @@ def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Pro
         _("Commission that is kept"): kept and money(kept.commission, deal.currency),
         _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[DealState.FELL_THROUGH]),
         _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
+        **following.facts,
         WARNING: joined("\n", _overpaid(ctx, deal, kept)),
     }
     return Proposal(_("Update deal"), filled(facts), f"deal {deal.id}", apply)
@@ -133,9 +140,9 @@ def _overpaid(ctx: ToolContext, deal: Deal, after: Agreement | None) -> Iterator
             yield _("{name} will owe back {amount}.", name=name, amount=money(excess, deal.currency))
 
 
-def _status_without(ctx: ToolContext, deal: Deal) -> str | None:
+def _status_without(ctx: ToolContext, deal: Deal, dealings: Json) -> str | None:
     """What its listing's status would become. None if that would stay as it is."""
     standing = deals.matching(ctx.db, deals.takes_its_listing(), listing_id=deal.listing_id)
     latest = max((each.id for each in standing if each is not deal), default=0)
-    status = changes.given_dealings(ctx.db, deal.listing, latest_deal=latest).after.status
+    status = changes.given_dealings(ctx.db, deal.listing, latest_deal=latest, **dealings).after.status
     return None if status == deal.listing.status else status

@@ -129,6 +129,7 @@ class DealRow(Result):
     closed_on: date
     # After a change.
     listing_status: str | None = None
+    tenancy: int | None = None
     offers_ended: int | None = None
     viewings_cancelled: int | None = None
     may_change: bool = for_the_view(False)

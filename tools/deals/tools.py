@@ -11,6 +11,7 @@ from tools.deals import closing, correcting, receipts, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter, StaysListed, Unit
 from tools.deals.closing import Sold
+from tools.deals.letting import Letting
 from tools.deals.results import DealList, DealRow
 from tools.kit import clock
 from tools.kit.arguments import Amount, Day, FirstDay, LastDay, Line, Sum, about
@@ -45,16 +46,18 @@ def close_deal(
     day: Annotated[Day | None, about("if not today")] = None,
     unit: Unit | None = None,
     stays_listed: StaysListed | None = None,
+    letting: Annotated[Letting, Spread()],
 ) -> Proposal:
     """Record a sale or a letting, with its commission."""
     sold = Sold.named(ctx, property, unit, terms.payer, price, stays_listed=stays_listed)
+    sold = sold.let_by_the(price.period if price and letting.months else None)
     listing_id = sold.listing.id if sold.listing else 0
     buyer = customers.find_one(
         ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, listing_id=listing_id)
     )
     _check_price(price, sold.values.currency, sold.values.period)
     seller = whose(ctx, agent, _("Only a manager can close a deal for a colleague.")) if agent else None
-    return closing.propose(ctx, sold, buyer, price, terms, seller, rules.closing_time(ctx, day))
+    return closing.propose(ctx, sold, buyer, price, terms, seller, rules.closing_time(ctx, day), letting)
 
 
 @tool(

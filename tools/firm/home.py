@@ -111,7 +111,9 @@ def the_firm(ctx: ToolContext) -> View:
     weekly = Action(label, "set_weekly_report", {"on": not is_on}, is_decision=True)
     rates = _form_of(ctx, _("Commission"), "commission", "vat", "agent_share", "holder_share")
     leads = _form_of(ctx, _("Leads"), "lead_channel", "lead_minutes")
-    return View(_("The firm"), facts=facts, actions=[settings_action(ctx), rates, leads, weekly], is_card=True)
+    lettings = _form_of(ctx, _("Tenancies"), "renewal_days", "cheque_days", "notice_days")
+    actions = [settings_action(ctx), rates, leads, lettings, weekly]
+    return View(_("The firm"), facts=facts, actions=actions, is_card=True)
 
 
 def settings_action(ctx: ToolContext) -> Action:

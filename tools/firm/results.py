@@ -22,6 +22,9 @@ SETTING_LABELS = {
     "vat": _("VAT (%)"),
     "agent_share": _("Agent's share (%)"),
     "holder_share": _("Holder's share (%)"),
+    "renewal_days": _("Days before a tenancy ends"),
+    "cheque_days": _("Days before a cheque"),
+    "notice_days": _("Days of notice"),
 }
 
 
@@ -71,6 +74,9 @@ class SettingsChanged(Result):
     vat: float | None = None
     agent_share: float | None = None
     holder_share: float | None = None
+    renewal_days: str | None = None
+    cheque_days: str | None = None
+    notice_days: int | None = None
 
     def view(self) -> View:
         return View(

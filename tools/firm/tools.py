@@ -9,10 +9,13 @@ from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
 from tools.firm.arguments import (
+    ChequeDays,
     LeadChannel,
     LeadMinutes,
+    NoticeDays,
     NoticeTimes,
     Percentage,
+    RenewalDays,
     SizeUnit,
     TravelMinutes,
     ViewingMinutes,
@@ -33,6 +36,7 @@ from tools.leads import channel
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
 from tools.reminders.regulars import plan_regulars
+from tools.tenancies import notices
 
 MOST_LISTED = 10
 MOST_CHANGES = 3
@@ -102,12 +106,16 @@ def update_settings(
     vat: Annotated[Percentage, Input(_("VAT on commission (%)"))] | None = None,
     agent_share: Annotated[Percentage, Input(_("The selling agent's share (%)"))] | None = None,
     holder_share: Annotated[Percentage, Input(_("The holder's share (%)"))] | None = None,
+    renewal_days: RenewalDays | None = None,
+    cheque_days: ChequeDays | None = None,
+    notice_days: NoticeDays | None = None,
 ) -> Proposal:
     """Change the firm's settings. They apply to what is booked, imported or closed from then on."""
     given: Json = {"timezone": timezone, "currency": currency, "size_unit": size_unit, "reminders": reminders}
     given |= {"viewing_minutes": viewing_minutes, "travel_minutes": travel_minutes}
     given |= {"firm_name": firm_name, "lead_channel": lead_channel, "lead_minutes": lead_minutes}
     given |= {"commission": commission, "vat": vat, "agent_share": agent_share, "holder_share": holder_share}
+    given |= {"renewal_days": renewal_days, "cheque_days": cheque_days, "notice_days": notice_days}
     given = filled(given)
     if not given:
         raise Refusal(_("Give a setting to change."))
@@ -121,6 +129,8 @@ def update_settings(
             channel.check_channel(ctx, lead_channel)
         for member in members.staff(ctx.db) if timezone else ():
             plan_regulars(ctx.db, member, ctx.zone, "agenda", "weekly")
+        if timezone or renewal_days or cheque_days:
+            notices.plan_all(ctx)
         return changed
 
     return Proposal(_("Change settings"), changed.view().facts, "settings", apply)

@@ -40,4 +40,4 @@ Schedule = Annotated[Line, AfterValidator(_schedule), about('"30m", "1d", or "on
 LinkedSource = Annotated[Line, Finder(linked_sources, is_name=True)]
 Defaults = Annotated[Pairs, about('where the file is silent: "city=Cairo", "type=villa", "currency=EGP"')]
 Mappings = Annotated[Pairs, about('FIELD=COLUMN: "price=Cost"')]
-SheetKind = Literal["listings", "customers", "viewings"]
+SheetKind = Literal["listings", "customers", "viewings", "tenancies"]

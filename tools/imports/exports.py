@@ -14,6 +14,7 @@ from tools.kit.results import Refusal
 from tools.language.phrases import _
 from tools.sheets import writing
 from tools.sheets.writing import Cell
+from tools.tenancies.sheet import export as tenancies
 
 Rows = Iterator[dict[str, Cell]]  # By header.
 
@@ -92,6 +93,7 @@ def _amount(mills: int) -> float:
 _SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
     "customers": (EXPORTED, _customers),
     "viewings": (["Date", "Time", "Client", "Phone", "Ref", "Agent", "Status", "Feedback"], _viewings),
+    "tenancies": (tenancies.HEADERS, tenancies.rows),
     "deals": (
         [
             *("Id", "Closed", "Ref", "Customer", "Agent", "Holder", "Status", "Currency", "Period", "Price"),

@@ -41,7 +41,7 @@ def import_listings(
     withdraw: Annotated[bool, about("what the source no longer lists")] = False,
     kind: Annotated[SheetKind | None, about("if it was misjudged")] = None,
 ) -> Proposal:
-    """Import an uploaded sheet of listings, customers or viewings."""
+    """Import an uploaded sheet of listings, customers, viewings or tenancies."""
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind, source, withdraw))
 
 

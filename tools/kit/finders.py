@@ -148,6 +148,8 @@ def periods(reading: Reading) -> Iterator[Found]:
     for words, period in message.phrases(PERIODS.exactly):
         before = message.key(words[0] - 1)
         is_adverb = message.key(words[0]).endswith(("ly", "يا", "ي", "pcm")) or message.key(words[0]).startswith("بال")
+        if before == "a" and message.term(words[0] - 2) == "for":  # "For a year" is a length of time.
+            continue
         if reading.found(amounts) and (is_adverb or before in ("a", "per", "/", "في", "ف", "ب", "كل")):
             yield Found(period, words)
 

@@ -234,7 +234,8 @@ def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity
     is_periodic = any(PERIODS.exactly(message.key(at)) for at in range(after - 1, after + 2))
     is_of_a_plan = not message.terms.isdisjoint(("instalment", "deposit")) or message.places_of_words("down")
     is_spread = any(message.term(at - 2) == "over" for at in message.places_of("years"))  # "Over 8 years"
-    if is_periodic and (is_of_a_plan or is_spread) and number.value >= 1000:
+    is_a_rent = not message.terms.isdisjoint(("cheque", "tenancy", "renew", "commission"))  # Its deposit is a security.
+    if is_periodic and (is_of_a_plan or is_spread) and not is_a_rent and number.value >= 1000:
         return replace(number, unit="instalment")
     return None
 

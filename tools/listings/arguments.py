@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from tools.kit import finders, homes
 from tools.kit.annotations import Input
-from tools.kit.arguments import Line, Lines, Several, Text, about
+from tools.kit.arguments import Day, Line, Lines, Several, Text, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
 from tools.listings.detail_finders import (
@@ -30,7 +30,15 @@ from tools.listings.finders import (
     pages,
     refs,
     sort_orders,
+    vacancies,
 )
+
+
+def _a_date(day: str) -> str:
+    if not day[0].isdigit():
+        raise ValueError(_("write YYYY-MM-DD"))
+    return day
+
 
 REFS = Finder(refs, _("Which listing?"), is_a_subject=True)
 
@@ -43,6 +51,12 @@ Excluded = Annotated[
     AfterValidator(homes.exclusions),
     about('places, types or "ground floor" to leave out, with commas'),
     Finder(exclusions, excludes=True).several(),
+]
+VacantBy = Annotated[
+    Day,
+    AfterValidator(_a_date),
+    about("YYYY-MM-DD; adds homes whose tenants leave by then"),
+    Finder(vacancies),
 ]
 Sort = Annotated[SortOrder, Finder(sort_orders, novelty=0)]
 Page = Annotated[int, Field(ge=1, le=1_000_000), Finder(pages, novelty=0, is_passing=True)]

@@ -78,13 +78,21 @@ def change(ctx: ToolContext, listing: Listing, **changed: Any) -> None:
     ctx.db.touched.insert(0, listing)
 
 
-def follow_dealings(ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool = False) -> None:
-    """Call when one of its offers or deals has changed. A deal takes the place of whatever was said before it."""
-    change = given_dealings(ctx.db, listing)
-    marks = change.stocked.marks
-    if has_a_new_deal:
+def follow_dealings(
+    ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool = False, is_given_up: bool = False
+) -> None:
+    """Call when one of its offers, deals or tenancies has changed.
+
+    A deal takes the place of whatever was said before it. A tenant's giving it up does too, and of any deal.
+    """
+    stocked, [dealings] = Stocked.of(listing), statuses.dealings_of(ctx.db, [listing.id]).values()
+    marks = stocked.marks
+    if has_a_new_deal or is_given_up:
         marks = marks._replace(stated_status="available")
-    if has_a_new_deal or change.after != change.before:
+    if is_given_up:
+        marks = marks._replace(stated_after_deal=dealings.latest_deal)
+    change = _standing(Change(stocked, stocked.listing), marks, dealings)
+    if has_a_new_deal or is_given_up or change.after != change.before:
         _write(ctx, [], [change], [_marks(ctx.db, change, marks)])
         ctx.db.touched.insert(0, listing)
         if listing.holder_id not in (None, ctx.user.id):
@@ -105,7 +113,9 @@ def save(
             )
         if by_person and change.before.status != change.after.status:
             stated = stated._replace(stated_after_deal=its_dealings.latest_deal)
-            its_dealings = its_dealings._replace(has_an_accepted_offer=False)  # It ends, as a consequence.
+            # These end as a consequence, except that a home may be under offer before its tenant has left.
+            is_let = its_dealings.is_let and change.after.status == "under_offer"
+            its_dealings = its_dealings._replace(has_an_accepted_offer=False, is_let=is_let)
         standing.append(_standing(change, stated, its_dealings))
         marks.append(_marks(ctx.db, standing[-1], stated))
     _write(ctx, new, standing, marks)

@@ -1,5 +1,6 @@
 """The one filter on listings, for searches, customers' needs and changes to many, and how it is put in words."""
 
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -14,7 +15,7 @@ from tools.language import wording
 from tools.language.numbers import unambiguous
 from tools.language.phrases import Phrase, _, joined
 from tools.listings import kinds
-from tools.listings.arguments import Excluded, Holder
+from tools.listings.arguments import Excluded, Holder, VacantBy
 from tools.listings.fields import FIELDS, Field
 from tools.listings.wording import STATUS_NAMES, place, years_in_words
 from tools.places.arguments import Cities, Compounds, Developer, Districts, SourceName
@@ -125,6 +126,7 @@ class Filter(Wishes):
     status: Literal["available", "under_offer", "sold", "rented", "off_market", "any"] | None = None
     source: SourceName | None = None
     agent: Holder | None = None
+    vacant_by: VacantBy | None = None
 
     @staticmethod
     def of(**values: Any) -> "Filter":
@@ -157,6 +159,7 @@ class Filter(Wishes):
             "monthly": monthly and _("instalments up to {most}", most=monthly),
             "years": self.min_years and _("a plan of {years} or more", years=years_in_words(self.min_years)),
             "delivery": None if self.delivery_by is None else _delivery(self.delivery_by),
+            "vacant": self.vacant_by and _("vacant by {day}", day=wording.day(date.fromisoformat(self.vacant_by))),
             **self._fields_in_words(currency or ""),
             "exclude": self.exclude and _excluded(self.exclude),
         }

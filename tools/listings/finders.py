@@ -1,17 +1,19 @@
 """How the reader finds a listing, and the order and length of a search, in a message."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from typing import Literal, get_args
 
 from store.brokerage import listings as stored_listings
 from store.engine.tables import Json
-from tools.kit import finders, pointers
+from tools.kit import clock, finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.homes import GROUND_FLOOR, written_types
 from tools.kit.members import colleagues
-from tools.language import speech
+from tools.language import moments, speech
 from tools.language.message import Message
 from tools.language.text import fold
 from tools.language.vocabulary import TYPES
@@ -290,3 +292,19 @@ def _comparatives(reading: Reading) -> list[Found]:
     is_after_a_search = any("sort" in each.result for each in reading.thread) and not reading.quantities
     said = (at for at, word in enumerate(message.words) if word.key in _COMPARATIVES)
     return [Found(_COMPARATIVES[message.key(at)], [at]) for at in said if is_after_a_search]
+
+
+def vacancies(reading: Reading) -> Iterator[Found]:
+    """As in "vacant by 1 March", "available in April" and "to move in next month"."""
+    message, today = reading.message, reading.ctx.today
+    said = (each for each in reading.found(finders.days) if each.role != "min")
+    days = [
+        (clock.resolve_day(reading.ctx, each.value).isoformat(), range(each.words[0], each.words[-1] + 1))
+        for each in said
+    ]
+    for words, year, month in moments.named_months(message):
+        year = year or today.year + (month < today.month)
+        days.append((date(year, month, monthrange(year, month)[1]).isoformat(), words))
+    for cue in message.places_of("vacant", "available", "starting")[:1]:
+        for day, words in [each for each in days if 0 < each[1][0] - cue <= 4][:1]:
+            yield Found(day, range(cue, words[-1] + 1))

@@ -1,5 +1,7 @@
 """What the tools for listings give back."""
 
+from datetime import date
+
 from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
@@ -50,6 +52,7 @@ class ListingRow(Record):
     city: str | None = None
     title: str | None = None
     status: str | None = None
+    vacant_from: date | None = None
     size_sqft: int | None = None  # For a firm that works in square feet.
     compound: str | None = None
     down_payment: Number | None = None
@@ -88,6 +91,7 @@ class ListingRow(Record):
             self._area(),
             PURPOSE_NAMES.get(self.purpose or ""),
             STATUS_NAMES.get(self.status or ""),
+            _("vacant from {day}", day=wording.day(self.vacant_from)) if self.vacant_from else None,
             _("ref {ref}", ref=self.ref),
         ]
         return joined(" · ", parts)
@@ -111,7 +115,7 @@ class ListingRow(Record):
         return joined(" · ", parts)
 
     def _booking(self) -> list[Action]:
-        return [book_action(self.ref)] if self.status in (None, "available") else []
+        return [book_action(self.ref)] if self.status in (None, "available") or self.vacant_from else []
 
 
 class Relaxation(Record):
@@ -233,6 +237,7 @@ def in_brief(listing: Listing) -> Json:
         "city": listing.city,
         "title": shorten(one_line(listing.title), 80) if listing.title else None,
         "status": None if listing.status == "available" else listing.status,
+        "vacant_from": listing.vacant_from,
         "size_sqft": round(listing.size / SQUARE_FOOT) if listing.size and SIZE_UNIT.get() == "sqft" else None,
         "compound": listing.compound,
         "down_payment": amount(listing.down_mills),

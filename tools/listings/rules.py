@@ -46,7 +46,7 @@ def locate(
 
 
 def require_available(ctx: ToolContext, listing: Listing) -> None:
-    if listing.status == "available":
+    if listing.status == "available" or listing.vacant_from:
         return
     similar = _similar(ctx.db, listing)
     reason = _("{ref} is no longer available: it is {status}.", ref=listing.ref, status=STATUS_NAMES[listing.status])

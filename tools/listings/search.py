@@ -1,6 +1,7 @@
 """Searching the stock."""
 
 from collections import Counter
+from datetime import date
 from typing import Any
 
 from store.brokerage import listings, searching
@@ -65,6 +66,7 @@ class Search:
             wanted.min_price,
             wanted.max_price,
             per=self._period_of_the_budget(),
+            vacant_by=date.fromisoformat(wanted.vacant_by) if wanted.vacant_by else None,
             outside=self.excluded.area,
             other_than=self.excluded.values,
         )
@@ -109,6 +111,8 @@ class Search:
         markets, wanted = listings.markets(self.db), self.wanted
         if wanted.has_budget and wanted.period:
             wanted = wanted.but(period=None, purpose=wanted.purpose or "rent")
+        if wanted.vacant_by:
+            wanted = wanted.but(purpose=wanted.purpose or "rent")
         for name in ("purpose", "period", "currency"):
             if value := getattr(wanted, name):
                 stated = [market for market in markets if getattr(market, name) == value]

@@ -91,7 +91,7 @@ def _with_its_new_purpose(ctx: ToolContext, listing: ListingValues, given: Updat
 
 def _require_no_dealings(ctx: ToolContext, listing: Listing) -> None:
     """Their amounts were agreed for the listing as it is."""
-    has_a_deal = statuses.dealings_of(ctx.db, [listing.id])[listing.id].latest_deal
-    if has_a_deal or offers.live(ctx.db, "listing_id", [listing.id]):
+    dealings = statuses.dealings_of(ctx.db, [listing.id])[listing.id]
+    if dealings.latest_deal or dealings.is_let or offers.live(ctx.db, "listing_id", [listing.id]):
         reason = _("{ref} has a live offer or a standing deal, so its purpose and currency stay.", ref=listing.ref)
         raise Refusal(reason)

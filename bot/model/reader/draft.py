@@ -18,6 +18,7 @@ _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "ط
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
 _LABELS = ("phone", "email", "commission", "address")  # Each is expected beside the argument of that name.
 _DEALS = ("sale", "lease", "rental", "purchase", "بيع", "ايجار")
+_RENTS = ("rent", "rental", "renting", "ايجار")
 _EXACT = ("day", "time", "price")
 _LOOSELY = ("after", "every", "each", "كل")  # "After 5" is no hour, and "every Monday" no day.
 _ENDINGS = ("off_market", "fell_through", "lost", "sold", "rented", "available")
@@ -165,6 +166,8 @@ class Draft:
         if is_a_write and word.term in _LABELS and any(word.term in slot.name for slot in self.given):
             return True
         if is_a_write and word.key in _DEALS and "deal" in self.tool.name:
+            return True
+        if word.key in _RENTS and any(slot.name in ("tenancy", "cheque") for slot in self.slots):
             return True
         if word.term:
             return word.term in vocabulary_of(self.tool)

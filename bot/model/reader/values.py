@@ -18,6 +18,7 @@ class Values:
             if found.evidence == "stated" and (finder.is_name or not finder.is_text)
         ]
         self._names = [set(found.words) for finder, found in stated if finder.is_name]
+        self._named = {(tuple(found.words), str(found.value)) for finder, found in stated if finder.is_name}
         self.stated = [found for finder, found in stated if not self._is_part_of_a_name(finder, found)]
         self.plain_nouns = {at for finder, found in stated if finder.is_a_plain_noun for at in found.words}
         self.subjects = [found for finder, found in stated if finder.is_a_subject and found.words]
@@ -72,4 +73,5 @@ class Values:
         if finder.is_text or finder.excludes or not words:
             return False
         # An id is found by a name, as "Sara's viewing" is. Any other value is a second reading of the same words.
-        return any(words < name or (words == name and isinstance(found.value, str)) for name in self._names)
+        is_another = isinstance(found.value, str) and (tuple(found.words), found.value) not in self._named
+        return any(words < name or (words == name and is_another) for name in self._names)
