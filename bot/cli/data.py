@@ -1,5 +1,6 @@
 """simsar tool, import, export and documents"""
 
+import re
 import sys
 from pathlib import Path
 
@@ -91,7 +92,7 @@ def _write_list(ctx: ToolContext, kind: str, path: Path) -> int:
 
 
 def _counted(count: int, kind: str) -> str:
-    return f"{count:,} {kind.removesuffix('s') if count == 1 else kind}"
+    return f"{count:,} {re.sub('ies$', 'y', kind).removesuffix('s') if count == 1 else kind}"
 
 
 def _succeeded(result: Json) -> Json:

@@ -146,6 +146,15 @@ SENTENCES = {
     "Mona's override is 5%": ("set_terms",),
     "Omar paid a 50k EOI for Badya": ("record_reservation",),
     "refund Omar's EOI": ("release_reservation",),
+    "let S1022 to Sara at 12,000 a month from 1 March, 4 cheques, deposit 24,000, commission 1 month": ("close_deal",),
+    "which cheques are due next week?": ("list_cheques",),
+    "Nancy's cheque bounced": ("update_cheque",),
+    "which tenancies end in the next 120 days?": ("list_tenancies",),
+    "renew Rania's tenancy at 48k, fee 1000": ("renew_tenancy",),
+    "Hisham is not renewing": ("end_tenancy",),
+    "what is vacant by June?": ("search_properties",),
+    "the deposit on Nancy's tenancy is 80,000": ("update_tenancy",),
+    "Hisham is staying after all": ("update_tenancy",),
 }
 # What the guide has had approved by the time that a sentence is said.
 DONE_BEFORE = {
@@ -157,6 +166,7 @@ DONE_BEFORE = {
     "the owner counters at 2.2 million": ("create_offer", {"property": "S1001", "customer": "Sara", "amount": 2e6}),
     "close the deal on S1001 with Sara at 2.5%": ("accept_offer", {"offer": "Sara"}),
     "refund Omar's EOI": ("record_reservation", {"customer": "Omar", "amount": 50_000}),
+    "Hisham is staying after all": ("end_tenancy", {"tenancy": "Hisham"}),
 }
 # These go with a file or an address, or are Simsar's own words.
 NOT_FOR_THE_READER = {"link", "load these", "these are S1001", "I didn't use", "1 month", "How did the viewing go?"}

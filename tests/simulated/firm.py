@@ -43,6 +43,8 @@ _READ = (
     "deal_shares",
     "ledger",
     "ledger_shares",
+    "tenancies",
+    "cheques",
     "reminders",
     "imports",
     "imported_rows",

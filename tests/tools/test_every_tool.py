@@ -33,6 +33,7 @@ FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
 FOR_MANAGERS |= {"record_reservation", "release_reservation"}
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
+TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
 SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
@@ -58,6 +59,9 @@ EXTRA = {
     "update_deal": {"status": "fell_through"},
     "record_payment": {"amount": 1000},
     "set_terms": {"share": 50},
+    "update_tenancy": {"deposit": 5000},
+    "update_cheque": {"status": "cleared"},
+    "calculate_rent_rise": {"rent": 100_000},
 }
 OPTIONAL = dict.fromkeys(
     ("price", "min_price", "max_price", "size", "min_size", "max_size", "latitude", "longitude"), 30
@@ -86,6 +90,11 @@ OPTIONAL |= dict.fromkeys(("payer", "partner", "with_agent", "unit"), "Karim") |
     "minimum_fee": 500,
     "per_million": 500,
 }
+OPTIONAL |= dict.fromkeys(("months", "cheques", "ending_within", "yearly_rise", "cheque_days", "notice_days"), 4)
+OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "number"), "5000") | {
+    "renewal_days": "90"
+}
+OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -145,6 +154,20 @@ class Firm:
         if tool.name == "release_reservation" and tool.name not in self._for_one_tool:
             self.manager("record_reservation", customer=self.own["customer"], amount=900_000)
             self._for_one_tool[tool.name] = {"reservation": "Sara", "outcome": "refunded"}
+        if {"tenancy", "cheque"} & tool.parameters.model_fields.keys() and tool.name not in self._for_one_tool:
+            if not self.manager("list_tenancies")["total"]:
+                self.manager.load(
+                    f"Ref,Tenant,Start,End,Monthly rent,Cheques,Agent\n{TENANCY},{self.agent.person.name}"
+                )
+            [tenancy] = self.manager("list_tenancies")["results"]
+            ids = {"tenancy": str(tenancy["id"]), "cheque": str(tenancy["cheques"][-1]["id"])}
+            self._for_one_tool[tool.name] = ids | {
+                "index": 130_000,
+                "rent": 9500,
+                "months": 12,
+                "cheques": 2,
+                "fee": 500,
+            }
         if tool.name == "remove_photos":
             self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
         if tool.name == "add_photos":

@@ -19,7 +19,7 @@ from tools.language import wording
 from tools.language.numbers import unambiguous
 from tools.language.phrases import Phrase, _, joined, plural
 from tools.listings import kinds
-from tools.listings.arguments import Excluded, Holder
+from tools.listings.arguments import Excluded, Holder, VacantBy
 from tools.listings.fields import FIELDS, Field
 from tools.listings.stock_finders import ages, owners_asked_about
 from tools.listings.wording import STATUS_NAMES, place, years_in_words
@@ -139,6 +139,7 @@ class Filter(Wishes):
     min_days_listed: Annotated[_Days, _AGES.taking("min")] | None = None
     max_days_listed: Annotated[_Days, _AGES.taking("max")] | None = None
     untouched_days: Annotated[_Days, about("no edit, viewing or offer"), _AGES.taking("untouched")] | None = None
+    vacant_by: VacantBy | None = None
 
     @staticmethod
     def of(**values: Any) -> "Filter":
@@ -177,6 +178,7 @@ class Filter(Wishes):
             "monthly": monthly and _("instalments up to {most}", most=monthly),
             "years": self.min_years and _("a plan of {years} or more", years=years_in_words(self.min_years)),
             "delivery": None if self.delivery_by is None else _delivery(self.delivery_by),
+            "vacant": self.vacant_by and _("vacant by {day}", day=wording.day(date.fromisoformat(self.vacant_by))),
             **self._fields_in_words(currency or ""),
             "exclude": self.exclude and _excluded(self.exclude),
             "owner": self.owner and _("owned by {owner}", owner=str(self.owner)),
