@@ -37,7 +37,8 @@ def test_half_a_character_in_a_models_arguments_breaks_nothing(world):
     thread.say("find", half, Call("set_reminder", json.dumps({"text": "\ud83d\0", "day": "friday", "time": "10:00"})))
     for page in range(1, 6):
         thread.say(f"page {page}", call("get_property", ref=[f"S100{page}", "S1010", "S1011"]), f"Page {page}.")
-    assert thread.answers == [f"Page {page}." for page in range(1, 6)]
+    still_open = "(Nothing on an open card is done until it is approved.)"
+    assert thread.answers == [f"Page {page}.\n\n{still_open}" for page in range(1, 6)]
 
 
 @pytest.mark.only_on("sqlite")

@@ -165,7 +165,7 @@ def update_customer(
     customer: CustomerRef,
     details: Annotated[NewDetails, Spread()],
     note: NoteOrCall | None = None,
-    agent: Colleague | None = None,
+    agent: Annotated[Colleague | None, about("who takes them over, with their viewings")] = None,
     clear: Emptied | None = None,
     drop_needs: DroppedNeeds | None = None,
 ) -> Proposal:

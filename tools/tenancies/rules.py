@@ -11,16 +11,15 @@ from store.engine.tables import to_mills
 from tools.customers import rules as customers
 from tools.deals.results import money
 from tools.kit.arguments import Portion, Sum
+from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import View
 from tools.language import numbers, wording
 from tools.language.phrases import _, cause_of, plural
 from tools.language.text import fold
 from tools.tenancies.contract import ChequeValues, Contract
 from tools.tenancies.results import ChequeRow, TenancyRow
 
-MOST_CANDIDATES = 8
 LONGEST_ID = 8  # In digits. More are a phone.
 PRESENTED_EARLY = timedelta(7)
 
@@ -45,12 +44,10 @@ def find(ctx: ToolContext, which: str) -> Tenancy:
     """Of several, those that are not over are meant. If all are over, it is the latest."""
     found = named(ctx, which)
     found = [each for each in found if not each.is_over] or found[-1:]
-    if len(found) == 1:
-        return found[0]
     if not found:
         raise Refusal(_("No tenancy of yours matches {text!r}.", text=which), hint="Take an id from list_tenancies.")
-    shown = [TenancyRow.of(ctx, each, in_full=False) for each in found[:MOST_CANDIDATES]]
-    raise _which_one(plural("{n} tenancy could be meant.", "{n} tenancies could be meant.", len(found)), shown)
+    if_several = plural("{n} tenancy could be meant.", "{n} tenancies could be meant.", len(found))
+    return only_one(found, lambda each: TenancyRow.of(ctx, each, in_full=False), if_several)
 
 
 def find_cheque(ctx: ToolContext, which: str, status: str | None) -> Cheque:
@@ -62,12 +59,10 @@ def find_cheque(ctx: ToolContext, which: str, status: str | None) -> Cheque:
         found = found or tenancies.cheques(ctx.db, *within_reach(ctx), Cheque.number == digits)
     else:
         found = to_hand(ctx, [cheque for each in named(ctx, which) for cheque in each.cheques], status)
-    if len(found) == 1:
-        return found[0]
     if not found:
         raise Refusal(_("No cheque of yours matches {text!r}.", text=which), hint="Take an id from list_cheques.")
-    shown = [ChequeRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
-    raise _which_one(plural("{n} cheque could be meant.", "{n} cheques could be meant.", len(found)), shown)
+    if_several = plural("{n} cheque could be meant.", "{n} cheques could be meant.", len(found))
+    return only_one(found, lambda each: ChequeRow.of(ctx, each), if_several)
 
 
 def to_hand(ctx: ToolContext, cheques: Sequence[Cheque], status: str | None) -> list[Cheque]:
@@ -126,8 +121,3 @@ def doubts(contract: Contract) -> Iterator[str]:
 def _id_in(which: str, noun: str) -> int | None:
     written = fold(which).removeprefix(noun).strip(" #")
     return int(written) if written.isdecimal() and len(written) <= LONGEST_ID else None
-
-
-def _which_one(reason: str, shown: Sequence[TenancyRow | ChequeRow]) -> Refusal:
-    listed = View(items=[each.item() for each in shown])
-    return Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])

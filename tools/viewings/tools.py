@@ -224,7 +224,8 @@ def list_viewings(
     if ctx.user.is_manager:
         result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
     if not found:
-        result.note = _("No viewings match.")
+        is_only_their_own = having["agent_id"] and not ctx.user.is_manager
+        result.note = _("None of your own viewings match.") if is_only_their_own else _("No viewings match.")
     return result
 
 
