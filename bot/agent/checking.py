@@ -33,6 +33,7 @@ def records_of(thread: Iterable[Json], now: datetime) -> Records:
     for item in thread:
         if (text := items.typed_in(item)) is not None:
             records.add_request(text, items.written_at(item) or now)
+            records.writer = item["content"].removeprefix("[").partition(",")[0]
         elif item.get("type") == items.CALL:
             calls[item["call_id"]] = item
         elif news := items.result_in(item):

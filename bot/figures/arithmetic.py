@@ -26,7 +26,14 @@ Values = dict[Field, Number]
 class Operands(NamedTuple):
     own: Sequence[Field]  # Of the rows in question.
     others: Sequence[Field]  # What the answer has quoted, totals, and the user's figures.
-    its: Sequence[Field]  # If there are any, one side of a gap is among them.
+    sides: Sequence[Sequence[Field]]  # Each has one of a sum's operands. The first is of the figure's subject.
+
+    @property
+    def its(self) -> Sequence[Field]:
+        return self.sides[0] if self.sides else self.own
+
+    def allow(self, one: Field, other: Field) -> bool:
+        return _go_together(one, other) and all(one in side or other in side for side in self.sides)
 
 
 def is_worked_out(said: Number, words: str, operands: Operands, records: Records) -> bool:
@@ -35,7 +42,8 @@ def is_worked_out(said: Number, words: str, operands: Operands, records: Records
     if said.unit == "duration":
         if said.value >= 1 and not _ELAPSED.search(words):
             return False
-        slack = max(said.high - said.value, said.value / 5)
+        is_rough = said.hedge or not (said.value % 7 and said.value % 30)  # In weeks, months or years.
+        slack = max(said.high - said.value, said.value / 5 if is_rough else 0)
         return any(abs(days - said.value) <= slack for days in _durations(fields, records.today))
     numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}
     like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
@@ -44,14 +52,18 @@ def is_worked_out(said: Number, words: str, operands: Operands, records: Records
     if said.unit == "percent":
         unit = "size" if _OF_SIZE.search(words) else "count"
         values |= {each: number for each, number in numbers.items() if number.unit == unit}
-    operands = operands._replace(its=[each for each in operands.its if each in values])
+    operands = operands._replace(sides=[side for side in operands.sides if any(each in values for each in side)])
     if said.unit == "percent":
         return any(map(said.could_be, _percentages(values, operands, is_a_change=bool(COMPARING.search(words)))))
     results: list[float] = []
     if said.period:
         values = {each: rate for each in values if (rate := _per(said.period, each, values[each]))}
-        converted = (each for each in operands.its or operands.own if each in values)
+        converted = (each for each in operands.its if each in values)
         results += [values[each].value for each in converted if numbers[each].period != said.period]
+    elif operands.sides:  # A year's rent.
+        results += [
+            rate.value for each in operands.its if each in values and (rate := _per("year", each, values[each]))
+        ]
     results += _sums(words, values, operands)
     if like.unit == "amount" and (_SHARING.search(words) or ADDING.search(words)):
         results += _parts_and_multiples(values, numbers)
@@ -66,10 +78,12 @@ def _is_an_operand(known: Field, number: Number, like: Number, records: Records)
 def _sums(words: str, values: Values, operands: Operands) -> Iterator[float]:
     pairs = [(one, other) for one, other in combinations(values, 2) if _go_together(one, other)]
     for one, other in pairs if COMPARING.search(words) else ():
-        is_its = not operands.its or one in operands.its or other in operands.its
-        if is_its and (values[one].period == values[other].period or one.is_asked_for or other.is_asked_for):
+        if operands.allow(one, other) and (
+            values[one].period == values[other].period or one.is_asked_for or other.is_asked_for
+        ):
             yield abs(values[one].value - values[other].value)
     twos = [[values[each].value for each in pair] for pair in pairs]
+    yield from map(sum, _columns(values, operands.its))
     if ADDING.search(words):
         yield from map(sum, [*twos, *_columns(values, operands.own)])
     if AVERAGING.search(words):
@@ -86,22 +100,21 @@ def _go_together(one: Field, other: Field) -> bool:
 
 
 def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
-    """Each field's values over all the rows, and over those that have the same names, as one agent's shares do."""
+    """Each field's values over all the rows, and over those that share a name, as one agent's shares do."""
     columns: dict[object, dict[object, float]] = defaultdict(dict)
     for each in fields:
         if each in values and not each.is_asked_for and (each.row.siblings or each.row.ref):
-            for column in ((each.name, each.row.key), (each.name, *each.row.names.items())):
-                columns[column][each.row.data.get("ref") or each.row] = values[each].value
+            for column in (None, *each.row.names.items()):
+                columns[each.name, each.row.key, column][each.row.data.get("ref") or each.row] = values[each].value
     return [list(column.values()) for column in columns.values() if len(column) > 1]
 
 
 def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> Iterator[float]:
     for (one, part), (other, whole) in permutations(values.items(), 2):
-        is_its = not operands.its or one in operands.its or other in operands.its
-        if is_its and _go_together(one, other) and (part.unit, part.period) == (whole.unit, whole.period):
+        if operands.allow(one, other) and (part.unit, part.period) == (whole.unit, whole.period):
             if is_a_change:
                 yield 100 * abs(whole.value - part.value) / whole.value
-            if one.name != other.name or one.row.siblings is not other.row.siblings:
+            if one.name != other.name or one.row.siblings is not other.row.siblings or part.value > 1.5 * whole.value:
                 yield 100 * part.value / whole.value
     for column in _columns(values, list(values)):
         yield from (100 * each / sum(column) for each in column if sum(column))
@@ -130,8 +143,9 @@ def _parts_and_multiples(amounts: Values, numbers: Values) -> Iterator[float]:
 
 
 def _durations(fields: Sequence[Field], today: date) -> Iterator[float]:
-    """In days: from today to a date, and from one time of day to another."""
-    yield from (abs((each.value - today).days) for each in fields if isinstance(each.value, date))
+    """In days: between today and the dates, and from one time of day to another."""
+    days = list(dict.fromkeys(each.value for each in fields if isinstance(each.value, date)))[:MOST_OPERANDS]
+    yield from (abs((one - other).days) for one, other in combinations([today, *days], 2))
     times = (each.value for each in fields if not each.is_asked_for)
     minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
     yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))

@@ -9,21 +9,21 @@ from bot.figures.records import Field
 from bot.figures.subjects import MOVING_ON, Subject, Subjects, admits, owns
 from tools.language.figures import Code, Day, Figure, Time
 from tools.language.outline import LOOK_BACK
-from tools.language.prose import cue
+from tools.language.prose import VOCABULARY, cue, inflected
 from tools.language.rounded_numbers import Number
 
-_THEIRS, _DENYING, _AGREEING, _PER_METRE = map(cue, ("theirs", "denying", "agreeing", "per_metre"))
+_THEIRS, _SET_APART, _DENYING, _AGREEING = map(cue, ("theirs", "set_apart", "denying", "agreeing"))
 _STARTING, _ALL, _SOME, _THE_REST, _IN_TOTAL = map(cue, ("starting", "all", "some", "the_rest", "in_total"))
+_A_METRE = inflected(VOCABULARY["periods"]["m2"]["nouns"])
 _UP_TO = re.compile(r" ?(?:to|and|-|و|الي|ل|لحد|حتي) ?(?:[a-z]{3} )?")
 
 
 class Binding:
     def __init__(self, subjects: Subjects) -> None:
         self.subjects, self.outline, self.records = subjects, subjects.outline, subjects.records
-        self.bound: dict[Figure, list[Field]] = {}
+        self.bound: dict[int, list[Field]] = {}  # By where each figure starts.
 
-    def bind(self, figure: Figure) -> None:
-        """To be called in the order of the text."""
+    def bind(self, figure: Figure) -> bool:
         said = figure.meaning
         equal = [each for each in self.records.fields if self.records.agree(said, each)]
         if isinstance(said, Day | Time):
@@ -33,7 +33,12 @@ class Binding:
             [each for each in equal if isinstance(said, Code) or self._is_meant(figure, each, subject)]
             for subject in self.subjects.of_figure(figure)
         ]
-        self.bound[figure] = found[0] if all(found) else []
+        self.bound[figure.start] = found[0] if all(found) else []
+        return all(found)
+
+    def given_in(self, start: int, end: int) -> list[Field]:
+        """The fields that a part of the text has been found to give."""
+        return [its for each in self.outline.figures_in(start, end) for its in self.bound.get(each.start, ())]
 
     def _falls_on(self, day: Day, known: Field) -> bool:
         on = known.value if isinstance(known.value, date) else known.day
@@ -48,11 +53,11 @@ class Binding:
     def _is_given_as_theirs(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """What the user wrote, or what used to be so, may be repeated as that and never as a row's own."""
         said, outline = figure.meaning, self.outline
-        kind = said.unit if isinstance(said, Number) else known.kind
+        kind = said.unit if isinstance(said, Number) and said.unit != "number" else known.kind
         rows = self.subjects.rows_of(subject) if subject else self.records.the_one_thing
         facts = [each for row in rows for each in row.fields if each.kind == kind and not each.is_asked_for]
         if isinstance(said, Number) and said.hedge in ("under", "over"):
-            return True
+            return said.hedge == "over" or not self._is_contradicted(figure, said)
         is_counted = kind == "count" and bool(self.records.lists)
         if not (facts or is_counted or self._ends_a_range(figure)) or (kind == "percent" and not subject):
             return True
@@ -64,22 +69,31 @@ class Binding:
         if kind != "amount" and _AGREEING.match(whole) and not _DENYING.search(whole):
             return False
         opening = "" if isinstance(said, Number) else outline.plain[sentence.start : figure.start]
-        return bool(_THEIRS.search(f"{opening} {outline.around(figure)}"))
+        return self._is_called_theirs(figure) or bool(_THEIRS.search(opening) or _SET_APART.search(opening))
+
+    def _is_called_theirs(self, figure: Figure) -> bool:
+        return bool(_THEIRS.search(self.outline.around(figure)) or _SET_APART.search(self.outline.before(figure.start)))
+
+    def _is_contradicted(self, figure: Figure, said: Number) -> bool:
+        """As "her budget is up to 6M" is by a record of 5M."""
+        labels = labels_of(figure, self.outline, self.records).own
+        limits = (each for row in self.records.latest for each in row.fields if each.name.startswith("max_"))
+        named = [each.value for each in limits if any(label.names(each) for label in labels)]
+        return bool(named) and all(isinstance(each, Number) and each.value != said.value for each in named)
 
     def _is_an_aside(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """Whether a figure of another row, or a total, is not being said of the subject."""
         outline = self.outline
         here = [each for each in subject if outline.clause_at(figure.start).holds(each.start)]
-        before_it = outline.figures_in(outline.sentence_at(figure.start).start, figure.start)
-        given = [its for each in before_it for its in self.bound.get(each, ()) if owns(subject, its.row)]
-        given = [each for each in given if each.kind == known.kind]
+        given = self.given_in(outline.sentence_at(figure.start).start, figure.start)
+        given = [each for each in given if each.kind == known.kind and owns(subject, each.row)]
         if not admits(subject, known.row):  # Once the subject's price is given, a second price is another's.
             return any(each.name == known.name for each in given) and all(each.start < figure.start for each in here)
         own = (each for row in self.subjects.rows_of(here) for each in row.fields)
         is_a_total = known.name == "total"
         has_its_own = any(each.name == known.name or (is_a_total and each.kind == "count") for each in own)
-        words = outline.around(figure)
-        return bool(not (has_its_own and known.name) or given or _THEIRS.search(words) or _IN_TOTAL.search(words))
+        is_set_apart = self._is_called_theirs(figure) or _IN_TOTAL.search(outline.around(figure))
+        return bool(not (has_its_own and known.name) or given or is_set_apart)
 
     def _fits_its_words(self, figure: Figure, known: Field, subject: Subject) -> bool:
         said = figure.meaning
@@ -88,8 +102,10 @@ class Binding:
         if known.name == "total" and (count := counts.of_a_part(figure, known.row, self.subjects)):
             return said.could_be(count)
         if known.value.period == "m2" and not said.period:
-            near = self.outline.plain[max(0, figure.start - LOOK_BACK) : figure.end + 100]
-            return bool(_PER_METRE.search(f"{near} {self.records.request}"))
+            near = self.outline.masked[max(0, figure.start - LOOK_BACK) : figure.end + 100]
+            return bool(_A_METRE.search(f"{near} {self.records.request}")) or any(
+                each.name == known.name for each in self.given_in(figure.start - LOOK_BACK, figure.start)
+            )
         if known.name and len(known.row.siblings) > 1:
             if not subject and self._speaks_of_a_total(figure, known):
                 return False
@@ -103,9 +119,12 @@ class Binding:
         """False if the words call it by the name of another field."""
         labels = labels_of(figure, self.outline, self.records)
         rows = [*known.row.lineage[:2], *self.subjects.rows_of(subject)]
+        rows += [] if subject else [row for row in self.records.facts if row.parent is known.row.parent]
         others = [each for row in rows for each in row.fields if each.kind == known.kind]
         if not known.name:  # A text, such as a timeline's, may tell of any field's past.
             others = [each for each in others if each.is_asked_for]
+        given = self.given_in(*self.outline.sentence_at(figure.start))  # A sentence does not give a field twice.
+        others = [each for each in others if each not in given]
         is_another = any(label.names(each) for label in labels.own for each in others)
         return not is_another or any(label.names(known) for label in labels.near)
 
@@ -113,7 +132,12 @@ class Binding:
         """A lone amount in a sentence that names no row does, if it says so or the result has such a total."""
         sentence, before = self.outline.sentence_at(figure.start), self.outline.before(figure.start)
         amounts = [each for each in self.outline.figures_in(*sentence) if each.kind == "amount"]
-        if amounts != [figure] or self.subjects.within(*sentence) or MOVING_ON.search(before):
+        if (
+            amounts != [figure]
+            or self.subjects.within(*sentence)
+            or MOVING_ON.search(before)
+            or self.outline.heading_of(figure.start)
+        ):
             return False
         totals = (row for row in self.records.facts if row.parent is known.row.parent and len(row.siblings) < 2)
         return bool(_IN_TOTAL.search(before)) or any(known.name in row.data for row in totals)

@@ -1,5 +1,6 @@
 """A model's text as it may be shown: its references written out, and each part that the records do not bear out."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,16 +9,17 @@ from bot.figures import counts, references
 from bot.figures.binding import Binding
 from bot.figures.operands import is_derived
 from bot.figures.rankings import false_rankings
-from bot.figures.records import Records
+from bot.figures.records import Field, Records
 from bot.figures.subjects import Subjects
 from tools.language.figures import Code, Day, Figure, Phone
 from tools.language.outline import Outline
-from tools.language.prose import Prose, cue
-from tools.language.rounded_numbers import Number
+from tools.language.prose import STARTS, Prose, cue, listed
+from tools.language.rounded_numbers import CURRENCY, Number
 
 MARK = "⚠"
 
 _SUGGESTING, _DENYING = cue("suggesting"), cue("denying")
+_NOT = re.compile(rf"(?:{STARTS}{listed('not')}|n't) (?:the |{CURRENCY} ?|ب ?)?$")
 
 Claims = Callable[[Prose], Iterable[tuple[int, int]]]  # Finds each "booked" or "sent" that is not so.
 
@@ -59,19 +61,21 @@ def draft(beginning: str, checked: Callable[[str], Checked]) -> str | None:
 def _unfounded(subjects: Subjects) -> Iterator[tuple[int, int]]:
     yield from false_rankings(subjects)
     binding = Binding(subjects)
-    stated = [each for each in subjects.outline.figures if not _is_a_suggestion(each, subjects)]
-    for figure in stated:
-        binding.bind(figure)
-    yield from ((each.start, each.end) for each in stated if not binding.bound[each] and not _follows(each, binding))
+    doubted = [each for each in subjects.outline.figures if _is_stated(each, subjects) and not binding.bind(each)]
+    for figure in doubted:  # Again, now that it is known what the rest of each sentence gives.
+        if not any(binding.bind(each) or _follows(each, binding) for each in subjects.outline.readings(figure)):
+            yield figure.start, figure.end
 
 
-def _is_a_suggestion(figure: Figure, subjects: Subjects) -> bool:
-    """As are the budget and the day in "shall I try 4 million, or Friday?". There must be such a day."""
+def _is_stated(figure: Figure, subjects: Subjects) -> bool:
+    """False of a figure that is denied ("not 2.5") or proposed ("shall I try 4 million, or Friday?")."""
     said, outline = figure.meaning, subjects.outline
-    is_particular = isinstance(said, Code | Phone) or (isinstance(said, Number) and not said.is_round)
-    if is_particular or not _SUGGESTING.search(outline.plain, outline.sentence_at(figure.start).start, figure.start):
+    if isinstance(said, Day) and not subjects.records.date_of(said):
+        return True
+    if _NOT.search(outline.before(figure.start)) and not isinstance(said, Code):
         return False
-    return not isinstance(said, Day) or bool(subjects.records.date_of(said))
+    is_particular = isinstance(said, Code | Phone) or (isinstance(said, Number) and not said.is_round)
+    return is_particular or not _SUGGESTING.search(outline.plain, outline.sentence_at(figure.start).start, figure.start)
 
 
 def _follows(figure: Figure, binding: Binding) -> bool:
@@ -81,5 +85,13 @@ def _follows(figure: Figure, binding: Binding) -> bool:
         return bool(_DENYING.search(outline.plain, *outline.clause_at(figure.start)) and binding.records.date_of(said))
     if not isinstance(said, Number):
         return False
-    is_a_count = said.unit in ("count", "number") and any(map(said.could_be, counts.possible(figure, binding.subjects)))
-    return is_a_count or is_derived(figure, said, binding)
+    if said.unit in ("count", "number") and any(map(said.could_be, counts.possible(figure, binding.subjects))):
+        return True
+    if (said.unit, said.value) in (("number", 12), ("duration", 360)):  # "22k × 12", "twelve months come to".
+        if any(isinstance(each.value, Number) and each.value.period == "month" for each in binding.records.fields):
+            return True
+    if follows := is_derived(figure, said, binding):  # Another may be worked out from it.
+        binding.bound[figure.start] = [
+            Field(binding.records.rows[0], "", said._replace(low=said.value, high=said.value))
+        ]
+    return follows

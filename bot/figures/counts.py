@@ -14,7 +14,8 @@ _PICKING, _MORE = cue("picking"), cue("more")
 _FIRST_FEW = re.compile(f"{listed('first_few')} $")
 _OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| our| ال)? ?$")
 _OUT_OF = re.compile(r" ?(?:of|out of|من|-)(?!\w)")
-_ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|{MOVING_ON.pattern}")
+_PARTITIVE = re.compile(r"# (?:of the|منه|فيهم)|(?:منها|منهم|فيهم|of which|of them|of these) #")
+_ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|(?!than){MOVING_ON.pattern}")
 
 
 def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
@@ -24,7 +25,7 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
     for rows in records.lists:
         result, count = rows[0].lineage[1].data, _meeting(figure, rows, subjects)
         total = result["total"] if isinstance(result.get("total"), int) else len(rows)
-        has_its_own_counts = any(each.kind == "count" for each in rows[0].fields)
+        has_its_own_counts = rows[0].has_counts
         if not has_its_own_counts if count < len(rows) else is_picked or "next_page" not in result:
             yield count
         if subjects.asked_about and not has_its_own_counts and "next_page" not in result:
@@ -35,7 +36,8 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
             yield math.ceil(total / len(rows))
         if _MORE.search(f"{before} {after}"):
             yield from (total - len(rows), total - named, len(rows) - named, len(rows) - 1)
-        if _FIRST_FEW.search(before):
+        is_of_a_part = _PARTITIVE.search(f"{before}#{after}") and count == len(rows)  # By what, the rows cannot tell.
+        if _FIRST_FEW.search(before) or is_of_a_part:
             yield from range(len(rows) + 1)
     plain_lists = (each for row in records.latest for each in row.data.values() if isinstance(each, list))
     yield from (len(each) for each in plain_lists if not any(isinstance(its, dict) for its in each))

@@ -19,28 +19,52 @@ _A_CHANGE = re.compile(r"\b(?:down|up) (?:\w+ )?$")
 def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
     subjects, outline, records = binding.subjects, binding.outline, binding.records
     sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
-    words, beside = _cues(figure, said, subjects, subject), outline.figures_in(*sentence)
-    is_alone = len({each.chosen for each in subjects.within(*sentence)}) < 2
+    words, quoted = _cues(figure, subjects, subject), binding.given_in(*sentence)
+    if said.unit == "duration" and len({each.value for each in quoted if each.kind == "Time"}) > 1:
+        return is_worked_out(said, words, Operands(quoted, [], []), records)
+    sides = _sides(figure, subjects, subject)
+    rates = [each.meaning for each in outline.figures_in(*sentence) if each.start != figure.start]
+    quoted += [
+        Field(records.rows[0], "", each) for each in rates if isinstance(each, Number) and each.unit == "percent"
+    ]
+    others = [*quoted, *binding.given_in(figure.start - LOOK_BACK, sentence.start)[-20:], *records.in_no_list]
 
-    rates = [each.meaning for each in beside if each != figure and each.kind == "percent"]
-    others = [Field(row, "", rate) for row in records.rows[:1] for rate in rates if isinstance(rate, Number)]
-    lately = outline.figures_in(max(0, figure.start - LOOK_BACK), sentence.end)[-20:] if is_alone else []
-    others += [its for each in (*beside, *lately) for its in binding.bound.get(each, ())]
-    others += records.in_no_list
-    in_every_way = [row for row in records.facts if subject and all(row in each.chosen for each in subject)]
-    its = _fields_of((in_every_way or subjects.rows_of(subject)) if is_alone else [])
+    # A figure that some field holds is likelier the wrong field than a sum, so only plain words will do for it.
+    bare = said._replace(period=None)
+    if said.unit != "percent" and not any(each.is_a_fact and records.agree(bare, each) for each in records.fields):
+        names = {each.name for each in quoted}
+        near = [each for side in sides for each in side if each.name in names]
+        near += [each for each in others if not each.is_a_fact]
+        if is_worked_out(said, ANY_SUM, Operands([], [*quoted, *near], sides), records):
+            return True
+        is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
+        words += f" {ANY_SUM if is_precise else 'sum' if _ADDING_LOOSELY.search(words) else ''}"
     labels = labels_in(words, records) if said.unit == "percent" else []
     is_of_money = any(label.names(each) and each.kind == "amount" for label in labels for each in records.fields)
+    is_of_money |= {each.kind for each in quoted} == {"amount"} and said.unit == "percent"
     for rows in _choices_of_rows(figure, subjects, subject, words):
         own, rest = (
             [each for each in some if each.kind != "count" or not is_of_money] for some in (_fields_of(rows), others)
         )
-        if is_worked_out(said, words, Operands(own, rest, its), records):
+        if is_worked_out(said, words, Operands(own, rest, sides), records):
             return True
     return False
 
 
-def _cues(figure: Figure, said: Number, subjects: Subjects, subject: Subject) -> str:
+def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Field]]:
+    """The fields of the figure's subject, and of what that is compared with, as in "A is 50k above B"."""
+    outline, records = subjects.outline, subjects.records
+    than = list(filter(subjects.is_an_object, subjects.within(figure.end, outline.clause_at(figure.start).end)))[:1]
+    is_alone = len({each.chosen for each in subjects.within(*outline.sentence_at(figure.start))}) < 2
+    if not subject or not (is_alone or than):
+        return []
+    in_every_way = [row for row in records.facts if all(row in each.chosen for each in subject)]
+    its, called = _fields_of(in_every_way or subjects.rows_of(subject)), labels_of(figure, outline, records).own
+    its = [each for each in its if any(label.names(each) for label in called)] or its
+    return [its, _fields_of(subjects.rows_of(than))]
+
+
+def _cues(figure: Figure, subjects: Subjects, subject: Subject) -> str:
     outline, records = subjects.outline, subjects.records
     sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
     ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
@@ -48,16 +72,19 @@ def _cues(figure: Figure, said: Number, subjects: Subjects, subject: Subject) ->
     words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {before}"
     if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
         words += f" {Prose(records.request).plain}"
-    own = [each for each in _fields_of(subjects.rows_of(subject)) if each.kind == said.unit]
+    own = _fields_of(subjects.rows_of(subject))
     for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
-        words = words.replace(label.words, " ") if any(map(label.names, own)) else words
+        if any(map(label.names, own)):
+            words = (
+                COMPARING.sub(" ", words)
+                if figure.kind == "percent" and label.words == "down"
+                else words.replace(label.words, " ")
+            )
     if _A_CHANGE.search(before) and re.match(r" from|\W*$", outline.after(figure.end)):
         words += " gap"
-    bare = said._replace(period=None)
-    if any(each.name and not each.is_asked_for and records.agree(bare, each) for each in records.fields):
-        return words  # It is likelier the wrong field than a sum, so only plain words will do.
-    is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
-    return f"{words} {ANY_SUM if is_precise else 'sum' if _ADDING_LOOSELY.search(words) else ''}"
+    return (
+        COMPARING.sub(" ", words) if figure.kind == "percent" and re.match(" of ", outline.after(figure.end)) else words
+    )
 
 
 def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, words: str) -> list[list[Row]]:
@@ -68,7 +95,7 @@ def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, words
     has_several = len({each.chosen for each in named if each.kind == REF}) > 1 or any(each.members for each in named)
     takes_more = not has_several and (not subject or any(each.search(words) for each in (ADDING, COMPARING, AVERAGING)))
     named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
-    named = [each for each in named if each.kind == REF] or named
+    named = named if COMPARING.search(words) else [each for each in named if each.kind == REF] or named
     choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
     if not choices[0] or (takes_more and (not subject or len({each.chosen for each in named}) < 2)):
         choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])

@@ -23,7 +23,7 @@ _HAS_A_VERB = re.compile(rf"[{FIGURE}:]|\b(?:is|are|costs?|has|starts?|goes)\b")
 _END_OF_ITS_NOUN = re.compile(rf"[:(]|\b{listed('predicating')}\b")
 _IN = re.compile(r"(?:\b(?:in|of|among|on|for)|في|علي) $")
 _THAN = re.compile(r"\b(?:than|من|عن)\b")
-_AMONG, _PER_METRE = cue("among"), cue("per_metre")
+_AMONG, _PER_METRE = re.compile(rf"{cue('among').pattern}(?! four| five)"), cue("per_metre")
 _RANKINGS = [
     (rf"{STARTS}(?:(?P<best>{any_of(each['best'])})|(?P<the>ال)?{any_of(each['better'])}(?P<of>ها|هم)?){ENDS}", each)
     for each in VOCABULARY["rankings"]
@@ -84,7 +84,9 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
     outline = subjects.outline
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
-    near = [each for each in subjects.within(*clause) if not _IN.search(outline.before(each.start))]
+    near = [
+        each for each in subjects.within(*clause) if len(each.chosen) == 1 or not _IN.search(outline.before(each.start))
+    ]
     if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
         carried = subjects.at(ranking.start, ranking.end)
         near = [each for each in carried if sentence.holds(each.start) or each.kind == REF]
@@ -97,6 +99,8 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
     outline = subjects.outline
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
     narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in (REF, RANKING)]
+    if any(each.kind == REF for each in subjects.within(sentence.start, clause.start)):
+        narrowing = [each for each in narrowing if clause.holds(each.start)]
     noun = _END_OF_ITS_NOUN.search(outline.masked, ranking.end, clause.end)
     end = noun.start() if noun else clause.end
     if named:
@@ -114,13 +118,21 @@ def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
     rest = Span(ranking.end, outline.clause_at(ranking.start).end)
     objects = (each for each in subjects.within(*rest) if subjects.is_an_object(each) or each.start <= rest.start + 1)
     other = next(objects, None)
-    candidates = (each for each in subjects.at(ranking.start, ranking.start) if each is not other and not each.members)
-    one = next((each for each in candidates if each.kind == (other.kind if other else REF)), None)
-    if not one:
+    said = [
+        each
+        for each in subjects.within(outline.sentence_at(ranking.start).start, ranking.start)
+        if not subjects.is_an_object(each)
+    ]
+    candidates = [each for each in (*reversed(said), *subjects.at(ranking.start, ranking.start)) if each is not other]
+    kind = other.kind if other else REF if subjects.refs else next((each.kind for each in candidates), None)
+    one = next((each for each in candidates if each.kind == kind), None)
+    if not one or one.members:
         return True
     rivals = [other.chosen] if other else []
-    if not other and ranking.field and not _THAN.search(outline.masked, *rest):
-        rivals = [each for each in subjects.refs if each.isdisjoint(one.chosen)]
+    has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.start]
+    if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, *rest):
+        named = subjects.refs if kind == REF else {each.chosen for each in subjects.mentions if each.kind == kind}
+        rivals = [each for each in named if each.isdisjoint(one.chosen)]
     if len(rivals) != 1 or not one.chosen.isdisjoint(rivals[0]):
         return True
     scores = _scores(subjects, ranking, [*one.chosen, *rivals[0]])

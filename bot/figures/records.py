@@ -48,6 +48,10 @@ class Field(NamedTuple):
         return self.value.unit if isinstance(self.value, Number) else type(self.value).__name__
 
     @property
+    def is_a_fact(self) -> bool:
+        return bool(self.name) and not self.is_asked_for
+
+    @property
     def is_asked_for(self) -> bool:
         """Whether it is what somebody wants or believes, and no fact of a row."""
         return self.row.key in ("asked", "filters") or self.name.startswith(("min_", "max_", "before"))
@@ -94,6 +98,10 @@ class Row:
                 elif number := self.number(name, each):
                     found.append(Field(self, name, number))
         return found
+
+    @cached_property
+    def has_counts(self) -> bool:
+        return bool(self.siblings) and any(each.kind == "count" for each in self.fields)
 
     def number(self, name: str, value: Any) -> Number | None:
         if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < LARGEST:
@@ -142,6 +150,7 @@ class Records:
     rows: list[Row] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # As they were typed or stored.
     request: str = ""
+    writer: str = ""  # Of the request, and so the "you" of its answer.
     turn: int = 0
     applied: Counter[str] = field(default_factory=Counter)  # The writes done for this request, by tool.
 
@@ -184,7 +193,7 @@ class Records:
     def in_no_list(self) -> list[Field]:
         """The latest totals, the figures inside texts, and the user's own. The latest come first."""
         totals = {row for row in self.latest if len(row.siblings) < 2}
-        return [each for each in reversed(self.fields) if each.is_asked_for or not each.name or each.row in totals]
+        return [each for each in reversed(self.fields) if not each.is_a_fact or each.row in totals]
 
     @cached_property
     def lists(self) -> list[list[Row]]:
@@ -217,7 +226,9 @@ class Records:
         """Whether a typed figure is a field's value, rounding allowed."""
         match said, known.value:
             case Number(), Number() as number:
-                return said.could_be(abs(number.value)) and self.is_measured_alike(said, known)
+                is_a_limit = known.is_asked_for and said.hedge in ("under", "over")  # It is repeated, not rounded.
+                is_equal = said.value == number.value if is_a_limit else said.could_be(abs(number.value))
+                return is_equal and self.is_measured_alike(said, known)
             case Day(), date() as day:
                 return said.could_be(day, self.today)
             case Number(unit="number", value=value), date() as day:
@@ -226,6 +237,8 @@ class Records:
                 return value in {each // 60 % 12 or 12 for each in minutes} and not known.is_asked_for
             case Number(unit="number", value=value), Phone(digits):  # "The one that ends in 6789."
                 return value == int(digits[-4:])
+            case Code(letters), date() as day:
+                return letters == f"q{(day.month + 2) // 3}"
             case Time(minutes), Time(others):
                 return not minutes.isdisjoint(others)
             case Phone(digits), Phone(others):

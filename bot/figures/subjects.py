@@ -13,10 +13,11 @@ from tools.language.figures import Figure, Meaning
 from tools.language.mentions import names_in
 from tools.language.outline import BULLET, FIGURE, Outline
 from tools.language.prose import ENDS, ORDINAL, ORDINALS, STARTS, cue, listed
+from tools.language.rounded_numbers import Number
 
 REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kinds are the keys of names.
 
-MOVING_ON, _IN_GENERAL = cue("moving_on"), cue("in_general")
+MOVING_ON, _IN_GENERAL, _YOU = map(cue, ("moving_on", "in_general", "you"))
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
 _OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
@@ -24,11 +25,12 @@ _THAN = re.compile(rf"{STARTS}{listed('than')} ?(?:the |those in |that of |\w+ )
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
+_BOTH = re.compile(r"\b(?:both|each|الاتنين|كلاهما)\b")
 _NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
 _NOT_A_ROW = re.compile(r"(?:دفعه|مرحله|صفحه|سنه) $")
 _NTH = re.compile(
-    rf"(?:the (?P<en>{ORDINAL}|last)(?= one| option| listing| flat| apartment| unit| villa| is| has| costs|\?)"
-    rf"|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
+    rf"(?:the (?P<en>{ORDINAL}|last)(?= one| option| listing| flat| apartment| unit| villa| is| has| costs| asks| about| at|\?)"
+    rf"|the (?P<which>former|latter)|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
 )
 
 
@@ -97,22 +99,23 @@ class Subjects:
             return [subject]
         sentence = self.outline.sentence_at(figure.start)
         alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
-        if (
-            len(alike) == len(group.members)
-            and sentence.holds(group.start)
-            and _AND.match(self.outline.plain, alike[0].end)
-        ):
-            return [[group.members[alike.index(figure)]]]
-        is_of_each = (
-            re.search(r"\b(?:both|each|الاتنين|كلاهما)\b", self.outline.plain[slice(*sentence)]) and len(alike) == 1
+        is_a_series = all(_AND.match(self.outline.plain, each.end) for each in alike[:-1])
+        is_paired = (
+            len(alike) == len(group.members) and is_a_series and "between" not in self.outline.before(alike[0].start)
         )
-        return [[each] for each in group.members] if is_of_each and sentence.holds(group.start) else [subject]
+        if not sentence.holds(group.start):
+            return [subject]
+        if is_paired:
+            return [[group.members[alike.index(figure)]]]
+        is_of_each = len(alike) == 1 and _BOTH.search(self.outline.plain, *sentence)
+        return [[each] for each in group.members] if is_of_each else [subject]
 
     def at(self, start: int, end: int) -> Subject:
         text, clause = self.outline.masked, self.outline.clause_at(start)
         by_kind: dict[str, list[Mention]] = defaultdict(list)
         for each in self.within(*clause):
-            if text[each.start] != FIGURE or self.outline.plain[each.start].isdigit():  # Not the noun of "2 villas".
+            is_what_is_counted = text[each.start] == FIGURE and not any(row.has_counts for row in each.chosen)
+            if not is_what_is_counted:  # As in "2 villas".
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
@@ -196,7 +199,13 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
         for code, start, end in outline.figures
         if code in refs
     ]
-    return chain(by_ref, _by_name(outline, records), _by_place(outline, records, by_ref))
+    return chain(
+        by_ref,
+        _by_name(outline, records),
+        _as_you(outline, records),
+        _by_bedrooms(outline, records),
+        _by_place(outline, records, by_ref),
+    )
 
 
 def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
@@ -214,13 +223,33 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
             yield Mention(*span, min(keys), chosen, rivals)
 
 
+def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
+    """The rows of a tally by bedrooms have no other name."""
+    groups = frozenset(row for row in records.facts if row.has_counts and "bedrooms" in row.data and not row.ref)
+    said = [
+        (each.meaning.value, *each[1:])
+        for each in outline.figures
+        if isinstance(each.meaning, Number) and each.kind == "bedrooms"
+    ]
+    for bedrooms, start, end in (*said, *((0, *each.span()) for each in re.finditer("studio|ستوديو", outline.plain))):
+        if chosen := frozenset(row for row in groups if row.data["bedrooms"] == bedrooms):
+            yield Mention(start, end, "bedrooms", chosen, groups)
+
+
+def _as_you(outline: Outline, records: Records) -> Iterator[Mention]:
+    """The writer's own part of something that is divided, as a commission is."""
+    parts = [row for row in records.facts if row.siblings and row.parent and "agent" in row.parent.names]
+    if theirs := frozenset(row for row in parts if row.names.get("agent") == records.writer):
+        yield from (Mention(*each.span(), "agent", theirs, frozenset(parts)) for each in _YOU.finditer(outline.masked))
+
+
 def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iterator[Mention]:
     """An ordinal counts the refs before it on its line, or else the latest list."""
     rows = next((each for each in records.lists if len(each) > 1), [])
     for found in _NTH.finditer(outline.masked):
         line = outline.masked.rfind("\n", 0, found.start()) + 1
         named = [each for each in by_ref if line <= each.start < found.start()]
-        place = int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
+        place = 1 if found["which"] == "former" else int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
         may_mean_the_other = found["ar"] and FIGURE in outline.masked[line : found.start()]
         if _NOT_A_ROW.search(outline.before(found.start())):
             continue

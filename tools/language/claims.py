@@ -20,7 +20,10 @@ class Claim(NamedTuple):
 
 _ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and|went ahead and) )*"
 _TO_WHOM = r"(?:ل?(?:ك|كي|ه|ها|هم)|e?l[aeo]\w{1,3})?"  # Arabic writes "for you" and "it" onto the verb.
-_NOTHING = re.compile(r" (?:no|nothing|nobody|none|neither)\b")
+# After these, the verb reports a figure: "booked nothing", "booked EGP 159,000", "closed 4 Jan", "Contacted: 0".
+_A_REPORT = re.compile(
+    r" (?:no|nothing|nobody|none|neither)\b|:? (?:(?!for |to |at )[^\W\d]+ ){0,2}?\d+(?:[,.]\d|k\b| ?الف)|: \d+(?! ?[\w:/])|(?<=closed) (?:on )?\d"
+)
 _CLAUSE = re.compile(r"(?:(?! but | so | - |[;—]|[:,] | لكن | بس | and (?:i|the|she|he|it|an?)\b).)+")
 _UNDONE = re.compile(rf"{STARTS}{listed('undone')}{ENDS}|n't|'ll|(?<!\w)ما?\w{{3,}}ش(?!\w)")
 _HARMLESS = whole(listed("harmless"))
@@ -55,7 +58,7 @@ def made_in(prose: Prose) -> Iterator[Claim]:
     for sentence in prose.sentences():
         clauses = list(_CLAUSE.finditer(prose.plain, *sentence.span()))
         for clause in clauses[:-1] if sentence[0].endswith(("?", "؟")) else clauses:
-            if claim := _claim_in(clause[0], clause.start()):
+            if claim := _claim_in(clause[0], clause.start(), prose.plain):
                 yield claim
 
 
@@ -64,12 +67,12 @@ def asks_what_happened(text: str) -> bool:
     return ("?" in plain or "؟" in plain) and not _REQUESTING.search(plain)
 
 
-def _claim_in(clause: str, offset: int) -> Claim | None:
+def _claim_in(clause: str, offset: int, text: str) -> Claim | None:
     for signs, pattern in _KINDS:
         if found := pattern.search(clause):
             if (
                 _UNDONE.search(clause, 0, found.end())
-                or _NOTHING.match(clause, found.end())
+                or _A_REPORT.match(text, offset + found.end())
                 or _HARMLESS.search(clause)
             ):
                 return None

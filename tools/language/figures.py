@@ -89,6 +89,10 @@ def _ref(found: re.Match[str]) -> Code | None:
     return _code(found) if is_a_ref else None
 
 
+def _quarter(found: re.Match[str]) -> Code:
+    return Code(f"q{ORDINALS[found['en'] or found['ar']]}")
+
+
 def _phone(found: re.Match[str]) -> Phone:
     return Phone(phones.dialled(found[0]).lstrip("+0"))
 
@@ -148,9 +152,11 @@ _NTH = r"(?:st|nd|rd|th)"
 _MONTH = rf"(?P<month>{any_of(each for each in MONTHS.phrases if not each.isdigit())})"
 _YEAR = r"(?:,? (?P<year>20\d\d)(?!\d))?"
 _WEEKDAY = rf"(?:{STARTS}(?P<name>{any_of(WEEKDAYS.phrases)})\W{{1,3}}(?:the )?)"
-# "Sat", "sun" and "الحد" are words too, so a short name counts only beside a date.
-_SHORT_DAYS = ("sat", "sun", "الحد", "الاربع", "التلات", "اليوم")
-_LONE_WEEKDAY = rf"{STARTS}(?P<name>{any_of(each for each in WEEKDAYS.phrases if each not in _SHORT_DAYS)}){ENDS}"
+# "Sat", "sun" and "الحد" are words too, so such a name counts only beside a date or a time.
+_ALSO_A_WORD = (
+    rf"(?<!يوم )(?:sat|sun|الحد|الاربع|التلات|(?<=في )اليوم|اليوم(?= ال)|الا[تث]نين){ENDS}(?! الساعه| الجاي| القادم)"
+)
+_LONE_WEEKDAY = rf"{STARTS}(?!{_ALSO_A_WORD})(?P<name>{any_of(WEEKDAYS.phrases)}){ENDS}"
 
 _NTH_FLOOR = rf"(?:(?P<digits>\d\d?){_NTH}?|(?:ال)?(?P<word>{ORDINAL}))"
 _SINGULARS = (each.removesuffix("ة") + "ت" * each.endswith("ة") for each in chain(*VOCABULARY["units"].values()))
@@ -162,6 +168,8 @@ _REF_TAIL = r"(?:[a-z]\w{0,20}|[-_/](?![a-z]+\d)\w{1,20}){0,4}"
 _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "a link or a mention": (_nothing, r"(?:https?://|www\.)\S+|<[@#!][^<>]*>"),
     "1. in a list": (_nothing, r"(?m:^\W{0,4}[1-9]\d?[.)] )"),
+    "a place with a number": (_nothing, rf"(?<!\d){listed('numbered_places')}(?! 20\d\d)"),
+    "the third quarter": (_quarter, rf"(?P<en>{ORDINAL}) quarter\b|(?<=ربع )ال(?P<ar>{ORDINAL}){ENDS}"),
     "sara@example.com": (_code, emails.IN_TEXT.pattern),
     OVERMORROW: (lambda _found: Day(OVERMORROW), rf"{STARTS}{listed('overmorrow')}{ENDS}"),
     "Thu 2027-01-07": (_day_in_digits, rf"{_WEEKDAY}?{dates.IN_TEXT.pattern}"),
@@ -177,10 +185,11 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "the 7th": (_day, rf"(?P<name>)(?:(?<=on the )|(?<=يوم ))(?P<day>\d\d?){_NTH}?(?![\w:/]|[.,]\d|.floor)"),
     "الساعة خمسة ونص": (
         _spoken_time,
-        rf"{STARTS}الساعه (?:(?:ال)?(?P<word>{ORDINAL}|{_SPELLED})|(?P<hour>\d\d?)(?= {_PAST}))"
+        rf"{STARTS}(?:الساعه|في(?= \w+ه (?:صباح|مساء|ظهر|عصر))) (?:(?:ال)?(?P<word>{ORDINAL}|{_SPELLED})|(?P<hour>\d\d?)(?= {_PAST}))"
         rf"(?: (?P<past>{_PAST}))?{ENDS}(?: (?P<part>{times.DAY_PART}))?",
     ),
     "5.30 pm": (_time, rf"{_HOUR}(?:[:.]{_MINUTE})? ?(?P<part>{_PART_OF_DAY})"),
+    "noon": (lambda _found: Time(frozenset([720])), r"\b(?:noon|midday)\b"),
     "17:30": (_time, rf"{_HOUR}:{_MINUTE}"),
     "at 5": (_time, rf"{STARTS}{listed('at')} (?P<hour>[012]?\d)(?=[ ,.;!?؟)]|$)(?!{_NOT_AN_HOUR})"),
     "8th floor": (_floor, rf"(?<![\w.,]){_NTH_FLOOR}(?<!\d)[ -]floor"),

@@ -14,7 +14,7 @@ from tools.language.vocabulary import LEAD_SOURCES, STAGES, TYPES
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _WRITTEN_ON = re.compile("^[وف]?(?:لل|[بل]?(?:ال)?)")
-_EVERYDAY = inflected(word for words in VOCABULARY["labels"].values() for word in words)
+_EVERYDAY = inflected(word for table in ("labels", "lists") for words in VOCABULARY[table].values() for word in words)
 
 
 def names_in(plain: str, known: Iterable[str]) -> Iterator[tuple[Span, set[str]]]:
@@ -42,20 +42,22 @@ def names_in(plain: str, known: Iterable[str]) -> Iterator[tuple[Span, set[str]]
 def _spellings(name: str) -> list[tuple[str, ...]]:
     others = list(_places().get(key(name), ()))
     for lexicon in (TYPES, STAGES, LEAD_SOURCES):
-        others += filter(is_arabic, lexicon.spellings_of(name))
+        others += filter(is_arabic, lexicon.spellings_of(lexicon.exactly(name) or name))
     if key(name) == "the firm":
         others = ["firm", "الشركة", "المكتب"]
     elif "," in name:  # "Maadi, Cairo".
         return [tuple(key(name).split()), *_spellings(name.partition(",")[0])] if key(name) else []
-    elif not others and (name.istitle() or is_arabic(name)):
-        others = name.split()[:1]
+    elif is_arabic(name):
+        others = others or name.split()[:1]
+    elif not others:  # "Sara" and "Nabil", but of "Send Sara the contract" only "Sara".
+        others = re.findall(r"\b[A-Z][a-z]{2,}", name if name.istitle() else name[1:])
     return [tuple(words) for each in (name, *others) if (words := key(each).split())]
 
 
 @lru_cache(maxsize=100_000)
 def _is_said(word: str, part: str) -> bool:
     if word.isascii() and part.isascii():
-        return word in (part, f"{part}s")
+        return word in (part, f"{part}s", f"{part}es")
     forms = {word, _WRITTEN_ON.sub("", word), word.removeprefix("و"), word[1:] if word[0] in "بل" else word}
     if is_arabic(word) == is_arabic(part):
         return not forms.isdisjoint((part, part.removeprefix("ال")))

@@ -20,7 +20,7 @@ _AT = re.compile(r"\W*(?:(?:at|on|يوم)\W*)?")
 _LINE = re.compile(".+")
 _STOP = re.compile(r"[\n!?؟;؛]|(?<!\bvs)(?<!\be\.g)(?<!\bapprox)\.(?!\S)")
 _PAUSE = re.compile(
-    rf"{_STOP.pattern}|,|(?<= )(?=(?:and|but|while|whereas|or|so|w|بينما|لكن|بس|اما|او|يعني) |و(?!احد|حد|سيط))"
+    rf"{_STOP.pattern}|,|(?<= )(?=(?:and|but|while|whereas|or|so|w|بينما|لكن|(?<!\0 )بس|اما|او|يعني) |و(?!احد|حد|سيط))"
 )
 _TABLE = re.compile(r"^ *\|(?P<headings>.*)\n(?: *\|.*\n?)+", re.MULTILINE)
 _PERIOD, _UNIT, _CURRENCY = (whole(f"(?P<it>{each})") for each in (rf"(?!a ){PERIOD}", UNIT, CURRENCY))
@@ -84,6 +84,15 @@ class Outline(Prose):
 
     def around(self, figure: Figure) -> str:
         return " ".join([self.before(figure.start), *self.after(figure.end).split()[:4]])
+
+    def readings(self, figure: Figure) -> Iterator[Figure]:
+        """A bare number may be like one before it, as in "one is 2.5 million and the other 2.65"."""
+        yield figure
+        if isinstance(bare := figure.meaning, Number) and bare.unit == "number":
+            earlier = self.figures_in(self.sentence_at(figure.start).start, figure.start)[-4:]
+            for like in (each.meaning for each in earlier if isinstance(each.meaning, Number)):
+                if like.unit in ("amount", "size") or (like.unit == "count" and bare.value > 12):
+                    yield figure._replace(meaning=bare.like(like))
 
     def days_of(self, figure: Figure) -> list[Day]:
         """The day that a time is on, or the "tomorrow" that a day is said to be."""

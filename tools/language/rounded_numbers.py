@@ -19,6 +19,7 @@ Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "d
 CONVERTED: dict[str, tuple[Unit, float]] = {
     "feet": ("size", SQUARE_FOOT),
     "miles": ("distance", 1.609344),
+    "times": ("percent", 100),
     "years": ("duration", 360),
     "months": ("duration", 30),
     "weeks": ("duration", 7),
@@ -45,6 +46,13 @@ class Number(NamedTuple):
 
     def could_be(self, value: float) -> bool:
         return self.low <= value <= self.high
+
+    def like(self, other: "Number") -> "Number":
+        """In the other's unit and period, and in its thousands or millions if this is too small to have its own."""
+        if self.value >= 1000 or other.value < 1000 or not self.value:
+            return self._replace(unit=other.unit, period=other.period)
+        value = self.value * 1000 ** round(math.log(other.value / self.value, 1000))
+        return Number(other.unit, value, *_rounded_from(value, self.hedge), period=other.period)
 
     def measuring(self, unit: str) -> "Number":
         """In a unit of `Unit`, or in one of `CONVERTED`."""
@@ -79,7 +87,7 @@ _SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit
 _WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
 _NO_QUANTITY = r"(?<=[\d#])|(?:(?<=\bm)|(?<=\bft)|(?<=\bم))2(?!\d)|\d+(?:st|nd|rd|th)\b"  # "#3", "m2", "2nd".
 _IN_DIGITS = rf"(?!{_NO_QUANTITY})(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
-_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?:{_WORD}|{SCALE})){{0,8}})"
+_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?!\w+-b)(?:{_WORD}|{SCALE})){{0,8}})"
 # What follows the millions in "2 million and a half" and "مليون و370 ألف".
 _SMALLER_PART = rf"\d{{2,3}}(?![,.]?\d| ?{UNIT})(?(thousands)|(?: ?{_THOUSANDS})?)(?! ?{SCALE})"
 _REST = rf"{_AND}(?:{listed('halves')}{ENDS}|{_SMALLER_PART})"
@@ -104,7 +112,7 @@ _SINCE_A_DIGIT = re.compile(r"\D*+\Z")
 _CURRENCY_AFTER = re.compile(rf" ?({CURRENCY}){ENDS}")
 _ABOUT_AFTER = re.compile(rf" {listed('about_after')}")
 _IN_A_WORD = re.compile("[a-z]")
-_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في)\b")
+_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في|ل\w+)\b")
 _TEEN = re.compile(r"(?P<units>\w+) عشره?")
 _EVERY = re.compile(r"(?:every|each|كل) $")
 _METRES = re.compile(rf"(?:m| ?م){ENDS}")
@@ -123,7 +131,9 @@ def number_in(found: re.Match[str]) -> Number | None:
     currency = lead_in["currency"] or found["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
     currencies = frozenset(_CURRENCIES.get(currency or "", ()))
     unit = unit_named(found["unit"] or "")
-    has_decimals = unit in ("percent", "miles", "distance") or not currencies.isdisjoint(numerals.THREE_DECIMALS)
+    has_decimals = unit in ("percent", "times", "miles", "distance") or not currencies.isdisjoint(
+        numerals.THREE_DECIMALS
+    )
     try:
         value, scale = _spoken(found) if found["words"] or found["rest"] else _written(found, has_decimals)
     except ValueError:  # Nothing bears out a number that cannot be read.
@@ -183,7 +193,7 @@ def _spoken(found: re.Match[str]) -> tuple[float, int]:
         units = {"احد": "1", "اثن": "2"}.get(teen["units"][:3])
         return 10 + float(units or speech.NUMBERS.exactly(teen["units"]) or "nan"), 1
     said = first_number(Message(found["number"]))
-    return (float(said.value), said.scale) if said else (0, 1)
+    return (float(said.value), said.scale) if said else (float(speech.NUMBERS.exactly(found["number"]) or 0), 1)
 
 
 def _written(found: re.Match[str], has_decimals: bool) -> tuple[float, int]:
