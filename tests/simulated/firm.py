@@ -39,9 +39,14 @@ _READ = (
     "viewings",
     "offers",
     "deals",
+    "deal_parts",
+    "deal_shares",
+    "ledger",
+    "ledger_shares",
     "reminders",
     "imports",
     "imported_rows",
+    *("deal_parts", "deal_shares", "ledger", "ledger_shares", "reservations", "reservation_releases"),
 )
 
 
