@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 from bot.figures.records import Field, Records
 from tools.language.figures import Time
-from tools.language.prose import cue
 from tools.language.rounded_numbers import Number
 from tools.language.wording import SQUARE_FOOT
 
 MOST_OPERANDS = 24  # Enough figures, combined in enough ways, would bear out any number at all.
-ANY_SUM = "gap, sum or share"
-
-COMPARING, ADDING, AVERAGING = map(cue, ("comparing", "adding", "averaging"))
-_SHARING, _HALVING, _OF_SIZE, _ELAPSED = map(cue, ("sharing", "halving", "of_size", "elapsed"))
 _LAST_YEAR = 2100  # A bare number above it is no year.
 _A_YEAR = {"year": 1, "half_year": 2, "quarter": 4, "month": 12, "week": 52, "day": 365}
 
@@ -36,59 +31,57 @@ class Operands(NamedTuple):
         return _go_together(one, other) and all(one in side or other in side for side in self.sides)
 
 
-def is_worked_out(said: Number, words: str, operands: Operands, records: Records) -> bool:
-    """The words say which sum was done."""
+def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Records) -> bool:
+    """By one of some kinds of sum, which go by the names of their words in `prose.toml`."""
     fields = [*operands.own, *operands.others]
     if said.unit == "duration":
-        if said.value >= 1 and not _ELAPSED.search(words):
-            return False
+        if said.value >= 360 and any(each.kind == "duration" and each.is_a_fact for each in fields):
+            return False  # It is a plan's length, and not the time between two of its dates.
         is_rough = said.hedge or not (said.value % 7 and said.value % 30)  # In weeks, months or years.
         slack = max(said.high - said.value, said.value / 5 if is_rough else 0)
         return any(abs(days - said.value) <= slack for days in _durations(fields, records.today))
     numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}
     like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
-    alike = (each for each in numbers if _is_an_operand(each, numbers[each], like, records))
-    values = {each: numbers[each] for each in islice(alike, MOST_OPERANDS)}
+    values = {each: number for each, number in numbers.items() if _is_an_operand(each, number, like, records)}
     if said.unit == "percent":
-        unit = "size" if _OF_SIZE.search(words) else "count"
+        unit = "size" if "of_size" in sums else "count" if "of_counts" in sums else None
         values |= {each: number for each, number in numbers.items() if number.unit == unit}
     operands = operands._replace(sides=[side for side in operands.sides if any(each in values for each in side)])
     if said.unit == "percent":
-        return any(map(said.could_be, _percentages(values, operands, is_a_change=bool(COMPARING.search(words)))))
-    results: list[float] = []
-    if said.period:
-        values = {each: rate for each in values if (rate := _per(said.period, each, values[each]))}
-        converted = (each for each in operands.its if each in values)
-        results += [values[each].value for each in converted if numbers[each].period != said.period]
-    elif operands.sides:  # A year's rent.
-        results += [
-            rate.value for each in operands.its if each in values and (rate := _per("year", each, values[each]))
-        ]
-    results += _sums(words, values, operands)
-    if like.unit == "amount" and (_SHARING.search(words) or ADDING.search(words)):
-        results += _parts_and_multiples(values, numbers)
+        return any(map(said.could_be, _percentages(values, operands, is_a_change="gap" in sums)))
+    rates = {each: rate for each in values if (rate := _per(said.period or "year", each, values[each]))}
+    results = [rates[each].value for each in operands.its if each in rates and numbers[each].period != said.period]
+    results += _sums(sums, rates if said.period else values, operands)
+    if like.unit == "amount" and not sums.isdisjoint({"share", "total"}):
+        results += _parts_and_multiples(_few(rates if said.period else values), numbers)
     return any(said.low <= each * 1.00001 and each <= said.high * 1.00001 for each in results)  # Operands are rounded.
 
 
 def _is_an_operand(known: Field, number: Number, like: Number, records: Records) -> bool:
-    is_a_bare_amount = number.unit == "number" and known.is_asked_for and number.value > _LAST_YEAR
+    is_a_bare_amount = number.unit == "number" and not known.is_a_fact and number.value > _LAST_YEAR
     return (number.unit == like.unit or is_a_bare_amount) and records.is_measured_alike(like, known)
 
 
-def _sums(words: str, values: Values, operands: Operands) -> Iterator[float]:
-    pairs = [(one, other) for one, other in combinations(values, 2) if _go_together(one, other)]
-    for one, other in pairs if COMPARING.search(words) else ():
-        if operands.allow(one, other) and (
-            values[one].period == values[other].period or one.is_asked_for or other.is_asked_for
-        ):
-            yield abs(values[one].value - values[other].value)
-    twos = [[values[each].value for each in pair] for pair in pairs]
-    yield from map(sum, _columns(values, operands.its))
-    if ADDING.search(words):
-        yield from map(sum, [*twos, *_columns(values, operands.own)])
-    if AVERAGING.search(words):
-        groups = twos if _HALVING.search(words) else _columns(values, operands.own)
-        yield from (sum(each) / len(each) for each in groups)
+def _few(values: Values) -> Values:
+    """The first few, and of a schedule's equal instalments only two."""
+    alike: dict[tuple[str, float], list[Field]] = defaultdict(list)
+    for each, number in values.items():
+        alike[each.name, number.value].append(each)
+    return {each: values[each] for some in islice(alike.values(), MOST_OPERANDS) for each in some[:2]}
+
+
+def _sums(sums: set[str], values: Values, operands: Operands) -> Iterator[float]:
+    for one, other in combinations(_few(values), 2):
+        its, theirs = values[one], values[other]
+        is_comparable = its.period == theirs.period or not (one.is_a_fact and other.is_a_fact)
+        if "gap" in sums and is_comparable and operands.allow(one, other):
+            yield abs(its.value - theirs.value)
+        if not sums.isdisjoint({"total", "midpoint"}) and _go_together(one, other):
+            yield (its.value + theirs.value) / (2 if "midpoint" in sums else 1)
+    if "column" in sums or "total" in sums:
+        yield from map(sum, [*_columns(values, operands.its), *_columns(values, operands.own)])
+    if "mean" in sums:
+        yield from (sum(each) / len(each) for each in _columns(values, operands.own))
 
 
 def _go_together(one: Field, other: Field) -> bool:
@@ -100,17 +93,16 @@ def _go_together(one: Field, other: Field) -> bool:
 
 
 def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
-    """Each field's values over all the rows, and over those that share a name, as one agent's shares do."""
+    """Each field's values over the rows."""
     columns: dict[object, dict[object, float]] = defaultdict(dict)
     for each in fields:
         if each in values and not each.is_asked_for and (each.row.siblings or each.row.ref):
-            for column in (None, *each.row.names.items()):
-                columns[each.name, each.row.key, column][each.row.data.get("ref") or each.row] = values[each].value
+            columns[each.name, each.row.key][each.row.data.get("ref") or each.row] = values[each].value
     return [list(column.values()) for column in columns.values() if len(column) > 1]
 
 
 def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> Iterator[float]:
-    for (one, part), (other, whole) in permutations(values.items(), 2):
+    for (one, part), (other, whole) in permutations(_few(values).items(), 2):
         if operands.allow(one, other) and (part.unit, part.period) == (whole.unit, whole.period):
             if is_a_change:
                 yield 100 * abs(whole.value - part.value) / whole.value

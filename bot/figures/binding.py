@@ -29,8 +29,9 @@ class Binding:
         if isinstance(said, Day | Time):
             days = self.outline.days_of(figure)
             equal = [each for each in equal if all(self._falls_on(day, each) for day in days)]
+        is_a_ref = isinstance(said, Code) and not re.fullmatch(r"q\d", said.letters)
         found = [
-            [each for each in equal if isinstance(said, Code) or self._is_meant(figure, each, subject)]
+            [each for each in equal if is_a_ref or self._is_meant(figure, each, subject)]
             for subject in self.subjects.of_figure(figure)
         ]
         self.bound[figure.start] = found[0] if all(found) else []
@@ -53,7 +54,9 @@ class Binding:
     def _is_given_as_theirs(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """What the user wrote, or what used to be so, may be repeated as that and never as a row's own."""
         said, outline = figure.meaning, self.outline
-        kind = said.unit if isinstance(said, Number) and said.unit != "number" else known.kind
+        kind = (
+            said.unit if isinstance(said, Number) and (said.unit != "number" or known.kind != "amount") else known.kind
+        )
         rows = self.subjects.rows_of(subject) if subject else self.records.the_one_thing
         facts = [each for row in rows for each in row.fields if each.kind == kind and not each.is_asked_for]
         if isinstance(said, Number) and said.hedge in ("under", "over"):
@@ -99,8 +102,8 @@ class Binding:
         said = figure.meaning
         if not isinstance(said, Number) or not isinstance(known.value, Number):
             return True
-        if known.name == "total" and (count := counts.of_a_part(figure, known.row, self.subjects)):
-            return said.could_be(count)
+        if known.name == "total":
+            return said.could_be(counts.of_a_part(figure, known.row, self.subjects) or known.value.value)
         if known.value.period == "m2" and not said.period:
             near = self.outline.masked[max(0, figure.start - LOOK_BACK) : figure.end + 100]
             return bool(_A_METRE.search(f"{near} {self.records.request}")) or any(
@@ -132,12 +135,7 @@ class Binding:
         """A lone amount in a sentence that names no row does, if it says so or the result has such a total."""
         sentence, before = self.outline.sentence_at(figure.start), self.outline.before(figure.start)
         amounts = [each for each in self.outline.figures_in(*sentence) if each.kind == "amount"]
-        if (
-            amounts != [figure]
-            or self.subjects.within(*sentence)
-            or MOVING_ON.search(before)
-            or self.outline.heading_of(figure.start)
-        ):
+        if amounts != [figure] or self.subjects.within(*sentence) or MOVING_ON.search(before):
             return False
         totals = (row for row in self.records.facts if row.parent is known.row.parent and len(row.siblings) < 2)
         return bool(_IN_TOTAL.search(before)) or any(known.name in row.data for row in totals)

@@ -9,7 +9,7 @@ from bot.figures import counts, references
 from bot.figures.binding import Binding
 from bot.figures.operands import is_derived
 from bot.figures.rankings import false_rankings
-from bot.figures.records import Field, Records
+from bot.figures.records import Records
 from bot.figures.subjects import Subjects
 from tools.language.figures import Code, Day, Figure, Phone
 from tools.language.outline import Outline
@@ -91,7 +91,5 @@ def _follows(figure: Figure, binding: Binding) -> bool:
         if any(isinstance(each.value, Number) and each.value.period == "month" for each in binding.records.fields):
             return True
     if follows := is_derived(figure, said, binding):  # Another may be worked out from it.
-        binding.bound[figure.start] = [
-            Field(binding.records.rows[0], "", said._replace(low=said.value, high=said.value))
-        ]
+        binding.bound[figure.start] = [binding.records.loose(said)]
     return follows

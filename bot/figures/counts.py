@@ -12,7 +12,7 @@ from tools.language.rounded_numbers import Number
 
 _PICKING, _MORE = cue("picking"), cue("more")
 _FIRST_FEW = re.compile(f"{listed('first_few')} $")
-_OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| our| ال)? ?$")
+_OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| y?our| ال)? ?$")
 _OUT_OF = re.compile(r" ?(?:of|out of|من|-)(?!\w)")
 _PARTITIVE = re.compile(r"# (?:of the|منه|فيهم)|(?:منها|منهم|فيهم|of which|of them|of these) #")
 _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|(?!than){MOVING_ON.pattern}")
@@ -48,7 +48,7 @@ def of_a_part(figure: Figure, result: Row, subjects: Subjects) -> int | None:
     """How many rows of a whole list meet what the figure's clause says of them, if that leaves some out."""
     rows = [row for row in subjects.records.facts if row.parent is result and row.key == "results"]
     count = _meeting(figure, rows, subjects)
-    return count if count < len(rows) == result.data.get("total") else None
+    return count if count < len(rows) == result.data.get("total") and not rows[0].has_counts else None
 
 
 def is_a_condition(figure: Figure) -> bool:

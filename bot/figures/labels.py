@@ -23,7 +23,10 @@ class Label(NamedTuple):
     fields: str  # A pattern for their names.
 
     def names(self, field: Field) -> bool:
-        return bool(re.search(self.fields, field.name) or re.fullmatch(self.fields, field.row.key))
+        kind = field.row.names.get("kind", "") if field.name == "amount" else ""
+        return any(re.search(self.fields, each) for each in (field.name, kind)) or bool(
+            re.fullmatch(self.fields, field.row.key)
+        )
 
 
 class Labels(NamedTuple):

@@ -1,8 +1,8 @@
-"""The fields that a typed figure may have been worked out from, and the words that say how."""
+"""The fields that a typed figure may have been worked out from, and the sums that its words speak of."""
 
 import re
 
-from bot.figures.arithmetic import ADDING, ANY_SUM, AVERAGING, COMPARING, Operands, is_worked_out
+from bot.figures.arithmetic import Operands, is_worked_out
 from bot.figures.binding import Binding
 from bot.figures.labels import labels_in, labels_of
 from bot.figures.records import Field, Row
@@ -12,43 +12,60 @@ from tools.language.outline import LOOK_BACK
 from tools.language.prose import Prose, cue
 from tools.language.rounded_numbers import Number
 
-_ADDING_LOOSELY = cue("adding_loosely")
+_CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size")}
+_ANY_SUM = {"gap", "total", "share"}
 _A_CHANGE = re.compile(r"\b(?:down|up) (?:\w+ )?$")
 
 
 def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
     subjects, outline, records = binding.subjects, binding.outline, binding.records
     sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
-    words, quoted = _cues(figure, subjects, subject), binding.given_in(*sentence)
+    words, quoted = _words_about(figure, subjects, subject), binding.given_in(*sentence)
+    sums, sides = _sums_in(words, figure, subjects), _sides(figure, subjects, subject)
     if said.unit == "duration" and len({each.value for each in quoted if each.kind == "Time"}) > 1:
-        return is_worked_out(said, words, Operands(quoted, [], []), records)
-    sides = _sides(figure, subjects, subject)
-    rates = [each.meaning for each in outline.figures_in(*sentence) if each.start != figure.start]
-    quoted += [
-        Field(records.rows[0], "", each) for each in rates if isinstance(each, Number) and each.unit == "percent"
-    ]
+        return is_worked_out(said, sums, Operands(quoted, [], []), records)
+    rates = (each.meaning for each in outline.figures_in(*sentence) if each != figure and each.kind == "percent")
+    quoted += [records.loose(each) for each in rates if isinstance(each, Number)]
     others = [*quoted, *binding.given_in(figure.start - LOOK_BACK, sentence.start)[-20:], *records.in_no_list]
 
     # A figure that some field holds is likelier the wrong field than a sum, so only plain words will do for it.
     bare = said._replace(period=None)
-    if said.unit != "percent" and not any(each.is_a_fact and records.agree(bare, each) for each in records.fields):
+    if said.unit == "percent":
+        labels = labels_in(words, records)
+        called = (each for each in records.fields if any(label.names(each) for label in labels))
+        kinds = {each.kind for each in (*called, *quoted)}
+        sums |= set() if "amount" in kinds and "count" not in {each.kind for each in quoted} else {"of_counts"}
+    elif not any(records.agree(bare, each) for row in records.facts for each in row.fields):
         names = {each.name for each in quoted}
-        near = [each for side in sides for each in side if each.name in names]
-        near += [each for each in others if not each.is_a_fact]
-        if is_worked_out(said, ANY_SUM, Operands([], [*quoted, *near], sides), records):
+        at_hand = [*quoted, *(each for each in _fields_of(subjects.rows_of(subject)) if each.name in names)]
+        at_hand += [each for each in others if not each.is_a_fact]
+        if is_worked_out(said, _ANY_SUM, Operands([], at_hand, sides), records):
             return True
         is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
-        words += f" {ANY_SUM if is_precise else 'sum' if _ADDING_LOOSELY.search(words) else ''}"
-    labels = labels_in(words, records) if said.unit == "percent" else []
-    is_of_money = any(label.names(each) and each.kind == "amount" for label in labels for each in records.fields)
-    is_of_money |= {each.kind for each in quoted} == {"amount"} and said.unit == "percent"
-    for rows in _choices_of_rows(figure, subjects, subject, words):
-        own, rest = (
-            [each for each in some if each.kind != "count" or not is_of_money] for some in (_fields_of(rows), others)
-        )
-        if is_worked_out(said, words, Operands(own, rest, sides), records):
-            return True
-    return False
+        sums |= _ANY_SUM if is_precise else {"column"}
+    choices = _choices_of_rows(figure, subjects, subject, sums)
+    return any(is_worked_out(said, sums, Operands(_fields_of(rows), others, sides), records) for rows in choices)
+
+
+def _words_about(figure: Figure, subjects: Subjects, subject: Subject) -> str:
+    outline, records = subjects.outline, subjects.records
+    sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
+    ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
+    words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {outline.before(figure.start)}"
+    if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
+        words += f" {Prose(records.request).plain}"
+    own = _fields_of(subjects.rows_of(subject))
+    for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
+        words = words.replace(label.words, " ") if any(map(label.names, own)) else words
+    return words
+
+
+def _sums_in(words: str, figure: Figure, subjects: Subjects) -> set[str]:
+    before, after = subjects.outline.before(figure.start), subjects.outline.after(figure.end)
+    sums = {name for name, pattern in _CUES.items() if pattern.search(words)}
+    if _A_CHANGE.search(before) and re.match(r" from|\W*$", after):
+        return sums | {"gap"}
+    return sums - {"gap"} if figure.kind == "percent" and re.match(" (?:of|down) (?!from)", after) else sums
 
 
 def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Field]]:
@@ -64,45 +81,24 @@ def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Fi
     return [its, _fields_of(subjects.rows_of(than))]
 
 
-def _cues(figure: Figure, subjects: Subjects, subject: Subject) -> str:
-    outline, records = subjects.outline, subjects.records
-    sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
-    ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
-    before = outline.before(figure.start)
-    words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {before}"
-    if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
-        words += f" {Prose(records.request).plain}"
-    own = _fields_of(subjects.rows_of(subject))
-    for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
-        if any(map(label.names, own)):
-            words = (
-                COMPARING.sub(" ", words)
-                if figure.kind == "percent" and label.words == "down"
-                else words.replace(label.words, " ")
-            )
-    if _A_CHANGE.search(before) and re.match(r" from|\W*$", outline.after(figure.end)):
-        words += " gap"
-    return (
-        COMPARING.sub(" ", words) if figure.kind == "percent" and re.match(" of ", outline.after(figure.end)) else words
-    )
-
-
-def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, words: str) -> list[list[Row]]:
+def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, sums: set[str]) -> list[list[Row]]:
     """Those of its sentence; if it takes more, those named before it, or else the latest, or their first few."""
     outline, records = subjects.outline, subjects.records
     sentence, since = outline.sentence_at(figure.start), max(0, figure.start - LOOK_BACK)
     named = [*subject, *subjects.within(*sentence)]
     has_several = len({each.chosen for each in named if each.kind == REF}) > 1 or any(each.members for each in named)
-    takes_more = not has_several and (not subject or any(each.search(words) for each in (ADDING, COMPARING, AVERAGING)))
+    takes_more = not has_several and (not subject or not sums.isdisjoint({"gap", "total", "mean"}))
     named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
-    named = named if COMPARING.search(words) else [each for each in named if each.kind == REF] or named
+    named = named if "gap" in sums else [each for each in named if each.kind == REF] or named
     choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
-    if not choices[0] or (takes_more and (not subject or len({each.chosen for each in named}) < 2)):
+    if not choices[0] or (
+        takes_more and (not subject or len({each.chosen for each in named if each.kind == subject[0].kind}) < 2)
+    ):
         choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])
     for rows in choices:  # An offer is measured against its listing's price.
         refs = {each.ref for row in rows for each in row.lineage if each.ref}
         rows.extend(row for row in reversed(records.facts) if row.ref in refs)
-    if not subjects.within(*outline.clause_at(figure.start)) and (not subject or AVERAGING.search(words)):
+    if not subjects.within(*outline.clause_at(figure.start)) and (not subject or "mean" in sums):
         lately = outline.figures_in(max(0, figure.start - 200), sentence.end)
         said = {each.meaning.value for each in lately if isinstance(each.meaning, Number)}
         for rows in [each for each in records.lists if len(each) > 1][:1]:

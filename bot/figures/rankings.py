@@ -15,7 +15,7 @@ from tools.language.rounded_numbers import Number
 
 # What "highest" is taken to be about, where no word says: the first of these that the rows have.
 _ANY_AMOUNT = ["^(?:median_)?price$", "rent|^amount$", "commission", "value", "outstanding|owed", "^count$|customers"]
-_SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE})[ -](?:\w+ )??(?:the )?$")
+_SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE}(?! is| are))[ -](?:\w+ )??(?:the )?$")
 _QUALIFIED = re.compile(rf"(?: \w+){{0,2}} {listed('qualifying')} (?!(?:\w+ )?{FIGURE})| {listed('several')}")
 # Arabic has one form for "cheaper" and "cheapest".
 _COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}| ب ?{FIGURE}|\W*$")
@@ -43,7 +43,7 @@ def false_rankings(subjects: Subjects) -> Iterator[Span]:
     for words, meaning in _RANKINGS:
         for found in re.finditer(words, outline.masked):
             start, end = found.span()
-            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.sentence_at(start).end)
+            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.clause_at(start).end)
             if taken.intersection(range(start, end)) or is_a_question:
                 continue
             taken.update(range(start, end))
@@ -69,7 +69,8 @@ def _is_a_superlative(found: re.Match[str], before: str, after: str) -> bool:
 def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
     outline, records, named = subjects.outline, subjects.records, _said_to_be_best(subjects, ranking)
     if not named:
-        for rows in records.lists if len(records.lists) == 1 else ():
+        lists = [rows for rows in records.lists if len(rows) > 1]
+        for rows in lists if len(lists) == 1 else ():
             if best := _best(_scores(subjects, ranking, _contenders(subjects, ranking, None, rows))):
                 subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
         return True
@@ -177,7 +178,7 @@ def _fields_meant(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> 
         if gap and one and other and gap.could_be(abs(one.value - other.value)):
             yield name
     if ranking.field:
-        yield ranking.field
+        yield f"{ranking.field}|^count$|customers" if is_of_size else ranking.field
     else:
         words = outline.plain[(sentence if gap else clause).start : ranking.end + 20]
         yield from (each.fields for each in labels_in(words, records))

@@ -24,13 +24,13 @@ LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a re
 _UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
 # By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
 _UNITS = {
-    "id|page|first|limit|number|year": "number",
-    "percent|rate|conversion": "percent",
-    "price|amount|budget": "amount",
+    "id|page|first|limit|number|year|^(?:plan|payment|deal)$": "number",
+    "percent|rate|conversion|share$|override": "percent",
+    r"price|amount|budget|\d+_days": "amount",
     "sqft": "feet",
     "size|area": "size",
     "km": "distance",
-    "count": "count",
+    "count|^total$": "count",
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
 _STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
@@ -97,6 +97,8 @@ class Row:
                     found += self._in_text(name, each)
                 elif number := self.number(name, each):
                     found.append(Field(self, name, number))
+            if name.endswith("_days"):  # The 30 days of "up_to_30_days".
+                found += self._in_text(name, name.replace("_", " "))
         return found
 
     @cached_property
@@ -108,13 +110,15 @@ class Row:
             return None
         currency = next((str(row.data["currency"]) for row in self.lineage if row.data.get("currency")), None)
         unit = next((unit for words, unit in _UNITS.items() if re.search(rf"(?:^|_)(?:{words})(?:_|$)", name)), None)
-        is_a_tally = (name == "total" and "results" in self.data) or (name.endswith("s") and abs(value) < 1000)
+        if name == "vat" and not self.data.keys() & {"commission", "amount"}:  # With nothing to be charged on.
+            unit = "percent"
+        is_a_tally = name.endswith("s") and abs(value) < 1000
         unit = unit or ("amount" if currency and not is_a_tally else "count" if abs(value) < 1000 else "number")
         number = Number("number", value, value, value).measuring(unit)
         if unit != "amount":
             return number
         period = next((period for words, period in _PERIODS.items() if re.search(words, name)), None)
-        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount", name) else ""
+        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount|value", name) else ""
         return number._replace(
             currencies=frozenset([currency] if currency else ()),
             period=period or str(self.data.get(beside) or "") or None,
@@ -218,6 +222,10 @@ class Records:
         ref, value = known.row.data.get("ref"), known.row.data.get(known.name)
         later = (row for row in reversed(self.facts) if ref and row.data.get("ref") == ref and known.name in row.data)
         return next(later, known.row).data.get(known.name) != value
+
+    def loose(self, number: Number) -> Field:
+        """A figure of the answer's own, which belongs to no row."""
+        return Field(Row({}, "", self.turn, self.today), "", number._replace(low=number.value, high=number.value))
 
     def date_of(self, said: Day) -> date | None:
         return _date_of(said, self.today)

@@ -17,11 +17,13 @@ from tools.language.rounded_numbers import Number
 
 REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kinds are the keys of names.
 
-MOVING_ON, _IN_GENERAL, _YOU = map(cue, ("moving_on", "in_general", "you"))
+MOVING_ON, _IN_GENERAL, _YOU, _COMPARING = map(cue, ("moving_on", "in_general", "you", "gap"))
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
 _OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
-_THAN = re.compile(rf"{STARTS}{listed('than')} ?(?:the |those in |that of |\w+ )?$")
+_THAN = re.compile(
+    rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')}) ?(?:the |those in |that of |\w+ )?$"
+)
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
@@ -90,7 +92,9 @@ class Subjects:
 
     def is_an_object(self, mention: Mention) -> bool:
         """As S1164 is in "cheaper than S1164"."""
-        return bool(_THAN.search(self.outline.before(mention.start)))
+        found = _THAN.search(self.outline.before(mention.start))
+        start = self.outline.clause_at(mention.start).start
+        return bool(found and (found["plainly"] or _COMPARING.search(self.outline.masked, start, mention.start)))
 
     def of_figure(self, figure: Figure) -> list[Subject]:
         """It must be true of each. "A and B cost X and Y" pairs them off, and "A and B are both X" says it twice."""
@@ -119,11 +123,16 @@ class Subjects:
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
+        if len(subject) > 1 and not self._has_a_row(subject):  # They are names of different things.
+            subject = [min(subject, key=lambda each: max(each.start - end, start - each.end))]
         if MOVING_ON.search(text, clause.start, start) or _IN_GENERAL.search(text, clause.start, start):
             return subject
         carried = [each for each in self._carried_to(clause.start) if each.kind not in {its.kind for its in subject}]
         is_the_same = not subject or any(owns(carried, row) for row in self.rows_of(subject))
         return subject + carried if is_the_same else subject
+
+    def _has_a_row(self, subject: Subject) -> bool:
+        return any(admits(subject, row) for each in subject for row in each.chosen)
 
     def _nearest(self, mentions: list[Mention], start: int, end: int) -> Mention | None:
         """Of a clause's mentions of one kind, the one that a part of it is about."""
@@ -131,6 +140,8 @@ class Subjects:
         before = [each for each in mentions if each.start < start]
         after = next((each for each in mentions if each.start >= end), None)
         after = None if after and self.is_an_object(after) else after
+        if itself := next((each for each in mentions if start <= each.start < end), None):
+            return itself
         if after and _LOOKS_BACK.fullmatch(text, end, after.start):
             return after
         if before and self.is_an_object(before[-1]):  # In "A is larger than B, at 140 m²" the size is either's.

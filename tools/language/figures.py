@@ -169,6 +169,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "a link or a mention": (_nothing, r"(?:https?://|www\.)\S+|<[@#!][^<>]*>"),
     "1. in a list": (_nothing, r"(?m:^\W{0,4}[1-9]\d?[.)] )"),
     "a place with a number": (_nothing, rf"(?<!\d){listed('numbered_places')}(?! 20\d\d)"),
+    "the 31 of 31-60 days": (_nothing, rf"(?<![\w.,:])(?:[01]|[369][01]) ?{listed('up_to')} ?(?=[369]0 ?(?:day|يوم))"),
     "the third quarter": (_quarter, rf"(?P<en>{ORDINAL}) quarter\b|(?<=ربع )ال(?P<ar>{ORDINAL}){ENDS}"),
     "sara@example.com": (_code, emails.IN_TEXT.pattern),
     OVERMORROW: (lambda _found: Day(OVERMORROW), rf"{STARTS}{listed('overmorrow')}{ENDS}"),

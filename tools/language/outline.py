@@ -25,7 +25,7 @@ _PAUSE = re.compile(
 _TABLE = re.compile(r"^ *\|(?P<headings>.*)\n(?: *\|.*\n?)+", re.MULTILINE)
 _PERIOD, _UNIT, _CURRENCY = (whole(f"(?P<it>{each})") for each in (rf"(?!a ){PERIOD}", UNIT, CURRENCY))
 _PER = re.compile(rf"(?P<it>(?=/){PERIOD})")
-_ANOTHER_AMOUNT = whole(rf"(?:ال)?(?:down|total|{listed('than')}(?<!to)(?<!من)|مقدم|اجمالي)")
+_ANOTHER_AMOUNT = whole(rf"(?:ال)?(?:down|total|{listed('than')}|مقدم|اجمالي)")
 _ROOMS = re.compile(rf"{STARTS}(?:ال)?(?P<it>{UNIT}|floor|دور){ENDS}[^:,]{{0,12}}: *$")
 
 
