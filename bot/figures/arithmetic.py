@@ -37,9 +37,9 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
     if said.unit == "duration":
         if said.value >= 360 and any(each.kind == "duration" and each.is_a_fact for each in fields):
             return False  # It is a plan's length, and not the time between two of its dates.
-        is_rough = said.hedge or not (said.value % 7 and said.value % 30)  # In weeks, months or years.
+        is_rough = said.hedge or said.high - said.value > 0.5  # In weeks, months or years.
         slack = max(said.high - said.value, said.value / 5 if is_rough else 0)
-        return any(abs(days - said.value) <= slack for days in _durations(fields, records.today))
+        return any(abs(days - said.value) <= slack for days in _durations(fields, sums, records.today))
     numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}
     like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
     values = {each: number for each, number in numbers.items() if _is_an_operand(each, number, like, records)}
@@ -51,9 +51,9 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
         return any(map(said.could_be, _percentages(values, operands, is_a_change="gap" in sums)))
     rates = {each: rate for each in values if (rate := _per(said.period or "year", each, values[each]))}
     results = [rates[each].value for each in operands.its if each in rates and numbers[each].period != said.period]
-    results += _sums(sums, rates if said.period else values, operands)
+    results += [*_sums(sums, rates, operands), *_sums(sums, {} if said.period else values, operands)]
     if like.unit == "amount" and not sums.isdisjoint({"share", "total"}):
-        results += _parts_and_multiples(_few(rates if said.period else values), numbers)
+        results += _parts_and_multiples(_few(rates if said.period else values), numbers, sums)
     return any(said.low <= each * 1.00001 and each <= said.high * 1.00001 for each in results)  # Operands are rounded.
 
 
@@ -96,7 +96,7 @@ def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
     """Each field's values over the rows."""
     columns: dict[object, dict[object, float]] = defaultdict(dict)
     for each in fields:
-        if each in values and not each.is_asked_for and (each.row.siblings or each.row.ref):
+        if each in values and each.is_a_fact:
             columns[each.name, each.row.key][each.row.data.get("ref") or each.row] = values[each].value
     return [list(column.values()) for column in columns.values() if len(column) > 1]
 
@@ -123,10 +123,11 @@ def _per(period: str, known: Field, number: Number) -> Number | None:
     return number if known.is_asked_for else None
 
 
-def _parts_and_multiples(amounts: Values, numbers: Values) -> Iterator[float]:
+def _parts_and_multiples(amounts: Values, numbers: Values, sums: set[str]) -> Iterator[float]:
     for (known, amount), (other, by) in product(amounts.items(), numbers.items()):
         if by.unit == "percent":
-            yield from (amount.value * share / 100 for share in (by.value, 100 - by.value, 100 + by.value))
+            changed = (100 - by.value, 100 + by.value) if sums & {"changed", "total"} else ()
+            yield from (amount.value * share / 100 for share in (by.value, *changed))
         elif by.unit == "count" and by.value > 1 and other.row is known.row:
             yield from (amount.value * by.value, amount.value / by.value)
         elif by.unit == "duration" and amount.period in _A_YEAR:
@@ -134,10 +135,12 @@ def _parts_and_multiples(amounts: Values, numbers: Values) -> Iterator[float]:
     yield from (each.value * _A_YEAR[each.period] for each in amounts.values() if each.period in _A_YEAR)
 
 
-def _durations(fields: Sequence[Field], today: date) -> Iterator[float]:
-    """In days: between today and the dates, and from one time of day to another."""
-    days = list(dict.fromkeys(each.value for each in fields if isinstance(each.value, date)))[:MOST_OPERANDS]
-    yield from (abs((one - other).days) for one, other in combinations([today, *days], 2))
+def _durations(fields: Sequence[Field], sums: set[str], today: date) -> Iterator[float]:
+    """In days: from today or one date to another, and from one time of day to another."""
+    days = [
+        each.value for each in fields if isinstance(each.value, date) and ("past" not in sums or each.value < today)
+    ]
+    yield from (abs((day - since).days) for day in days for since in (days[:4] if "between" in sums else [today]))
     times = (each.value for each in fields if not each.is_asked_for)
     minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
     yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))

@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.figures import counts
 from bot.figures.labels import labels_of
-from bot.figures.records import Field
+from bot.figures.records import Field, Row
 from bot.figures.subjects import MOVING_ON, Subject, Subjects, admits, owns
 from tools.language.figures import Code, Day, Figure, Time
 from tools.language.outline import LOOK_BACK
@@ -15,6 +15,7 @@ from tools.language.rounded_numbers import Number
 _THEIRS, _SET_APART, _DENYING, _AGREEING = map(cue, ("theirs", "set_apart", "denying", "agreeing"))
 _STARTING, _ALL, _SOME, _THE_REST, _IN_TOTAL = map(cue, ("starting", "all", "some", "the_rest", "in_total"))
 _A_METRE = inflected(VOCABULARY["periods"]["m2"]["nouns"])
+_CLOSING, _FIRST, _LAST, _CONFIRMING = map(cue, ("closing", "first", "last", "confirming"))
 _UP_TO = re.compile(r" ?(?:to|and|-|و|الي|ل|لحد|حتي) ?(?:[a-z]{3} )?")
 
 
@@ -29,6 +30,8 @@ class Binding:
         if isinstance(said, Day | Time):
             days = self.outline.days_of(figure)
             equal = [each for each in equal if all(self._falls_on(day, each) for day in days)]
+        if isinstance(said, Day) and (dated := self._dated_amounts(figure)):
+            equal = [each for each in equal if each.row in dated or each.is_asked_for]
         is_a_ref = isinstance(said, Code) and not re.fullmatch(r"q\d", said.letters)
         found = [
             [each for each in equal if is_a_ref or self._is_meant(figure, each, subject)]
@@ -40,6 +43,16 @@ class Binding:
     def given_in(self, start: int, end: int) -> list[Field]:
         """The fields that a part of the text has been found to give."""
         return [its for each in self.outline.figures_in(start, end) for its in self.bound.get(each.start, ())]
+
+    def _dated_amounts(self, day: Figure) -> set[Row]:
+        """The rows that a day may be of, as in "he paid 50,000 on 2 January"."""
+        start = self.outline.clause_at(day.start).start
+        rows = (each.row for each in self.given_in(start, day.start) if each.name == "amount")
+        return (
+            set()
+            if _CLOSING.search(self.outline.before(day.start))
+            else {row for row in rows if any(each.kind == "date" for each in row.fields)}
+        )
 
     def _falls_on(self, day: Day, known: Field) -> bool:
         on = known.value if isinstance(known.value, date) else known.day
@@ -62,6 +75,9 @@ class Binding:
         if isinstance(said, Number) and said.hedge in ("under", "over"):
             return said.hedge == "over" or not self._is_contradicted(figure, said)
         is_counted = kind == "count" and bool(self.records.lists)
+        is_a_premise = "understood" in known.row.data and _CONFIRMING.search(self.records.request)
+        if kind == "percent" and is_a_premise:
+            return self._is_called_theirs(figure)
         if not (facts or is_counted or self._ends_a_range(figure)) or (kind == "percent" and not subject):
             return True
         labels = [each for each in labels_of(figure, outline, self.records).near if each.names(known)]
@@ -87,12 +103,16 @@ class Binding:
     def _is_an_aside(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """Whether a figure of another row, or a total, is not being said of the subject."""
         outline = self.outline
-        here = [each for each in subject if outline.clause_at(figure.start).holds(each.start)]
+        here = [
+            each
+            for each in subject
+            if outline.clause_at(figure.start).holds(each.start) or outline.headings_at(figure.start)
+        ]
         given = self.given_in(outline.sentence_at(figure.start).start, figure.start)
         given = [each for each in given if each.kind == known.kind and owns(subject, each.row)]
         if not admits(subject, known.row):  # Once the subject's price is given, a second price is another's.
             return any(each.name == known.name for each in given) and all(each.start < figure.start for each in here)
-        own = (each for row in self.subjects.rows_of(here) for each in row.fields)
+        own = (each for row in self.subjects.rows_of(here) for its in row.siblings or [row] for each in its.fields)
         is_a_total = known.name == "total"
         has_its_own = any(each.name == known.name or (is_a_total and each.kind == "count") for each in own)
         is_set_apart = self._is_called_theirs(figure) or _IN_TOTAL.search(outline.around(figure))
@@ -100,6 +120,11 @@ class Binding:
 
     def _fits_its_words(self, figure: Figure, known: Field, subject: Subject) -> bool:
         said = figure.meaning
+        if known.name == "due" and known.kind == "date":  # "The last instalment is in 2032."
+            kin = [row for row in known.row.siblings if row.data.get("kind") == known.row.data.get("kind")]
+            before = self.outline.before(figure.start)
+            ends = [*kin[:1] * bool(_FIRST.search(before)), *kin[-1:] * bool(_LAST.search(before))]
+            return known.row in ends or not ends
         if not isinstance(said, Number) or not isinstance(known.value, Number):
             return True
         if known.name == "total":
@@ -121,8 +146,8 @@ class Binding:
     def _fits_its_label(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """False if the words call it by the name of another field."""
         labels = labels_of(figure, self.outline, self.records)
-        rows = [*known.row.lineage[:2], *self.subjects.rows_of(subject)]
-        rows += [] if subject else [row for row in self.records.facts if row.parent is known.row.parent]
+        rows = [row for row in self.records.facts if row.lineage[-1] is known.row.lineage[-1] and admits(subject, row)]
+        rows += [known.row, *self.subjects.rows_of(subject)]
         others = [each for row in rows for each in row.fields if each.kind == known.kind]
         if not known.name:  # A text, such as a timeline's, may tell of any field's past.
             others = [each for each in others if each.is_asked_for]
@@ -138,7 +163,7 @@ class Binding:
         if amounts != [figure] or self.subjects.within(*sentence) or MOVING_ON.search(before):
             return False
         totals = (row for row in self.records.facts if row.parent is known.row.parent and len(row.siblings) < 2)
-        return bool(_IN_TOTAL.search(before)) or any(known.name in row.data for row in totals)
+        return bool(_IN_TOTAL.search(self.outline.around(figure))) or any(known.name in row.data for row in totals)
 
     def _bounds_its_column(self, figure: Figure, said: Number, known: Field, subject: Subject) -> bool | None:
         """Whether "they start at X", "from X to Y" or "all are under Y" is true. None if it says no such thing."""

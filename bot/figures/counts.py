@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from bot.figures.labels import labels_of
 from bot.figures.records import Records, Row
 from bot.figures.subjects import MOVING_ON, RANKING, Subjects, admits
 from tools.language.figures import Figure
@@ -22,10 +23,13 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
     outline, records, named = subjects.outline, subjects.records, len(subjects.named_refs)
     before, after = outline.before(figure.start), outline.after(figure.end)
     is_picked = _PICKING.search(f"{before} {after}") or _OUT_OF.match(after) or before.endswith("-")
+    called = labels_of(figure, outline, records).own
     for rows in records.lists:
         result, count = rows[0].lineage[1].data, _meeting(figure, rows, subjects)
         total = result["total"] if isinstance(result.get("total"), int) else len(rows)
         has_its_own_counts = rows[0].has_counts
+        if any(label.names(each) for label in called for each in rows[0].fields if each.kind == "count"):
+            continue
         if not has_its_own_counts if count < len(rows) else is_picked or "next_page" not in result:
             yield count
         if subjects.asked_about and not has_its_own_counts and "next_page" not in result:
@@ -61,7 +65,9 @@ def meets(row: Row, condition: Figure, records: Records) -> bool:
     said = condition.meaning
     if isinstance(said, Number) and said.hedge in ("under", "over"):  # But not by so far that it is another field.
         said = said._replace(low=said.value / 4) if said.hedge == "under" else said._replace(high=said.value * 4)
-    return any(records.agree(said, each) for each in row.fields)
+    return any(
+        records.agree(said, each) for its in (row.lineage if condition.kind == "Day" else [row]) for each in its.fields
+    )
 
 
 def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:

@@ -1,6 +1,7 @@
 """The fields that a typed figure may have been worked out from, and the sums that its words speak of."""
 
 import re
+from itertools import accumulate
 
 from bot.figures.arithmetic import Operands, is_worked_out
 from bot.figures.binding import Binding
@@ -12,9 +13,9 @@ from tools.language.outline import LOOK_BACK
 from tools.language.prose import Prose, cue
 from tools.language.rounded_numbers import Number
 
-_CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size")}
-_ANY_SUM = {"gap", "total", "share"}
-_A_CHANGE = re.compile(r"\b(?:down|up) (?:\w+ )?$")
+_CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size", "past")}
+_BESIDES = cue("besides")
+_A_CHANGE = re.compile(r"(?:(?:^|is |was |are |were |went |'s )(?:down|up)(?! to)|rose|grew|fell) (?:\w+ ){0,2}$")
 
 
 def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
@@ -22,29 +23,59 @@ def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
     sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
     words, quoted = _words_about(figure, subjects, subject), binding.given_in(*sentence)
     sums, sides = _sums_in(words, figure, subjects), _sides(figure, subjects, subject)
-    if said.unit == "duration" and len({each.value for each in quoted if each.kind == "Time"}) > 1:
-        return is_worked_out(said, sums, Operands(quoted, [], []), records)
+    if said.unit == "duration" and len({each.value for each in quoted if each.kind in ("Time", "date")}) > 1:
+        if is_worked_out(said, sums | {"between"}, Operands(quoted, [], []), records):
+            return True
+        if said.value < 1:
+            return False
     rates = (each.meaning for each in outline.figures_in(*sentence) if each != figure and each.kind == "percent")
     quoted += [records.loose(each) for each in rates if isinstance(each, Number)]
     others = [*quoted, *binding.given_in(figure.start - LOOK_BACK, sentence.start)[-20:], *records.in_no_list]
-
-    # A figure that some field holds is likelier the wrong field than a sum, so only plain words will do for it.
-    bare = said._replace(period=None)
+    bare, called = said._replace(period=None), labels_of(figure, outline, records).own
+    totals = (each for each in records.in_no_list if each.is_a_fact and each not in quoted)
+    is_called = any(label.names(each) for each in totals for label in called)
     if said.unit == "percent":
-        labels = labels_in(words, records)
-        called = (each for each in records.fields if any(label.names(each) for label in labels))
-        kinds = {each.kind for each in (*called, *quoted)}
+        labels = labels_in(outline.plain[slice(*outline.clause_at(figure.start))], records)
+        named = (each for each in records.fields if any(label.names(each) for label in labels))
+        kinds = {each.kind for each in (*named, *quoted)}
         sums |= set() if "amount" in kinds and "count" not in {each.kind for each in quoted} else {"of_counts"}
-    elif not any(records.agree(bare, each) for row in records.facts for each in row.fields):
+    elif any(records.agree(bare, each) for row in records.facts for each in row.fields):
+        # It is likelier the wrong field than a sum, so only plain words will do.
+        sums &= set() if is_called and not _CUES["gap"].search(outline.after(figure.end)) else {"gap", "past", "mean"}
+    elif (
+        _adds_up(figure, said, binding)
+        and not said.period
+        and (not said.currencies or said.currencies & records.currencies)
+    ):
+        return True
+    elif is_called and not _BESIDES.search(outline.plain, sentence.start, figure.start):
+        sums = sums - {"total"} | {"column"}  # A result that gives the total has left nothing to add up.
+    else:
         names = {each.name for each in quoted}
         at_hand = [*quoted, *(each for each in _fields_of(subjects.rows_of(subject)) if each.name in names)]
         at_hand += [each for each in others if not each.is_a_fact]
-        if is_worked_out(said, _ANY_SUM, Operands([], at_hand, sides), records):
+        if is_worked_out(
+            said,
+            {"gap", "share", *(["changed"] if sums & {"gap", "total"} else [])},
+            Operands([], at_hand, sides),
+            records,
+        ):
             return True
         is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
-        sums |= _ANY_SUM if is_precise else {"column"}
+        sums |= {"gap", "total", "share"} if is_precise else {"column"}
     choices = _choices_of_rows(figure, subjects, subject, sums)
     return any(is_worked_out(said, sums, Operands(_fields_of(rows), others, sides), records) for rows in choices)
+
+
+def _adds_up(figure: Figure, said: Number, binding: Binding) -> bool:
+    """Whether it is the total of the figures just before it, or of those after it."""
+    sentence = binding.outline.sentence_at(figure.start)
+    before = reversed(binding.outline.figures_in(max(0, figure.start - 300), figure.start))
+    totals = [
+        list(accumulate(it.value for it, *_span in some if isinstance(it, Number) and it.unit in (said.unit, "number")))
+        for some in (before, binding.outline.figures_in(figure.end, sentence.end))
+    ]
+    return any(map(said.could_be, [*totals[0][1:], *totals[1][1:][-1:]]))
 
 
 def _words_about(figure: Figure, subjects: Subjects, subject: Subject) -> str:
@@ -52,7 +83,9 @@ def _words_about(figure: Figure, subjects: Subjects, subject: Subject) -> str:
     sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
     ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
     words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {outline.before(figure.start)}"
-    if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
+    if figure.start == outline.figures[0].start and not subjects.within(
+        0, figure.start
+    ):  # "Just 20k" answers "what is the gap?".
         words += f" {Prose(records.request).plain}"
     own = _fields_of(subjects.rows_of(subject))
     for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
@@ -63,7 +96,7 @@ def _words_about(figure: Figure, subjects: Subjects, subject: Subject) -> str:
 def _sums_in(words: str, figure: Figure, subjects: Subjects) -> set[str]:
     before, after = subjects.outline.before(figure.start), subjects.outline.after(figure.end)
     sums = {name for name, pattern in _CUES.items() if pattern.search(words)}
-    if _A_CHANGE.search(before) and re.match(r" from|\W*$", after):
+    if _A_CHANGE.search(before):
         return sums | {"gap"}
     return sums - {"gap"} if figure.kind == "percent" and re.match(" (?:of|down) (?!from)", after) else sums
 
@@ -73,12 +106,14 @@ def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Fi
     outline, records = subjects.outline, subjects.records
     than = list(filter(subjects.is_an_object, subjects.within(figure.end, outline.clause_at(figure.start).end)))[:1]
     is_alone = len({each.chosen for each in subjects.within(*outline.sentence_at(figure.start))}) < 2
-    if not subject or not (is_alone or than):
-        return []
-    in_every_way = [row for row in records.facts if all(row in each.chosen for each in subject)]
-    its, called = _fields_of(in_every_way or subjects.rows_of(subject)), labels_of(figure, outline, records).own
-    its = [each for each in its if any(label.names(each) for label in called)] or its
-    return [its, _fields_of(subjects.rows_of(than))]
+    subject, labels = subject if is_alone or than else [], labels_of(figure, outline, records)
+    in_every_way = [row for row in records.facts if all(owns([each], row) for each in subject)]
+    its = _fields_of(in_every_way or subjects.rows_of(subject))
+    near = labels.near if labels.own else []
+    if figure.kind == "percent":
+        near = labels_in(outline.plain[slice(*outline.clause_at(figure.start))], records)
+    called = [each for each in its if each.kind == "amount" and any(label.names(each) for label in near)]
+    return [called or (its if subject else []), _fields_of(subjects.rows_of(than if subject else []))]
 
 
 def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, sums: set[str]) -> list[list[Row]]:
@@ -91,8 +126,11 @@ def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, sums:
     named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
     named = named if "gap" in sums else [each for each in named if each.kind == REF] or named
     choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
-    if not choices[0] or (
-        takes_more and (not subject or len({each.chosen for each in named if each.kind == subject[0].kind}) < 2)
+    choices.append(subjects.rows_of(subjects.within(*outline.clause_at(figure.start))))
+    if (
+        not choices[0]
+        or ("column" in sums and not subjects.within(*sentence))
+        or (takes_more and (not subject or len({each.chosen for each in named if each.kind == subject[0].kind}) < 2))
     ):
         choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])
     for rows in choices:  # An offer is measured against its listing's price.

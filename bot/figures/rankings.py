@@ -130,7 +130,7 @@ def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
     if not one or one.members:
         return True
     rivals = [other.chosen] if other else []
-    has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.start]
+    has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.end + 7]
     if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, *rest):
         named = subjects.refs if kind == REF else {each.chosen for each in subjects.mentions if each.kind == kind}
         rivals = [each for each in named if each.isdisjoint(one.chosen)]

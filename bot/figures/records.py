@@ -1,6 +1,7 @@
 """A thread's results as rows of fields. Plain conventions say what a field measures, so no tool is known by name."""
 
 import re
+from calendar import month_name
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,6 +34,7 @@ _UNITS = {
     "count|^total$": "count",
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
+_MONTH = re.compile(r"20\d\d-(?:0\d|1[012])")
 _STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@ ]|day|tomorrow|[^\x00-\x7f]")
 
@@ -46,6 +48,11 @@ class Field(NamedTuple):
     @property
     def kind(self) -> str:
         return self.value.unit if isinstance(self.value, Number) else type(self.value).__name__
+
+    @property
+    def caption(self) -> str:
+        """Its name, or for a mere `amount` the kind of its row."""
+        return self.row.names.get("kind", self.name) if self.name == "amount" else self.name
 
     @property
     def is_a_fact(self) -> bool:
@@ -77,7 +84,9 @@ class Row:
     def names(self) -> dict[str, str]:
         """Its short texts, by which a sentence may pick it out. A search goes by its filters."""
         filters = self.data.get("filters")
-        texts = ((filters if isinstance(filters, dict) else {}) | self.data).items()
+        first, last = (str(self.data.get("month") or self.data.get(each)) for each in ("day", "until"))
+        month = {"month": month_name[int(first[5:7])]} if _MONTH.match(first) and first[:7] == last[:7] else {}
+        texts = ((filters if isinstance(filters, dict) else {}) | self.data | month).items()
         return {key: text for key, text in texts if isinstance(text, str) and 1 < len(text) < 40 and key not in _UNREAD}
 
     @cached_property
@@ -208,7 +217,7 @@ class Records:
 
     @cached_property
     def field_names(self) -> frozenset[str]:
-        return frozenset(each.name for each in self.fields if each.kind in ("amount", "count"))
+        return frozenset(each.caption for each in self.fields if each.kind in ("amount", "count"))
 
     @cached_property
     def currencies(self) -> set[str]:

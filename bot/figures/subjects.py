@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
+from bot.figures.labels import labels_in
 from bot.figures.records import Records, Row
 from tools.language.figures import Figure, Meaning
 from tools.language.mentions import names_in
@@ -22,7 +23,7 @@ _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها)
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
 _OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
 _THAN = re.compile(
-    rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')}) ?(?:the |those in |that of |\w+ )?$"
+    rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})(?: |$)(?:the |those in |that of |\w+ )?$"
 )
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
@@ -50,7 +51,7 @@ class Mention(NamedTuple):
         return not nearest or any(nearest in each.lineage for each in self.chosen)
 
     def joined_with(self, other: "Mention") -> "Mention":
-        members = (*(self.members or [self]), other)
+        members = (*(self.members or [self]), *(other.members or [other]))
         return Mention(
             self.start, other.end, self.kind, self.chosen | other.chosen, self.rivals | other.rivals, members
         )
@@ -76,8 +77,9 @@ class Subjects:
     @cached_property
     def asked_about(self) -> list[Mention]:
         request = Outline(self.records.request)
-        found = _grouped(request, _mentions(request, self.records))
-        return [each._replace(start=-1, end=-1) for each in found if not _THAN.search(request.before(each.start))]
+        found = [each for each in _mentions(request, self.records) if not _is_a_label(each, request, self.records)]
+        kinds = groupby(sorted(found, key=lambda each: each.kind), lambda each: each.kind)
+        return [reduce(Mention.joined_with, alike)._replace(start=-1, end=-1) for _kind, alike in kinds]
 
     def add(self, mention: Mention) -> None:
         self.mentions = sorted([*self.mentions, mention], key=lambda each: each.start)
@@ -118,8 +120,9 @@ class Subjects:
         text, clause = self.outline.masked, self.outline.clause_at(start)
         by_kind: dict[str, list[Mention]] = defaultdict(list)
         for each in self.within(*clause):
+            # As in "2 villas".
             is_what_is_counted = text[each.start] == FIGURE and not any(row.has_counts for row in each.chosen)
-            if not is_what_is_counted:  # As in "2 villas".
+            if not (is_what_is_counted or _is_a_label(each, self.outline, self.records)):
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
@@ -199,6 +202,11 @@ class Subjects:
         return self.named_refs | {each.chosen for each in asked}
 
 
+def _is_a_label(mention: Mention, outline: Outline, records: Records) -> bool:
+    """The words "due" and "deposit" say what a figure is, though they are some rows' status or kind too."""
+    return mention.kind in ("kind", "status") and bool(labels_in(outline.plain[mention.start : mention.end], records))
+
+
 def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
     refs: dict[Meaning, set[Row]] = defaultdict(set)
     for row in records.facts:
@@ -230,7 +238,7 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
         chosen = frozenset(row for name in names for _key, row in holders[name])
         rivals = frozenset(row for row in records.facts if not keys.isdisjoint(row.names))
         tells_no_row_apart = chosen == rivals and any(len(row.siblings) > 1 for row in chosen) and len(chosen) > 1
-        if not tells_no_row_apart:
+        if not (tells_no_row_apart or (chosen == rivals and "month" in keys)):
             yield Mention(*span, min(keys), chosen, rivals)
 
 

@@ -182,6 +182,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
         rf"{_WEEKDAY}?(?<!\w){_MONTH}\.? (?P<day>\d\d?){_NTH}?(?![\w:]|[.,]\d| {_PART_OF_DAY}){_YEAR}",
     ),
     "Thu 7/1": (_day, rf"{_WEEKDAY}(?P<day>[0-3]?\d)/(?P<month>[01]?\d)(?!\d)"),
+    "70/30": (_nothing, r"(?<![\w/])[1-9][05]/[1-9][05](?![\w/])"),
     "Thursday the 7th": (_day, rf"{_LONE_WEEKDAY}(?: the (?P<day>\d\d?){_NTH})?"),
     "the 7th": (_day, rf"(?P<name>)(?:(?<=on the )|(?<=يوم ))(?P<day>\d\d?){_NTH}?(?![\w:/]|[.,]\d|.floor)"),
     "الساعة خمسة ونص": (

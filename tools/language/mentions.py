@@ -1,6 +1,7 @@
 """Where a text says one of some known names: in full, by a first name, or in the other script."""
 
 import re
+from calendar import month_name
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -10,7 +11,7 @@ from tools.language import names, vocabulary
 from tools.language.outline import Span
 from tools.language.prose import VOCABULARY, inflected
 from tools.language.text import is_arabic, key
-from tools.language.vocabulary import LEAD_SOURCES, STAGES, TYPES
+from tools.language.vocabulary import LEAD_SOURCES, MONTHS, STAGES, TYPES
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _WRITTEN_ON = re.compile("^[وف]?(?:لل|[بل]?(?:ال)?)")
@@ -43,7 +44,9 @@ def _spellings(name: str) -> list[tuple[str, ...]]:
     others = list(_places().get(key(name), ()))
     for lexicon in (TYPES, STAGES, LEAD_SOURCES):
         others += filter(is_arabic, lexicon.spellings_of(lexicon.exactly(name) or name))
-    if key(name) == "the firm":
+    if (month := MONTHS.exactly(name)) and name in month_name:
+        others = [each for each in MONTHS.spellings_of(month) if not each.isdigit()]
+    elif key(name) == "the firm":
         others = ["firm", "الشركة", "المكتب"]
     elif "," in name:  # "Maadi, Cairo".
         return [tuple(key(name).split()), *_spellings(name.partition(",")[0])] if key(name) else []

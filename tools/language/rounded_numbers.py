@@ -50,7 +50,7 @@ class Number(NamedTuple):
     def like(self, other: "Number") -> "Number":
         """In the other's unit and period, and in its thousands or millions if this is too small to have its own."""
         if self.value >= 1000 or other.value < 1000 or not self.value:
-            return self._replace(unit=other.unit, period=other.period)
+            return self._replace(unit=other.unit, period=self.period or other.period)
         value = self.value * 1000 ** round(math.log(other.value / self.value, 1000))
         return Number(other.unit, value, *_rounded_from(value, self.hedge), period=other.period)
 
@@ -104,7 +104,7 @@ NUMBER = re.compile(
 )
 _LEAD_IN = re.compile(
     rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
-    rf"(?:{STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
+    rf"(?:(?<!add )(?<!adds ){STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
     rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?\Z"
 )
 _LOOK_BACK = 32
@@ -152,6 +152,7 @@ def number_in(found: re.Match[str]) -> Number | None:
         and value % 1 == 0
     ):
         unit = "count"
+    unit = None if unit == "count" and value >= 1000 else unit  # "3,933,000 أقساط" is no count of instalments.
     is_a_turn_of_speech = found["words"] and (
         not unit or (value <= 1 and not lead_in["counting"] and unit not in ("bedrooms", "bathrooms"))
     )
