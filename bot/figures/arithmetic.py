@@ -35,8 +35,6 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
     """By one of some kinds of sum, which go by the names of their words in `prose.toml`."""
     fields = [*operands.own, *operands.others]
     if said.unit == "duration":
-        if said.value >= 360 and any(each.kind == "duration" and each.is_a_fact for each in fields):
-            return False  # It is a plan's length, and not the time between two of its dates.
         is_rough = said.hedge or said.high - said.value > 0.5  # In weeks, months or years.
         slack = max(said.high - said.value, said.value / 5 if is_rough else 0)
         return any(abs(days - said.value) <= slack for days in _durations(fields, sums, records.today))
@@ -130,17 +128,13 @@ def _parts_and_multiples(amounts: Values, numbers: Values, sums: set[str]) -> It
             yield from (amount.value * share / 100 for share in (by.value, *changed))
         elif by.unit == "count" and by.value > 1 and other.row is known.row:
             yield from (amount.value * by.value, amount.value / by.value)
-        elif by.unit == "duration" and amount.period in _A_YEAR:
-            yield amount.value * _A_YEAR[amount.period] * by.value / 360
     yield from (each.value * _A_YEAR[each.period] for each in amounts.values() if each.period in _A_YEAR)
 
 
 def _durations(fields: Sequence[Field], sums: set[str], today: date) -> Iterator[float]:
-    """In days: from today or one date to another, and from one time of day to another."""
-    days = [
-        each.value for each in fields if isinstance(each.value, date) and ("past" not in sums or each.value < today)
-    ]
-    yield from (abs((day - since).days) for day in days for since in (days[:4] if "between" in sums else [today]))
+    """In days: from today to a date that is past or within a year, and from one time of day to another."""
+    ahead = ((each.value - today).days for each in fields if isinstance(each.value, date))
+    yield from (abs(days) for days in ahead if days <= (0 if "past" in sums else 365))
     times = (each.value for each in fields if not each.is_asked_for)
     minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
     yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))

@@ -33,10 +33,8 @@ class Binding:
         if isinstance(said, Day) and (dated := self._dated_amounts(figure)):
             equal = [each for each in equal if each.row in dated or each.is_asked_for]
         is_a_ref = isinstance(said, Code) and not re.fullmatch(r"q\d", said.letters)
-        found = [
-            [each for each in equal if is_a_ref or self._is_meant(figure, each, subject)]
-            for subject in self.subjects.of_figure(figure)
-        ]
+        subjects = self.subjects.of_figure(figure)
+        found = [[each for each in equal if is_a_ref or self._is_meant(figure, each, its)] for its in subjects]
         self.bound[figure.start] = found[0] if all(found) else []
         return all(found)
 
@@ -46,13 +44,11 @@ class Binding:
 
     def _dated_amounts(self, day: Figure) -> set[Row]:
         """The rows that a day may be of, as in "he paid 50,000 on 2 January"."""
-        start = self.outline.clause_at(day.start).start
-        rows = (each.row for each in self.given_in(start, day.start) if each.name == "amount")
-        return (
-            set()
-            if _CLOSING.search(self.outline.before(day.start))
-            else {row for row in rows if any(each.kind == "date" for each in row.fields)}
-        )
+        given = self.given_in(self.outline.clause_at(day.start).start, day.start)
+        rows = {
+            each.row for each in given if each.name == "amount" and any(it.kind == "date" for it in each.row.fields)
+        }
+        return set() if _CLOSING.search(self.outline.before(day.start)) else rows
 
     def _falls_on(self, day: Day, known: Field) -> bool:
         on = known.value if isinstance(known.value, date) else known.day
@@ -67,21 +63,14 @@ class Binding:
     def _is_given_as_theirs(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """What the user wrote, or what used to be so, may be repeated as that and never as a row's own."""
         said, outline = figure.meaning, self.outline
-        kind = (
-            said.unit if isinstance(said, Number) and (said.unit != "number" or known.kind != "amount") else known.kind
-        )
+        kind = said.unit if isinstance(said, Number) and known.kind != "amount" else known.kind
         rows = self.subjects.rows_of(subject) if subject else self.records.the_one_thing
         facts = [each for row in rows for each in row.fields if each.kind == kind and not each.is_asked_for]
         if isinstance(said, Number) and said.hedge in ("under", "over"):
             return said.hedge == "over" or not self._is_contradicted(figure, said)
-        is_counted = kind == "count" and bool(self.records.lists)
-        is_a_premise = "understood" in known.row.data and _CONFIRMING.search(self.records.request)
-        if kind == "percent" and is_a_premise:
+        if kind == "percent" and "understood" in known.row.data and _CONFIRMING.search(self.records.request):
             return self._is_called_theirs(figure)
-        if not (facts or is_counted or self._ends_a_range(figure)) or (kind == "percent" and not subject):
-            return True
-        labels = [each for each in labels_of(figure, outline, self.records).near if each.names(known)]
-        if kind == "amount" and any(not any(map(label.names, facts)) for label in labels):  # "Her budget is 5M."
+        if not (facts or kind == "count" or self._ends_a_range(figure)):
             return True
         sentence = outline.sentence_at(figure.start)
         whole = outline.plain[slice(*sentence)].lstrip()
@@ -103,56 +92,53 @@ class Binding:
     def _is_an_aside(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """Whether a figure of another row, or a total, is not being said of the subject."""
         outline = self.outline
-        here = [
-            each
-            for each in subject
-            if outline.clause_at(figure.start).holds(each.start) or outline.headings_at(figure.start)
-        ]
+        clause, is_a_cell = outline.clause_at(figure.start), outline.headings_at(figure.start)
+        here = [each for each in subject if is_a_cell or clause.holds(each.start)]
         given = self.given_in(outline.sentence_at(figure.start).start, figure.start)
         given = [each for each in given if each.kind == known.kind and owns(subject, each.row)]
         if not admits(subject, known.row):  # Once the subject's price is given, a second price is another's.
-            return any(each.name == known.name for each in given) and all(each.start < figure.start for each in here)
+            return any(each.name == known.name for each in given)
         own = (each for row in self.subjects.rows_of(here) for its in row.siblings or [row] for each in its.fields)
-        is_a_total = known.name == "total"
-        has_its_own = any(each.name == known.name or (is_a_total and each.kind == "count") for each in own)
+        alike = (each.kind == "count" if known.name == "total" else each.name == known.name for each in own)
+        has_its_own = known.name and any(alike)
         is_set_apart = self._is_called_theirs(figure) or _IN_TOTAL.search(outline.around(figure))
-        return bool(not (has_its_own and known.name) or given or is_set_apart)
+        return bool(not has_its_own or given or is_set_apart)
 
     def _fits_its_words(self, figure: Figure, known: Field, subject: Subject) -> bool:
         said = figure.meaning
-        if known.name == "due" and known.kind == "date":  # "The last instalment is in 2032."
-            kin = [row for row in known.row.siblings if row.data.get("kind") == known.row.data.get("kind")]
-            before = self.outline.before(figure.start)
-            ends = [*kin[:1] * bool(_FIRST.search(before)), *kin[-1:] * bool(_LAST.search(before))]
-            return known.row in ends or not ends
+        if known.name == "due" and known.kind == "date":
+            return self._is_in_its_place(figure, known.row)
         if not isinstance(said, Number) or not isinstance(known.value, Number):
             return True
         if known.name == "total":
             return said.could_be(counts.of_a_part(figure, known.row, self.subjects) or known.value.value)
         if known.value.period == "m2" and not said.period:
             near = self.outline.masked[max(0, figure.start - LOOK_BACK) : figure.end + 100]
-            return bool(_A_METRE.search(f"{near} {self.records.request}")) or any(
-                each.name == known.name for each in self.given_in(figure.start - LOOK_BACK, figure.start)
-            )
+            is_one_of_several = any(each.name == known.name for each in self.given_in(figure.start - 200, figure.start))
+            return is_one_of_several or bool(_A_METRE.search(f"{near} {self.records.request}"))
         if known.name and len(known.row.siblings) > 1:
             if not subject and self._speaks_of_a_total(figure, known):
                 return False
             if (is_right := self._bounds_its_column(figure, said, known, subject)) is not None:
                 return is_right
-        return (
-            bool(said.period) or known.kind not in ("amount", "count") or self._fits_its_label(figure, known, subject)
-        )
+        has_labels = known.kind in ("amount", "count") and not said.period
+        return not has_labels or self._fits_its_label(figure, known, subject)
+
+    def _is_in_its_place(self, figure: Figure, row: Row) -> bool:
+        """False if "the first instalment" or "the last" is given the day of another."""
+        kin = [each for each in row.siblings if each.data.get("kind") == row.data.get("kind")]
+        before = self.outline.before(figure.start)
+        meant = [*(kin[:1] if _FIRST.search(before) else ()), *(kin[-1:] if _LAST.search(before) else ())]
+        return not meant or row in meant
 
     def _fits_its_label(self, figure: Figure, known: Field, subject: Subject) -> bool:
         """False if the words call it by the name of another field."""
         labels = labels_of(figure, self.outline, self.records)
-        rows = [row for row in self.records.facts if row.lineage[-1] is known.row.lineage[-1] and admits(subject, row)]
-        rows += [known.row, *self.subjects.rows_of(subject)]
-        others = [each for row in rows for each in row.fields if each.kind == known.kind]
+        rows = [row for row in self.records.facts if row.turn == known.row.turn and admits(subject, row)]
+        given = self.given_in(*self.outline.sentence_at(figure.start))  # A sentence does not give a field twice.
+        others = [each for row in rows for each in row.fields if each.kind == known.kind and each not in given]
         if not known.name:  # A text, such as a timeline's, may tell of any field's past.
             others = [each for each in others if each.is_asked_for]
-        given = self.given_in(*self.outline.sentence_at(figure.start))  # A sentence does not give a field twice.
-        others = [each for each in others if each not in given]
         is_another = any(label.names(each) for label in labels.own for each in others)
         return not is_another or any(label.names(known) for label in labels.near)
 

@@ -87,9 +87,9 @@ def _follows(figure: Figure, binding: Binding) -> bool:
         return False
     if said.unit in ("count", "number") and any(map(said.could_be, counts.possible(figure, binding.subjects))):
         return True
-    if (said.unit, said.value) in (("number", 12), ("duration", 360)):  # "22k × 12", "twelve months come to".
-        if any(isinstance(each.value, Number) and each.value.period == "month" for each in binding.records.fields):
-            return True
+    is_monthly = any(isinstance(each.value, Number) and each.value.period == "month" for each in binding.records.fields)
+    if is_monthly and (said.unit, said.value) in (("number", 12), ("duration", 360)):  # "22k × 12", "twelve months".
+        return True
     if follows := is_derived(figure, said, binding):  # Another may be worked out from it.
         binding.bound[figure.start] = [binding.records.loose(said)]
     return follows

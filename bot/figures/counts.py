@@ -1,10 +1,8 @@
 """The counts that a reader could make of a result's rows: of a page, of the rest, of those that meet a condition."""
 
-import math
 import re
 from collections.abc import Iterator
 
-from bot.figures.labels import labels_of
 from bot.figures.records import Records, Row
 from bot.figures.subjects import MOVING_ON, RANKING, Subjects, admits
 from tools.language.figures import Figure
@@ -14,7 +12,6 @@ from tools.language.rounded_numbers import Number
 _PICKING, _MORE = cue("picking"), cue("more")
 _FIRST_FEW = re.compile(f"{listed('first_few')} $")
 _OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| y?our| ال)? ?$")
-_OUT_OF = re.compile(r" ?(?:of|out of|من|-)(?!\w)")
 _PARTITIVE = re.compile(r"# (?:of the|منه|فيهم)|(?:منها|منهم|فيهم|of which|of them|of these) #")
 _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|(?!than){MOVING_ON.pattern}")
 
@@ -22,22 +19,14 @@ _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with th
 def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
     outline, records, named = subjects.outline, subjects.records, len(subjects.named_refs)
     before, after = outline.before(figure.start), outline.after(figure.end)
-    is_picked = _PICKING.search(f"{before} {after}") or _OUT_OF.match(after) or before.endswith("-")
-    called = labels_of(figure, outline, records).own
+    is_picked = _PICKING.search(f"{before} {after}") or before.endswith("-")
     for rows in records.lists:
         result, count = rows[0].lineage[1].data, _meeting(figure, rows, subjects)
         total = result["total"] if isinstance(result.get("total"), int) else len(rows)
-        has_its_own_counts = rows[0].has_counts
-        if any(label.names(each) for label in called for each in rows[0].fields if each.kind == "count"):
-            continue
-        if not has_its_own_counts if count < len(rows) else is_picked or "next_page" not in result:
+        if not rows[0].has_counts if count < len(rows) else is_picked or "next_page" not in result:
             yield count
-        if subjects.asked_about and not has_its_own_counts and "next_page" not in result:
-            yield sum(admits(subjects.asked_about, row) for row in rows)
         if is_picked:
             yield from (1, named)
-        if "page" in outline.plain[slice(*outline.clause_at(figure.start))]:
-            yield math.ceil(total / len(rows))
         if _MORE.search(f"{before} {after}"):
             yield from (total - len(rows), total - named, len(rows) - named, len(rows) - 1)
         is_of_a_part = _PARTITIVE.search(f"{before}#{after}") and count == len(rows)  # By what, the rows cannot tell.
@@ -65,9 +54,8 @@ def meets(row: Row, condition: Figure, records: Records) -> bool:
     said = condition.meaning
     if isinstance(said, Number) and said.hedge in ("under", "over"):  # But not by so far that it is another field.
         said = said._replace(low=said.value / 4) if said.hedge == "under" else said._replace(high=said.value * 4)
-    return any(
-        records.agree(said, each) for its in (row.lineage if condition.kind == "Day" else [row]) for each in its.fields
-    )
+    rows = row.lineage if condition.kind == "Day" else [row]
+    return any(records.agree(said, each) for its in rows for each in its.fields)
 
 
 def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:

@@ -1,7 +1,6 @@
 """The fields that a typed figure may have been worked out from, and the sums that its words speak of."""
 
 import re
-from itertools import accumulate
 
 from bot.figures.arithmetic import Operands, is_worked_out
 from bot.figures.binding import Binding
@@ -15,90 +14,62 @@ from tools.language.rounded_numbers import Number
 
 _CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size", "past")}
 _BESIDES = cue("besides")
+_A_SHARE = re.compile(" (?:of|down) (?!from)")
 _A_CHANGE = re.compile(r"(?:(?:^|is |was |are |were |went |'s )(?:down|up)(?! to)|rose|grew|fell) (?:\w+ ){0,2}$")
 
 
 def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
     subjects, outline, records = binding.subjects, binding.outline, binding.records
     sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
-    words, quoted = _words_about(figure, subjects, subject), binding.given_in(*sentence)
-    sums, sides = _sums_in(words, figure, subjects), _sides(figure, subjects, subject)
-    if said.unit == "duration" and len({each.value for each in quoted if each.kind in ("Time", "date")}) > 1:
-        if is_worked_out(said, sums | {"between"}, Operands(quoted, [], []), records):
-            return True
-        if said.value < 1:
-            return False
+    quoted, sides = binding.given_in(*sentence), _sides(figure, subjects, subject)
+    if said.unit == "duration" and said.value < 1 and any(each.kind == "Time" for each in quoted):
+        return is_worked_out(said, set(), Operands(quoted, [], []), records)
     rates = (each.meaning for each in outline.figures_in(*sentence) if each != figure and each.kind == "percent")
     quoted += [records.loose(each) for each in rates if isinstance(each, Number)]
     others = [*quoted, *binding.given_in(figure.start - LOOK_BACK, sentence.start)[-20:], *records.in_no_list]
-    bare, called = said._replace(period=None), labels_of(figure, outline, records).own
-    totals = (each for each in records.in_no_list if each.is_a_fact and each not in quoted)
-    is_called = any(label.names(each) for each in totals for label in called)
+    sums = _sums_spoken_of(figure, subjects, subject)
+    is_called = _is_called_by_a_total(figure, binding)
     if said.unit == "percent":
-        labels = labels_in(outline.plain[slice(*outline.clause_at(figure.start))], records)
-        named = (each for each in records.fields if any(label.names(each) for label in labels))
-        kinds = {each.kind for each in (*named, *quoted)}
-        sums |= set() if "amount" in kinds and "count" not in {each.kind for each in quoted} else {"of_counts"}
-    elif any(records.agree(bare, each) for row in records.facts for each in row.fields):
+        kinds = {each.kind for each in (*quoted, *([] if subject else sides[0]))}
+        sums |= {"of_counts"} if "count" in kinds or "amount" not in kinds else set()
+    elif any(records.agree(said._replace(period=None), each) for row in records.facts for each in row.fields):
         # It is likelier the wrong field than a sum, so only plain words will do.
         sums &= set() if is_called and not _CUES["gap"].search(outline.after(figure.end)) else {"gap", "past", "mean"}
-    elif (
-        _adds_up(figure, said, binding)
-        and not said.period
-        and (not said.currencies or said.currencies & records.currencies)
-    ):
-        return True
     elif is_called and not _BESIDES.search(outline.plain, sentence.start, figure.start):
         sums = sums - {"total"} | {"column"}  # A result that gives the total has left nothing to add up.
-    else:
+    else:  # What is at hand needs no words, and nor does a figure too precise to come out right by chance.
         names = {each.name for each in quoted}
         at_hand = [*quoted, *(each for each in _fields_of(subjects.rows_of(subject)) if each.name in names)]
         at_hand += [each for each in others if not each.is_a_fact]
-        if is_worked_out(
-            said,
-            {"gap", "share", *(["changed"] if sums & {"gap", "total"} else [])},
-            Operands([], at_hand, sides),
-            records,
-        ):
+        wordless = {"gap", "share", "changed"} if sums & {"gap", "total"} else {"gap", "share"}
+        if is_worked_out(said, wordless, Operands([], at_hand, sides), records):
             return True
-        is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
-        sums |= {"gap", "total", "share"} if is_precise else {"column"}
+        sums |= {"column"} if said.value == float(f"{said.value:.3g}") else {"gap", "total", "share"}
     choices = _choices_of_rows(figure, subjects, subject, sums)
     return any(is_worked_out(said, sums, Operands(_fields_of(rows), others, sides), records) for rows in choices)
 
 
-def _adds_up(figure: Figure, said: Number, binding: Binding) -> bool:
-    """Whether it is the total of the figures just before it, or of those after it."""
-    sentence = binding.outline.sentence_at(figure.start)
-    before = reversed(binding.outline.figures_in(max(0, figure.start - 300), figure.start))
-    totals = [
-        list(accumulate(it.value for it, *_span in some if isinstance(it, Number) and it.unit in (said.unit, "number")))
-        for some in (before, binding.outline.figures_in(figure.end, sentence.end))
-    ]
-    return any(map(said.could_be, [*totals[0][1:], *totals[1][1:][-1:]]))
+def _is_called_by_a_total(figure: Figure, binding: Binding) -> bool:
+    """Whether its label is that of a field in no list, which its sentence has not given."""
+    given = binding.given_in(*binding.outline.sentence_at(figure.start))
+    totals = [each for each in binding.records.in_no_list if each.is_a_fact and each not in given]
+    return any(any(map(label.names, totals)) for label in labels_of(figure, binding.outline, binding.records).own)
 
 
-def _words_about(figure: Figure, subjects: Subjects, subject: Subject) -> str:
-    outline, records = subjects.outline, subjects.records
+def _sums_spoken_of(figure: Figure, subjects: Subjects, subject: Subject) -> set[str]:
+    outline, records, before = subjects.outline, subjects.records, subjects.outline.before(figure.start)
     sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
     ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
-    words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {outline.before(figure.start)}"
-    if figure.start == outline.figures[0].start and not subjects.within(
-        0, figure.start
-    ):  # "Just 20k" answers "what is the gap?".
-        words += f" {Prose(records.request).plain}"
+    words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {before}"
+    if figure.start == outline.figures[0].start and not subjects.within(0, figure.start):
+        words += f" {Prose(records.request).plain}"  # "Just 20k" answers "what is the gap?".
     own = _fields_of(subjects.rows_of(subject))
     for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
         words = words.replace(label.words, " ") if any(map(label.names, own)) else words
-    return words
-
-
-def _sums_in(words: str, figure: Figure, subjects: Subjects) -> set[str]:
-    before, after = subjects.outline.before(figure.start), subjects.outline.after(figure.end)
     sums = {name for name, pattern in _CUES.items() if pattern.search(words)}
     if _A_CHANGE.search(before):
         return sums | {"gap"}
-    return sums - {"gap"} if figure.kind == "percent" and re.match(" (?:of|down) (?!from)", after) else sums
+    return sums - {"gap"} if figure.kind == "percent" and _A_SHARE.match(outline.after(figure.end)) else sums
 
 
 def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Field]]:
@@ -107,8 +78,7 @@ def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Fi
     than = list(filter(subjects.is_an_object, subjects.within(figure.end, outline.clause_at(figure.start).end)))[:1]
     is_alone = len({each.chosen for each in subjects.within(*outline.sentence_at(figure.start))}) < 2
     subject, labels = subject if is_alone or than else [], labels_of(figure, outline, records)
-    in_every_way = [row for row in records.facts if all(owns([each], row) for each in subject)]
-    its = _fields_of(in_every_way or subjects.rows_of(subject))
+    its = _fields_of([row for row in records.facts if all(owns([each], row) for each in subject)])
     near = labels.near if labels.own else []
     if figure.kind == "percent":
         near = labels_in(outline.plain[slice(*outline.clause_at(figure.start))], records)
@@ -117,30 +87,22 @@ def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Fi
 
 
 def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, sums: set[str]) -> list[list[Row]]:
-    """Those of its sentence; if it takes more, those named before it, or else the latest, or their first few."""
+    """Those of its sentence; if it takes more, those named before it, or else the latest."""
     outline, records = subjects.outline, subjects.records
-    sentence, since = outline.sentence_at(figure.start), max(0, figure.start - LOOK_BACK)
-    named = [*subject, *subjects.within(*sentence)]
+    here = subjects.within(*outline.sentence_at(figure.start))
+    named = [*subject, *here]
     has_several = len({each.chosen for each in named if each.kind == REF}) > 1 or any(each.members for each in named)
-    takes_more = not has_several and (not subject or not sums.isdisjoint({"gap", "total", "mean"}))
-    named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
+    takes_more = not has_several and (not subject or bool(sums & {"gap", "total", "mean"}))
+    if takes_more:
+        named += [*subjects.within(figure.start - LOOK_BACK, figure.start)[-8:], *subjects.asked_about]
     named = named if "gap" in sums else [each for each in named if each.kind == REF] or named
-    choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
-    choices.append(subjects.rows_of(subjects.within(*outline.clause_at(figure.start))))
-    if (
-        not choices[0]
-        or ("column" in sums and not subjects.within(*sentence))
-        or (takes_more and (not subject or len({each.chosen for each in named if each.kind == subject[0].kind}) < 2))
-    ):
-        choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])
-    for rows in choices:  # An offer is measured against its listing's price.
-        refs = {each.ref for row in rows for each in row.lineage if each.ref}
-        rows.extend(row for row in reversed(records.facts) if row.ref in refs)
-    if not subjects.within(*outline.clause_at(figure.start)) and (not subject or "mean" in sums):
-        lately = outline.figures_in(max(0, figure.start - 200), sentence.end)
-        said = {each.meaning.value for each in lately if isinstance(each.meaning, Number)}
-        for rows in [each for each in records.lists if len(each) > 1][:1]:
-            choices += [rows[:count] for count in range(2, len(rows) + 1) if count in said or count == len(rows)]
+    rows = [row for row in reversed(records.facts) if any(owns([each], row) for each in named)]
+    choices = [rows, subjects.rows_of(subjects.within(*outline.clause_at(figure.start)))]
+    if not rows or takes_more or ("column" in sums and not here):
+        choices += [[*rows, *records.latest], *map(list, records.lists)]
+    for each_choice in choices:  # An offer is measured against its listing's price.
+        refs = {each.ref for row in each_choice for each in row.lineage if each.ref}
+        each_choice.extend(row for row in reversed(records.facts) if row.ref in refs)
     return choices
 
 

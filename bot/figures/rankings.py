@@ -85,9 +85,7 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
     outline = subjects.outline
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
-    near = [
-        each for each in subjects.within(*clause) if len(each.chosen) == 1 or not _IN.search(outline.before(each.start))
-    ]
+    near = [it for it in subjects.within(*clause) if len(it.chosen) == 1 or not _IN.search(outline.before(it.start))]
     if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
         carried = subjects.at(ranking.start, ranking.end)
         near = [each for each in carried if sentence.holds(each.start) or each.kind == REF]
@@ -117,13 +115,9 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
 def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
     outline = subjects.outline
     rest = Span(ranking.end, outline.clause_at(ranking.start).end)
-    objects = (each for each in subjects.within(*rest) if subjects.is_an_object(each) or each.start <= rest.start + 1)
-    other = next(objects, None)
-    said = [
-        each
-        for each in subjects.within(outline.sentence_at(ranking.start).start, ranking.start)
-        if not subjects.is_an_object(each)
-    ]
+    other = next(filter(subjects.is_an_object, subjects.within(*rest)), None)
+    earlier = subjects.within(outline.sentence_at(ranking.start).start, ranking.start)
+    said = [each for each in earlier if not subjects.is_an_object(each)]
     candidates = [each for each in (*reversed(said), *subjects.at(ranking.start, ranking.start)) if each is not other]
     kind = other.kind if other else REF if subjects.refs else next((each.kind for each in candidates), None)
     one = next((each for each in candidates if each.kind == kind), None)
@@ -148,7 +142,7 @@ def _best(scores: dict[Row, float]) -> frozenset[Row]:
 
 def _scores(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> dict[Row, float]:
     """The highest is the best. There are none if the rows are in different currencies or periods."""
-    for pattern in _fields_meant(subjects, ranking, rows) if rows else ():
+    for pattern in _fields_meant(subjects, ranking, rows):
         numbers = {row: number for row in rows if (number := _measure(row, pattern))}
         if len(numbers) > 1:
             is_one_scale = len({(each.currencies, each.period) for each in numbers.values()}) == 1
@@ -162,25 +156,15 @@ def _fields_meant(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> 
     outline, records, is_of_size = subjects.outline, subjects.records, "size" in ranking.field
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
     beside = " ".join(outline.after(ranking.end).partition(CODE)[0].split()[:3]).partition(" than")[0]
-    gaps = (
-        each for each in outline.figures_in(*clause) if ranking.start - 2 < each.end and each.start < ranking.end + 9
-    )
-    gap = next((each.meaning for each in gaps if isinstance(each.meaning, Number)), None)
     if not is_of_size and _PER_METRE.search(outline.plain, sentence.start, clause.end):
         yield "per_m2"
-    if re.search("month|شهر", beside) or (gap and gap.period == "month"):
+    if re.search("month|شهر", beside):
         yield "monthly"
-    yield from (each.fields for each in labels_in(beside, records) if not (ranking.field and "count" in each.fields))
-    if gap and gap.unit not in ("amount", "percent", "number"):
-        yield f"^{gap.unit}$"
-    for name in (f"^{each.name}$" for each in rows[0].fields if each.kind == "amount" and each.name and not is_of_size):
-        one, other = _measure(rows[0], name), _measure(rows[-1], name)
-        if gap and one and other and gap.could_be(abs(one.value - other.value)):
-            yield name
+    yield from (each.fields for each in labels_in(beside, records) if "count" not in each.fields or not ranking.field)
     if ranking.field:
         yield f"{ranking.field}|^count$|customers" if is_of_size else ranking.field
     else:
-        words = outline.plain[(sentence if gap else clause).start : ranking.end + 20]
+        words = outline.plain[clause.start : ranking.end + 20]
         yield from (each.fields for each in labels_in(words, records))
     if not ranking.field or (is_of_size and not any("ref" in row.data for row in rows)):  # "The biggest deal."
         yield from _ANY_AMOUNT

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from itertools import chain, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.figures.labels import labels_in
@@ -22,9 +22,8 @@ MOVING_ON, _IN_GENERAL, _YOU, _COMPARING = map(cue, ("moving_on", "in_general", 
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
 _OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
-_THAN = re.compile(
-    rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})(?: |$)(?:the |those in |that of |\w+ )?$"
-)
+_COMPARED_WITH = rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})"
+_THAN = re.compile(rf"{_COMPARED_WITH}(?: |$)(?:the |those in |that of |\w+ )?$")
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
@@ -32,7 +31,7 @@ _BOTH = re.compile(r"\b(?:both|each|الاتنين|كلاهما)\b")
 _NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
 _NOT_A_ROW = re.compile(r"(?:دفعه|مرحله|صفحه|سنه) $")
 _NTH = re.compile(
-    rf"(?:the (?P<en>{ORDINAL}|last)(?= one| option| listing| flat| apartment| unit| villa| is| has| costs| asks| about| at|\?)"
+    rf"(?:the (?P<en>{ORDINAL}|last)(?= {listed('after_an_ordinal')}|\?)"
     rf"|the (?P<which>former|latter)|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
 )
 
@@ -51,10 +50,9 @@ class Mention(NamedTuple):
         return not nearest or any(nearest in each.lineage for each in self.chosen)
 
     def joined_with(self, other: "Mention") -> "Mention":
-        members = (*(self.members or [self]), *(other.members or [other]))
-        return Mention(
-            self.start, other.end, self.kind, self.chosen | other.chosen, self.rivals | other.rivals, members
-        )
+        members = (*(self.members or [self]), other)
+        chosen, rivals = self.chosen | other.chosen, self.rivals | other.rivals
+        return Mention(self.start, other.end, self.kind, chosen, rivals, members)
 
 
 Subject = list[Mention]
@@ -100,21 +98,16 @@ class Subjects:
 
     def of_figure(self, figure: Figure) -> list[Subject]:
         """It must be true of each. "A and B cost X and Y" pairs them off, and "A and B are both X" says it twice."""
-        subject = self.at(figure.start, figure.end)
-        if not (group := next((each for each in subject if each.members and each.end <= figure.start), None)):
-            return [subject]
-        sentence = self.outline.sentence_at(figure.start)
-        alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
-        is_a_series = all(_AND.match(self.outline.plain, each.end) for each in alike[:-1])
-        is_paired = (
-            len(alike) == len(group.members) and is_a_series and "between" not in self.outline.before(alike[0].start)
-        )
-        if not sentence.holds(group.start):
-            return [subject]
-        if is_paired:
-            return [[group.members[alike.index(figure)]]]
-        is_of_each = len(alike) == 1 and _BOTH.search(self.outline.plain, *sentence)
-        return [[each] for each in group.members] if is_of_each else [subject]
+        subject, sentence = self.at(figure.start, figure.end), self.outline.sentence_at(figure.start)
+        for group in (each for each in subject if each.members and sentence.start <= each.start < figure.start):
+            alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
+            is_a_series = all(_AND.match(self.outline.plain, each.end) for each in alike[:-1])
+            if is_a_series and len(alike) == len(group.members) and figure in alike:
+                is_a_range = "between" in self.outline.before(alike[0].start)
+                return [subject if is_a_range else [group.members[alike.index(figure)]]]
+            if len(alike) == 1 and _BOTH.search(self.outline.plain, *sentence):
+                return [[each] for each in group.members]
+        return [subject]
 
     def at(self, start: int, end: int) -> Subject:
         text, clause = self.outline.masked, self.outline.clause_at(start)
@@ -126,16 +119,13 @@ class Subjects:
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
-        if len(subject) > 1 and not self._has_a_row(subject):  # They are names of different things.
+        if len(subject) > 1 and not self.rows_of(subject):  # They are names of different things.
             subject = [min(subject, key=lambda each: max(each.start - end, start - each.end))]
         if MOVING_ON.search(text, clause.start, start) or _IN_GENERAL.search(text, clause.start, start):
             return subject
         carried = [each for each in self._carried_to(clause.start) if each.kind not in {its.kind for its in subject}]
         is_the_same = not subject or any(owns(carried, row) for row in self.rows_of(subject))
         return subject + carried if is_the_same else subject
-
-    def _has_a_row(self, subject: Subject) -> bool:
-        return any(admits(subject, row) for each in subject for row in each.chosen)
 
     def _nearest(self, mentions: list[Mention], start: int, end: int) -> Mention | None:
         """Of a clause's mentions of one kind, the one that a part of it is about."""
@@ -218,13 +208,10 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
         for code, start, end in outline.figures
         if code in refs
     ]
-    return chain(
-        by_ref,
-        _by_name(outline, records),
-        _as_you(outline, records),
-        _by_bedrooms(outline, records),
-        _by_place(outline, records, by_ref),
-    )
+    yield from by_ref
+    yield from _by_place(outline, records, by_ref)
+    for find in (_by_name, _by_bedrooms, _as_you):
+        yield from find(outline, records)
 
 
 def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
@@ -245,11 +232,7 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
 def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
     """The rows of a tally by bedrooms have no other name."""
     groups = frozenset(row for row in records.facts if row.has_counts and "bedrooms" in row.data and not row.ref)
-    said = [
-        (each.meaning.value, *each[1:])
-        for each in outline.figures
-        if isinstance(each.meaning, Number) and each.kind == "bedrooms"
-    ]
+    said = [(it.value, at, to) for it, at, to in outline.figures if isinstance(it, Number) and it.unit == "bedrooms"]
     for bedrooms, start, end in (*said, *((0, *each.span()) for each in re.finditer("studio|ستوديو", outline.plain))):
         if chosen := frozenset(row for row in groups if row.data["bedrooms"] == bedrooms):
             yield Mention(start, end, "bedrooms", chosen, groups)
@@ -279,13 +262,8 @@ def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iter
 
 
 def _grouped(outline: Outline, mentions: Iterable[Mention]) -> list[Mention]:
-    """An ordinal beside a ref is left out, as it may count in another order."""
     found: list[Mention] = []
-    ordered = sorted(mentions, key=lambda each: each.start)
-    for each in ordered:
-        sentence = outline.sentence_at(each.start)
-        if each.kind == PLACE_IN_A_LIST and any(its.kind == REF and sentence.holds(its.start) for its in ordered):
-            continue
+    for each in sorted(mentions, key=lambda each: each.start):
         if found and found[-1].kind == each.kind and _AND.fullmatch(outline.masked, found[-1].end, each.start):
             found[-1] = found[-1].joined_with(each)
         else:

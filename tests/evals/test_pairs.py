@@ -12,6 +12,17 @@ def test_nearly_all_slips_are_caught_and_no_right_answer_is_marked():
     assert sum(bool(each.marks_on_the_slip) for each in verdicts) >= 0.97 * len(verdicts)
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("name", "missed", "marked"),
+    [("daily_work", 2, 0), ("stock_and_clients", 11, 0), ("comparisons", 3, 0), ("money", 16, 3), ("ledger", 14, 1)],
+)
+def test_no_more_slips_are_missed_and_no_more_right_answers_marked(name, missed, marked):
+    verdicts = pairs.score(name)
+    assert sum(not each.marks_on_the_slip for each in verdicts) <= missed
+    assert sum(bool(each.marks_on_the_right) for each in verdicts) <= marked
+
+
 def test_the_readmes_example_is_scored_on_real_results(tmp_path, capsys):
     example = (pairs.ANSWERS / "README.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
     (file := tmp_path / "example.toml").write_text(example, encoding="utf-8")

@@ -146,6 +146,7 @@ _NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و(?:نص|ربع| ?\d))"
 
 _PAST_THE_HOUR = {"ونص": 30, "ونصف": 30, "والنصف": 30, "وربع": 15, "والربع": 15, "وتلت": 20, "الا ربع": -15}
 _PAST = any_of(_PAST_THE_HOUR)
+_AT_THE_HOUR = rf"{STARTS}(?:الساعه|في(?= \w+ه (?:صباح|مساء|ظهر|عصر)))"
 _SPELLED = any_of(each for each in speech.NUMBERS.phrases if not each.isdigit())
 
 _NTH = r"(?:st|nd|rd|th)"
@@ -187,7 +188,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "the 7th": (_day, rf"(?P<name>)(?:(?<=on the )|(?<=يوم ))(?P<day>\d\d?){_NTH}?(?![\w:/]|[.,]\d|.floor)"),
     "الساعة خمسة ونص": (
         _spoken_time,
-        rf"{STARTS}(?:الساعه|في(?= \w+ه (?:صباح|مساء|ظهر|عصر))) (?:(?:ال)?(?P<word>{ORDINAL}|{_SPELLED})|(?P<hour>\d\d?)(?= {_PAST}))"
+        rf"{_AT_THE_HOUR} (?:(?:ال)?(?P<word>{ORDINAL}|{_SPELLED})|(?P<hour>\d\d?)(?= {_PAST}))"
         rf"(?: (?P<past>{_PAST}))?{ENDS}(?: (?P<part>{times.DAY_PART}))?",
     ),
     "5.30 pm": (_time, rf"{_HOUR}(?:[:.]{_MINUTE})? ?(?P<part>{_PART_OF_DAY})"),

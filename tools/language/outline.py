@@ -19,9 +19,8 @@ _SAME_DAY = re.compile(r"[ ,(]*(?:(?:is|يوم|الموافق|هو) )?")
 _AT = re.compile(r"\W*(?:(?:at|on|يوم)\W*)?")
 _LINE = re.compile(".+")
 _STOP = re.compile(r"[\n!?؟;؛]|(?<!\bvs)(?<!\be\.g)(?<!\bapprox)\.(?!\S)")
-_PAUSE = re.compile(
-    rf"{_STOP.pattern}|,|(?<= )(?=(?:and|but|while|whereas|or|so(?! far)|w|بينما|لكن|(?<!\0 )بس|اما|او|يعني) |و(?!احد|حد|سيط))"
-)
+_CONJUNCTION = r"(?:and|but|while|whereas|or|so(?! far)|w|بينما|لكن|(?<!\0 )بس|اما|او|يعني) |و(?!احد|حد|سيط)"
+_PAUSE = re.compile(rf"{_STOP.pattern}|,|(?<= )(?={_CONJUNCTION})")
 _TABLE = re.compile(r"^ *\|(?P<headings>.*)\n(?: *\|.*\n?)+", re.MULTILINE)
 _PERIOD, _UNIT, _CURRENCY = (whole(f"(?P<it>{each})") for each in (rf"(?!a ){PERIOD}", UNIT, CURRENCY))
 _PER = re.compile(rf"(?P<it>(?=/){PERIOD})")

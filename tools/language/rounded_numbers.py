@@ -49,7 +49,7 @@ class Number(NamedTuple):
 
     def like(self, other: "Number") -> "Number":
         """In the other's unit and period, and in its thousands or millions if this is too small to have its own."""
-        if self.value >= 1000 or other.value < 1000 or not self.value:
+        if not 0 < self.value < 1000 <= other.value:
             return self._replace(unit=other.unit, period=self.period or other.period)
         value = self.value * 1000 ** round(math.log(other.value / self.value, 1000))
         return Number(other.unit, value, *_rounded_from(value, self.hedge), period=other.period)
@@ -102,9 +102,10 @@ NUMBER = re.compile(
     rf"(?:\+?[ -]?(?P<unit>{UNIT})|(?: ?(?P<currency>{CURRENCY}){ENDS}(?! ?\d)(?: مصريا?)?)?"
     rf"(?:{_BEFORE_A_PERIOD}(?P<period>{PERIOD}))?)"
 )
+_HEDGE = "|".join(f"(?P<{name}>{any_of(words)})" for name, words in _HEDGES.items())
 _LEAD_IN = re.compile(
     rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
-    rf"(?:(?<!add )(?<!adds ){STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
+    rf"(?:(?<!add )(?<!adds ){STARTS}(?:{_HEDGE}) ?)?"
     rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?\Z"
 )
 _LOOK_BACK = 32
@@ -142,25 +143,16 @@ def number_in(found: re.Match[str]) -> Number | None:
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
     elif not unit and (found["scale"] or _METRES.match(text, end)):
         unit = "size"
-    elif (
-        not unit
-        and (
-            lead_in["counting"]
-            or _COUNTED_LATER.match(text, end)
-            or (found["words"] and _SOME_OF_THEM.match(text, end))
-        )
-        and value % 1 == 0
-    ):
-        unit = "count"
+    elif not unit and value % 1 == 0:
+        is_some_of_them = found["words"] and _SOME_OF_THEM.match(text, end)
+        unit = "count" if lead_in["counting"] or is_some_of_them or _COUNTED_LATER.match(text, end) else None
     unit = None if unit == "count" and value >= 1000 else unit  # "3,933,000 أقساط" is no count of instalments.
     is_a_turn_of_speech = found["words"] and (
         not unit or (value <= 1 and not lead_in["counting"] and unit not in ("bedrooms", "bathrooms"))
     )
     is_a_letter = not unit and _IN_A_WORD.search(text, max(0, start - 1), end + 1) and end - start == 1  # "ba2et".
-    if (
-        is_a_turn_of_speech or is_a_letter or _EVERY.search(text, max(0, start - 6), start)
-    ):  # "The first one", "every 3 months".
-        return None
+    if is_a_turn_of_speech or is_a_letter or _EVERY.search(text, max(0, start - 6), start):
+        return None  # "The first one", "every 3 months".
     hedge = next((name for name in _HEDGES if lead_in[name]), "about" if _ABOUT_AFTER.match(text, end) else None)
     hedge = None if lead_in["over"] == "over" and unit in ("years", "months") else hedge  # "Paid over 7 years."
     low, high = _rounded_from(value, hedge) if hedge or scale > 1 else _exactly(value, found["digits"] or "")
