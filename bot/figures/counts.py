@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bot.figures.records import Records, Row
+from bot.figures.labels import labels_of
+from bot.figures.records import Row
 from bot.figures.subjects import MOVING_ON, RANKING, Subjects, admits
 from tools.language.figures import Figure
 from tools.language.prose import cue, listed
@@ -50,12 +51,13 @@ def is_a_condition(figure: Figure) -> bool:
     return is_a_bound or figure.kind in ("Day", "bedrooms", "bathrooms", "size")
 
 
-def meets(row: Row, condition: Figure, records: Records) -> bool:
-    said = condition.meaning
+def meets(row: Row, condition: Figure, subjects: Subjects) -> bool:
+    said, labels = condition.meaning, labels_of(condition, subjects.outline, subjects.records).own
     if isinstance(said, Number) and said.hedge in ("under", "over"):  # But not by so far that it is another field.
         said = said._replace(low=said.value / 4) if said.hedge == "under" else said._replace(high=said.value * 4)
-    rows = row.lineage if condition.kind == "Day" else [row]
-    return any(records.agree(said, each) for its in rows for each in its.fields)
+    fields = [each for its in (row.lineage if condition.kind == "Day" else [row]) for each in its.fields]
+    called = [each for each in fields if each.kind == condition.kind and any(label.names(each) for label in labels)]
+    return any(subjects.records.agree(said, each) for each in called or fields)
 
 
 def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:
@@ -67,4 +69,4 @@ def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:
         end = stop.start()
     conditions = [each for each in outline.figures_in(start, end) if each != figure and is_a_condition(each)]
     named = [each for each in subjects.within(start, end) if each.kind != RANKING]
-    return sum(admits(named, row) and all(meets(row, each, subjects.records) for each in conditions) for row in rows)
+    return sum(admits(named, row) and all(meets(row, each, subjects) for each in conditions) for row in rows)

@@ -107,9 +107,7 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
         narrowing = [each for each in narrowing if each.kind != named.kind and not describing.holds(each.start)]
         end = named.start if named.start > ranking.start else end
     conditions = list(filter(is_a_condition, outline.figures_in(ranking.end, end)))
-    return [
-        row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects.records) for it in conditions)
-    ]
+    return [row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects) for it in conditions)]
 
 
 def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
