@@ -1,8 +1,8 @@
-"""The fields that a typed figure may have been worked out from, and the words that say how."""
+"""The fields that a typed figure may have been worked out from, and the sums that its words speak of."""
 
 import re
 
-from bot.figures.arithmetic import ADDING, ANY_SUM, AVERAGING, COMPARING, Operands, is_worked_out
+from bot.figures.arithmetic import Operands, is_worked_out
 from bot.figures.binding import Binding
 from bot.figures.labels import labels_in, labels_of
 from bot.figures.records import Field, Row
@@ -12,74 +12,97 @@ from tools.language.outline import LOOK_BACK
 from tools.language.prose import Prose, cue
 from tools.language.rounded_numbers import Number
 
-_ADDING_LOOSELY = cue("adding_loosely")
-_A_CHANGE = re.compile(r"\b(?:down|up) (?:\w+ )?$")
+_CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size", "past")}
+_BESIDES = cue("besides")
+_A_SHARE = re.compile(" (?:of|down) (?!from)")
+_A_CHANGE = re.compile(r"(?:(?:^|is |was |are |were |went |'s )(?:down|up)(?! to)|rose|grew|fell) (?:\w+ ){0,2}$")
 
 
 def is_derived(figure: Figure, said: Number, binding: Binding) -> bool:
     subjects, outline, records = binding.subjects, binding.outline, binding.records
     sentence, subject = outline.sentence_at(figure.start), subjects.at(figure.start, figure.end)
-    words, beside = _cues(figure, said, subjects, subject), outline.figures_in(*sentence)
-    is_alone = len({each.chosen for each in subjects.within(*sentence)}) < 2
-
-    rates = [each.meaning for each in beside if each != figure and each.kind == "percent"]
-    others = [Field(row, "", rate) for row in records.rows[:1] for rate in rates if isinstance(rate, Number)]
-    lately = outline.figures_in(max(0, figure.start - LOOK_BACK), sentence.end)[-20:] if is_alone else []
-    others += [its for each in (*beside, *lately) for its in binding.bound.get(each, ())]
-    others += records.in_no_list
-    in_every_way = [row for row in records.facts if subject and all(row in each.chosen for each in subject)]
-    its = _fields_of((in_every_way or subjects.rows_of(subject)) if is_alone else [])
-    labels = labels_in(words, records) if said.unit == "percent" else []
-    is_of_money = any(label.names(each) and each.kind == "amount" for label in labels for each in records.fields)
-    for rows in _choices_of_rows(figure, subjects, subject, words):
-        own, rest = (
-            [each for each in some if each.kind != "count" or not is_of_money] for some in (_fields_of(rows), others)
-        )
-        if is_worked_out(said, words, Operands(own, rest, its), records):
+    quoted, sides = binding.given_in(*sentence), _sides(figure, subjects, subject)
+    if said.unit == "duration" and said.value < 1 and any(each.kind == "Time" for each in quoted):
+        return is_worked_out(said, set(), Operands(quoted, [], []), records)
+    rates = (each.meaning for each in outline.figures_in(*sentence) if each != figure and each.kind == "percent")
+    quoted += [records.loose(each) for each in rates if isinstance(each, Number)]
+    others = [*quoted, *binding.given_in(figure.start - LOOK_BACK, sentence.start)[-20:], *records.in_no_list]
+    sums = _sums_spoken_of(figure, subjects, subject)
+    is_called = _is_called_by_a_total(figure, binding)
+    if said.unit == "percent":
+        kinds = {each.kind for each in (*quoted, *([] if subject else sides[0]))}
+        sums |= {"of_counts"} if "count" in kinds or "amount" not in kinds else set()
+    elif any(records.agree(said._replace(period=None), each) for row in records.facts for each in row.fields):
+        # It is likelier the wrong field than a sum, so only plain words will do.
+        sums &= set() if is_called and not _CUES["gap"].search(outline.after(figure.end)) else {"gap", "past", "mean"}
+    elif is_called and not _BESIDES.search(outline.plain, sentence.start, figure.start):
+        sums = sums - {"total"} | {"column"}  # A result that gives the total has left nothing to add up.
+    else:  # What is at hand needs no words, and nor does a figure too precise to come out right by chance.
+        names = {each.name for each in quoted}
+        at_hand = [*quoted, *(each for each in _fields_of(subjects.rows_of(subject)) if each.name in names)]
+        at_hand += [each for each in others if not each.is_a_fact]
+        wordless = {"gap", "share", "changed"} if sums & {"gap", "total"} else {"gap", "share"}
+        if is_worked_out(said, wordless, Operands([], at_hand, sides), records):
             return True
-    return False
+        sums |= {"column"} if said.value == float(f"{said.value:.3g}") else {"gap", "total", "share"}
+    choices = _choices_of_rows(figure, subjects, subject, sums)
+    return any(is_worked_out(said, sums, Operands(_fields_of(rows), others, sides), records) for rows in choices)
 
 
-def _cues(figure: Figure, said: Number, subjects: Subjects, subject: Subject) -> str:
-    outline, records = subjects.outline, subjects.records
+def _is_called_by_a_total(figure: Figure, binding: Binding) -> bool:
+    """Whether its label is that of a field in no list, which its sentence has not given."""
+    given = binding.given_in(*binding.outline.sentence_at(figure.start))
+    totals = [each for each in binding.records.in_no_list if each.is_a_fact and each not in given]
+    return any(any(map(label.names, totals)) for label in labels_of(figure, binding.outline, binding.records).own)
+
+
+def _sums_spoken_of(figure: Figure, subjects: Subjects, subject: Subject) -> set[str]:
+    outline, records, before = subjects.outline, subjects.records, subjects.outline.before(figure.start)
     sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
     ends = [each.end for each in outline.figures_in(sentence.start, clause.start) if isinstance(each.meaning, Number)]
-    before = outline.before(figure.start)
     words = f"{outline.plain[max(ends, default=sentence.start) : clause.end]} {before}"
-    if sentence.start == 0 and not subjects.within(0, figure.start):  # "Just 20k" answers "what is the gap?".
-        words += f" {Prose(records.request).plain}"
-    own = [each for each in _fields_of(subjects.rows_of(subject)) if each.kind == said.unit]
+    if figure.start == outline.figures[0].start and not subjects.within(0, figure.start):
+        words += f" {Prose(records.request).plain}"  # "Just 20k" answers "what is the gap?".
+    own = _fields_of(subjects.rows_of(subject))
     for label in labels_of(figure, outline, records).own:  # "2.7M remains" quotes a field, if there is such a field.
         words = words.replace(label.words, " ") if any(map(label.names, own)) else words
-    if _A_CHANGE.search(before) and re.match(r" from|\W*$", outline.after(figure.end)):
-        words += " gap"
-    bare = said._replace(period=None)
-    if any(each.name and not each.is_asked_for and records.agree(bare, each) for each in records.fields):
-        return words  # It is likelier the wrong field than a sum, so only plain words will do.
-    is_precise = said.value != float(f"{said.value:.3g}")  # Such a figure does not come out right by chance.
-    return f"{words} {ANY_SUM if is_precise else 'sum' if _ADDING_LOOSELY.search(words) else ''}"
+    sums = {name for name, pattern in _CUES.items() if pattern.search(words)}
+    if _A_CHANGE.search(before):
+        return sums | {"gap"}
+    return sums - {"gap"} if figure.kind == "percent" and _A_SHARE.match(outline.after(figure.end)) else sums
 
 
-def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, words: str) -> list[list[Row]]:
-    """Those of its sentence; if it takes more, those named before it, or else the latest, or their first few."""
+def _sides(figure: Figure, subjects: Subjects, subject: Subject) -> list[list[Field]]:
+    """The fields of the figure's subject, and of what that is compared with, as in "A is 50k above B"."""
     outline, records = subjects.outline, subjects.records
-    sentence, since = outline.sentence_at(figure.start), max(0, figure.start - LOOK_BACK)
-    named = [*subject, *subjects.within(*sentence)]
+    than = list(filter(subjects.is_an_object, subjects.within(figure.end, outline.clause_at(figure.start).end)))[:1]
+    is_alone = len({each.chosen for each in subjects.within(*outline.sentence_at(figure.start))}) < 2
+    subject, labels = subject if is_alone or than else [], labels_of(figure, outline, records)
+    its = _fields_of([row for row in records.facts if all(owns([each], row) for each in subject)])
+    near = labels.near if labels.own else []
+    if figure.kind == "percent":
+        near = labels_in(outline.plain[slice(*outline.clause_at(figure.start))], records)
+    called = [each for each in its if each.kind == "amount" and any(label.names(each) for label in near)]
+    return [called or (its if subject else []), _fields_of(subjects.rows_of(than if subject else []))]
+
+
+def _choices_of_rows(figure: Figure, subjects: Subjects, subject: Subject, sums: set[str]) -> list[list[Row]]:
+    """Those of its sentence; if it takes more, those named before it, or else the latest."""
+    outline, records = subjects.outline, subjects.records
+    here = subjects.within(*outline.sentence_at(figure.start))
+    named = [*subject, *here]
     has_several = len({each.chosen for each in named if each.kind == REF}) > 1 or any(each.members for each in named)
-    takes_more = not has_several and (not subject or any(each.search(words) for each in (ADDING, COMPARING, AVERAGING)))
-    named += [*subjects.within(since, figure.start)[-8:], *subjects.asked_about] if takes_more else []
-    named = [each for each in named if each.kind == REF] or named
-    choices = [[row for row in reversed(records.facts) if any(owns([each], row) for each in named)]]
-    if not choices[0] or (takes_more and (not subject or len({each.chosen for each in named}) < 2)):
-        choices.append([*choices[0], *records.latest, *(row for rows in records.lists for row in rows)])
-    for rows in choices:  # An offer is measured against its listing's price.
-        refs = {each.ref for row in rows for each in row.lineage if each.ref}
-        rows.extend(row for row in reversed(records.facts) if row.ref in refs)
-    if not subjects.within(*outline.clause_at(figure.start)) and (not subject or AVERAGING.search(words)):
-        lately = outline.figures_in(max(0, figure.start - 200), sentence.end)
-        said = {each.meaning.value for each in lately if isinstance(each.meaning, Number)}
-        for rows in [each for each in records.lists if len(each) > 1][:1]:
-            choices += [rows[:count] for count in range(2, len(rows) + 1) if count in said or count == len(rows)]
+    takes_more = not has_several and (not subject or bool(sums & {"gap", "total", "mean"}))
+    if takes_more:
+        named += [*subjects.within(figure.start - LOOK_BACK, figure.start)[-8:], *subjects.asked_about]
+    named = named if "gap" in sums else [each for each in named if each.kind == REF] or named
+    rows = [row for row in reversed(records.facts) if any(owns([each], row) for each in named)]
+    choices = [rows, subjects.rows_of(subjects.within(*outline.clause_at(figure.start)))]
+    if not rows or takes_more or ("column" in sums and not here):
+        choices += [[*rows, *records.latest], *map(list, records.lists)]
+    for each_choice in choices:  # An offer is measured against its listing's price.
+        refs = {each.ref for row in each_choice for each in row.lineage if each.ref}
+        each_choice.extend(row for row in reversed(records.facts) if row.ref in refs)
     return choices
 
 

@@ -15,7 +15,7 @@ from tools.language.rounded_numbers import Number
 
 # What "highest" is taken to be about, where no word says: the first of these that the rows have.
 _ANY_AMOUNT = ["^(?:median_)?price$", "rent|^amount$", "commission", "value", "outstanding|owed", "^count$|customers"]
-_SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE})[ -](?:\w+ )??(?:the )?$")
+_SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE}(?! is| are))[ -](?:\w+ )??(?:the )?$")
 _QUALIFIED = re.compile(rf"(?: \w+){{0,2}} {listed('qualifying')} (?!(?:\w+ )?{FIGURE})| {listed('several')}")
 # Arabic has one form for "cheaper" and "cheapest".
 _COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}| ب ?{FIGURE}|\W*$")
@@ -23,7 +23,7 @@ _HAS_A_VERB = re.compile(rf"[{FIGURE}:]|\b(?:is|are|costs?|has|starts?|goes)\b")
 _END_OF_ITS_NOUN = re.compile(rf"[:(]|\b{listed('predicating')}\b")
 _IN = re.compile(r"(?:\b(?:in|of|among|on|for)|في|علي) $")
 _THAN = re.compile(r"\b(?:than|من|عن)\b")
-_AMONG, _PER_METRE = cue("among"), cue("per_metre")
+_AMONG, _PER_METRE = re.compile(rf"{cue('among').pattern}(?! four| five)"), cue("per_metre")
 _RANKINGS = [
     (rf"{STARTS}(?:(?P<best>{any_of(each['best'])})|(?P<the>ال)?{any_of(each['better'])}(?P<of>ها|هم)?){ENDS}", each)
     for each in VOCABULARY["rankings"]
@@ -43,7 +43,7 @@ def false_rankings(subjects: Subjects) -> Iterator[Span]:
     for words, meaning in _RANKINGS:
         for found in re.finditer(words, outline.masked):
             start, end = found.span()
-            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.sentence_at(start).end)
+            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.clause_at(start).end)
             if taken.intersection(range(start, end)) or is_a_question:
                 continue
             taken.update(range(start, end))
@@ -69,7 +69,8 @@ def _is_a_superlative(found: re.Match[str], before: str, after: str) -> bool:
 def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
     outline, records, named = subjects.outline, subjects.records, _said_to_be_best(subjects, ranking)
     if not named:
-        for rows in records.lists if len(records.lists) == 1 else ():
+        lists = [rows for rows in records.lists if len(rows) > 1]
+        for rows in lists if len(lists) == 1 else ():
             if best := _best(_scores(subjects, ranking, _contenders(subjects, ranking, None, rows))):
                 subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
         return True
@@ -84,7 +85,7 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
     outline = subjects.outline
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
-    near = [each for each in subjects.within(*clause) if not _IN.search(outline.before(each.start))]
+    near = [it for it in subjects.within(*clause) if len(it.chosen) == 1 or not _IN.search(outline.before(it.start))]
     if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
         carried = subjects.at(ranking.start, ranking.end)
         near = [each for each in carried if sentence.holds(each.start) or each.kind == REF]
@@ -97,6 +98,8 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
     outline = subjects.outline
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
     narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in (REF, RANKING)]
+    if any(each.kind == REF for each in subjects.within(sentence.start, clause.start)):
+        narrowing = [each for each in narrowing if clause.holds(each.start)]
     noun = _END_OF_ITS_NOUN.search(outline.masked, ranking.end, clause.end)
     end = noun.start() if noun else clause.end
     if named:
@@ -104,23 +107,25 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
         narrowing = [each for each in narrowing if each.kind != named.kind and not describing.holds(each.start)]
         end = named.start if named.start > ranking.start else end
     conditions = list(filter(is_a_condition, outline.figures_in(ranking.end, end)))
-    return [
-        row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects.records) for it in conditions)
-    ]
+    return [row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects) for it in conditions)]
 
 
 def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
     outline = subjects.outline
     rest = Span(ranking.end, outline.clause_at(ranking.start).end)
-    objects = (each for each in subjects.within(*rest) if subjects.is_an_object(each) or each.start <= rest.start + 1)
-    other = next(objects, None)
-    candidates = (each for each in subjects.at(ranking.start, ranking.start) if each is not other and not each.members)
-    one = next((each for each in candidates if each.kind == (other.kind if other else REF)), None)
-    if not one:
+    other = next(filter(subjects.is_an_object, subjects.within(*rest)), None)
+    earlier = subjects.within(outline.sentence_at(ranking.start).start, ranking.start)
+    said = [each for each in earlier if not subjects.is_an_object(each)]
+    candidates = [each for each in (*reversed(said), *subjects.at(ranking.start, ranking.start)) if each is not other]
+    kind = other.kind if other else REF if subjects.refs else next((each.kind for each in candidates), None)
+    one = next((each for each in candidates if each.kind == kind), None)
+    if not one or one.members:
         return True
     rivals = [other.chosen] if other else []
-    if not other and ranking.field and not _THAN.search(outline.masked, *rest):
-        rivals = [each for each in subjects.refs if each.isdisjoint(one.chosen)]
+    has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.end + 7]
+    if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, *rest):
+        named = subjects.refs if kind == REF else {each.chosen for each in subjects.mentions if each.kind == kind}
+        rivals = [each for each in named if each.isdisjoint(one.chosen)]
     if len(rivals) != 1 or not one.chosen.isdisjoint(rivals[0]):
         return True
     scores = _scores(subjects, ranking, [*one.chosen, *rivals[0]])
@@ -135,7 +140,7 @@ def _best(scores: dict[Row, float]) -> frozenset[Row]:
 
 def _scores(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> dict[Row, float]:
     """The highest is the best. There are none if the rows are in different currencies or periods."""
-    for pattern in _fields_meant(subjects, ranking, rows) if rows else ():
+    for pattern in _fields_meant(subjects, ranking, rows):
         numbers = {row: number for row in rows if (number := _measure(row, pattern))}
         if len(numbers) > 1:
             is_one_scale = len({(each.currencies, each.period) for each in numbers.values()}) == 1
@@ -149,25 +154,15 @@ def _fields_meant(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> 
     outline, records, is_of_size = subjects.outline, subjects.records, "size" in ranking.field
     clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
     beside = " ".join(outline.after(ranking.end).partition(CODE)[0].split()[:3]).partition(" than")[0]
-    gaps = (
-        each for each in outline.figures_in(*clause) if ranking.start - 2 < each.end and each.start < ranking.end + 9
-    )
-    gap = next((each.meaning for each in gaps if isinstance(each.meaning, Number)), None)
     if not is_of_size and _PER_METRE.search(outline.plain, sentence.start, clause.end):
         yield "per_m2"
-    if re.search("month|شهر", beside) or (gap and gap.period == "month"):
+    if re.search("month|شهر", beside):
         yield "monthly"
-    yield from (each.fields for each in labels_in(beside, records) if not (ranking.field and "count" in each.fields))
-    if gap and gap.unit not in ("amount", "percent", "number"):
-        yield f"^{gap.unit}$"
-    for name in (f"^{each.name}$" for each in rows[0].fields if each.kind == "amount" and each.name and not is_of_size):
-        one, other = _measure(rows[0], name), _measure(rows[-1], name)
-        if gap and one and other and gap.could_be(abs(one.value - other.value)):
-            yield name
+    yield from (each.fields for each in labels_in(beside, records) if "count" not in each.fields or not ranking.field)
     if ranking.field:
-        yield ranking.field
+        yield f"{ranking.field}|^count$|customers" if is_of_size else ranking.field
     else:
-        words = outline.plain[(sentence if gap else clause).start : ranking.end + 20]
+        words = outline.plain[clause.start : ranking.end + 20]
         yield from (each.fields for each in labels_in(words, records))
     if not ranking.field or (is_of_size and not any("ref" in row.data for row in rows)):  # "The biggest deal."
         yield from _ANY_AMOUNT

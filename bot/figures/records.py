@@ -1,6 +1,7 @@
 """A thread's results as rows of fields. Plain conventions say what a field measures, so no tool is known by name."""
 
 import re
+from calendar import month_name
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,15 +25,16 @@ LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a re
 _UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
 # By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
 _UNITS = {
-    "id|page|first|limit|number|year": "number",
-    "percent|rate|conversion": "percent",
-    "price|amount|budget": "amount",
+    "id|page|first|limit|number|year|^(?:plan|payment|deal)$": "number",
+    "percent|rate|conversion|share$|override": "percent",
+    r"price|amount|budget|\d+_days": "amount",
     "sqft": "feet",
     "size|area": "size",
     "km": "distance",
-    "count": "count",
+    "count|^total$": "count",
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
+_MONTH = re.compile(r"20\d\d-(?:0\d|1[012])")
 _STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@ ]|day|tomorrow|[^\x00-\x7f]")
 
@@ -46,6 +48,15 @@ class Field(NamedTuple):
     @property
     def kind(self) -> str:
         return self.value.unit if isinstance(self.value, Number) else type(self.value).__name__
+
+    @property
+    def caption(self) -> str:
+        """Its name, or for a mere `amount` the kind of its row."""
+        return self.row.names.get("kind", self.name) if self.name == "amount" else self.name
+
+    @property
+    def is_a_fact(self) -> bool:
+        return bool(self.name) and not self.is_asked_for
 
     @property
     def is_asked_for(self) -> bool:
@@ -73,7 +84,9 @@ class Row:
     def names(self) -> dict[str, str]:
         """Its short texts, by which a sentence may pick it out. A search goes by its filters."""
         filters = self.data.get("filters")
-        texts = ((filters if isinstance(filters, dict) else {}) | self.data).items()
+        first, last = (str(self.data.get("month") or self.data.get(each)) for each in ("day", "until"))
+        month = {"month": month_name[int(first[5:7])]} if _MONTH.match(first) and first[:7] == last[:7] else {}
+        texts = ((filters if isinstance(filters, dict) else {}) | self.data | month).items()
         return {key: text for key, text in texts if isinstance(text, str) and 1 < len(text) < 40 and key not in _UNREAD}
 
     @cached_property
@@ -93,20 +106,28 @@ class Row:
                     found += self._in_text(name, each)
                 elif number := self.number(name, each):
                     found.append(Field(self, name, number))
+            if name.endswith("_days"):  # The 30 days of "up_to_30_days".
+                found += self._in_text(name, name.replace("_", " "))
         return found
+
+    @cached_property
+    def has_counts(self) -> bool:
+        return bool(self.siblings) and any(each.kind == "count" for each in self.fields)
 
     def number(self, name: str, value: Any) -> Number | None:
         if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < LARGEST:
             return None
         currency = next((str(row.data["currency"]) for row in self.lineage if row.data.get("currency")), None)
         unit = next((unit for words, unit in _UNITS.items() if re.search(rf"(?:^|_)(?:{words})(?:_|$)", name)), None)
-        is_a_tally = (name == "total" and "results" in self.data) or (name.endswith("s") and abs(value) < 1000)
+        if name == "vat" and not self.data.keys() & {"commission", "amount"}:  # With nothing to be charged on.
+            unit = "percent"
+        is_a_tally = name.endswith("s") and abs(value) < 1000
         unit = unit or ("amount" if currency and not is_a_tally else "count" if abs(value) < 1000 else "number")
         number = Number("number", value, value, value).measuring(unit)
         if unit != "amount":
             return number
         period = next((period for words, period in _PERIODS.items() if re.search(words, name)), None)
-        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount", name) else ""
+        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount|value", name) else ""
         return number._replace(
             currencies=frozenset([currency] if currency else ()),
             period=period or str(self.data.get(beside) or "") or None,
@@ -142,6 +163,7 @@ class Records:
     rows: list[Row] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # As they were typed or stored.
     request: str = ""
+    writer: str = ""  # Of the request, and so the "you" of its answer.
     turn: int = 0
     applied: Counter[str] = field(default_factory=Counter)  # The writes done for this request, by tool.
 
@@ -184,7 +206,7 @@ class Records:
     def in_no_list(self) -> list[Field]:
         """The latest totals, the figures inside texts, and the user's own. The latest come first."""
         totals = {row for row in self.latest if len(row.siblings) < 2}
-        return [each for each in reversed(self.fields) if each.is_asked_for or not each.name or each.row in totals]
+        return [each for each in reversed(self.fields) if not each.is_a_fact or each.row in totals]
 
     @cached_property
     def lists(self) -> list[list[Row]]:
@@ -195,7 +217,7 @@ class Records:
 
     @cached_property
     def field_names(self) -> frozenset[str]:
-        return frozenset(each.name for each in self.fields if each.kind in ("amount", "count"))
+        return frozenset(each.caption for each in self.fields if each.kind in ("amount", "count"))
 
     @cached_property
     def currencies(self) -> set[str]:
@@ -210,6 +232,10 @@ class Records:
         later = (row for row in reversed(self.facts) if ref and row.data.get("ref") == ref and known.name in row.data)
         return next(later, known.row).data.get(known.name) != value
 
+    def loose(self, number: Number) -> Field:
+        """A figure of the answer's own, which belongs to no row."""
+        return Field(Row({}, "", self.turn, self.today), "", number._replace(low=number.value, high=number.value))
+
     def date_of(self, said: Day) -> date | None:
         return _date_of(said, self.today)
 
@@ -217,7 +243,9 @@ class Records:
         """Whether a typed figure is a field's value, rounding allowed."""
         match said, known.value:
             case Number(), Number() as number:
-                return said.could_be(abs(number.value)) and self.is_measured_alike(said, known)
+                is_a_limit = known.is_asked_for and said.hedge in ("under", "over")  # It is repeated, not rounded.
+                is_equal = said.value == number.value if is_a_limit else said.could_be(abs(number.value))
+                return is_equal and self.is_measured_alike(said, known)
             case Day(), date() as day:
                 return said.could_be(day, self.today)
             case Number(unit="number", value=value), date() as day:
@@ -226,6 +254,8 @@ class Records:
                 return value in {each // 60 % 12 or 12 for each in minutes} and not known.is_asked_for
             case Number(unit="number", value=value), Phone(digits):  # "The one that ends in 6789."
                 return value == int(digits[-4:])
+            case Code(letters), date() as day:
+                return letters == f"q{(day.month + 2) // 3}"
             case Time(minutes), Time(others):
                 return not minutes.isdisjoint(others)
             case Phone(digits), Phone(others):

@@ -5,30 +5,34 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from itertools import chain
+from itertools import groupby
 from typing import NamedTuple
 
+from bot.figures.labels import labels_in
 from bot.figures.records import Records, Row
 from tools.language.figures import Figure, Meaning
 from tools.language.mentions import names_in
 from tools.language.outline import BULLET, FIGURE, Outline
 from tools.language.prose import ENDS, ORDINAL, ORDINALS, STARTS, cue, listed
+from tools.language.rounded_numbers import Number
 
 REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kinds are the keys of names.
 
-MOVING_ON, _IN_GENERAL = cue("moving_on"), cue("in_general")
+MOVING_ON, _IN_GENERAL, _YOU, _COMPARING = map(cue, ("moving_on", "in_general", "you", "gap"))
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
 _OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
-_THAN = re.compile(rf"{STARTS}{listed('than')} ?(?:the |those in |that of |\w+ )?$")
+_COMPARED_WITH = rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})"
+_THAN = re.compile(rf"{_COMPARED_WITH}(?: |$)(?:the |those in |that of |\w+ )?$")
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
+_BOTH = re.compile(r"\b(?:both|each|الاتنين|كلاهما)\b")
 _NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
 _NOT_A_ROW = re.compile(r"(?:دفعه|مرحله|صفحه|سنه) $")
 _NTH = re.compile(
-    rf"(?:the (?P<en>{ORDINAL}|last)(?= one| option| listing| flat| apartment| unit| villa| is| has| costs|\?)"
-    rf"|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
+    rf"(?:the (?P<en>{ORDINAL}|last)(?= {listed('after_an_ordinal')}|\?)"
+    rf"|the (?P<which>former|latter)|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
 )
 
 
@@ -47,9 +51,8 @@ class Mention(NamedTuple):
 
     def joined_with(self, other: "Mention") -> "Mention":
         members = (*(self.members or [self]), other)
-        return Mention(
-            self.start, other.end, self.kind, self.chosen | other.chosen, self.rivals | other.rivals, members
-        )
+        chosen, rivals = self.chosen | other.chosen, self.rivals | other.rivals
+        return Mention(self.start, other.end, self.kind, chosen, rivals, members)
 
 
 Subject = list[Mention]
@@ -72,8 +75,9 @@ class Subjects:
     @cached_property
     def asked_about(self) -> list[Mention]:
         request = Outline(self.records.request)
-        found = _grouped(request, _mentions(request, self.records))
-        return [each._replace(start=-1, end=-1) for each in found if not _THAN.search(request.before(each.start))]
+        found = [each for each in _mentions(request, self.records) if not _is_a_label(each, request, self.records)]
+        kinds = groupby(sorted(found, key=lambda each: each.kind), lambda each: each.kind)
+        return [reduce(Mention.joined_with, alike)._replace(start=-1, end=-1) for _kind, alike in kinds]
 
     def add(self, mention: Mention) -> None:
         self.mentions = sorted([*self.mentions, mention], key=lambda each: each.start)
@@ -88,34 +92,35 @@ class Subjects:
 
     def is_an_object(self, mention: Mention) -> bool:
         """As S1164 is in "cheaper than S1164"."""
-        return bool(_THAN.search(self.outline.before(mention.start)))
+        found = _THAN.search(self.outline.before(mention.start))
+        start = self.outline.clause_at(mention.start).start
+        return bool(found and (found["plainly"] or _COMPARING.search(self.outline.masked, start, mention.start)))
 
     def of_figure(self, figure: Figure) -> list[Subject]:
         """It must be true of each. "A and B cost X and Y" pairs them off, and "A and B are both X" says it twice."""
-        subject = self.at(figure.start, figure.end)
-        if not (group := next((each for each in subject if each.members and each.end <= figure.start), None)):
-            return [subject]
-        sentence = self.outline.sentence_at(figure.start)
-        alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
-        if (
-            len(alike) == len(group.members)
-            and sentence.holds(group.start)
-            and _AND.match(self.outline.plain, alike[0].end)
-        ):
-            return [[group.members[alike.index(figure)]]]
-        is_of_each = (
-            re.search(r"\b(?:both|each|الاتنين|كلاهما)\b", self.outline.plain[slice(*sentence)]) and len(alike) == 1
-        )
-        return [[each] for each in group.members] if is_of_each and sentence.holds(group.start) else [subject]
+        subject, sentence = self.at(figure.start, figure.end), self.outline.sentence_at(figure.start)
+        for group in (each for each in subject if each.members and sentence.start <= each.start < figure.start):
+            alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
+            is_a_series = all(_AND.match(self.outline.plain, each.end) for each in alike[:-1])
+            if is_a_series and len(alike) == len(group.members) and figure in alike:
+                is_a_range = "between" in self.outline.before(alike[0].start)
+                return [subject if is_a_range else [group.members[alike.index(figure)]]]
+            if len(alike) == 1 and _BOTH.search(self.outline.plain, *sentence):
+                return [[each] for each in group.members]
+        return [subject]
 
     def at(self, start: int, end: int) -> Subject:
         text, clause = self.outline.masked, self.outline.clause_at(start)
         by_kind: dict[str, list[Mention]] = defaultdict(list)
         for each in self.within(*clause):
-            if text[each.start] != FIGURE or self.outline.plain[each.start].isdigit():  # Not the noun of "2 villas".
+            # As in "2 villas".
+            is_what_is_counted = text[each.start] == FIGURE and not any(row.has_counts for row in each.chosen)
+            if not (is_what_is_counted or _is_a_label(each, self.outline, self.records)):
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
+        if len(subject) > 1 and not self.rows_of(subject):  # They are names of different things.
+            subject = [min(subject, key=lambda each: max(each.start - end, start - each.end))]
         if MOVING_ON.search(text, clause.start, start) or _IN_GENERAL.search(text, clause.start, start):
             return subject
         carried = [each for each in self._carried_to(clause.start) if each.kind not in {its.kind for its in subject}]
@@ -128,6 +133,8 @@ class Subjects:
         before = [each for each in mentions if each.start < start]
         after = next((each for each in mentions if each.start >= end), None)
         after = None if after and self.is_an_object(after) else after
+        if itself := next((each for each in mentions if start <= each.start < end), None):
+            return itself
         if after and _LOOKS_BACK.fullmatch(text, end, after.start):
             return after
         if before and self.is_an_object(before[-1]):  # In "A is larger than B, at 140 m²" the size is either's.
@@ -185,6 +192,11 @@ class Subjects:
         return self.named_refs | {each.chosen for each in asked}
 
 
+def _is_a_label(mention: Mention, outline: Outline, records: Records) -> bool:
+    """The words "due" and "deposit" say what a figure is, though they are some rows' status or kind too."""
+    return mention.kind in ("kind", "status") and bool(labels_in(outline.plain[mention.start : mention.end], records))
+
+
 def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
     refs: dict[Meaning, set[Row]] = defaultdict(set)
     for row in records.facts:
@@ -196,7 +208,10 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
         for code, start, end in outline.figures
         if code in refs
     ]
-    return chain(by_ref, _by_name(outline, records), _by_place(outline, records, by_ref))
+    yield from by_ref
+    yield from _by_place(outline, records, by_ref)
+    for find in (_by_name, _by_bedrooms, _as_you):
+        yield from find(outline, records)
 
 
 def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
@@ -210,8 +225,24 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
         chosen = frozenset(row for name in names for _key, row in holders[name])
         rivals = frozenset(row for row in records.facts if not keys.isdisjoint(row.names))
         tells_no_row_apart = chosen == rivals and any(len(row.siblings) > 1 for row in chosen) and len(chosen) > 1
-        if not tells_no_row_apart:
+        if not (tells_no_row_apart or (chosen == rivals and "month" in keys)):
             yield Mention(*span, min(keys), chosen, rivals)
+
+
+def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
+    """The rows of a tally by bedrooms have no other name."""
+    groups = frozenset(row for row in records.facts if row.has_counts and "bedrooms" in row.data and not row.ref)
+    said = [(it.value, at, to) for it, at, to in outline.figures if isinstance(it, Number) and it.unit == "bedrooms"]
+    for bedrooms, start, end in (*said, *((0, *each.span()) for each in re.finditer("studio|ستوديو", outline.plain))):
+        if chosen := frozenset(row for row in groups if row.data["bedrooms"] == bedrooms):
+            yield Mention(start, end, "bedrooms", chosen, groups)
+
+
+def _as_you(outline: Outline, records: Records) -> Iterator[Mention]:
+    """The writer's own part of something that is divided, as a commission is."""
+    parts = [row for row in records.facts if row.siblings and row.parent and "agent" in row.parent.names]
+    if theirs := frozenset(row for row in parts if row.names.get("agent") == records.writer):
+        yield from (Mention(*each.span(), "agent", theirs, frozenset(parts)) for each in _YOU.finditer(outline.masked))
 
 
 def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iterator[Mention]:
@@ -220,7 +251,7 @@ def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iter
     for found in _NTH.finditer(outline.masked):
         line = outline.masked.rfind("\n", 0, found.start()) + 1
         named = [each for each in by_ref if line <= each.start < found.start()]
-        place = int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
+        place = 1 if found["which"] == "former" else int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
         may_mean_the_other = found["ar"] and FIGURE in outline.masked[line : found.start()]
         if _NOT_A_ROW.search(outline.before(found.start())):
             continue
@@ -231,13 +262,8 @@ def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iter
 
 
 def _grouped(outline: Outline, mentions: Iterable[Mention]) -> list[Mention]:
-    """An ordinal beside a ref is left out, as it may count in another order."""
     found: list[Mention] = []
-    ordered = sorted(mentions, key=lambda each: each.start)
-    for each in ordered:
-        sentence = outline.sentence_at(each.start)
-        if each.kind == PLACE_IN_A_LIST and any(its.kind == REF and sentence.holds(its.start) for its in ordered):
-            continue
+    for each in sorted(mentions, key=lambda each: each.start):
         if found and found[-1].kind == each.kind and _AND.fullmatch(outline.masked, found[-1].end, each.start):
             found[-1] = found[-1].joined_with(each)
         else:

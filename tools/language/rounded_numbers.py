@@ -19,6 +19,7 @@ Unit = Literal["amount", "count", "bedrooms", "bathrooms", "size", "percent", "d
 CONVERTED: dict[str, tuple[Unit, float]] = {
     "feet": ("size", SQUARE_FOOT),
     "miles": ("distance", 1.609344),
+    "times": ("percent", 100),
     "years": ("duration", 360),
     "months": ("duration", 30),
     "weeks": ("duration", 7),
@@ -45,6 +46,13 @@ class Number(NamedTuple):
 
     def could_be(self, value: float) -> bool:
         return self.low <= value <= self.high
+
+    def like(self, other: "Number") -> "Number":
+        """In the other's unit and period, and in its thousands or millions if this is too small to have its own."""
+        if not 0 < self.value < 1000 <= other.value:
+            return self._replace(unit=other.unit, period=self.period or other.period)
+        value = self.value * 1000 ** round(math.log(other.value / self.value, 1000))
+        return Number(other.unit, value, *_rounded_from(value, self.hedge), period=other.period)
 
     def measuring(self, unit: str) -> "Number":
         """In a unit of `Unit`, or in one of `CONVERTED`."""
@@ -79,7 +87,7 @@ _SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit
 _WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
 _NO_QUANTITY = r"(?<=[\d#])|(?:(?<=\bm)|(?<=\bft)|(?<=\bم))2(?!\d)|\d+(?:st|nd|rd|th)\b"  # "#3", "m2", "2nd".
 _IN_DIGITS = rf"(?!{_NO_QUANTITY})(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
-_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?:{_WORD}|{SCALE})){{0,8}})"
+_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?!\w+-b)(?:{_WORD}|{SCALE})){{0,8}})"
 # What follows the millions in "2 million and a half" and "مليون و370 ألف".
 _SMALLER_PART = rf"\d{{2,3}}(?![,.]?\d| ?{UNIT})(?(thousands)|(?: ?{_THOUSANDS})?)(?! ?{SCALE})"
 _REST = rf"{_AND}(?:{listed('halves')}{ENDS}|{_SMALLER_PART})"
@@ -94,9 +102,10 @@ NUMBER = re.compile(
     rf"(?:\+?[ -]?(?P<unit>{UNIT})|(?: ?(?P<currency>{CURRENCY}){ENDS}(?! ?\d)(?: مصريا?)?)?"
     rf"(?:{_BEFORE_A_PERIOD}(?P<period>{PERIOD}))?)"
 )
+_HEDGE = "|".join(f"(?P<{name}>{any_of(words)})" for name, words in _HEDGES.items())
 _LEAD_IN = re.compile(
     rf"(?:{STARTS}(?P<counting>{listed('counting')}):? )?(?:only |just )?"
-    rf"(?:{STARTS}(?:{'|'.join(f'(?P<{name}>{any_of(words)})' for name, words in _HEDGES.items())}) ?)?"
+    rf"(?:(?<!add )(?<!adds ){STARTS}(?:{_HEDGE}) ?)?"
     rf"(?:{STARTS}(?P<currency>{CURRENCY}) ?)?\Z"
 )
 _LOOK_BACK = 32
@@ -104,7 +113,7 @@ _SINCE_A_DIGIT = re.compile(r"\D*+\Z")
 _CURRENCY_AFTER = re.compile(rf" ?({CURRENCY}){ENDS}")
 _ABOUT_AFTER = re.compile(rf" {listed('about_after')}")
 _IN_A_WORD = re.compile("[a-z]")
-_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في)\b")
+_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في|ل\w+)\b")
 _TEEN = re.compile(r"(?P<units>\w+) عشره?")
 _EVERY = re.compile(r"(?:every|each|كل) $")
 _METRES = re.compile(rf"(?:m| ?م){ENDS}")
@@ -123,7 +132,9 @@ def number_in(found: re.Match[str]) -> Number | None:
     currency = lead_in["currency"] or found["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
     currencies = frozenset(_CURRENCIES.get(currency or "", ()))
     unit = unit_named(found["unit"] or "")
-    has_decimals = unit in ("percent", "miles", "distance") or not currencies.isdisjoint(numerals.THREE_DECIMALS)
+    has_decimals = unit in ("percent", "times", "miles", "distance") or not currencies.isdisjoint(
+        numerals.THREE_DECIMALS
+    )
     try:
         value, scale = _spoken(found) if found["words"] or found["rest"] else _written(found, has_decimals)
     except ValueError:  # Nothing bears out a number that cannot be read.
@@ -132,24 +143,16 @@ def number_in(found: re.Match[str]) -> Number | None:
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
     elif not unit and (found["scale"] or _METRES.match(text, end)):
         unit = "size"
-    elif (
-        not unit
-        and (
-            lead_in["counting"]
-            or _COUNTED_LATER.match(text, end)
-            or (found["words"] and _SOME_OF_THEM.match(text, end))
-        )
-        and value % 1 == 0
-    ):
-        unit = "count"
+    elif not unit and value % 1 == 0:
+        is_some_of_them = found["words"] and _SOME_OF_THEM.match(text, end)
+        unit = "count" if lead_in["counting"] or is_some_of_them or _COUNTED_LATER.match(text, end) else None
+    unit = None if unit == "count" and value >= 1000 else unit  # "3,933,000 أقساط" is no count of instalments.
     is_a_turn_of_speech = found["words"] and (
         not unit or (value <= 1 and not lead_in["counting"] and unit not in ("bedrooms", "bathrooms"))
     )
     is_a_letter = not unit and _IN_A_WORD.search(text, max(0, start - 1), end + 1) and end - start == 1  # "ba2et".
-    if (
-        is_a_turn_of_speech or is_a_letter or _EVERY.search(text, max(0, start - 6), start)
-    ):  # "The first one", "every 3 months".
-        return None
+    if is_a_turn_of_speech or is_a_letter or _EVERY.search(text, max(0, start - 6), start):
+        return None  # "The first one", "every 3 months".
     hedge = next((name for name in _HEDGES if lead_in[name]), "about" if _ABOUT_AFTER.match(text, end) else None)
     hedge = None if lead_in["over"] == "over" and unit in ("years", "months") else hedge  # "Paid over 7 years."
     low, high = _rounded_from(value, hedge) if hedge or scale > 1 else _exactly(value, found["digits"] or "")
@@ -183,7 +186,7 @@ def _spoken(found: re.Match[str]) -> tuple[float, int]:
         units = {"احد": "1", "اثن": "2"}.get(teen["units"][:3])
         return 10 + float(units or speech.NUMBERS.exactly(teen["units"]) or "nan"), 1
     said = first_number(Message(found["number"]))
-    return (float(said.value), said.scale) if said else (0, 1)
+    return (float(said.value), said.scale) if said else (float(speech.NUMBERS.exactly(found["number"]) or 0), 1)
 
 
 def _written(found: re.Match[str], has_decimals: bool) -> tuple[float, int]:
