@@ -150,6 +150,23 @@ def documents() -> dict[str, bytes]:
     return {"handbook.md": HANDBOOK.encode(), "salary scale.md": SALARY_SCALE.encode()}
 
 
+def lettings(today: date) -> bytes:
+    """Flats to let in two towers, with a sheet's own columns. The first is also for sale."""
+    soon, later = today + timedelta(25), today + timedelta(80)
+    return (
+        "Ref,Purpose,Type,Beds,BUA,Building,Floor,District,Price,Cheques,Chiller,Pets,Permit No,Permit Expiry,"
+        "Unit No,Owner Name,Owner Phone\n"
+        f"L401,Rent,Apartment,2,130,Ibis Tower,9,Zamalek,45000 a month,4,Free,Allowed,7100000401,{soon},"
+        "903,Dalia Sample,01000000105\n"
+        f"L402,Rent,Apartment,1,80,Ibis Tower,4,Zamalek,30000 a month,6,Free,Not allowed,7100000402,{later},"
+        "401,Fouad Sample,01000000106\n"
+        f"L403,Rent,Apartment,3,175,Papyrus Court,2,Maadi,38000 a month,4,Paid,Allowed,7100000403,{later},"
+        "22,Amal Sample,01000000107\n"
+        f"L404,Sale,Apartment,2,130,Ibis Tower,9,Zamalek,9500000,,,,7100000404,{later},"
+        "903,Dalia Sample,01000000105\n"
+    ).encode()
+
+
 def work_in_hand(today: date) -> dict[str, bytes]:
     """A client of Mona's, and a viewing of Ahmed Hassan's that is waiting for its outcome."""
     yesterday = today - timedelta(1)

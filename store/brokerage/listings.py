@@ -1,7 +1,7 @@
 """Listings."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -9,9 +9,10 @@ from sqlalchemy import Index, UniqueConstraint, bindparam, func, or_, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.by_hand import SetByHand
-from store.engine.db import Db, columns, rows
+from store.engine.db import Db, columns, in_batches, rows
 from store.engine.tables import Owned, from_mills, referable, within_org
 
+ON_THE_MARKET = ("available", "under_offer")
 READY = 0  # The delivery year of what is already built.
 _HAS_ANOTHER_REF = text("code <> ref")
 
@@ -77,6 +78,11 @@ class Stated:
     lump_sums: Mapped[str | None]  # Of the plan above, as "5% after 3 months, 10% on delivery".
     more_plans: Mapped[str | None]  # One to a line, each with its price and terms.
 
+    cheques: Mapped[int | None]  # The most in which a year's rent may be paid.
+    building: Mapped[str | None]
+    permit: Mapped[str | None]  # To advertise it.
+    permit_expiry: Mapped[str | None]  # An ISO date.
+
 
 class Listing(Stated, SetByHand, Owned):
     __tablename__ = "properties"
@@ -102,8 +108,8 @@ class Listing(Stated, SetByHand, Owned):
     delivery_year: Mapped[int | None]
 
     added_in: Mapped[int | None]  # The org's revision.
-    revision: Mapped[int]  # The org's revision when it came on the market, or its price last fell.
-    was_mills: Mapped[int | None]  # The price before that fall.
+    revision: Mapped[int]  # The org's revision when it came on the market, or its price or a plan last got easier.
+    was_mills: Mapped[int | None]  # The price before that.
     stated_status: Mapped[str] = mapped_column(server_default="available")  # The latest word of a person or a sheet.
     stated_after_deal: Mapped[int] = mapped_column(server_default="0")  # The latest deal that a person's word overrode.
 
@@ -163,6 +169,23 @@ def names_in(db: Db, column: str) -> list[str]:
     """Each compound, developer, source or holder that a listing has."""
     wanted = getattr(Listing, column)
     return list(db.execute(columns(Listing, wanted).where(wanted.is_not(None)).distinct().order_by(wanted)).scalars())
+
+
+def own_columns(db: Db) -> Sequence[str]:
+    """Each distinct `extra_json`."""
+    stated = columns(Listing, Listing.extra_json).where(Listing.extra_json.is_not(None), Listing.status != "removed")
+    return db.execute(stated.distinct()).scalars().all()
+
+
+def sharing(db: Db, purpose: str, statuses: Sequence[str], column: str, values: Collection[str]) -> list[Listing]:
+    """Those that have one of the values in that column, in any case."""
+    among = rows(Listing).where(Listing.status.in_(statuses), Listing.purpose == purpose)
+    stored = getattr(Listing, column)
+    return [
+        listing
+        for batch in in_batches(sorted(values))
+        for listing in db.all(among.where(stored.in_(batch) | func.lower(stored).in_([each.lower() for each in batch])))
+    ]
 
 
 def lies_within(db: Db, inner: Sequence[str], outer: Sequence[str]) -> bool:

@@ -15,7 +15,7 @@ from sqlalchemy import Select, and_, case, false, func, or_, true
 
 from store.brokerage.imports import Import, ImportedRow
 from store.brokerage.listings import Listing, Market
-from store.brokerage.plans import ListingPlan, PlanFigures
+from store.brokerage.plans import FormerPlan, ListingPlan, PlanFigures, PlanTable
 from store.brokerage.prices import PriceChange
 from store.brokerage.viewings import Viewing
 from store.engine.db import Condition, Db, columns, having, rows
@@ -26,7 +26,6 @@ TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 _OF_A_PLAN = PlanFigures._fields[1:]  # A listing has these columns too.
 _HAS_PLAN_ROWS = Listing.id.in_(columns(ListingPlan, ListingPlan.listing_id))
 
-Spellings = tuple[tuple[str, ...], ...]  # Any one of them will do, with all of its words.
 
 # Building a condition costs more than running it, and a firm asks about the same few places, types and markets.
 _built_once = lru_cache(2000)
@@ -37,6 +36,13 @@ class Area(NamedTuple):
 
     names: tuple[str, ...] = ()
     in_address: tuple[str, ...] = ()
+
+
+class Term(NamedTuple):
+    """One thing that is asked for in words."""
+
+    spellings: tuple[tuple[str, ...], ...]  # Any one of them will do, with all of its words.
+    denial: str = ""  # A listing with this word is ruled out, whatever else it says.
 
 
 class Range(NamedTuple):
@@ -73,7 +79,7 @@ class Criteria:
 
     status: str | None = "available"
     areas: tuple[Area, ...] = ()
-    words: tuple[Spellings, ...] = ()
+    words: tuple[Term, ...] = ()
     among: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # A column's wanted values.
     ranges: Mapping[str, Range] = field(default_factory=dict)
     min_price: Decimal | None = None
@@ -97,9 +103,9 @@ class Criteria:
     def admits(self, plan: PlanFigures) -> bool:
         return all(bounds.has(getattr(plan, name)) for name, bounds in self.of_a_plan.items())
 
-    def matching_plans(self, column: Any) -> Select[*tuple[Any, ...]]:
-        bounds = (_between(getattr(ListingPlan, name), *each) for name, each in self.of_a_plan.items())
-        return columns(ListingPlan, column).where(*chain.from_iterable(bounds))
+    def matching_plans(self, column: Any, table: PlanTable = ListingPlan) -> Select[*tuple[Any, ...]]:
+        bounds = (_between(getattr(table, name), *each) for name, each in self.of_a_plan.items())
+        return columns(table, column).where(*chain.from_iterable(bounds))
 
     def conditions(self, markets: Sequence[Market]) -> list[Condition]:
         return [*self.certain(markets), *self.tests().values()]
@@ -114,8 +120,7 @@ class Criteria:
             yield _is_inside(self.outside).is_not(true())
         for name, values in self.other_than.items():
             yield _is_one_of(name, *values).is_not(true())
-        for spellings in self.words:
-            yield or_(*(and_(*map(_has_word, spelling)) for spelling in spellings))
+        yield from map(_says, self.words)
         if self.new_in_revision is not None:
             yield Listing.revision == self.new_in_revision
         if self.only:
@@ -146,7 +151,9 @@ class Criteria:
         most = None if self.max_price is None else floor(to_mills(self.max_price) * rate)
         for bound in _between(Listing.price_mills, least, most):
             yield bound | _HAS_PLAN_ROWS if self.of_a_plan else bound
-        if self.new_in_revision is not None:
+        if self.new_in_revision is not None and self.of_a_plan:
+            yield Listing.id.not_in(self.matching_plans(FormerPlan.listing_id, FormerPlan))
+        elif self.new_in_revision is not None:
             is_new = Listing.was_mills.is_(None)
             yield is_new if most is None else or_(is_new, Listing.was_mills > most)
 
@@ -266,6 +273,11 @@ def _is_touched_since(moment: datetime) -> Condition:
         else_=Listing.listed > moment.date().isoformat(),
     )
     return or_(is_new, *map(Listing.id.in_, news))
+
+
+def _says(term: Term) -> Condition:
+    is_said = or_(*(and_(*map(_has_word, spelling)) for spelling in term.spellings))
+    return is_said & ~_has_word(term.denial) if term.denial else is_said
 
 
 def _has_word(word: str) -> Condition:

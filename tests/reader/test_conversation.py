@@ -1,10 +1,12 @@
 """The built-in reader in Slack."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from bot.cli import sample
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.approvals import Approval
@@ -68,6 +70,34 @@ def test_a_follow_up_narrows_widens_or_starts_afresh(world, text, arguments):
     thread.say("3 bedroom apartments in Alexandria under 3 million")
     thread.say(text)
     assert last_call(world) == ("search_properties", arguments)
+
+
+def test_a_second_question_about_the_documents_is_its_own_query(world):
+    thread = world.thread()
+    for question in ("what is our resale commission?", "when do we return the keys?"):
+        thread.say(question)
+        assert last_call(world) == ("search_documents", {"query": question})
+
+
+def test_a_letting_agents_thread(world):
+    world.desk().load(sample.lettings(date(2027, 1, 4)).replace(b"Pets", b"Smoking"), "towers.csv")
+    thread, wanted = world.thread(), {"building": "Ibis Tower", "words": "chiller free smoking allowed"}
+    for text, name, arguments in (
+        ("chiller free, 4 chqs", "search_properties", {"cheques": 4, "words": "chiller free"}),
+        ("forget the cheques", "search_properties", {"words": "chiller free"}),
+        ("and smoking allowed, in Ibis Tower", "search_properties", wanted),
+        ("6 or more cheques", "search_properties", wanted | {"min_cheques": 6}),
+        ("cost to move in to L401", "calculate_costs", {"property": "L401"}),
+        ("and with 2 cheques?", "calculate_costs", {"property": "L401", "cheques": 2}),
+        (
+            "شقة مسموح فيها بالحيوانات على شيكين",
+            "search_properties",
+            {"type": "apartment", "cheques": 2, "words": "pets allowed"},
+        ),
+        ("landlord update for L401 in Arabic", "write_owner_update", {"property": "L401", "language": "ar"}),
+    ):
+        thread.say(text)
+        assert last_call(world) == (name, arguments), text
 
 
 def test_pointing_at_what_was_shown(world):

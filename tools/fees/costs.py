@@ -1,5 +1,6 @@
 """All that a buyer needs in cash, or a tenant to move in."""
 
+from collections import Counter
 from decimal import Decimal
 
 from store.brokerage import fees
@@ -8,7 +9,7 @@ from store.brokerage.listings import Listing
 from store.brokerage.searching import TIMES_A_YEAR
 from tools.fees import charges, rules
 from tools.fees.arguments import Agreed
-from tools.fees.results import Cost, Costs
+from tools.fees.results import Cheques, Cost, Costs
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import shares, wording
@@ -18,6 +19,7 @@ from tools.listings.plans.arguments import GivenTerms
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.results import KIND_NAMES
 from tools.listings.wording import describe
+from tools.sharing.adverts import Advert
 
 
 class _Bill:
@@ -26,7 +28,9 @@ class _Bill:
     def __init__(self, ctx: ToolContext, listing: Listing, price: Decimal) -> None:
         self._ctx, self._listing, self._price = ctx, listing, price
         self._lines: list[tuple[str, str, str, Decimal]] = []
+        self._later_cheques: list[Cheques] = []
         self.notes: list[str] = []
+        self.left_out: list[str] = []
 
     def add(self, kind: str, name: str, amount: Decimal, basis: str = "") -> None:
         if amount:
@@ -43,6 +47,18 @@ class _Bill:
         vat = charges.in_coins(self._sum("commission") * rate / 100, self._listing.currency)
         self.add("vat", _("VAT on commission"), vat, f"{wording.number(rate)}%")
 
+    def first_cheque(self, count: int) -> None:
+        """They are equal, and the last takes up the rounding."""
+        yearly, currency = self._price * TIMES_A_YEAR[self._listing.period], self._listing.currency
+        each = shares.rounded(yearly / count) if count > 1 else yearly
+        last = yearly - each * (count - 1)
+        self.add("rent", _("First payment of rent"), each, _("cheque 1 of {count}", count=count))
+        amounts = Counter([*[each] * (count - 2), last] if count > 1 else [])
+        self._later_cheques = [
+            Cheques(count=number, amount=wording.number(amount), currency=currency or None)
+            for amount, number in amounts.items()
+        ]
+
     def listed_fees(self, *purposes: str) -> list[Fee]:
         """Nothing is converted, so one in another currency is left out, and named."""
         found = []
@@ -50,12 +66,14 @@ class _Bill:
             if fee.currency and self._listing.currency and fee.currency != self._listing.currency:
                 about = {"name": fee.name, "currency": wording.currency_name(fee.currency)}
                 self.notes.append(_("{name} is in {currency}, and so is left out.", **about))
+                self.left_out.append(fee.name)
             else:
                 found.append(fee)
         return found
 
     def costs(self, still_to_pay: Decimal = Decimal(0)) -> Costs:
         listing, currency = self._listing, self._listing.currency or None
+        advert = Advert.of(self._ctx.db, listing)
         return Costs(
             property=listing.ref,
             currency=currency,
@@ -68,8 +86,11 @@ class _Bill:
                 Cost(kind=kind, name=name, basis=basis, amount=wording.number(amount), currency=currency)
                 for kind, name, basis, amount in self._lines
             ],
+            later_cheques=self._later_cheques,
             notes=self.notes,
+            left_out=self.left_out,
             about=describe(listing, with_its_price=False),
+            home=joined(" · ", [advert.title, advert.place, _("ref {ref}", ref=listing.ref)]),
         )
 
     def _sum(self, *kinds: str) -> Decimal:
@@ -103,6 +124,7 @@ def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -
         bill.notes.append(_("The developer pays our commission, so the buyer pays none."))
     else:
         bill.notes.append(_("The firm has no usual commission, so none is counted. Tell me the rate."))
+        bill.left_out.append(_("the commission"))
     if maintenance := stored.maintenance(listing, price):
         share = listing.maintenance or ""
         bill.add("maintenance", _("Maintenance"), maintenance, share if share.endswith("%") else "")
@@ -150,9 +172,8 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
     if not listing.period:
         raise Refusal(_("Is that rent for a month or a year?"), hint="Ask, and set `period` with update_property.")
     bill = _Bill(ctx, listing, rent)
-    if agreed.cheques:
-        first = shares.rounded(rent * TIMES_A_YEAR[listing.period] / agreed.cheques)
-        bill.add("rent", _("First payment of rent"), first, _("cheque 1 of {count}", count=agreed.cheques))
+    if cheques := agreed.cheques or listing.cheques:
+        bill.first_cheque(cheques)
     else:
         bill.add("rent", _("First payment of rent"), rent, wording.PERIODS[listing.period])
         if listing.period == "year":
@@ -168,6 +189,7 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
         _(" and "), [None if deposit else _("the deposit"), None if commission else _("the commission")]
     ):
         bill.notes.append(_("Not counted, as the firm's list of fees lacks it: {what}.", what=lacking))
+        bill.left_out.append(lacking)
     for fee in (each for each in listed if not rules.role_of(each.name)):
         bill.charge("fee", fee.name, fee.charge)
     return bill.costs()

@@ -20,8 +20,6 @@ _BEFORE = {role: re.compile(rf"{_CHARGE} (?:as )?{label}") for role, label in _L
 _AFTER = {role: re.compile(rf"{label}(?: of| is| at)?:? {_CHARGE}") for role, label in _LABELS.items()}
 _ROLE = re.compile("|".join(_LABELS.values()))
 _RESALES = re.compile(r"\bresales?\b|(?:ال|لل)?ريسيل|اعاده (?:ال)?بيع")
-_CHEQUES = re.compile(r"(\d\d?|one|two|four|six) (?:cheques?|checks?|chqs?|شيكات|شيك)|شيكين|شيك واحد")
-_SPELLED = {"one": 1, "two": 2, "four": 4, "six": 6, "شيكين": 2, "شيك واحد": 1}
 _LONGEST_NAME = 4
 
 
@@ -136,9 +134,3 @@ def down_payments(reading: Reading) -> Iterator[Found]:
             or (message.key(before) == "in" and message.term(before - 1) in ("pay", "it"))
         ):
             yield Found("100%", [before, at])
-
-
-def cheques(reading: Reading) -> Iterator[Found]:
-    for words, found in matches(reading, _CHEQUES):
-        said = found[1] or found[0]
-        yield Found(_SPELLED.get(said) or int(said), words)

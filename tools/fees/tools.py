@@ -3,14 +3,18 @@
 from typing import Annotated
 
 from store.brokerage import fees
+from tools.customers import rules as customers
 from tools.fees import costs, rules
-from tools.fees.arguments import Agreed, Charge, FeeName, FeePurpose
+from tools.fees.arguments import Addressee, Agreed, Charge, FeeName, FeePurpose, TextLanguage
 from tools.fees.results import Costs, FeeList
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
 from tools.kit.results import Proposal
 from tools.kit.spreading import Spread
+from tools.language import phones
+from tools.language.phrases import say
 from tools.listings.plans.arguments import ListingOrItsPlan
+from tools.sharing import messages
 
 
 @tool(
@@ -18,9 +22,22 @@ from tools.listings.plans.arguments import ListingOrItsPlan
     "what does it cost to move in to S1350?",
     "المشتري محتاج كاش كام في R202؟",
 )
-def calculate_costs(ctx: ToolContext, property: ListingOrItsPlan, agreed: Annotated[Agreed, Spread()]) -> Costs:
+def calculate_costs(
+    ctx: ToolContext,
+    property: ListingOrItsPlan,
+    agreed: Annotated[Agreed, Spread()],
+    customer: Addressee | None = None,
+    language: TextLanguage | None = None,
+) -> Costs:
     """Add up the cash a buyer needs, or a tenant's cost of moving in, with commission, VAT and the firm's fees."""
-    return costs.calculate(ctx, property, agreed)
+    result = costs.calculate(ctx, property, agreed)
+    reader = customers.find_one(ctx, customer) if customer else None
+    letter = messages.letter(ctx, reader.name if reader else None, result.for_the_client())
+    result.text = say(letter, language or (reader and reader.language) or ctx.address.language)
+    result.arguments = {"property": property, **agreed.as_arguments()}
+    if reader or language:
+        result.whatsapp = phones.whatsapp_link(reader.phone if reader else None, result.text, messages.LONGEST_LINK)
+    return result
 
 
 @tool("show our list of fees", "اعرض قائمة الرسوم")

@@ -11,7 +11,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.spreading import Arguments
 from tools.language.phrases import _, joined
-from tools.listings import cards, changes, duplicates, editing, rules, wording
+from tools.listings import cards, changes, duplicates, editing, rules, same_home, wording
 from tools.listings.arguments import NewType
 from tools.listings.details import ListingDetails
 from tools.listings.plans import carrying
@@ -40,6 +40,7 @@ def propose(ctx: ToolContext, given: NewListing, pairs: Sequence[str]) -> Propos
     if ctx.own_agent_id:
         new = new._replace(holder=ctx.user.name, holder_id=ctx.user.id)
     facts = {_("Property"): wording.describe(new), **cards.gained(plain, new)}
+    facts |= same_home.facts(same_home.other_listings(ctx, new))
     if alike := duplicates.of(ctx, new):
         facts[WARNING] = _("This may already be listed:\n{listings}", listings=joined("\n", map(cards.held, alike)))
 

@@ -7,9 +7,10 @@ from pydantic import AfterValidator, Field
 
 from tools.kit import finders, homes
 from tools.kit.annotations import Input
-from tools.kit.arguments import Line, Lines, Several, Text, about
+from tools.kit.arguments import Day, Line, Lines, Several, Text, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
+from tools.listings import letting_finders
 from tools.listings.detail_finders import (
     column_headers,
     new_holders,
@@ -31,6 +32,7 @@ from tools.listings.finders import (
     refs,
     sort_orders,
 )
+from tools.listings.values import MOST_CHEQUES
 
 REFS = Finder(refs, _("Which listing?"), is_a_subject=True)
 
@@ -63,3 +65,17 @@ NewHolder = Annotated[Line, about("who holds it"), Finder(new_holders, is_name=T
 Phase = Annotated[Line, Finder(phases)]
 Header = Annotated[Line, about("its header"), Finder(column_headers, _("Which column?"), is_name=True)]
 IsPrivate = Annotated[bool, Finder(finders.secrecy, _("Should it be private, or seen by everyone?"))]
+
+_CHEQUES = Finder(letting_finders.cheques, field="cheques", is_name=True)
+Cheques = Annotated[int, Field(ge=1, le=MOST_CHEQUES), _CHEQUES]
+MinCheques = Annotated[Cheques, _CHEQUES.taking("min")]
+Building = Annotated[Line, Finder(letting_finders.buildings, is_name=True)]
+KnownBuilding = Annotated[Several, Finder(letting_finders.known_buildings, is_name=True, novelty=1).several()]
+Permit = Annotated[Line, Input(_("Permit")), Finder(letting_finders.permits, is_name=True)]
+PermitExpiry = Annotated[
+    Day, about("YYYY-MM-DD"), Input(_("Permit expires"), "date"), Finder(letting_finders.permit_expiries, is_name=True)
+]
+PermitExpiryBy = Annotated[PermitExpiry, Finder(letting_finders.permits_running_out, is_name=True, novelty=2)]
+Features = Annotated[
+    Line, about('features, as "furnished", "resale" or "chiller free"'), Finder(letting_finders.features_wanted)
+]

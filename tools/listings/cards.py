@@ -1,5 +1,6 @@
 """What the cards about listings say."""
 
+import json
 from collections.abc import Sequence
 
 from store.brokerage.listings import Listing
@@ -7,17 +8,19 @@ from store.brokerage.stock import ListingValues
 from tools.kit.results import WARNING
 from tools.language import wording
 from tools.language.phrases import _, joined
+from tools.language.text import shorten
 from tools.language.wording import some
-from tools.listings import repricing
+from tools.listings import features, headers, repricing
 from tools.listings.changes import Change
-from tools.listings.fields import BY_COLUMN, HOLDER
+from tools.listings.fields import BY_COLUMN, FIELDS, HOLDER
+from tools.listings.kinds import YES_OR_NO
 from tools.listings.plans.reading import stored_plans
 from tools.listings.plans.stored import plans_of
 from tools.listings.plans.wording import changes_in_words, plan_in_words
-from tools.listings.wording import describe
+from tools.listings.wording import AMENITY_NAMES, describe
 
 MOST_CHANGES = 10
-_DESCRIBED = ("bedrooms", "size", "address")  # By the line that names a listing.
+_DESCRIBED = ("bedrooms", "size", "address", "building")  # By the line that names a listing.
 
 
 def gained(plain: ListingValues, full: ListingValues, *, with_secrets: bool = False) -> dict[str, str]:
@@ -35,12 +38,34 @@ def differences(
     for field in (BY_COLUMN[column] for column in after.differing_from(before)):
         if field.seen_by == HOLDER and not with_secrets:
             changes[field.label] = _("changed (private)")
+        elif field.name == "extra_json":
+            changes |= _own_columns(before, after)
         elif field.name == "more_plans":
             old, new = (stored_plans(each.more_plans or "") for each in (before, after))
             changes[field.label] = changes_in_words(old, new, after.currency)
         else:
             changes[field.label] = wording.change(field.in_words(before, 60), field.in_words(after, longest))
     return changes
+
+
+def _own_columns(before: ListingValues, after: ListingValues) -> dict[str, str]:
+    """Those that change, less any that only repeats the change of a field or an amenity."""
+    old, new = (json.loads(each.extra_json or "{}") for each in (before, after))
+    changed_fields = after.differing_from(before).keys()
+    had, has = features.amenities(old), features.amenities(new)
+    amenities = {name: words for name, words in AMENITY_NAMES.items() if had.get(name) != has.get(name)}
+    lines = [
+        joined(": ", [words, wording.change(*(YES_OR_NO.names.get(each.get(name), _("none")) for each in (had, has)))])
+        for name, words in amenities.items()
+    ]
+    lines += [
+        joined(": ", [header, wording.change(*(shorten(each.get(header, ""), 60) or _("none") for each in (old, new)))])
+        for header in old | new
+        if old.get(header) != new.get(header)
+        and headers.names_of(header).isdisjoint(changed_fields)
+        and features.amenity_in(header, (old | new)[header]) not in amenities
+    ]
+    return {FIELDS["extra_json"].label: some(lines)} if lines else {}
 
 
 def new_plans(before: ListingValues, after: ListingValues) -> dict[str, str]:

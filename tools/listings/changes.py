@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from store.brokerage import listings, plans, prices, reminders, statuses, stock
 from store.brokerage.by_hand import including
 from store.brokerage.listings import READY, Listing
+from store.brokerage.plans import FormerPlan, PlanFigures
 from store.brokerage.prices import PriceChange
 from store.brokerage.statuses import TAKEN, Dealings
 from store.brokerage.stock import Derived, ListingValues, Marks, Stocked
@@ -18,14 +19,14 @@ from store.firm.members import Member
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
-from tools.listings import keywords, stocktaking, values
+from tools.listings import keywords, permits, stocktaking, values
 from tools.listings.events import AddressChanged, CameWithinReach, LeftTheMarket, PutBack
 from tools.listings.plans import stored
 from tools.listings.wording import whereabouts
 
 REF_PREFIX = "P"
 FEW = 20  # Of more listings than this, it is quicker to take stock of all.
-_PLACE = attrgetter("address", "compound", "district", "city")
+_PLACE = attrgetter("address", "building", "compound", "district", "city")
 
 
 class Change(NamedTuple):
@@ -122,6 +123,7 @@ def undoing(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored:
         db.change(db.org, last_ref_number=next_ref_number(db) - 1)  # Or an old button would come to mean a new listing.
         references.erase(db, {Listing: [each.id for each in added]})
         _rewrite(db, changes, [each.marks for each in restored])
+        permits.plan_reminders(ctx, [(each.before, each.after) for each in changes])
         prices.forget(db, revision, ids)
         refs = [each.listing.ref for each in added]
         db.journal.append({"table": "properties", "refs": refs, "before": None, "after": {"removed": len(added)}})
@@ -158,6 +160,9 @@ def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Cha
     if new:
         _insert(db, new)
     _rewrite(db, changes, marks)
+    permits.plan_reminders(ctx, [*((None, each) for each in new), *((each.before, each.after) for each in changes)])
+    news = [each for each, its_marks in zip(changes, marks, strict=True) if its_marks.revision == db.org.revision]
+    plans.replace(db, {each.stocked.id: _plans_on_offer(each.before) for each in news}, FormerPlan)
     repriced = (each for each in changes if each.before.price_mills != each.after.price_mills)
     db.insert(PriceChange, *(_price_change(db, each) for each in repriced))
     if new or not changes:
@@ -166,7 +171,7 @@ def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Cha
     touched = [*new[:FEW], *(listing for each in changes[:FEW] for listing in (each.before, each.after))]
     stocktaking.refresh(db, touched if len(touched) < FEW else None)
     following.apply()
-    if new or any(each.revision == db.org.revision for each in marks):
+    if new or news:
         hooks.consequences(ctx, CameWithinReach()).apply()
 
 
@@ -205,7 +210,7 @@ def _has_moved(change: Change) -> bool:
 
 
 def _marks(db: Db, change: Change, marks: Marks) -> Marks:
-    """A listing is news to customers if it is back on the market, or cheaper."""
+    """A listing is news to customers if it is back on the market, is cheaper, or has an easier plan."""
     before, after, revision = change.before, change.after, db.org.revision
     if after.status != "available":
         return marks
@@ -213,7 +218,14 @@ def _marks(db: Db, change: Change, marks: Marks) -> Marks:
         return marks._replace(revision=revision, was_mills=None)
     if after.price_mills is not None and (before.price_mills is None or after.price_mills < before.price_mills):
         return marks._replace(revision=revision, was_mills=before.price_mills)
+    former = _plans_on_offer(before)
+    if any(all(map(plan.beats, former)) for plan in _plans_on_offer(after)):
+        return marks._replace(revision=revision, was_mills=before.price_mills or 0)
     return marks
+
+
+def _plans_on_offer(listing: ListingValues) -> list[PlanFigures]:
+    return list(map(stored.figures, stored.plans_of(listing))) if listing.status == "available" else []
 
 
 def _price_change(db: Db, change: Change) -> dict[str, Any]:

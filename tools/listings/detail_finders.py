@@ -16,6 +16,7 @@ from tools.language import numbers, speech, wording
 from tools.language.message import Message
 from tools.language.written_names import written_names
 from tools.listings.finders import refs, written_refs
+from tools.listings.letting_finders import features_named, refusal_of
 from tools.listings.wording import AMENITY_NAMES
 
 _UP_OR_DOWN = speech.STEPS["up"] | speech.STEPS["down"]
@@ -74,11 +75,11 @@ def listing_details(finders_by_field: Mapping[str, Find], reading: Reading) -> I
     for field, find in finders_by_field.items():
         for found in [each for each in reading.found(find) if not message.is_negated(each.words[0])][:1]:
             yield Found(f"{field}={found.value}", found.words)
-    for found in homes.amenities_named(reading):
+    for found in reading.found(features_named):
         if found.value in AMENITY_NAMES or found.value == "furnished":
-            is_lacking = message.is_negated(found.words[0]) or message.term(message.before(found.words[0])) == "delete"
-            said = [message.before(found.words[0], ("the", "with", "is")), *found.words] if is_lacking else found.words
-            yield Found(f"{found.value.replace(' ', '_')}={'no' if is_lacking else 'yes'}", said)
+            removal = [at for at in (message.before(found.words[0]),) if message.term(at) == "delete"]
+            denial = refusal_of(message, found) or removal
+            yield Found(f"{found.value.replace(' ', '_')}={'no' if denial else 'yes'}", sorted([*denial, *found.words]))
 
 
 def column_headers(reading: Reading) -> Iterator[Found]:

@@ -4,7 +4,7 @@ import json
 from datetime import date
 from typing import Any
 
-from store.brokerage import listings, photos, prices
+from store.brokerage import interest, listings, photos, prices
 from store.brokerage.listings import Listing
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
@@ -15,12 +15,13 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
-from tools.listings import headers, keywords, privacy
+from tools.listings import features, headers, permits, privacy, same_home
 from tools.listings.fields import FIELDS, HOLDER, KEY, LINE, LONGEST_SHOWN, Field
+from tools.listings.kinds import YES_OR_NO
 from tools.listings.plans import stored
 from tools.listings.plans.results import PlanRow, number
 from tools.listings.results import ListingRow, amount, in_brief
-from tools.listings.wording import AMENITY_NAMES, map_link
+from tools.listings.wording import AMENITY_NAMES, LETTING_TERMS, interest_in_words, map_link
 
 MOST_PRICE_CHANGES = 5
 MOST_PHOTOS = 10
@@ -55,6 +56,9 @@ class ListingDetails(ListingRow, Result):
     photos_added: int = 0  # Those that were dropped into a chat.
     price_history: list[PriceChangeRow] = []  # The latest first.
     same_code: list[str] = []  # The refs of other sources' listings whose code is this one's ref.
+    same_home: list[str] = []  # The refs under which it is also for sale, or to let.
+    viewings_count: int = 0  # Every agent's.
+    offers_count: int = 0
     # Either these and the private fields, or `private`, which says why not.
     owner: Owner | None = None
     private_other: dict[str, str] = {}
@@ -62,9 +66,11 @@ class ListingDetails(ListingRow, Result):
     facts: dict[Words, Words] = for_the_view({})
     has_a_schedule: bool = for_the_view(False)
     may_ask_privately: bool = for_the_view(False)
+    may_update_its_owner: bool = for_the_view(False)
 
     @classmethod
     def seen_by(cls, ctx: ToolContext, listing: Listing, warning: str = "") -> "ListingDetails":
+        warning = joined(" ", [warning, permits.warning(listing, ctx.today)])
         details = cls(**in_brief(listing) | filled(_public(listing)), warning=warning)
         details.same_code = [each.ref for each in listings.with_code(ctx.db, listing.ref)]
         details.price_history = [
@@ -76,7 +82,11 @@ class ListingDetails(ListingRow, Result):
         if added := photos.of(ctx.db, listing.id):
             details.photos_added = len(added)
             details.photo = next((each.surface_id for each in added if each.surface_id), details.photo)
-        details.facts = details._public_facts(listing)
+        details.viewings_count, details.offers_count = counts = interest.counts(ctx.db, listing.id)
+        details.may_update_its_owner = any(counts) and privacy.is_trusted_with(ctx, listing)
+        others = same_home.other_listings(ctx, listing)
+        details.same_home = [each.ref for each in others]
+        details.facts = same_home.facts(others) | details._public_facts(listing)
         if privacy.reveal(ctx, listing):
             details._add_secrets(listing)
         elif privacy.has_secrets(listing) and privacy.is_trusted_with(ctx, listing):
@@ -92,6 +102,10 @@ class ListingDetails(ListingRow, Result):
         if self.status == "available":
             actions.append(Action(_("Share"), "share_listings", {"properties": [self.ref]}, asks=["customer"]))
             actions.append(Action(_("Brochure"), "make_brochure", {"properties": [self.ref]}))
+        if self.status == "available" and self.period:
+            actions.append(Action(_("Moving in"), "calculate_costs", {"property": self.ref}))
+        if self.may_update_its_owner:
+            actions.append(Action(_("Owner's update"), "write_owner_update", {"property": self.ref}, is_private=True))
         if self.may_ask_privately:
             actions.append(Action(_("Owner"), "get_property", {"ref": [self.ref]}, is_private=True))
         more = [(_("Photo {number}", number=number), url) for number, url in enumerate(self.photos[1:], 2)]
@@ -109,13 +123,17 @@ class ListingDetails(ListingRow, Result):
         return View(items=[self.item()])
 
     def _public_facts(self, listing: Listing) -> dict[str, str]:
-        has, lacks = ([AMENITY_NAMES[name] for name, it in self.amenities.items() if it is so] for so in (True, False))
+        things = {AMENITY_NAMES[name]: it for name, it in self.amenities.items() if name not in LETTING_TERMS}
+        has, lacks = ([name for name, it in things.items() if it is so] for so in (True, False))
+        terms = {label: self.amenities[name] for name, label in LETTING_TERMS.items() if name in self.amenities}
         facts: dict[str, str | None] = {
             **self._rate(),
             **_lines(listing, _PUBLIC),
+            **{label: YES_OR_NO.names[holds] for label, holds in terms.items()},
             _("Has"): joined(", ", has),
             _("Has no"): joined(", ", lacks),
             FIELDS["listed"].label: wording.day(self.listed) if self.listed else None,
+            _("So far"): interest_in_words(self.viewings_count, self.offers_count),
             _("Photos added"): f"{self.photos_added}" if self.photos_added else None,
             _("Price history"): joined("\n", map(self._price_change, self.price_history)),
             _("The same code, from other sources"): joined(", ", self.same_code),
@@ -167,7 +185,7 @@ def _public(listing: Listing) -> Json:
         "url": listing.url,
         "map": map_link(listing),
         "other": _shortened(listing.extra),
-        "amenities": keywords.amenities(listing.extra),
+        "amenities": features.amenities(listing.extra),
         "photos": photos_of(listing)[:MOST_PHOTOS],
         "plans": [PlanRow.of(each, place) for place, each in enumerate(plans, 1)],
         "other_plans": 0,  # They are all shown.

@@ -7,6 +7,7 @@ from store.brokerage.listings import Listing
 from store.brokerage.searching import Area, Criteria
 from store.brokerage.stock import ListingValues
 from tools.kit.context import ToolContext
+from tools.language.text import key
 from tools.listings import privacy
 
 MOST_NAMED = 3
@@ -32,6 +33,8 @@ def of(ctx: ToolContext, new: ListingValues) -> list[Listing]:
 def _is_alike(stored: Listing, new: ListingValues) -> bool:
     """Nothing that both record may differ, and enough must agree. Two agents seldom quote quite the same figures."""
     pairs = [(getattr(stored, name), getattr(new, name)) for name in ("bedrooms", "floor", "unit_number")]
+    if stored.building and new.building and key(stored.building) != key(new.building):
+        return False
     agreements = [one == other for one, other in pairs if one is not None and other is not None]
     for name, tolerance in (("size", 0.03), ("price_mills", 0.1)):
         one, other = getattr(stored, name), getattr(new, name)

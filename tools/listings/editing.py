@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from store.brokerage.stock import ListingValues
 from store.engine.database import to_json
 from store.engine.tables import Json
+from tools.kit import clock
 from tools.kit.arguments import Extent, Pairs, Portion, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
@@ -15,11 +16,12 @@ from tools.kit.results import Refusal
 from tools.kit.spreading import Arguments, with_optional
 from tools.language.phrases import _, cause_of
 from tools.language.text import key, shorten
+from tools.language.vocabulary import WEEKDAYS
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import headers, keywords
+from tools.listings import features, headers
 from tools.listings.detail_finders import listing_details
 from tools.listings.fields import FIELDS, FREE_TEXT, HOLDER, SET, Field, as_stored
-from tools.listings.kinds import YES_OR_NO, Setting
+from tools.listings.kinds import DAY, YES_OR_NO, Setting
 from tools.listings.privacy import FOUND_PHONES, hide_contacts
 from tools.listings.wording import AMENITY_NAMES
 from tools.sheets.cells import is_blank
@@ -79,6 +81,8 @@ def _read(ctx: ToolContext, field: Field, value: Any) -> Any:
         return None
     if field.name in FREE_TEXT:
         return value
+    if field.kind is DAY and (named := WEEKDAYS.exactly(value)):
+        return clock.resolve_day(ctx, named).isoformat()
     setting = Setting(ctx.countries, SQUARE_FOOT if ctx.org.size_unit == "sqft" else 1)
     try:
         return field.kind.read_in(setting, value) if field.kind.read_in else field.kind.read(value)
@@ -106,5 +110,5 @@ def _without(stored: str | None, outdated: Collection[str], amenities: Collectio
     return {
         header: cell
         for header, cell in json.loads(stored or "{}").items()
-        if headers.names_of(header).isdisjoint(outdated) and keywords.amenity_named(header) not in amenities
+        if headers.names_of(header).isdisjoint(outdated) and features.amenity_in(header, cell) not in amenities
     }

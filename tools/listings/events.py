@@ -26,4 +26,4 @@ class AddressChanged(Change):
 
 @dataclass(frozen=True)
 class CameWithinReach(Change):
-    """Some are new on the market or cheaper: those that bear this write's revision."""
+    """Some are new on the market cheaper or on an easier plan: those that bear this write's revision."""

@@ -96,6 +96,8 @@ _BATHROOMS = Filters(least=homes.MinBathrooms)
 _SIZES = Filters(least=homes.MinSize, most=homes.MaxSize)
 _FLOORS = Filters(least=homes.MinFloor, most=homes.MaxFloor)
 _FINISHINGS = Filters(equal=homes.Finishing)
+_CHEQUES = Filters(equal=arguments.Cheques, least=arguments.MinCheques)
+_BUILDINGS = Filters(equal=arguments.KnownBuilding)
 
 _TABLE = (
     Field("ref", kinds.CODE, _("Ref"), has=NONE),
@@ -108,6 +110,7 @@ _TABLE = (
     Field("city", kinds.PLACE, _("City"), has=NONE),
     Field("district", kinds.PLACE, _("District"), has=NONE),
     Field("compound", kinds.COMPOUND, _("Compound"), has=SET, argument=Compound),
+    Field("building", kinds.LABEL, _("Building"), has=SET, argument=arguments.Building, filters=_BUILDINGS),
     Field("address", kinds.PROSE, _("Address"), argument=arguments.Address),  # A client is given it at the viewing.
     Field("latitude", kinds.LATITUDE, _("Latitude"), has=NONE),
     Field("longitude", kinds.LONGITUDE, _("Longitude"), has=NONE),
@@ -138,7 +141,12 @@ _TABLE = (
     Field("photo", kinds.LINKS, _("Photo"), has=SET, stored_as=("photo", "more_photos")),
     Field("more_photos", kinds.TEXT, _("More photos"), has=NONE),
     Field("listed", kinds.DAY, _("Listed"), has=KEY),
+    Field("permit", kinds.CODE, _("Permit"), seen_by=CLIENTS, argument=arguments.Permit),
+    Field("permit_expiry", kinds.DAY, _("Permit expires"), argument=arguments.PermitExpiry),
     # Paying for it.
+    Field(
+        "cheques", kinds.CHEQUES, _("Cheques"), seen_by=CLIENTS, has=SET, argument=arguments.Cheques, filters=_CHEQUES
+    ),
     Field("down_payment", kinds.SHARE, _("Down payment"), has=SET, argument=terms.DownPayment),
     Field("years", kinds.YEARS, _("Years"), has=SET, argument=terms.Years),
     Field("every", kinds.FREQUENCY, _("Instalments fall due"), has=SET),

@@ -18,11 +18,12 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.numbers import unambiguous
 from tools.language.phrases import Phrase, _, joined, plural
+from tools.language.vocabulary import AMENITIES
 from tools.listings import kinds
-from tools.listings.arguments import Excluded, Holder
+from tools.listings.arguments import Excluded, Features, Holder, PermitExpiryBy
 from tools.listings.fields import FIELDS, Field
 from tools.listings.stock_finders import ages, owners_asked_about
-from tools.listings.wording import STATUS_NAMES, place, years_in_words
+from tools.listings.wording import AMENITY_NAMES, STATUS_NAMES, place, years_in_words
 from tools.places.arguments import Cities, Compounds, Developer, Districts, SourceName
 
 
@@ -49,6 +50,7 @@ TESTS = _OF_FIELDS | {
     "developer": Test(FIELDS["developer"], "equal", "developer"),
     "source": Test(FIELDS["source"], "equal", "source"),
     "min_years": Test(FIELDS["years"], "least", "years"),
+    "permit_expiry_by": Test(FIELDS["permit_expiry"], "most", "permit_expiry"),
     # These columns are worked out.
     "delivery_by": Test(FIELDS["delivery"], "most", "delivery_year"),
     "max_down_payment": Test(FIELDS["down_payment"], "most", "down_mills"),
@@ -58,7 +60,7 @@ AMOUNTS = ("min_price", "max_price", *(name for name, test in TESTS.items() if t
 # The words for these need no label before them.
 _SELF_EXPLAINING = {
     *("city", "district", "compound", "developer", "price", "currency"),
-    *("down_payment", "years", "delivery", "size", "finishing", "owner"),
+    *("down_payment", "years", "delivery", "size", "finishing", "owner", "building", "permit_expiry"),
 }
 
 
@@ -83,7 +85,7 @@ class _PlacesPricesAndFields(Arguments):
 class Wishes(_PlacesPricesAndFields):
     """The filters that a customer's needs may hold too."""
 
-    words: homes.Features | None = None
+    words: Features | None = None
     exclude: Excluded | None = None
 
     @property
@@ -139,6 +141,7 @@ class Filter(Wishes):
     min_days_listed: Annotated[_Days, _AGES.taking("min")] | None = None
     max_days_listed: Annotated[_Days, _AGES.taking("max")] | None = None
     untouched_days: Annotated[_Days, about("no edit, viewing or offer"), _AGES.taking("untouched")] | None = None
+    permit_expiry_by: PermitExpiryBy | None = None
 
     @staticmethod
     def of(**values: Any) -> "Filter":
@@ -180,6 +183,7 @@ class Filter(Wishes):
             **self._fields_in_words(currency or ""),
             "exclude": self.exclude and _excluded(self.exclude),
             "owner": self.owner and _("owned by {owner}", owner=str(self.owner)),
+            "permit_expiry": self.permit_expiry_by and _expiring(self.permit_expiry_by),
             "days_listed": _listed_for(self.min_days_listed, self.max_days_listed),
             "untouched_days": _("untouched for {days}", days=_days(self.untouched_days))
             if self.untouched_days
@@ -225,10 +229,17 @@ def filter_in_words(name: str, value: str | int) -> str:
         case "agent":
             return _("held by {agent}", agent=value)
         case "words":
-            return _("“{words}”", words=value)
+            return _("“{words}”", words=_features_in_words(str(value)))
         case _ if name in FIELDS and name not in _SELF_EXPLAINING:
             return _("{label}: {value}", label=FIELDS[name].label, value=value)
     return value if isinstance(value, str) else str(value)
+
+
+def _features_in_words(asked: str) -> str:
+    """In the reader's language, if they are all amenities by their own names."""
+    named = AMENITIES.phrases_within(asked)
+    is_known = " ".join(named) == asked and all(each in AMENITY_NAMES for each in named)
+    return joined(", ", [AMENITY_NAMES[each] for each in named]) if is_known else asked
 
 
 def _sides_in_words(kind: kinds.Kind, sides: Json, currency: str) -> Any:
@@ -236,7 +247,7 @@ def _sides_in_words(kind: kinds.Kind, sides: Json, currency: str) -> Any:
     if "equal" not in sides:
         return _bounds(words.get("least"), words.get("most"))
     value = sides["equal"]
-    return value if kind is kinds.COUNT else kind.names.get(value, words["equal"])
+    return value if kind in (kinds.COUNT, kinds.CHEQUES) else kind.names.get(value, words["equal"])
 
 
 def _bounds(least: str | None, most: str | None) -> str | None:
@@ -259,6 +270,10 @@ def _days(count: int) -> str:
 def _listed_for(least: int | None, most: int | None) -> str | None:
     span = _bounds(_days(least) if least else None, None if most is None else _days(most))
     return span and _("time since listed: {span}", span=span)
+
+
+def _expiring(day: str) -> str:
+    return _("permit expires by {day}", day=wording.day(date.fromisoformat(day)))
 
 
 def _delivery(year: int) -> str:

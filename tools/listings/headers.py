@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from store.brokerage.listings import Stated
 from store.brokerage.stock import ListingValues
 from tools.language import vocabulary
-from tools.listings import keywords
+from tools.listings import features
 from tools.listings.fields import BY_COLUMN, FIELDS
 from tools.sheets.headers import Headers
 
@@ -39,7 +39,7 @@ def not_understood(listing: Stated, columns: Mapping[str, str]) -> dict[str, str
     """Of a listing's columns as they were written, those that say more than its own fields do."""
 
     def is_understood(header: str, cell: str) -> bool:
-        is_an_amenity = keywords.amenity_named(header) in keywords.amenities({header: cell})
+        is_an_amenity = features.amenity_in(header, cell) in features.amenities({header: cell})
         return is_an_amenity or any(getattr(listing, name) is not None for name in names_of(header))
 
     return {header: cell for header, cell in columns.items() if not is_understood(header, cell)}

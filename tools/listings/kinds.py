@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -95,11 +96,12 @@ COMPOUND = Kind(values.proper_name, PLACE.in_words)
 CODE = Kind(cells.ref)
 LINK = Kind(cells.url)
 LINKS = Kind(cells.urls)
-DAY = Kind(cells.day_in_either_order)
+DAY = Kind(cells.day_in_either_order, lambda day, _currency: wording.day(date.fromisoformat(day)))
 YES_OR_NO = Kind(cells.yes_or_no, names={True: _("yes"), False: _("no")}, argument=bool)
 COUNT = Kind(values.bedrooms, argument=arguments.Count)
 ROOMS = Kind(numbers.rooms, argument=arguments.Count)  # There may be half of one.
 YEARS = Kind(values.years, argument=arguments.Count)
+CHEQUES = Kind(values.cheques)
 FLOOR = Kind(values.floor, names={0: _("ground")}, argument=int)
 LATITUDE = Kind(lambda text: cells.degrees(90, text))
 LONGITUDE = Kind(lambda text: cells.degrees(180, text))

@@ -11,7 +11,7 @@ from tools.kit.results import WARNING, Proposal
 from tools.kit.views import filled
 from tools.language.phrases import _
 from tools.language.text import key
-from tools.listings import changes, headers
+from tools.listings import changes, headers, stocktaking
 from tools.listings.changes import Change
 from tools.listings.fields import PRIVATE
 from tools.listings.headers import HEADERS, MAIN_FIELDS
@@ -24,6 +24,7 @@ def propose_privacy(ctx: ToolContext, column: str, *, private: bool) -> Proposal
     def apply() -> PrivacySet:
         ctx.db.change(ctx.org, private_columns=ctx.org.private_columns | {key(column): private})
         changes.save(ctx, changes=moved)
+        stocktaking.refresh(ctx.db)  # Or what it spoke of would still be among the firm's features.
         return PrivacySet(column=column, private=private, listings=len(moved))
 
     who = _("A listing's holder, and managers") if private else _("Every agent, the model, and channels")

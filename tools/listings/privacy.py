@@ -22,7 +22,7 @@ def is_trusted_with(ctx: ToolContext, listing: Stated) -> bool:
     return ctx.user.is_manager or listing.holder_id == ctx.user.id
 
 
-def may_show(ctx: ToolContext, listing: Listing) -> bool:
+def may_show(ctx: ToolContext, listing: Stated) -> bool:
     return is_trusted_with(ctx, listing) and ctx.address.is_direct
 
 

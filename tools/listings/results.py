@@ -1,5 +1,7 @@
 """What the tools for listings give back."""
 
+from datetime import date
+
 from pydantic import Field
 
 from store.brokerage.listings import Listing, Market
@@ -18,7 +20,7 @@ from tools.listings.plans import stored
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.results import number
 from tools.listings.plans.wording import payments_in_words, plan_in_words
-from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, market_name, place
+from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, cheques_in_words, market_name, place
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -57,6 +59,8 @@ class ListingRow(Record):
     status: str | None = None
     size_sqft: int | None = None  # For a firm that works in square feet.
     compound: str | None = None
+    building: str | None = None
+    cheques: int | None = None
     down_payment: Number | None = None
     monthly: Number | None = None  # An average, for comparing plans. What is paid is `instalment`, `every`.
     years: Number | None = None
@@ -65,6 +69,7 @@ class ListingRow(Record):
     every: str | None = None
     other_plans: int = 0
     delivery: str | None = None
+    permit_expires_on: date | None = None  # Where a search asked about it.
     plan: Words = for_the_view("")
     leads_with_its_plan: bool = for_the_view(False)  # As it does where a plan was searched for.
     is_a_resale: bool = for_the_view(False)
@@ -96,9 +101,8 @@ class ListingRow(Record):
             price = _("{price} in instalments", price=price)
         elif self._has_a_cash_price():
             price = _("{price} in cash", price=price)
-        return joined(
-            " · ", [price, place(*(shorten(name, 60) for name in (self.compound, self.district, self.city) if name))]
-        )
+        names = (self.building, self.compound, self.district, self.city)
+        return joined(" · ", [price, place(*(shorten(name, 60) for name in names if name))])
 
     def _summary(self) -> str:
         parts = [
@@ -121,6 +125,10 @@ class ListingRow(Record):
         parts: list[str] = []
         if self.leads_with_its_plan and self._has_a_cash_price():
             parts.append(_("{price} in cash", price=wording.money(self.price, self.currency)))
+        if self.cheques:
+            parts.append(cheques_in_words(self.cheques))
+        if self.permit_expires_on:
+            parts.append(joined(": ", [FIELDS["permit_expiry"].label, wording.day(self.permit_expires_on)]))
         if self.other_plans:
             parts.append(plural("{n} other plan", "{n} other plans", self.other_plans))
         if self.delivery:
@@ -255,6 +263,9 @@ def in_brief(listing: Listing, criteria: Criteria | None = None) -> Json:
         "status": None if listing.status == "available" else listing.status,
         "size_sqft": round(listing.size / SQUARE_FOOT) if listing.size and SIZE_UNIT.get() == "sqft" else None,
         "compound": listing.compound,
+        "building": listing.building,
+        "cheques": listing.cheques,
+        "permit_expires_on": listing.permit_expiry if criteria and "permit_expiry" in criteria.ranges else None,
         **_of_its_plan(listing, criteria),
         "delivery": listing.delivery,
         "page": listing.url,

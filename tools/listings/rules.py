@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from store.brokerage import listings, searching
+from store.brokerage import interest, listings, searching
 from store.brokerage.listings import Listing, Market
 from store.brokerage.searching import Area, Criteria
 from store.engine.db import Db
@@ -14,7 +14,7 @@ from tools.language.text import fold
 from tools.listings import areas, search
 from tools.listings.filters import Filter
 from tools.listings.results import ListingRow
-from tools.listings.wording import STATUS_NAMES
+from tools.listings.wording import STATUS_NAMES, interest_in_words
 from tools.places import atlas
 from tools.places.locations import Locator
 
@@ -30,6 +30,16 @@ def find(db: Db, ref: str) -> Listing:
         hint = "Take a ref from the results of search_properties."
         raise Refusal(_("There is no listing with ref {ref!r}.", ref=ref), hint=hint)
     return listing
+
+
+def with_colleagues(ctx: ToolContext, ref: str | None) -> str:
+    """The note for an agent who lists a listing's viewings or offers, and is shown only their own."""
+    if not ref or ctx.user.is_manager:
+        return ""
+    listing = find(ctx.db, ref)
+    so_far = interest_in_words(*interest.counts(ctx.db, listing.id))
+    said = _("Only yours are listed. With your colleagues', {ref} has had {so_far}.", ref=listing.ref, so_far=so_far)
+    return said if so_far else ""
 
 
 def locate(

@@ -1,16 +1,17 @@
-"""What is kept beside the listings so that a search need not work it out: markets, place names and usual prices."""
+"""What is kept beside the listings so that a search need not work it out: markets, features, places, usual prices."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import median_low
 
-from store.brokerage import places
+from store.brokerage import listings, places
 from store.brokerage.listings import Listing, Market, market_of
 from store.brokerage.places import OwnPlace
 from store.brokerage.stock import ListingValues
 from store.engine.db import Db
 from store.engine.tables import Json
 from tools.language.phrases import _
+from tools.listings import features
 from tools.places.atlas import place_key
 
 FAR_BELOW = 0.25
@@ -31,7 +32,7 @@ def refresh(db: Db, only: Collection[ListingValues] | None = None) -> None:
             by_market = prices[name]  # A place is known even if nothing in it is for sale.
             if price and status == "available":
                 by_market[market].append((price, size))
-    db.change(db.org, markets=sorted(map(list, markets)))
+    db.change(db.org, markets=sorted(map(list, markets)), features=_features(db, only))
     if names is None:
         places.forget_all_but(db, prices.keys())
     _keep_medians(db, {name: prices[name] for name in sorted(filter(None, prices if names is None else names))})
@@ -41,6 +42,12 @@ def price_warnings(db: Db, listings: Sequence[Listing]) -> list[str]:
     """For each listing a warning, or an empty string."""
     medians = places.medians(db, _places_of(listings))
     return [_price_warning(each, medians) for each in listings]
+
+
+def _features(db: Db, only: Collection[ListingValues] | None) -> list[str]:
+    if only is None:
+        return features.spoken_of(listings.own_columns(db))
+    return features.spoken_of((each.extra_json for each in only), db.org.features)
 
 
 def _price_warning(listing: Listing, medians: dict[str, Json]) -> str:

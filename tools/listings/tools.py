@@ -5,7 +5,7 @@ from typing import Annotated
 from store.engine.database import to_json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
-from tools.kit import homes, pictures
+from tools.kit import clock, homes, pictures
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
 from tools.kit.members import name_of_colleague
@@ -65,6 +65,7 @@ MOST_COMPARED = 5
     "which ones are sold?",
     "3 bedrooms with up to 1 million down, delivered by 2028",
     "ground floor, with instalments of 50k a month over 8 years",
+    "2 bed to rent, 4 cheques",
     "عايز شقة ٣ أوض في سموحة لحد ٥ مليون",
     daily=True,
 )
@@ -82,6 +83,8 @@ def search_properties(
         wanted = wanted.but(agent=name_of_colleague(ctx, wanted.agent))
     if wanted.owner:
         wanted = wanted.but(owner=ownership.find(ctx, wanted.owner))
+    if wanted.permit_expiry_by:
+        wanted = wanted.but(permit_expiry_by=clock.resolve_day(ctx, wanted.permit_expiry_by).isoformat())
     if for_customer:
         customer = customers.find_one(ctx, for_customer)
         if not customer.needs:
@@ -101,6 +104,7 @@ def search_properties(
     "which floor is it on?",
     "is it still available?",
     "give me the owner's phone",
+    "when does its permit expire?",
     daily=True,
 )
 def get_property(ctx: ToolContext, ref: ListingRefs) -> Comparison:
@@ -161,6 +165,7 @@ def create_property(ctx: ToolContext, new: Annotated[NewListing, Spread()], set:
     "the owner cut S1002 to 2.4 million",
     "it has 2 bathrooms, fix that",
     "the price of S1003 went up by 5%",
+    "the permit of S1004 was renewed until 15 March",
     "S1002 اتأجرت",
     folded_into="save_property",
 )

@@ -34,6 +34,12 @@ _NOT_NAMES = frozenset(map(key, vocabulary.load("headers")["listings"]["not_name
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SPAN = r"(\d+(?:\.\d)?) ?(months?|years?|شهر|شهور|اشهر|سنه|سنين|سنوات)"
 _WITHIN = re.compile(rf"(?:(?:within|in|after|خلال|بعد) )?{_SPAN}")
+_CHEQUE = r"(?:cheques?|checks?|chqs?|شيكات|شيك)\b"
+_SPELLED = {"single": "1", "twelve": "12", "شيكين": "2", "شيك واحد": "1", "اربع": "4", "ست": "6", "سته": "6"}
+CHEQUES = re.compile(
+    rf"(?<![a-z\d.,])(\d\d?|one|single|two|three|four|six|twelve|ثلاثه?|اربعه?|سته?)[ -]?{_CHEQUE}|شيكين|شيك واحد"
+)
+MOST_CHEQUES = 12
 
 
 def deal(cell: str, header: str = "") -> Several:
@@ -187,6 +193,23 @@ def years(cell: str) -> float | None:
     if count is None or count > 40:
         raise ValueError(_("it is not a number of years"))
     return count or None
+
+
+def cheques_in(found: re.Match[str]) -> int:
+    """The number in a match of `CHEQUES`."""
+    said = found[1] or found[0]
+    return int(_SPELLED.get(said) or COUNTS.exactly(said) or said)
+
+
+def cheques(cell: str) -> int:
+    """Of "1, 2 or 4" and "up to 4 cheques", it is the most."""
+    text = CHEQUES.sub(lambda found: f" {cheques_in(found)}", fold(cell)).removesuffix(".0")
+    said = [_SPELLED.get(word) or COUNTS.exactly(word) or word for word in words(text)]
+    counts = [int(each) for each in said if each.isdecimal()]
+    others = {each for each in said if not each.isdecimal()} - {"up", "to", "upto", "or", "max", "او", "حتي", "الي"}
+    if not counts or others or re.search(r"\d\.\d|%", text) or not 0 < min(counts) <= max(counts) <= MOST_CHEQUES:
+        raise ValueError(_("it is not a number of cheques from 1 to {most}", most=MOST_CHEQUES))
+    return max(counts)
 
 
 def terms(text: str, *, among_other_things: bool = False) -> Several:

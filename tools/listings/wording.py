@@ -30,9 +30,11 @@ AMENITY_NAMES = {
     for name in (
         *(_("lift"), _("parking"), _("balcony"), _("terrace"), _("garden"), _("pool"), _("gym"), _("security")),
         *(_("doorman"), _("air conditioning"), _("maid room"), _("natural gas"), _("fitted kitchen")),
-        *(_("sea view"), _("nile view"), _("open view"), _("renovated")),
+        *(_("sea view"), _("nile view"), _("open view"), _("renovated"), _("chiller free"), _("pets allowed")),
     )
 }
+# These are terms of a letting and not things, so a card gives each a line of its own.
+LETTING_TERMS = {"chiller free": _("Chiller free"), "pets allowed": _("Pets allowed")}
 DELIVERY_NAMES = {"ready": _("ready"), "off plan": _("off plan"), "soon": _("delivery soon")}
 
 
@@ -49,10 +51,20 @@ def years_in_words(years: float) -> str:
     return plural("{n} year", "{n} years", wording.number(years))
 
 
+def cheques_in_words(count: int) -> str:
+    return plural("{n} cheque", "{n} cheques", count)
+
+
+def interest_in_words(viewings: int = 0, offers: int = 0) -> str:
+    counted = (plural("{n} viewing", "{n} viewings", viewings), plural("{n} offer", "{n} offers", offers))
+    return joined(", ", [words for words, count in zip(counted, (viewings, offers), strict=True) if count])
+
+
 def whereabouts(listing: Stated) -> str:
-    """Its address, and whatever of its compound, district and city that leaves out."""
+    """Its address, and whatever of its building, compound, district and city that leaves out."""
     address = one_line(listing.address or "")
-    unsaid = (name for name in (listing.compound, listing.district, listing.city) if name and name not in address)
+    names = (listing.building, listing.compound, listing.district, listing.city)
+    unsaid = (name for name in names if name and name not in address)
     return joined(", ", [address, place(*unsaid)])
 
 

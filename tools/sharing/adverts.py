@@ -10,14 +10,14 @@ from tools.kit.views import filled
 from tools.language import phones, wording
 from tools.language.phrases import Phrase, _, joined, say
 from tools.language.text import is_arabic
-from tools.listings import keywords
+from tools.listings import features
 from tools.listings.fields import CLIENTS, FIELDS
 from tools.listings.plans import stored
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.calculating import has_a_cash_price
 from tools.listings.plans.results import KIND_NAMES
 from tools.listings.plans.wording import length_in_words, lump_sum_amounts, payments_in_words, plan_in_words
-from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, kind_of, price
+from tools.listings.wording import AMENITY_NAMES, FREQUENCY_NAMES, cheques_in_words, kind_of, price
 from tools.places import atlas
 from tools.places.atlas import Atlas
 
@@ -32,6 +32,7 @@ class Advert:
     purpose: str
     place: str
     price: str
+    cheques: str
     size: str
     headlines: dict[str, str]
     details: dict[str, str]
@@ -45,7 +46,8 @@ class Advert:
 
     @classmethod
     def of(cls, db: Db, listing: Listing) -> "Advert":
-        names, known = dict.fromkeys((listing.compound, listing.district, listing.city)), atlas.of_org(db)
+        names = dict.fromkeys((listing.building, listing.compound, listing.district, listing.city))
+        known = atlas.of_org(db)
         plans = [each for each in stored.plans_of(listing) if not each.excess]
         return cls(
             ref=listing.ref,
@@ -53,10 +55,11 @@ class Advert:
             purpose=PURPOSE_NAMES[listing.purpose],
             place=joined(", ", [_in_either_script(known, name) for name in names if name]),
             price=_price(listing, plans),
+            cheques=cheques_in_words(listing.cheques) if listing.cheques else "",
             size=wording.area(listing.size) if listing.size else "",
             headlines=_facts(listing, _HEADLINES),
             details=_facts(listing, _DETAILS),
-            amenities=[AMENITY_NAMES[name] for name, has in keywords.amenities(listing.extra).items() if has],
+            amenities=[AMENITY_NAMES[name] for name, has in features.amenities(listing.extra).items() if has],
             description=_without_contacts(listing.description or ""),
             plans=plans,
             has_plan_prices=any(each.price != listing.price for each in plans),

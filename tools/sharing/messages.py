@@ -26,13 +26,11 @@ class SharedListings(Result):
 
 def compose(ctx: ToolContext, adverts: Sequence[Advert], customer: Customer | None, language: str) -> SharedListings:
     """In full if that fits in the button, or else in brief. If neither does, in full, to be copied."""
-    greeting = _("Hello {name},", name=customer.name) if customer else _("Hello,")
     opening = _("Here is one that may suit you:") if len(adverts) == 1 else _("Here are some that may suit you:")
-    signature = joined("\n", [ctx.user.name if ctx.own_agent_id else None, ctx.org.firm_name])
     texts = []
     for wording in (_in_full, _in_brief):
-        paragraphs = [joined("\n", [greeting, opening]), *map(wording, adverts), signature]
-        texts.append(say(joined("\n\n", paragraphs), language))
+        body = joined("\n\n", [opening, *map(wording, adverts)])
+        texts.append(say(letter(ctx, customer.name if customer else None, body), language))
 
     phone = customer.phone if customer else None
     for text in texts:
@@ -41,15 +39,23 @@ def compose(ctx: ToolContext, adverts: Sequence[Advert], customer: Customer | No
     return SharedListings(text=texts[0], whatsapp=link, note=_("It is too long for the button, so copy it from here."))
 
 
+def letter(ctx: ToolContext, name: str | None, body: str) -> str:
+    """With a greeting and the sender's signature."""
+    greeting = _("Hello {name},", name=name) if name else _("Hello,")
+    signature = joined("\n", [ctx.user.name if ctx.own_agent_id else None, ctx.org.firm_name])
+    return joined("\n\n", [joined("\n", [greeting, body]), signature])
+
+
 def _in_full(advert: Advert) -> str:
     state = [advert.details.get(FIELDS["finishing"].label), *advert.amenities[:4]]
-    delivery = advert.details.get(FIELDS["delivery"].label)
+    delivery, permit = (advert.details.get(FIELDS[name].label) for name in ("delivery", "permit"))
     lines = [
         joined(" · ", [_heading(advert), advert.place]),
         joined(" · ", [advert.size, *state]),
-        joined(" · ", [advert.price, _("ref {ref}", ref=advert.ref)]),
+        joined(" · ", [advert.price, advert.cheques, _("ref {ref}", ref=advert.ref)]),
         advert.plans_in_brief(),
         delivery and joined(": ", [FIELDS["delivery"].label, delivery]),
+        permit and joined(": ", [FIELDS["permit"].label, permit]),
         advert.url,
     ]
     return joined("\n", lines)

@@ -1,27 +1,34 @@
-"""The tools for what is sent to a client."""
+"""The tools for what is sent to a client or an owner."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
+from typing import Annotated
 
 from store.brokerage import notes
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerRef, Language
+from tools.kit import clock
+from tools.kit.arguments import DAYS, FirstDay, LastDay
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
 from tools.kit.results import Refusal
 from tools.language.phrases import _
 from tools.listings import rules as listings
-from tools.listings.arguments import ListingRefs
-from tools.sharing import brochures, messages
+from tools.listings.arguments import REFS, ListingRef, ListingRefs
+from tools.sharing import brochures, messages, owner_updates
 from tools.sharing.adverts import Advert
 from tools.sharing.brochures import Brochure
+from tools.sharing.finders import periods
 from tools.sharing.messages import SharedListings
+from tools.sharing.owner_updates import OwnerUpdate
 
 MOST_SHARED = 10
 MOST_COMPARED = 5
 NOTED_ONCE_IN = timedelta(hours=1)
+_PERIODS = replace(DAYS, find=periods)
 
 
 @tool(
@@ -50,6 +57,26 @@ def share_listings(
 def make_brochure(ctx: ToolContext, properties: ListingRefs, language: Language | None = None) -> Brochure:
     """Hand the user a PDF for a client: of one listing, or comparing several."""
     return brochures.make(ctx, _on_the_market(ctx, properties, MOST_COMPARED), language or ctx.address.language)
+
+
+@tool(
+    "write an update for the owner of S1001",
+    "landlord report on it for last month, in Arabic",
+    "how many enquiries, viewings and offers has S1001 had, and what is the feedback?",
+    "اكتب تقرير للمالك عن S1001",
+)
+def write_owner_update(
+    ctx: ToolContext,
+    property: Annotated[ListingRef, replace(REFS, novelty=2)],  # Another listing has another owner and language.
+    day: Annotated[FirstDay, _PERIODS.taking(None, "min")] | None = None,
+    until: Annotated[LastDay, _PERIODS.taking("to", "max")] | None = None,
+    language: Language | None = None,
+) -> OwnerUpdate:
+    """Write a landlord or seller all agents' enquiries, viewings, offers and feedback, by default of 30 days."""
+    last = clock.resolve_day(ctx, until or "today", past=True)
+    first = day or (last - owner_updates.USUAL_SPAN + timedelta(1)).isoformat()
+    since, before = clock.span(ctx, first, last.isoformat(), past=True)
+    return owner_updates.write(ctx, listings.find(ctx.db, property), since, before, language)
 
 
 def _on_the_market(ctx: ToolContext, refs: Sequence[str], most: int) -> list[Listing]:

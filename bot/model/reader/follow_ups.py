@@ -4,6 +4,7 @@ from bot.model.reader.draft import Draft
 from bot.model.reader.slots import Slot, flattened
 from bot.model.reader.thread import Call
 from store.engine.tables import Json
+from tools.kit import finders
 from tools.kit.arguments import alternatives
 from tools.language.text import key
 
@@ -18,6 +19,8 @@ def follows(draft: Draft, earlier: Call) -> bool:
     message, is_a_write = draft.message, draft.tool.is_a_write
     if earlier.missing:
         return not (is_a_write and _has_a_subject_of_its_own(draft, earlier))
+    if any(slot.finder.find is finders.whole_message for slot in draft.slots):
+        return False  # Each question about the documents is its own query.
     if earlier.is_dismissed and not _only_corrects(draft, earlier):
         return False
     if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
@@ -48,7 +51,12 @@ def _only_corrects(draft: Draft, earlier: Call) -> bool:
 def _has_a_subject_of_its_own(draft: Draft, earlier: Call) -> bool:
     """As "S1002 is sold" has, after a card about the price of S1001."""
     required = [slot for slot in draft.slots if slot.is_required]
-    if len(draft.given) < 2 or not required or not all(slot in draft.given for slot in required):
+    has_a_figure_left = any(draft.used.isdisjoint(each.words) for each in draft.values.reading.quantities)
+    if (
+        (len(draft.given) < 2 and not has_a_figure_left)
+        or not required
+        or not all(slot in draft.given for slot in required)
+    ):
         return False
     subject: object = draft.given[required[0]][0].value
     before: object = earlier.arguments.get(required[0].name, subject)
@@ -68,7 +76,7 @@ def drop_filters(draft: Draft, earlier: Call) -> None:
     cues = message.places_of(*_DROPPING) + message.places_of_words("any", "اي")
     if not cues or draft.tool.is_a_write:
         return
-    named = {at: message.term(at) for at, word in enumerate(message.words) if word.kind == "fields"}
+    named = {at: word.term for at, word in enumerate(message.words) if word.kind == "fields" or word.term == "cheques"}
     named |= dict.fromkeys(message.places_of("anywhere", "city"), "district")
     if any(slot.finder.excludes for slot in draft.given):  # "Anywhere but Agami" stays in its city.
         draft.used.update(message.places_of("anywhere"))

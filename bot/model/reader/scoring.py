@@ -96,8 +96,15 @@ def _of_its_kind(draft: Draft) -> Signals:
         (-3.0, draft.tool.for_managers and not is_manager),
         (+5.3, bool(draft.earlier)),
         (+3.1, bool(draft.earlier and draft.earlier.is_open)),
+        (+2.5, _goes_on_from_the_last_call(draft)),
         (-1.9, bool(draft.earlier) and not draft.given and not draft.dropped),
     )
+
+
+def _goes_on_from_the_last_call(draft: Draft) -> bool:
+    """As "and with 2 cheques?" does after a cost, though an older search could take it too."""
+    is_the_last = bool(draft.earlier and draft.earlier.arguments is draft.values.reading.thread[0].arguments)
+    return is_the_last and draft.message.term(0) in ("and", "instead") and bool(draft.stated) and not draft.unused
 
 
 def _opens_with_an_order(message: Message) -> bool:

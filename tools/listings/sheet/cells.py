@@ -12,7 +12,7 @@ from tools.language.text import key, words
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, SHARED_NAMES
 from tools.listings import fields, values
 from tools.listings.fields import FREE_TEXT
-from tools.listings.headers import MAIN_FIELDS
+from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.listings.kinds import Setting
 from tools.listings.privacy import FOUND_PHONES, hide_contacts
 from tools.listings.sheet.fields import FIELDS, PRIVATE_FIELDS, is_a_large_amount, is_a_status, looks_personal
@@ -35,7 +35,7 @@ class Read(NamedTuple):
 class ListingCells:
     def __init__(self, ctx: ToolContext, table: Table, layout: Layout, given: dict[str, Any]) -> None:
         """`given` is what holds where the file is silent, with its `size_unit`."""
-        self._ctx, self._table, self._given = ctx, table, given
+        self._ctx, self._table, self._layout, self._given = ctx, table, layout, given
         self._reader = RowReader(layout, FIELDS, self._reader_for, _merged)
         secret = {use.column for use in layout.uses if use.field in PRIVATE_FIELDS}
         understood = {use.column for use in layout.uses if use.field in MAIN_FIELDS or layout.is_exact}
@@ -94,14 +94,26 @@ class ListingCells:
                 return partial(values.deal, header=column.header)
             case "bedrooms" if self._table.is_a_feed:  # There, -1 is a studio.
                 return lambda cell: 0 if cell == "-1" else values.bedrooms(cell)
-            case "listed":
-                return partial(cells.day, given.get("dates") or cells.date_order(self._table.cells_at(column.at)))
+            case "listed" | "permit_expiry":
+                return partial(cells.day, given.get("dates") or self._date_order(column))
+            case "compound" if "building" in HEADERS.evidence(column.header) and "building" not in self._layout.fields:
+                return _tower
             case "agent":
                 return partial(holder, self._ctx)
         if field in fields.FIELDS and (read_in := fields.FIELDS[field].kind.read_in):
             unit, often = hints.unit or given["size_unit"], FREQUENCIES.within(column.header)
             return partial(read_in, Setting(self._ctx.countries, unit, hints.scale, _is_of_percentages(column), often))
         return FIELDS[field].read
+
+    def _date_order(self, column: Column) -> str | None:
+        """Its own, or else that of the sheet's other dates."""
+        dated = [column, *self._layout.columns_of("listed"), *self._layout.columns_of("permit_expiry")]
+        return next(filter(None, (cells.date_order(self._table.cells_at(each.at)) for each in dated)), None)
+
+
+def _tower(cell: str) -> Several | None:
+    """In a sheet that names no compound, a tower is the listing's compound as well as its building."""
+    return Several(compound=name, building=name) if (name := values.proper_name(cell)) else None
 
 
 def _is_of_percentages(column: Column) -> bool:

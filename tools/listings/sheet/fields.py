@@ -21,8 +21,10 @@ from tools.sheets.reading import Several, Undecided
 PRIVATE_FIELDS = tuple(name for name, each in fields.FIELDS.items() if each.seen_by == fields.HOLDER)
 SMALLEST_PRICE = 1000
 _AUDIENCES = Lexicon({name: vocabulary.load("headers")["listings"][name] for name in ("personal", "impersonal")})
-_SHOWN_TO_ALL = ("title", "description", "address", "location", "district", "city", "price", "rent")
+_SHOWN_TO_ALL = {"title", "description", "address", "location", "district", "city", "price", "rent"}
+_SHOWN_TO_ALL |= {"building", "cheques", "permit", "permit_expiry"}
 _CODE = re.compile(r"(?=.*\d)[A-Za-z]{1,5}[-_/ ]?[A-Za-z\d]+(?:[-_/][A-Za-z\d]+)*")
+_OF_ANY_EXPIRY = ("expiry", "expiry date", "expires", "تاريخ الانتهاء")
 _VAGUE_STATUSES = ("new", "open", "free", "hidden", "vacant", "live")
 
 
@@ -111,6 +113,11 @@ def _has_phones(column: Column) -> bool:
     return column.share(lambda cell: any(map(phones.looks_like_phone, phones.several(cell)))) >= HALF
 
 
+def _has_permits(column: Column) -> bool:
+    """And not a yes or a no."""
+    return column.share(lambda cell: sum(map(str.isdigit, cell)) > 2) >= HALF
+
+
 def _has_gardens(column: Column) -> bool:
     """And not a 1 for yes."""
     return column.share(lambda cell: (numbers.area(cell) or 0) > 1) > FEW
@@ -140,6 +147,8 @@ _TOLD_BY_MORE = {
     "photo": Field(_READ["photo"], repeats=True),
     "compound": Field(_READ["compound"], suits=_has_names),
     "developer": Field(_READ["developer"], suits=_has_names),
+    "building": Field(_READ["building"], suits=_has_names),
+    "permit": Field(_READ["permit"], suits=_has_permits),
     "finishing": Field(_READ["finishing"], _is_a_finishing),
     "furnished": Field(_READ["furnished"], _is_a_furnishing),
     "garden_size": Field(_READ["garden_size"], suits=_has_gardens),
@@ -196,6 +205,8 @@ class Context:
             case "title" | "description":
                 return _as_a_text(column, weight)
             case "instalment" if evidence.is_of_a_large_share(column):
+                return 0
+            case "permit_expiry" if not self._has("permit") and key(column.header) in _OF_ANY_EXPIRY:
                 return 0
             case "every" if self._has("down_payment", "years"):
                 return weight + 1

@@ -22,7 +22,7 @@ _OUR_OWN_REF = re.compile(rf"{REF_PREFIX}\d+")
 _FEWEST_COMPARED = 3  # Of a row's fields, if it is to be known by all but one.
 _NOT_COMPARED = ("ref", "status", "purpose", "currency", "period", "source", "code", "holder_id")
 # A row that differs in one of these is another property.
-_IDENTIFYING = ("city", "district", "compound", "address", "unit_number", "url")
+_IDENTIFYING = ("city", "district", "compound", "building", "address", "unit_number", "url")
 _VOLATILE = ("price_mills", "listed", "extra_json", "private_json", "down_payment", "years", "net_mills", "holder")
 
 

@@ -10,12 +10,12 @@ from contextlib import suppress
 from store.brokerage import places, stock
 from store.brokerage.stock import ListingValues, Stocked
 from store.engine.database import to_json
+from store.engine.db import Db
 from tools.kit.context import ToolContext
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import changes, stocktaking, values
+from tools.listings import changes, permits, stocktaking, values
 from tools.listings.fields import as_stored
 from tools.listings.headers import HEADERS, MAIN_FIELDS
-from tools.listings.plans.stored import plans_of
 from tools.listings.sheet import fields
 from tools.listings.sheet.cells import ListingCells, Read
 from tools.listings.sheet.rows import stored_details
@@ -25,6 +25,7 @@ from tools.sheets import layout
 from tools.sheets.tables import Table
 
 _NEW_FIELDS = set(ListingValues._fields[ListingValues._fields.index("compound") :])
+_OF_A_LETTING = ("cheques", "building", "permit", "permit_expiry")
 _TEXTS = ("title", "description", "address")
 
 
@@ -34,10 +35,31 @@ def catch_up(ctx: ToolContext) -> None:
     db.take_write_turn(db.org.revision)
     if db.org.has_unread_stock:
         _read_the_stock(ctx)
-    if db.org.has_unread_plans:
-        gained = (each._replace(listing=_with_its_plans(each)) for each in stock.everything(db))
-        changes.rewrite(db, [each for each in gained if plans_of(each.listing)])
-        db.change(db.org, has_unread_plans=False)
+    if db.org.has_unread_columns:
+        _read_the_columns(ctx)
+
+
+def _read_the_columns(ctx: ToolContext) -> None:
+    """For the fields that came later. Every listing is written again, as its words for searching have changed."""
+    db = ctx.db
+    for (currency, *headers), alike in _by_their_columns(db).items():
+        gained = list(_with_letting_fields(ctx, currency, headers, alike))
+        changes.rewrite(db, [each._replace(listing=_with_its_plans(each)) for each in gained])
+        permits.plan_reminders(ctx, [(None, each.listing) for each in gained])
+    db.change(db.org, has_unread_columns=False)
+    stocktaking.refresh(db)
+
+
+def _with_letting_fields(
+    ctx: ToolContext, currency: str, headers: list[str], alike: Sequence[Stocked]
+) -> Iterator[Stocked]:
+    table, cells = _as_a_sheet(ctx, currency, headers, alike)
+    for stocked, row in zip(alike, table.rows, strict=True):
+        found = {}
+        with suppress(ValueError):
+            found = cells.read(row).found
+        unset = (name for name in _OF_A_LETTING if getattr(stocked.listing, name) is None)
+        yield stocked._replace(listing=stocked.listing._replace(**{name: found.get(name) for name in unset}))
 
 
 def _with_its_plans(stocked: Stocked) -> ListingValues:
@@ -56,19 +78,31 @@ def _read_the_stock(ctx: ToolContext) -> None:
     db = ctx.db
     for place in places.every(db):
         db.change(place, key=atlas.place_key(place.name))
-    by_columns: dict[tuple[str, ...], list[Stocked]] = defaultdict(list)
-    for each in stock.everything(db):
-        by_columns[(each.listing.currency, *json.loads(each.listing.extra_json or "{}"))].append(each)
-    for (currency, *headers), alike in by_columns.items():
+    for (currency, *headers), alike in _by_their_columns(db).items():
         changes.rewrite(db, list(_reread(ctx, currency, headers, alike)))
     db.change(db.org, has_unread_stock=False)
     stocktaking.refresh(db)
 
 
-def _reread(ctx: ToolContext, currency: str, headers: list[str], alike: Sequence[Stocked]) -> Iterator[Stocked]:
+def _by_their_columns(db: Db) -> dict[tuple[str, ...], list[Stocked]]:
+    """Under their currency and their headers."""
+    found: dict[tuple[str, ...], list[Stocked]] = defaultdict(list)
+    for each in stock.everything(db):
+        found[(each.listing.currency, *json.loads(each.listing.extra_json or "{}"))].append(each)
+    return found
+
+
+def _as_a_sheet(
+    ctx: ToolContext, currency: str, headers: list[str], alike: Sequence[Stocked]
+) -> tuple[Table, ListingCells]:
     table = Table(headers, [list(json.loads(each.listing.extra_json or "{}").values()) for each in alike], 1)
     understood = fields.understand(layout.profile(table), dict.fromkeys(MAIN_FIELDS, ""), currency)
-    cells = ListingCells(ctx, table, understood, {"size_unit": SQUARE_FOOT if currency in ("USD", "AED") else 1})
+    given = {"size_unit": SQUARE_FOOT if currency in ("USD", "AED") else 1}
+    return table, ListingCells(ctx, table, understood, given)
+
+
+def _reread(ctx: ToolContext, currency: str, headers: list[str], alike: Sequence[Stocked]) -> Iterator[Stocked]:
+    table, cells = _as_a_sheet(ctx, currency, headers, alike)
     names = [list(filter(None, (each.listing.city, each.listing.district))) for each in alike[: layout.SAMPLE]]
     known = Locator.for_names(atlas.taught(ctx.db), names, currency).known
     for stocked, row in zip(alike, table.rows, strict=True):
