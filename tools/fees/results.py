@@ -62,7 +62,7 @@ class Cost(Record):
     currency: str | None = None
 
     def in_words(self) -> str:
-        line = joined(": ", [self.name, wording.money(self.amount, self.currency)])
+        line = _("{name}: {amount}", name=self.name, amount=wording.money(self.amount, self.currency))
         return joined(" · ", [line, self.basis])
 
 
