@@ -119,7 +119,7 @@ def mail_couriers(settings: Settings) -> dict[str, Courier]:
 def catch_up(database: Database, policy: Policy) -> None:
     """The part of an upgrade that needs the tools. It is done before anything is shown to anyone."""
     with database.across_orgs() as across:
-        behind = [org.id for org in orgs.every(across) if org.has_unread_stock or org.has_unread_plans]
+        behind = [org.id for org in orgs.every(across) if org.has_unread_stock or org.has_unread_columns]
     for org_id in behind:
         with database.transaction(org_id) as db:
             anyone = members.every(db)[0]

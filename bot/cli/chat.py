@@ -55,6 +55,7 @@ def fill_with_sample(database: Database, org_id: int, manager_id: str) -> None:
             *(("import_listings", {"file": documents.keep_upload(db, *sheet)}) for sheet in sample.sheets().items()),
             *(("add_document", {"file": documents.keep_upload(db, *each)}) for each in sample.documents().items()),
             ("import_listings", {"file": documents.keep_upload(db, "Lantern Bay.csv", sample.SEVERAL_PLANS.encode())}),
+            ("import_listings", {"file": documents.keep_upload(db, "towers.csv", sample.lettings(today))}),
             *(("set_fee", fee) for fee in sample.FEES),
             *(("create_customer", customer) for customer in sample.CUSTOMERS),
             *(

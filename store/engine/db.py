@@ -22,6 +22,7 @@ Condition = ColumnElement[bool]
 # Every statement that runs through a `Db` gets this parameter from it.
 ORG = bindparam("bound_org", type_=Org.id.type)
 _UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
+_UNAUDITED |= {"features"}
 _UNAUDITED |= {"added_in", "set_by_hand", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
 _UNAUDITED |= {"sealed_calendar", "last_ref_number"}
 _BATCH = 5000  # Both databases limit a statement's parameters.

@@ -163,7 +163,8 @@ class Org(Base):
     # A manager's word on whether a sheet's column is private, by its folded header.
     private_columns: Mapped[Json] = mapped_column(default=dict, server_default="{}")
     has_unread_stock: Mapped[bool] = mapped_column(server_default="0")  # Stored before sheets were read in full.
-    has_unread_plans: Mapped[bool] = mapped_column(server_default="0")  # Stored when a listing had one plan.
+    has_unread_columns: Mapped[bool] = mapped_column(server_default="0")  # Stored before listings had some fields.
+    features: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")  # That its sheets' columns speak of.
     viewing_minutes: Mapped[int] = mapped_column(default=30)
     travel_minutes: Mapped[int] = mapped_column(default=30)
     reminders: Mapped[str | None]

@@ -13,6 +13,7 @@ from sqlalchemy import text
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Passage
 from store.brokerage.mentions import Mention
+from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.approvals import Approval
 from store.engine import migrations
@@ -94,6 +95,21 @@ def test_a_stored_plan_gains_the_lump_sums_and_the_price_that_it_was_written_wit
         world.add_replica()
         [row] = world.desk(KARIM)("search_properties", max_down_payment=900_000, min_price=9e6)["results"]
         assert (row["plan_price"], row["instalment"]) == (9_000_000, 225_000)
+
+
+def test_a_stored_listing_gains_its_cheques_building_and_permit(url):
+    Database(url).close()
+    engine = connect(url)
+    with engine.begin() as connection:
+        written = json.dumps({"Cheques": "4", "Building": "Ibis", "Permit Expiry": "2031-03-15", "Chiller": "Free"})
+        connection.execute(text("UPDATE properties SET extra_json = :it WHERE ref = 'S1001'"), {"it": written})
+        connection.execute(text("UPDATE orgs SET has_unread_stock = false"))  # As the second release left it.
+    engine.dispose()
+    with closing(World(url)) as world:
+        world.model.on("hello", "Hi.")
+        world.add_replica()
+        [row] = world.desk(KARIM)("search_properties", cheques=4, building="Ibis", words="chiller free")["results"]
+        assert (row["ref"], "permit" in [each.kind for each in world.rows(Reminder)]) == ("S1001", True)
 
 
 def test_what_was_waiting_is_finished(world, posted):

@@ -74,6 +74,8 @@ OPTIONAL |= dict.fromkeys(("lead_minutes", "vat", "agent_share", "holder_share")
 OPTIONAL |= dict.fromkeys(("min_days_listed", "max_days_listed", "untouched_days", "min_budget", "max_budget"), 30)
 OPTIONAL |= {"area": "Cairo", "drop_needs": ["budget"], "card": "S1001"}
 OPTIONAL |= {"lump_sums": ["5% on delivery"], "discount": "5%", "premium": 1000, "cheques": 4, "deposit": "5%"}
+OPTIONAL |= {"min_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
+OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -106,6 +108,7 @@ class Firm:
         self._for_one_tool |= {
             "link_sheet": {"url": site.put("/new.csv", SHEET)},
             "set_calendar": {"url": site.put("/diary.ics", CALENDAR)},
+            "write_owner_update": {"property": sold["ref"]},
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
             "note_enquiry": {"phone": "+201223456789"},
             "remove_photos": {"property": "S1001"},

@@ -103,7 +103,8 @@ def _wanting(
                 any(each.market.period for each in wanted),
             )
         falls, has_rents = by_wish[wish]
-        if not falls or not (has_rents or any(_is_within_budget(needs, fall) for fall in falls)):
+        is_of_a_plan = not saved.keys().isdisjoint(("max_down_payment", "max_monthly", "min_years"))
+        if not falls or not (has_rents or is_of_a_plan or any(_is_within_budget(needs, fall) for fall in falls)):
             continue
         if has_rents or not saved.keys() <= _SIFTED:  # Only a search can tell.
             if (asked := to_json(saved)) not in searched:

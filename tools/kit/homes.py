@@ -57,13 +57,6 @@ def _exclusion(text: str) -> str:
     return GROUND_FLOOR if is_the_ground else TYPES.exactly(text) or text
 
 
-def _features(reading: Reading) -> Iterator[Found]:
-    named = [each for each in amenities_named(reading) if not reading.message.is_negated(each.words[0])]
-    if named:
-        wanted = " ".join(each.value for each in named)
-        yield Found(wanted, [at for each in named for at in each.words])
-
-
 def amenities_named(reading: Reading) -> list[Found]:
     found = finders.in_lexicon(AMENITIES, reading)
     return [each for each in found if reading.message.term(each.words[-1] + 1) != "city"]  # Garden City
@@ -115,7 +108,6 @@ PropertyType = Annotated[Line, AfterValidator(property_type), TYPE]
 PropertyTypes = Annotated[
     Several, AfterValidator(property_types), about("one or several, in the user's words"), TYPE.several()
 ]
-Features = Annotated[Line, about('in the description, as "furnished", "resale" or "lift"'), Finder(_features)]
 Finishing = Annotated[
     Literal["finished", "semi_finished", "core_and_shell"],
     spelled_as(FINISHINGS),

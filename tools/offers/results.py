@@ -88,9 +88,10 @@ class OfferList(Result):
     results: list[OfferRow]
     next_page: int | None = None
     note: Words = ""
+    colleagues: Words = ""
     arguments: Json = for_the_view({})
 
     def view(self) -> View:
         title = plural("{n} offer", "{n} offers", self.total)
         more = more_button("get_offer", self.arguments, self.next_page)
-        return View(title, items=[row.item() for row in self.results], actions=more)
+        return View(title, notes=[self.colleagues], items=[row.item() for row in self.results], actions=more)

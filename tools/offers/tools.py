@@ -122,6 +122,7 @@ def get_offer(
         results=[OfferRow.of(ctx, each) for each in page_of(found, page, MOST_LISTED)],
         next_page=page_after(page, MOST_LISTED, len(found)),
         note="" if found else _("No offers match."),
+        colleagues=listings.with_colleagues(ctx, property),
         arguments=filled({"property": property, "customer": customer, "status": status}),
     )
 

@@ -138,7 +138,7 @@ class PipelineReport(Report):
         return View(
             plural("{n} customer", "{n} customers", self.total),
             text=self.scope(),
-            table=Table([_("Stage"), _("Customers"), _("Share")], rows) if self.total else None,
+            table=Table([_("Stage"), _("Customers"), _("Percent")], rows) if self.total else None,
             chart=Chart(_("The pipeline"), names, {_("Customers"): [each.customers for each in self.results]})
             if self.total
             else None,

@@ -96,6 +96,7 @@ class ViewingList(Result):
     per_agent: list[AgentsViewings] = []
     next_page: int | None = None
     note: Words = ""
+    colleagues: Words = ""
     arguments: Json = for_the_view({})
 
     def view(self) -> View:
@@ -103,6 +104,7 @@ class ViewingList(Result):
         return View(
             plural("{n} viewing", "{n} viewings", self.total),
             text=" · ".join(counts) if len(counts) > 1 else "",
+            notes=[self.colleagues],
             items=[row.item() for row in self.results],
             actions=more_button("list_viewings", self.arguments, self.next_page),
         )

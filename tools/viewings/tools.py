@@ -222,7 +222,8 @@ def list_viewings(
     )
     if ctx.user.is_manager:
         result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
-    if not found:
+    result.colleagues = listings.with_colleagues(ctx, property)
+    if not found and not result.colleagues:
         result.note = _("No viewings match.")
     return result
 
