@@ -29,7 +29,7 @@ LINK = "https://sheets.example/linked.csv"
 CALENDAR = "https://calendar.example/own.ics"
 # Names that no two clients share, even by sound.
 _FAMILIES = ["Zq" + "a".join(letters) + "o" for letters in product("bdflmnr", repeat=4)]
-MARKER = re.compile(r"zq[a-z]+(?:\d+x)?|1099\d{6}|7\d,?\d\d7(?![,\d])", re.IGNORECASE)
+MARKER = re.compile(r"zq[a-z]+(?:\d+x)?|1099\d{6}|(?<!\d)7\d,?\d\d7(?![,\d])", re.IGNORECASE)
 _READ = (
     "members",
     "properties",

@@ -95,6 +95,8 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
     "renewal_days": "90"
 }
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
+OPTIONAL |= {"min_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
+OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -127,6 +129,7 @@ class Firm:
         self._for_one_tool |= {
             "link_sheet": {"url": site.put("/new.csv", SHEET)},
             "set_calendar": {"url": site.put("/diary.ics", CALENDAR)},
+            "write_owner_update": {"property": sold["ref"]},
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
             "note_enquiry": {"phone": "+201223456789"},
             "remove_photos": {"property": "S1001"},

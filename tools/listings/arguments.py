@@ -10,6 +10,7 @@ from tools.kit.annotations import Input
 from tools.kit.arguments import Day, Line, Lines, Several, Text, about
 from tools.kit.finding import Finder
 from tools.language.phrases import _
+from tools.listings import letting_finders
 from tools.listings.detail_finders import (
     column_headers,
     new_holders,
@@ -32,6 +33,7 @@ from tools.listings.finders import (
     sort_orders,
     vacancies,
 )
+from tools.listings.values import MOST_CHEQUES
 
 
 def _a_date(day: str) -> str:
@@ -77,3 +79,17 @@ NewHolder = Annotated[Line, about("who holds it"), Finder(new_holders, is_name=T
 Phase = Annotated[Line, Finder(phases)]
 Header = Annotated[Line, about("its header"), Finder(column_headers, _("Which column?"), is_name=True)]
 IsPrivate = Annotated[bool, Finder(finders.secrecy, _("Should it be private, or seen by everyone?"))]
+
+_CHEQUES = Finder(letting_finders.cheques, field="cheques", is_name=True)
+Cheques = Annotated[int, Field(ge=1, le=MOST_CHEQUES), _CHEQUES]
+MinCheques = Annotated[Cheques, _CHEQUES.taking("min")]
+Building = Annotated[Line, Finder(letting_finders.buildings, is_name=True)]
+KnownBuilding = Annotated[Several, Finder(letting_finders.known_buildings, is_name=True, novelty=1).several()]
+Permit = Annotated[Line, Input(_("Permit")), Finder(letting_finders.permits, is_name=True)]
+PermitExpiry = Annotated[
+    Day, about("YYYY-MM-DD"), Input(_("Permit expires"), "date"), Finder(letting_finders.permit_expiries, is_name=True)
+]
+PermitExpiryBy = Annotated[PermitExpiry, Finder(letting_finders.permits_running_out, is_name=True, novelty=2)]
+Features = Annotated[
+    Line, about('features, as "furnished", "resale" or "chiller free"'), Finder(letting_finders.features_wanted)
+]
