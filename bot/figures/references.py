@@ -137,10 +137,11 @@ def _looked_up(path: str, records: Records) -> Value:
     """In the latest turn that has it. Of one row the latest word counts, and of several rows none does."""
     whose, _dot, name = path.strip().rpartition(".")
     holders = [row for row in (records.facts if whose else records.latest) if row.data.get(name) is not None]
-    rows = [row for row in holders if _is_called(row, whose)]
+    rows = [row for row in holders if fold(whose) in _names_of(row)]
+    rows = rows or [row for row in holders if _is_called(row, whose)]
     rows = rows or [row for row in holders if all(_is_under(row, each) for each in whose.split("."))]
     if not rows:
-        raise Unresolved("no result has this field")
+        raise Unresolved("no row with this field is called so" if holders else "no result has this field")
     rows = [row for row in rows if row.turn == rows[-1].turn]
     # A result's own `amount` comes before that of a part of it.
     outermost = [row for row in rows if not any(each in rows for each in row.lineage[1:])]
@@ -155,11 +156,15 @@ def _is_under(row: Row, name: str) -> bool:
 
 
 def _is_called(row: Row, name: str) -> bool:
-    """By a text in it, its id, its place in its list (#2), what it hangs under, or an argument of its call."""
+    """By some whole words of one of its names, as by a surname."""
+    return not name or any(f" {fold(name.strip())} " in f" {each} " for each in _names_of(row))
+
+
+def _names_of(row: Row) -> list[str]:
+    """The texts in it, its id, its place in its list (#2), what it hangs under, and the arguments of its call."""
     place = f"#{row.siblings.index(row) + 1}" if row.siblings else ""
     names = [*row.names.values(), row.data.get("id"), place, row.key, *row.arguments.values()]
-    wanted = fold(name.strip())
-    return not name or any(f"{fold(str(each))} ".startswith(f"{wanted} ") for each in names if each)
+    return [fold(str(each)) for each in names if each]
 
 
 def _identity(row: Row) -> object:

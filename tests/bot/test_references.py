@@ -66,6 +66,7 @@ def records(*results, said="tell me"):
         ("{S1.price + A.7-B.price - S1.down_payment}", "EGP 4,200,000"),
         ("{S1.down_payment / S1.price}%", "15%"),
         ("{S1.price * 2.5%}", "EGP 50,000"),
+        ("{Mansour.deposit}", "AED 6,000"),
         ("{S1.price / S1.size}", "EGP 20,000 per m²"),
         ("{rent}, {Laila.deposit}, {arrears}, {days_late} days", "AED 120,000 a year, AED 6,000, AED 30,000, 12 days"),
         ("{12.due}: {cheques.#2.amount}", "Thursday 1 April 2027: AED 90,000"),

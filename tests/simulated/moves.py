@@ -213,7 +213,7 @@ class Moves(TenancyMoves):
         change = self._one_of({"price": "+5%"}, {"status": "off_market"}, {"status": "available"})
         return {"district": self._one_of(*DISTRICTS), **change}
 
-    def _terms(self):
+    def _of_a_plan(self):
         return self._one_of(
             {"down_payment": self._one_of("10%", "20%"), "years": self._chance.randint(1, 8), "every": "quarter"},
             {"price": self._price(), "down_payment": "5%", "years": 7, "lump_sums": ["10% on delivery"]},
@@ -224,10 +224,10 @@ class Moves(TenancyMoves):
         return self._row("properties", lambda row: row["down_payment"])["ref"]
 
     def add_plan(self):
-        return {"property": self._one_of(self._ref(), self._with_a_plan()), **self._terms()}
+        return {"property": self._one_of(self._ref(), self._with_a_plan()), **self._of_a_plan()}
 
     def update_plan(self):
-        return {"property": self._with_a_plan(), "plan": self._one_of("1", "1", "2"), **self._terms()}
+        return {"property": self._with_a_plan(), "plan": self._one_of("1", "1", "2"), **self._of_a_plan()}
 
     def remove_plan(self):
         return {"property": self._with_a_plan(), "plan": self._one_of("1", "1", "2")}
