@@ -38,7 +38,7 @@ READINGS = {
     "Sara paid a 50k EOI for Badya": {"customer": "Sara Nabil", "amount": "50000", "property": "Badya"},
     "don't pay Mona her share": None,
     "did Omar pay 20k?": None,
-    "Omar paid half": None,
+    "Omar paid half": {"deal": 1, "amount": "50%", "kind": "received"},
 }
 
 

@@ -79,7 +79,7 @@ def test_a_deal_that_falls_through_leaves_the_report_and_frees_the_listing(hala,
 
 def test_currencies_are_never_added_together(hala, mona):
     mona("close_deal", property="D1", customer="Sara", price=2_000_000)
-    mona("close_deal", property="D2", customer="Omar", price=100_000)
+    mona("close_deal", property="D2", customer="Omar", price=100_000, vat=14)
     totals = hala("get_report", about="deals")["totals"]
     assert {each["currency"]: (each["value"], each["commission"]) for each in totals} == {
         "EGP": (2_000_000, 50_000),

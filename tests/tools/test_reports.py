@@ -13,7 +13,7 @@ from tools.reports import summaries
 
 DECEMBER = {"day": "2026-12-01", "until": "2026-12-31"}
 LETTING = {"property": "D3", "customer": "Ahmed Hassan", "price": 20_000, "commission": "1 month"}
-IN_DOLLARS = {"property": "D4", "customer": "Ahmed Hussein", "price": 100_000}
+IN_DOLLARS = {"vat": 14, "property": "D4", "customer": "Ahmed Hussein", "price": 100_000}
 
 
 @pytest.fixture(autouse=True)
@@ -175,7 +175,8 @@ def test_targets_in_commission_and_in_sales_are_pro_rata_for_part_of_a_month(hal
     assert picked(part["totals"][0], *figures) == (100_000, 6_000_000, 0)
     assert "pro rata" in part["counts"]
     so_far = hala.view("get_report", day="2027-01-01", until="today").facts["Target"]
-    assert so_far == hala.view("get_report").facts["Target"] == "EGP 310,000 · 0% reached · 40,000 expected by today"
+    assert so_far == hala.view("get_report").facts["Target"]
+    assert so_far == "EGP 310,000 · 0% reached · 310,000 to go · 40,000 expected by today"
 
 
 @pytest.mark.parametrize("about", ["deals", "owed", "payouts", "pipeline", "sources", "agents"])

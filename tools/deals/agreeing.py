@@ -12,10 +12,11 @@ from store.brokerage.listings import Stated
 from store.engine.tables import from_mills
 from store.firm import team
 from store.firm.members import Member
-from tools.deals import arguments, parts
+from tools.deals import arguments, parts, rules
 from tools.deals.commission import PER_MILLION, Agreement, Stake, Terms
 from tools.deals.payers import BOTH, NOBODY, PAYERS
 from tools.fees import rules as fees
+from tools.fees import vat as vat_rates
 from tools.fees.charges import MONTHS
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
@@ -36,6 +37,7 @@ class GivenTerms(Arguments):
     seller_commission: Annotated[arguments.SellersCommission | None, about("if the seller pays too")] = None
     minimum_fee: arguments.MinimumFee | None = None
     includes_vat: arguments.IncludesVat | None = None
+    vat: vat_rates.VatRate | None = None
     parts: arguments.Parts | None = None
     partner: Annotated[arguments.Partner | None, about("an outside agency")] = None
     partner_share: arguments.PartnersShare | None = None
@@ -47,12 +49,15 @@ class GivenTerms(Arguments):
         return all(value is None for _name, value in self)
 
 
-def usual(ctx: ToolContext, listing: Stated, price: int, seller: Member, day: date) -> Agreement:
-    """On the firm's own terms, and its agent's of that day."""
+def usual(
+    ctx: ToolContext, listing: Stated, price: int, seller: Member, day: date, vat: float | None = None
+) -> Agreement:
+    """On the firm's own terms, and its agent's of that day. `vat` is a rate that was given."""
     org = ctx.org
     payer = Payer.DEVELOPER if is_from_its_developer(listing) else Payer.BUYER
     rate = org.commission if listing.purpose == "sale" else fees.commission_on_a_letting(ctx, listing)
-    terms = Terms(rates={payer: rate or _UNSTATED}, developer=listing.developer, vat=org.vat)
+    vat = vat_rates.rate_in(ctx, listing.currency, vat)
+    terms = Terms(rates={payer: rate or _UNSTATED}, developer=listing.developer, vat=vat)
     holders = (
         [Stake(Role.HOLDER, listing.holder_id, listing.holder, _percent(org.holder_share))] if listing.holder else []
     )
@@ -115,6 +120,8 @@ def _terms(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> Terms:
         terms.includes_vat = True
     if given.includes_vat is not None:
         terms.includes_vat = given.includes_vat
+    if given.vat is not None:
+        terms.vat = given.vat
     return terms
 
 
@@ -139,11 +146,18 @@ def _with_its_partner(ctx: ToolContext, agreement: Agreement, given: GivenTerms)
     if given.partner and key(given.partner) in NOBODY:
         return ours
     present = next(iter(agreement.with_role(Role.PARTNER)), Stake(Role.PARTNER, None, "", ""))
+    if given.partner and (colleagues := rules.colleagues_called(ctx, given.partner)):
+        reason = _(
+            "{name} is a colleague, and no outside agency. Say that the sale is split with them, "
+            "or give the agency's full name.",
+            name=colleagues[0],
+        )
+        raise Refusal(reason, hint="Give a colleague as `with_agent`.")
     name = _as_known(given.partner, deals.partners(ctx.db)) if given.partner else present.name
     if not name:
-        raise Refusal(_("Which agency has that share?"), hint="Give it as `partner`.")
+        raise Refusal(_("Which agency has that share?"), asks_for="partner")
     if not (rate := given.partner_share or present.rate):
-        raise Refusal(_("What is the share of {name}?", name=name), hint="Give it as `partner_share`.")
+        raise Refusal(_("What is the share of {name}?", name=name), asks_for="partner_share")
     return (present._replace(name=name, rate=str(rate)), *ours)
 
 
@@ -154,7 +168,7 @@ def _sellers(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> dict[
         return {first: 100}
     second = find_member(ctx, given.with_agent, past_or_present=True) if given.with_agent else next(iter(others), None)
     if not second:
-        raise Refusal(_("Which colleague shares the sale?"), hint="Give them as `with_agent`.")
+        raise Refusal(_("Which colleague shares the sale?"), asks_for="with_agent")
     if second.id == first.id:
         raise Refusal(_("{name} is already the deal's agent. Name the colleague who shares it.", name=first.name))
     portion = present.get(second, 50) if given.with_agent_share is None else given.with_agent_share
@@ -166,7 +180,11 @@ def _sellers(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> dict[
 def _check(agreement: Agreement, *, is_a_sale: bool) -> None:
     rates = agreement.terms.rates.values()
     if _UNSTATED in rates or (not agreement.period and any(each.endswith(MONTHS) for each in rates)):
-        raise Refusal(_("What is the commission? Give a percentage, such as 2.5%, or an amount."))
+        reason = _("What is the commission? Give a percentage, such as 2.5%, or an amount.")
+        raise Refusal(reason, asks_for="commission")
+    if (agreed := agreement.terms.kept_of) is not None and agreement.commission > agreed:
+        whole = wording.money(from_mills(agreed), agreement.currency)
+        raise Refusal(_("No more can be kept than the commission, which is {whole}. Give the amount.", whole=whole))
     if is_a_sale and agreement.commission > agreement.price:
         raise Refusal(_("The commission cannot be more than the price."))
     if not all(0 <= each <= agreement.commission for each in agreement.shares.values()):

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from tools.deals import term_finders
 from tools.deals.finders import (
+    agents_or_me,
     closing_days,
     closing_prices,
     corrected_agents,
@@ -22,9 +23,8 @@ from tools.deals.finders import (
 from tools.fees import charges
 from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import DAYS, Amount, Day, Id, Line, Portion, Share, about, portion
+from tools.kit.arguments import DAYS, Amount, Day, Id, Line, Percent, Portion, Share, about, portion
 from tools.kit.finding import Finder
-from tools.language import numbers
 from tools.language.phrases import _
 from tools.language.text import fold, shorten
 from tools.listings.arguments import REFS, ListingRef
@@ -48,19 +48,15 @@ def _commission(value: Any) -> Rate:
     return rate
 
 
-def _percentage(value: Any) -> Any:
-    written = numbers.percentage(value) if isinstance(value, str) else None
-    return value if written is None else written
-
-
 def _parts(value: Any) -> Any:
     listed = value if isinstance(value, list) else [value]
     return [part.strip() for each in listed for part in _BETWEEN_PARTS.split(str(each)) if part.strip()]
 
 
-Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]
 SoldListing = Annotated[
-    ListingRef, about("a ref, or the project of a developer's unlisted unit"), replace(REFS, find=sold_listings)
+    ListingRef,
+    about('a ref, "REF plan 2", or the project of a developer\'s unlisted unit'),
+    replace(REFS, find=sold_listings),
 ]
 NewState = Annotated[Literal["collected", "fell_through", "due"], Finder(deal_states)]
 StateFilter = Annotated[Literal["due", "collected", "fell_through"], Finder(deal_states)]
@@ -89,13 +85,14 @@ Parts = Annotated[
 ]
 Partner = Annotated[Line, Finder(term_finders.partners, is_name=True)]
 PartnersShare = Annotated[Share, Finder(term_finders.partners_shares)]
-SecondAgent = Annotated[Line, Finder(term_finders.second_agents)]
+SecondAgent = Annotated[Line, Finder(term_finders.second_agents, is_name=True)]
 SecondAgentsShare = Annotated[Percent, Finder(term_finders.second_agents_shares)]
 Unit = Annotated[Line, about("its number, for a developer's"), Finder(term_finders.units, is_name=True)]
 StaysListed = Annotated[bool, about("if the listing is a type of unit"), Finder(finders.nothing)]
 ClosingPrice = Annotated[Amount, about("by default, the accepted offer"), Finder(closing_prices)]
 CorrectedPrice = Annotated[Amount, Finder(corrected_prices)]
 CorrectedAgent = Annotated[Line, Finder(corrected_agents, is_name=True)]
+WhoseDeals = Annotated[Line, Finder(agents_or_me, is_name=True)]
 PayingDeveloper = Annotated[Line, about("a developer"), Finder(paying_developers, is_name=True)]
 DealNumber = Annotated[Id, Finder(numbered_deals)]
 PaidOn = Annotated[Day, about("if not today"), replace(DAYS, find=days_of_payment).taking(None, "to")]

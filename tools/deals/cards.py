@@ -10,7 +10,7 @@ from tools.customers.results import name_of
 from tools.deals.commission import Agreement, Charge
 from tools.deals.payers import payer_name
 from tools.deals.results import Cut, PartRow, amount, bulleted, money, parts_in_words, shares_seen_by
-from tools.fees import charges
+from tools.fees import charges, vat
 from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language import wording
@@ -22,11 +22,13 @@ def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> d
     agents = [joined(" ", [each.name, f"{each.portion:g}%" if len(sellers) > 1 else None]) for each in sellers]
     shares = shares_seen_by(ctx, [Cut(*each) for each in agreement.shares.items()], currency)
     parts = [_part(each, agreement, kind) for each in agreement.parts] if agreement.terms.parts else []
+    has_its_own_vat = vat.is_foreign(ctx, currency) or agreement.terms.vat != ctx.org.vat
     facts = {
         _("Agent"): joined(", ", agents),
         _("Price"): wording.money(from_mills(agreement.price), currency, agreement.period),
         _("Commission"): money(agreement.commission, currency),
         _("VAT, on top"): money(agreement.vat, currency) if agreement.vat else None,
+        _("VAT rate"): f"{agreement.terms.vat:g}%" if has_its_own_vat else None,
         _("Paid by"): bulleted([_charge(each, agreement, kind) for each in agreement.charges]),
         _("Parts"): parts_in_words(parts),
         _("Shares"): bulleted([each.in_words() for each in shares]),

@@ -35,6 +35,7 @@ from tools.language.text import key
 from tools.listings import changes, repricing
 from tools.listings import rules as listings
 from tools.listings.changes import Change
+from tools.listings.plans import choosing, stored
 from tools.listings.wording import STATUS_NAMES, describe
 
 
@@ -45,6 +46,7 @@ class Sold(NamedTuple):
     values: ListingValues
     unit: str | None
     stays_listed: bool = False
+    plan_price: int | None = None  # That of the plan that was named.
 
     @classmethod
     def named(
@@ -59,14 +61,17 @@ class Sold(NamedTuple):
     ) -> "Sold":
         """With a unit's number, or where a developer pays, what is no ref is the project of an unlisted unit."""
         is_a_developers = bool(payer) and PAYERS.exactly(payer or "") in (None, Payer.DEVELOPER)
-        if (is_a_developers or unit) and not rules.listing_if_a_ref(ctx, text):
+        ref, plan = choosing.ref_and_plan(text)
+        if (is_a_developers or unit) and not rules.listing_if_a_ref(ctx, ref):
             return cls(None, _unlisted(ctx, text, unit, payer, price), unit)
-        listing = listings.find(ctx.db, text)
+        listing = listings.find(ctx.db, ref)
         if stays_listed is None:
             is_primary = listing.purpose == "sale" and (is_a_developers or listing.sale_type == "primary")
-            is_one_unit = listing.unit_number or (listing.floor is not None and not unit)
+            has_its_own_place = listing.floor is not None or listing.land_size or listing.garden_size
+            is_one_unit = listing.unit_number or (has_its_own_place and not unit)
             stays_listed = is_primary and listing.sale_type != "resale" and not is_one_unit
-        return cls(listing, ListingValues.of(listing), unit, stays_listed)
+        plan_price = stored.plans_of(listing)[choosing.place_of(listing, plan)].price if plan else None
+        return cls(listing, ListingValues.of(listing), unit, stays_listed, stored.mills(plan_price))
 
     def let_by_the(self, period: str | None) -> "Sold":
         """A home that is offered by the year may be let by the month, and the other way round."""
@@ -97,7 +102,7 @@ def propose(
     _require_free(ctx, sold, customer, rivals)
     seller = seller or customer.agent or (own.agent if own else ctx.user)
     day = at.astimezone(ctx.zone).date()
-    usual = agreeing.usual(ctx, sold.values, _price(price, own), seller, day)
+    usual = agreeing.usual(ctx, sold.values, _price(price, sold, own), seller, day, given.vat)
     agreement = agreeing.amended(ctx, usual, given, day, is_a_sale=sold.kind == DealKind.SALE)
     booked: list[Deal] = []
     following = _consequences(ctx, sold, customer)
@@ -122,6 +127,7 @@ def propose(
         row = DealRow.of(ctx, deal)
         row.listing_status, row.offers_ended = listing.status, following.summary.get("offers_ended")
         row.viewings_cancelled = following.summary.get("viewings_cancelled") or None
+        row.may_be_the_last = sold.stays_listed and sold.kind == DealKind.SALE and listing.status not in TAKEN.values()
         row.tenancy = next((each.id for each in tenancies.matching(ctx.db, deal_id=deal.id)), None)
         return row
 
@@ -161,9 +167,11 @@ def _unlisted(ctx: ToolContext, project: str, unit: str | None, payer: str | Non
     )
 
 
-def _price(stated: Sum | None, own: Offer | None) -> int:
+def _price(stated: Sum | None, sold: Sold, own: Offer | None) -> int:
     if stated:
         return to_mills(stated)
+    if sold.plan_price:
+        return sold.plan_price
     if not own or own.status != OfferState.ACCEPTED:
         raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
     return own.amount_mills
@@ -173,17 +181,27 @@ def _consequences(ctx: ToolContext, sold: Sold, customer: Customer) -> Consequen
     if not sold.listing:
         return Consequence({_("Status"): _("Not in the stock. It will be added, as sold.")})
     if sold.stays_listed:
-        return Consequence({_("Status"): _("One unit of this type is sold, and the type stays on offer.")})
+        status = _(
+            "{ref} stays on offer: I take it for a type of unit, of which one is sold. "
+            "If it is the only one, mark it as sold afterwards.",
+            ref=sold.listing.ref,
+        )
+        return Consequence({_("Status"): status})
     change = Change.of(sold.listing, status=TAKEN[sold.listing.purpose])
     following = changes.consequences(ctx, [change], buyer_id=customer.id)
-    status = wording.change(STATUS_NAMES[change.before.status], STATUS_NAMES[change.after.status])
-    return Consequence({_("Status"): status, **following.facts}, summary=following.summary)
+    moved = wording.change(STATUS_NAMES[change.before.status], STATUS_NAMES[change.after.status])
+    return Consequence({_("Status"): moved, **following.facts}, summary=following.summary)
 
 
 def _warnings(
     ctx: ToolContext, sold: Sold, customer: Customer, agreement: Agreement, letting: Letting
 ) -> Iterator[str]:
-    if repricing.is_wild(sold.values, sold.values._replace(price_mills=agreement.price)):
+    asked = [
+        sold.values.price_mills,
+        *(stored.mills(each.price) for each in stored.plans_of(sold.values) if each.price),
+    ]
+    closed = sold.values._replace(price_mills=agreement.price)
+    if all(repricing.is_wild(closed._replace(price_mills=each), closed) for each in asked):
         yield _("That is far from the asking price. Please check it.")
     percentages = [each for each in agreement.terms.rates.values() if each.endswith("%")]
     is_the_whole_lease = agreement.period == "year" and letting.months in (None, 12)

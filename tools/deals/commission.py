@@ -33,6 +33,7 @@ class Terms(BaseModel):
     includes_vat: bool = False
     vat: float = 0
     parts: list[PartTerms] = []
+    kept_of: int | None = None  # If it fell through with some commission kept: the whole that had been agreed.
 
 
 class Stake(NamedTuple):
@@ -137,6 +138,8 @@ class Agreement:
             whole = Decimal(stake.rate.removesuffix(PER_MILLION)) * self.price / 1_000_000
         else:
             whole = _amount_of(stake.rate, commission)
+        if self.terms.kept_of and not stake.rate.endswith("%"):  # A percentage shrinks by itself.
+            whole = whole * self.commission / self.terms.kept_of
         return to_the_coin(whole * Decimal(str(stake.portion)) / 100, self.currency, ROUND_DOWN)
 
 

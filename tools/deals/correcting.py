@@ -1,26 +1,29 @@
 """Correcting a deal, and undoing one that fell through."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
+from decimal import Decimal
 
 from store.brokerage import deals, ledger
-from store.brokerage.deals import Deal, DealKind, DealState
-from store.engine.tables import Json, to_mills
+from store.brokerage.deals import Deal, DealKind, DealState, Payer
+from store.engine.tables import Json, from_mills, to_mills
 from store.firm.members import Member
 from tools.customers import rules as customers
 from tools.customers.results import name_of
 from tools.deals import agreeing, cards, posting
 from tools.deals.agreeing import GivenTerms
-from tools.deals.commission import Agreement
+from tools.deals.commission import Agreement, apportioned
 from tools.deals.events import FellThrough, Repriced
+from tools.deals.payers import payer_name
 from tools.deals.results import DEAL_STATES, DealRow, may_see_the_share, money
 from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
-from tools.language import wording
+from tools.language import numbers, wording
 from tools.language.phrases import _, joined
 from tools.listings import changes
 from tools.listings.wording import STATUS_NAMES, describe
@@ -37,12 +40,12 @@ def propose_correction(
     day = at.astimezone(ctx.zone).date() if at else old_day
     if any(each.day < day for each in ledger.payments(ctx.db, deal.id)):
         raise Refusal(_("Money was recorded on that deal before {day}.", day=wording.day(day)))
-    after = _amended(ctx, deal, price, given, seller, day)
+    keeps_its_fee = deal.status == DealState.FELL_THROUGH
+    after = _amended(ctx, deal, price, given, seller, day, is_kept=keeps_its_fee)
     old, new = (
         {_("Closed on"): wording.day(its_day), **cards.of_an_agreement(ctx, agreement, deal.kind)}
         for its_day, agreement in ((old_day, before), (day, after))
     )
-    keeps_its_fee = deal.status == DealState.FELL_THROUGH
     if (after, day, keeps_its_fee) == (before, old_day, deal.keeps_its_fee):
         raise Refusal(_("That is already recorded."))
     following = hooks.consequences(ctx, *[Repriced(deal, after.price)] * (after.price != before.price))
@@ -68,7 +71,8 @@ def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Pro
     _require_a_manager_once_paid(ctx, deal)
     following = hooks.consequences(ctx, FellThrough(deal))
     listing, new_status = deal.listing, _status_without(ctx, deal, following.summary)
-    kept = _amended(ctx, deal, None, given, None, posting.closing_day(ctx, deal)) if given.commission else None
+    closed_on = posting.closing_day(ctx, deal)
+    kept = _amended(ctx, deal, None, given, None, closed_on, is_kept=True) if given.commission else None
 
     def apply() -> DealRow:
         posting.revise(ctx, deal, kept, status=DealState.FELL_THROUGH, keeps_its_fee=bool(kept))
@@ -84,6 +88,7 @@ def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Pro
         **_which(ctx, deal),
         _("Commission"): money(deal.commission_mills, deal.currency),
         _("Commission that is kept"): kept and money(kept.commission, deal.currency),
+        _("Shares"): kept and cards.of_an_agreement(ctx, kept, deal.kind).get(_("Shares")),
         _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[DealState.FELL_THROUGH]),
         _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
         **following.facts,
@@ -93,9 +98,18 @@ def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Pro
 
 
 def _amended(
-    ctx: ToolContext, deal: Deal, price: Sum | None, given: GivenTerms, seller: Member | None, day: date
+    ctx: ToolContext,
+    deal: Deal,
+    price: Sum | None,
+    given: GivenTerms,
+    seller: Member | None,
+    day: date,
+    *,
+    is_kept: bool,
 ) -> Agreement:
     agreement, is_a_sale = Agreement.of(deal), deal.kind == DealKind.SALE
+    if is_kept:
+        agreement, given = _as_kept(agreement, given)
     if price:
         agreement = replace(agreement, price=to_mills(price))
     if seller and seller.id != deal.agent_id:
@@ -106,6 +120,22 @@ def _amended(
             sellers = {seller if each is first else each: portion for each, portion in portions.items()}
         agreement = agreeing.sold_by(ctx, agreement, sellers, day, is_a_sale=is_a_sale)
     return agreeing.amended(ctx, agreement, given, day, is_a_sale=is_a_sale)
+
+
+def _as_kept(agreement: Agreement, given: GivenTerms) -> tuple[Agreement, GivenTerms]:
+    """What is kept is one sum, with no minimum. Where two pay, each has their part of it."""
+    whole = agreement.terms.kept_of or agreement.commission
+    terms = agreement.terms.model_copy(update={"kept_of": whole, "minimum": Decimal(0)})
+    kept, weights = given.commission, [Decimal(each.commission) for each in agreement.charges]
+    is_one_sum = kept and kept.replace(".", "").isdecimal() and not (given.payer or given.seller_commission)
+    if kept and is_one_sum and len(weights) > 1 and any(weights):
+        kept.require(agreement.currency)
+        amounts = apportioned(to_mills(Decimal(kept)), weights, agreement.currency)
+        payers = (each.payer for each in agreement.charges)
+        terms.rates = {payer: numbers.plain(from_mills(each)) for payer, each in zip(payers, amounts, strict=True)}
+        terms.includes_vat |= kept.includes_vat
+        given = given.model_copy(update={"commission": None})
+    return replace(agreement, terms=terms), given
 
 
 def _require_a_manager_once_paid(ctx: ToolContext, deal: Deal) -> None:
@@ -129,15 +159,27 @@ def _differences(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
 
 def _overpaid(ctx: ToolContext, deal: Deal, after: Agreement | None) -> Iterator[str]:
     """What would have to come back, from the firm and from those who have been paid."""
-    balance, due = posting.balance_of(ctx, deal), after.commission + after.vat if after else 0
-    if (excess := min(balance.settled.total() - due, balance.in_hand.total())) > 0:
-        yield _("{amount} that has come in will have to be refunded.", amount=money(excess, deal.currency))
+    for payer, excess in _to_refund(ctx, deal, after).items():
+        whom = payer_name(payer, after.terms.developer if after else deal.terms.get("developer"), deal.kind)
+        yield _("We will owe {name} a refund of {amount}.", name=whom, amount=money(excess, deal.currency))
     amounts = {(each.role, each.member_id): mills for each, mills in after.shares.items()} if after else {}
     for share in deal.shares:
         excess = share.paid_mills - amounts.get((share.role, share.member_id), 0)
         if excess > 0 and may_see_the_share(ctx, share.member_id):
             name = share.member.name if share.member else share.partner
             yield _("{name} will owe back {amount}.", name=name, amount=money(excess, deal.currency))
+
+
+def _to_refund(ctx: ToolContext, deal: Deal, after: Agreement | None) -> Counter[Payer]:
+    """One payer may have paid too much while the other still owes."""
+    balance = posting.balance_of(ctx, deal)
+    due = Counter({each.payer: each.commission + each.vat for each in after.charges} if after else {})
+    settled, in_hand = Counter[Payer](), Counter[Payer]()
+    for payer in balance.payers:
+        whose = payer if payer in due else next(iter(due), payer)
+        settled[whose] += balance.settled[payer]
+        in_hand[whose] += balance.in_hand[payer]
+    return (settled - due) & in_hand
 
 
 def _status_without(ctx: ToolContext, deal: Deal, dealings: Json) -> str | None:

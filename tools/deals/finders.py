@@ -15,8 +15,10 @@ from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.language import moments, names, numbers, speech
 from tools.language.money_talk import any_of, compiled, said
+from tools.language.text import is_arabic
 from tools.language.written_names import written_names
 from tools.listings.finders import refs, written_refs
+from tools.listings.plans.finders import named_plans
 from tools.offers.finders import _MOST_IN_MIND, _live_offers
 from tools.viewings.finders import by_its_particulars
 
@@ -32,20 +34,37 @@ def standing_deals(reading: Reading) -> Iterator[Found]:
 def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]:
     """By its number, its customer, its listing or its developer. If that leaves several, the tool asks which."""
     found = [*reading.found(numbered_deals)]
-    found += by_its_particulars(reading, candidates, lambda row: row.get("id") if "closed_on" in row else None)
     developers = [] if reading.found(term_finders.payers) else reading.found(paying_developers)
+    clients = reading.found(stored_customers)
+    for client in clients if not found else ():
+        if any(set(client.words) == set(each.words) for each in developers):
+            yield Found(reading.message.typed(client.words), client.words)  # The tool asks which is meant.
+            return
+    doubtful = {at for each in clients if _only_sounds_alike(reading, each) for at in each.words}
+    doubtful -= {at for each in clients if len(each.words) > 1 for at in each.words}
+    particular = by_its_particulars(reading, candidates, lambda row: row.get("id") if "closed_on" in row else None)
+    found += [each for each in particular if doubtful.isdisjoint(each.words)]
+    clients = [each for each in clients if doubtful.isdisjoint(each.words)]
     if any(each.evidence == "stated" for each in found):
         also_said = [at for each in developers for at in each.words]
         yield from (replace(each, words=[*each.words, *also_said]) for each in found)
         return
     cues = [at for words in said(reading.message, *_FROM_A_PAYER) for at in words]
     cues += reading.message.places_of("deal", "commission")
-    named = [*reading.found(written_refs), *reading.found(stored_customers), *developers] if cues else []
+    named = [*reading.found(written_refs), *clients, *developers] if cues else []
     for each in named:
         if each.evidence == "stated" and rules.named(reading.ctx, each.value):
             yield Found(each.value, [*each.words, cues[0]], is_shared=True)
             return
     yield from found
+
+
+def _only_sounds_alike(reading: Reading, client: Found) -> bool:
+    """Whether a word that is no known name was matched by its sound, in the other script. That moves no money."""
+    word = reading.message.key(client.words[0])
+    is_a_name = any(map(speech.is_name, (word, *speech.without_prefixes(word))))
+    stored = customers.matching(reading.ctx, client.value)
+    return not is_a_name and all(is_arabic(each.name) != is_arabic(word) for each in stored)
 
 
 def numbered_deals(reading: Reading) -> Iterator[Found]:
@@ -67,7 +86,8 @@ def firms_among(reading: Reading, known: Sequence[str]) -> Iterator[Found]:
         for words, _match in message.matches(compiled(any_of([firm]))):
             yield Found(firm, words)
         for words, written in first_words:
-            if names.is_heard_in(written, first):
+            is_a_person = speech.is_name(written) and not names.is_spelled_in(written, first)
+            if names.is_heard_in(written, first) and not is_a_person:
                 rest = range(words.stop, min(words.stop + len(others), len(message.words)))
                 goes_on = all(speech.is_unfamiliar(message.key(at)) for at in rest)
                 yield Found(firm, [*words, *(rest if goes_on else ())])
@@ -89,7 +109,7 @@ def closing_days(reading: Reading) -> Iterator[Found]:
 def deal_states(reading: Reading) -> Iterator[Found]:
     """What is "not paid yet" is due. A part that has come in is a receipt, and no state."""
     message = reading.message
-    if said(message, "next_part", "reservation"):
+    if said(message, "next_part", "reservation") or reading.found(term_finders.portions_paid):
         return
     for found in reading.found(finders.choices(("collected", "fell_through", "due"))):
         before = message.before(found.words[0], skipping=("is", "me", "please", "the"))
@@ -105,7 +125,9 @@ def deal_states(reading: Reading) -> Iterator[Found]:
 def sold_listings(reading: Reading) -> Iterator[Found]:
     """If none is named, it is the one that the customer has an offer on."""
     units = {at for each in reading.found(term_finders.units) for at in each.words}
-    yield from (each for each in reading.found(refs) if units.isdisjoint(each.words))
+    plan = next(iter(reading.found(named_plans)), None)
+    for ref in (each for each in reading.found(refs) if units.isdisjoint(each.words)):
+        yield replace(ref, value=f"{ref.value} plan {plan.value}", words=[*ref.words, *plan.words]) if plan else ref
     yield from reading.found(term_finders.projects)
     ctx = reading.ctx
     for named in sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]:
@@ -135,10 +157,25 @@ def corrected_prices(reading: Reading) -> Iterator[Found]:
 
 
 def corrected_agents(reading: Reading) -> Iterator[Found]:
-    """As in "deal 3 was closed by Karim"."""
-    for words in said(reading.message, "agent_is"):
-        for colleague in (each for each in reading.found(colleagues) if each.words[0] == words.stop):
-            yield Found(colleague.value, [*words, *colleague.words])
+    """As in "deal 3 was closed by Karim" and "deal 3 was Mona's, not Karim's"."""
+    message, named = reading.message, reading.found(colleagues)
+    refused = [each for each in named if message.term(each.words[0] - 1) == "not"]
+    ruling_out = [at for each in refused for at in (each.words[0] - 1, *each.words)]
+    for colleague in named:
+        start, end = colleague.words[0], colleague.words[-1] + 1
+        cues = [at for words in said(message, "agent_is") if words.stop == start for at in words]
+        is_possessive = message.typed(colleague.words).endswith(("'s", "’s")) and end == message.clause(start).stop
+        if cues or (is_possessive and message.term(start - 1) == "is" and "deal" in message.terms):
+            yield Found(colleague.value, [*cues, *colleague.words, *ruling_out])
+
+
+def agents_or_me(reading: Reading) -> Iterator[Found]:
+    """A manager's "my deals" are those in which they have a share, also at the terminal."""
+    yield from reading.found(colleagues)
+    message = reading.message
+    mine = message.places_of("my") or [at for at in message.places_of("deal") if message.typed([at]) == "صفقاتي"]
+    if mine and reading.ctx.user.is_manager:
+        yield Found("me", mine[:1], "pointed")
 
 
 def sums_of_money(reading: Reading) -> Iterator[Found]:

@@ -8,10 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator, WithJsonSchema
 
-from tools.deals.arguments import Percent
 from tools.kit import finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import Day, Line, Share, about
+from tools.kit.arguments import Day, Line, Percent, Share, about
 from tools.kit.finding import Find, Finder, Found, Reading
 from tools.kit.spreading import Arguments
 from tools.language import numbers

@@ -1,5 +1,6 @@
 """Receipts, tax withheld and refunds, and the reversal of any payment."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -37,15 +38,18 @@ TITLES = {
 
 
 def propose(
-    ctx: ToolContext, deal: Deal, kind: EntryKind, mills: int | None, payer: Payer | None, day: date
+    ctx: ToolContext, deal: Deal, kind: EntryKind, mills: int | None, payer: Payer | None, day: date, withheld: int = 0
 ) -> Proposal:
-    """With no amount, a receipt is the next part, and a refund is all that is to be refunded."""
+    """With no amount, a receipt is the next part, less any tax `withheld`, and a refund is all that is due."""
     if day < (closed_on := posting.closing_day(ctx, deal)):
         raise Refusal(_("That is before the deal closed, on {day}.", day=wording.day(closed_on)))
     before = posting.balance_of(ctx, deal)
     if payer and payer not in before.payers:
         raise Refusal(_("That deal's commission is paid by {payer}.", payer=_names(deal, before.payers)))
-    payments = (_refunds if kind == EntryKind.REFUNDED else _receipts)(deal, before, kind, mills, payer)
+    if withheld:
+        payments = _less_tax(deal, before, mills, withheld, payer)
+    else:
+        payments = (_refunds if kind == EntryKind.REFUNDED else _receipts)(deal, before, kind, mills, payer)
     after, total = posting.balance_of(ctx, deal, *payments), abs(sum(each.moved for each in payments))
 
     def apply() -> DealRow:
@@ -53,11 +57,14 @@ def propose(
         return DealRow.of(ctx, deal, with_its_payments=True)
 
     net = abs(after.collected - before.collected)
-    warnings = [*_doubts(ctx, deal, before, after, kind, total), *cards.earlier_month(ctx, day)]
+    warnings = [*_doubts(ctx, deal, before, after, kind, total - withheld), *cards.earlier_month(ctx, day)]
     facts: Json = {
         _("Deal"): cards.naming(ctx, deal),
-        _("To") if kind == EntryKind.REFUNDED else _("From"): _names(deal, [each.payer for each in payments]),
-        PAYMENT_NAMES[kind]: money(total, deal.currency),
+        _("To") if kind == EntryKind.REFUNDED else _("From"): _names(
+            deal, [*dict.fromkeys(each.payer for each in payments)]
+        ),
+        PAYMENT_NAMES[kind]: money(total - withheld, deal.currency),
+        **({PAYMENT_NAMES[EntryKind.WITHHELD]: money(withheld, deal.currency)} if withheld else {}),
         _("Date"): wording.day(day),
         _("Of which VAT"): money(total - net, deal.currency) if total != net else None,
         **_effects(deal, before, after),
@@ -119,6 +126,16 @@ def _receipts(deal: Deal, balance: Balance, kind: EntryKind, mills: int | None, 
     return [Payment(deal, kind, each, whose) for whose, each in _by_payer(deal, mills, owed).items()]
 
 
+def _less_tax(deal: Deal, balance: Balance, mills: int | None, withheld: int, payer: Payer | None) -> list[Payment]:
+    """A receipt, and the tax that its payer kept back from it."""
+    whole, *others = _receipts(deal, balance, EntryKind.RECEIVED, mills and mills + withheld, payer)
+    if others:
+        raise Refusal(_("Record each payer's money by itself."), hint="Give `payer`.")
+    if withheld >= whole.moved:
+        raise Refusal(_("How much?"), asks_for="amount")
+    return [whole._replace(moved=whole.moved - withheld), whole._replace(kind=EntryKind.WITHHELD, moved=withheld)]
+
+
 def _refunds(deal: Deal, balance: Balance, kind: EntryKind, mills: int | None, payer: Payer | None) -> list[Payment]:
     due = {each: balance.to_refund_to(each) for each in balance.payers if payer in (None, each)}
     if not (mills := mills or sum(due.values())):
@@ -150,10 +167,10 @@ def _opposite(ctx: ToolContext, entry: Entry) -> Payment:
 
 
 def _effects(deal: Deal, before: Balance, after: Balance) -> dict[str, str]:
-    released = []
+    changes = Counter[str]()  # One line for each party, who may be both the seller and the holder.
     for share in deal.shares:
-        if change := after.released(share) - before.released(share):
-            released.append(name_and_sum(Stake.of(share).name or _("The firm"), money(abs(change), deal.currency)))
+        changes[Stake.of(share).name or _("The firm")] += after.released(share) - before.released(share)
+    released = [name_and_sum(name, money(abs(change), deal.currency)) for name, change in changes.items() if change]
     outstanding = sum(left.net for left in after.left_of_parts.values())
     facts = {
         _("It releases") if after.collected > before.collected else _("No longer released"): bulleted(released),

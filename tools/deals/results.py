@@ -23,6 +23,7 @@ DEAL_STATES = {
     DealState.COLLECTED: _("commission collected"),
     DealState.FELL_THROUGH: _("fell through"),
 }
+_ROLE_NAMES = {Role.HOLDER: _("as the listing's holder"), Role.LEADER: _("as team leader")}
 PAYMENT_NAMES = {
     EntryKind.RECEIVED: _("Received"),
     EntryKind.WITHHELD: _("Tax withheld"),
@@ -48,6 +49,7 @@ class ShareRow(Record):
     paid: Number
     owed_back: Number = 0
     currency: str
+    by_role: dict[Role, Number] = for_the_view({})  # Empty for the rest, if that holds shares that are not shown.
 
     def in_brief(self) -> str:
         return name_and_sum(self.agent, wording.money(self.amount, self.currency))
@@ -58,7 +60,15 @@ class ShareRow(Record):
             _("{amount} paid", amount=wording.money(self.paid)) if self.paid else None,
             _("{amount} owed back", amount=wording.money(self.owed_back)) if self.owed_back else None,
         ]
-        return joined(" · ", [self.in_brief(), *states])
+        return joined(" · ", [self.in_brief(), *self._roles(), *states])
+
+    def _roles(self) -> list[str]:
+        """What it is for, where that is not the sale."""
+        return [
+            name if size == self.amount else _("{amount} of it {role}", amount=wording.money(size), role=name)
+            for role, name in _ROLE_NAMES.items()
+            if (size := self.by_role.get(role))
+        ]
 
 
 class PartRow(Record):
@@ -134,6 +144,7 @@ class DealRow(Result):
     tenancy: int | None = None
     offers_ended: int | None = None
     viewings_cancelled: int | None = None
+    may_be_the_last: bool = for_the_view(False)  # Of what was taken for a type of unit.
     may_change: bool = for_the_view(False)
     may_collect: bool = for_the_view(False)
 
@@ -239,6 +250,9 @@ class DealRow(Result):
             actions.append(Action(_("Refunded"), "record_payment", deal | {"kind": "refunded"}))
         if self.may_change and self.status == DealState.DUE:
             actions.append(Action(_("Fell through"), "update_deal", deal | {"status": "fell_through"}))
+        if self.may_be_the_last:
+            label = _("Mark {ref} as sold", ref=self.property)
+            actions.append(Action(label, "update_property", {"property": self.property, "status": "sold"}))
         return actions
 
 
@@ -275,19 +289,23 @@ def shares_seen_by(ctx: ToolContext, cuts: Sequence[Cut], currency: str, *, is_w
     """One row for each party. For whoever may see the whole commission, they add up to it."""
     seen: dict[tuple[int | None, str], list[Cut]] = {}
     hidden = []
+    ids = {each.stake.name: each.stake.member_id for each in cuts if each.stake.member_id}
     for cut in sorted(cuts, key=lambda each: list(Role).index(each.stake.role)):
         stake = cut.stake
         is_seen = may_see_the_share(ctx, stake.member_id) or (is_whole and stake.role == Role.PARTNER)
         if stake.role == Role.FIRM or not is_seen:
             hidden.append(cut)
         elif cut.amount or cut.paid:
-            seen.setdefault((stake.member_id, stake.name), []).append(cut)
+            # Until a deal is booked, a holder whom a sheet named has only that name.
+            seen.setdefault((stake.member_id or ids.get(stake.name), stake.name), []).append(cut)
     rows = [_share_row(name, theirs, currency) for (_id, name), theirs in seen.items()]
     if not is_whole or not any(each.amount for each in cuts):
         return rows
     has_others = any(each.amount and each.stake.role != Role.FIRM for each in hidden)
-    rest = _("The firm and others") if has_others else _("The firm")
-    return [*rows, _share_row(rest, [each._replace(paid=0) for each in hidden], currency)]
+    name = _("The firm and others") if has_others else _("The firm")
+    rest = _share_row(name, [each._replace(paid=0) for each in hidden], currency)
+    rest.by_role = {} if has_others else {Role.FIRM: rest.amount}
+    return [*rows, rest]
 
 
 def payments_seen_by(ctx: ToolContext, deal: Deal, entries: Iterable[Entry]) -> list[PaymentRow]:
@@ -338,4 +356,7 @@ def money(mills: int, currency: str) -> str:
 def _share_row(name: str, cuts: Sequence[Cut], currency: str) -> ShareRow:
     whole, released, paid = (sum(getattr(each, figure) for each in cuts) for figure in ("amount", "released", "paid"))
     figures = {"amount": whole, "released": released, "paid": paid, "owed_back": max(0, paid - released)}
-    return ShareRow(agent=name, currency=currency, **{name: amount(each) for name, each in figures.items()})
+    roles = {each.stake.role for each in cuts}
+    by_role = {role: amount(sum(each.amount for each in cuts if each.stake.role == role)) for role in roles}
+    amounts = {figure: amount(mills) for figure, mills in figures.items()}
+    return ShareRow(agent=name, currency=currency, by_role=by_role, **amounts)

@@ -9,6 +9,7 @@ from store.brokerage.deals import STANDING, Deal
 from store.brokerage.listings import Listing
 from store.engine.db import Condition
 from store.engine.tables import MILLS
+from store.firm import members
 from tools.customers import rules as customers
 from tools.deals.commission import to_the_coin
 from tools.deals.results import DealRow, is_theirs
@@ -58,6 +59,14 @@ def within_reach(ctx: ToolContext) -> list[Condition]:
 
 def developers_called(ctx: ToolContext, text: str) -> list[str]:
     return [each for each in deals.developers(ctx.db) if names.is_heard_in(text, each)]
+
+
+def colleagues_called(ctx: ToolContext, text: str) -> list[str]:
+    """The names of those whom a first name or a whole one could mean, with any whom only a sheet has named."""
+    everyone = [each.name for each in members.every(ctx.db) if each.account_type != "guest"]
+    heard = (each for each in (*everyone, *listings.names_in(ctx.db, "holder")) if names.is_heard_in(text, each))
+    is_whole = len(names.parts(text)) > 1
+    return [each for each in dict.fromkeys(heard) if is_whole or names.is_heard_in(text, names.parts(each)[0])]
 
 
 def listing_if_a_ref(ctx: ToolContext, text: str) -> Listing | None:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
 from store.brokerage import deals, listings
 from store.brokerage.deals import Payer
 from tools.customers.finders import stored_customers
+from tools.deals import rules
 from tools.deals.payers import BOTH, PAYERS
+from tools.fees import vat
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
-from tools.kit.members import only_match
 from tools.language import numbers
 from tools.language.money_talk import PERCENT, any_of, compiled, cue, name, said, words_of
 from tools.language.quantities import Quantity
@@ -20,6 +22,13 @@ from tools.listings.finders import written_refs
 
 _OF_A_DEAL = ("close", "deal", "commission")
 _SMALLEST_FEE = 100
+_LARGEST_RATE = 10  # "Ora paid 3%" tells of the commission's rate, and not of a part of it.
+_OF_THE_COMMISSION = (
+    r" (?:of )?(?:the|our|his|her|their) (?:commission|fee|share)| of it| (?:من )?(?:العمول[هة]|عمولتنا)"
+)
+_PORTION = compiled(
+    rf"(?P<size>{PERCENT}|{cue('half')})(?:(?P<whole>{_OF_THE_COMMISSION})|(?= (?:on|for|من|على) (?:deal|صفق)|[.!]?$))"
+)
 
 
 class Sharer(NamedTuple):
@@ -60,19 +69,19 @@ def _sharers(reading: Reading) -> list[Sharer]:
     for pattern in _sharing_patterns() if is_about_a_deal(reading) else ():
         for words, match in message.matches(pattern):
             written, its_name = _without_an_and(match), words_of(message, match, "name")
-            colleague = only_match(reading.ctx, written)
+            colleagues = rules.colleagues_called(reading.ctx, written)
             if (
                 not taken.isdisjoint(words)
                 or PAYERS.exactly(written)
-                or (clients.issuperset(its_name) and not colleague)
+                or (clients.issuperset(its_name) and not colleagues)
             ):
                 continue
             taken.update(words)
             share = words_of(message, match, "share") if match["share"] else []
             percent = numbers.percentage(match["share"] or "")
             size = Found("50%" if percent is None else f"{numbers.plain(percent)}%", share) if share else None
-            who = Found(colleague.name if colleague else written, [at for at in words if at not in share])
-            found.append(Sharer(who, size, bool(colleague)))
+            who = Found(colleagues[0] if len(colleagues) == 1 else written, [at for at in words if at not in share])
+            found.append(Sharer(who, size, bool(colleagues)))
     return found
 
 
@@ -176,7 +185,9 @@ def payers(reading: Reading) -> Iterator[Found]:
 def _rates(reading: Reading) -> Iterator[Found]:
     """Each figure that may be a commission: any percentage that is no share and no part, and a labelled amount."""
     message = reading.message
-    claimed = {at for find in (_shared, parts, minimum_fees) for each in reading.found(find) for at in each.words}
+    yield from reading.found(_kept)
+    others = (_shared, parts, minimum_fees, vat.rates, _kept, portions_paid)
+    claimed = {at for find in others for each in reading.found(find) for at in each.words}
     free = [each for each in reading.quantities if claimed.isdisjoint(each.words)]
     labels = [
         at for at in message.places_of("commission") + message.places_of_words("fee", "fees") if at not in claimed
@@ -191,6 +202,33 @@ def _rates(reading: Reading) -> Iterator[Found]:
         elif beside and figure.value > _SMALLEST_FEE and not has_a_percentage:
             yield Found(numbers.plain(figure.value), [*figure.words, *beside])
     yield from (each for each in _months_of_rent(reading, labels) if claimed.isdisjoint(each.words))
+
+
+def portions_paid(reading: Reading) -> Iterator[Found]:
+    """As in "they paid half" and "we received 60% of the commission"."""
+    message = reading.message
+    is_of_money = said(message, "received", "withheld", "refunded", "paid_out") and not said(message, "sold", "paid_by")
+    has_an_amount = any(
+        each.value > _SMALLEST_FEE for each in reading.quantities if message.term(each.start - 1) != "deal"
+    )
+    if not is_of_money or "close" in message.terms or has_an_amount:
+        return
+    for words, match in message.matches(_PORTION):
+        percent = numbers.percentage(match["size"]) or Decimal(50)
+        if match["whole"] or percent > _LARGEST_RATE:
+            yield Found(f"{numbers.plain(percent)}%", words)
+
+
+def _kept(reading: Reading) -> Iterator[Found]:
+    """As in "it fell through, and we keep 100k of the commission"."""
+    message = reading.message
+    for words in said(message, "kept") if reading.found(finders.choices(("fell_through",))) else ():
+        for figure in (each for each in reading.quantities if 0 <= each.start - words.stop <= 2):
+            if figure.value > _SMALLEST_FEE:
+                currency = reading.found(finders.currencies)[:1]
+                written = " ".join([numbers.plain(figure.value), *(each.value for each in currency)])
+                labels = [*message.places_of("commission"), *(at for each in currency for at in each.words)]
+                yield Found(written, sorted({*words, *figure.words, *labels}))
 
 
 def _months_of_rent(reading: Reading, labels: Sequence[int]) -> Iterator[Found]:

@@ -16,7 +16,7 @@ from tools.deals.results import DealList, DealRow
 from tools.kit import clock
 from tools.kit.arguments import Day, Sum, about
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, whose
+from tools.kit.members import whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
@@ -105,7 +105,7 @@ def update_deal(
 def list_deals(
     ctx: ToolContext,
     status: StateFilter | None = None,
-    agent: AgentFilter | None = None,
+    agent: arguments.WhoseDeals | None = None,
     customer: CustomerFilter | None = None,
     property: ListingFilter | None = None,
     payer: arguments.PayingDeveloper | None = None,

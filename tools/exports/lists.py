@@ -3,12 +3,15 @@
 A tool named `list_THINGS` gives the kind `THINGS`, with no word of it here.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, get_args
 
+from store.brokerage.deals import Role
 from store.engine.tables import Json
+from tools.deals.results import DealRow
 from tools.imports import exports
 from tools.kit.context import ToolContext
 from tools.kit.registry import Tool, discover
@@ -26,6 +29,8 @@ _OTHERS: dict[str, tuple[str, Json]] = {
     "viewings": ("list_viewings", {"status": "any"}),
     "report": ("get_report", {"about": "deals"}),
 }
+_SHARE_HEADERS = {role: f"{role.title()}'s share" for role in Role}
+_HIDDEN_SHARES = "The firm and others"
 
 
 class Source(NamedTuple):
@@ -64,7 +69,25 @@ def table(ctx: ToolContext, kind: str, filters: Json, *, most: int | None = MOST
     if kind == "customers":
         return exports.of_customers(ctx, {each.id for each in rows} & ctx.db.customers_shown)
     [row_type] = get_args(type(first).model_fields["results"].annotation)
-    return _flattened(row_type, rows, ctx.address.language)
+    flat = _flattened(row_type, rows, ctx.address.language)
+    if row_type is not DealRow:
+        return flat
+    return [[*cells, *shares] for cells, shares in zip(flat, _shares_by_role(rows), strict=True)]
+
+
+def _shares_by_role(deals: Sequence[DealRow]) -> list[Sequence[Cell]]:
+    """Headers, and then each deal's shares as numbers that can be summed. Only those that the asker may see."""
+    rows = []
+    for deal in deals:
+        row = defaultdict[str, float](float)
+        for share in deal.shares:
+            for role, amount in share.by_role.items():
+                row[_SHARE_HEADERS[role]] += amount
+            if not share.by_role:
+                row[_HIDDEN_SHARES] += share.amount
+        rows.append(row)
+    headers = [each for each in (*_SHARE_HEADERS.values(), _HIDDEN_SHARES) if any(each in row for row in rows)]
+    return [headers, *([round(row[each], 3) for each in headers] for row in rows)]
 
 
 def _report_subjects() -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from store.brokerage import customers, deals, notes, viewings
+from store.brokerage.deals import Role
 from store.engine.tables import from_mills
 from store.firm import members
 from tools.customers.fields import BY_COLUMN, EXPORTED
@@ -84,6 +85,9 @@ def _deals(ctx: ToolContext) -> Rows:
             "Agent's share": _amount(each.agent_mills),
             "Holder's share": _amount(each.holder_mills),
             "Firm's share": _amount(each.firm_mills),
+            "Leader's share": _amount(each.shares_of(Role.LEADER)),
+            "Partner's share": _amount(each.shares_of(Role.PARTNER)),
+            "Partner": next((share.partner for share in each.shares if share.partner and share.portion), None),
         }
 
 
@@ -103,6 +107,7 @@ SHEETS: dict[str, tuple[list[str], Callable[[ToolContext], Rows]]] = {
         [
             *("Id", "Closed", "Ref", "Customer", "Agent", "Holder", "Status", "Currency", "Period", "Price"),
             *("Commission", "VAT", "Agent's share", "Holder's share", "Firm's share"),
+            *("Leader's share", "Partner's share", "Partner"),
         ],
         _deals,
     ),

@@ -79,6 +79,9 @@ def _alike(one: str, other: str) -> bool:
     # Arabic writes a first vowel, and a long last one: Ahmed is not Hamed, nor Mahmoud Mohamed.
     if (arabic[0] == "ا" and latin[0] not in "aeiouy") or (re.search("o[ou].$", latin) and "و" not in arabic[-3:]):
         return False
+    # It writes what is doubled in Latin letters, and has no "o" before an ain: عمر is not Emaar, nor إعمار Omar.
+    if ("aa" in latin[1:] and not re.search("[اعء]", arabic[1:])) or (arabic[:2] == "اع" and latin[0] in "ou"):
+        return False
     # It leaves out short vowels, and spells a final "a" as ى, which folds to ي.
     pattern = "[aiu]?".join(_SOUNDS.get(letter, letter) for letter in arabic[:20])
     return bool(re.fullmatch(re.sub("i$", "[ia]", pattern), evened(latin)))

@@ -7,7 +7,7 @@ from typing import Literal
 from tools.language import numerals
 from tools.language.message import Message
 from tools.language.speech import NUMBERS
-from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES
+from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, SCALES
 
 Bound = Literal["min", "max"]
 Unit = Literal["price", "bedrooms", "bathrooms", "size", "deposit", "instalment", "years", "floor", "percent", "other"]
@@ -23,6 +23,8 @@ _COUNTED: dict[str | None, Unit] = {"percent": "percent", "years": "years", "flo
 _COUNTED |= dict.fromkeys(("days", "hours", "minutes", "week", "far"), "other")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BETWEEN_LABEL_AND_NUMBER = ("the", "is", "of", "to", "with", "it", "her", "my", "change", "around", "at", "from")
+_EACH = ("a", "per", "every", "each", "/", "كل", "في", "ف")
+_RENTING = ("rent", "rental", "renting", "ايجار")
 _BETWEEN_BOUND_AND_NUMBER = ("the", "of", "price", "size", "with", "is", "floor", "deposit", "instalment")
 
 
@@ -63,11 +65,25 @@ def first_number(message: Message) -> Quantity | None:
     return next(filter(None, (_number_at(message, at) for at in range(len(message.words)))), None)
 
 
+def frequency_at(message: Message, start: int) -> tuple[str, range] | None:
+    """How often the amount that ends there is paid, and the words that say so, as "every 6 months" does."""
+    start += is_currency(message, start)
+    first = start + (message.key(start) in _EACH)
+    for end in range(min(first + 3, len(message.words)), first, -1):
+        written = " ".join(map(message.key, range(first, end))).removeprefix("a ")
+        every = FREQUENCIES.exactly("quarter" if written == "ربع" and first > start else written)
+        if every and not any(word.is_break for word in message.words[first:end]):
+            return every, range(start, end)
+    return None
+
+
 def _number_at(message: Message, start: int) -> Quantity | None:
     """Parts add up while each is smaller than the last, as in "4 million and 300 thousand"."""
     number = _part_at(message, start)
     while number and number.scale > 1:
         following = number.end + (message.term(number.end) == "and")
+        if frequency_at(message, number.end):  # "260k a quarter", "مليون نص سنوي"
+            break
         if fraction := FRACTIONS.get(message.term(following) or ""):
             return replace(number, value=number.value + fraction * number.scale, end=following + 1)
         if message.term(following) == "minus" and (fraction := FRACTIONS.get(message.term(following + 1) or "")):
@@ -235,9 +251,20 @@ def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity
     is_of_a_plan = not message.terms.isdisjoint(("instalment", "deposit")) or message.places_of_words("down")
     is_spread = any(message.term(at - 2) == "over" for at in message.places_of("years"))  # "Over 8 years"
     is_a_rent = not message.terms.isdisjoint(("cheque", "tenancy", "renew", "commission"))  # Its deposit is a security.
-    if is_periodic and (is_of_a_plan or is_spread) and not is_a_rent and number.value >= 1000:
+    is_an_instalment = (is_periodic and (is_of_a_plan or is_spread)) or _is_paid_only_as_instalments_are(
+        message, number
+    )
+    if is_an_instalment and not is_a_rent and number.value >= 1000:
         return replace(number, unit="instalment")
     return None
+
+
+def _is_paid_only_as_instalments_are(message: Message, number: Quantity) -> bool:
+    """No rent is quoted by the quarter or the half year. But in "8 million quarterly", the amount is a price."""
+    every, words = frequency_at(message, number.end) or (None, range(0))
+    if every not in ("quarter", "half_year") or "target" in message.terms or message.places_of_words(*_RENTING):
+        return False
+    return message.key(words.start).split()[0] in _EACH or not message.terms.isdisjoint(("under", "or less"))
 
 
 def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantity:

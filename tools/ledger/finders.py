@@ -1,6 +1,7 @@
 """How the reader finds a payment, an agent's terms and a team in a message."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from store.brokerage import deals
@@ -8,8 +9,15 @@ from store.firm import team
 from store.firm.members import Member
 from tools.customers.finders import stored_customers
 from tools.deals import rules
-from tools.deals.finders import SMALLEST_PAYMENT, deals_among, firms_among, numbered_deals, sums_of_money
+from tools.deals.finders import (
+    SMALLEST_PAYMENT,
+    deals_among,
+    firms_among,
+    numbered_deals,
+    sums_of_money,
+)
 from tools.deals.payers import PAYERS
+from tools.deals.term_finders import portions_paid
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues, only_match
@@ -35,6 +43,17 @@ def paid_deals(reading: Reading) -> Iterator[Found]:
             yield Found(found.value, found.words, "pointed")
 
 
+def bounced_deals(reading: Reading) -> Iterator[Found]:
+    """As in "the cheque on deal 3 bounced". A cheque that is only said to be a client's is for their rent."""
+    ctx, message = reading.ctx, reading.message
+    bounced = [at for each in reading.found(finders.choices(("bounced",))) for at in each.words]
+    what = [*message.places_of("cheque", "cheques"), *(at for words in said(message, "payment") for at in words)]
+    is_of_a_deal = not message.terms.isdisjoint(("deal", "commission"))
+    if bounced and what and is_of_a_deal and not reading.found(numbered_payments):
+        for found in deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND)):
+            yield replace(found, words=sorted({*found.words, *what, *bounced}))
+
+
 def _follows_a_payment(reading: Reading) -> bool:
     return any("kind" in each.arguments or each.arguments.keys() >= {"deal", "amount"} for each in reading.thread[:1])
 
@@ -42,27 +61,54 @@ def _follows_a_payment(reading: Reading) -> bool:
 def paid_amounts(reading: Reading) -> Iterator[Found]:
     """Of two, the one in the clause that says what kind of payment it is."""
     message, kinds = reading.message, reading.found(payment_kinds)
-    amounts, with_vat = reading.found(sums_of_money), [at for words in said(message, "with_vat") for at in words]
-    if kinds and len(amounts) > 1:
+    amounts, with_vat = _amounts(reading), [at for words in said(message, "with_vat") for at in words]
+    if taxes := reading.found(taxes_beside_a_receipt):
+        amounts = [each for each in amounts if each.words[0] not in taxes[0].words]
+    elif kinds and len(amounts) > 1:
         amounts = [each for each in amounts if each.words[0] in message.clause(kinds[0].words[0])]
     if kinds or _follows_a_payment(reading):
         yield from (Found(each.value, [*each.words, *with_vat]) for each in amounts)
 
 
+def _amounts(reading: Reading) -> list[Found]:
+    return reading.found(sums_of_money) or reading.found(portions_paid)
+
+
+def taxes_beside_a_receipt(reading: Reading) -> Iterator[Found]:
+    """As in "Ora paid us 201,432 and withheld 9,240 tax"."""
+    message, amounts = reading.message, reading.found(sums_of_money)
+    cues = said(message, "withheld")
+    is_tax = cues and (said(message, "tax") or message.typed(cues[0]).isascii())
+    if is_tax and len(amounts) == 2 and said(message, "received"):
+        taxes = [each for each in amounts if each.words[0] in message.clause(cues[0][-1])]
+        labels = [at for words in said(message, "withheld", "tax") for at in words]
+        if len(taxes) == 1:
+            yield Found(taxes[0].value, sorted({*taxes[0].words, *labels}))
+
+
 def payment_kinds(reading: Reading) -> Iterator[Found]:
     """A receipt needs its amount or its part. Without either, the whole commission is collected."""
-    message, amounts = reading.message, reading.found(sums_of_money)
+    message, amounts = reading.message, _amounts(reading)
 
     def words(*cues: str) -> list[int]:
         return [at for name in cues for each in said(message, name) for at in each]
 
     if said(message, "reservation") or not message.terms.isdisjoint(("note", "remind")):
         return
-    if words("withheld") and amounts and (words("tax") or message.typed(words("withheld")).isascii()):
+    if reading.found(taxes_beside_a_receipt):
+        yield Found("received", words("received"), is_shared=True)
+    elif words("withheld") and amounts and (words("tax") or message.typed(words("withheld")).isascii()):
         yield Found("withheld", words("withheld", "tax"), is_shared=True)
     elif words("refunded") and not reading.found(numbered_payments):
         yield Found("refunded", words("refunded"), is_shared=True)
-    elif words("paid_out") and _is_paid(reading) and (amounts or words("their_share") or _ends_with_them(reading)):
+    elif _comes_back(reading):
+        yield Found("refunded", sorted({*words("gave", "received", "back")}), is_shared=True)
+    elif (
+        words("paid_out")
+        and _is_paid(reading)
+        and _receivers(reading)
+        and (amounts or words("their_share") or _ends_with_them(reading))
+    ):
         yield Found("paid_out", words("paid_out", "their_share"), is_shared=True)
     elif words("received") and (amounts or words("next_part")):
         yield Found("received", words("received", "next_part"), is_shared=True)
@@ -72,6 +118,32 @@ def _colleagues_or_agencies(reading: Reading) -> Iterator[Found]:
     clients = [set(each.words) for each in reading.found(stored_customers)]
     yield from (each for each in reading.found(colleagues) if not any(set(each.words) < words for words in clients))
     yield from firms_among(reading, deals.partners(reading.ctx.db))
+
+
+def _givers(reading: Reading) -> list[Found]:
+    """The colleagues and agencies from whom the money came, as in "Mona paid us" and "we got it from Mona"."""
+    message, named = reading.message, reading.found(_colleagues_or_agencies)
+    verbs = [words.start for words in said(message, "gave")]
+    givers = [each for each in named if each.words[-1] + 1 in verbs or message.term(each.words[0] - 1) == "from"]
+    return [each for each in named if any(set(each.words) & set(giver.words) for giver in givers)]
+
+
+def _receivers(reading: Reading) -> list[Found]:
+    givers = _givers(reading)
+    return [each for each in reading.found(_colleagues_or_agencies) if each not in givers]
+
+
+def _comes_back(reading: Reading) -> bool:
+    """Whether a share comes back to the firm, or a commission goes back to its payer."""
+    message, givers = reading.message, _givers(reading)
+    goes_back = bool(message.places_of_words("back"))
+    if _receivers(reading) or not said(message, "gave", "received"):
+        return False
+    if not givers:
+        return goes_back and message.term(0) == "me" and bool(said(message, "gave"))  # "We paid Omar back"
+    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    may_be_a_client = any(clients.issuperset(each.words) for each in givers)
+    return goes_back or (bool(_amounts(reading)) and _is_paid(reading) and not may_be_a_client)
 
 
 def _is_paid(reading: Reading) -> bool:
@@ -87,8 +159,9 @@ def _ends_with_them(reading: Reading) -> bool:
 
 
 def payees(reading: Reading) -> Iterator[Found]:
-    if any(each.value in ("paid_out", "refunded") for each in reading.found(payment_kinds)) and _is_paid(reading):
-        yield from reading.found(_colleagues_or_agencies)
+    kinds = {each.value for each in reading.found(payment_kinds)}
+    if kinds & {"paid_out", "refunded"} and _is_paid(reading):
+        yield from _receivers(reading) if "paid_out" in kinds else reading.found(_colleagues_or_agencies)
 
 
 def sides(reading: Reading) -> Iterator[Found]:

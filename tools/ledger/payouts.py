@@ -1,6 +1,6 @@
 """Paying an agent or an outside agency what has been released to them, and taking back what no longer is."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -10,18 +10,20 @@ from store.brokerage.deals import Deal, Role, Share
 from store.brokerage.ledger import WITH_A_PAYEE, Entry, EntryKind
 from store.engine.tables import to_mills
 from store.firm import members
+from store.firm.members import Member
 from tools.deals import cards, posting
-from tools.deals.commission import Stake
+from tools.deals.commission import Stake, to_the_coin
 from tools.deals.posting import Payment
 from tools.deals.results import amount, money
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.members import called, find_member
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import Action, View, filled
 from tools.language import names, wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
+from tools.ledger.arguments import Percentage
 from tools.ledger.results import PaidOnADeal, Payout
 
 MOST_DEALS_SHOWN = 12
@@ -43,7 +45,7 @@ class Payee(NamedTuple):
             if len(unsettled) == 1:
                 return next(iter(unsettled))
             listed = joined(", ", [each.name for each in unsettled])
-            raise Refusal(joined(" ", [_("Who was paid?"), listed]), hint="Give them as `agent`.")
+            raise Refusal(joined(" ", [_("Who was paid?"), listed]), asks_for="agent")
         partners = [each for each in deals.partners(ctx.db) if names.is_heard_in(text, each)]
         partners = [each for each in partners if key(each) == key(text)] or partners
         if len(partners) == 1 and (key(partners[0]) == key(text) or not called(text, members.every(ctx.db))):
@@ -60,10 +62,10 @@ def propose(
     ctx: ToolContext, payee: Payee, deal: Deal | None, given: Sum | None, day: date, *, comes_back: bool
 ) -> Proposal:
     """With no deal it is over all of theirs, the oldest first, and what they owe back is set against it."""
-    shares, currency = _in_one_currency(ctx, payee, deal, given)
+    shares, currency = _in_one_currency(ctx, payee, deal, given, day, comes_back=comes_back)
     sign = -1 if comes_back else 1
     due = sign * sum(each.released_mills - each.paid_mills for each in shares)
-    mills = to_mills(given) if given else due
+    mills = in_mills(given, due, currency) if given else due
     _require_due(payee, mills, due, currency, comes_back=comes_back)
     payments = _by_deal(ctx, _spread(shares, mills, sign))
     for payment in payments:
@@ -95,6 +97,11 @@ def propose(
     return Proposal(title, facts, f"payout:{payee.name}:{deal and deal.id}", apply)
 
 
+def in_mills(given: Sum, whole: int, currency: str) -> int:
+    """A percentage is of `whole`."""
+    return to_the_coin(whole * given / 100, currency) if isinstance(given, Percentage) else to_mills(given)
+
+
 def made_on(ctx: ToolContext, payee: Payee, day: date, deal: Deal | None) -> dict[Entry, int]:
     """Their payouts of that day that stand: the first entry of each, and its whole amount."""
     by_write: dict[int | None, list[Entry]] = defaultdict(list)
@@ -105,7 +112,9 @@ def made_on(ctx: ToolContext, payee: Payee, day: date, deal: Deal | None) -> dic
     return {entries[0]: sum(each.moved_mills for each in entries) for entries in by_write.values()}
 
 
-def _in_one_currency(ctx: ToolContext, payee: Payee, deal: Deal | None, given: Sum | None) -> tuple[list[Share], str]:
+def _in_one_currency(
+    ctx: ToolContext, payee: Payee, deal: Deal | None, given: Sum | None, day: date, *, comes_back: bool
+) -> tuple[list[Share], str]:
     shares = payee.unsettled_shares(ctx, deal)
     currencies = sorted({each.currency for each in shares})
     if deal:
@@ -113,20 +122,36 @@ def _in_one_currency(ctx: ToolContext, payee: Payee, deal: Deal | None, given: S
     elif given and given.currency:
         currency = given.currency
     elif len(currencies) > 1:
-        listed = joined(", ", map(wording.currency_name, currencies))
-        raise Refusal(
-            _(
-                "{name} has shares in {currencies}. Give the amount with its currency.",
-                name=payee.name,
-                currencies=listed,
-            )
-        )
+        raise _which_currency(ctx, payee, shares, day, comes_back=comes_back)
     else:
         currency = next(iter(currencies), ctx.org.currency or "")
     if currencies and currency not in currencies:
         about = {"written": currency, "actual": joined(", ", currencies)}
         raise Refusal(_("That amount is in {written}, and what is owed is in {actual}. Nothing is converted.", **about))
     return [each for each in shares if each.currency == currency], currency
+
+
+def _which_currency(ctx: ToolContext, payee: Payee, shares: Sequence[Share], day: date, *, comes_back: bool) -> Refusal:
+    """It shows their balance in each, with a button to settle it."""
+    balances = Counter[str]()
+    for share in shares:
+        balances[share.currency] += share.released_mills - share.paid_mills
+    to_pay, owed_back = (
+        [money(mills, currency) for currency, mills in each.items()] for each in (+balances, -balances)
+    )
+    who = f"<@{ctx.db.one(Member, payee.member_id).user_id}>" if payee.member_id else payee.name
+    again = {"kind": "refunded" if comes_back else "paid_out", "agent": who, "day": day.isoformat()}
+    buttons = [
+        Action(each, "record_payment", again | {"amount": str(each)}) for each in (owed_back if comes_back else to_pay)
+    ]
+    facts: dict[str, str] = filled({_("To pay"): joined("\n", to_pay), _("Owed back"): joined("\n", owed_back)})
+    reason = _(
+        "{name} has shares in {currencies}. Give the amount with its currency.",
+        name=payee.name,
+        currencies=joined(", ", map(wording.currency_name, sorted(balances))),
+    )
+    due = [{"amount": amount(mills), "currency": currency} for currency, mills in balances.items()]
+    return Refusal(reason, shown=View(facts=facts, actions=buttons), to_pay=due)
 
 
 def _require_due(payee: Payee, mills: int, due: int, currency: str, *, comes_back: bool) -> None:

@@ -7,12 +7,13 @@ from store.brokerage import ledger
 from store.brokerage.deals import Deal, Payer
 from store.brokerage.ledger import Entry, EntryKind
 from store.engine.tables import Json, to_mills
-from tools.deals import receipts
+from tools.deals import posting, receipts
 from tools.deals import rules as deals
 from tools.deals.arguments import PaidOn
 from tools.deals.payers import BOTH, PAYERS
-from tools.deals.results import money
+from tools.deals.results import money, payments_seen_by
 from tools.kit import clock
+from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.members import AgentFilter, Colleague, find_member, whose
 from tools.kit.registry import tool
@@ -21,6 +22,7 @@ from tools.kit.views import Action, View, filled
 from tools.language import wording
 from tools.language.phrases import _
 from tools.ledger import arguments, payouts, terms
+from tools.ledger.arguments import Percentage
 from tools.ledger.payouts import Payee
 from tools.ledger.results import TermsList
 
@@ -34,6 +36,7 @@ def record_payment(
     kind: arguments.PaymentKind = "received",
     agent: arguments.PayeeName | None = None,
     payer: arguments.WhichPayer | None = None,
+    withheld: arguments.TaxWithheld | None = None,
     is_another: arguments.IsAnother = False,
 ) -> Proposal:
     """Record commission received, tax withheld from it, a refund, or a payout of a share."""
@@ -42,11 +45,13 @@ def record_payment(
     if agent and what == EntryKind.REFUNDED:
         what = EntryKind.REPAID
     found = deals.find(ctx, deal, lambda each: _is_open_to(each, what)) if deal else None
-    if amount is not None:
-        deals.check_payment(amount, found.currency if found else amount.currency or ctx.org.currency or "")
+    for each in (each for each in (amount, withheld) if each is not None):
+        deals.check_payment(each, found.currency if found else each.currency or ctx.org.currency or "")
+    if withheld and what != EntryKind.RECEIVED:
+        raise Refusal(_("Tax is withheld only from a receipt."))
     again: Json = filled({"deal": found and found.id, "kind": kind, "agent": agent, "payer": payer})
-    mills = None if is_another or not amount else to_mills(amount)
     if what in ledger.WITH_A_PAYEE:
+        mills = None if is_another or not amount or isinstance(amount, Percentage) else to_mills(amount)
         payee = Payee.named(ctx, agent, found)
         earlier = payouts.made_on(ctx, payee, paid_on, found)
         _query_a_repeat(earlier, mills and (mills if what == EntryKind.REPAID else -mills), paid_on, again)
@@ -54,17 +59,26 @@ def record_payment(
     if not found:
         raise Refusal(_("Which deal? Name its customer or its listing."))
     whose_money = _payer(payer)
+    mills = _moved(ctx, found, what, amount, whose_money) if amount else None
+    again |= {"withheld": str(withheld)} if withheld else {}
     same = (each for each in ledger.payments(ctx.db, found.id) if (each.kind, each.day) == (what, paid_on))
-    _query_a_repeat(
-        {each: abs(each.moved_mills) for each in same if whose_money in (None, each.payer)}, mills, paid_on, again
-    )
-    return receipts.propose(ctx, found, what, to_mills(amount) if amount else None, whose_money, paid_on)
+    earlier = {each: abs(each.moved_mills) for each in same if whose_money in (None, each.payer)}
+    _query_a_repeat(earlier, None if is_another else mills, paid_on, again)
+    return receipts.propose(ctx, found, what, mills, whose_money, paid_on, to_mills(withheld) if withheld else 0)
 
 
 @tool("reverse payment 12", "الغي الدفعة رقم ١٢", for_managers=True)
-def reverse_payment(ctx: ToolContext, payment: arguments.PaymentId) -> Proposal:
+def reverse_payment(
+    ctx: ToolContext, payment: arguments.PaymentId | None = None, deal: arguments.BouncedDeal | None = None
+) -> Proposal:
     """Reverse a receipt, refund or payout that was a mistake, or bounced."""
     ctx.db.has_shown_secrets = True
+    if not payment:
+        if not deal:
+            raise Refusal(_("Which payment? Give its number."), asks_for="payment")
+        return receipts.propose_reversal(
+            ctx, _only_receipt(ctx, deals.find(ctx, deal, lambda each: each.collected_mills))
+        )
     entry = ctx.db.get(Entry, payment)
     if not entry or entry.kind not in ledger.PAYMENTS or entry.reverses_id:
         raise Refusal(_("There is no payment {id}.", id=payment), hint="Ask list_deals for its one deal.")
@@ -97,6 +111,33 @@ def list_terms(ctx: ToolContext, agent: AgentFilter | None = None) -> TermsList:
 def set_team(ctx: ToolContext, leader: arguments.Leader, members: arguments.TeamMembers) -> Proposal:
     """Say who is in a leader's team."""
     return terms.propose_team(ctx, find_member(ctx, leader, past_or_present=True), members)
+
+
+def _moved(ctx: ToolContext, deal: Deal, kind: EntryKind, given: Sum, payer: Payer | None) -> int:
+    """A percentage is of the commission with its VAT. For tax it is before VAT, and for a refund of what came in."""
+    parts = [each for each in deal.parts if payer in (None, each.payer)]
+    whole = sum(each.commission_mills + each.vat_mills * (kind != EntryKind.WITHHELD) for each in parts)
+    if kind == EntryKind.REFUNDED:
+        in_hand = posting.balance_of(ctx, deal).in_hand
+        whole = in_hand[payer] if payer else in_hand.total()
+    if not (mills := payouts.in_mills(given, whole, deal.currency)) and whole:
+        raise Refusal(_("A payment must be above zero."))
+    return mills
+
+
+def _only_receipt(ctx: ToolContext, deal: Deal) -> Entry:
+    received = [each for each in ledger.payments(ctx.db, deal.id) if each.kind == EntryKind.RECEIVED]
+    if len(received) == 1:
+        return received[0]
+    if not received:
+        raise Refusal(_("No receipt is recorded on deal {id}.", id=deal.id))
+    rows = payments_seen_by(ctx, deal, received)
+    buttons = [
+        Action(_("payment {id}", id=each.payment), "reverse_payment", {"payment": each.payment}) for each in rows
+    ]
+    shown = View(notes=[each.in_words() for each in rows], actions=buttons)
+    listed = [each.as_json() for each in rows]
+    raise Refusal(_("Which payment? Give its number."), shown=shown, asks_for="payment", payments=listed)
 
 
 def _is_open_to(deal: Deal, kind: EntryKind) -> bool:

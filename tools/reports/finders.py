@@ -88,7 +88,7 @@ def whose_figures(reading: Reading) -> Iterator[Found]:
     subject = next(iter(reading.found(_subjects_of_money)), None)
     if not subject or reading.found(colleagues):
         yield from reading.found(colleagues_or_me)
-    elif subject.value == "payouts" and "team" not in reading.message.terms and reading.ctx.own_agent_id:
+    elif subject.value == "payouts" and "team" not in reading.message.terms:
         is_their_own = not _OF_ONESELF.isdisjoint(fold(reading.message.typed(subject.words)).split())
         if is_their_own or "my" in reading.message.terms:
             yield Found("me", [])

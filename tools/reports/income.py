@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
+from decimal import Decimal
 
 from store.brokerage import deals, figures
 from store.brokerage.deals import DealKind
@@ -11,6 +12,7 @@ from store.engine.tables import Json
 from store.firm import members
 from tools.deals.results import amount, may_see_the_share
 from tools.language.phrases import _, joined
+from tools.language.wording import number
 from tools.reports import targets
 from tools.reports.income_results import AgentsDeals, DealsReport, Figures, OtherDays, Rents, Totals
 from tools.reports.results import first_of
@@ -44,6 +46,7 @@ def report(scope: Scope) -> DealsReport:
     for (member_id, currency), theirs in _grouped(sums, aims).items():
         common = _figures(currency, theirs) | _targets(aims, member_id, currency)
         common |= _targets(aims_of_the_month, member_id, currency, "_for_the_month")
+        common |= _left_to_targets(common)
         has_sold = any(each.deals or each.price or each.commission or each.collected for each in theirs)
         if member_id and (has_sold or common.keys() & _TARGET_FIELDS.values()):
             rows.append(AgentsDeals(agent=names[member_id], **common))
@@ -59,6 +62,7 @@ def report(scope: Scope) -> DealsReport:
     is_part_of_a_month = days.first.day != 1 or days.last != months_from(days.last).last
     counts = [
         _("Deals count on the day they closed, and money on the day it came in. All before VAT."),
+        _("A target counts what is earned at closing, collected or not.") if aims else None,
         _("Targets are pro rata, by days.") if aims and is_part_of_a_month and not aims_of_the_month else None,
     ]
     return DealsReport(
@@ -119,6 +123,15 @@ def _figures(currency: str, sums: Sequence[Sums]) -> Json:
         "collected": amount(sum(each.collected for each in sums)),
         **by_kind,
     }
+
+
+def _left_to_targets(figures: Json) -> Json:
+    """A month that is under way is measured against its whole target."""
+    left = {}
+    for name, done in (("target", figures["commission"]), ("sales_target", figures["value"])):
+        if target := figures.get(f"{name}_for_the_month") or figures.get(name):
+            left[f"left_to_{name}"] = number(max(Decimal(0), Decimal(str(target)) - Decimal(str(done))))
+    return left
 
 
 def _targets(aims: dict[Aim, int], member_id: int | None, currency: str, suffix: str = "") -> Json:

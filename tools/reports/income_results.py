@@ -34,6 +34,8 @@ class Figures(Record):
     sales_target: Number | None = None
     target_for_the_month: Number | None = None  # Where the days run from its first to today.
     sales_target_for_the_month: Number | None = None
+    left_to_target: Number | None = None
+    left_to_sales_target: Number | None = None
 
     def money(self, amount: Number) -> str:
         return figure(amount, self.currency)
@@ -74,8 +76,10 @@ class Totals(Figures):
             target, by_today = whole, target
         if not target:
             return None
-        pace = _("{amount} expected by today", amount=figure(round(by_today))) if by_today else None
-        return joined(" · ", [self.money(target), _("{share} reached", share=share(done, target)), pace])
+        pace = _("{amount} expected by today", amount=figure(by_today)) if by_today else None
+        left = getattr(self, f"left_to_{name}")
+        to_go = _("{amount} to go", amount=figure(left)) if left else None
+        return joined(" · ", [self.money(target), _("{share} reached", share=share(done, target)), to_go, pace])
 
 
 class AgentsDeals(Figures):

@@ -1,12 +1,13 @@
 """Who owes the firm what, and for how long."""
 
-from store.brokerage import accounts
-from store.brokerage.accounts import Debt, Debtor
+from store.brokerage import accounts, deals
+from store.brokerage.accounts import Debt
 from store.brokerage.deals import Deal, Payer
 from store.engine.tables import Json
 from tools.customers.results import name_of
+from tools.deals import posting
 from tools.deals.payers import payer_name
-from tools.deals.results import amount
+from tools.deals.results import amount, bulleted
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record
 from tools.kit.views import Action, Chart, View, Words, filled
@@ -15,6 +16,7 @@ from tools.language.phrases import _, joined
 from tools.reports.results import Report, by_currency, figure, first_of, main_currency_first, table_of
 from tools.reports.scope import Scope
 
+MOST_REFUNDS = 12  # Deals.
 AGES = {
     "not_yet_due": _("Not yet due"),
     "up_to_30_days": _("0 to 30 days"),
@@ -57,12 +59,26 @@ class OwedTotals(Owing):
         }
 
 
+class Refund(Record):
+    payer: Words
+    deal: int
+    amount: Number  # With its VAT.
+    currency: str
+
+    def in_words(self) -> str:
+        return joined(" · ", [self.payer, figure(self.amount, self.currency), _("deal {id}", id=self.deal)])
+
+
 class OwedReport(Report):
     totals: list[OwedTotals]
     results: list[Owing]
+    refunds: list[Refund] = []
+    more_refunds: int = 0  # Deals beyond those.
 
     def view(self) -> View:
         title, facts = _("Who owes us what"), by_currency([each.as_facts() for each in self.totals])
+        more = [_("Further deals: {count}", count=self.more_refunds)] if self.more_refunds else []
+        facts |= filled({_("Whom to refund"): bulleted([*(each.in_words() for each in self.refunds), *more])})
         if not self.results:
             return View(title, self.scope(), facts, notes=[_("Nobody owes us anything.")])
         main = next(each for each in self.totals if each.owed)
@@ -79,9 +95,13 @@ class OwedReport(Report):
 def report(scope: Scope) -> OwedReport:
     ctx, summed = scope.ctx, totals(scope)
     count, debtors = accounts.debtors(ctx.db, ctx.today, scope.agent_id, scope.most_rows)
-    deals = accounts.deals_by_id(ctx.db, [each.deal_id for each in debtors])
+    by_id = accounts.deals_by_id(ctx.db, [each.deal_id for each in debtors])
     rows = [
-        Owing(payer=_name(ctx, each, deals[each.deal_id]), currency=each.currency, **_amounts(each.debt))
+        Owing(
+            payer=_name(ctx, each.payer, each.developer, by_id[each.deal_id]),
+            currency=each.currency,
+            **_amounts(each.debt),
+        )
         for each in debtors
     ]
     currencies = [each.currency for each in summed]
@@ -90,7 +110,7 @@ def report(scope: Scope) -> OwedReport:
         _("Commission still to come, with its VAT. Its age is from its due date, or else from the day of closing."),
         _("It is as it stands today, whatever days were asked for.") if scope.days else None,
     ]
-    listed = first_of(rows, scope.most_rows, count)
+    listed = first_of(rows, scope.most_rows, count) | _refunds(scope)
     return OwedReport(total=count, counts=joined(" ", counts), totals=summed, **listed, **scope.described(None))
 
 
@@ -103,11 +123,24 @@ def totals(scope: Scope) -> list[OwedTotals]:
     ]
 
 
+def _refunds(scope: Scope) -> Json:
+    ctx, rows = scope.ctx, []
+    where = accounts.with_a_refund(scope.agent_id)
+    found = deals.matching(ctx.db, *where, limit=MOST_REFUNDS)
+    for deal in found:
+        balance = posting.balance_of(ctx, deal)
+        for payer in filter(balance.to_refund_to, balance.payers):
+            name = _name(ctx, payer, deal.terms.get("developer") if payer == Payer.DEVELOPER else None, deal)
+            owed = amount(balance.to_refund_to(payer))
+            rows.append(Refund(payer=name, deal=deal.id, amount=owed, currency=deal.currency))
+    return {"refunds": rows, "more_refunds": deals.count(ctx.db, *where) - len(found)}
+
+
 def _amounts(debt: Debt) -> Json:
     return {name: amount(mills) for name, mills in debt._asdict().items()}
 
 
-def _name(ctx: ToolContext, debtor: Debtor, deal: Deal) -> str:
-    if debtor.payer == Payer.BUYER and deal.customer:
+def _name(ctx: ToolContext, payer: Payer, developer: str | None, deal: Deal) -> str:
+    if payer == Payer.BUYER and deal.customer:
         return name_of(ctx, deal.customer)
-    return debtor.developer or joined(" · ", [payer_name(debtor.payer, None, deal.kind), deal.listing.ref])
+    return developer or joined(" · ", [payer_name(payer, None, deal.kind), deal.listing.ref])

@@ -18,6 +18,7 @@ from tools.reports.results import MOST_BARS, Report, by_currency, figure, first_
 from tools.reports.scope import Scope, months_from
 
 MOST_BUTTONS = 4
+_NOTHING = Account(0, 0, 0, 0)
 
 
 class Movements(Record):
@@ -33,7 +34,7 @@ class Movements(Record):
     paid: Number
     to_pay: Number
     owed_back: Number = 0
-    not_yet_released: Number = 0  # In the totals of a statement that runs to today.
+    not_yet_released: Number = 0  # In a statement that runs to today.
     payee: str = for_the_view("")
 
     def cells(self) -> dict[str, str]:
@@ -47,6 +48,7 @@ class Movements(Record):
             _("Paid out"): figure(self.paid),
             _("To pay"): figure(self.to_pay, self.currency),
             _("Owed back"): figure(self.owed_back, self.currency) if self.owed_back else "",
+            _("Waiting for its money"): figure(self.not_yet_released) if self.not_yet_released else "",
         }
 
     def as_facts(self) -> dict[str, str | None]:
@@ -136,18 +138,23 @@ def _statement(scope: Scope, agent: Member, days: Days) -> tuple[list[Movements]
     ctx = scope.ctx
     by_deal = accounts.of_a_member(ctx.db, days, agent.id)
     waiting = accounts.unreleased(ctx.db, agent.id) if days.last >= ctx.today else {}
-    rows = [Movements(deal=deal, currency=currency, **_amounts([each])) for (deal, currency), each in by_deal.items()]
-    currencies = main_currency_first([*waiting, *(each.currency for each in rows)], ctx.org.currency)
+    by_deal = dict.fromkeys(waiting, _NOTHING) | by_deal
+    rows = [
+        Movements(
+            deal=deal, currency=currency, not_yet_released=amount(waiting.get((deal, currency), 0)), **_amounts([each])
+        )
+        for (deal, currency), each in by_deal.items()
+    ]
+    currencies = main_currency_first((each.currency for each in rows), ctx.org.currency)
     rows.sort(key=lambda each: (currencies.index(each.currency), -each.to_pay - each.owed_back, each.deal))
     shown = {each.deal or 0: each for each in rows[: scope.most_rows]}
     for deal in accounts.deals_by_id(ctx.db, list(shown)).values():
         shown[deal.id].property = deal.listing.ref
     totals = []
     for currency in currencies:
-        netted = Account._make(
-            map(sum, zip(Account(0, 0, 0, 0), *_in_currency(by_deal.items(), currency), strict=True))
-        )
-        figures = _amounts([netted]) | {"not_yet_released": amount(waiting.get(currency, 0))}
+        netted = Account._make(map(sum, zip(_NOTHING, *_in_currency(by_deal.items(), currency), strict=True)))
+        unreleased = sum(mills for (_deal, its_currency), mills in waiting.items() if its_currency == currency)
+        figures = _amounts([netted]) | {"not_yet_released": amount(unreleased)}
         totals.append(Movements(currency=currency, payee=_mention(agent), **figures))
     return rows, totals
 

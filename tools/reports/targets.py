@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from store.brokerage.deals import Target
 from store.brokerage.figures import Days
-from tools.deals.commission import to_the_coin
+from store.engine.tables import from_mills, to_mills
+from tools.language.shares import rounded
 from tools.reports.scope import months_in
 
 
@@ -18,12 +18,13 @@ class Aim(NamedTuple):
 
 
 def over(targets: Sequence[Target], days: Days) -> dict[Aim, int]:
-    """Each month counts the target that was in force in it, and part of a month counts by its days."""
+    """Each month counts the target that was in force in it, and part of a month counts by its days, with no coins."""
     summed: Counter[Aim] = Counter()
     for month in months_in(days):
         begun = (each for each in targets if each.month <= f"{month.first:%Y-%m}")
         in_force = {Aim(each.member_id, each.currency, each.measure): each.amount_mills for each in begun}
         counted = Days(max(month.first, days.first), min(month.last, days.last))
         for aim, mills in in_force.items():
-            summed[aim] += to_the_coin(Decimal(mills) * counted.length / month.length, aim.currency)
+            part = to_mills(rounded(from_mills(mills) * counted.length / month.length))
+            summed[aim] += mills if counted == month else part
     return dict(+summed)

@@ -18,10 +18,16 @@ from tools.listings.plans.wording import plan_in_words
 
 def listing_and_plan(db: Db, said: str, given: GivenTerms) -> tuple[Listing, Plan | None]:
     """From a ref, or from "LB101 plan 2"."""
-    ref, *named = re.split(r",? plan ", said, maxsplit=1, flags=re.IGNORECASE)
+    ref, named = ref_and_plan(said)
     listing = rules.find(db, ref)
     plans = stored.plans_of(listing)
-    return listing, plans[place_of(listing, named[0])] if named else _nearest(plans, given)
+    return listing, plans[place_of(listing, named)] if named else _nearest(plans, given)
+
+
+def ref_and_plan(said: str) -> tuple[str, str | None]:
+    """The two halves of "LB101 plan 2"."""
+    ref, *named = re.split(r",? plan ", said, maxsplit=1, flags=re.IGNORECASE)
+    return ref, next(iter(named), None)
 
 
 def _nearest(plans: list[Plan], given: GivenTerms) -> Plan | None:

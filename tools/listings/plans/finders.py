@@ -18,7 +18,7 @@ from tools.listings.plans import reading as plan_reading
 _APART = ("lump_sum", "maintenance", "discount", "cash_discount", "share_a_month", "aside")
 _PLAN = r"(?:(?:payment )?plan|(?:ال)?(?:خطه|نظام)(?: (?:ال)?(?:سداد|دفع|تقسيط))?)"
 _NAMED = re.compile(
-    rf"\b{_PLAN} (?:number |no\.? |رقم |#)?(?P<number>[1-8])\b(?![ -]?(?:y|سن|m\b|[%٪.,/]\d?|مليون))"
+    rf"\b{_PLAN} (?:number |no\.? |رقم |#)?(?P<number>[1-8])\b(?![ -]?(?:y|سن|m\b|[%٪/]|[.,]\d|مليون))"
     rf"|\b(?:the|its) (?P<terms>\d\d?[ -]?years?|\d\d/\d\d) {_PLAN}"
     rf"|{_PLAN} ال ?(?P<arabic>\d\d? (?:سنين|سنوات)|\d\d/\d\d)"
 )
