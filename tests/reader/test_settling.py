@@ -119,6 +119,12 @@ def test_an_answer_fills_what_was_asked_for(ctx, wanted, answer, value):
     assert read(ctx, answer, ("close_deal", sale), asked) == ("close_deal", sale | {wanted: value})
 
 
+def test_arabic_in_latin_letters_is_no_ref(ctx):
+    last = ("get_property", {"ref": "V8"}), {"ref": "V8"}
+    _tool, arguments = read(ctx, "e7gez mo3ayna le sara bokra 11 el sob7", *last)
+    assert arguments["property"] == "V8"
+
+
 def test_they_is_the_payer_of_the_deal_in_hand(ctx):
     shown = {"results": [{"id": 2, "closed_on": "2027-01-04"}]}
     assert read(ctx, "they paid half", ("list_deals", {"id": 2}), shown) == paid("received", "50%", deal=2)
