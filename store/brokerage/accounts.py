@@ -62,9 +62,13 @@ def debtors(db: Db, today: date, agent_id: int | None, limit: int) -> tuple[int,
     return found[0][4] if found else 0, [Debtor._make((*row[:4], Debt(*map(int, row[6:])))) for row in found]
 
 
+def with_a_refund(agent_id: int | None) -> list[Condition]:
+    """The deals on which money is to go back."""
+    return [and_(IS_TO_BE_REFUNDED), *_on_the_deals_of(agent_id, Deal.id)]
+
+
 def to_refund(db: Db, agent_id: int | None) -> dict[str, int]:
-    query = columns(Deal, Deal.currency, total(Deal.to_refund_mills)).where(IS_TO_BE_REFUNDED)
-    query = query.where(*_on_the_deals_of(agent_id, Deal.id))
+    query = columns(Deal, Deal.currency, total(Deal.to_refund_mills)).where(*with_a_refund(agent_id))
     return {currency: int(mills) for currency, mills in db.execute(query.group_by(Deal.currency))}
 
 
@@ -88,12 +92,13 @@ def of_a_member(db: Db, days: Days, member_id: int) -> dict[tuple[int, str], Acc
     return _accounts(db, days, lines, shares)
 
 
-def unreleased(db: Db, member_id: int) -> dict[str, int]:
-    """By currency: a member's shares of the commission that is still to come in."""
+def unreleased(db: Db, member_id: int) -> dict[tuple[int, str], int]:
+    """By deal and currency: a member's shares of the commission that is still to come in."""
     open_deals = columns(Part, Part.deal_id).where(IS_OWED)
-    query = columns(Share, Share.currency, total(Share.amount_mills - Share.released_mills)).group_by(Share.currency)
-    found = db.execute(query.where(Share.member_id == member_id, Share.deal_id.in_(open_deals)))
-    return {currency: int(mills) for currency, mills in found}
+    query = columns(Share, Share.deal_id, Share.currency, total(Share.amount_mills - Share.released_mills))
+    query = query.where(Share.member_id == member_id, Share.deal_id.in_(open_deals))
+    found = db.execute(query.group_by(Share.deal_id, Share.currency))
+    return {(deal_id, currency): int(mills) for deal_id, currency, mills in found if mills}
 
 
 def deals_by_id(db: Db, ids: Sequence[int]) -> dict[int, Deal]:

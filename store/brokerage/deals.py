@@ -163,17 +163,17 @@ class Deal(Owned):
 
     @property
     def agent_mills(self) -> int:
-        return self._shares_of(Role.AGENT)
+        return self.shares_of(Role.AGENT)
 
     @property
     def holder_mills(self) -> int:
-        return self._shares_of(Role.HOLDER)
+        return self.shares_of(Role.HOLDER)
 
     @property
     def firm_mills(self) -> int:
-        return self._shares_of(Role.FIRM)
+        return self.shares_of(Role.FIRM)
 
-    def _shares_of(self, role: Role) -> int:
+    def shares_of(self, role: Role) -> int:
         return sum(each.amount_mills for each in self.shares if each.role == role)
 
 

@@ -98,7 +98,8 @@ def _payouts(rows, agent_id, first_day, last_day, today):
     earning = {each["id"] for each in rows["deals"] if each["status"] != "fell_through" or each["keeps_its_fee"]}
     for share in shares.values() if agent_id and last_day >= today else ():
         waiting = share["amount_mills"] - share["released_mills"]
-        yield None, share["currency"], "not_yet_released", waiting * (share["deal_id"] in earning)
+        for row in (None, share["deal_id"]):
+            yield row, share["currency"], "not_yet_released", waiting * (share["deal_id"] in earning)
 
 
 def _vat(rows, _agent_id, first_day, last_day, _today):

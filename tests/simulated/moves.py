@@ -138,14 +138,15 @@ class Moves(TenancyMoves):
             listing = next(row for row in self._firm.rows["properties"] if row["id"] == offer["listing_id"])
             parties = {"property": listing["ref"], "customer": str(offer["customer_id"])}
         money = {"price": self._price(), "commission": self._firm.commission()}
-        return parties | money | self._terms() | self.of_a_letting(parties)
+        return parties | money | self._terms_of_a_deal() | self.of_a_letting(parties)
 
-    def _terms(self):
+    def _terms_of_a_deal(self):
         terms = (
             {"payer": self._one_of("seller", "both", "developer", "Ora")},
             {"seller_commission": "1%"},
             {"minimum_fee": 60_000},
             {"includes_vat": True},
+            {"vat": 5},
             {"partner": "Delta Realty", "partner_share": self._one_of("25%", "33.33%", "70000", "90000")},
             {"with_agent": self._one_of("nobody", self._colleague()), "with_agent_share": self._one_of(None, 30)},
             {"parts": [f"{self._one_of(33.3, 60)}% on {self._day()}", self._one_of("the rest", "40% on delivery")]},
@@ -156,7 +157,7 @@ class Moves(TenancyMoves):
     def update_deal(self):
         changes = (
             {"status": self._one_of("collected", "collected", "fell_through", "fell_through", "due")},
-            {"price": self._price(), **self._terms()},
+            {"price": self._price(), **self._terms_of_a_deal()},
             {"commission": self._firm.commission(), "status": self._one_of(None, "fell_through")},
         )
         return {"deal": self._row("deals", self._is_mine)["id"], **self._chance.choices(changes, (3, 2, 1))[0]}
@@ -169,6 +170,7 @@ class Moves(TenancyMoves):
         if kind == "paid_out" or (kind == "refunded" and self._chance.random() < 0.3):
             payee = self._one_of(self._colleague(), self._colleague(), "Delta Realty")
             return payment | {"deal": self._one_of(None, deal["id"]), "agent": payee}
+        payment |= self._one_of({}, {}, {}, {"amount": "50%"}, {"withheld": 500})
         return payment | {"payer": self._one_of(None, None, None, "buyer", "seller")}
 
     def reverse_payment(self):

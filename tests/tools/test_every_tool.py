@@ -90,7 +90,9 @@ OPTIONAL |= dict.fromkeys(("payer", "partner", "with_agent", "unit"), "Karim") |
     "minimum_fee": 500,
     "per_million": 500,
 }
-OPTIONAL |= dict.fromkeys(("months", "cheques", "ending_within", "yearly_rise", "cheque_days", "notice_days"), 4)
+OPTIONAL |= dict.fromkeys(
+    ("withheld", "months", "cheques", "ending_within", "yearly_rise", "cheque_days", "notice_days"), 4
+)
 OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "number"), "5000") | {
     "renewal_days": "90"
 }
@@ -183,8 +185,8 @@ class Firm:
     def arguments(self, tool):
         known = self.known(tool)
         needed = (name for name, field in tool.parameters.model_fields.items() if field.is_required())
-        its_deal = ["deal"] if tool.name == "record_payment" else []  # Only a payout can do without.
-        return {name: known[name] for name in (*needed, *its_deal)} | EXTRA.get(tool.name, {})
+        usual = {"record_payment": ["deal"], "reverse_payment": ["payment"]}.get(tool.name, [])  # Another may stand in.
+        return {name: known[name] for name in (*needed, *usual)} | EXTRA.get(tool.name, {})
 
     def rows(self):
         with self.agent.database.across_orgs() as across:

@@ -26,7 +26,7 @@ MONTHLY = {"property": "M2", "customer": "Omar", "price": 9000, "commission": 30
 @pytest.fixture(autouse=True)
 def _stock(hala):
     hala.load(STOCK)
-    hala("update_settings", vat=5)
+    hala("update_settings", currency="AED", vat=5)
 
 
 @pytest.fixture

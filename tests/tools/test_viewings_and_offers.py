@@ -80,6 +80,10 @@ def test_a_customer_is_found_in_any_way_but_never_guessed(mona):
         ("محمد", "Mahmoud", False),
         ("محمود", "Mahmoud", True),
         ("أحمد", "Hamed", False),
+        ("إعمار", "Omar", False),
+        ("عمر", "Emaar", False),
+        ("إعمار", "Emaar", True),
+        ("سعد", "Saad", True),
     ],
 )
 def test_spellings_of_one_name(asked, name, is_same):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from tools.fees import charges, finders
+from tools.fees.vat import VatRate
 from tools.kit.arguments import Amount, Line, Portion, Share, about
 from tools.kit.finding import Finder
 from tools.kit.spreading import Arguments
@@ -29,3 +30,4 @@ class Agreed(Arguments):
     cheques: Annotated[int, Field(ge=1, le=12), Finder(finders.cheques)] | None = None
     commission: Annotated[Charge, Finder(finders.commissions)] | None = None
     deposit: Annotated[Charge, Finder(finders.deposits)] | None = None
+    vat: VatRate | None = None

@@ -6,7 +6,7 @@ from store.brokerage import fees
 from store.brokerage.fees import Fee
 from store.brokerage.listings import Listing
 from store.brokerage.searching import TIMES_A_YEAR
-from tools.fees import charges, rules
+from tools.fees import charges, rules, vat
 from tools.fees.arguments import Agreed
 from tools.fees.results import Cost, Costs
 from tools.kit.context import ToolContext
@@ -37,11 +37,11 @@ class _Bill:
         basis = "" if charges.is_an_amount(charge) else charges.in_words(charge, listing.currency, listing.purpose)
         self.add(kind, name, charges.amount_of(charge, listing, self._price), basis)
 
-    def commission(self, charge: str) -> None:
+    def commission(self, charge: str, given_vat: float | None) -> None:
         self.charge("commission", _("Commission"), charge)
-        rate = Decimal(str(self._ctx.org.vat))
-        vat = charges.in_coins(self._sum("commission") * rate / 100, self._listing.currency)
-        self.add("vat", _("VAT on commission"), vat, f"{wording.number(rate)}%")
+        rate = Decimal(str(vat.rate_in(self._ctx, self._listing.currency, given_vat)))
+        amount = charges.in_coins(self._sum("commission") * rate / 100, self._listing.currency)
+        self.add("vat", _("VAT on commission"), amount, f"{wording.number(rate)}%")
 
     def listed_fees(self, *purposes: str) -> list[Fee]:
         """Nothing is converted, so one in another currency is left out, and named."""
@@ -98,7 +98,7 @@ def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -
         bill.add(kind, KIND_NAMES[kind], amount)
     is_from_its_developer = stored.is_from_its_developer(listing)
     if commission := agreed.commission or (None if is_from_its_developer else ctx.org.commission):
-        bill.commission(commission)
+        bill.commission(commission, agreed.vat)
     elif is_from_its_developer:
         bill.notes.append(_("The developer pays our commission, so the buyer pays none."))
     else:
@@ -156,7 +156,7 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
     if deposit:
         bill.charge("deposit", _("Deposit, refundable"), deposit)
     if commission:
-        bill.commission(commission)
+        bill.commission(commission, agreed.vat)
     if lacking := joined(
         _(" and "), [None if deposit else _("the deposit"), None if commission else _("the commission")]
     ):

@@ -126,6 +126,11 @@ def several(value: Any) -> Any:
     return value if isinstance(value, list) else [part.strip() for part in str(value).split(",")]
 
 
+def _percentage(value: Any) -> Any:
+    written = numbers.percentage(value) if isinstance(value, str) else None
+    return value if written is None else written
+
+
 def _with_commas(value: Any) -> Any:
     return ", ".join(map(str, value)) if isinstance(value, list) else value
 
@@ -163,6 +168,7 @@ WebAddress = Annotated[str, Field(min_length=1, max_length=4000)]
 Lines = Annotated[list[Line], BeforeValidator(several), Field(max_length=30)]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
+Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]
 Several = Annotated[Line, BeforeValidator(_with_commas)]
 Size = Annotated[Extent, PlainValidator(_size), WithJsonSchema({"type": "number"})]
 Share = Annotated[

@@ -12,7 +12,7 @@ from tools.kit.arguments import Amount, Share, about, spelled_as
 from tools.kit.finding import Finder, Found, Reading
 from tools.language import numbers
 from tools.language.phrases import _
-from tools.language.quantities import MILLION, Quantity
+from tools.language.quantities import MILLION, Quantity, frequency_at
 from tools.language.text import fold
 from tools.language.vocabulary import FREQUENCIES, READINESS
 from tools.language.wording import number
@@ -46,7 +46,8 @@ def _down_payments(reading: Reading) -> Iterator[Found]:
 def _monthly_amounts(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for said in (each for each in reading.quantities if each.unit == "instalment"):
-        often = next(iter(reading.found(_frequencies)), Found("month", []))
+        beside = frequency_at(message, said.end)
+        often = Found(*beside) if beside else next(iter(reading.found(_frequencies)), Found("month", []))
         months = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}[often.value]
         words = sorted({*said.words, *often.words, *message.places_of("instalment")})
         yield Found(round(said.value / months), words)

@@ -1,5 +1,6 @@
 """What the cards about listings say."""
 
+import json
 from collections.abc import Sequence
 
 from store.brokerage.listings import Listing
@@ -38,9 +39,17 @@ def differences(
         elif field.name == "more_plans":
             old, new = (stored_plans(each.more_plans or "") for each in (before, after))
             changes[field.label] = changes_in_words(old, new, after.currency)
+        elif field.name == "extra_json" and (dropped := _dropped_columns(before, after)):
+            changes[field.label] = _("taken out: {columns}", columns=joined(", ", dropped))
         else:
             changes[field.label] = wording.change(field.in_words(before, 60), field.in_words(after, longest))
     return changes
+
+
+def _dropped_columns(before: ListingValues, after: ListingValues) -> list[str]:
+    """Those of a sheet's own columns that go, if the others stay as they are."""
+    old, new = (json.loads(each.extra_json or "{}") for each in (before, after))
+    return [header for header in old if header not in new] if new.items() <= old.items() else []
 
 
 def new_plans(before: ListingValues, after: ListingValues) -> dict[str, str]:

@@ -25,6 +25,8 @@ SortOrder = Literal[
 Grouping = Literal["city", "district", "compound", "type", "bedrooms"]
 _CODE = re.compile(r"(?<![A-Za-z\d.,:@])(?=[A-Za-z_/-]*\d)[A-Za-z\d]+(?:[-/_][A-Za-z\d]+)*(?![.,:]\d|[\w.]*@)")
 _LOOKS_LIKE_A_REF = re.compile(r"[A-Za-z]{1,2}-?\d{3,}")
+_SHORT_CODE = re.compile(r"(?!Q[1-4]$|H[12]$|M2$)([A-Z]{1,3})-?\d+")
+_PARTS_OF_A_PLACE = ("phase", "building", "block", "zone", "tower", "gate", "type", "مرحله", "عماره", "مبني", "بلوك")
 _NUMBER_OF_A_REF = re.compile(r"(?!20[2-4]\d$)\d{4,}(?<!00)")  # Unlike a year, a size or a round price.
 MOST_ROWS = 20
 _COMPARATIVES = {"bigger": "size_desc", "larger": "size_desc", "اوسع": "size_desc", "smaller": "size_asc"}
@@ -63,8 +65,31 @@ def written_refs(reading: Reading) -> Iterator[Found]:
         is_clear = is_labelled or not code.isdigit() or bool(_NUMBER_OF_A_REF.fullmatch(code))
         if ref := _stored_ref(reading, code, may_lack_its_letters=is_clear):
             yield Found(ref, words, "stated" if is_clear else "guessed")
-        elif is_labelled or _LOOKS_LIKE_A_REF.fullmatch(code):
+        elif is_labelled or _LOOKS_LIKE_A_REF.fullmatch(code) or _is_like_the_firms_refs(reading, words, code):
             yield Found(code, words)  # The tool will say that there is none.
+
+
+def _letters_of_a_code(message: Message, words: range, code: str) -> str | None:
+    """The PH of PH9, unless that is said to be a phase or a building."""
+    label = message.key(message.before(words[0], ("number", "is", "to")))
+    found = _SHORT_CODE.fullmatch(code)
+    return found[1] if found and label not in _PARTS_OF_A_PLACE else None
+
+
+def _is_like_the_firms_refs(reading: Reading, words: range, code: str) -> bool:
+    letters = _letters_of_a_code(reading.message, words, code)
+    alike = stored_listings.refs_starting(reading.ctx.db, letters) if letters else ()
+    return any((found := _SHORT_CODE.fullmatch(each)) and found[1] == letters for each in alike)
+
+
+def _unknown_codes(reading: Reading) -> Iterator[Found]:
+    """Where a listing is needed, a word in the shape of a ref is meant, and not the thread's last listing."""
+    for words, match in reading.message.matches(_CODE):
+        letters = _letters_of_a_code(reading.message, words, code := fold(match[0]).upper())
+        if letters and (match[0].isupper() or len(letters) == 1):  # "Sob7" is Arabic in Latin letters.
+            is_its_subject = reading.message.term(words[0] - 1) in ("for", "of", "instead", "and")
+            is_its_subject &= words.stop == reading.message.clause(words[0]).stop and bool(reading.thread)
+            yield Found(code, words, "stated" if is_its_subject else "implied")
 
 
 def _stored_ref(reading: Reading, code: str, *, may_lack_its_letters: bool) -> str | None:
@@ -76,7 +101,7 @@ def _stored_ref(reading: Reading, code: str, *, may_lack_its_letters: bool) -> s
 
 
 def refs(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(written_refs)
+    yield from reading.found(written_refs) or _unknown_codes(reading)
     shown, _ = reading.last_shown(_ref_in)
     if shown and "sort" in shown.arguments and "page" not in shown.arguments and shown.result.get("results"):
         # After "sort by size", "it" is the one at the top.

@@ -14,6 +14,7 @@ from tools.language import numbers, shares, wording
 from tools.language.phrases import _, joined
 from tools.language.text import fold
 from tools.listings.detail_finders import new_prices
+from tools.listings.editing import without_outdated_columns
 from tools.listings.plans.carrying import carried_through
 
 WILD = Decimal("0.25")
@@ -33,7 +34,9 @@ class Repricing(NamedTuple):
             said = {name: wording.money(each, listing.currency) for name, each in about.items()}
             reason = _("{price} is less than the {owed} that is still owed to the developer.", **said)
             raise Refusal(joined(": ", [listing.ref, reason]))
-        return carried_through(before, listing._replace(price_mills=price), in_proportion=self.percent is not None)
+        repriced = listing._replace(price_mills=price)
+        carried = carried_through(before, repriced, in_proportion=self.percent is not None)
+        return without_outdated_columns(repriced, carried)
 
     def _new_price(self, listing: ListingValues) -> int:
         if self.amount is not None:

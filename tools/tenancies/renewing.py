@@ -12,6 +12,7 @@ from tools.customers import rules as customers
 from tools.deals import agreeing, cards, letting, posting
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
+from tools.fees.vat import VatRate
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.spreading import Arguments
@@ -31,6 +32,7 @@ class Renewal(Arguments):
     months: letting.Months | None = None
     cheques: letting.Cheques | None = None
     fee: arguments.Fee | None = None
+    vat: VatRate | None = None
     registration: letting.Registration | None = None
     index: arguments.Index | None = None
 
@@ -90,7 +92,7 @@ def _agreement(ctx: ToolContext, tenancy: Tenancy, contract: Contract, given: Re
     period = "" if contract.period == schedule.WHOLE_TERM else contract.period
     home = ListingValues.of(tenancy.listing)._replace(currency=contract.currency, period=period)
     agent = tenancy.agent if tenancy.agent and tenancy.agent.is_staff else ctx.user
-    usual = agreeing.usual(ctx, home, contract.rent_mills, agent, ctx.today)
+    usual = agreeing.usual(ctx, home, contract.rent_mills, agent, ctx.today, given.vat)
     return agreeing.amended(
         ctx, usual, GivenTerms().model_copy(update={"commission": given.fee}), ctx.today, is_a_sale=False
     )

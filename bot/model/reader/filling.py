@@ -28,6 +28,8 @@ _COUNTED: dict[str | None, range] = {"bedrooms": range(1, 10), "bathrooms": rang
 def fill(tool: Tool, values: Values, chance: float, earlier: Call | None) -> Draft:
     """What the words state comes first, then what they point at, and only then what they or the thread suggest."""
     draft = Draft(tool, values, chance)
+    if earlier:
+        _take_the_answer(draft, earlier)
     _take_stated(draft)
     if earlier and follow_ups.follows(draft, earlier):
         draft.earlier = earlier
@@ -60,6 +62,22 @@ def _is_another(slot: Slot, given: list[Found], found: Found) -> bool:
     others = [at for each in given for at in each.words]
     is_adjacent = bool(found.words) and (found.words[0] - 1 in others or found.words[-1] + 1 in others)
     return slot.finder.takes_several and (slot.finder.is_name or slot.finder.excludes or not is_adjacent)
+
+
+def _take_the_answer(draft: Draft, earlier: Call) -> None:
+    """A bare figure or name is for the argument that the tool has just asked for, whatever else it could be."""
+    message, figures = draft.message, draft.values.reading.quantities
+    slot = next((each for each in draft.slots if each.name == earlier.result.get("asks_for")), None)
+    telling = [at for at, word in enumerate(message.words) if word.is_telling]
+    if not slot or not telling:
+        return
+    if slot.finder.is_name:
+        if not figures and not draft.values.actions_and_topics and not message.terms & {"not", "no", "yes"}:
+            draft.give(slot, Found(message.typed(telling), telling))
+    elif len(figures) == 1 and set(telling) <= set(figures[0].words):
+        draft.give(slot, Found(message.typed(figures[0].words), figures[0].words))
+    elif [message.term(at) for at in telling] == ["half"]:
+        draft.give(slot, Found("50%", telling))
 
 
 def _take_stated(draft: Draft) -> None:
