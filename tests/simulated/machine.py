@@ -118,6 +118,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         past = self._past_figures() if is_a_hand_over else None
         result = self._use(person, name, arguments, moves.typed)
         if "error" in result:
+            assert "no such argument" not in result["error"], "The move is wrong, and so tries nothing."
             return False
         if name in BACKDATING and "day" in arguments:
             self._past.clear()

@@ -8,6 +8,7 @@ from store.engine.tables import Json
 from tools.customers.arguments import Language
 from tools.customers.finders import known_customers
 from tools.fees import charges, finders
+from tools.fees.vat import VatRate
 from tools.kit.arguments import Amount, Line, Portion, Share, about
 from tools.kit.finders import choices
 from tools.kit.finding import Finder
@@ -38,6 +39,7 @@ class Agreed(Arguments):
     cheques: Cheques | None = None
     commission: Annotated[Charge, Finder(finders.commissions)] | None = None
     deposit: Annotated[Charge, Finder(finders.deposits)] | None = None
+    vat: VatRate | None = None
 
     def as_arguments(self) -> Json:
         """For a button to repeat. An amount names its currency, without which a small one could be a percentage."""
