@@ -25,6 +25,7 @@ class ChequeState(StrEnum):
 
 
 UNPAID = (ChequeState.DUE, ChequeState.BOUNCED)
+SETTLED = (ChequeState.CLEARED, ChequeState.BOUNCED)  # The bank has had them, so their amounts are facts.
 
 
 class Cheque(Owned):

@@ -7,9 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from store.brokerage.customers import Customer
 from store.brokerage.ledger import Entry
 from store.brokerage.reminders import Reminder
 from store.brokerage.tenancies import Cheque, Tenancy
+from tools.customers.erasure import Erasure
+from tools.kit.invoke import Caller
 from tools.tenancies import schedule
 from tools.tenancies.contract import Contract
 
@@ -174,7 +177,7 @@ def test_a_renewal_is_a_new_term_whose_fee_is_no_sale(hala, mona, let, clock):
     [entry] = [each for each in hala.rows(Entry) if each.deal_id == row["fee_deal"]]
     assert (entry.deals, entry.price_mills, entry.commission_mills, entry.vat_mills) == (0, 0, 1_000_000, 50_000)
     mona("update_deal", deal=row["fee_deal"], status="fell_through")
-    assert (tenancy(mona)["ends"], status(mona)) == ("2029-02-28", "rented")
+    assert (tenancy(mona)["ends"], status(mona), len(cheques(mona))) == ("2028-02-29", "rented", 6)
 
 
 def test_an_ending_cancels_later_cheques_and_offers_the_home_from_its_day(mona, karim, let, clock):
@@ -256,8 +259,8 @@ def test_a_correction_keeps_what_has_become_of_the_cheques(mona, let):
         [1, 2, 3, 4, 5, 6],
     )
     assert [(each["due"][5:], each["amount"], each["status"]) for each in row["cheques"][:2]] == [
-        ("01-31", 16_000, "cleared"),
-        ("03-31", 16_000, "due"),
+        ("01-31", 16_667, "cleared"),
+        ("03-31", 15_867, "due"),
     ]
     assert "cannot end before" in mona("update_tenancy", tenancy=1, ends="2027-01-01")["error"]
 
@@ -285,3 +288,94 @@ def test_the_firm_sets_its_own_days(hala, let):
         "2028-03-01",
     ]
     assert tenancy(hala)["notice_by"] == "2027-12-31"
+
+
+def correct_its_rent(desk, how, rent):
+    tool, arguments = (how, {"deal": 1, "price": rent}) if how == "update_deal" else (how, {"tenancy": 1, "rent": rent})
+    card = desk.card(tool, **arguments)
+    desk(tool, **arguments)
+    return card
+
+
+@pytest.mark.parametrize("how", ["update_deal", "update_tenancy"])
+def test_a_corrected_rent_falls_on_the_cheques_that_are_due_and_on_the_deal(mona, how):
+    mona("close_deal", **EXAMPLE | {"cheques": 4})
+    mona("update_cheque", cheque=1, status="cleared")
+    mona("update_cheque", cheque=2, status="bounced")
+    card = correct_its_rent(mona, how, 110_000)
+    assert cheques(mona, field="amount") == [25_000, 25_000, 30_000, 30_000]
+    assert (card["Cheques"].count("AED 25,000 → AED 30,000"), "AED 5,500" in card["Commission"]) == (2, True)
+    [deal] = mona("list_deals")["results"]
+    assert (deal["price"], deal["commission"], tenancy(mona)["rent"]) == (110_000, 5500, 110_000)
+
+    for cheque in (3, 4):
+        mona("update_cheque", cheque=cheque, status="cleared")
+    assert "come to AED 110,000, and the rent to AED 112,000" in correct_its_rent(mona, how, 112_000)["Warning"]
+    assert cheques(mona, field="amount") == [25_000, 25_000, 30_000, 30_000]
+
+
+def test_uneven_cheques_keep_their_days_and_their_proportions(mona):
+    mona("close_deal", **EXAMPLE | {"cheques": "60000 on 2027-03-01; 40000 on 2027-08-15"})
+    mona("update_tenancy", tenancy=1, rent=110_000, cheques=2)
+    assert (cheques(mona, field="amount"), cheques(mona, field="due")[1]) == ([66_000, 44_000], "2027-08-15")
+
+
+def test_a_deal_that_they_may_not_change_is_said_to_stay(hala, mona, let):
+    hala("record_payment", deal=let["id"], amount=1000)
+    assert "Deal 1 keeps its price" in correct_its_rent(mona, "update_tenancy", 110_000)["Warning"]
+    assert mona("list_deals")["results"][0]["price"] == 100_000
+
+
+def test_each_term_is_in_step_with_its_own_deal(mona, let):
+    fee = mona("renew_tenancy", tenancy=1, rent=110_000, cheques=2, fee="1%")["fee_deal"]
+    mona("update_deal", deal=fee, price=108_000)
+    mona("update_deal", deal=let["id"], price=96_000)
+    assert (tenancy(mona)["rent"], tenancy(mona)["earlier_terms"][0]["rent"]) == (108_000, 96_000)
+    assert cheques(mona, field="amount") == [16_000] * 6 + [54_000] * 2
+    mona("update_tenancy", tenancy=1, rent=106_000)
+    assert [(each["price"], each["commission"]) for each in mona("list_deals")["results"]] == [
+        (106_000, 1060),
+        (96_000, 4800),
+    ]
+
+
+def test_a_renewal_that_falls_through_says_what_becomes_of_its_term(mona, let):
+    falling = {"deal": mona("renew_tenancy", tenancy=1, fee=1000)["fee_deal"], "status": "fell_through"}
+    assert "2029" in mona.card("update_deal", **falling)["Term that goes, with its cheques"]
+    mona("update_cheque", cheque=7, status="cleared")
+    assert "The renewed term stays" in mona.card("update_deal", **falling)["Warning"]
+    mona("update_deal", **falling)
+    assert tenancy(mona)["ends"] == "2029-02-28"
+
+
+def test_one_who_stays_after_all_is_warned_of_the_next_tenant(mona, let):
+    mona("end_tenancy", tenancy="M1")
+    mona("close_deal", **MONTHLY | {"property": "M1", "price": 110_000})
+    assert "M1 is let to Omar Fathy from" in mona.card("update_tenancy", tenancy="Sara", staying=True)["Warning"]
+
+
+@pytest.mark.parametrize(("given", "deposit"), [({}, 5400), ({"deposit": "2 months"}, 18_000), ({"deposit": 0}, None)])
+def test_the_deposit_is_the_one_that_was_quoted(hala, mona, given, deposit):
+    hala("set_fee", name="deposit", charge="5%", purpose="rent")
+    quoted = {each["kind"]: each["amount"] for each in mona("calculate_costs", property="M2", **given)["costs"]}
+    mona("close_deal", **MONTHLY, months=6, **given)
+    assert (tenancy(mona, "M2").get("deposit"), quoted.get("deposit")) == (deposit, deposit)
+
+
+def test_a_smaller_replacement_is_flagged(mona, let):
+    card = mona.card("update_cheque", cheque=1, status="replaced", amount=12_667)
+    assert card["Warning"] == "The new cheque is AED 4,000 less than the one that it replaces."
+
+
+def test_a_list_names_its_filters(mona, let):
+    assert mona.view("list_tenancies", tenancy="Sara", status="ending").title == (
+        "0 tenancies · Sara · the tenant is leaving"
+    )
+    assert mona.view("list_cheques", tenancy="1", status="due").title == "6 cheques · tenancy 1 · due"
+
+
+def test_an_erasure_tells_of_the_tenancy_and_its_unpaid_cheques(hala, let, database):
+    with database.transaction(hala.org_id) as db:
+        tenant = db.one(Customer, db.one(Tenancy, 1).customer_id)
+        facts = Erasure(Caller(hala.person.id, hala.policy).context(db), tenant).preview().facts
+    assert "unpaid cheques: 6, for AED 100,000" in facts["Tenancies and cheques, which stay with no tenant to ask"]

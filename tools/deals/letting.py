@@ -3,30 +3,40 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from datetime import date
 from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from tools.deals.arguments import Percent
-from tools.kit import finders
+from tools.fees import finders as quoted
+from tools.fees.arguments import Charge
+from tools.fees.charges import MONTHS_OF_RENT
+from tools.kit import clock, finders
 from tools.kit.annotations import Input
-from tools.kit.arguments import Day, Line, Share, about
+from tools.kit.arguments import Day, Line, about
 from tools.kit.finding import Find, Finder, Found, Reading
 from tools.kit.spreading import Arguments
 from tools.language import numbers
 from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import fold
+from tools.language.vocabulary import FREQUENCIES
+from tools.listings.finders import written_refs
+from tools.listings.plans.finders import matches
 
 MOST_CHEQUES = 120
 MOST_MONTHS = 300
+USUAL_MONTHS = 12
+MONTHS_APART = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}
 _BETWEEN_CHEQUES = re.compile(r"[;؛،\n]|,(?!\d{3}(?![\d/-])| ?20\d\d\b(?![/-]))")
 _REGISTRATION = re.compile(r"\d[\d/-]{3,}\d")
 _LINKS = ("the", "is", "of", "on", "from", "to", "with", "at", "in", "number")
 # Terms of the reader's, or keys of the last call and its rows.
 OF_A_TENANCY = ("tenancy", "cheque", "renew", "vacate", "expiring", "registration", "index", "leaving", "ends")
 _CONTRACT_WORDS = ("contract", "tenant", "عقد", "مستاجر")
+_PAYING = ("paid", "payable", "pays", "paying", "cheques", "دفع", "يدفع", "شيكات")
 _FEES = ("commission", "rule", "deposit")  # A month of one of those is no length of time.
 
 
@@ -50,11 +60,18 @@ def only_in_talk_of(*terms: str) -> Callable[[Find], Find]:
             message, last = reading.message, reading.thread[:1]
             follows = any(row.keys() & terms for each in last for row in (each.arguments, *each.rows))
             is_named = message.places_of(*terms) or message.places_of_words(*_CONTRACT_WORDS)
-            return find(reading) if is_named or follows else ()
+            return find(reading) if is_named or follows or lets_a_home(reading) else ()
 
         return finding
 
     return guarded
+
+
+def lets_a_home(reading: Reading) -> bool:
+    """As "let S1022 to Sara" does, and "let me see it" does not."""
+    message = reading.message
+    refs = (each.words for each in reading.found(written_refs) if each.words)
+    return any(message.key(ref[0] - 1) in ("let", "rent") and message.term(ref[-1] + 1) == "to" for ref in refs)
 
 
 in_talk_of_a_letting = only_in_talk_of(*OF_A_TENANCY, "sold", "close", "commission")
@@ -99,6 +116,40 @@ def lengths_in_months(reading: Reading) -> Iterator[Found]:
             yield Found(int(months), range(start, at + 1 + is_in_arabic_alone))
 
 
+def cheques_said(reading: Reading) -> list[Found]:
+    return [*_listed_cheques(reading)] or [*cheque_counts(reading), *_spaced_cheques(reading)]
+
+
+def _listed_cheques(reading: Reading) -> Iterator[Found]:
+    """As in "cheques 60000 on 1 March and 40000 on 1 September". A day with no year comes after the one before."""
+    message = reading.message
+    sums = {each.end: each for each in reading.quantities if each.value >= 100}
+    for label in message.places_of("cheque")[:1]:
+        listed, end, last = [], label + 1, date.min
+        for day in sorted(reading.found(finders.days), key=lambda each: each.words[0]):
+            amount = sums.get(day.words[0]) or sums.get(day.words[0] - 1)
+            if amount and 0 <= amount.start - end <= 2:
+                due = clock.resolve_day(reading.ctx, day.value)
+                if due < last and str(due.year) not in message.typed(day.words):
+                    due = due.replace(year=last.year + ((due.month, due.day) < (last.month, last.day)))
+                listed.append(f"{numbers.plain(amount.value)} on {due}")
+                end, last = day.words[-1] + 1, due
+        counts = [each for each in cheque_counts(reading) if each.value == len(listed)]
+        if len(listed) > 1:
+            yield Found("; ".join(listed), range(min([label, *(each.words[0] for each in counts)]), end))
+
+
+@in_talk_of_a_letting
+def _spaced_cheques(reading: Reading) -> Iterator[Found]:
+    """As in "paid quarterly". Only a new tenancy's length goes without saying."""
+    message, is_new = reading.message, lets_a_home(reading) or not reading.message.terms.isdisjoint(("sold", "close"))
+    months = next((each.value for each in reading.found(lengths_in_months)), USUAL_MONTHS * is_new)
+    for words, every in message.phrases(FREQUENCIES.exactly):
+        verb = words.start - 1 - (message.key(words.start - 1) in ("every", "كل"))
+        if months and message.key(verb) in _PAYING and months % MONTHS_APART[every] == 0:
+            yield Found(months // MONTHS_APART[every], range(verb, words.stop))
+
+
 def cheque_counts(reading: Reading) -> Iterator[Found]:
     """As in "4 cheques", "a single cheque" and "شيك واحد"."""
     message = reading.message
@@ -110,8 +161,14 @@ def cheque_counts(reading: Reading) -> Iterator[Found]:
             yield Found(1, [at - 1, at] if message.key(at).isascii() else [at, at + 1])
 
 
+def deposits(reading: Reading) -> Iterable[Found]:
+    """One in months can only be a tenant's, whatever the talk is of."""
+    in_months = (_deposit_in_months(reading, label) for label in reading.message.places_of("deposit")[:1])
+    return list(filter(None, in_months)) or _deposits_in_figures(reading)
+
+
 @in_talk_of_a_letting
-def deposits(reading: Reading) -> Iterator[Found]:
+def _deposits_in_figures(reading: Reading) -> Iterator[Found]:
     """As in "deposit 5000", "5% deposit" and "the deposit on Sara's tenancy is 5000"."""
     message = reading.message
     figures = [each for each in reading.quantities if message.term(each.end) not in ("month", "cheque")]
@@ -122,6 +179,18 @@ def deposits(reading: Reading) -> Iterator[Found]:
         said = next(chain(beside, around, later[-1:]), None)
         if said:
             yield Found(numbers.plain(said.value) + "%" * (said.unit == "percent"), sorted({label, *said.words}))
+
+
+def _deposit_in_months(reading: Reading, label: int) -> Found | None:
+    """Beside a listing it is read as for a quote."""
+    if as_quoted := reading.found(quoted.deposits):
+        return as_quoted[0] if MONTHS_OF_RENT.fullmatch(as_quoted[0].value) else None
+    message = reading.message
+    for words, match in matches(reading, MONTHS_OF_RENT):
+        is_said_of_it = message.term(words[0] - 1) in ("is", "to", "of") and words[0] in message.clause(label)
+        if label in (words[0] - 1, words[-1] + 1) or (is_said_of_it and words[0] > label):
+            return Found(match[0], sorted({label, *words}))
+    return None
 
 
 def registrations(reading: Reading) -> Iterator[Found]:
@@ -150,9 +219,9 @@ Cheques = Annotated[
     WithJsonSchema({"anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "string"}}]}),
     about('how many, or each: "50000 on 2027-03-01"'),
     Input(_("Number of cheques")),
-    Finder(cheque_counts),
+    Finder(cheques_said),
 ]
-Deposit = Annotated[Share, Finder(deposits)]
+Deposit = Annotated[Charge, Finder(deposits)]
 Registration = Annotated[Line, about("such as Ejari's number"), Finder(registrations, is_name=True)]
 YearlyRise = Annotated[Percent, about("%"), Finder(yearly_rises)]
 

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from store.brokerage.tenancies import ChequeState, Tenancy
-from store.engine.tables import Json, to_mills
+from store.brokerage.searching import TIMES_A_YEAR
+from store.brokerage.stock import ListingValues
+from store.brokerage.tenancies import SETTLED, ChequeState, Tenancy
+from store.engine.tables import Json, from_mills, to_mills
+from tools.fees import charges
 from tools.language import dates, numbers
 from tools.language.phrases import _, cause_of
 from tools.language.text import fold, shorten
@@ -99,14 +103,14 @@ class Contract(Term):
         return sum(self._years)
 
     @property
-    def first_year_mills(self) -> int:
-        return self._years[0]
+    def terms(self) -> tuple[Term, ...]:
+        return (*self.earlier_terms, Term.model_validate(self.model_dump()))
 
     @property
     def own_cheques(self) -> list[ChequeValues]:
         """Those of the latest term, without any that another has replaced."""
         own = (each for each in self.cheques if each.term == len(self.earlier_terms))
-        return [each for each in own if each.status != ChequeState.REPLACED]
+        return sorted((each for each in own if each.status != ChequeState.REPLACED), key=lambda each: each.due)
 
     @property
     def adds_up(self) -> bool:
@@ -132,15 +136,40 @@ class Contract(Term):
         others = [each for each in self.cheques if each not in old and each not in replaced]
         return self.but(cheques=(*others, *replaced, *made)).ending_on(self.last_day)
 
+    def with_deposit(self, charge: str) -> "Contract":
+        """It is worked out as a quote's is, from a year's rent."""
+        times = Decimal(TIMES_A_YEAR.get(self.period) or 12 / float(self.months))
+        home = ListingValues(ref="", purpose="rent", currency=self.currency, period="year")
+        deposit = charges.amount_of(charge, home, from_mills(self.rent_mills) * times)
+        return self.but(deposit_mills=to_mills(deposit) or None)
+
     def following(self, before: "Contract") -> "Contract":
-        """With as many cheques as before, made afresh if the term or its rent has changed."""
-        is_the_same = (self.starts, self.ends, self._years) == (before.starts, before.ends, before._years)
-        return self if is_the_same else self.with_cheques(len(self.own_cheques))
+        """With its cheques fitted to a corrected term or rent. A date that a person chose stays."""
+        old = self.own_cheques
+        if not old or (self.starts, self.ends, self._years) == (before.starts, before.ends, before._years):
+            return self
+        was_usual, usual = before._equal_cheques(len(old)), self._equal_cheques(len(old))
+        moved = {was.due: now.due for was, now in zip(was_usual, usual, strict=True)}
+        amounts = self._amounts_after(before, _amounts(was_usual), _amounts(usual))
+        pairs = zip(old, amounts, strict=True)
+        new = (each.but(due=moved.get(each.due, each.due), amount_mills=mills) for each, mills in pairs)
+        return self.but(cheques=(*(each for each in self.cheques if each not in old), *new)).ending_on(self.last_day)
 
     def renewed(self, term: Term) -> "Contract":
         """It has no cheques for the new term yet."""
-        earlier = (*self.earlier_terms, Term.model_validate(self.model_dump()))
-        return self.ending_on(None).but(**dict(term), earlier_terms=earlier)
+        return self.ending_on(None).but(**dict(term), earlier_terms=self.terms)
+
+    def as_of(self, term: int) -> "Contract":
+        """Without the terms after that one. The first is 0."""
+        cheques = tuple(each for each in self.cheques if each.term <= term)
+        return self.but(**dict(self.terms[term]), earlier_terms=self.earlier_terms[:term], cheques=cheques)
+
+    def going_on_from(self, corrected: "Contract") -> "Contract":
+        """The terms of one that came from `as_of`, and then its own later ones."""
+        count = len(corrected.terms)
+        *earlier, latest = *corrected.terms, *self.terms[count:]
+        cheques = (*corrected.cheques, *(each for each in self.cheques if each.term >= count))
+        return corrected.but(**dict(latest), earlier_terms=tuple(earlier), cheques=cheques)
 
     def ending_on(self, last_day: date | None) -> "Contract":
         """Later cheques are cancelled, and any that an earlier ending cancelled are due again."""
@@ -156,12 +185,29 @@ class Contract(Term):
     def _years(self) -> list[int]:
         return schedule.rent_by_year(self.starts, self.ends, self.rent_mills, self.period, self.yearly_rise)
 
+    def _amounts_after(self, before: "Contract", was_usual: list[int], usual: list[int]) -> list[int]:
+        """The difference in the rent goes on those that are still to be presented, if they can bear it."""
+        old, amounts = self.own_cheques, _amounts(self.own_cheques)
+        free = [at for at, each in enumerate(old) if each.status not in SETTLED]
+        if amounts == was_usual and len(free) == len(old):
+            return usual
+        if self.adds_up or all(each.status != ChequeState.DUE for each in old):
+            return amounts
+        left = sum(amounts[at] for at in free) + self.total_mills - before.total_mills
+        weights = usual if amounts == was_usual else amounts
+        fitted = dict(zip(free, schedule.in_proportion(left, [weights[at] for at in free]), strict=True))
+        return [fitted.get(at, each) for at, each in enumerate(amounts)] if min(fitted.values()) > 0 else amounts
+
     def _equal_cheques(self, count: int) -> list[ChequeValues]:
         if not count:
             return []
         days = schedule.cheque_dates(self.starts, self.ends, count)
         amounts = schedule.cheque_amounts(self._years, self.months, count)
         return [ChequeValues(due=day, amount_mills=mills) for day, mills in zip(days, amounts, strict=True)]
+
+
+def _amounts(cheques: Sequence[ChequeValues]) -> list[int]:
+    return [each.amount_mills for each in cheques]
 
 
 def _standing_for(former: ChequeValues, new: ChequeValues, term: int) -> ChequeValues:

@@ -1,10 +1,13 @@
 """Correcting a tenancy's latest term, and recording what has become of a cheque."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from store.brokerage.tenancies import UNPAID, Cheque, ChequeState, Tenancy
+from store.brokerage import tenancies
+from store.brokerage.tenancies import SETTLED, UNPAID, Cheque, ChequeState, Tenancy
 from store.engine.tables import Json, to_mills
+from tools.customers.results import name_of
 from tools.deals.letting import Letting
 from tools.deals.results import money
 from tools.kit import clock
@@ -14,9 +17,9 @@ from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
-from tools.tenancies import changes, rules, schedule
+from tools.tenancies import changes, dealings, rules, schedule
 from tools.tenancies.contract import ChequeValues, Contract
-from tools.tenancies.results import CHEQUE_STATES, ChequeRow, TenancyRow, cheques_in_words, facts_of, naming
+from tools.tenancies.results import CHEQUE_STATES, ChequeRow, TenancyRow, cheques_in_words, differences, naming
 
 
 def amended(ctx: ToolContext, before: Contract, given: Letting, rent: Sum | None, ends: date | None) -> Contract:
@@ -32,8 +35,11 @@ def amended(ctx: ToolContext, before: Contract, given: Letting, rent: Sum | None
     if rent is not None:
         after = rules.with_rent(after, rent)
     if given.deposit:
-        after = rules.with_deposit(after, given.deposit)
-    return after.following(before) if given.cheques is None else rules.with_cheques(after, given.cheques)
+        given.deposit.require(after.currency)
+        after = after.with_deposit(given.deposit)
+    if given.cheques is None or given.cheques == len(before.own_cheques):
+        return after.following(before)
+    return rules.with_cheques(after, given.cheques)
 
 
 def propose(ctx: ToolContext, tenancy: Tenancy, after: Contract) -> Proposal:
@@ -44,24 +50,20 @@ def propose(ctx: ToolContext, tenancy: Tenancy, after: Contract) -> Proposal:
     is_staying = bool(before.last_day) and not after.last_day
     if is_staying and tenancy.is_over and home.status not in ("available", "rented"):
         raise Refusal(_("{ref} is no longer available.", ref=home.ref))
+    of_its_deal = dealings.repricing_its_deal(ctx, tenancy, after)
 
     def apply() -> TenancyRow:
         changes.save(ctx, tenancy, after)
+        of_its_deal.apply()
         return TenancyRow.of(ctx, tenancy)
 
-    facts = naming(ctx, tenancy) | differences(ctx, before, after)
-    facts |= changes.taking(ctx, [home]).facts if is_staying else {}
-    warnings = joined("\n", [*rules.doubts(after), *_forgotten(before, after)])
-    return Proposal(_("Correct tenancy"), facts | filled({WARNING: warnings}), f"tenancy:{tenancy.id}", apply)
-
-
-def differences(ctx: ToolContext, before: Contract, after: Contract) -> dict[str, str]:
-    """Cheques are shown only as they will be."""
-    old, new, found = facts_of(ctx, before), facts_of(ctx, after), {}
-    for label in (each for each in new | old if old.get(each) != new.get(each)):
-        was, becomes = old.get(label), new.get(label, _("none"))
-        found[label] = wording.change(was, becomes) if was and label != _("Cheques") else becomes
-    return found
+    facts = naming(ctx, tenancy) | differences(ctx, before, after) | of_its_deal.facts
+    warnings = [*rules.doubts(after), *forgotten(before, after), facts.pop(WARNING, None)]
+    if is_staying:
+        facts |= changes.taking(ctx, [home]).facts
+        warnings += _next_tenants(ctx, tenancy)
+    facts |= filled({WARNING: joined("\n", warnings)})
+    return Proposal(_("Correct tenancy"), facts, f"tenancy:{tenancy.id}", apply)
 
 
 def propose_for_a_cheque(ctx: ToolContext, cheque: Cheque, status: ChequeState | None, details: Json) -> Proposal:
@@ -95,7 +97,7 @@ def propose_for_a_cheque(ctx: ToolContext, cheque: Cheque, status: ChequeState |
         _("Status"): wording.change(*(CHEQUE_STATES[each.status] for each in (old, new))) if status else None,
         _("New cheque"): cheques_in_words([replacement], contract.currency) if replacement else None,
         _("Bank"): details.get("bank"),
-        WARNING: joined("\n", _about_a_cheque(ctx, contract, old, new)),
+        WARNING: joined("\n", _about_a_cheque(ctx, contract, old, new, replacement)),
     }
     return Proposal(_("Update cheque"), filled(facts), f"cheque:{cheque.id}", apply)
 
@@ -107,18 +109,36 @@ def mills_of(cheque: Cheque, amount: Sum) -> int:
     return to_mills(amount)
 
 
-def _about_a_cheque(ctx: ToolContext, contract: Contract, old: ChequeValues, new: ChequeValues) -> Iterator[str]:
-    if new.status != old.status and new.status in (ChequeState.CLEARED, ChequeState.BOUNCED) and new.due > ctx.today:
+def _about_a_cheque(
+    ctx: ToolContext, contract: Contract, old: ChequeValues, new: ChequeValues, replacement: ChequeValues | None
+) -> Iterator[str]:
+    if new.status != old.status and new.status in SETTLED and new.due > ctx.today:
         yield _("Its date is still to come.")
     if old.status == ChequeState.REPLACED != new.status:
         yield _("The cheque that replaced it stays too.")
-    if gap := new.amount_mills - old.amount_mills:
+    gap = (replacement or new).amount_mills - old.amount_mills
+    if replacement and gap < 0:
+        yield _("The new cheque is {amount} less than the one that it replaces.", amount=money(-gap, contract.currency))
+    elif gap:
         yield _("That changes the sum of the cheques by {amount}.", amount=money(abs(gap), contract.currency))
 
 
-def _forgotten(before: Contract, after: Contract) -> Iterator[str]:
-    def settled(contract: Contract) -> int:
-        return sum(each.status in (ChequeState.CLEARED, ChequeState.BOUNCED) for each in contract.cheques)
+def forgotten(before: Contract, after: Contract) -> Iterator[str]:
+    """Only a new list or number of cheques can do that."""
 
-    if settled(after) < settled(before):
+    def settled(contract: Contract) -> Counter[tuple[int, int]]:
+        return Counter((each.term, each.amount_mills) for each in contract.cheques if each.status in SETTLED)
+
+    if settled(before) - settled(after):
         yield _("Some of the cheques that this replaces had cleared or bounced.")
+
+
+def _next_tenants(ctx: ToolContext, tenancy: Tenancy) -> Iterator[str]:
+    for other in tenancies.matching(ctx.db, Tenancy.starts > tenancy.starts, listing_id=tenancy.listing_id):
+        tenant = other.customer if rules.is_within_reach(ctx, other) else None
+        yield _(
+            "{ref} is let to {tenant} from {day}. This tenant cannot stay beyond that unless that letting is undone.",
+            ref=tenancy.listing.ref,
+            tenant=name_of(ctx, tenant) if tenant else _("another tenant"),
+            day=wording.day(Contract.of(other).moved_in),
+        )

@@ -1,11 +1,13 @@
 """How the reader finds a tenancy, a cheque and their figures in a message."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
 from store.brokerage import tenancies
+from store.brokerage.tenancies import ChequeState
 from store.engine.tables import Json
 from tools.customers.finders import stored_customers
 from tools.deals import letting
@@ -13,13 +15,19 @@ from tools.deals.letting import OF_A_TENANCY, labelled, only_in_talk_of
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.results import Refusal
-from tools.language import moments, numbers
+from tools.language import moments, moods, numbers, speech
 from tools.listings.finders import written_refs
 from tools.tenancies import rules, schedule
+from tools.tenancies.contract import Contract
 
 _DAYS_IN = {"days": 1, "week": 7, "month": 30, "years": 365}
-_FEE_WORDS = ("commission", "rule")
+_FEE_WORDS = ("commission", "rule", "fee")
 _SOON = 120
+_ONE_CHEQUE = ("cheque", "check", "chq", "pdc", "شيك")
+_BANK = re.compile(
+    r"\b(?:(?i:emirates (?:nbd|islamic)|enbd|adcb|adib|fab|dib|cbd|mashreq|rakbank|hsbc|cib|nbe|qnb|banque misr)\b"
+    r"(?i: bank)?|[A-Z]\w+(?: [A-Z]\w+)? Bank\b)"
+)
 _in_talk_of_a_tenancy = only_in_talk_of(*OF_A_TENANCY)
 
 
@@ -38,18 +46,50 @@ def named_cheques(reading: Reading) -> Iterator[Found]:
         if found.words[-1] not in {at for each in reading.found(new_numbers) for at in each.words}:
             yield replace(found, value=message.key(found.words[-1]))  # With any zeros that it starts with.
     for found in _refs_and_tenants(reading):
-        yield from _by_its_month(reading, found) or [found]
+        yield from _by_its_month(reading, found) or _by_its_place(reading, found) or [found]
     if not any(_refs_and_tenants(reading)):
         yield from pointers.pointed_at(reading, lambda row: row.get("id") if "due" in row else row.get("cheque"))
 
 
 def new_numbers(reading: Reading) -> Iterator[Found]:
-    """As in "replaced by cheque no. 000456"."""
+    """As in "replaced by cheque no. 000456" and "a replacement dated 5 May, number 000456"."""
     message = reading.message
     for replaced in reading.found(finders.choices(("replaced",)))[:1]:
-        for found in pointers.numbered(reading, "cheque"):
-            if found.words[0] > replaced.words[-1] + 1 and len(message.key(found.words[-1])) > 3:
+        numbered = (each for each in reading.quantities if each.is_bare and message.term(each.start - 1) == "number")
+        later = [*pointers.numbered(reading, "cheque"), *(Found(0, [each.start - 1, each.start]) for each in numbered)]
+        is_of_the_new = message.key(replaced.words[0]) in ("replacement", "بديل")
+        for found in later:
+            if found.words[0] > replaced.words[-1] + (not is_of_the_new) and len(message.key(found.words[-1])) > 3:
                 yield replace(found, value=message.key(found.words[-1]))
+
+
+def banks(reading: Reading) -> Iterator[Found]:
+    """The well known, and any that is called a bank."""
+    for words, match in reading.message.matches(_BANK) if "cheque" in reading.message.terms else ():
+        yield Found(match[0], words)
+
+
+def states_asked_for(reading: Reading) -> Iterator[Found]:
+    """In "Sara's cheque bounced" the state is news, and no filter."""
+    message = reading.message
+    is_news = message.places_of_words(*_ONE_CHEQUE) and not moods.questions(message) and "show" not in message.terms
+    for found in reading.found(finders.choices(("due", "cleared", "bounced", "replaced"))):
+        if found.value == "due" or not is_news or message.term(found.words[-1] + 1) == "cheque":
+            yield found
+
+
+def _by_its_place(reading: Reading, whose: Found) -> list[Found]:
+    """As in "Sara's first cheque", which is of the term that is running."""
+    message, today = reading.message, reading.ctx.today
+    for words, place in message.phrases(speech.ORDINALS.exactly):
+        is_of_a_cheque = "cheque" in (message.term(words.stop), message.term(words.start - 1))
+        theirs = [each for each in rules.named(reading.ctx, whose.value) if not each.is_over] if is_of_a_cheque else []
+        if len(theirs) == 1:
+            term = sum(each.ends < today for each in Contract.of(theirs[0]).earlier_terms)
+            cheques = [each for each in theirs[0].cheques if each.term == term and each.status != ChequeState.REPLACED]
+            if 0 < int(place) <= len(cheques):
+                return [Found(str(cheques[int(place) - 1].id), sorted({*whose.words, *words}))]
+    return []
 
 
 def _by_its_month(reading: Reading, whose: Found) -> list[Found]:
@@ -63,7 +103,9 @@ def _by_its_month(reading: Reading, whose: Found) -> list[Found]:
 
 
 def _refs_and_tenants(reading: Reading) -> Iterator[Found]:
-    """A ref and a name that mean the same tenancy are one value."""
+    """A ref and a name that mean the same tenancy are one value. A home that is being let has none yet."""
+    if letting.lets_a_home(reading):
+        return
     refs = [each for each in reading.found(written_refs) if each.evidence == "stated"][:1]
     people = sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]
     if not reading.message.terms.isdisjoint(("tenancy", "cheque", "renew", "vacate", "registration", "index")):
@@ -93,7 +135,7 @@ def _cheque_numbers(reading: Reading) -> Iterator[Found]:
 
 def rents(reading: Reading) -> Iterator[Found]:
     """Any amount that is not labelled as something else."""
-    others = (fees, indexes, _cheque_numbers, letting.deposits, letting.registrations, finders.days)
+    others = (fees, indexes, _cheque_numbers, new_numbers, letting.deposits, letting.registrations, finders.days)
     taken = {at for find in others for each in reading.found(find) for at in each.words}
     return (each for each in reading.found(finders.prices) if each.words[0] not in taken)
 

@@ -7,8 +7,10 @@ from functools import partial
 from store.brokerage import tenancies
 from store.brokerage.reminders import Reminder
 from store.brokerage.tenancies import UNPAID, ChequeState, Tenancy, holds_its_home
-from tools.customers.events import HandedOver, Line, TimelineWanted
+from tools.customers.events import Erased, HandedOver, Line, TimelineWanted
 from tools.deals.events import FellThrough, Let, Repriced
+from tools.deals.letting import USUAL_MONTHS
+from tools.deals.results import money
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on, on_reminder, together
@@ -18,7 +20,7 @@ from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings.events import LeftTheMarket, PutBack
 from tools.listings.wording import STATUS_NAMES
-from tools.tenancies import changes, correcting, ending, notices, rules, schedule
+from tools.tenancies import changes, correcting, dealings, ending, notices, rules, schedule
 from tools.tenancies.contract import Contract
 from tools.tenancies.results import (
     ChequeRow,
@@ -29,8 +31,6 @@ from tools.tenancies.results import (
     rent_in_words,
     term_in_words,
 )
-
-USUAL_MONTHS = 12
 
 
 @on(Let)
@@ -53,6 +53,8 @@ def start_its_tenancy(ctx: ToolContext, event: Let) -> Consequence:
         **rent,
     )
     contract = correcting.amended(ctx, usual, given, None, None)
+    if given.deposit is None and (deposit := rules.usual_deposit(ctx, contract.currency)):
+        contract = contract.with_deposit(deposit)
     rules.require_the_home_free(ctx, home, contract)
     withdrawal = changes.withdrawal(ctx, home, event.tenant.id)
 
@@ -70,21 +72,32 @@ def start_its_tenancy(ctx: ToolContext, event: Let) -> Consequence:
 
 @on(Repriced)
 def correct_its_rent(ctx: ToolContext, event: Repriced) -> Consequence:
-    for tenancy in tenancies.matching(ctx.db, deal_id=event.deal.id, rent_mills=event.deal.price_mills):
-        if not (before := Contract.of(tenancy)).earlier_terms:
-            after = before.but(rent_mills=event.price_mills).following(before)
-            return Consequence(correcting.differences(ctx, before, after), partial(changes.save, ctx, tenancy, after))
-    return Consequence()
+    return dealings.repricing_its_term(ctx, event.deal, event.price_mills)
 
 
 @on(FellThrough)
-def remove_its_tenancy(ctx: ToolContext, event: FellThrough) -> Consequence:
-    of_its_home = tenancies.matching(ctx.db, listing_id=event.deal.listing_id)
-    for tenancy in (each for each in of_its_home if each.deal_id == event.deal.id):
-        dealings = {"is_let": any(each is not tenancy and not each.is_over for each in of_its_home)}
-        facts: dict[str, str] = {_("Tenancy that goes, with its cheques"): term_in_words(Contract.of(tenancy))}
-        return Consequence(facts, partial(changes.remove, ctx, [tenancy.id]), dealings)
-    return Consequence()
+def remove_its_term(ctx: ToolContext, event: FellThrough) -> Consequence:
+    """With the first term, the whole tenancy goes."""
+    if not (found := dealings.term_of(ctx, event.deal)):
+        return Consequence()
+    tenancy, term = found
+    if term:
+        return dealings.without_its_renewal(ctx, tenancy, term)
+    others = tenancies.matching(ctx.db, holds_its_home(), Tenancy.id != tenancy.id, listing_id=tenancy.listing_id)
+    facts: dict[str, str] = {_("Tenancy that goes, with its cheques"): term_in_words(Contract.of(tenancy))}
+    return Consequence(facts, partial(changes.remove, ctx, [tenancy.id]), {"is_let": bool(others)})
+
+
+@on(Erased)
+def tell_of_what_they_rent(ctx: ToolContext, event: Erased) -> Consequence:
+    """Only the terminal erases, and it speaks English."""
+    lines = []
+    for tenancy in tenancies.matching(ctx.db, customer_id=event.customer.id):
+        unpaid = [each.amount_mills for each in tenancy.cheques if each.status in UNPAID]
+        if unpaid or not tenancy.is_over:
+            owed = f"; unpaid cheques: {len(unpaid)}, for {money(sum(unpaid), tenancy.currency)}" if unpaid else ""
+            lines.append(f"{tenancy.listing.ref}, until {wording.day(Contract.of(tenancy).until)}{owed}")
+    return Consequence(filled({"Tenancies and cheques, which stay with no tenant to ask": "\n".join(lines)}))
 
 
 @on(PutBack)
@@ -191,7 +204,7 @@ def _ending_today(ctx: ToolContext, home_ids: Collection[int]) -> Consequence:
 
 def _ending(ctx: ToolContext, tenancy: Tenancy) -> Consequence:
     before, ref = Contract.of(tenancy), tenancy.listing.ref
-    if not tenancies.count(ctx.db, *rules.within_reach(ctx), Tenancy.id == tenancy.id):
+    if not rules.is_within_reach(ctx, tenancy):
         agent = tenancy.agent.name if tenancy.agent else ""
         raise Refusal(_("{ref} is let. Only {agent} or a manager can end its tenancy.", ref=ref, agent=agent))
     after = before.ending_on(min(ctx.today, before.until))

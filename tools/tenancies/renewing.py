@@ -89,8 +89,10 @@ def _agreement(ctx: ToolContext, tenancy: Tenancy, contract: Contract, given: Re
         return None
     period = "" if contract.period == schedule.WHOLE_TERM else contract.period
     home = ListingValues.of(tenancy.listing)._replace(currency=contract.currency, period=period)
-    agent = tenancy.agent if tenancy.agent and tenancy.agent.is_staff else ctx.user
+    theirs = (tenancy.agent, tenancy.customer.agent if tenancy.customer else None)
+    agent = next((each for each in theirs if each and each.is_with_the_firm), ctx.user)
     usual = agreeing.usual(ctx, home, contract.rent_mills, agent, ctx.today)
+    usual.terms.renewal = len(contract.earlier_terms)
     return agreeing.amended(
         ctx, usual, GivenTerms().model_copy(update={"commission": given.fee}), ctx.today, is_a_sale=False
     )

@@ -42,14 +42,16 @@ def term_in_words(term: Term) -> str:
     return joined(" · ", [span, months])
 
 
-def cheques_in_words(cheques: Sequence[ChequeValues], currency: str, *, with_states: bool = True) -> str:
+def cheques_in_words(
+    cheques: Sequence[ChequeValues], currency: str, *, with_states: bool = True, between: str = "\n"
+) -> str:
     lines: list[str] = []
     for each in sorted(cheques, key=lambda each: each.due)[:MOST_CHEQUES_SHOWN]:
         state = CHEQUE_STATES[each.status] if with_states and each.status != ChequeState.DUE else None
         number = _("no. {number}", number=each.number) if each.number else None
         lines.append(joined(" · ", [wording.day(each.due), money(each.amount_mills, currency), number, state]))
     more = len(cheques) - len(lines)
-    return joined("\n", [*lines, _("and {more:,} more", more=more) if more else None])
+    return joined(between, [*lines, _("and {more:,} more", more=more) if more else None])
 
 
 def facts_of(ctx: ToolContext, contract: Contract) -> dict[str, str]:
@@ -69,6 +71,33 @@ def facts_of(ctx: ToolContext, contract: Contract) -> dict[str, str]:
         _("Tenant's last day"): wording.day(contract.last_day) if contract.last_day else None,
     }
     return filled(facts)
+
+
+def differences(ctx: ToolContext, before: Contract, after: Contract, between: str = "\n") -> dict[str, str]:
+    """Of the latest term."""
+    old, new, found = facts_of(ctx, before), facts_of(ctx, after), {}
+    for label in (each for each in new | old if old.get(each) != new.get(each) and each != _("Cheques")):
+        was, becomes = old.get(label), new.get(label, _("none"))
+        found[label] = wording.change(was, becomes) if was else becomes
+    return found | _of_its_cheques(before, after, between)
+
+
+def _of_its_cheques(before: Contract, after: Contract, between: str) -> dict[str, str]:
+    """Each that changes, or else both lists, if they cannot be paired."""
+    is_renewed = len(before.terms) != len(after.terms)
+    old, new, currency = [] if is_renewed else before.own_cheques, after.own_cheques, after.currency
+    if len(old) != len(new):
+        lists = {_("Cheques until now"): old, _("Cheques"): new}
+        return filled({label: cheques_in_words(each, currency, between=between) for label, each in lists.items()})
+    lines: list[str] = []
+    for pair in (each for each in zip(old, new, strict=True) if each[0] != each[1]):
+        days, sums = [wording.day(each.due) for each in pair], [money(each.amount_mills, currency) for each in pair]
+        states, numbers = [CHEQUE_STATES[each.status] for each in pair], [each.number or _("none") for each in pair]
+        shown = [days, sums, *(each for each in (states, numbers) if each[0] != each[1])]
+        lines.append(joined(" · ", [was if was == now else wording.change(was, now) for was, now in shown]))
+    more = len(lines) - MOST_CHEQUES_SHOWN
+    rest = _("and {more:,} more", more=more) if more > 0 else None
+    return filled({_("Cheques"): joined(between, [*lines[:MOST_CHEQUES_SHOWN], rest])})
 
 
 def naming(ctx: ToolContext, tenancy: Tenancy) -> dict[str, str]:
@@ -144,12 +173,12 @@ class ChequeList(Result):
     unpaid: list[Sum] = []
     next_page: int | None = None
     arguments: Json = for_the_view({})
-    span: Words = for_the_view("")
+    filters: Words = for_the_view("")
 
     def view(self) -> View:
         sums = joined(", ", [wording.money(each.amount, each.currency) for each in self.unpaid])
         return View(
-            joined(" · ", [plural("{n} cheque", "{n} cheques", self.total), self.span]),
+            joined(" · ", [plural("{n} cheque", "{n} cheques", self.total), self.filters]),
             text=_("Still to clear: {sums}", sums=sums) if self.unpaid and self.total > 1 else "",
             items=[row.item() for row in self.results],
             actions=more_button("list_cheques", self.arguments, self.next_page),
@@ -267,11 +296,11 @@ class TenancyList(Result):
     results: list[TenancyRow]
     next_page: int | None = None
     arguments: Json = for_the_view({})
-    span: Words = for_the_view("")
+    filters: Words = for_the_view("")
 
     def view(self) -> View:
         return View(
-            joined(" · ", [plural("{n} tenancy", "{n} tenancies", self.total), self.span]),
+            joined(" · ", [plural("{n} tenancy", "{n} tenancies", self.total), self.filters]),
             items=[row.item() for row in self.results],
             actions=more_button("list_tenancies", self.arguments, self.next_page),
         )

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from store.brokerage import listings, tenancies
+from store.brokerage import fees, listings, tenancies
 from store.brokerage.listings import Listing
-from store.brokerage.tenancies import UNPAID, Cheque, ChequeState, Tenancy
+from store.brokerage.tenancies import SETTLED, UNPAID, Cheque, ChequeState, Tenancy
 from store.engine.db import Condition
 from store.engine.tables import to_mills
 from tools.customers import rules as customers
 from tools.deals.results import money
-from tools.kit.arguments import Portion, Sum
+from tools.fees.rules import role_of
+from tools.kit.arguments import Sum
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.language import numbers, wording
+from tools.language import wording
 from tools.language.phrases import _, cause_of, plural
 from tools.language.text import fold
 from tools.tenancies.contract import ChequeValues, Contract
@@ -26,6 +27,10 @@ PRESENTED_EARLY = timedelta(7)
 
 def within_reach(ctx: ToolContext) -> list[Condition]:
     return [tenancies.of_an_agent(ctx.only_agent_id, or_the_firms=True)] if ctx.only_agent_id else []
+
+
+def is_within_reach(ctx: ToolContext, tenancy: Tenancy) -> bool:
+    return bool(tenancies.count(ctx.db, *within_reach(ctx), Tenancy.id == tenancy.id))
 
 
 def named(ctx: ToolContext, which: str) -> Sequence[Tenancy]:
@@ -66,11 +71,18 @@ def find_cheque(ctx: ToolContext, which: str, status: str | None) -> Cheque:
 
 
 def to_hand(ctx: ToolContext, cheques: Sequence[Cheque], status: str | None) -> list[Cheque]:
-    """Those whose day has come, or else each tenancy's next. It is one that bounced that is replaced."""
+    """Those whose day has come, or else each tenancy's next. It is one that bounced that is replaced.
+
+    One that bounces may be the last that was taken to have cleared.
+    """
     unpaid = [each for each in cheques if each.status in UNPAID and each.status != status]
     bounced = [each for each in unpaid if each.status == ChequeState.BOUNCED and status == ChequeState.REPLACED]
     ripe = [each for each in unpaid if each.due <= ctx.today + PRESENTED_EARLY]
-    return bounced or ripe or list({each.tenancy_id: each for each in reversed(unpaid)}.values())
+    past = (each for each in cheques if each.status in SETTLED and each.due <= ctx.today)
+    latest = {each.tenancy_id: each for each in past if status == ChequeState.BOUNCED and not each.tenancy.is_over}
+    return (
+        bounced or ripe or list(latest.values()) or list({each.tenancy_id: each for each in reversed(unpaid)}.values())
+    )
 
 
 def require_the_home_free(ctx: ToolContext, home: Listing, contract: Contract, own: Tenancy | None = None) -> None:
@@ -101,12 +113,10 @@ def with_rent(contract: Contract, rent: Sum) -> Contract:
     return contract.but(rent_mills=to_mills(rent), period=rent.period or contract.period)
 
 
-def with_deposit(contract: Contract, deposit: Portion) -> Contract:
-    """A percentage is of a year's rent, or of the whole of a shorter term's."""
-    deposit.require(contract.currency)
-    if (share := numbers.percentage(deposit)) is None:
-        return contract.but(deposit_mills=to_mills(deposit.written) or None)
-    return contract.but(deposit_mills=round(contract.first_year_mills * share / 100) or None)
+def usual_deposit(ctx: ToolContext, currency: str) -> str | None:
+    """The one in the firm's list of fees."""
+    listed = (each for each in fees.every(ctx.db) if each.purpose == "rent" and each.currency in ("", currency))
+    return next((each.charge for each in listed if role_of(each.name) == "deposit"), None)
 
 
 def doubts(contract: Contract) -> Iterator[str]:

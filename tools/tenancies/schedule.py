@@ -78,6 +78,12 @@ def cheque_amounts(years: list[int], months: Fraction, count: int) -> list[int]:
     return [each for mills, its_count in zip(years, counts, strict=True) for each in _split(mills, its_count)]
 
 
+def in_proportion(total: int, weights: list[int]) -> list[int]:
+    """Parts of a total that stand to one another as the weights do. The last makes the sum exact."""
+    parts = [_rounded(Fraction(total * each, sum(weights)), like=0) for each in weights[:-1]]
+    return [*parts, total - sum(parts)]
+
+
 def _split(total: int, count: int) -> list[int]:
     each = _rounded(Fraction(total, count), like=0)
     if not 0 < each * (count - 1) < total:  # It is too little to be split in whole units.

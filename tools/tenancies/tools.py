@@ -18,17 +18,18 @@ from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
 from tools.kit.views import filled, page_after
 from tools.language import wording
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 from tools.listings.arguments import Page
 from tools.tenancies import arguments, correcting, ending, renewing, rules
 from tools.tenancies.arguments import ChequeRef, TenancyRef
 from tools.tenancies.bands import RentRise
 from tools.tenancies.contract import Contract
 from tools.tenancies.renewing import Renewal
-from tools.tenancies.results import ChequeList, ChequeRow, Sum, TenancyList, TenancyRow
+from tools.tenancies.results import CHEQUE_STATES, ChequeList, ChequeRow, Sum, TenancyList, TenancyRow
 
 TENANCIES_A_PAGE = 10
 CHEQUES_A_PAGE = 12
+_LEAVERS = {"ending": _("the tenant is leaving"), "ended": _("the tenant has left")}
 
 
 @tool("which tenancies end in the next 90 days?", "show Sara's tenancy", "العقود اللي هتخلص الشهر الجاي")
@@ -58,7 +59,7 @@ def list_tenancies(
         results=[TenancyRow.of(ctx, each, in_full=total == 1) for each in found],
         next_page=page_after(page, TENANCIES_A_PAGE, total),
         arguments=_as_arguments(first, last, tenancy=tenancy, agent=agent, status=status),
-        span=_in_words(first, last),
+        filters=_in_words(first, last, tenancy, agent, _LEAVERS.get(status or "")),
     )
 
 
@@ -124,7 +125,7 @@ def list_cheques(
         unpaid=[Sum(amount=in_units(int(mills)), currency=currency) for currency, _count, mills in sums if mills],
         next_page=page_after(page, CHEQUES_A_PAGE, total),
         arguments=_as_arguments(first, last, tenancy=tenancy, agent=agent, status=status),
-        span=_in_words(first, last),
+        filters=_in_words(first, last, tenancy, agent, status and CHEQUE_STATES[ChequeState(status)]),
     )
 
 
@@ -182,7 +183,13 @@ def _as_arguments(first: date | None, last: date | None, **others: str | None) -
     return filled({"day": first and first.isoformat(), "until": last and last.isoformat(), **others})
 
 
-def _in_words(first: date | None, last: date | None) -> str:
+def _in_words(first: date | None, last: date | None, tenancy: str | None, agent: str | None, state: str | None) -> str:
+    """Every filter that is in force."""
+    which = _("tenancy {id}", id=tenancy) if tenancy and tenancy.isdecimal() else tenancy
+    return joined(" · ", [which, agent, state, _span_in_words(first, last)])
+
+
+def _span_in_words(first: date | None, last: date | None) -> str:
     if not last:
         return ""
     if not first:

@@ -145,9 +145,11 @@ def test_a_sheet_overwrites_no_persons_change(boss):
     boss("renew_tenancy", tenancy="Priya", rent=105_000)
     boss("update_tenancy", tenancy="John", rent=82_000)
     before, done = contracts(boss), boss.load(SHEET.replace("100000", "99000").replace("80000", "84000"))
-    assert (done["changed"], done["differences"], contracts(boss)) == (0, 1, before)
+    assert (done["changed"], done["differences"], contracts(boss)) == (0, 2, before)
     boss("take_from_sheet", id=done["id"])
-    assert [each["amount"] for each in boss("list_cheques", tenancy="John")["results"]] == [42_000, 42_000]
+    assert [each["amount"] for each in boss("list_cheques", tenancy="John")["results"]] == [40_000, 44_000]
+    [priya] = boss("list_tenancies", tenancy="Priya")["results"]
+    assert (priya["earlier_terms"][0]["rent"], priya["rent"]) == (99_000, 105_000)
 
 
 def test_cheques_in_columns_of_their_own(boss):
@@ -184,3 +186,55 @@ def test_an_erased_tenant_does_not_come_back(boss, database, tmp_path):
         Erasure(Caller(boss.person.id, boss.policy).context(db), db.one(Customer, boss.rows(Customer)[0].id)).apply()
     assert (boss.load(SHEET)["new"], own_rows(boss), boss.rows(Listing)[0].status) == (0, [2, 2, 1], "rented")
     assert b"Priya" not in exported(boss, tmp_path / "out.csv")
+
+
+def test_a_corrected_rent_leaves_the_cleared_cheques_and_shows_the_others(boss):
+    boss.load(SHEET)
+    edited = SHEET.replace("80000", "84000").replace("100000", "101000")
+    priya, john = boss.card("import_listings", file=boss.upload("stock.csv", edited))["Changes"].splitlines()
+    assert "come to AED 100,000, and the rent to AED 101,000" in priya and "AED 40,000 → AED 44,000" in john
+    boss.load(edited)
+    assert [[cheque.amount_mills // 1000 for cheque in each.cheques] for each in boss.rows(Tenancy)] == [
+        [25_000] * 4,
+        [40_000, 44_000],
+    ]
+
+
+def test_the_next_tenant_may_follow_an_early_ending(boss):
+    boss.load(SHEET)
+    boss("end_tenancy", tenancy="John", day="2027-01-31")
+    done = boss.load(SHEET + "Marina Gate,905,Grace Okoro,,,2027-02-15,2028-02-14,86000,4,")
+    assert (done["new"], done["changed"], done["unusable"], done.get("differences")) == (1, 0, 0, None)
+
+
+def test_a_deposit_that_is_a_share_of_the_rent_waits_with_it(boss):
+    sheet = "Unit,Tenant,Start,Months,Annual rent,Deposit\nT-1,Ann Lee,2026-07-05,12,96000,5%\n"
+    boss.load(sheet + "T-2,Bo Chen,2026-07-05,12,96000,2 months")
+    boss("update_tenancy", tenancy="Ann", rent=97_000)
+    done = boss.load(sheet.replace("96000", "98000"))
+    assert (done["changed"], [each.deposit_mills // 1000 for each in boss.rows(Tenancy)]) == (0, [4800, 16_000])
+    boss("take_from_sheet", id=done["id"])
+    assert boss.rows(Tenancy)[0].deposit_mills == 4_900_000
+
+
+def test_an_untouched_export_changes_nothing(boss, tmp_path):
+    boss.load("Code,Type,Purpose,Price,Owner,Owner phone\nA1,Flat,Rent,AED 90000 per year,Ali Saeed,+971501110004")
+    boss.load(SHEET, "t.csv")
+    for name in ("Ann Lee", "Bo Chen"):
+        boss("create_customer", name=name)
+    boss("close_deal", property="A1", customer="Ann", price=90_000, commission="5%", cheques=4)
+    boss("end_tenancy", tenancy="Ann")
+    boss("close_deal", property="A1", customer="Bo", price=95_000, commission="5%")
+    boss("update_tenancy", tenancy="Ann", staying=True)
+    boss("renew_tenancy", tenancy="Priya", rent=105_000)
+    before, file = contracts(boss), exported(boss, tmp_path / "out.csv")
+    done = boss.load(file, "out.csv")
+    assert [done.get(each) for each in ("new", "changed", "repeated", "differences")] == [0, 0, 0, None]
+    assert contracts(boss) == before
+    assert boss.load(file.replace(b",100000,", b",99000,"), "out.csv")["differences"] == 1
+
+
+def test_a_renewals_fee_is_its_agents_even_before_they_join(boss):
+    boss.load(SHEET.replace("Karim Nabil", "Tarek Late"))
+    boss("renew_tenancy", tenancy="John", fee=1000)
+    assert boss("list_deals")["results"][0]["agent"] == "Tarek Late"

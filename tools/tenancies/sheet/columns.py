@@ -9,7 +9,8 @@ from functools import partial
 from importlib.resources import files
 from typing import Any
 
-from tools.deals.letting import MOST_CHEQUES, MOST_MONTHS
+from tools.deals.letting import MONTHS_APART, MOST_CHEQUES, MOST_MONTHS
+from tools.fees import charges
 from tools.language import emails, numbers, phones
 from tools.language.phrases import _
 from tools.language.text import fold, key
@@ -27,7 +28,6 @@ DAYS = ("starts", "ends", "last_day", "cheque_day")
 _ONE_CHEQUE = re.compile(r"(?:cheque|check|chq|pdc|payment|شيك|دفعه)")
 _WHICH = re.compile(r"\d|first|second|third|fourth|الاول|الثاني|الثالث|الرابع")
 _OF_A_NUMBER = re.compile(r"\b(?:no|number|رقم)\b")
-_MONTHS_APART = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}
 _COUNTS = Lexicon({"1": ["one", "single", "واحد", "واحدة"], "2": ["two", "شيكين", "شيكان", "دفعتين", "دفعتان"]})
 _LENGTHS = Lexicon(
     {"12": ["year", "a year", "one year", "annual", "سنة", "سنة واحدة", "عام"], "24": ["سنتين", "سنتان"]}
@@ -46,11 +46,11 @@ def money(hints: Hints, cell: str) -> numbers.Money:
     return numbers.Money(amount, currency or hints.currency, period or hints.period)
 
 
-def deposit(hints: Hints, cell: str) -> numbers.Money | Decimal:
-    """An amount, or a percentage of the rent."""
-    share = numbers.percentage(cell)
-    found = money(hints._replace(period=None), cell) if share is None else share
-    if isinstance(found, numbers.Money) and found.period:
+def deposit(hints: Hints, cell: str) -> numbers.Money | str:
+    """An amount, or else a percentage or months of the rent."""
+    if charges.months_of_rent(fold(cell)) or numbers.percentage(cell) is not None:
+        return charges.read(cell)
+    if (found := money(hints._replace(period=None), cell)).period:
         raise ValueError(_("it is not an amount"))
     return found
 
@@ -75,7 +75,7 @@ def cheques(cell: str) -> tuple[str, int]:
             raise ValueError(_("there can be at most {limit} cheques", limit=MOST_CHEQUES))
         return "count", int(counted[1])
     if every := FREQUENCIES.exactly(cell):
-        return "apart", _MONTHS_APART[every]
+        return "apart", MONTHS_APART[every]
     if key(cell) in ("cash", "transfer", "bank transfer", "كاش", "نقدا", "نقدي", "تحويل"):
         return "count", 0
     if named := _COUNTS.within(cell):

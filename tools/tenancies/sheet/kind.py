@@ -45,7 +45,7 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
         new=len(new),
         changed=len(changed),
         unchanged=sum(bool(same and same.id not in changed) for same in sheet.rows.values()),
-        repeated=len(read) - len(sheet.rows) - len(sheet.clashes),
+        repeated=sheet.repeated,
         unusable=len(unusable),
         new_listings=len({row.home for row in new if not row.home.stored}),
         new_customers=len({row.tenant for row in new if row.tenant.name and not row.tenant.stored}),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from store.brokerage import tenancies
 from store.brokerage.customers import Customer
@@ -19,19 +20,24 @@ from tools.sheets.agents import NamedAgents
 from tools.sheets.memory import Memory
 from tools.sheets.merging import Changes, Records, Sheet
 from tools.sheets.problems import Problem
-from tools.tenancies import changes, correcting, ending, rules
+from tools.tenancies import changes, correcting, dealings, ending, rules
 from tools.tenancies.contract import Contract, Term
+from tools.tenancies.results import differences, term_in_words
 from tools.tenancies.sheet.parties import Home, Parties, Tenant
 from tools.tenancies.sheet.rows import Row, with_the_past_cleared
 
 LONGEST_GAP = timedelta(31)  # Between two terms of one tenancy.
 _OF_ITS_TERM = {"starts", "ends", "rent_mills", "period", "yearly_rise", "cheques", "earlier_terms", "last_day"}
-_DETAILS = ("registration", "deposit_mills", "landlord", "landlord_phone")
+_DETAILS = ("deposit_mills", "landlord", "landlord_phone")
 
 
 class TenancyRecords(Records):
     table = Tenancy
     groups = (_OF_ITS_TERM,)
+
+    def __init__(self, ctx: ToolContext) -> None:
+        super().__init__(ctx)
+        self.resting_on_the_term: set[int] = set()  # Those whose new deposits are held back if their terms are.
 
     def stored(self, ids: Collection[int]) -> Iterator[Json]:
         return map(cells_of, tenancies.among(self.ctx.db, "id", ids))
@@ -41,19 +47,24 @@ class TenancyRecords(Records):
 
     def describe(self, stored: Json, values: Json) -> str:
         before, after = Contract.model_validate(stored), Contract.model_validate(stored | values)
-        facts = correcting.differences(self.ctx, before, after)
-        said: list[str | None] = [
-            label if label == _("Cheques") else _("{label}: {value}", label=label, value=fact)
-            for label, fact in facts.items()
-            if label not in (_("Last day for notice"), _("Rent for the term"))
-        ]
-        has_another_landlord = not values.keys().isdisjoint(("landlord", "landlord_phone"))
-        return joined(" · ", [self.name(stored), *said, _("Landlord") if has_another_landlord else None])
+        said: list[str | None] = [self.name(stored)]
+        for term in range(min(len(before.terms), len(after.terms)) - 1):
+            old, new = before.as_of(term), after.as_of(term)
+            if changed := self._in_words(old, old.but(**dict(new.terms[-1]), cheques=new.cheques)):
+                said += [_("In the term {term}", term=term_in_words(old)), *changed]
+        said += [*self._in_words(before, after), *correcting.forgotten(before, after)]
+        if not values.keys().isdisjoint(("landlord", "landlord_phone")):
+            said.append(_("Landlord"))
+        left_behind = dealings.left_behind(self.ctx, self.ctx.db.one(Tenancy, stored["id"]), after)
+        return joined(" · ", [*said, *map(dealings.keeps_its_price, left_behind)])
 
     def outweighed(self, changed: Changes) -> Iterator[tuple[int, str]]:
         for tenancy, after in self._as_they_would_be(changed):
-            if not self._is_free(tenancy, after, changed):
+            is_free = self._is_free(tenancy, after, changed)
+            if not is_free:
                 yield tenancy.id, "starts"
+            if tenancy.id in self.resting_on_the_term and (not is_free or _OF_ITS_TERM.isdisjoint(changed[tenancy.id])):
+                yield tenancy.id, "deposit_mills"
 
     def consequences(self, changed: Changes) -> Consequence:
         """Putting a home on the market tells clients of it, so only a person does."""
@@ -84,12 +95,22 @@ class TenancyRecords(Records):
         for tenancy, after in self._as_they_would_be(changed):
             changes.save(self.ctx, tenancy, after, by_person=False)
 
+    def _in_words(self, before: Contract, after: Contract) -> list[str]:
+        said: list[str] = [
+            _("{label}: {value}", label=label, value=fact)
+            for label, fact in differences(self.ctx, before, after, between="; ").items()
+            if label not in (_("Last day for notice"), _("Rent for the term"))
+        ]
+        return [*said, *rules.doubts(after)] if said and not after.adds_up else said
+
     def _as_they_would_be(self, changed: Changes) -> list[tuple[Tenancy, Contract]]:
         found = tenancies.among(self.ctx.db, "id", [row_id for row_id, values in changed.items() if values])
         return [(each, Contract.model_validate(cells_of(each) | changed[each.id])) for each in found]
 
     def _is_free(self, tenancy: Tenancy, after: Contract, changed: Changes) -> bool:
-        """Of the home's other tenancies, both as they are and as they would be."""
+        """Of its own other terms, and of the home's other tenancies, both as they are and as they would be."""
+        if any(later.starts <= earlier.ends for earlier, later in pairwise(after.terms)):
+            return False
         others = [
             each for each in tenancies.matching(self.ctx.db, listing_id=tenancy.listing_id) if each is not tenancy
         ]
@@ -112,8 +133,10 @@ class TenancySheet(Sheet[Row]):
         by_home = defaultdict(list)
         for row in rows:
             by_home[row.home].append(row)
+        self.repeated = len(rows)
         for home, its_rows in by_home.items():
-            self._place(home, self._joined(its_rows))
+            self._place(home, joined_up := self._joined(its_rows))
+            self.repeated -= sum(1 + len(each.earlier) for each in joined_up)
         self.rows = dict(sorted(self.rows.items(), key=lambda each: each[0].number))
 
     def identified(self) -> Iterable[tuple[Row, Json | None]]:
@@ -122,14 +145,24 @@ class TenancySheet(Sheet[Row]):
     def says(self, row: Row) -> tuple[str, Json]:
         cells = row.contract.model_dump(mode="json", exclude={"cheques", "earlier_terms"})
         given = [each.model_dump(mode="json") for each in row.cheques] if isinstance(row.cheques, list) else row.cheques
-        return f"{row.home.key} {row.contract.moved_in}", filled(cells | {"cheques": given})
+        earlier = [self.says(each)[1] for each in row.earlier] or None
+        return f"{row.home.key} {row.contract.moved_in}", filled(cells | {"cheques": given, "earlier_terms": earlier})
 
     def wanted(self, row: Row, stored: Json, news: Json, last: Json) -> Json:
-        before = Contract.model_validate(stored)
-        if before.earlier_terms and row.contract.ends < before.starts:
-            return {}  # The sheet has not yet heard of a renewal.
-        after = _updated(self._ctx, before, row) if news.keys() & _OF_ITS_TERM else before
-        return after.cells() | {name: news[name] for name in _DETAILS if name in news}
+        before = after = Contract.model_validate(stored)
+        if news.keys() & _OF_ITS_TERM:
+            for each in (*(each for each in row.earlier if each.contract.ends >= before.moved_in), row):
+                after = _updated(self._ctx, after, each)
+        term = _term_meant(after, row)
+        if "registration" in news:
+            after = after.going_on_from(after.as_of(term).but(registration=news["registration"]))
+        is_outdated = term < len(after.earlier_terms)  # The sheet has not yet heard of a renewal.
+        if (is_outdated or row.has_a_deposit_by_its_rent) and after.terms != before.terms:
+            self.records.resting_on_the_term.add(stored["id"])
+        home = row.home.stored
+        owner = {"landlord": home.owner_name, "landlord_phone": home.owner_phone} if home else {}
+        known = {name: stored[name] or owner.get(name) for name in _DETAILS}
+        return after.cells() | {name: news[name] for name in _DETAILS if name in news and news[name] != known[name]}
 
     def write(self, new: Sequence[Row], changed: Changes) -> Sequence[int]:
         self.records.update(changed)
@@ -156,7 +189,11 @@ class TenancySheet(Sheet[Row]):
         for row in sorted({(each.tenant, each.contract.starts): each for each in rows}.values(), key=_start):
             last = joined_up[-1] if joined_up else None
             if last and last.tenant is row.tenant and _follows(row.contract, last.contract):
-                joined_up[-1] = replace(row, contract=_renewed(last.contract, row.contract))
+                joined_up[-1] = replace(
+                    row,
+                    contract=_renewed(last.contract, row.contract),
+                    earlier=(*last.earlier, replace(last, earlier=())),
+                )
             else:
                 joined_up.append(row)
         return joined_up
@@ -168,16 +205,17 @@ class TenancySheet(Sheet[Row]):
         for row in sorted(rows, key=lambda each: each.number):
             same = next((each for each, its in standing.items() if _is_the_same(row, each, its, placed)), None)
             others = [its for each, its in standing.items() if each is not same and not same]
-            others += [each.contract for each in placed]
-            if any(row.contract.shares_a_day_with(each) for each in others):
+            others += [_stay(*each) for each in placed.items()]
+            if any(_stay(row, same).shares_a_day_with(each) for each in others):
                 self.clashes.append(Problem(row.number, _("its home has another tenancy on some of those days")))
             else:
                 placed[row] = same
-        starts = [row.contract.moved_in for row in placed]
+        starts = [row.contract.moved_in for row, same in placed.items() if not same]
         for row, same in placed.items():
-            is_followed = max([*starts, *(each.moved_in for each in standing.values())]) > row.contract.ends
+            on_record = [] if same else [each.moved_in for each in standing.values()]
+            is_followed = any(day > row.contract.ends for day in (*starts, *on_record))
             is_history = row.contract.ends < self._ctx.today and home.stored and home.stored.status != "rented"
-            if not row.contract.last_day and (is_followed or (is_history and not same)):
+            if not _stay(row, same).last_day and (is_followed or (is_history and not same)):
                 row.contract = row.contract.ending_on(row.contract.ends)
         for tenancy, its in standing.items():
             if tenancy not in placed.values() and not its.last_day and max(starts, default=its.ends) > its.ends:
@@ -209,6 +247,18 @@ def _start(row: Row) -> date:
     return row.contract.starts
 
 
+def _stay(row: Row, same: Tenancy | None) -> Contract:
+    """A last day that is on record holds, unless the row has its own or is of a later term."""
+    if not same or row.contract.last_day or row.contract.starts > same.ends:
+        return row.contract
+    return row.contract.but(last_day=same.last_day)
+
+
+def _term_meant(contract: Contract, row: Row) -> int:
+    gaps = [abs(each.starts - row.contract.starts) for each in contract.terms]
+    return gaps.index(min(gaps))
+
+
 def _follows(later: Contract, earlier: Contract) -> bool:
     return not earlier.last_day and earlier.ends < later.starts <= earlier.ends + LONGEST_GAP
 
@@ -226,13 +276,20 @@ def _renewed(earlier: Contract, later: Contract) -> Contract:
     return renewed.but(**filled({name: getattr(later, name) for name in (*_DETAILS, "yearly_rise")}))
 
 
-def _updated(ctx: ToolContext, before: Contract, row: Row) -> Contract:
-    """A later term is a renewal, and anything else a correction."""
+def _updated(ctx: ToolContext, whole: Contract, row: Row) -> Contract:
+    """A later term is a renewal, and anything else a correction of the term that starts nearest to it."""
     said = row.contract
-    if said.starts > before.ends:
-        return _renewed(before, said)
+    if said.starts > whole.ends:
+        return _renewed(whole, said)
+    before = whole.as_of(_term_meant(whole, row))
     term = {name: getattr(said, name) for name in ("starts", "ends", "rent_mills", "period")}
     after = before.but(**term, yearly_rise=said.yearly_rise or before.yearly_rise).following(before)
-    if row.cheques is not None and row.cheques != len(after.own_cheques):
-        after = after.with_cheques(row.cheques)
-    return with_the_past_cleared(after, ctx, but=before).ending_on(said.last_day or before.last_day)
+    cheques, fitted = row.cheques, after.own_cheques
+    if isinstance(cheques, list) and not row.has_cheque_amounts and len(cheques) == len(fitted):
+        cheques = [each.but(amount_mills=its.amount_mills) for each, its in zip(cheques, fitted, strict=True)]
+    if cheques is not None and cheques != len(fitted):
+        after = after.with_cheques(cheques)
+    last_day = said.last_day
+    if len(before.terms) < len(whole.terms):
+        after, last_day = after.but(registration=said.registration or after.registration), None
+    return whole.going_on_from(with_the_past_cleared(after, ctx, but=before)).ending_on(last_day or whole.last_day)

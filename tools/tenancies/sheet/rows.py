@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 
 from store.brokerage.listings import Listing
 from store.brokerage.tenancies import ChequeState
@@ -36,6 +35,9 @@ class Row:
     agent: str | None
     contract: Contract
     cheques: int | list[ChequeValues] | None  # As the sheet gives them.
+    has_cheque_amounts: bool = True  # Or only their dates.
+    has_a_deposit_by_its_rent: bool = False
+    earlier: tuple["Row", ...] = ()  # Those of its earlier terms.
 
 
 class Reader:
@@ -75,12 +77,13 @@ class Reader:
         contract = contract.with_cheques(cheques or 0).ending_on(_last_day(said, contract, self._ctx))
         if not re.search("|".join(ChequeState), said.get("schedule", "")):
             contract = with_the_past_cleared(contract, self._ctx)
-        if isinstance(deposit := said.get("deposit"), Decimal):
-            contract = contract.but(deposit_mills=round(contract.first_year_mills * deposit / 100) or None)
+        if isinstance(deposit := said.get("deposit"), str):
+            contract = contract.with_deposit(deposit)
         elif deposit and deposit.amount:
             _require_its_currency(deposit.currency, contract.currency)
             contract = contract.but(deposit_mills=to_mills(deposit.amount))
-        return Row(number, home, tenant, said.get("agent"), contract, cheques)
+        has_amounts = "schedule" in said or "cheque_amount" in said
+        return Row(number, home, tenant, said.get("agent"), contract, cheques, has_amounts, isinstance(deposit, str))
 
     def _contract(self, said: Json, listing: Listing | None) -> Contract:
         if "starts" not in said:
