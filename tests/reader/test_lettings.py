@@ -7,7 +7,7 @@ import pytest
 from bot.model.reader import safeguards, splitting
 from bot.model.reader.ranking import rank
 from bot.model.reader.thread import Thread
-from tests.firm import MONA
+from tests.firm import HALA, MONA
 from tests.reader.test_conversation import last_call
 from tools.kit.context import Policy
 from tools.kit.invoke import Caller
@@ -49,6 +49,12 @@ READINGS = {
         "close_deal",
         {"property": "S1022", "customer": "Omar Fathy", "price": "6000 month", "months": 6},
     ),
+    "let S1022 to Priya at 100k, cheques 60000 on 1 March and 40000 on 1 September": (
+        "close_deal",
+        {"property": "S1022", "customer": "Priya Nair", "price": 100_000}
+        | {"cheques": ["60000 on 2027-03-01; 40000 on 2027-09-01"]},
+    ),
+    "Priya's deposit is 2 months": ("update_tenancy", PRIYA | {"deposit": "2 months"}),
     "the rent on deal 1 was 118,000": ("update_deal", {"deal": 1, "price": 118_000}),
     "Priya's cheque bounced": ("update_cheque", {"cheque": "Priya Nair", "status": "bounced"}),
     "Priya's second cheque cleared": ("update_cheque", {"cheque": "2", "status": "cleared"}),
@@ -98,3 +104,11 @@ def test_a_new_question_keeps_no_tenant_and_y_is_yes(world):
     assert "Shall I go ahead" in thread.say("let S1022 to Omar at 12,000, commission 5000, zebra crossing").shown
     thread.say("y")
     assert last_call(world)[0] == "close_deal"
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_listing_in_the_thread_does_not_hide_a_fees_name(world):
+    thread = world.thread(HALA)
+    thread.say("show S1022")
+    thread.say("set the commission for lettings to 5%")
+    assert last_call(world) == ("set_fee", {"name": "commission", "charge": "5%", "purpose": "rent"})

@@ -23,7 +23,6 @@ from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import fold
 from tools.language.vocabulary import FREQUENCIES
-from tools.listings.finders import written_refs
 from tools.listings.plans.finders import matches
 
 MOST_CHEQUES = 120
@@ -60,18 +59,11 @@ def only_in_talk_of(*terms: str) -> Callable[[Find], Find]:
             message, last = reading.message, reading.thread[:1]
             follows = any(row.keys() & terms for each in last for row in (each.arguments, *each.rows))
             is_named = message.places_of(*terms) or message.places_of_words(*_CONTRACT_WORDS)
-            return find(reading) if is_named or follows or lets_a_home(reading) else ()
+            return find(reading) if is_named or follows else ()
 
         return finding
 
     return guarded
-
-
-def lets_a_home(reading: Reading) -> bool:
-    """As "let S1022 to Sara" does, and "let me see it" does not."""
-    message = reading.message
-    refs = (each.words for each in reading.found(written_refs) if each.words)
-    return any(message.key(ref[0] - 1) in ("let", "rent") and message.term(ref[-1] + 1) == "to" for ref in refs)
 
 
 in_talk_of_a_letting = only_in_talk_of(*OF_A_TENANCY, "sold", "close", "commission")
@@ -142,7 +134,7 @@ def _listed_cheques(reading: Reading) -> Iterator[Found]:
 @in_talk_of_a_letting
 def _spaced_cheques(reading: Reading) -> Iterator[Found]:
     """As in "paid quarterly". Only a new tenancy's length goes without saying."""
-    message, is_new = reading.message, lets_a_home(reading) or not reading.message.terms.isdisjoint(("sold", "close"))
+    message, is_new = reading.message, not reading.message.terms.isdisjoint(("sold", "close"))
     months = next((each.value for each in reading.found(lengths_in_months)), USUAL_MONTHS * is_new)
     for words, every in message.phrases(FREQUENCIES.exactly):
         verb = words.start - 1 - (message.key(words.start - 1) in ("every", "كل"))

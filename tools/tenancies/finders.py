@@ -103,9 +103,7 @@ def _by_its_month(reading: Reading, whose: Found) -> list[Found]:
 
 
 def _refs_and_tenants(reading: Reading) -> Iterator[Found]:
-    """A ref and a name that mean the same tenancy are one value. A home that is being let has none yet."""
-    if letting.lets_a_home(reading):
-        return
+    """A ref and a name that mean the same tenancy are one value."""
     refs = [each for each in reading.found(written_refs) if each.evidence == "stated"][:1]
     people = sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]
     if not reading.message.terms.isdisjoint(("tenancy", "cheque", "renew", "vacate", "registration", "index")):
