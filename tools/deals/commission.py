@@ -33,6 +33,7 @@ class Terms(BaseModel):
     includes_vat: bool = False
     vat: float = 0
     parts: list[PartTerms] = []
+    renewal: int = 0  # Which of its tenancy's renewals it is the fee for. The first is 1.
 
 
 class Stake(NamedTuple):

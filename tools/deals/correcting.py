@@ -27,9 +27,16 @@ from tools.listings.wording import STATUS_NAMES, describe
 
 
 def propose_correction(
-    ctx: ToolContext, deal: Deal, price: Sum | None, given: GivenTerms, seller: Member | None, at: datetime | None
+    ctx: ToolContext,
+    deal: Deal,
+    price: Sum | None,
+    given: GivenTerms,
+    seller: Member | None,
+    at: datetime | None,
+    *,
+    is_alone: bool = False,
 ) -> Proposal:
-    """It is worked out on the deal's own terms, and not on the firm's of today."""
+    """It is worked out on the deal's own terms, not the firm's of today. Nothing follows one that `is_alone`."""
     _require_a_manager_once_paid(ctx, deal)
     if deal.status == DealState.FELL_THROUGH and not (given.commission or deal.keeps_its_fee):
         raise Refusal(_("That deal fell through. If it is on again, close it anew."))
@@ -45,7 +52,7 @@ def propose_correction(
     keeps_its_fee = deal.status == DealState.FELL_THROUGH
     if (after, day, keeps_its_fee) == (before, old_day, deal.keeps_its_fee):
         raise Refusal(_("That is already recorded."))
-    following = hooks.consequences(ctx, *[Repriced(deal, after.price)] * (after.price != before.price))
+    following = hooks.consequences(ctx, *[Repriced(deal, after.price)] * (after.price != before.price and not is_alone))
 
     def apply() -> DealRow:
         if at and day != old_day:
@@ -54,7 +61,7 @@ def propose_correction(
         following.apply()
         return DealRow.of(ctx, deal)
 
-    warnings = [*_overpaid(ctx, deal, after)]
+    warnings = [following.facts.get(WARNING), *_overpaid(ctx, deal, after)]
     for each in (old_day, day) if day != old_day else ():
         warnings += cards.earlier_month(ctx, each)
     facts = {**_which(ctx, deal), **_differences(old, new), **following.facts, WARNING: joined("\n", warnings)}
@@ -87,7 +94,7 @@ def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Pro
         _("Deal"): wording.change(DEAL_STATES[deal.status], DEAL_STATES[DealState.FELL_THROUGH]),
         _("Status"): wording.change(STATUS_NAMES[listing.status], STATUS_NAMES[new_status]) if new_status else None,
         **following.facts,
-        WARNING: joined("\n", _overpaid(ctx, deal, kept)),
+        WARNING: joined("\n", [following.facts.get(WARNING), *_overpaid(ctx, deal, kept)]),
     }
     return Proposal(_("Update deal"), filled(facts), f"deal {deal.id}", apply)
 

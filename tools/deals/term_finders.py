@@ -9,6 +9,7 @@ from store.brokerage import deals, listings
 from store.brokerage.deals import Payer
 from tools.customers.finders import stored_customers
 from tools.deals.payers import BOTH, PAYERS
+from tools.fees.finders import deposits
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import only_match
@@ -176,7 +177,9 @@ def payers(reading: Reading) -> Iterator[Found]:
 def _rates(reading: Reading) -> Iterator[Found]:
     """Each figure that may be a commission: any percentage that is no share and no part, and a labelled amount."""
     message = reading.message
-    claimed = {at for find in (_shared, parts, minimum_fees) for each in reading.found(find) for at in each.words}
+    claimed = {
+        at for find in (_shared, parts, minimum_fees, deposits) for each in reading.found(find) for at in each.words
+    }
     free = [each for each in reading.quantities if claimed.isdisjoint(each.words)]
     labels = [
         at for at in message.places_of("commission") + message.places_of_words("fee", "fees") if at not in claimed

@@ -3,7 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from store.brokerage.listings import Listing
+from store.brokerage.listings import Stated
 from store.brokerage.searching import TIMES_A_YEAR
 from tools.kit.arguments import Portion, amount
 from tools.kit.results import Refusal
@@ -49,7 +49,7 @@ def is_an_amount(charge: str) -> bool:
     return charge[-1].isdigit()
 
 
-def amount_of(charge: str, listing: Listing, price: Decimal) -> Decimal:
+def amount_of(charge: str, listing: Stated, price: Decimal) -> Decimal:
     """A percentage is of a sale's price, or of a year's rent."""
     if is_an_amount(charge):
         return Decimal(charge)

@@ -29,7 +29,7 @@ def fee_names(reading: Reading) -> Iterator[Found]:
     """As in "a transfer fee", "a fee called Ejari" and "رسوم التنازل", or a letting's deposit or commission."""
     message = reading.message
     labels = message.places_of("fee")
-    if _is_for_lettings(reading) and not reading.found(refs):
+    if _is_for_lettings(reading) and not any(each.words for each in reading.found(refs)):
         for words, _found in matches(reading, _ROLE):
             if not moods.questions(message):
                 yield Found(message.typed(words), words)

@@ -27,6 +27,7 @@ _LATIN_WORD = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _PHONE_NEXT = re.compile(r"\W+\d{9}")
+_REF_AND_WHOM = re.compile(r"[a-z]{1,4} (?:- )?\d+ (?:out )?to [^\W\d]")
 _BREAKS = frozenset(",.;:?!؟؛()")
 _BETWEEN_NOT_AND_ITS_OBJECT = ("the", "in", "on", "at", "for", "to", "with", "from", "want", "listing", "is")
 _OTHER_VERBS = ("change", "send", "want", "sold", "cancelled", "pay", "call", "feedback")
@@ -219,7 +220,7 @@ def _with_terms(words: list[Word]) -> list[Word]:
 
 
 def _in_its_place(words: list[Word], at: int) -> Word:
-    """A few Arabic words mean what their neighbours make of them."""
+    """A few words mean what their neighbours make of them."""
     word, later = words[at], words[at + 1 :]
     if word.key == "ما" and later and (later[0].kind == "actions" or later[0].term in _OTHER_VERBS):
         return replace(word, term="not")  # It is otherwise "what".
@@ -229,6 +230,8 @@ def _in_its_place(words: list[Word], at: int) -> Word:
         and (speech.is_name(words[at - 1].key) or words[at - 1].term in ("it", "her"))
     ):
         return replace(word, term="is")  # "Is coming", and otherwise "next".
+    if word.key in ("let", "rent") and _REF_AND_WHOM.match(" ".join(each.key for each in later[:6])):
+        return replace(word, term="close")  # "Let S1022 to Sara", unlike "let me see it".
     terms = {each.term for each in later}
     if word.key == "قدم" and "offer" in terms:
         return replace(word, term="offer")

@@ -222,6 +222,8 @@ def _with_unit(message: Message, number: Quantity) -> Quantity:
 
 def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity | None:
     """An amount that is not a price: "1 million down", "instalments of 50k", "30,000 per metre"."""
+    if label == "deposit" and message.term(number.end) == "month" and number.value <= 12:
+        return replace(number, unit="other")  # So many months' rent, and no sum.
     after = number.end + is_currency(message, number.end)
     after += message.key(after) in ("as", "in", "ك")
     term = "deposit" if message.key(after) == "down" else message.term(after)

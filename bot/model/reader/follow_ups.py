@@ -57,7 +57,7 @@ def _has_a_subject_of_its_own(draft: Draft, earlier: Call) -> bool:
 
 def _naming_the_tool(draft: Draft) -> list[int]:
     """The words that do, such as "book" or "viewings"."""
-    named, words = set(draft.tool.name.split("_")), draft.message.words
+    named, words = set(draft.tool.name.replace("tenancies", "tenancy").split("_")), draft.message.words
     is_an_action = {at: words[at].kind == "actions" and draft.tool.is_a_write for at in draft.asking}
     return [at for at in draft.asking if is_an_action[at] or {words[at].term, f"{words[at].term}s"} & named]
 
