@@ -34,6 +34,7 @@ class Terms(BaseModel):
     vat: float = 0
     parts: list[PartTerms] = []
     kept_of: int | None = None  # If it fell through with some commission kept: the whole that had been agreed.
+    renewal: int = 0  # Which of its tenancy's renewals it is the fee for. The first is 1.
 
 
 class Stake(NamedTuple):

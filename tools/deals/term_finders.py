@@ -12,6 +12,7 @@ from tools.customers.finders import stored_customers
 from tools.deals import rules
 from tools.deals.payers import BOTH, PAYERS
 from tools.fees import vat
+from tools.fees.finders import deposits
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.language import numbers
@@ -186,7 +187,7 @@ def _rates(reading: Reading) -> Iterator[Found]:
     """Each figure that may be a commission: any percentage that is no share and no part, and a labelled amount."""
     message = reading.message
     yield from reading.found(_kept)
-    others = (_shared, parts, minimum_fees, vat.rates, _kept, portions_paid)
+    others = (_shared, parts, minimum_fees, vat.rates, _kept, portions_paid, deposits)
     claimed = {at for find in others for each in reading.found(find) for at in each.words}
     free = [each for each in reading.quantities if claimed.isdisjoint(each.words)]
     labels = [
