@@ -379,3 +379,10 @@ def test_an_erasure_tells_of_the_tenancy_and_its_unpaid_cheques(hala, let, datab
         tenant = db.one(Customer, db.one(Tenancy, 1).customer_id)
         facts = Erasure(Caller(hala.person.id, hala.policy).context(db), tenant).preview().facts
     assert "unpaid cheques: 6, for AED 100,000" in facts["Tenancies and cheques, which stay with no tenant to ask"]
+
+
+@pytest.mark.parametrize(("months", "amounts"), [(12, [25_000] * 4), (24, [25_000] * 8), (6, [])])
+def test_a_letting_has_the_cheques_that_its_listing_asks_for(hala, months, amounts):
+    hala("update_property", property="M1", set=["cheques=4"])
+    hala("close_deal", property="M1", customer="Sara", price=100_000, commission="5%", months=months)
+    assert [each["amount"] for each in hala("list_cheques", tenancy="M1")["results"]] == amounts

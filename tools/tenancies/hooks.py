@@ -53,6 +53,8 @@ def start_its_tenancy(ctx: ToolContext, event: Let) -> Consequence:
         **rent,
     )
     contract = correcting.amended(ctx, usual, given, None, None)
+    if given.cheques is None and home.cheques and contract.months % 12 == 0:  # A listing's number is for a year.
+        contract = contract.with_cheques(home.cheques * int(contract.months) // 12)
     if given.deposit is None and (deposit := rules.usual_deposit(ctx, contract.currency)):
         contract = contract.with_deposit(deposit)
     rules.require_the_home_free(ctx, home, contract)

@@ -136,6 +136,8 @@ def _is_a_request(half: Ranking) -> bool:
     draft = half.best
     if not draft or any(len(each.words) == len(draft.message.words) for each in draft.values.subjects):
         return False  # A ref by itself is the first of two subjects.
+    if draft.tool.is_a_write and not (draft.given or draft.has_a_verb):
+        return False  # A noun, such as "commission", asks for no change.
     is_told = bool(draft.asking) or not draft.message.terms.isdisjoint(_TELLING)
     named = {at for found in draft.values.subjects for at in found.words}
     is_only_a_subject = len(named) == len(draft.message.words)  # As the first half of "S1001 and S1002 are sold" is.
