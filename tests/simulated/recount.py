@@ -151,7 +151,8 @@ def theirs_to_see(rows, member_id):
     sold = {
         each["deal_id"] for each in rows["deal_shares"] if (each["role"], each["member_id"]) == ("agent", member_id)
     }
-    seen |= markers(*(each["commission_mills"] // 1000 for each in rows["deals"] if each["id"] in sold))
+    for deal in (each for each in rows["deals"] if each["id"] in sold):
+        seen |= markers(deal["commission_mills"] // 1000, *deal["terms"]["rates"].values())
     own_reminders = (
         each for each in rows["reminders"] if (each["member_id"], each["kind"]) == (member_id, "follow_up")
     )
