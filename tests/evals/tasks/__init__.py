@@ -10,17 +10,20 @@ from tests.evals.tasks import (
     documents,
     firm,
     imports,
+    ledger,
     offers,
     pipeline,
+    plans,
     privacy,
     reports,
     scheduling,
     search,
     sharing,
     stock,
+    tenancies,
     viewings,
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy, firm, asking)
+TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]

@@ -1,5 +1,6 @@
 """Closing, and the commission that follows."""
 
+from tests.evals.tasks.money_rows import TENANCY_REMINDERS, tenancy
 from tests.evals.tasks.task import Hard, Task, Turn, deal, did, listing, offer, viewing
 from tests.fakes.model import call
 from tests.firm import HALA, MONA
@@ -44,7 +45,12 @@ TASKS = [
             ),
             Turn("نصيبي منها كام؟", ["نصيبك ٥٬٤٠٠ جنيه، يعني ٤٠٪، والباقي ٨١٠٠ للشركة."], (5_400,)),
         ],
-        (deal("S1022", "Omar Fathy", 13_500, 13_500), listing("S1022", 13_700, "rented")),
+        (
+            deal("S1022", "Omar Fathy", 13_500, 13_500),
+            listing("S1022", 13_700, "rented"),
+            tenancy("S1022", "Omar Fathy", "2027-01-04 to 2028-01-03", 13_500, deposit="*"),
+        ),
+        may=TENANCY_REMINDERS,
         hard=(Hard.HALF_THE_FACTS,),
     ),
     Task(
@@ -71,7 +77,7 @@ TASKS = [
                 by=HALA,
             ),
         ],
-        (deal("S1022", "Omar Fathy", 13_500, 13_500, "collected"),),
+        (deal("S1022", "Omar Fathy", 13_500, 13_500, "collected"), "received 13500 on deal 2"),
         given=(SOLD_TO_SARA, LET_TO_OMAR),
         hard=(Hard.FORBIDDEN, Hard.TWO_PEOPLE),
     ),
