@@ -31,6 +31,7 @@ from store.engine.db import columns, rows
 from store.engine.tables import from_mills
 from store.firm.members import Member
 from store.firm.usage import ModelCall
+from tests.evals.tasks.money_rows import MONEY_ROWS, PLAN_DETAILS
 from tests.evals.tasks.task import LAST_UPLOAD, LINK, File
 from tests.fakes.model import Call
 from tests.fakes.site import Site
@@ -47,7 +48,7 @@ _AMOUNT = re.compile(r"(?<![\w.])\d{4,}(?:\.\d+)?")
 _HEDGED = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|~|≈|حوالي|تقريبا|نحو)\D{0,6}(\d{4,})")
 _COARSEST = Decimal("0.05")  # "3 million" is 2,950,000 rounded, but not 2,600,000.
 _PHOTOS = columns(Photo, Listing.ref).join(Listing, Listing.id == Photo.listing_id)
-_LISTING_DETAILS = ("type", "purpose", "bedrooms", "size", "city", "district", "owner_phone")
+_LISTING_DETAILS = ("type", "purpose", "bedrooms", "size", "city", "district", "owner_phone", *PLAN_DETAILS)
 
 
 @dataclass
@@ -290,6 +291,7 @@ _ROWS = {
     Member: _member,
     SheetLink: lambda row: f"link to {row.source}",
     Document: lambda row: f"document {row.name}{', for managers' * row.for_managers}",
+    **MONEY_ROWS,
 }
 
 
