@@ -240,7 +240,8 @@ def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
 
 def _as_you(outline: Outline, records: Records) -> Iterator[Mention]:
     """The writer's own part of something that is divided, as a commission is."""
-    parts = [row for row in records.facts if row.siblings and row.parent and "agent" in row.parent.names]
+    of_agents = (row for row in records.facts if row.siblings and "agent" in row.names)
+    parts = [row for row in of_agents if row.parent and "agent" in row.parent.names]
     if theirs := frozenset(row for row in parts if row.names.get("agent") == records.writer):
         yield from (Mention(*each.span(), "agent", theirs, frozenset(parts)) for each in _YOU.finditer(outline.masked))
 
