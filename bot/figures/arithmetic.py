@@ -42,6 +42,8 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
     like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
     values = {each: number for each, number in numbers.items() if _is_an_operand(each, number, like, records)}
     if said.unit == "percent":
+        if "gap" not in sums:  # A bare share of a target is the part that is reached.
+            values = {each: number for each, number in values.items() if not each.name.startswith("left_to_")}
         unit = "size" if "of_size" in sums else "count" if "of_counts" in sums else None
         values |= {each: number for each, number in numbers.items() if number.unit == unit}
     operands = operands._replace(sides=[side for side in operands.sides if any(each in values for each in side)])
