@@ -1,26 +1,23 @@
-"""What a listing's owner is told of the interest in it. It counts every agent's clients, and names none."""
+"""What a listing's owner is told of the interest in it. It counts every agent's clients, and quotes nobody."""
 
-import re
 from collections import Counter
 from datetime import date, datetime, timedelta
 
 from store.brokerage import interest, viewings
 from store.brokerage.listings import Listing
-from store.brokerage.viewings import Viewing, ViewingState
+from store.brokerage.viewings import ViewingState
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal, Result
 from tools.kit.views import Link, View, Words
-from tools.language import names, phones, speech, wording
-from tools.language.phrases import Phrase, _, joined, say
-from tools.language.text import fold, is_arabic, one_line, shorten
+from tools.language import phones, wording
+from tools.language.phrases import Phrase, _, joined, plural, say
+from tools.language.text import is_arabic
 from tools.listings import privacy
 from tools.listings.wording import kind_of, whereabouts
+from tools.sharing import feedback
 from tools.sharing.messages import LONGEST_LINK, letter
 
 USUAL_SPAN = timedelta(days=30)
-MOST_REMARKS = 8
-_AMOUNT = re.compile(r"\d[\d,.٬٫]*(?: ?(?:k|m|million|thousand|الف|ألف|مليون)\b|\d{3})", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
 
 
 class OwnerUpdate(Result):
@@ -33,7 +30,7 @@ class OwnerUpdate(Result):
     offers_count: int
     liked_count: int
     not_interested_count: int
-    feedback: list[str]
+    feedback: dict[str, int]  # In how many viewings each subject came up.
     text: str = ""
     whatsapp: str = ""
     note: Words = ""
@@ -80,7 +77,7 @@ def _counted(ctx: ToolContext, listing: Listing, since: datetime, before: dateti
         offers_count=len(offers),
         liked_count=outcomes["liked"],
         not_interested_count=outcomes["not_interested"],
-        feedback=list(dict.fromkeys(filter(None, map(_remark, held))))[-MOST_REMARKS:],
+        feedback=feedback.subjects_in(each.notes or "" for each in held),
     )
 
 
@@ -97,34 +94,17 @@ def _in_words(listing: Listing, update: OwnerUpdate) -> str:
         counts[_("Viewings still booked")] = update.upcoming_viewings_count
     counts[_("Offers")] = update.offers_count
     verdicts = {_("Liked it"): update.liked_count, _("Not interested"): update.not_interested_count}
-    feedback = _lines({label: count for label, count in verdicts.items() if count})
-    feedback += [joined(" ", ["•", each]) for each in update.feedback]
+    said = _lines({label: count for label, count in verdicts.items() if count})
+    for subject, count in update.feedback.items():
+        how_often = plural("came up in {n} viewing", "came up in {n} viewings", count)
+        said.append(joined(": ", [feedback.NAMES[subject], how_often]))
     paragraphs: list[list[str]] = [
         [opening],
         _lines(counts),
-        [_("What viewers said:"), *feedback] if feedback else [],
+        [_("What viewers said:"), *said] if said else [],
     ]
     return joined("\n\n", [joined("\n", lines) for lines in paragraphs])
 
 
 def _lines(counts: dict[Phrase, int]) -> list[str]:
     return [joined(": ", [label, f"{count:,}"]) for label, count in counts.items()]
-
-
-def _remark(viewing: Viewing) -> str:
-    """Without contacts, anything that may be a name, or amounts, which may be what the client can pay."""
-    text = one_line(viewing.notes or "")
-    text = _AMOUNT.sub("…", hidden[0] if (hidden := phones.hidden_in(text)) else text)
-    text = _WORD.sub(lambda word: "…" if _may_be_a_name(word, viewing.customer.name) else word[0], text)
-    text = re.sub(r"…(?: ?…)+", "…", text).lstrip("… ")
-    return shorten(text, 200) if _WORD.search(text) else ""
-
-
-def _may_be_a_name(word: re.Match[str], client: str) -> bool:
-    folded = re.sub(r"['’]s$", "", fold(word[0]))
-    starts_a_sentence = word.string[: word.start()].rstrip()[-1:] in ("", ".", "!", "?")
-    if word[0][0].isupper() and len(folded) > 1 and not starts_a_sentence and not speech.has_a_meaning(folded):
-        return True
-    forms = list(speech.without_prefixes(folded))
-    sounds_like_theirs = not speech.is_known(folded) and any(names.is_heard_in(each, client) for each in forms)
-    return sounds_like_theirs or any(speech.is_name(each) or each in fold(client).split() for each in forms)
