@@ -3,17 +3,23 @@
 from collections import Counter
 from decimal import Decimal
 
-from store.brokerage import fees
+from store.brokerage import fees, offers
+from store.brokerage.customers import Customer
 from store.brokerage.fees import Fee
 from store.brokerage.listings import Listing
+from store.brokerage.offers import OfferState
 from store.brokerage.searching import TIMES_A_YEAR
+from store.engine.tables import from_mills
 from tools.fees import charges, rules, vat
 from tools.fees.arguments import Agreed
 from tools.fees.results import Cheques, Cost, Costs
+from tools.kit import arguments
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.language import shares, wording
+from tools.language import numbers, shares, wording
 from tools.language.phrases import _, joined
+from tools.language.text import shorten
+from tools.listings import deposits
 from tools.listings.plans import calculating, choosing, schedule, stored
 from tools.listings.plans.arguments import GivenTerms
 from tools.listings.plans.arithmetic import Plan
@@ -97,7 +103,20 @@ class _Bill:
         return sum((amount for kind, *_words, amount in self._lines if kind in kinds or not kinds), Decimal(0))
 
 
-def calculate(ctx: ToolContext, ref: str, agreed: Agreed) -> Costs:
+def calculate(ctx: ToolContext, ref: str, agreed: Agreed, customer: Customer | None) -> Costs:
+    """A customer's accepted offer takes the place of the asking price."""
+    listing, _nearest = choosing.listing_and_plan(ctx.db, ref, GivenTerms.model_construct())
+    live = offers.live(ctx.db, "listing_id", [listing.id]) if not agreed.price else []
+    for offer in live:
+        if customer and offer.customer_id == customer.id and offer.status == OfferState.ACCEPTED:
+            price = arguments.amount(numbers.unambiguous(from_mills(offer.amount_mills)))
+            costs = _at(ctx, ref, agreed.model_copy(update={"price": price}))
+            costs.notes.append(_("This is at the price of their accepted offer."))
+            return costs
+    return _at(ctx, ref, agreed)
+
+
+def _at(ctx: ToolContext, ref: str, agreed: Agreed) -> Costs:
     given = GivenTerms.model_construct(price=agreed.price, down_payment=agreed.down_payment, years=agreed.years)
     listing, nearest = choosing.listing_and_plan(ctx.db, ref, given)
     if agreed.price:
@@ -173,7 +192,8 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
             bill.notes.append(_("That is the whole year's rent. Tell me if it is paid in several cheques."))
     listed = bill.listed_fees("rent")
     usual = {rules.role_of(each.name): each.charge for each in listed}
-    deposit, commission = agreed.deposit or usual.get("deposit"), agreed.commission or usual.get("commission")
+    deposit = agreed.deposit or _own_deposit(listing) or usual.get("deposit")
+    commission = agreed.commission or usual.get("commission")
     if deposit:
         bill.charge("deposit", _("Deposit, refundable"), deposit)
     if commission:
@@ -186,3 +206,18 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
     for fee in (each for each in listed if not rules.role_of(each.name)):
         bill.charge("fee", fee.name, fee.charge)
     return bill.costs()
+
+
+def _own_deposit(listing: Listing) -> str | None:
+    """One that cannot be read is asked for, as the firm's usual one would be wrong."""
+    if not (written := deposits.of(listing)):
+        return None
+    if written == "0":
+        return written
+    try:
+        deposit = charges.read(written)
+    except ValueError:
+        about = {"ref": listing.ref, "written": shorten(written, 40)}
+        raise Refusal(_("The deposit of {ref} is written as “{written}”. Tell me how much it is.", **about)) from None
+    deposit.require(listing.currency)
+    return deposit

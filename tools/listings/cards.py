@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from store.brokerage.listings import Listing
 from store.brokerage.stock import ListingValues
 from tools.kit.results import WARNING
+from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.language.wording import some
-from tools.listings import features, headers, repricing
+from tools.listings import deposits, features, headers, repricing
 from tools.listings.changes import Change
 from tools.listings.fields import BY_COLUMN, FIELDS, HOLDER
 from tools.listings.kinds import YES_OR_NO
@@ -24,8 +25,9 @@ _DESCRIBED = ("bedrooms", "size", "address", "building")  # By the line that nam
 
 
 def gained(plain: ListingValues, full: ListingValues, *, with_secrets: bool = False) -> dict[str, str]:
-    fields = (BY_COLUMN[column] for column in full.differing_from(plain) if column not in _DESCRIBED)
-    return {
+    others = deposits.apart(full).differing_from(plain)
+    fields = (BY_COLUMN[column] for column in others if column not in _DESCRIBED)
+    return filled({deposits.LABEL: deposits.in_words(full)}) | {
         each.label: each.in_words(full) if with_secrets or each.seen_by != HOLDER else _("(private)") for each in fields
     }
 
@@ -35,6 +37,11 @@ def differences(
 ) -> dict[str, str]:
     """Each field that changes, by its label. The old value is only recalled, and so is kept short."""
     changes: dict[str, str] = {}
+    if before.purpose == after.purpose:
+        if deposits.of(before) != deposits.of(after):
+            both = (deposits.in_words(each) or _("none") for each in (before, after))
+            changes[deposits.LABEL] = wording.change(*both)
+        before, after = deposits.apart(before), deposits.apart(after)
     for field in (BY_COLUMN[column] for column in after.differing_from(before)):
         if field.seen_by == HOLDER and not with_secrets:
             changes[field.label] = _("changed (private)")

@@ -18,7 +18,7 @@ from tools.language.phrases import _, cause_of
 from tools.language.text import key, shorten
 from tools.language.vocabulary import WEEKDAYS
 from tools.language.wording import SQUARE_FOOT
-from tools.listings import features, headers
+from tools.listings import deposits, features, headers
 from tools.listings.detail_finders import listing_details
 from tools.listings.fields import FIELDS, FREE_TEXT, HOLDER, SET, Field, as_stored
 from tools.listings.kinds import DAY, YES_OR_NO, Setting
@@ -60,6 +60,8 @@ def stated(ctx: ToolContext, listing: ListingValues, said: Mapping[str, Any]) ->
     changed = listing._replace(**emptied | values)
     for share in (each for each in said.values() if isinstance(each, Portion)):
         share.require(changed.currency)
+    if changed.purpose == "rent" and "down_payment" in said:
+        changed = deposits.stated(changed, changed.down_payment)
     has_new_terms = any(getattr(listing, name) not in (None, getattr(changed, name)) for name in _TERMS)
     if has_new_terms and "instalment" not in said:
         changed = changed._replace(instalment_mills=None)
