@@ -18,6 +18,7 @@ LONGEST = 4  # Words in a name.
 MOST_KEPT = 500
 _ALLOWED = set(words("allowed allow allows permitted accepted friendly welcome ok مسموح مسموحة يسمح تسمح مقبول"))
 _FREE = set(words("free included inclusive incl مجاني مجانية مجانا فري شامل شاملة مشمول"))
+_CHARGED = set(words("paid by on the tenant pays extra separate separately chargeable على المستأجر مدفوع"))
 _PRESENT = set(words("has have with is are available يوجد متاح متوفر"))
 _DENYING = NEGATIONS | set(words("without prohibited forbidden banned unavailable excluded بدون ممنوع ممنوعة"))
 _ABOUT_HAVING = re.compile(r"^(?:has|have|with|is|private|يوجد) |(?: included| available| spaces?)$")
@@ -46,6 +47,8 @@ def statement(header: str, cell: str) -> Statement | None:
         return None
     subject, said = words(header), words(cell)
     holds = _DENYING.isdisjoint(said)
+    if said and _CHARGED.issuperset(said) and (if_free := name_of([*subject, "free"])) in AMENITIES.names:
+        return Statement(if_free, holds=False)  # "Chiller: Paid by tenant".
     is_an_answer = not _telling([word for word in said if word not in _DENYING and word not in _FREE])
     if (count := _count(cell)) is not None:
         return Statement(named, count > 0) if (named := amenity_named(header)) else None

@@ -10,41 +10,49 @@ from tools.kit import finders, homes
 from tools.kit.finding import Found, Reading
 from tools.language import speech
 from tools.language.message import Message
+from tools.language.quantities import Quantity
 from tools.language.text import key, words
 from tools.language.vocabulary import AMENITIES
 from tools.listings import features, values
 from tools.listings.finders import written_refs
-from tools.listings.plans.finders import matches
 from tools.places.finders import named_places
 
 SOON = timedelta(days=30)
 _BUILDING = ("building", "tower", "برج", "مبني", "بنايه", "عماره")
 _PERMIT_NUMBER = re.compile(r"(?<![\w/.-])(?:[A-Za-z]{1,4}-)?\d{5,}(?![\w/-])")
 _ADDING = ("and", "also", "too", "و", "كمان")
+_QUALITIES = ("chiller free", "furnished", "renovated", "resale", "primary")
 _REFUSING = ("not", "no", "غير", "مش", "ممنوع", "ممنوعه")
 
 
 def cheques(reading: Reading) -> Iterator[Found]:
     """As in "4 cheques", "a single cheque", "at least 6 cheques" and "change the cheques to 4"."""
     message = reading.message
-    if "cheques" not in message.terms:
-        return
-    said = [(values.cheques_in(found), places) for places, found in matches(reading, values.CHEQUES)]
+    for at in message.places_of("cheque"):
+        if message.key(at - 1) in ("one", "single") or message.key(at + 1) == "واحد":
+            yield Found(1, [at - 1, at] if message.key(at).isascii() else [at, at + 1])
+    for each in reading.quantities if "cheque" in message.terms else ():
+        if (label := _label_of_a_count(reading, each)) is not None:
+            end = max(each.end, label + 1)
+            end += message.term(end) == "or more"
+            places = sorted({label, *range(each.start, end)})
+            is_a_least = each.bound == "min" or any(message.term(at) == "or more" for at in places)
+            yield Found(int(each.value), places, role="min" if is_a_least else None)
+
+
+def _label_of_a_count(reading: Reading, number: Quantity) -> int | None:
+    """The place of its "cheques". That of "cheque 4" says which one, and not how many."""
+    message = reading.message
+    if number.unit == "cheques":
+        return min(at for at in message.places_of("cheque") if at >= number.end)
     of_a_ref = {at for each in reading.found(written_refs) for at in each.words}
-    for each in reading.quantities if not said else ():
-        before = message.before(each.start, skipping=("is", "to", "change"))
-        if before in of_a_ref:  # "The cheques on S1350 to 4"
-            before = message.before(min(of_a_ref), skipping=("on", "of", "for", "in", "to"))
-        after = each.end + (message.term(each.end) == "or more")
-        labels = [at for at in (before, after) if message.term(at) == "cheques"]
-        if labels and not each.unit and each.value in range(1, values.MOST_CHEQUES + 1):
-            said.append((int(each.value), [*labels, *range(each.start, after)]))
-    for count, places in said:
-        number = next((each for each in reading.quantities if not set(places).isdisjoint(each.words)), None)
-        or_more = [at for at in (max(places) + 1,) if message.term(at) == "or more"]
-        is_a_least = bool(or_more or (number and number.bound == "min"))
-        whole = sorted({*places, *or_more, *(number.words if number else ())})
-        yield Found(count, whole, role="min" if is_a_least else None)
+    before = message.before(number.start, skipping=("is", "to", "change"))
+    if before in of_a_ref:  # "The cheques on S1350 to 4"
+        before = message.before(min(of_a_ref), skipping=("on", "of", "for", "in", "to"))
+    is_of_several = message.term(before) == "cheque" and message.key(before).endswith(("s", "ات"))
+    is_a_day = any(number.start in each.words for each in reading.found(finders.days))
+    is_a_count = not number.unit and not is_a_day and number.value in range(1, values.MOST_CHEQUES + 1)
+    return before if is_of_several and is_a_count else None
 
 
 def known_buildings(reading: Reading) -> Iterator[Found]:
@@ -159,9 +167,23 @@ def refusal_of(message: Message, feature: Found) -> list[int]:
 def features_wanted(reading: Reading) -> Iterator[Found]:
     """After a search, "and pets allowed" keeps the features that it had."""
     message = reading.message
-    named = [each for each in reading.found(features_named) if not refusal_of(message, each)]
+    named = [asked for each in reading.found(features_named) if (asked := _as_asked_for(reading, each))]
     is_added = message.key(0) in _ADDING or message.key(len(message.words) - 1) in _ADDING
     earlier = [each.arguments.get("words") for each in reading.thread[:1] if is_added]
     if named:
         wanted = dict.fromkeys(filter(None, [*earlier, *(each.value for each in named)]))
         yield Found(" ".join(wanted), [at for each in named for at in each.words])
+
+
+def _as_asked_for(reading: Reading, feature: Found) -> Found | None:
+    """Its lack is asked for by "no pets", but not by "she has no pets", nor where that only takes a filter back."""
+    message = reading.message
+    if not (refusal := refusal_of(message, feature)):
+        return feature
+    places = sorted({*refusal, *feature.words})
+    is_outright = message.key(refusal[0]) in (*_REFUSING, "without", "بدون") and places[-1] - places[0] < len(places)
+    is_of_a_person = message.key(places[0] - 1) in ("has", "have", "is", "does", "do")
+    is_taken_back = any(feature.value in each.arguments.get("words", "") for each in reading.thread[:1])
+    if not is_outright or is_of_a_person or (is_taken_back and message.key(refusal[0]) in ("without", "بدون")):
+        return None
+    return Found(f"{'not' if feature.value in _QUALITIES else 'no'} {feature.value}", places)

@@ -26,7 +26,7 @@ def follows(draft: Draft, earlier: Call) -> bool:
     if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
         asks_for_another = message.key(len(message.words) - 1) in _ALSO
         return not (is_a_write and asks_for_another)
-    if earlier.is_open and draft.given and draft.tool.required and not any(slot.is_required for slot in draft.given):
+    if earlier.is_open and draft.given and draft.needs_a_subject and not any(slot.is_required for slot in draft.given):
         return True  # "Karim is taking this one"
     if any(at not in draft.used for at in _naming_the_tool(draft)):
         return False
@@ -76,7 +76,7 @@ def drop_filters(draft: Draft, earlier: Call) -> None:
     cues = message.places_of(*_DROPPING) + message.places_of_words("any", "اي")
     if not cues or draft.tool.is_a_write:
         return
-    named = {at: word.term for at, word in enumerate(message.words) if word.kind == "fields" or word.term == "cheques"}
+    named = {at: word.term for at, word in enumerate(message.words) if word.kind == "fields" or word.term == "cheque"}
     named |= dict.fromkeys(message.places_of("anywhere", "city"), "district")
     if any(slot.finder.excludes for slot in draft.given):  # "Anywhere but Agami" stays in its city.
         draft.used.update(message.places_of("anywhere"))
