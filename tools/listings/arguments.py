@@ -13,6 +13,7 @@ from tools.language.phrases import _
 from tools.listings import letting_finders
 from tools.listings.detail_finders import (
     column_headers,
+    homes_listed_again,
     new_holders,
     owners,
     owners_phones,
@@ -72,7 +73,10 @@ Destination = Annotated[
 Address = Annotated[Line, Finder(finders.text_after("address", until=["description"]), is_text=True)]
 Description = Annotated[Text, Finder(finders.text_after("description"), is_text=True)]
 
-NewType = Annotated[homes.PropertyType, replace(homes.TYPE, find=types_of_a_new_listing)]
+NewType = Annotated[homes.PropertyType, replace(homes.TYPE, find=types_of_a_new_listing, stand_in="same_home_as")]
+FirstListing = Annotated[
+    Line, about("the ref of this home's listing for the other purpose, to copy"), Finder(homes_listed_again)
+]
 OwnerName = Annotated[Line, about("private"), Finder(owners, is_name=True)]
 OwnerPhone = Annotated[Line, Finder(owners_phones, is_name=True)]
 NewHolder = Annotated[Line, about("who holds it"), Finder(new_holders, is_name=True)]
@@ -80,7 +84,7 @@ Phase = Annotated[Line, Finder(phases)]
 Header = Annotated[Line, about("its header"), Finder(column_headers, _("Which column?"), is_name=True)]
 IsPrivate = Annotated[bool, Finder(finders.secrecy, _("Should it be private, or seen by everyone?"))]
 
-_CHEQUES = Finder(letting_finders.cheques, field="cheques", is_name=True)
+_CHEQUES = Finder(letting_finders.cheques, field="cheque", is_name=True)
 Cheques = Annotated[int, Field(ge=1, le=MOST_CHEQUES), _CHEQUES]
 MinCheques = Annotated[Cheques, _CHEQUES.taking("min")]
 Building = Annotated[Line, Finder(letting_finders.buildings, is_name=True)]

@@ -1,5 +1,6 @@
 """How the reader finds a listing's new price, owner and details in a message."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -22,6 +23,7 @@ from tools.listings.wording import AMENITY_NAMES
 _UP_OR_DOWN = speech.STEPS["up"] | speech.STEPS["down"]
 _ANY_WAY = _UP_OR_DOWN | speech.STEPS["faintly_down"]
 _RENT = ("rent", "ايجار")  # As in "its rent is now 14k".
+_ALSO = re.compile(r"\b(?:also|too|as well|كمان|[أا]يضاً?|برضه|برضو)(?!\w)", re.IGNORECASE)
 _FURTHEST = 3  # Times the present price, or that much less. Beyond it a figure is more likely misread than meant.
 
 
@@ -182,3 +184,14 @@ def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
     for found in [] if is_sought or says_only_where else reading.found(homes.written_types):
         if not message.key(found.words[-1]).endswith(("s", "ات", "شقق", "فلل")):
             yield found
+
+
+def homes_listed_again(reading: Reading) -> Iterator[Found]:
+    """As in "S1350 is also for sale" and "list it to let as well"."""
+    message = reading.message
+    also = [at for words, _found in message.matches(_ALSO) for at in words]
+    purposes = reading.found(finders.choices(("sale", "rent"))) if also else []
+    for found in reading.found(refs)[:1] if purposes else ():
+        is_beside = any(abs(at - each) <= 3 for at in also for each in purposes[0].words)
+        if found.evidence in ("stated", "pointed") and (is_beside or also[-1] == len(message.words) - 1):
+            yield Found(found.value, sorted({*found.words, *also}))

@@ -15,7 +15,7 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
-from tools.listings import features, headers, permits, privacy, same_home
+from tools.listings import deposits, features, headers, permits, privacy, same_home
 from tools.listings.fields import FIELDS, HOLDER, KEY, LINE, LONGEST_SHOWN, Field
 from tools.listings.kinds import YES_OR_NO
 from tools.listings.plans import stored
@@ -129,6 +129,7 @@ class ListingDetails(ListingRow, Result):
         facts: dict[str, str | None] = {
             **self._rate(),
             **_lines(listing, _PUBLIC),
+            deposits.LABEL: deposits.in_words(listing),
             **{label: YES_OR_NO.names[holds] for label, holds in terms.items()},
             _("Has"): joined(", ", has),
             _("Has no"): joined(", ", lacks),
@@ -138,7 +139,11 @@ class ListingDetails(ListingRow, Result):
             _("Price history"): joined("\n", map(self._price_change, self.price_history)),
             _("The same code, from other sources"): joined(", ", self.same_code),
         }
-        return filled(facts) | headers.not_understood(listing, self.other)
+        others = headers.not_understood(listing, self.other)
+        others.pop(same_home.COLUMN, None)
+        if deposits.of(listing):
+            others = {header: cell for header, cell in others.items() if not deposits.is_its_header(header)}
+        return filled(facts) | others
 
     def _plans(self) -> list[str]:
         return [joined(": ", [each.label, each.line]) for each in self.plans] if len(self.plans) > 1 else [self.plan]

@@ -10,7 +10,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language.phrases import _
-from tools.language.text import fold
+from tools.language.text import fold, key
 from tools.listings import areas, search
 from tools.listings.filters import Filter
 from tools.listings.results import ListingRow
@@ -53,6 +53,13 @@ def locate(
             return neighbour.city, neighbour.district, compound
     locator = Locator.for_names(atlas.taught(db), [[name for name in (city, district) if name]], db.org.currency)
     return *locator.locate(city or "", district or "", "")[:2], compound
+
+
+def in_building(db: Db, name: str | None, city: str | None) -> Listing | None:
+    """A listing in the building of that very name, from which another there takes its place."""
+    known = [each for each in listings.names_in(db, "building") if key(each) == key(name)] if name else []
+    inside = Criteria(None, (Area((city,)),) if city else (), among={"building": known})
+    return next(iter(searching.page(db, inside, [], "newest", 0, 1)), None) if known else None
 
 
 def require_available(ctx: ToolContext, listing: Listing) -> None:

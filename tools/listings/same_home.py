@@ -1,36 +1,67 @@
-"""One home that is listed both for sale and to let. Nothing links the two listings: they are told by what they say."""
+"""One home that is listed both for sale and to let. The two listings name each other, or are told by what they say."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from store.brokerage import listings, reminders, stock
 from store.brokerage.listings import ON_THE_MARKET, Listing, Stated
 from store.brokerage.reminders import Reminder
+from store.brokerage.stock import ListingValues
+from store.engine.database import to_json
 from store.engine.db import Db
 from store.firm import members
 from store.firm.members import Member
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
+from tools.kit.results import Refusal
 from tools.kit.views import Action, View
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import key
-from tools.listings import privacy
+from tools.listings import features, privacy
 from tools.listings.results import details_action
-from tools.listings.wording import STATUS_NAMES, describe, price
+from tools.listings.wording import LETTING_TERMS, STATUS_NAMES, describe, price
 
 KIND = "same_home"  # Of reminder. Its text is the ref of the one to let, and on a second line that of the one sold.
+COLUMN = "Same home as"  # One of a listing's own, with the other's ref.
 LABELS = {"sale": _("Also for sale"), "rent": _("Also to let")}
 _OTHER = {"sale": "rent", "rent": "sale"}
 _CLUES = ("building", "address", "unit_number", "owner_phone")  # Two listings of one home share one of these.
 _HOUSES = ("villa", "townhouse", "twin house", "house", "bungalow")
 _PLACES = ("city", "district", "compound", "building")
+# What is true of the home, whatever it is listed for. Its advert's words may name a price, and so are not.
+_OF_THE_HOME = (
+    *(*_PLACES, "address", "latitude", "longitude", "type", "bedrooms", "bathrooms", "size", "floor", "finishing"),
+    *("furnished", "developer", "phase", "land_size", "garden_size", "photo", "more_photos"),
+    *("holder", "holder_id", "unit_number", "owner_name", "owner_phone"),
+)
 
 
 def other_listings(ctx: ToolContext, listing: Stated) -> list[Listing]:
     """As far as the caller can tell."""
     pairs = _candidates(ctx.db, [listing], (*ON_THE_MARKET, "rented"))
     return [other for _one, other in pairs if _is_the_same(listing, other, _shown_to(ctx))]
+
+
+def other_purpose(ctx: ToolContext, first: Listing, asked: str | None) -> str:
+    """That of a second listing of the home, if the caller may add one."""
+    privacy.require_right_to_change(ctx, first)
+    purpose = asked or _OTHER[first.purpose]
+    for each in (first, *other_listings(ctx, first)):
+        if each.purpose == purpose:
+            raise Refusal(_("That home is already listed so: {listing}.", listing=_in_brief(each)))
+    return purpose
+
+
+def copied(ctx: ToolContext, first: Listing, new: ListingValues) -> ListingValues:
+    """The new listing, with all that the first says of the home."""
+    home = ListingValues.of(first)
+    home = home if privacy.is_trusted_with(ctx, first) else privacy.without_secrets(home)
+    amenities = features.amenities(first.extra).items()
+    columns = {name: "yes" if has else "no" for name, has in amenities if name not in LETTING_TERMS}
+    new = new._replace(**{name: getattr(home, name) for name in _OF_THE_HOME})
+    return new._replace(extra_json=to_json(columns | {COLUMN: first.ref}))
 
 
 def facts(others: Sequence[Listing]) -> dict[str, str]:
@@ -79,7 +110,14 @@ def _candidates(db: Db, of: Sequence[Stated], statuses: Sequence[str]) -> Iterat
             by_clue[clue, key(getattr(other, clue))].append(other)
     for one in of:
         sharing = (other for clue in _CLUES for other in by_clue.get((clue, key(getattr(one, clue) or "")), ()))
-        yield from ((one, other) for other in dict.fromkeys(sharing))
+        named = listings.find(db, ref) if (ref := _named_by(one)) else None
+        linked = [named] if named and named.purpose != one.purpose and named.status in statuses else []
+        yield from ((one, other) for other in dict.fromkeys([*linked, *sharing]))
+
+
+def _named_by(listing: Stated) -> str | None:
+    ref: str | None = json.loads(listing.extra_json or "{}").get(COLUMN)
+    return ref
 
 
 def _is_the_same(one: Stated, other: Stated, may_see: Callable[[Stated], bool]) -> bool:
@@ -87,6 +125,8 @@ def _is_the_same(one: Stated, other: Stated, may_see: Callable[[Stated], bool]) 
 
     A match on an owner or a unit number gives that away, so it counts only for someone who may see both.
     """
+    if _named_by(one) == other.ref:
+        return True
     names = [*_PLACES, "type", "bedrooms", "floor", "address"]
     names += ["unit_number", "owner_phone"] if may_see(one) and may_see(other) else []
     pairs = {name: (getattr(one, name), getattr(other, name)) for name in names}

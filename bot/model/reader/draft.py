@@ -50,6 +50,11 @@ class Draft:
         return [slot for slot in needed if slot.name not in self.arguments]
 
     @property
+    def needs_a_subject(self) -> bool:
+        """Unlike a change to many, which only has filters."""
+        return bool(self.tool.required) or any(slot.is_required for slot in self.slots)
+
+    @property
     def lacks_a_change(self) -> bool:
         """Whether it is an update that has its subject and nothing else."""
         has_options = any(not slot.is_required for slot in self.slots)

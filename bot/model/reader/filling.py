@@ -140,7 +140,7 @@ def _doubt_a_name_in_passing(draft: Draft) -> None:
     """In "Meridian raised prices, put Juniper Park up 7%", either name could say which listings are to change."""
     names = {slot: given[0] for slot, given in draft.given.items() if slot.finder.is_name and slot.finder.field}
     clauses = {draft.message.clause(found.words[0]) for found in names.values() if found.words}
-    if draft.tool.is_a_write and not draft.tool.required and len(clauses) > 1:
+    if draft.tool.is_a_write and not draft.needs_a_subject and len(clauses) > 1:
         slot = min(names, key=lambda each: min(names[each].words, default=0))
         draft.given[slot][0] = replace(names[slot], evidence="guessed")
 
@@ -149,7 +149,7 @@ def _drop_a_value_of_something_else(draft: Draft) -> None:
     """In "its garden is 80 m²" and "parking costs 200k", the figure is not the listing's own."""
     message = draft.message
     nouns = {at for slot, given in draft.given.items() if not slot.is_required for each in given for at in each.words}
-    changes_one_row = draft.tool.name.startswith("update_") and draft.tool.required
+    changes_one_row = draft.tool.name.startswith("update_") and draft.needs_a_subject
     for slot in [each for each in draft.given if each.name in _OF_THE_WHOLE and changes_one_row]:
         words = draft.given[slot][0].words
         figure = next((at for at in sorted(words) if message.key(at)[:1] in "+0123456789"), 0)

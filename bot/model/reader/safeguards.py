@@ -53,7 +53,7 @@ def _is_asked_for(draft: Draft) -> bool:
 def _sweeps_for_one(draft: Draft) -> bool:
     """As "the one in Smouha is sold" would, if it were taken for every listing there."""
     message = draft.message
-    if draft.tool.required or not any(slot.finder.is_a_plain_noun for slot in draft.slots):
+    if draft.needs_a_subject or not any(slot.finder.is_a_plain_noun for slot in draft.slots):
         return False
     nouns = [*draft.values.plain_nouns, *message.places_of("listing")]
     is_of_many = any(message.key(at).endswith(_PLURALS) for at in nouns) or len(draft.values.subjects) > 1

@@ -49,7 +49,7 @@ def cuts(message: Message) -> Iterator[tuple[str, str]]:
 
 def _may_be_one_change(whole: Ranking) -> bool:
     """As "add Hany, 010…, wants a flat in Maadi" is, if a likely rival takes every word of it."""
-    writes = (each for each in whole.drafts[1:] if each.tool.is_a_write and each.tool.required)
+    writes = (each for each in whole.drafts[1:] if each.tool.is_a_write and each.needs_a_subject)
     return any(each.is_complete and not each.unused and not each.in_free_text for each in writes)
 
 
@@ -188,7 +188,7 @@ def _is_plain(half: Ranking) -> bool:
     assert draft
     if draft.tool.is_a_write and not draft.has_a_verb:  # As in "book Sara at 3 and Omar at 4".
         return False
-    if draft.tool.is_a_write and not draft.tool.required and len(draft.given) < 2:  # It says what, but not of which.
+    if draft.tool.is_a_write and not draft.needs_a_subject and len(draft.given) < 2:  # It says what, but not of which.
         return False
     return draft.is_complete and not draft.unused and not half.rival and not safeguards.doubt_about(draft)
 
