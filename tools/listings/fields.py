@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Flag, auto
+from itertools import product
 from typing import Any, NamedTuple
 
 from store.brokerage.listings import Stated
@@ -98,6 +99,10 @@ _FLOORS = Filters(least=homes.MinFloor, most=homes.MaxFloor)
 _FINISHINGS = Filters(equal=homes.Finishing)
 _CHEQUES = Filters(equal=arguments.Cheques, least=arguments.MinCheques)
 _BUILDINGS = Filters(equal=arguments.KnownBuilding)
+_LISTED_ON = (
+    *map(" ".join, product(("listed", "added", "posted", "published"), ("date", "on", "at", "since"))),
+    *("list date", "date of listing", "date posted", "date published", "تاريخ الإدراج", "تاريخ العرض"),
+)
 
 _TABLE = (
     Field("ref", kinds.CODE, _("Ref"), has=NONE),
@@ -140,7 +145,7 @@ _TABLE = (
     Field("url", kinds.LINK, _("Url"), has=SET),
     Field("photo", kinds.LINKS, _("Photo"), has=SET, stored_as=("photo", "more_photos")),
     Field("more_photos", kinds.TEXT, _("More photos"), has=NONE),
-    Field("listed", kinds.DAY, _("Listed"), has=KEY),
+    Field("listed", kinds.DAY, _("Listed"), has=KEY, headers=_LISTED_ON),
     Field("permit", kinds.CODE, _("Permit"), seen_by=CLIENTS, argument=arguments.Permit),
     Field("permit_expiry", kinds.DAY, _("Permit expires"), argument=arguments.PermitExpiry),
     # Paying for it.

@@ -20,7 +20,7 @@ from tools.listings.plans import stored
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.results import number
 from tools.listings.plans.wording import payments_in_words, plan_in_words
-from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, cheques_in_words, market_name, place
+from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, cheques_in_words, market_name, place, shown_type
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -107,7 +107,7 @@ class ListingRow(Record):
 
     def _summary(self) -> str:
         parts = [
-            type_name(shorten(self.type, 40)) if self.type else None,
+            shown_type(shorten(self.type, 40), self.bedrooms) if self.type else None,
             plural("{n} bed", "{n} bed", self.bedrooms) if self.bedrooms else None,
             plural("{n} bath", "{n} bath", self.bathrooms) if self.bathrooms else None,
             self._area(),

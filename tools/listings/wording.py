@@ -68,8 +68,12 @@ def whereabouts(listing: Stated) -> str:
     return joined(", ", [address, place(*unsaid)])
 
 
+def shown_type(home_type: str, bedrooms: int | None) -> str:
+    return type_name("studio" if (home_type, bedrooms) == ("apartment", 0) else home_type)
+
+
 def kind_of(listing: Stated) -> str:
-    kind = type_name(listing.type) if listing.type else _("property")
+    kind = shown_type(listing.type, listing.bedrooms) if listing.type else _("property")
     if listing.bedrooms:
         return plural("{n}-bedroom {kind}", "{n}-bedroom {kind}", listing.bedrooms, kind=kind)
     return kind
