@@ -25,6 +25,14 @@ ARABIC = """\
 A1,70000 درهم,دبي,برج النخيل,٤,مجاني,مسموح,7100000001,2027-05-01
 A2,71000 درهم,دبي,برج النخيل,شيكين,على المستأجر,غير مسموح,7100000002,2027-05-02
 """
+LETS = """\
+Ref,Type,Area,Building,Floor,Beds,Size (sqft),Annual Rent (AED),Cheques,Chiller,Pets,Deposit,Listed Date
+L101,Apartment,Dubai Marina,Marina Gate 1,12,2,1200,150000,4,Free,Allowed,10%,01/08/2026
+L102,Apartment,Dubai Marina,Marina Gate 2,8,1,800,95000,4,Paid by tenant,No,,15/12/2026
+L103,Apartment,JVC,Bloom Towers,5,Studio,420,48000,12,Included,Cats only,3000,01/11/2026
+L104,Villa,Arabian Ranches,,,4,3500,240000,1,N/A,Allowed,1 month,01/06/2026
+L105,Apartment,Business Bay,Executive Towers,21,2,1400,130000,6,Not free,Not allowed,ask,20/12/2026
+"""
 HOME = {"type": "flat", "district": "Zamalek", "building": "Ibis Tower", "bedrooms": 2, "size": 130}
 
 
@@ -194,7 +202,7 @@ def test_an_owners_update_counts_colleagues_clients_and_names_none(hala, mona):
         1,
         1,
     ]
-    assert update["feedback"] == ["and her husband … love the view, can go to …, call …"]
+    assert update["feedback"] == {"view": 1}
     assert not [word for word in ("Sara", "Omar", "Ahmed", "divorced", "43", "3456789") if word in str(update)]
     assert ("المعاينات: 1" in update["text"], "wa.me/201000000105" in update["whatsapp"]) == (True, True)
     assert hala("write_owner_update", property=ref, day="2026-12-01", until="2026-12-31")["enquiries_count"] == 0
@@ -215,3 +223,84 @@ def test_a_new_plan_is_news_only_to_those_whom_it_brings_within_reach(world):
     assert [name in alert.shown for name in (ref, "Little", "Much", "Cash")] == [True, True, False, False]
     mona("update_plan", property=ref, plan="2", down_payment="5%")
     assert world.wait(seconds=1) == []
+
+
+def test_an_owners_update_quotes_no_remark(mona):
+    ref = mona("create_property", **HOME, price="45000 a month")["ref"]
+    remarks = {
+        "Sara": "she is desperate, will go up to one sixty, but finds it expensive and noisy",
+        "Omar": "he is going through a divorce and the landlord is greedy. السعر غالي والمطبخ قديم",
+    }
+    for customer, time in zip(remarks, ("12:00", "15:00"), strict=True):
+        mona("create_viewing", property=ref, customer=customer, day="tomorrow", time=time)
+    mona.database.clock.move(days=2)
+    for customer, note in remarks.items():
+        mona("record_outcome", viewing=customer, outcome="liked", note=note)
+    update = mona("write_owner_update", property=ref)
+    assert update["feedback"] == {"price": 2, "noise": 1, "kitchen": 1}
+    assert "Liked it: 2\nPrice: came up in 2 viewings\nNoise: came up in 1 viewing" in update["text"]
+    assert not [word for word in ("desperate", "sixty", "divorce", "greedy", "قديم") if word in str(update)]
+
+
+@pytest.fixture
+def lets(nora):
+    nora.load(LETS)
+    nora("update_settings", vat=5)
+    nora("set_fee", name="Deposit", charge="5%", purpose="rent")
+    return nora
+
+
+def deposit(desk, ref, **agreed):
+    costs = desk("calculate_costs", property=ref, **agreed)
+    return costs.get("error") or sum(each["amount"] for each in costs["costs"] if each["kind"] == "deposit")
+
+
+def test_a_rentals_own_deposit_comes_before_the_firms(lets):
+    assert [deposit(lets, ref) for ref in ("L101", "L102", "L103", "L104")] == [15_000, 4750, 3000, 20_000]
+    assert deposit(lets, "L101", deposit="2%") == 3000
+    assert "“ask”" in deposit(lets, "L105")
+
+
+def test_a_rentals_down_payment_is_its_deposit(lets):
+    card = lets.card("update_property", property="L103", down_payment="10%")
+    assert (list(card), "3,000" in card["Deposit"], "10%" in card["Deposit"]) == (["Property", "Deposit"], True, True)
+    lets("update_property", property="L103", down_payment="10%")
+    lets.load(LETS)
+    assert deposit(lets, "L103") == 4800
+    assert lets.view("get_property", ref="L103").items[0].facts["Deposit"] == "10%"
+    new = lets.card("create_property", **HOME, price="AED 45000 a year", down_payment="5%")
+    assert (new["Deposit"], new.keys() & {"Down payment", "Extra"}) == ("5%", set())
+
+
+def test_a_customers_costs_are_at_their_accepted_offer(lets):
+    for name, phone in (("Lina Example", "+971501234567"), ("Tom Sample", "+971501234568")):
+        lets("create_customer", name=name, phone=phone)
+    offer = lets("create_offer", property="L101", customer="Lina", amount=147_000)
+    assert lets("calculate_costs", property="L101", customer="Lina")["price"] == 150_000
+    assert "error" not in lets("accept_offer", offer=offer["id"])
+    asked = ({"customer": "Lina"}, {"customer": "Tom"}, {}, {"customer": "Lina", "price": 140_000})
+    prices = [lets("calculate_costs", property="L101", **each)["price"] for each in asked]
+    assert (prices, deposit(lets, "L101", customer="Lina")) == ([147_000, 150_000, 150_000, 140_000], 14_700)
+
+
+def test_a_second_listing_of_a_home_is_linked_however_little_is_known_of_it(lets):
+    sale = lets("create_property", same_home_as="L104", price=5_000_000)
+    assert [sale[name] for name in ("purpose", "currency", "type", "bedrooms")] == ["sale", "AED", "villa", 4]
+    lets.load(LETS.replace("240000", "250000"))
+    assert [details(lets, ref)["same_home"] for ref in ("L104", sale["ref"])] == [[sale["ref"]], ["L104"]]
+    assert "already listed" in lets("create_property", same_home_as="L104", price=6_000_000)["error"]
+    assert "L104" in lets.card("update_property", property=sale["ref"], status="sold")["Also to let"]
+
+
+@pytest.mark.parametrize("argument", ["compound", "building"])
+def test_a_home_added_in_a_known_building_is_in_that_building(lets, argument):
+    home = {"type": "flat", "bedrooms": 2, "size": "1200 sqft", "set": ["floor=12"], argument: "marina gate 1"}
+    sale = lets("create_property", **home, price="AED 2600000")
+    assert (sale["building"], sale["district"], sale["same_home"]) == ("Marina Gate 1", "Dubai Marina", ["L101"])
+
+
+def test_a_sheets_studios_dates_and_refusals_answer_a_search(lets):
+    assert (refs(lets, type="studio"), refs(lets, type="apartment")) == ("L103", "L101 L102 L103 L105")
+    assert lets.view("get_property", ref="L103").items[0].lines[0].startswith("studio")
+    assert refs(lets, min_days_listed=90) == "L101 L104"
+    assert (refs(lets, words="no pets allowed"), refs(lets, words="not chiller free")) == ("L102 L105", "L102 L105")

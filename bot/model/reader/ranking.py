@@ -69,7 +69,7 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
     for score, draft in scored:
         # While a card is open, "Karim will take her" is about that card.
         is_awaited = bool(latest and (latest.missing or (latest.is_open and not scored[0][1].has_its_verb)))
-        is_unrivalled = draft is scored[0][1] or is_awaited
+        is_unrivalled = draft is scored[0][1] or is_awaited or _is_only_a_period(draft)
         if draft.earlier and draft.earlier is latest and is_unrivalled and _only_follows_up(draft):
             return Ranking(values, [draft], [score], tried)
     least = scoring.of_no_tool(values, chances[likeliest[0]])
@@ -95,6 +95,14 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
     is_unordered |= bool(best.missing and best.unused) and not (best.has_its_verb or best.earlier)  # "Liked viewings"
     return bool(alike) and (is_unordered or safeguards.is_questioned(best))
+
+
+def _is_only_a_period(draft: Draft) -> bool:
+    """As "for last month" is, which asks for the last answer again, whichever tool such words mostly go with."""
+    rest = (word for at, word in enumerate(draft.message.words) if at not in draft.used and not word.is_break)
+    says_no_more = all(word.term in ("for", "in", "of", "the", "and", "instead", "please") for word in rest)
+    is_a_period = {slot.name for slot in draft.given} <= {"day", "until", "language"}
+    return is_a_period and says_no_more and not draft.tool.is_a_write and not draft.values.actions_and_topics
 
 
 def _only_follows_up(draft: Draft) -> bool:

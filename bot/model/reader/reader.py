@@ -13,10 +13,13 @@ from tools.kit.context import ToolContext
 from tools.kit.registry import Registry
 from tools.language.message import Message
 
+_INITIALS = {"y": "yes", "n": "no"}  # Where one is the whole message. Beside a number, "y" is years.
+
 
 def answer(ctx: ToolContext, registry: Registry, text: str, transcript: Sequence[Entry], language: str) -> list[Json]:
     """The items that it adds to the transcript."""
     thread = Thread(transcript, registry)
+    text = _INITIALS.get(text.strip(" .!").lower(), text)
     if thread.latest and (settled := _yes_or_no(thread.latest, Message(text), language)):
         return settled
     return (

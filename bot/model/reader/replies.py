@@ -51,6 +51,10 @@ def nothing_changed(doubt: Doubt, language: str) -> list[Json]:
     return [items.answer(say(line, language))]
 
 
+def nothing_open(language: str) -> list[Json]:
+    return [items.answer(say(_("There is no card or question open, so I have changed nothing."), language))]
+
+
 def dropping_the_question(language: str) -> list[Json]:
     return [said | {AWAITS: None} for said in nothing_changed(Doubt.NEGATED, language)]
 

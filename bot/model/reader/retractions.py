@@ -12,13 +12,16 @@ from tools.language.second_thoughts import SecondThought, second_thought
 from tools.language.text import key
 
 _ALSO_OF_A_ROW = ("cancel", "withdraw", "no", "not")  # After a list of viewings, "cancel it" is of no card.
+_YESES = {key(each) for each in ("yes", "yes please", "yep", "yeah", "go ahead", "do it", "نعم", "أيوه", "أيوة")}
 _NAMING_A_ROW = ("ref", "name", "id")
 
 
 def answer(ctx: ToolContext, text: str, thread: Thread, language: str) -> list[Json]:
     """Nothing, if the message is neither."""
     latest = thread.latest
-    if not latest or not (ctx.open_cards or latest.missing):
+    if not ctx.open_cards and not (latest and latest.missing):
+        return replies.nothing_open(language) if _needs_something_open(text, latest) else []
+    if not latest:
         return []
     thought = second_thought(text)
     if thought is SecondThought.NEVER_MIND:
@@ -26,6 +29,12 @@ def answer(ctx: ToolContext, text: str, thread: Thread, language: str) -> list[J
     if thought is SecondThought.THE_OTHER_ONE and latest.is_open:
         return _the_other_one(latest, thread.shown(ctx)[1:], language)
     return []
+
+
+def _needs_something_open(text: str, latest: Call | None) -> bool:
+    """Whether it is only a yes, a no or a "never mind"."""
+    is_of_a_row = bool(latest) and not Message(text).terms.isdisjoint(("cancel", "withdraw", "delete"))
+    return key(text) in _YESES or (second_thought(text) is SecondThought.NEVER_MIND and not is_of_a_row)
 
 
 def _never_mind(ctx: ToolContext, message: Message, latest: Call, language: str) -> list[Json]:
