@@ -67,7 +67,7 @@ SENTENCES = {
     "chiller free": ("search_properties",),
     "no pets": ("search_properties",),
     "change the deposit on L401 to 10%": ("update_property",),
-    "L401 is also for sale at 2.6 million": ("create_property",),
+    "L402 is also for sale at 2.6 million": ("create_property",),
     "4 or more cheques": ("search_properties",),
     "chiller free in Zamalek, 4 cheques": ("search_properties",),
     "and pets allowed": ("search_properties", "chiller free in Zamalek, 4 cheques"),
