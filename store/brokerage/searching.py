@@ -139,6 +139,8 @@ class Criteria:
     def tests(self) -> dict[str, Condition]:
         """By the column that each is of."""
         found = {name: _is_one_of(name, *values) for name, values in self.among.items()}
+        if "studio" in self.among.get("type", ()):  # Many firms list one as an apartment with no bedroom.
+            found["type"] |= and_(Listing.type == "apartment", Listing.bedrooms.is_not_distinct_from(0))
         for name, (least, most) in self.ranges.items():
             bounds = and_(*_between(getattr(Listing, name), least, most))
             if name in _OF_A_PLAN:

@@ -38,6 +38,7 @@ SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
+PLAIN |= {"same_home_as": "S1001"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
 PLAIN |= dict.fromkeys(("against", "against_until"), "2026-12-01")
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
@@ -45,7 +46,7 @@ PLAIN |= {"plan": "1", "instalments_paid": 2, "charge": "2%"}
 CLIENTS = "client,phone\nNew Example,01000000999"
 # Optional arguments without which a call would change nothing.
 EXTRA = {
-    "create_property": {"city": "Cairo"},
+    "create_property": {"type": "flat", "city": "Cairo"},
     "update_property": {"price": 123_000},
     "update_properties": {"district": "Smouha", "price": "+5%"},
     "calculate_payments": {"property": "S1002", "down_payment": "10%", "years": 5},

@@ -17,6 +17,7 @@ from tools.language import numbers
 from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import fold
+from tools.listings.letting_finders import cheques as cheque_counts
 
 MOST_CHEQUES = 120
 MOST_MONTHS = 300
@@ -96,17 +97,6 @@ def lengths_in_months(reading: Reading) -> Iterator[Found]:
         if (count or is_a_span or is_in_arabic_alone) and not is_a_fee and months % 1 == 0:
             start -= message.key(start - 1) in ("مده", "لمده")
             yield Found(int(months), range(start, at + 1 + is_in_arabic_alone))
-
-
-def cheque_counts(reading: Reading) -> Iterator[Found]:
-    """As in "4 cheques", "a single cheque" and "شيك واحد"."""
-    message = reading.message
-    for at in message.places_of("cheque"):
-        before = [each for each in reading.quantities if each.end == at and each.value <= MOST_CHEQUES]
-        if before:
-            yield Found(int(before[0].value), range(before[0].start, at + 1))
-        elif message.key(at - 1) in ("one", "single") or message.key(at + 1) == "واحد":
-            yield Found(1, [at - 1, at] if message.key(at).isascii() else [at, at + 1])
 
 
 @in_talk_of_a_letting

@@ -30,8 +30,8 @@ def calculate_costs(
     language: TextLanguage | None = None,
 ) -> Costs:
     """Add up the cash a buyer needs, or a tenant's cost of moving in, with commission, VAT and the firm's fees."""
-    result = costs.calculate(ctx, property, agreed)
     reader = customers.find_one(ctx, customer) if customer else None
+    result = costs.calculate(ctx, property, agreed, reader)
     letter = messages.letter(ctx, reader.name if reader else None, result.for_the_client())
     result.text = say(letter, language or (reader and reader.language) or ctx.address.language)
     result.arguments = {"property": property, **agreed.as_arguments()}

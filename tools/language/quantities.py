@@ -10,12 +10,15 @@ from tools.language.speech import NUMBERS
 from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, SCALES
 
 Bound = Literal["min", "max"]
-Unit = Literal["price", "bedrooms", "bathrooms", "size", "deposit", "instalment", "years", "floor", "percent", "other"]
+Unit = Literal[
+    "price", "bedrooms", "bathrooms", "size", "deposit", "instalment", "years", "floor", "percent", "cheques", "other"
+]
 
 MILLION = 1_000_000
 FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal(1) / 3}
 # "3m" is money and "150m" is metres.
 METRES_FROM = 80
+_MOST_CHEQUES = 120
 _BOUNDS: dict[str | None, Bound] = {"under": "max", "or less": "max", "over": "min", "or more": "min"}
 _UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bathrooms": "bathrooms", "size": "size"}
 _UNITS |= {"deposit": "deposit", "instalment": "instalment", "floor": "floor", "per metre": "other"}
@@ -215,6 +218,8 @@ def _with_unit(message: Message, number: Quantity) -> Quantity:
     at = number.end + (message.key(number.end) in ("-", "+") or message.term(number.end) in ("or more", "or less"))
     label = _label_before(message, number.start)
     after = at + (message.key(at) in _ORDINAL_ENDINGS)
+    if _counts_cheques(message, number, at):
+        return replace(number, unit="cheques")
     if counted := _COUNTED.get(message.term(after)) if number.scale == 1 else None:
         return replace(number, unit=counted, end=after + 1)
     if paid_as := _paid_as(message, number, label):
@@ -234,6 +239,13 @@ def _with_unit(message: Message, number: Quantity) -> Quantity:
     if label in ("bedrooms", "bathrooms") and number.value > 20:
         label = None
     return replace(number, unit=label)
+
+
+def _counts_cheques(message: Message, number: Quantity, noun: int) -> bool:
+    """Unlike the figures of "a 5000 cheque" and "the deal 3 cheque"."""
+    is_an_id = message.term(number.start - 1) in ("deal", "tenancy", "number")
+    is_an_id &= message.key(noun) in ("cheque", "chq", "شيك")
+    return message.term(noun) == "cheque" and number.value in range(1, _MOST_CHEQUES + 1) and not is_an_id
 
 
 def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity | None:

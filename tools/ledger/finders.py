@@ -47,7 +47,7 @@ def bounced_deals(reading: Reading) -> Iterator[Found]:
     """As in "the cheque on deal 3 bounced". A cheque that is only said to be a client's is for their rent."""
     ctx, message = reading.ctx, reading.message
     bounced = [at for each in reading.found(finders.choices(("bounced",))) for at in each.words]
-    what = [*message.places_of("cheque", "cheques"), *(at for words in said(message, "payment") for at in words)]
+    what = [*message.places_of("cheque"), *(at for words in said(message, "payment") for at in words)]
     is_of_a_deal = not message.terms.isdisjoint(("deal", "commission"))
     if bounced and what and is_of_a_deal and not reading.found(numbered_payments):
         for found in deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND)):
