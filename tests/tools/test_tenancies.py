@@ -386,3 +386,10 @@ def test_a_letting_has_the_cheques_that_its_listing_asks_for(hala, months, amoun
     hala("update_property", property="M1", set=["cheques=4"])
     hala("close_deal", property="M1", customer="Sara", price=100_000, commission="5%", months=months)
     assert [each["amount"] for each in hala("list_cheques", tenancy="M1")["results"]] == amounts
+
+
+def test_a_letting_has_the_deposit_that_its_tenant_was_quoted(hala):
+    hala("set_fee", name="Deposit", charge="5%", purpose="rent")
+    hala.load("Code,Type,District,Purpose,Price,Deposit\nM9,Flat,Dubai Marina,Rent,AED 100000 per year,10%", "m9.csv")
+    hala("close_deal", property="M9", customer="Sara", price=100_000, commission="5%")
+    assert [each["deposit"] for each in hala("list_tenancies", tenancy="M9")["results"]] == [10_000]

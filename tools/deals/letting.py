@@ -22,6 +22,7 @@ from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import fold
 from tools.language.vocabulary import FREQUENCIES
+from tools.listings.letting_finders import cheques as cheque_counts
 from tools.listings.plans.finders import matches
 
 MOST_CHEQUES = 120
@@ -139,17 +140,6 @@ def _spaced_cheques(reading: Reading) -> Iterator[Found]:
         verb = words.start - 1 - (message.key(words.start - 1) in ("every", "كل"))
         if months and message.key(verb) in _PAYING and months % MONTHS_APART[every] == 0:
             yield Found(months // MONTHS_APART[every], range(verb, words.stop))
-
-
-def cheque_counts(reading: Reading) -> Iterator[Found]:
-    """As in "4 cheques", "a single cheque" and "شيك واحد"."""
-    message = reading.message
-    for at in message.places_of("cheque"):
-        before = [each for each in reading.quantities if each.end == at and each.value <= MOST_CHEQUES]
-        if before:
-            yield Found(int(before[0].value), range(before[0].start, at + 1))
-        elif message.key(at - 1) in ("one", "single") or message.key(at + 1) == "واحد":
-            yield Found(1, [at - 1, at] if message.key(at).isascii() else [at, at + 1])
 
 
 def deposits(reading: Reading) -> Iterable[Found]:

@@ -12,8 +12,9 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal
 from tools.language import numbers, wording
 from tools.language.phrases import _, joined
-from tools.language.text import words
+from tools.language.text import shorten, words
 from tools.language.vocabulary import Lexicon
+from tools.listings import deposits
 
 MOST_FEES = 30
 # A fee by one of these names is no mere fee: a commission bears VAT, and either may be given for one client.
@@ -43,6 +44,21 @@ def commission_on_a_letting(ctx: ToolContext, listing: Stated) -> str | None:
     if charge and charge.endswith("%") and listing.period != "year":
         return f"{numbers.plain(Decimal(charge[:-1]) * 12 / 100)}{charges.MONTHS}"
     return charge
+
+
+def own_deposit(listing: Stated) -> str | None:
+    """A rental's own. One that cannot be read is asked for, as the firm's usual one would be wrong."""
+    if not (written := deposits.of(listing)):
+        return None
+    if written == "0":
+        return written
+    try:
+        deposit = charges.read(written)
+    except ValueError:
+        about = {"ref": listing.ref, "written": shorten(written, 40)}
+        raise Refusal(_("The deposit of {ref} is written as “{written}”. Tell me how much it is.", **about)) from None
+    deposit.require(listing.currency)
+    return deposit
 
 
 def setting(ctx: ToolContext, name: str, charge: Portion, purpose: str | None) -> Proposal:

@@ -1,0 +1,1 @@
+"""What a buyer needs in cash, and a tenant to move in."""
