@@ -83,6 +83,7 @@ class Firm:
         self.stock, self.linked = Sheet("stock.csv", stock, []), Sheet("linked.csv", stock, [])
         self.clients = Sheet("clients.csv", ("Client", "Phone", "Email", "Stage", "Source", "Agent", "Comment"), [])
         self.diary = Sheet("diary.csv", ("Date", "Time", "Phone", "Unit code", "Status"), [])
+        self._commissions = set()
         self._queries = {name: select(metadata().tables[name]).order_by("id") for name in _READ}
         self.read()
 
@@ -103,7 +104,12 @@ class Firm:
         return f"zqsecret{self.fresh()}x"
 
     def commission(self):
-        return f"7{self.fresh() % 1000:03}7"
+        self._commissions.add(commission := f"7{self.fresh() % 1000:03}7")
+        return commission
+
+    def markers_in(self, shown):
+        """A sum that only happens to look like a commission's marker is none."""
+        return {each for each in markers(shown) if not each.startswith("7") or each in self._commissions}
 
     def read(self):
         """Every row that the checks need, as plain values and without the product's queries."""

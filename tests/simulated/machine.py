@@ -105,7 +105,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         result, shown = firm.use(person, name, **arguments)
         if "error" not in result and (discover().find(name).is_a_write or name == "share_listings"):
             firm.read()
-        if not is_a_manager and (strange := markers(shown) - theirs - markers(arguments, typed)):
+        if not is_a_manager and (strange := firm.markers_in(shown) - theirs - markers(arguments, typed)):
             assert strange <= recount.theirs_to_see(firm.rows, member["id"]), (strange, shown)
         return result
 
