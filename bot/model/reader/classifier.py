@@ -16,7 +16,7 @@ from tools.language import moods, speech, vocabulary
 from tools.language.message import Message
 from tools.places import atlas
 
-_ROUNDS = 4
+_ROUNDS = 8
 _LEARNING_RATE = 0.35
 _NEGLIGIBLE = 0.02  # An error so small is not learnt from, which keeps the training quick.
 _GRAMMAR = frozenset({"the", "and", "or", "is", "of", "in", "on", "with", "please", "yes", "mr", "hello", "thanks"})

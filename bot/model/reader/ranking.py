@@ -15,7 +15,11 @@ from tools.language.message import Message
 MOST_TRIED = 14  # Of the tools that the classifier finds likeliest.
 # A rival whose score is closer than this to the best is also likely. By whether the rival is a write.
 CLOSE = {True: 2.5, False: 0.3}
+CLOSE_FOR_A_LONG_SHOT = 1.8  # For a write that the words hardly suggest.
 FAR = 5  # Beyond this, no tool is a rival.
+# How many times the best's chance another tool has. A ratio stays the same however many tools share the chances.
+LIKELIER = 1.5
+FAR_LIKELIER = 8
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,30 @@ class Ranking:
         """Another that scores nearly as well as the best, and that accounts for the message as fully."""
         others = zip(self.drafts[1:], self.scores[1:], strict=True)
         close = (draft for draft, score in others if self._is_close(draft, self.scores[0] - score))
-        return next(filter(self._accounts_as_fully, close), None)
+        return next(filter(self._accounts_as_fully, close), None) or self._asked_for_instead
+
+    @property
+    def _asked_for_instead(self) -> Draft | None:
+        """The write that the verb plainly asks for, if the best leads only as it has a place for some value.
+
+        Accepting takes no price, and yet "accept it at 2m" closes no deal.
+        """
+        best, asked = self.best, self.likeliest_by_its_words
+        if not best or best.earlier or asked.chance < best.chance * LIKELIER:
+            return None
+        is_ordered = asked.tool.is_a_write and asked.has_its_verb and asked.is_complete and not asked.takes_anything
+        has_the_same_words = set(best.asking) <= set(asked.asking)
+        return asked if is_ordered and has_the_same_words and not safeguards.is_negated(asked) else None
 
     def _is_close(self, other: Draft, margin: float) -> bool:
         """A write that no verb of its own asks for is also rivalled by any tool that the words suggest more."""
         best = self.drafts[0]
         is_inferred = best.tool.is_a_write and not best.has_its_verb and not best.earlier
-        if is_inferred and other.chance > best.chance and len(other.stated) >= len(best.stated) and margin < FAR:
+        is_likelier = other.chance > best.chance * (1 if other.tool.is_a_write else LIKELIER)
+        if is_inferred and is_likelier and len(other.stated) >= len(best.stated) and margin < FAR:
             return True
-        return other.is_complete and margin < CLOSE[other.tool.is_a_write]
+        is_a_long_shot = other.chance * FAR_LIKELIER < best.chance and margin > CLOSE_FOR_A_LONG_SHOT
+        return other.is_complete and margin < CLOSE[other.tool.is_a_write] and not is_a_long_shot
 
     def _accounts_as_fully(self, other: Draft) -> bool:
         """Free text uses any word, so a word that only it has used does not count against a likelier tool."""
@@ -84,7 +103,9 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     if not best.tool.is_a_write:
         return False
     has_only_a_subject = best.lacks_a_change and not best.has_its_verb and "change" not in best.message.terms
-    reads = (each for each in others if not each.tool.is_a_write and not each.takes_anything)
+    reads = [each for each in others if not each.tool.is_a_write and not each.takes_anything]
+    if best.missing and not best.is_ordered and any(_has_the_better_claim(each, best) for each in reads):
+        return True
     telling = {at for at in best.used if best.message.term(at) != "it"}
     alike = [each for each in reads if each.is_complete and not each.unused and each.used >= telling]
     # After a payment plan, "try it with 3m down" asks for another plan, and changes no listing.
@@ -95,6 +116,12 @@ def _is_better_read(best: Draft, others: list[Draft], latest: Call | None) -> bo
     is_unordered = not best.is_ordered or has_only_a_subject or (goes_on and not best.has_its_verb)
     is_unordered |= bool(best.missing and best.unused) and not (best.has_its_verb or best.earlier)  # "Liked viewings"
     return bool(alike) and (is_unordered or safeguards.is_questioned(best))
+
+
+def _has_the_better_claim(read: Draft, write: Draft) -> bool:
+    """Whether the words suggest it more, and it takes every value that the write does."""
+    taken = {at for found in write.stated for at in found.words}
+    return bool(taken) and read.is_complete and read.chance > write.chance * LIKELIER and read.used >= taken
 
 
 def _only_follows_up(draft: Draft) -> bool:

@@ -4,9 +4,10 @@ from enum import Enum, auto
 
 from bot.model.reader.draft import Draft
 from bot.model.reader.examples import vocabulary_of
+from tools.kit.finding import Found
 from tools.language import moods, speech
 
-LEAST_CHANCE = 0.04  # The classifier's. That is about twice what any tool has by luck.
+LEAST_CHANCE = 0.04  # The classifier's.
 LEAST_CHANCE_WITHOUT_A_VERB = 0.3
 _PLURALS = ("s", "ات", "شقق", "فلل", "مكاتب", "اراضي")
 _MOVING = ("instead", "same time", "later", "earlier")
@@ -41,6 +42,7 @@ def _is_asked_for(draft: Draft) -> bool:
     """By its words, or else by values that leave little choice, as a listing, a client, a day and an hour do."""
     has_telling_values = len(draft.stated) > 3 or (draft.is_about_the_last_rows and bool(draft.stated))
     has_telling_values |= len(draft.values.subjects) > 1 and draft.has_a_verb  # "Mark S1001 and S1002 sold"
+    has_telling_values |= _is_dictated(draft)
     if _sweeps_for_one(draft):
         return False
     if draft.earlier or draft.has_its_verb:
@@ -48,6 +50,12 @@ def _is_asked_for(draft: Draft) -> bool:
     if _would_replace_unasked(draft):
         return False
     return draft.chance >= (LEAST_CHANCE if draft.has_a_verb else LEAST_CHANCE_WITHOUT_A_VERB) or has_telling_values
+
+
+def _is_dictated(draft: Draft) -> bool:
+    """As "email Sara, subject: …, text: …" is. The classifier reads those texts too, which may be about anything."""
+    texts = {tuple(found.words) for found in draft.stated if found.words and draft.in_free_text.issuperset(found.words)}
+    return len(texts) > 1 and moods.opening(draft.message) in draft.asking
 
 
 def _sweeps_for_one(draft: Draft) -> bool:
@@ -67,6 +75,12 @@ def _would_replace_unasked(draft: Draft) -> bool:
     return (
         is_a_move and not (draft.has_a_verb or draft.is_about_the_last_rows) and draft.message.terms.isdisjoint(_MOVING)
     )
+
+
+def known_names_taken_as_new(draft: Draft) -> list[Found]:
+    """The firm's own names that it would give to something new, as a second Sara Nabil."""
+    new = [list(given[0].words) for slot, given in draft.given.items() if slot.finder.is_text and slot.finder.is_name]
+    return [found for found in draft.values.firm if list(found.words) in new]
 
 
 def is_negated(draft: Draft) -> bool:

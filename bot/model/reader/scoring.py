@@ -80,7 +80,8 @@ def _of_its_values(draft: Draft) -> Signals:
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.reading.found(finders.phones))),
         (-1.3, _changes_nothing(draft)),
         (+1.2, draft.takes_anything and bool(draft.asking)),
-        (-1.0, _takes_a_known_name_as_new(draft)),
+        (-1.0, bool(safeguards.known_names_taken_as_new(draft))),
+        (-3.0, _is_new_only_in_a_detail(draft)),
         (-1.6, not draft.given and not draft.dropped and not draft.asking),
     )
 
@@ -125,9 +126,15 @@ def _is_sweeping(draft: Draft) -> bool:
     return has_no_subject and len(draft.given) > 1 and bool(is_of_many) and not moods.questions(draft.message)
 
 
-def _takes_a_known_name_as_new(draft: Draft) -> bool:
-    new = [list(given[0].words) for slot, given in draft.given.items() if slot.finder.is_text and slot.finder.is_name]
-    return any(list(found.words) in new for found in draft.values.firm)
+def _is_new_only_in_a_detail(draft: Draft) -> bool:
+    """As "Sara's new phone is…" speaks of the Sara whom the firm knows, and adds no second one."""
+    message = draft.message
+    start = moods.opening(message)
+    if "customer" in message.terms or (message.term(start) == "add" and message.term(start + 1) != "note"):
+        return False
+    details = message.places_of("phone", "number", "email", "note")
+    names = safeguards.known_names_taken_as_new(draft)
+    return any(at in message.clause(name.words[0]) for name in names for at in details)
 
 
 def _changes_nothing(draft: Draft) -> bool:

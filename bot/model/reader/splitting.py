@@ -192,6 +192,8 @@ def _is_plain(half: Ranking) -> bool:
         return False
     if draft.tool.is_a_write and not draft.tool.required and len(draft.given) < 2:  # It says what, but not of which.
         return False
+    if safeguards.known_names_taken_as_new(draft):  # It says more of somebody, and adds nobody.
+        return False
     return draft.is_complete and not draft.unused and not half.rival and not safeguards.doubt_about(draft)
 
 
