@@ -184,3 +184,16 @@ def test_an_instalment_is_not_taken_for_a_rent(ctx, text):
 
 def test_a_step_from_what_is_saved_is_no_counter_offer(ctx):
     assert "counter_offer" not in dict(writes(ctx, "Sara can go 500k higher than whats saved"))
+
+
+def test_a_price_does_not_turn_accepting_an_offer_into_closing_a_deal(ctx):
+    assert writes(ctx, "accept Sara's offer at 2.1m") == []
+
+
+def test_a_remark_on_a_merger_adds_no_client(as_manager):
+    assert writes(as_manager, "احمد حسن واحمد حسين نفس الشخص، ادمجهم وخلي سجل احمد حسين") == []
+
+
+def test_a_new_phone_is_of_the_client_whom_the_firm_knows(ctx):
+    change = {"customer": "Sara Nabil", "phone": "01099887766"}
+    assert writes(ctx, "Sara has a new phone, 01099887766") == [("update_customer", change)]
