@@ -70,7 +70,8 @@ class Binding:
             return said.hedge == "over" or not self._is_contradicted(figure, said)
         if kind == "percent" and "understood" in known.row.data and _CONFIRMING.search(self.records.request):
             return self._is_called_theirs(figure)
-        if not (facts or kind == "count" or self._ends_a_range(figure)):
+        is_counted = kind == "count" and any(each.kind == kind and each.is_a_fact for each in self.records.fields)
+        if not (facts or is_counted or self._ends_a_range(figure)):
             return True
         sentence = outline.sentence_at(figure.start)
         whole = outline.plain[slice(*sentence)].lstrip()

@@ -17,7 +17,7 @@ _BETWEEN_REQUESTS = re.compile(r"[.!?؟;,،:]\s|\n|\s(?:and|then|also|w|we|wa|ث
 
 @cache
 def learning(registry: Registry) -> Future[Classifier]:
-    """Begin to train the classifier, once, in a thread that nothing waits for, not even the process's end."""
+    """Begin to train the classifier, once, in a thread. It is no daemon, as one that is inside numpy aborts an exit."""
     learnt: Future[Classifier] = Future()
 
     def learn() -> None:
@@ -27,7 +27,7 @@ def learning(registry: Registry) -> Future[Classifier]:
             report("the classifier could not be trained", error)
             learnt.set_exception(error)
 
-    Thread(target=learn, name="classifier", daemon=True).start()
+    Thread(target=learn, name="classifier").start()
     return learnt
 
 

@@ -151,7 +151,7 @@ def test_a_folded_call_is_validated_as_its_twin_is(world, arguments, told):
 def test_twins_say_where_they_differ():
     menu = menu_for(discover(), is_manager=False)
     [folded] = menu.schemas(["save_property"])[-1:]
-    assert "create_property (needs type; no property" in folded["description"]
+    assert "update_property (needs property; no purpose" in folded["description"]
     assert [each["type"] for each in folded["parameters"]["properties"]["price"]["anyOf"]] == ["number", "string"]
 
 

@@ -24,7 +24,7 @@ NAMES = {
     "count": """total count deals sales customers new_customers listings viewings offers notes reminders others passages
         photos added rows new changed unchanged repeated unusable not_in_file removed restored kept_in_all won lost
         viewing_or_further""",
-    "number": "id next_page plan payment deal",
+    "number": "id next_page plan payment deal tenancy cheque",
     "duration": "years viewing_minutes",
     "size": "size garden_size",
     "distance": "km",
