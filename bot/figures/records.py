@@ -25,8 +25,8 @@ LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a re
 _UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
 # By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
 _UNITS = {
-    "id|page|first|limit|number|year|^(?:plan|payment|deal|tenancy|cheque)$": "number",
-    "percent|rate|conversion|share$|override": "percent",
+    "id|page|first|limit|number|year|^(?:plan|payment|tenancy|cheque)$|deal$": "number",
+    "percent|rate|conversion|share$|override|rise": "percent",
     r"price|amount|budget|\d+_days": "amount",
     "sqft": "feet",
     "size|area": "size",
@@ -127,7 +127,8 @@ class Row:
         if unit != "amount":
             return number
         period = next((period for words, period in _PERIODS.items() if re.search(words, name)), None)
-        beside = "every" if "instal" in name else "period" if re.search("price|rent|amount|value", name) else ""
+        is_periodic = re.search("price|rent|amount|value|index", name) and "_for_the_" not in name
+        beside = "every" if "instal" in name else "period" if is_periodic else ""
         return number._replace(
             currencies=frozenset([currency] if currency else ()),
             period=period or str(self.data.get(beside) or "") or None,

@@ -111,7 +111,7 @@ def test_cheques_add_up_and_lie_in_a_term_that_is_as_long_as_it_says(starts, mon
 )
 def test_the_bands_at_their_edges(mona, index, most, otherwise):
     rise = mona("calculate_rent_rise", rent=90_000, index=index * 1000)
-    assert (rise["most_rent"], rise.get("if_rounded_up")) == (most * 1000, otherwise and otherwise * 1000)
+    assert (rise["most_rent"], rise.get("next_bands_rent")) == (most * 1000, otherwise and otherwise * 1000)
 
 
 @pytest.mark.parametrize("ref", ["M1", "M2"])

@@ -16,15 +16,18 @@ NAMES = {
     "amount": """amount price median_price max_price down_payment cash_needed still_to_pay maintenance counter held
         commission sales_commission rents_commission commission_with_vat vat collected_vat collected outstanding
         outstanding_with_vat due owed overdue not_yet_due up_to_30_days up_to_90_days earned released paid left to_pay
-        brought_forward premium remaining value per_million before after discount price_before_discount""",
-    "amount a month": "monthly instalment last_instalment price median_price value",
+        brought_forward premium remaining value per_million before after discount price_before_discount
+        deposit rent_for_the_term""",
+    "amount a month": "monthly instalment last_instalment price median_price value rent",
+    "amount a year": "rent index most_rent",
     "amount a quarter": "instalment last_instalment",
     "amount a m2": "price_per_m2 median_price_per_m2",
-    "percent": "percent share agent_share override vat conversion",
+    "percent": "percent share agent_share override vat conversion most_rise yearly_rise percent_below",
     "count": """total count deals sales customers new_customers listings viewings offers notes reminders others passages
         photos added rows new changed unchanged repeated unusable not_in_file removed restored kept_in_all won lost
-        viewing_or_further""",
-    "number": "id next_page plan payment deal tenancy cheque",
+        viewing_or_further viewings_count upcoming_viewings_count offers_count enquiries_count liked_count
+        not_interested_count""",
+    "number": "id next_page plan payment deal tenancy cheque fee_deal",
     "duration": "years viewing_minutes",
     "size": "size garden_size",
     "distance": "km",
@@ -38,10 +41,11 @@ def measures(result):
     """Each number's name, and what it is taken for."""
     records, found = Records(date(2027, 1, 4)), set()
     records.add(json.loads(to_json(result)))
+    currency = result.get("currency", "EGP")
     for row in records.rows:
         for name, number in ((name, row.number(name, value)) for name, value in row.data.items()):
             if number:
-                assert number.unit != "amount" or number.currencies == {"EGP"} or row.key == "needs", name
+                assert number.unit != "amount" or number.currencies == {currency} or row.key == "needs", name
                 is_a_tools_name = row.key == "per_agent" and re.fullmatch("[a-z]+_[a-z]+", name)
                 found.add(
                     ("count" if is_a_tools_name else name, " a ".join(filter(None, [number.unit, number.period])))

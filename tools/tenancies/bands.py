@@ -25,7 +25,7 @@ class RentRise(Result):
     percent_below: Number
     most_rise: int  # A percentage.
     most_rent: Number
-    if_rounded_up: Number | None = None  # For a gap that lies between two bands.
+    next_bands_rent: Number | None = None  # For a gap that lies between two bands.
     currency: str
     period: str
 
@@ -45,7 +45,7 @@ class RentRise(Result):
             percent_below=wording.number(round(float(below), 1)),
             most_rise=rise,
             most_rent=most,
-            if_rounded_up=otherwise if rounded_up > rise else None,
+            next_bands_rent=otherwise if rounded_up > rise else None,
             currency=currency,
             period=period,
         )
@@ -62,8 +62,8 @@ class RentRise(Result):
             said = _("The rent is not below an index of {index}, so the bands allow no rise.", **about)
         else:
             said = _("The rent is {below}% below an index of {index}, so the bands allow no rise.", **about)
-        between = _("That lies between two bands. The next would allow {most}.", most=self._money(self.if_rounded_up))
-        return joined(" ", [said, between if self.if_rounded_up else None])
+        between = _("That lies between two bands. The next would allow {most}.", most=self._money(self.next_bands_rent))
+        return joined(" ", [said, between if self.next_bands_rent else None])
 
     def view(self) -> View:
         note = _("This is arithmetic on the bands of Dubai's Decree 43 of 2013, and not legal advice.")

@@ -6,7 +6,7 @@ from tests.fakes.model import call
 from tests.firm import HALA, MONA
 
 MARINA = File("marina.csv", "ref,type,purpose,price,district\nDM12,flat,rent,AED 100000 per year,Dubai Marina\n")
-IN_DUBAI = (did(HALA, "import_listings", file=MARINA), did(HALA, "update_settings", vat=5))
+IN_DUBAI = (did(HALA, "import_listings", file=MARINA), did(HALA, "update_settings", vat=5, currency="AED"))
 SIX_CHEQUES = {"property": "DM12", "customer": "Sara", "price": 100_000, "commission": "5%", "cheques": 6}
 IN_EGYPT = {"property": "S1022", "customer": "Omar", "price": 20_000, "commission": "1 month"}
 
