@@ -12,6 +12,7 @@ SEARCH, COSTS, UPDATE = "search_properties", "calculate_costs", "update_property
 DECEMBER = {"property": "L101", "day": "2026-12-01", "until": "2026-12-31"}
 READINGS = {
     "4 or more cheques": (SEARCH, {"min_cheques": 4}),
+    "up to 4 cheques": (SEARCH, {"max_cheques": 4}),
     "4 cheques or more": (SEARCH, {"min_cheques": 4}),
     "at least 6 cheques under 100k": (SEARCH, {"min_cheques": 6, "max_price": 100_000}),
     "4 cheques": (SEARCH, {"cheques": 4}),

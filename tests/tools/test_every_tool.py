@@ -98,7 +98,7 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
     "renewal_days": "90"
 }
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
-OPTIONAL |= {"min_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
+OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 

@@ -87,6 +87,7 @@ IsPrivate = Annotated[bool, Finder(finders.secrecy, _("Should it be private, or 
 _CHEQUES = Finder(letting_finders.cheques, field="cheque", is_name=True)
 Cheques = Annotated[int, Field(ge=1, le=MOST_CHEQUES), _CHEQUES]
 MinCheques = Annotated[Cheques, _CHEQUES.taking("min")]
+MaxCheques = Annotated[Cheques, _CHEQUES.taking("max")]
 Building = Annotated[Line, Finder(letting_finders.buildings, is_name=True)]
 KnownBuilding = Annotated[Several, Finder(letting_finders.known_buildings, is_name=True, novelty=1).several()]
 Permit = Annotated[Line, Input(_("Permit")), Finder(letting_finders.permits, is_name=True)]

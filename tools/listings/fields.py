@@ -97,7 +97,7 @@ _BATHROOMS = Filters(least=homes.MinBathrooms)
 _SIZES = Filters(least=homes.MinSize, most=homes.MaxSize)
 _FLOORS = Filters(least=homes.MinFloor, most=homes.MaxFloor)
 _FINISHINGS = Filters(equal=homes.Finishing)
-_CHEQUES = Filters(equal=arguments.Cheques, least=arguments.MinCheques)
+_CHEQUES = Filters(equal=arguments.Cheques, least=arguments.MinCheques, most=arguments.MaxCheques)
 _BUILDINGS = Filters(equal=arguments.KnownBuilding)
 _LISTED_ON = (
     *map(" ".join, product(("listed", "added", "posted", "published"), ("date", "on", "at", "since"))),

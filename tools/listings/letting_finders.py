@@ -20,6 +20,7 @@ from tools.places.finders import named_places
 SOON = timedelta(days=30)
 _BUILDING = ("building", "tower", "برج", "مبني", "بنايه", "عماره")
 _PERMIT_NUMBER = re.compile(r"(?<![\w/.-])(?:[A-Za-z]{1,4}-)?\d{5,}(?![\w/-])")
+_BOUNDS = {"or more": "min", "or less": "max"}
 _ADDING = ("and", "also", "too", "و", "كمان")
 _QUALITIES = ("chiller free", "furnished", "renovated", "resale", "primary")
 _REFUSING = ("not", "no", "غير", "مش", "ممنوع", "ممنوعه")
@@ -34,10 +35,9 @@ def cheques(reading: Reading) -> Iterator[Found]:
     for each in reading.quantities if "cheque" in message.terms else ():
         if (label := _label_of_a_count(reading, each)) is not None:
             end = max(each.end, label + 1)
-            end += message.term(end) == "or more"
+            end += message.term(end) in _BOUNDS
             places = sorted({label, *range(each.start, end)})
-            is_a_least = each.bound == "min" or any(message.term(at) == "or more" for at in places)
-            yield Found(int(each.value), places, role="min" if is_a_least else None)
+            yield Found(int(each.value), places, role=each.bound or _BOUNDS.get(message.term(end - 1) or ""))
 
 
 def _label_of_a_count(reading: Reading, number: Quantity) -> int | None:
