@@ -25,7 +25,7 @@ LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a re
 _UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
 # By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
 _UNITS = {
-    "id|page|first|limit|number|year|^(?:plan|payment|tenancy|cheque)$|deal$": "number",
+    "id|page|first|limit|number|year|^(?:plan|payment|tenancy|cheque|deal|fee_deal)$": "number",
     "percent|rate|conversion|share$|override|rise": "percent",
     r"price|amount|budget|\d+_days": "amount",
     "sqft": "feet",
