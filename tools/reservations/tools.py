@@ -14,11 +14,12 @@ from tools.deals.arguments import PaidOn
 from tools.deals.results import amount as as_a_number
 from tools.deals.results import money
 from tools.kit.arguments import Amount, Line, about
+from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import View, filled, page_after
+from tools.kit.views import filled, page_after
 from tools.language import phones, wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import fold
@@ -141,9 +142,5 @@ def _find(ctx: ToolContext, which: str) -> Reservation:
         found = reservations.held(ctx.db, customer_id=tuple(each.id for each in customers.matching(ctx, which)))
     if not found:
         raise Refusal(_("No reservation that is still held matches {text!r}.", text=which))
-    if len(found) > 1:
-        shown = [ReservationRow.of(ctx, each) for each in found[:A_PAGE]]
-        reason = plural("{n} reservation could be meant.", "{n} reservations could be meant.", len(found))
-        listed = View(items=[each.item() for each in shown])
-        raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
-    return found[0]
+    if_several = plural("{n} reservation could be meant.", "{n} reservations could be meant.", len(found))
+    return only_one(found, lambda each: ReservationRow.of(ctx, each), if_several)
