@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each worker and each child process would otherwise compile all the code again.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -q -n 3 --dist worksteal
+THE_REST := exhaustive or slow or repeat
 
 .PHONY: run test test-rest check bench soak eval docs pictures translations
 
@@ -7,10 +10,10 @@ run: .venv/has-all
 	@$(BIN)/simsar run
 
 test: .venv/has-dev
-	$(BIN)/pytest -q -n 3 -m "not exhaustive"
+	$(PYTEST) -m "not ($(THE_REST))"
 
 test-rest: .venv/has-dev
-	$(BIN)/pytest -q -n 3 -m exhaustive
+	$(PYTEST) -m "$(THE_REST)"
 
 check: .venv/has-dev
 	$(BIN)/ruff check .

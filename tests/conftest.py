@@ -1,3 +1,5 @@
+import gc
+import multiprocessing
 import shutil
 from contextlib import closing, contextmanager
 from unittest.mock import patch
@@ -7,13 +9,16 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
 
 from bot.app.config import Settings
+from bot.cli.main import collect_garbage_seldom
 from bot.surfaces.slack.live import Draft
+from store.engine import migrations
 from store.engine.database import Database
 from tests import postgres
 from tests.fakes.loopback import Background
 from tests.fakes.site import Site
 from tests.firm import HALA, KARIM, MONA, NORA, Clock, Desk, furnish
 from tests.world import World
+from tools.kit import children
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -45,6 +50,37 @@ def _statements_are_compiled_once():
         return engine
 
     with patch("store.engine.database.create_engine", create):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _children_are_forked():
+    """A spawned child imports the tools afresh, for each workbook. These are copies of one that has done so."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["tools.imports.importer", "tools.calendars.busy", "tools.sharing.printing"])
+    with patch.object(children, "_SPAWN", context):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _a_new_file_is_migrated_once():
+    """Each backup and restore makes one. Later ones get the schema that the migrations gave the first."""
+    upgrade, schemas = migrations._upgrade, {}
+
+    def upgrade_or_repeat(connection, to):
+        run, history = connection.exec_driver_sql, (migrations.HERE, to)
+        if connection.dialect.name != "sqlite" or run("SELECT 1 FROM sqlite_master").first():
+            upgrade(connection, to)
+        elif history not in schemas:
+            upgrade(connection, to)
+            schemas[history] = run("SELECT name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").all()
+        else:
+            for name, sql in schemas[history]:
+                if not run("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).first():  # The text index makes some.
+                    run(sql)
+            run("INSERT INTO alembic_version VALUES (?)", (to,))
+
+    with patch.object(migrations, "_upgrade", upgrade_or_repeat):
         yield
 
 
@@ -122,7 +158,18 @@ def nora(database):
     return Desk(database, NORA)
 
 
-def pytest_collection_modifyitems(config, items):
+def pytest_configure():
+    collect_garbage_seldom()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """What has outlived a test is modules and caches. Walking those again takes the collector most of a second."""
+    gc.collect()
+    gc.freeze()
+
+
+def pytest_collection_modifyitems(items):
     """A test marked `only_on("sqlite")` gains nothing from the other database, or cannot run there."""
     items[:] = [
         item
@@ -130,3 +177,13 @@ def pytest_collection_modifyitems(config, items):
         if not ((only := item.get_closest_marker("only_on")) and "new_database" in item.fixturenames)
         or item.callspec.params["new_database"] in only.args
     ]
+    for item in filter(_is_a_repeat_on_postgres, items):
+        item.add_marker("repeat")
+
+
+def _is_a_repeat_on_postgres(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    engines = {name for name, value in parameters.items() if isinstance(value, str) and value == "postgresql"}
+    if (only := item.get_closest_marker("only_on")) and "sqlite" not in only.args:
+        engines.discard("new_database")
+    return bool(engines)

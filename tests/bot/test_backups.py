@@ -80,6 +80,7 @@ def test_it_asks_first(configured, world):
     assert "Later" in world.everything()
 
 
+@pytest.mark.slow
 def test_it_is_refused_beside_a_running_server(configured, world, tmp_path):
     configured("backup", "firm.backup")
     with closing(Server(tmp_path, **world.settings, simsar_database_url=world.url)) as server:
@@ -147,6 +148,7 @@ def test_each_restore_keeps_what_it_replaced(configured, world):
 
 @pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize(("ending", "is_left_at_first"), [(signal.SIGTERM, False), (signal.SIGKILL, True)])
+@pytest.mark.slow
 def test_a_killed_restore_leaves_no_copy_behind(configured, world, ending, is_left_at_first):
     def copies():
         return [each.name for each in Path("home").glob(".restoring-*")]

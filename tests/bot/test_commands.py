@@ -73,6 +73,7 @@ def test_import_asks_then_a_tool_answers_in_json_then_export(simsar):
     assert "Wrote 2 listings" in simsar("export", "out.xlsx").out
 
 
+@pytest.mark.slow
 def test_with_no_model_the_sample_chat_says_so_and_runs_tools(simsar):
     out = simsar("run", typed=f"hello\n{BOOK}\nn\n/list_viewings\n{BOOK}\ny\n/list_viewings\n", simsar_model="none").out
     steps = ["No model is set", "Rejected by", '"total": 0', "Approved by", '"total": 1']
@@ -85,6 +86,7 @@ def test_with_nothing_set_the_built_in_reader_answers_and_nothing_is_fetched(sim
     assert not Path("cache").exists()
 
 
+@pytest.mark.slow
 def test_new_starts_afresh_and_y_answers_the_latest_card(simsar):
     typed = f"flats in Maadi\n/new\n3 bedrooms\n{BOOK}\nbook S1002 for Omar on friday at 1\ny\n/list_viewings\n"
     out = simsar("run", typed=typed).out
@@ -92,6 +94,7 @@ def test_new_starts_afresh_and_y_answers_the_latest_card(simsar):
     assert ["Omar" in (listed := out.rpartition("/list_viewings")[2]), "Sara" in listed] == [True, False]
 
 
+@pytest.mark.slow
 def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):
     world.model.on("book it", call("search_properties", district="Maadi"), booking(), "Booked \x1b[2J[bold]it.")
     out = configured("chat", "--sample", typed="book it\ny\n").out

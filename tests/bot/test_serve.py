@@ -15,6 +15,7 @@ from tests.process import Server
 from tools.kit.vault import Vault
 
 
+@pytest.mark.slow
 def test_sigterm_lets_a_turn_finish(world, tmp_path):
     thread, gate = world.thread(), world.model.hold()
     world.clock.now = datetime.now(UTC) + timedelta(minutes=5)

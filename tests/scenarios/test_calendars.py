@@ -60,6 +60,7 @@ def radicale(tmp_path):
     server.stop()
 
 
+@pytest.mark.slow
 def test_a_calendar_is_connected_in_a_form_and_blocks_bookings_until_it_cannot_be_read(world, radicale):
     radicale.add("weekly", *span("1000", "1200", day="20261231"), "RRULE:FREQ=WEEKLY")
     radicale.add("transparent", *span("1300", "1400"), "TRANSP:TRANSPARENT")
@@ -242,6 +243,7 @@ def test_an_unknown_zone_is_warned_of(world, site):
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_a_calendar_of_twenty_thousand_events_is_read(world, site):
     long_ones = [
         ("moved here", *span("1800", "1900", day="20200101"), "RRULE:FREQ=DAILY;COUNT=2"),

@@ -22,6 +22,7 @@ from tools.listings import rules as listings
 
 
 @pytest.mark.parametrize("part", range(3))
+@pytest.mark.slow
 def test_a_booking_survives_a_crash_at_every_point(world, drafting, part):
     """Each round dies once, one step later than the last, until a round is left with no step to die at."""
     world.desk()("update_settings", reminders="none")

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack, closing
 
+import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -113,6 +114,7 @@ class TwoFirms(RuleBasedStateMachine):
             assert foreign not in "".join([*posts, *(item.body for item in desk.rows(Item))])
 
 
+@pytest.mark.slow
 def test_the_guarantees_hold_in_any_order_of_events(new_database):
     seen = Counter()
     run_state_machine_as_test(

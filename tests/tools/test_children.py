@@ -1,6 +1,7 @@
 """Heavy files are read in child processes. The limits are lowered here, so that they are soon reached."""
 
 import asyncio
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -20,7 +21,13 @@ from tools.kit import children
 from tools.kit.limits import Limits
 from tools.language.phrases import say
 
-pytestmark = pytest.mark.only_on("sqlite")
+pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
+
+
+@pytest.fixture(autouse=True)
+def _children_are_spawned(monkeypatch):
+    """As they are in the product. Other tests fork theirs."""
+    monkeypatch.setattr(children, "_SPAWN", multiprocessing.get_context("spawn"))
 
 
 @pytest.fixture

@@ -307,6 +307,7 @@ def test_deals_are_listed_by_date_and_by_payer(mona):
 
 @pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_accounts_add_up_whatever_is_done_and_no_entry_is_ever_edited(database, hala, seed):
     Desk(database, NADIA)
     firm, chance, done = Firm(database), Random(seed), Counter()
