@@ -1,15 +1,15 @@
 """Telling agents when a listing has come to meet a customer's saved needs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from store.brokerage import customers, listings, reminders, searching
-from store.brokerage.customers import Customer
+from store.brokerage.customers import OPEN, Customer
 from store.brokerage.listings import Listing, Market, market_of
+from store.brokerage.needs import agents_with_needs, customers_by_needs
 from store.brokerage.reminders import Reminder
-from store.engine.database import to_json
 from store.engine.db import Condition, Db
 from store.engine.tables import MILLS, Json
 from store.firm.members import Member
@@ -23,6 +23,7 @@ from tools.listings.search import Search, describe_match
 MOST_SHOWN = 3
 MOST_CUSTOMERS = 20
 _SIFTED = {"city", "district", "purpose", "type", "min_bedrooms", "min_price", "max_price"}
+_STILL_LOOKING = customers.those(stage=OPEN)
 
 
 class Profile(NamedTuple):
@@ -43,7 +44,7 @@ class Fall(NamedTuple):
 
 def announce(db: Db) -> None:
     """Have each agent told what this write has brought for their customers."""
-    for agent_id in customers.agents_with_needs(db):
+    for agent_id in agents_with_needs(db, _STILL_LOOKING):
         reminders.add(db, "matches", db.one(Member, agent_id), db.now, revision=db.org.revision)
 
 
@@ -59,7 +60,7 @@ def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
             others += 1
             continue
         customer = db.one(Customer, customer_id)
-        if (lines := _new_for(db, needs, reminder.revision)) and ctx.reveal(customer):
+        if (lines := _new_for(db, Filter.of(**needs), reminder.revision)) and ctx.reveal(customer):
             facts[f"{customer.name} #{customer.id}"] = lines
     more = plural("There is news for {n} more customer.", "There is news for {n} more customers.", others)
     notes: list[str] = [more] if others else []
@@ -85,33 +86,46 @@ def _new_for(db: Db, needs: Filter, revision: int | None) -> str:
 
 def _wanting(
     db: Db, on_offer: dict[Profile, list[Fall]], among: Sequence[Condition], **criteria: Any
-) -> Iterator[tuple[int, Filter]]:
-    """A sieve, so that there need not be a search for each customer. Those who want the same share its work."""
-    by_area: dict[tuple[object, ...], list[Profile]] = {}
-    by_wish: dict[tuple[object, ...], tuple[list[Fall], bool]] = {}
-    searched: dict[str, bool] = {}
-    for customer_id, saved in customers.needs(db, *among):
+) -> list[tuple[int, Json]]:
+    """Each one's id and needs, the oldest customer first."""
+    sieve = _Sieve(db, on_offer, criteria)
+    found = customers_by_needs(db, [*_STILL_LOOKING, *among], sieve.may_meet)
+    wanting = {each: needs for needs, ids in found if sieve.meets(needs) for each in ids}
+    return sorted(wanting.items())
+
+
+class _Sieve:
+    """Tells whether what is on offer meets someone's needs, mostly without a search."""
+
+    def __init__(self, db: Db, on_offer: dict[Profile, list[Fall]], criteria: Json) -> None:
+        self._db, self._on_offer, self._criteria = db, on_offer, criteria
+        self._by_area: dict[tuple[object, ...], list[Profile]] = {}
+        self._by_outline: dict[tuple[object, ...], list[Profile]] = {}
+
+    def may_meet(self, outline: Json) -> bool:
+        return bool(self._wanted(outline))
+
+    def meets(self, saved: Json) -> bool:
+        if not (wanted := self._wanted(saved)):
+            return False
         needs = Filter.of(**saved)
-        area = (needs.city, needs.district, needs.purpose)
-        wish = (area, needs.type, saved.get("min_bedrooms"))
-        if area not in by_area:
-            by_area[area] = _in_area(db, list(on_offer), needs)
-        if wish not in by_wish:
-            wanted = [each for each in by_area[area] if _is_wanted(each, *wish[1:])]
-            by_wish[wish] = (
-                [fall for each in wanted for fall in on_offer[each]],
-                any(each.market.period for each in wanted),
-            )
-        falls, has_rents = by_wish[wish]
+        has_rents = any(each.market.period for each in wanted)
         is_of_a_plan = not saved.keys().isdisjoint(("max_down_payment", "max_monthly", "min_years"))
-        if not falls or not (has_rents or is_of_a_plan or any(_is_within_budget(needs, fall) for fall in falls)):
-            continue
-        if has_rents or not saved.keys() <= _SIFTED:  # Only a search can tell.
-            if (asked := to_json(saved)) not in searched:
-                searched[asked] = _finds_any(db, needs, criteria)
-            if not searched[asked]:
-                continue
-        yield customer_id, needs
+        falls = (fall for each in wanted for fall in self._on_offer[each])
+        if not (has_rents or is_of_a_plan or any(_is_within_budget(needs, fall) for fall in falls)):
+            return False
+        only_a_search_can_tell = has_rents or not saved.keys() <= _SIFTED
+        return not only_a_search_can_tell or _finds_any(self._db, needs, self._criteria)
+
+    def _wanted(self, needs: Json) -> list[Profile]:
+        """Those of the right place, purpose, type and bedrooms."""
+        area = {name: needs.get(name) for name in ("city", "district", "purpose")}
+        place, kind = tuple(area.values()), (needs.get("type"), needs.get("min_bedrooms"))
+        if place not in self._by_area:
+            self._by_area[place] = _in_area(self._db, list(self._on_offer), Filter.of(**area))
+        if (place, kind) not in self._by_outline:
+            self._by_outline[place, kind] = [each for each in self._by_area[place] if _is_wanted(each, *kind)]
+        return self._by_outline[place, kind]
 
 
 def _finds_any(db: Db, needs: Filter, criteria: Json) -> bool:
@@ -119,8 +133,8 @@ def _finds_any(db: Db, needs: Filter, criteria: Json) -> bool:
     return any(searching.count(db, replace(search.criteria, **criteria), market).total for market in search.markets)
 
 
-def _in_area(db: Db, profiles: list[Profile], needs: Filter) -> list[Profile]:
-    search = Search(db, Filter.of(city=needs.city, district=needs.district, purpose=needs.purpose))
+def _in_area(db: Db, profiles: list[Profile], wanted: Filter) -> list[Profile]:
+    search = Search(db, wanted)
     profiles = [each for each in profiles if each.market in search.markets]
     for area in (each for each in search.criteria.areas if not each.in_address or search.places.unknown):
         profiles = [each for each in profiles if not {each.city, each.district, each.compound}.isdisjoint(area.names)]

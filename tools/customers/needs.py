@@ -14,6 +14,7 @@ from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Kept
 from tools.kit.results import Refusal
 from tools.language.phrases import _, joined, plural
+from tools.language.text import storable
 from tools.listings.filters import Filter, Wishes, filter_in_words, subject
 from tools.listings.finders import budget_steps, wanted_purposes
 
@@ -30,6 +31,7 @@ class Needs(Wishes):
 
     def stored(self, ctx: ToolContext) -> Json:
         wanted = self.settled(ctx.org.size_unit).as_json()
+        wanted = {name: storable(value) if isinstance(value, str) else value for name, value in wanted.items()}
         for name in map(subject, wanted):
             least, most = wanted.get(f"min_{name}"), wanted.get(f"max_{name}")
             if least is not None and most is not None and least > most:

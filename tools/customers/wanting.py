@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Annotated
 
-from store.brokerage import customers
+from store.brokerage.needs import customers_by_needs
 from store.brokerage.searching import TIMES_A_YEAR
 from store.engine.db import Condition
 from store.engine.tables import Json
@@ -37,13 +38,13 @@ class Wanting(Arguments):
     def among(self, ctx: ToolContext, where: Sequence[Condition]) -> list[int]:
         """The ids of those whose needs say so. One who has saved no area, or no budget, is not counted."""
         areas = Areas(ctx.db)
-        return [
-            row["id"]
-            for row in customers.values(ctx.db, ["id", "needs"], *where)
-            if self.purpose in (None, row["needs"].get("purpose"))
-            and self._has_the_budget(row["needs"], ctx.org.currency)
-            and self._has_the_area(row["needs"], areas)
-        ]
+
+        def fits(needs: Json) -> bool:
+            return self.purpose in (None, needs.get("purpose")) and self._has_the_area(needs, areas)
+
+        found = customers_by_needs(ctx.db, where, fits)
+        chosen = (ids for needs, ids in found if fits(needs) and self._has_the_budget(needs, ctx.org.currency))
+        return sorted(chain.from_iterable(chosen))
 
     def _has_the_area(self, needs: Json, areas: Areas) -> bool:
         narrowest = needs.get("compound") or needs.get("district") or needs.get("city") or ""
