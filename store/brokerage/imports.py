@@ -1,12 +1,13 @@
 """The record of each import: what its sheet said of each row, what that changed, and what was learnt of the sheet."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, Index, Text, UniqueConstraint, cast, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from store.engine.database import to_json
 from store.engine.db import Db, columns, having, in_batches, rows
 from store.engine.tables import AboutAnyRow, Json, Owned, UtcTime, referable, within_org
 from store.firm.members import Member
@@ -79,6 +80,17 @@ def importers_of(db: Db, row: Owned) -> set[int]:
         Import.id.in_(columns(ImportedRow, ImportedRow.import_id).where(*of_it))
     )
     return set(db.execute(theirs).scalars())
+
+
+def note_additions(db: Db, record: Import, table: type[Owned], added: Iterable[tuple[int, str, Json]]) -> None:
+    """Each is (row id, key, what was said). They go through the driver, as there may be half a million."""
+    names = ("org_id", "import_id", "table_name", "is_added", "row_id", "key", "said")
+    marks = ["%s" if db.is_postgres else "?"] * len(names)
+    about = (db.org_id, record.id, table.__tablename__, True)
+    db.driver.cursor().executemany(
+        f"INSERT INTO imported_rows ({', '.join(names)}) VALUES ({', '.join(marks)})",
+        ((*about, row_id, key, to_json(said)) for row_id, key, said in added),
+    )
 
 
 def said_of(db: Db, table: type[Owned], row_id: int | None = None) -> Iterator[tuple[int, str, str, str]]:

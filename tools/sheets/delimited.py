@@ -47,6 +47,7 @@ class _Rows:
     def __iter__(self) -> Iterator[Row]:
         reader = _reader(self._file, self._delimiter, strict=True)
         number, width, is_after_a_break = 0, 0, False
+        texts: dict[str, str] = {}  # Most cells repeat, and each text is kept once.
         while True:
             number, start = number + 1, self._file.tell()
             try:
@@ -64,7 +65,7 @@ class _Rows:
                 yield self._set_aside(number, _("it holds a byte that is not text"), ",".join(row))
             else:
                 width, is_after_a_break = len(row) or width, is_after_a_break and not row
-                yield row
+                yield list(map(texts.setdefault, row, row))
 
     def _set_aside(self, number: int, cause: str, text: str) -> Row:
         self.broken.append(BrokenRow(number, cause, text))

@@ -156,12 +156,10 @@ class Merge(Generic[Row]):
         db.allow_slow_work()
         ids = self.sheet.write(self.new, changes)
         self._drop_outdated_differences()
-        about = {"import_id": record.id, "table_name": table}
-        for batch in in_batches(range(len(ids))):
-            db.insert(ImportedRow, *(about | self._addition(ids[at], self.new[at]) for at in batch))
+        imports.note_additions(db, record, self.records.table, map(self._addition, ids, self.new))
         for other, its_ids in self.sheet.also_added.items():
-            made = {"import_id": record.id, "table_name": other.__tablename__, "key": "", "said": {}, "is_added": True}
-            db.insert(ImportedRow, *(made | {"row_id": each} for each in its_ids))
+            imports.note_additions(db, record, other, ((each, "", {}) for each in its_ids))
+        about = {"import_id": record.id, "table_name": table}
         for batch in in_batches(self._news):
             after = {each["id"]: each for each in self.records.stored({each.row_id for each in batch if each.taken})}
             db.insert(ImportedRow, *(about | self._entry(each, after.get(each.row_id)) for each in batch))
@@ -228,9 +226,9 @@ class Merge(Generic[Row]):
                 standing = {name: value for name, value in each.held.items() if name not in outdated}
                 self._db.update(ImportedRow, ImportedRow.id == each.id, held=standing or None)
 
-    def _addition(self, row_id: int, row: Row) -> Json:
+    def _addition(self, row_id: int, row: Row) -> tuple[int, str, Json]:
         key, cells = self.sheet.says(row)
-        return {"row_id": row_id, "key": key, "said": _stated(cells), "is_added": True}
+        return row_id, key, _stated(cells)
 
     def _entry(self, news: _News, stored: Json | None) -> Json:
         entry = {"row_id": news.row_id, "key": news.key, "said": news.said, "held": news.held or None}

@@ -27,7 +27,6 @@ from tools.sheets.tables import Row, Table
 
 _PLACES = ("city", "district", "location", "address")
 _DESCRIBING = {"price", "rent", "type", "bedrooms", "size", "compound", "title", "description", "url", *_PLACES}
-_NOTHING_STATED = dict.fromkeys(ListingValues._fields) | {"ref": ""}
 _USUAL_PURPOSE = {"rented": "rent", "sold": "sale"}
 
 
@@ -100,12 +99,12 @@ class ListingReader:
         self._settle_the_deal(read, row)
         self._settle_the_home(found, row)
         self._settle_the_place(found)
-        stated = _NOTHING_STATED | self._defaults | stored_details(found)
+        stated = {"ref": "", **self._defaults, **stored_details(found)}
         stated["extra_json"] = to_json(read.public) if read.public else None
         stated["private_json"] = to_json(read.private) if read.private else None
-        if stated["purpose"] == "sale":
+        if stated.get("purpose") == "sale":
             stated["period"] = ""
-        return ListingValues._make(map(stated.__getitem__, ListingValues._fields))
+        return ListingValues._make(map(stated.get, ListingValues._fields))
 
     def _settle_the_deal(self, read: Read, row: Row) -> None:
         found = read.found
