@@ -67,7 +67,7 @@ class _Bill:
         """Nothing is converted, so one in another currency is left out, and named."""
         found = []
         for fee in (each for each in fees.every(self._ctx.db) if each.purpose in purposes):
-            if fee.currency and self._listing.currency and fee.currency != self._listing.currency:
+            if not rules.applies_in(fee, self._listing.currency):
                 about = {"name": fee.name, "currency": wording.currency_name(fee.currency)}
                 self.notes.append(_("{name} is in {currency}, and so is left out.", **about))
                 self.left_out.append(fee.name)
@@ -189,9 +189,8 @@ def _of_a_letting(ctx: ToolContext, listing: Listing, agreed: Agreed) -> Costs:
         if listing.period == "year":
             bill.notes.append(_("That is the whole year's rent. Tell me if it is paid in several cheques."))
     listed = bill.listed_fees("rent")
-    usual = {rules.role_of(each.name): each.charge for each in listed}
-    deposit = agreed.deposit or rules.own_deposit(listing) or usual.get("deposit")
-    commission = agreed.commission or usual.get("commission")
+    deposit = agreed.deposit or rules.own_deposit(listing) or rules.usual_on_a_letting(ctx, "deposit", listing.currency)
+    commission = agreed.commission or rules.usual_on_a_letting(ctx, "commission", listing.currency)
     if deposit:
         bill.charge("deposit", _("Deposit, refundable"), deposit)
     if commission:

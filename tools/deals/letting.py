@@ -20,12 +20,12 @@ from tools.kit.spreading import Arguments
 from tools.language import numbers
 from tools.language.message import Message
 from tools.language.phrases import _
+from tools.language.quantities import MOST_CHEQUES
 from tools.language.text import fold
 from tools.language.vocabulary import FREQUENCIES
 from tools.listings.letting_finders import cheques as cheque_counts
 from tools.listings.plans.finders import matches
 
-MOST_CHEQUES = 120
 MOST_MONTHS = 300
 USUAL_MONTHS = 12
 MONTHS_APART = {"month": 1, "quarter": 3, "half_year": 6, "year": 12}

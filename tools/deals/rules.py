@@ -12,18 +12,18 @@ from store.engine.tables import MILLS
 from store.firm import members
 from tools.customers import rules as customers
 from tools.deals.commission import to_the_coin
-from tools.deals.results import DealRow, is_theirs
+from tools.deals.deal_rows import DealRow
+from tools.deals.results import is_theirs
 from tools.kit import clock
 from tools.kit.arguments import Sum
+from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.kit.views import View
 from tools.language import names, phones
 from tools.language.phrases import _, plural
 from tools.language.text import fold
 from tools.listings import rules as stock
 
-MOST_CANDIDATES = 8
 _MOST_READ = 200
 _LARGEST_ID = 2**63
 _LIKE_A_REF = re.compile(r"\S*\d\S*")
@@ -38,8 +38,6 @@ def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda d
         return deal
     found = named(ctx, which, may_be_a_customer=not is_an_id)
     found = list(filter(fits, found)) or found
-    if len(found) == 1:
-        return found[0]
     if not found:
         reason = (
             _("You have no deal with id {id}.", id=written)
@@ -47,10 +45,8 @@ def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda d
             else _("No deal of yours matches {text!r}.", text=which)
         )
         raise Refusal(reason, hint="Take an id from list_deals.")
-    shown = [DealRow.of(ctx, each) for each in found[:MOST_CANDIDATES]]
-    reason = plural("{n} deal could be meant.", "{n} deals could be meant.", len(found))
-    listed = View(items=[each.item(is_brief=True) for each in shown])
-    raise Refusal(reason, hint="Ask which.", shown=listed, matches=[each.as_json() for each in shown])
+    if_several = plural("{n} deal could be meant.", "{n} deals could be meant.", len(found))
+    return only_one(found, lambda each: DealRow.of(ctx, each), if_several)
 
 
 def within_reach(ctx: ToolContext) -> list[Condition]:

@@ -1,27 +1,25 @@
-"""How the reader finds a deal's terms in a message: who pays, who shares it, and its parts."""
+"""How the reader finds a deal's terms in a message: its commission, and who pays it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
 
 from store.brokerage import deals, listings
 from store.brokerage.deals import Payer
 from tools.customers.finders import stored_customers
-from tools.deals import rules
+from tools.deals.deal_talk import is_about_a_deal, without_an_and
+from tools.deals.part_finders import parts
 from tools.deals.payers import BOTH, PAYERS
+from tools.deals.sharer_finders import shared
 from tools.fees import vat
 from tools.fees.finders import deposits
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.language import numbers
 from tools.language.money_talk import PERCENT, any_of, compiled, cue, name, said, words_of
-from tools.language.quantities import Quantity
 from tools.language.text import key
-from tools.listings.finders import written_refs
 
-_OF_A_DEAL = ("close", "deal", "commission")
 _SMALLEST_FEE = 100
 _LARGEST_RATE = 10  # "Ora paid 3%" tells of the commission's rate, and not of a part of it.
 _OF_THE_COMMISSION = (
@@ -30,93 +28,6 @@ _OF_THE_COMMISSION = (
 _PORTION = compiled(
     rf"(?P<size>{PERCENT}|{cue('half')})(?:(?P<whole>{_OF_THE_COMMISSION})|(?= (?:on|for|من|على) (?:deal|صفق)|[.!]?$))"
 )
-
-
-class Sharer(NamedTuple):
-    """Someone who has a part of the sale: a colleague, or else an outside agency."""
-
-    name: Found
-    share: Found | None
-    is_a_colleague: bool
-
-
-def is_about_a_deal(reading: Reading) -> bool:
-    """Only then is "10% on delivery" a part of a commission, and not of a price."""
-    has_its_words = not reading.message.terms.isdisjoint(_OF_A_DEAL) or said(reading.message, "sold")
-    latest = reading.thread[0].arguments if reading.thread else {}
-    return (
-        bool(has_its_words) or "deal" in latest or (latest.keys() >= {"property", "customer"} and "time" not in latest)
-    )
-
-
-@cache
-def _sharing_patterns() -> list[re.Pattern[str]]:
-    who, share = name("takes", "partner", "shared_with", "pays"), rf"(?P<share>{PERCENT}|{cue('half')})"
-    link = rf"[,،:]? ?\(?(?:(?:who|they|and|for|at|with|their share is|share|{cue('takes', 'share')}) )*ب?ـ? ?"
-    of_it = r"\)?(?: of (?:it|the commission)| من العمول[هة])?"
-    return [
-        compiled(
-            rf"(?:with |an? |the |our )*{cue('partner', 'shared_with')}(?: is)?[,:]? {who}(?:{link}{share}{of_it})?"
-        ),
-        compiled(rf"(?:an? |the |our )?(?P<name>{cue('partner')}){link}{share}{of_it}"),
-        compiled(rf"{who} {cue('takes')} {share}{of_it}"),
-        compiled(rf"{share}{of_it} (?:goes |go )?(?:to|for|لصالح) (?:{cue('partner')} )?{who}"),
-    ]
-
-
-def _sharers(reading: Reading) -> list[Sharer]:
-    message, found, taken = reading.message, [], set[int]()
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
-    for pattern in _sharing_patterns() if is_about_a_deal(reading) else ():
-        for words, match in message.matches(pattern):
-            written, its_name = _without_an_and(match), words_of(message, match, "name")
-            colleagues = rules.colleagues_called(reading.ctx, written)
-            if (
-                not taken.isdisjoint(words)
-                or PAYERS.exactly(written)
-                or (clients.issuperset(its_name) and not colleagues)
-            ):
-                continue
-            taken.update(words)
-            share = words_of(message, match, "share") if match["share"] else []
-            percent = numbers.percentage(match["share"] or "")
-            size = Found("50%" if percent is None else f"{numbers.plain(percent)}%", share) if share else None
-            who = Found(colleagues[0] if len(colleagues) == 1 else written, [at for at in words if at not in share])
-            found.append(Sharer(who, size, bool(colleagues)))
-    return found
-
-
-def _without_an_and(match: re.Match[str]) -> str:
-    """Arabic joins its "and" to the name that opens a clause."""
-    return match["name"].removeprefix("و") if match.start("name") == match.start() > 0 else match["name"]
-
-
-def _shared(reading: Reading) -> Iterator[Found]:
-    for each in _sharers(reading):
-        whose = "colleague" if each.is_a_colleague else "partner"
-        yield Found(each.name.value, each.name.words, role=whose)
-        if each.share:
-            yield Found(each.share.value, each.share.words, role=f"{whose}'s share")
-
-
-def _in_the_role(reading: Reading, role: str) -> Iterator[Found]:
-    return (Found(each.value, each.words) for each in reading.found(_shared) if each.role == role)
-
-
-def partners(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "partner")
-
-
-def partners_shares(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "partner's share")
-
-
-def second_agents(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "colleague")
-
-
-def second_agents_shares(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "colleague's share")
 
 
 @cache
@@ -134,7 +45,7 @@ def _paying_patterns() -> tuple[re.Pattern[str], ...]:
 
 def _paying(reading: Reading) -> Iterator[Found]:
     """A bare "the seller", or "from Ora", says who pays only beside a commission."""
-    message, taken = reading.message, {at for each in reading.found(_shared) for at in each.words}
+    message, taken = reading.message, {at for each in reading.found(shared) for at in each.words}
     beside = {at + step for each in reading.found(_rates) for at in each.words for step in (-1, 1)}
     beside |= {at + 1 for at in message.places_of("commission")}
     clients = {at for each in reading.found(stored_customers) for at in each.words}
@@ -154,7 +65,7 @@ def _paying(reading: Reading) -> Iterator[Found]:
             ):
                 continue
             else:
-                payer = _without_an_and(match)
+                payer = without_an_and(match)
             taken.update(words)
             yield Found(payer, words)
 
@@ -187,7 +98,7 @@ def _rates(reading: Reading) -> Iterator[Found]:
     """Each figure that may be a commission: any percentage that is no share and no part, and a labelled amount."""
     message = reading.message
     yield from reading.found(_kept)
-    others = (_shared, parts, minimum_fees, vat.rates, _kept, portions_paid, deposits)
+    others = (shared, parts, minimum_fees, vat.rates, _kept, portions_paid, deposits)
     claimed = {at for find in others for each in reading.found(find) for at in each.words}
     free = [each for each in reading.quantities if claimed.isdisjoint(each.words)]
     labels = [
@@ -273,86 +184,3 @@ def vat_marks(reading: Reading) -> Iterator[Found]:
         yield Found(False, without[0])
     else:
         yield from (Found(True, words) for words in said(reading.message, "with_vat"))
-
-
-def parts(reading: Reading) -> Iterator[Found]:
-    """Two or more in a row, such as "60% on 1 March and the rest on delivery", or else one day that it all is due."""
-    message = reading.message
-    run = _longest_run(reading) if is_about_a_deal(reading) else []
-    if len(run) > 1:
-        leads_in = [at for words in said(message, "in_parts") if 0 < run[0][0] - words[-1] <= 3 for at in words]
-        for words in run:
-            written = message.typed(words)
-            written = (
-                written.removeprefix("و") if message.key(words[0] - 1) == "و" or written.startswith("وال") else written
-            )
-            yield Found(written, [*words, *(leads_in if words is run[0] else ())])
-    elif is_about_a_deal(reading):
-        for words in said(message, "falls_due"):
-            if when := _when_after(reading, words[-1] + 1, stops=()):
-                yield Found(f"100% {message.typed(when)}", range(words[0], when.stop))
-
-
-def _longest_run(reading: Reading) -> list[range]:
-    message, sizes = reading.message, _sizes(reading)
-    runs: list[list[range]] = []
-    for size in sizes:
-        if when := _when_after(reading, size.stop, stops=[each.start for each in sizes]):
-            between = range(runs[-1][-1].stop, size.start) if runs else None
-            if between is None or any(message.words[at].is_telling for at in between):
-                runs.append([])
-            runs[-1].append(range(size.start, when.stop))
-    run = max(runs, key=len, default=[])
-    shares = [numbers.percentage(message.typed(size)) for size in sizes for part in run if part.start == size.start]
-    is_whole_without_its_first = len(run) > 2 and all(shares[1:]) and sum(filter(None, shares[1:])) == 100
-    return run[1:] if is_whole_without_its_first else run  # "At 2% on Monday, 50% now and 50% on delivery"
-
-
-def _sizes(reading: Reading) -> list[range]:
-    in_a_date = {at for each in reading.found(finders.days) for at in each.words}
-
-    def is_a_size(number: Quantity) -> bool:
-        is_an_amount = number.value >= 1000 and not (number.is_bare and 2020 <= number.value < 2100)
-        return (number.unit == "percent" or is_an_amount) and number.start not in in_a_date
-
-    figures = [each.words for each in reading.quantities if is_a_size(each)]
-    in_words = [
-        each for each in said(reading.message, "rest", "half") if not any(each[0] in words for words in figures)
-    ]
-    return sorted([*figures, *in_words], key=lambda words: words.start)
-
-
-def _when_after(reading: Reading, start: int, stops: Sequence[int]) -> range | None:
-    """The words that say when a part is due, as far as the end of their clause."""
-    message = reading.message
-    if not any(start in words for words in said(message, "when")):
-        return None
-    end = min([message.clause(start).stop, *(at for at in stops if at > start)])
-    names_a_listing = any(
-        start <= each.words[0] < end for each in reading.found(written_refs) if each.evidence == "stated"
-    )
-    return None if names_a_listing else range(start, end)
-
-
-@cache
-def _unit_pattern() -> re.Pattern[str]:
-    number, project = r"(?P<number>[A-Za-z]{0,3}-?\d[\w/-]*)", name("pays", "takes")
-    return compiled(rf"(?P<unit>{cue('unit')}(?: {number})?)(?P<place> (?:in|at|في) (?:مشروع |كمبوند )?{project})?")
-
-
-def units(reading: Reading) -> Iterator[Found]:
-    for _words, match in reading.message.matches(_unit_pattern()) if is_about_a_deal(reading) else ():
-        if match["number"] and not listings.find(reading.ctx.db, match["number"]):
-            yield Found(match["number"], words_of(reading.message, match, "unit"))
-
-
-def projects(reading: Reading) -> Iterator[Found]:
-    """As in "unit B12 in Badya". Its name ends where a customer's begins."""
-    message = reading.message
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
-    for _words, match in message.matches(_unit_pattern()) if is_about_a_deal(reading) else ():
-        if match["place"] and not (match["number"] and listings.find(reading.ctx.db, match["number"])):
-            starts = [message.words[at].start for at in clients if message.words[at].start > match.start("name")]
-            end = min([match.end("name"), *starts])
-            words = [at for at in words_of(message, match, "place") if message.words[at].start < end]
-            yield Found(message.text[match.start("name") : end].strip(), words)

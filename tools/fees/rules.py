@@ -1,6 +1,7 @@
 """Keeping the firm's list of fees."""
 
 from decimal import Decimal
+from typing import Literal
 
 from store.brokerage import fees, listings
 from store.brokerage.fees import Fee
@@ -37,10 +38,19 @@ def role_of(name: str) -> str | None:
     return _ROLES.exactly(" ".join(word.removeprefix("ال") for word in words(name) if word not in _SAYING_NOTHING))
 
 
+def usual_on_a_letting(ctx: ToolContext, role: Literal["commission", "deposit"], currency: str) -> str | None:
+    """The charge in the firm's list. Nothing is converted, so one in another currency does not count."""
+    listed = _called(ctx, role, "rent")
+    return next((each.charge for each in listed if applies_in(each, currency)), None)
+
+
+def applies_in(fee: Fee, currency: str) -> bool:
+    return not (fee.currency and currency) or fee.currency == currency
+
+
 def commission_on_a_letting(ctx: ToolContext, listing: Stated) -> str | None:
     """The firm's usual one, as a deal's rate. There a percentage is of the rent as it is quoted, not of a year's."""
-    usual = (each for each in _called(ctx, "commission", "rent") if each.currency in ("", listing.currency))
-    charge = next((each.charge for each in usual), None)
+    charge = usual_on_a_letting(ctx, "commission", listing.currency)
     if charge and charge.endswith("%") and listing.period != "year":
         return f"{numbers.plain(Decimal(charge[:-1]) * 12 / 100)}{charges.MONTHS}"
     return charge

@@ -5,11 +5,12 @@ from decimal import Decimal
 from typing import Literal
 
 from tools.language import numerals
+from tools.language.bounds import Bound, bound_around
 from tools.language.message import Message
+from tools.language.money_words import EACH, frequency_at, is_currency
 from tools.language.speech import NUMBERS
-from tools.language.vocabulary import AREAS, CURRENCIES, FREQUENCIES, PERIODS, SCALES
+from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES
 
-Bound = Literal["min", "max"]
 Unit = Literal[
     "price", "bedrooms", "bathrooms", "size", "deposit", "instalment", "years", "floor", "percent", "cheques", "other"
 ]
@@ -18,17 +19,14 @@ MILLION = 1_000_000
 FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal(1) / 3}
 # "3m" is money and "150m" is metres.
 METRES_FROM = 80
-_MOST_CHEQUES = 120
-_BOUNDS: dict[str | None, Bound] = {"under": "max", "or less": "max", "over": "min", "or more": "min"}
+MOST_CHEQUES = 120
 _UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bathrooms": "bathrooms", "size": "size"}
 _UNITS |= {"deposit": "deposit", "instalment": "instalment", "floor": "floor", "per metre": "other"}
 _COUNTED: dict[str | None, Unit] = {"percent": "percent", "years": "years", "floor": "floor"}
 _COUNTED |= dict.fromkeys(("days", "hours", "minutes", "week", "far"), "other")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BETWEEN_LABEL_AND_NUMBER = ("the", "is", "of", "to", "with", "it", "her", "my", "change", "around", "at", "from")
-_EACH = ("a", "per", "every", "each", "/", "كل", "في", "ف")
 _RENTING = ("rent", "rental", "renting", "ايجار")
-_BETWEEN_BOUND_AND_NUMBER = ("the", "of", "price", "size", "with", "is", "floor", "deposit", "instalment")
 
 
 @dataclass(frozen=True)
@@ -66,18 +64,6 @@ def quantities(message: Message) -> list[Quantity]:
 def first_number(message: Message) -> Quantity | None:
     """Without the words around it that give its unit or its bound."""
     return next(filter(None, (_number_at(message, at) for at in range(len(message.words)))), None)
-
-
-def frequency_at(message: Message, start: int) -> tuple[str, range] | None:
-    """How often the amount that ends there is paid, and the words that say so, as "every 6 months" does."""
-    start += is_currency(message, start)
-    first = start + (message.key(start) in _EACH)
-    for end in range(min(first + 3, len(message.words)), first, -1):
-        written = " ".join(map(message.key, range(first, end))).removeprefix("a ")
-        every = FREQUENCIES.exactly("quarter" if written == "ربع" and first > start else written)
-        if every and not any(word.is_break for word in message.words[first:end]):
-            return every, range(start, end)
-    return None
 
 
 def _number_at(message: Message, start: int) -> Quantity | None:
@@ -245,7 +231,7 @@ def _counts_cheques(message: Message, number: Quantity, noun: int) -> bool:
     """Unlike the figures of "a 5000 cheque" and "the deal 3 cheque"."""
     is_an_id = message.term(number.start - 1) in ("deal", "tenancy", "number")
     is_an_id &= message.key(noun) in ("cheque", "chq", "شيك")
-    return message.term(noun) == "cheque" and number.value in range(1, _MOST_CHEQUES + 1) and not is_an_id
+    return message.term(noun) == "cheque" and number.value in range(1, MOST_CHEQUES + 1) and not is_an_id
 
 
 def _paid_as(message: Message, number: Quantity, label: Unit | None) -> Quantity | None:
@@ -278,48 +264,12 @@ def _is_paid_only_as_instalments_are(message: Message, number: Quantity) -> bool
     every, words = frequency_at(message, number.end) or (None, range(0))
     if every not in ("quarter", "half_year") or "target" in message.terms or message.places_of_words(*_RENTING):
         return False
-    return message.key(words.start).split()[0] in _EACH or not message.terms.isdisjoint(("under", "or less"))
+    return message.key(words.start).split()[0] in EACH or not message.terms.isdisjoint(("under", "or less"))
 
 
 def _with_bound(message: Message, number: Quantity, starts: set[int]) -> Quantity:
-    inside = [message.term(at) for at in number.words]
-    if bound := next((_BOUNDS[term] for term in inside if term in _BOUNDS), None):
-        return replace(number, bound=bound)
-    before = number.start - 1
-    while (
-        message.term(before) in _BETWEEN_BOUND_AND_NUMBER or is_currency(message, before) or message.key(before) == "-"
-    ):
-        before -= 1
-    if message.term(before) in ("under", "over"):
-        negation = message.before(before, skipping=("is", "want", "listing", "change", "price", "show", "the", "with"))
-        is_another_try = negation == 0 and message.is_a_correction
-        if message.term(negation) in ("not", "no", "forget", "delete") and not is_another_try:
-            return replace(number, start=negation, bound="min" if message.term(before) == "under" else "max")
-        return replace(number, start=before, bound=_BOUNDS[message.term(before)])
-    after = number.end + is_currency(message, number.end)
-    after += message.key(after) == "ب"  # "بحد أقصى"
-    leads_another = message.term(after) in ("under", "over") and _leads_to(message, after, starts)
-    if message.term(after) in _BOUNDS and not leads_another:
-        return replace(number, bound=_BOUNDS[message.term(after)])
-    return number
-
-
-def bound_around(message: Message, words: range) -> tuple[Bound | None, range]:
-    """That of a value that is no number, such as "above the fourth floor", and all its words."""
-    bounded = _with_bound(message, Quantity(Decimal(0), words.start, words.stop), set())
-    return bounded.bound, bounded.words
-
-
-def _leads_to(message: Message, at: int, starts: set[int]) -> bool:
-    at += 1
-    while message.term(at) in ("the", "of", "price", "size", "is") or is_currency(message, at):
-        at += 1
-    return at in starts or (at < len(message.words) and message.words[at].kind is None and message.key(at).isalpha())
-
-
-def is_currency(message: Message, at: int) -> bool:
-    """Not "try", which is also the lira's code."""
-    return bool(CURRENCIES.exactly(message.key(at))) and not message.term(at)
+    bound, words = bound_around(message, number.words, starts)
+    return replace(number, start=words.start, bound=bound) if bound else number
 
 
 def _with_ranges(message: Message, found: list[Quantity]) -> list[Quantity]:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from store.brokerage import fees, listings, tenancies
+from store.brokerage import listings, tenancies
 from store.brokerage.listings import Listing
 from store.brokerage.tenancies import SETTLED, UNPAID, Cheque, ChequeState, Tenancy
 from store.engine.db import Condition
 from store.engine.tables import to_mills
 from tools.customers import rules as customers
 from tools.deals.results import money
-from tools.fees.rules import role_of
 from tools.kit.arguments import Sum
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
@@ -111,12 +110,6 @@ def with_rent(contract: Contract, rent: Sum) -> Contract:
     if not rent:
         raise Refusal(_("A rent must be above zero."))
     return contract.but(rent_mills=to_mills(rent), period=rent.period or contract.period)
-
-
-def usual_deposit(ctx: ToolContext, currency: str) -> str | None:
-    """The one in the firm's list of fees."""
-    listed = (each for each in fees.every(ctx.db) if each.purpose == "rent" and each.currency in ("", currency))
-    return next((each.charge for each in listed if role_of(each.name) == "deposit"), None)
 
 
 def doubts(contract: Contract) -> Iterator[str]:
