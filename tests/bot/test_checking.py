@@ -135,6 +135,7 @@ def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request()
 @pytest.mark.parametrize(
     "unit", ["1", "1 ", "1,", "a-", "a1-", "مليون و", "two ", "| 9 ", "|\n", "<@", "is ", "S1320 7.1m more "]
 )
+@pytest.mark.slow
 def test_the_work_of_checking_an_awkward_answer_grows_only_with_its_length(unit):
     def calls(length):
         text = unit * (length // len(unit))

@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+import pytest
+
 from store.brokerage.listings import Listing
 from store.brokerage.reminders import Reminder
 from tests.fakes.model import call
@@ -21,6 +23,7 @@ def until(world, last_day):
     return heard
 
 
+@pytest.mark.slow
 def test_each_reminder_comes_once(world):
     world.desk().load("Code,Type,District,Purpose,Price\nM1,Flat,Dubai Marina,Rent,AED 100000 per year")
     world.dm().approve("let it", call("close_deal", **LET), "Done.")

@@ -62,6 +62,7 @@ def own_rows(desk):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.slow
 def test_sixty_import_export_and_import_back_the_same(boss, database, tmp_path, suffix):
     done = boss.load(sixty(), "عقود.csv")
     assert (done["tenancies"], done["unusable"], own_rows(boss)) == (60, 0, [60, 60, 60])

@@ -182,6 +182,7 @@ def _sheet(kind, rows):
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(steps=st.lists(_steps, min_size=3, max_size=9), order=st.randoms(use_true_random=False))
 def test_imports_edits_and_undos_in_any_order(new_database, steps, order):
