@@ -1,5 +1,6 @@
 """The command line: parse, and delegate. Each command imports what it needs when it runs."""
 
+import gc
 import os
 import sys
 from enum import StrEnum
@@ -236,10 +237,16 @@ def doctor(
     doctor.doctor(live, org)
 
 
+def collect_garbage_seldom() -> None:
+    """Counting references frees nearly all of it, and each search for the rest walks every row of an import."""
+    gc.set_threshold(20_000)
+
+
 def main() -> None:
     from bot.app import certificates
 
     os.umask(0o077)  # Nearly every file that Simsar writes holds a firm's data.
+    collect_garbage_seldom()
     certificates.ensure_authorities()
     try:
         app()

@@ -28,6 +28,5 @@ async def _until_signalled(settings: Settings, database: Database) -> None:
         asyncio.get_running_loop().add_signal_handler(each, signalled.set)
     async with Service(settings, database).running():
         gc.freeze()  # What was imported is never garbage, and walking it would hold up acks.
-        gc.set_threshold(20_000)  # Little else is, as counting references frees it.
         await signalled.wait()
         telemetry.log.info("stopping")

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, Text, UniqueConstraint, and_, case, cast, false, func, or_, true
+from sqlalchemy import Index, UniqueConstraint, and_, case, false, func, or_, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.brokerage.by_hand import SetByHand
@@ -92,7 +92,6 @@ class Alias(Owned):
     revision: Mapped[int | None]  # Of the import that replaced it.
 
 
-_HAS_NEEDS = and_(cast(Customer.needs, Text) != "{}", Customer.stage.in_(OPEN))
 IS_HOT = and_(Customer.stage.in_(OPEN), or_(Customer.is_hot, Customer.stage.in_((Stage.VIEWING, Stage.NEGOTIATING))))
 
 
@@ -135,17 +134,6 @@ def named(db: Db, names: Sequence[str], sounds: Sequence[str], agent_id: int | N
     """`sounds` are those of the names, by which the index finds them."""
     found = rows(Customer).where(Customer.sound.in_(sounds), Customer.name.in_(names), visible_to(agent_id))
     return sorted(db.all(found.limit(limit)), key=lambda each: each.id) if names else []
-
-
-def needs(db: Db, *where: Condition) -> list[tuple[int, Json]]:
-    """Of those who are still looking."""
-    found = columns(Customer, Customer.id, Customer.needs).where(_HAS_NEEDS, *where)
-    return [(customer_id, wanted) for customer_id, wanted in db.execute(found.order_by(Customer.id))]
-
-
-def agents_with_needs(db: Db) -> Sequence[int]:
-    agents = columns(Customer, Customer.agent_id).where(_HAS_NEEDS, Customer.agent_id.is_not(None))
-    return db.execute(agents.distinct()).scalars().all()
 
 
 def page(db: Db, where: Sequence[Condition], offset: int, limit: int, *, coldest_first: bool) -> Sequence[Customer]:

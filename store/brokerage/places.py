@@ -1,6 +1,6 @@
 """The firm's own places."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint, bindparam, or_
@@ -55,13 +55,13 @@ def medians(db: Db, names: Collection[str]) -> dict[str, Json]:
     return {row[0]: row[1] for row in db.execute(_MEDIANS, names=list(names))}
 
 
-def listings_in(db: Db, names: Collection[str] | None) -> Sequence[Any]:
+def listings_in(db: Db, names: Collection[str] | None) -> Iterable[Any]:
     """(city, district, compound, status, *market, price in mills, size), for these places or for all."""
     wanted = ("city", "district", "compound", "status", "purpose", "currency", "period", "price_mills", "size")
     query = columns(Listing, *(getattr(Listing, name) for name in wanted))
     if names is not None:
         query = query.where(or_(Listing.city.in_(names), Listing.district.in_(names), Listing.compound.in_(names)))
-    return db.execute(query).all()
+    return db.execute(query)
 
 
 def forget_all_but(db: Db, names: Collection[str]) -> None:

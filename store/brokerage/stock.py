@@ -35,6 +35,13 @@ class ListingValues(_Values):
     def of(cls, row: Listing) -> "ListingValues":
         return cls._make(_VALUES_OF(row))
 
+    def _replace(self, **changed: Any) -> Self:
+        """A named tuple's own looks up each of the sixty fields."""
+        values = list(self)
+        for name, value in changed.items():
+            values[_PLACE_OF[name]] = value
+        return self._make(values)
+
     def differing_from(self, other: "ListingValues") -> dict[str, Any]:
         return {name: own for name, own, others in zip(self._fields, self, other, strict=True) if own != others}
 
@@ -66,6 +73,7 @@ class Stocked(NamedTuple):
         return cls(row.id, Marks._make(getattr(row, name) for name in Marks._fields), ListingValues.of(row))
 
 
+_PLACE_OF = {name: at for at, name in enumerate(ListingValues._fields)}
 _VALUES_OF = attrgetter(*ListingValues._fields)
 _WRITTEN = (*ListingValues._fields, *Derived._fields, *Marks._fields)
 

@@ -27,6 +27,7 @@ ASKED = {
     "Hot clients": ("list_customers", {"stage": "hot"}),
     "An agent's silent clients": ("list_customers", {"silent_days": 14, "agent": "<@U1>"}),
     "Who would want a flat": ("list_customers", {"for_property": "S1001"}),
+    "Who would want a flat that a sixth of them do": ("list_customers", {"for_property": "S1049"}),
     "A day's viewings": ("list_viewings", {"day": "2026-12-20"}),
     **{f"Report: {about}": ("get_report", {"about": about}) for about in ("pipeline", "sources", "agents")},
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 from bot.cli import sample
+from bot.cli.main import collect_garbage_seldom
 from store.engine.database import Database
 from tests.benchmarks.report import interleaved, ms, row, table
 from tests.benchmarks.stage import peak_megabytes
@@ -74,6 +75,7 @@ def main():
 
 
 def import_sheet(sheet, file):
+    collect_garbage_seldom()  # As every command does.
     with closing(Database(f"sqlite:///{file}")) as database:
         desk, began = Desk(database, HALA), time.perf_counter()
         assert desk.load(sheet.read_bytes())["unusable"] == 0

@@ -177,6 +177,8 @@ def test_a_rebuilt_table_keeps_its_dependants_its_last_id_and_its_triggers(url, 
         hala("add_document", file=hala.upload("keys.md", "Keys hang by the door."))
         assert hala("search_documents", query="keys")["results"]
         assert (len(hala.rows(Viewing)), len(hala.rows(Passage))) == (2, 2)
+        with world.database.engine.connect() as connection:
+            assert "ix_customers_needs" in connection.scalars(text("SELECT name FROM sqlite_master")).all()
     assert contents(f"{url}.before-{migrations.LATEST}") == before
 
 

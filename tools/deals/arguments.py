@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from tools.deals import term_finders
+from tools.deals import part_finders, sharer_finders, term_finders, unit_finders
 from tools.deals.finders import (
     agents_or_me,
     closing_days,
@@ -81,13 +81,13 @@ Parts = Annotated[
     BeforeValidator(_parts),
     Field(max_length=MOST_PARTS),
     about('"60% on 2027-02-01", "40% on delivery"'),
-    Finder(term_finders.parts),
+    Finder(part_finders.parts),
 ]
-Partner = Annotated[Line, Finder(term_finders.partners, is_name=True)]
-PartnersShare = Annotated[Share, Finder(term_finders.partners_shares)]
-SecondAgent = Annotated[Line, Finder(term_finders.second_agents, is_name=True)]
-SecondAgentsShare = Annotated[Percent, Finder(term_finders.second_agents_shares)]
-Unit = Annotated[Line, about("its number, for a developer's"), Finder(term_finders.units, is_name=True)]
+Partner = Annotated[Line, Finder(sharer_finders.partners, is_name=True)]
+PartnersShare = Annotated[Share, Finder(sharer_finders.partners_shares)]
+SecondAgent = Annotated[Line, Finder(sharer_finders.second_agents, is_name=True)]
+SecondAgentsShare = Annotated[Percent, Finder(sharer_finders.second_agents_shares)]
+Unit = Annotated[Line, about("its number, for a developer's"), Finder(unit_finders.units, is_name=True)]
 StaysListed = Annotated[bool, about("if the listing is a type of unit"), Finder(finders.nothing)]
 ClosingPrice = Annotated[Amount, about("by default, the accepted offer"), Finder(closing_prices)]
 CorrectedPrice = Annotated[Amount, Finder(corrected_prices)]

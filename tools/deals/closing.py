@@ -19,10 +19,11 @@ from tools.customers.results import name_and_phone
 from tools.deals import agreeing, cards, posting, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
+from tools.deals.deal_rows import DealRow
 from tools.deals.events import Let
 from tools.deals.letting import Letting
 from tools.deals.payers import PAYERS
-from tools.deals.results import DealRow, money
+from tools.deals.results import money
 from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext

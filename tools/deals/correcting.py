@@ -15,9 +15,10 @@ from tools.customers.results import name_of
 from tools.deals import agreeing, cards, posting
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement, apportioned
+from tools.deals.deal_rows import DealRow
 from tools.deals.events import FellThrough, Repriced
 from tools.deals.payers import payer_name
-from tools.deals.results import DEAL_STATES, DealRow, may_see_the_share, money
+from tools.deals.results import DEAL_STATES, may_see_the_share, money
 from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext

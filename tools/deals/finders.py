@@ -9,7 +9,7 @@ from store.brokerage import deals
 from store.brokerage.deals import STANDING, Deal
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
-from tools.deals import rules, term_finders
+from tools.deals import deal_talk, part_finders, rules, term_finders, unit_finders
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
@@ -73,7 +73,7 @@ def numbered_deals(reading: Reading) -> Iterator[Found]:
 
 def paying_developers(reading: Reading) -> Iterator[Found]:
     """Those that pay on some deal."""
-    is_of_money = term_finders.is_about_a_deal(reading) or said(reading.message, *_FROM_A_PAYER)
+    is_of_money = deal_talk.is_about_a_deal(reading) or said(reading.message, *_FROM_A_PAYER)
     return firms_among(reading, deals.developers(reading.ctx.db) if is_of_money else ())
 
 
@@ -101,7 +101,7 @@ def closing_days(reading: Reading) -> Iterator[Found]:
         last = first.replace(day=monthrange(first.year, month)[1])
         days = [Found(first.isoformat(), words, role="min"), Found(last.isoformat(), words, role="max")]
     both_ends = sorted({at for each in days if each.role in ("min", "max") for at in each.words})
-    is_of_closing = not reading.message.terms.isdisjoint(("deal", "close")) and not reading.found(term_finders.parts)
+    is_of_closing = not reading.message.terms.isdisjoint(("deal", "close")) and not reading.found(part_finders.parts)
     for day in days if is_of_closing else ():
         yield replace(day, words=both_ends, is_shared=True) if day.role in ("min", "max") else day
 
@@ -124,11 +124,11 @@ def deal_states(reading: Reading) -> Iterator[Found]:
 
 def sold_listings(reading: Reading) -> Iterator[Found]:
     """If none is named, it is the one that the customer has an offer on."""
-    units = {at for each in reading.found(term_finders.units) for at in each.words}
+    units = {at for each in reading.found(unit_finders.units) for at in each.words}
     plan = next(iter(reading.found(named_plans)), None)
     for ref in (each for each in reading.found(refs) if units.isdisjoint(each.words)):
         yield replace(ref, value=f"{ref.value} plan {plan.value}", words=[*ref.words, *plan.words]) if plan else ref
-    yield from reading.found(term_finders.projects)
+    yield from reading.found(unit_finders.projects)
     ctx = reading.ctx
     for named in sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]:
         ids = {each.id for each in customers.matching(ctx, named.value)}

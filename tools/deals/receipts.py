@@ -11,18 +11,10 @@ from store.engine.tables import Json
 from tools.deals import cards, posting
 from tools.deals.balances import Balance
 from tools.deals.commission import Stake
+from tools.deals.deal_rows import DealRow
 from tools.deals.payers import payer_name
 from tools.deals.posting import Payment
-from tools.deals.results import (
-    PAYMENT_NAMES,
-    DealRow,
-    amount,
-    bulleted,
-    money,
-    name_and_sum,
-    payments_seen_by,
-    with_vat,
-)
+from tools.deals.results import PAYMENT_NAMES, amount, bulleted, money, name_and_sum, payments_seen_by, with_vat
 from tools.kit.context import ToolContext
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled

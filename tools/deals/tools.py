@@ -11,8 +11,8 @@ from tools.deals import arguments, closing, correcting, receipts, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter
 from tools.deals.closing import Sold
+from tools.deals.deal_rows import DealList, DealRow
 from tools.deals.letting import Letting
-from tools.deals.results import DealList, DealRow
 from tools.kit import clock
 from tools.kit.arguments import Day, Sum, about
 from tools.kit.context import ToolContext

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args
 
 from store.brokerage.deals import Role
 from store.engine.tables import Json
-from tools.deals.results import DealRow
+from tools.deals.deal_rows import DealRow
 from tools.imports import exports
 from tools.kit.context import ToolContext
 from tools.kit.registry import Tool, discover

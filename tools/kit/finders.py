@@ -10,10 +10,11 @@ from tools.kit.finding import Evidence, Find, Found, Reading
 from tools.language import moments, speech, steps
 from tools.language.emails import IN_TEXT as EMAIL
 from tools.language.message import Message
+from tools.language.money_words import is_currency
 from tools.language.numbers import unambiguous
 from tools.language.phones import IN_TEXT as PHONE
 from tools.language.phones import dialled
-from tools.language.quantities import MILLION, Quantity, Unit, is_currency
+from tools.language.quantities import MILLION, Quantity, Unit
 from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, TYPES, Lexicon
 
 _SMALLEST_PRICE = 100

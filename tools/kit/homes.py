@@ -11,8 +11,8 @@ from tools.kit import finders
 from tools.kit.arguments import Amount, Count, Line, Several, Size, about, alternatives, spelled_as
 from tools.kit.finding import Finder, Found, Reading
 from tools.language import speech
+from tools.language.bounds import bound_around
 from tools.language.phrases import _
-from tools.language.quantities import bound_around
 from tools.language.text import key
 from tools.language.vocabulary import AMENITIES, FINISHINGS, FLOORS, FREQUENCIES, PERIODS, PURPOSES, STATUSES, TYPES
 

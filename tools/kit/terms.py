@@ -11,8 +11,9 @@ from tools.kit import finders
 from tools.kit.arguments import Amount, Share, about, spelled_as
 from tools.kit.finding import Finder, Found, Reading
 from tools.language import numbers
+from tools.language.money_words import frequency_at
 from tools.language.phrases import _
-from tools.language.quantities import MILLION, Quantity, frequency_at
+from tools.language.quantities import MILLION, Quantity
 from tools.language.text import fold
 from tools.language.vocabulary import FREQUENCIES, READINESS
 from tools.language.wording import number

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tools.language import moments, speech
 from tools.language.message import Message, Word
-from tools.language.quantities import Quantity, is_currency
+from tools.language.money_words import is_currency
+from tools.language.quantities import Quantity
 
 _SMALLEST_STEP = 1000  # Of a bare number. A smaller one is an hour, a count or an id.
 

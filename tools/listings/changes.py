@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -145,13 +144,17 @@ def undoing(ctx: ToolContext, revision: int, added: Sequence[Stocked], restored:
 
 def rewrite(db: Db, changed: Sequence[Stocked]) -> None:
     """Stores listings as they now are, with all that is worked out from them. Nothing else follows."""
-    stock.update(db, ((each, _derived(db, each.listing)) for each in changed))
-    plans.replace(db, {each.id: stored.figures_to_search(each.listing) for each in changed})
+    stock.update(db, ((each, _derived(db, each.listing, stored.figures_of(each.listing))) for each in changed))
+    plans.replace(db, {each.id: _to_search(each.listing) for each in changed})
     db.read_afresh()
 
 
-def _derived(db: Db, listing: ListingValues) -> Derived:
-    first = next(map(stored.figures, stored.plans_of(listing)), None)
+def _to_search(listing: ListingValues) -> list[PlanFigures]:
+    return stored.figures_to_search(listing, stored.figures_of(listing))
+
+
+def _derived(db: Db, listing: ListingValues, figures: Sequence[PlanFigures]) -> Derived:
+    first = figures[0] if figures else None
     return Derived(
         keywords.of(listing),
         first.down_mills if first else None,
@@ -186,8 +189,14 @@ def _write(ctx: ToolContext, new: Sequence[ListingValues], changes: Sequence[Cha
 
 
 def _insert(db: Db, new: Sequence[ListingValues]) -> None:
-    stock.insert(db, new, partial(_derived, db))
-    figures = list(map(stored.figures_to_search, new))
+    figures: list[list[PlanFigures]] = []
+
+    def derive(listing: ListingValues) -> Derived:
+        its_figures = stored.figures_of(listing)
+        figures.append(stored.figures_to_search(listing, its_figures))
+        return _derived(db, listing, its_figures)
+
+    stock.insert(db, new, derive)
     if any(figures):
         ids = stock.added_in(db, db.org.revision)[-len(new) :]
         plans.replace(db, {its_id: each for its_id, each in zip(ids, figures, strict=True) if each})
@@ -235,7 +244,7 @@ def _marks(db: Db, change: Change, marks: Marks) -> Marks:
 
 
 def _plans_on_offer(listing: ListingValues) -> list[PlanFigures]:
-    return list(map(stored.figures, stored.plans_of(listing))) if listing.status == "available" else []
+    return stored.figures_of(listing) if listing.status == "available" else []
 
 
 def _price_change(db: Db, change: Change) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from tools.customers.events import Erased, HandedOver, Line, TimelineWanted
 from tools.deals.events import FellThrough, Let, Repriced
 from tools.deals.letting import USUAL_MONTHS
 from tools.deals.results import money
-from tools.fees.rules import own_deposit
+from tools.fees.rules import own_deposit, usual_on_a_letting
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on, on_reminder, together
@@ -56,7 +56,8 @@ def start_its_tenancy(ctx: ToolContext, event: Let) -> Consequence:
     contract = correcting.amended(ctx, usual, given, None, None)
     if given.cheques is None and home.cheques and contract.months % 12 == 0:  # A listing's number is for a year.
         contract = contract.with_cheques(home.cheques * int(contract.months) // 12)
-    if given.deposit is None and (deposit := own_deposit(home) or rules.usual_deposit(ctx, contract.currency)):
+    usual_deposit = usual_on_a_letting(ctx, "deposit", contract.currency)
+    if given.deposit is None and (deposit := own_deposit(home) or usual_deposit):
         contract = contract.with_deposit(deposit)
     rules.require_the_home_free(ctx, home, contract)
     withdrawal = changes.withdrawal(ctx, home, event.tenant.id)

@@ -19,6 +19,7 @@ from tools.kit.spreading import Arguments
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
+from tools.language.quantities import MOST_CHEQUES
 from tools.tenancies import arguments, changes, notices, rules, schedule
 from tools.tenancies.bands import RentRise
 from tools.tenancies.contract import Contract, Term
@@ -83,7 +84,7 @@ def _renewed(before: Contract, given: Renewal) -> Contract:
     term = Term(starts=starts, ends=ends, rent_mills=rent, period=before.period, registration=given.registration)
     after = rules.with_rent(before.renewed(term), given.rent) if given.rent is not None else before.renewed(term)
     as_often = len(before.own_cheques) and max(1, round(len(before.own_cheques) * months / before.months))
-    return rules.with_cheques(after, min(as_often, letting.MOST_CHEQUES) if given.cheques is None else given.cheques)
+    return rules.with_cheques(after, min(as_often, MOST_CHEQUES) if given.cheques is None else given.cheques)
 
 
 def _agreement(ctx: ToolContext, tenancy: Tenancy, contract: Contract, given: Renewal) -> Agreement | None:

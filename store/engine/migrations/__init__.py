@@ -78,8 +78,8 @@ def alembic_config(connection: Connection) -> "Config":
 
 
 def is_ours(name: str | None, *_: object) -> bool:
-    """False for what migrations make without a model: the full-text index, and who is doing which job."""
-    return not (name or "").startswith(("passages_fts", "procrastinate_", "replicas", "leases"))
+    """False for what migrations make without a model: the indexes of text and of needs, and who is doing which job."""
+    return not (name or "").startswith(("passages_fts", "ix_customers_needs", "procrastinate_", "replicas", "leases"))
 
 
 def _revision(connection: Connection) -> str:

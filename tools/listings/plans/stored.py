@@ -91,9 +91,12 @@ def figures(plan: Plan) -> PlanFigures:
     return PlanFigures(mills(plan.price), mills(plan.down_payment), mills(plan.heaviest_monthly), plan.years)
 
 
-def figures_to_search(listing: Stated) -> list[PlanFigures]:
+def figures_of(listing: Stated) -> list[PlanFigures]:
+    return list(map(figures, plans_of(listing)))
+
+
+def figures_to_search(listing: Stated, found: list[PlanFigures]) -> list[PlanFigures]:
     """There are none where its own row says it all: it has one plan, at its own price."""
-    found = list(map(figures, plans_of(listing)))
     is_plain = len(found) == 1 and (found[0].price_mills, found[0].years) == (listing.price_mills, listing.years)
     return [] if is_plain else found
 

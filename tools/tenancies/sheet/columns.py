@@ -9,10 +9,11 @@ from functools import partial
 from importlib.resources import files
 from typing import Any
 
-from tools.deals.letting import MONTHS_APART, MOST_CHEQUES, MOST_MONTHS
+from tools.deals.letting import MONTHS_APART, MOST_MONTHS
 from tools.fees import charges
 from tools.language import emails, numbers, phones
 from tools.language.phrases import _
+from tools.language.quantities import MOST_CHEQUES
 from tools.language.text import fold, key
 from tools.language.vocabulary import CURRENCIES, FREQUENCIES, PERIODS, TYPES, Lexicon
 from tools.sheets import cells, layout

@@ -7,11 +7,12 @@ from datetime import date
 from store.brokerage.listings import Listing
 from store.brokerage.tenancies import ChequeState
 from store.engine.tables import Json, to_mills
-from tools.deals.letting import MOST_CHEQUES, MOST_MONTHS, counted_or_listed
+from tools.deals.letting import MOST_MONTHS, counted_or_listed
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
 from tools.language import dates
 from tools.language.phrases import _, cause_of
+from tools.language.quantities import MOST_CHEQUES
 from tools.listings import adding
 from tools.sheets import importing
 from tools.sheets.importing import Options
