@@ -14,6 +14,13 @@ Runner = Callable[[Job], Awaitable[object]]
 GRACE_SECONDS = 8  # Docker kills after 10.
 
 
+def on_behalf_of(person: str | None) -> contextvars.Context:
+    """A job's context. It has nothing of whoever woke the job but the person, who takes turns with others."""
+    context = contextvars.Context()
+    context.run(PERSON.set, person)
+    return context
+
+
 class Dispatcher:
     """A job is a task of this process."""
 
@@ -30,9 +37,7 @@ class Dispatcher:
     def wake(self, jobs: set[Job]) -> None:
         """From any thread. A job that is running will run once more."""
         if jobs and self.is_alive:
-            context = contextvars.Context()
-            context.run(PERSON.set, PERSON.get())
-            self._loop.call_soon_threadsafe(self._start, jobs, context=context)
+            self._loop.call_soon_threadsafe(self._start, jobs, context=on_behalf_of(PERSON.get()))
 
     async def sweep(self, jobs: set[Job]) -> None:
         """Start those of the jobs that nobody is doing."""
@@ -45,32 +50,25 @@ class Dispatcher:
                 while self._running:
                     await asyncio.wait(self._running.values())
         self.is_alive = False
-        await self._drop_all()
-
-    async def _drop_all(self) -> None:
         tasks = list(self._running.values())
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        # One that had not begun has not removed itself.
-        self._running = {job: task for job, task in self._running.items() if not task.done()}
+        self._running.clear()  # One that had not begun has not removed itself.
 
     def _start(self, jobs: set[Job]) -> None:
         for job in jobs if self.is_alive else ():
             self._again.add(job)
             if job not in self._running:
-                self._running[job] = asyncio.create_task(self._hold(job))
-
-    async def _hold(self, job: Job) -> None:
-        try:
-            await self._work(job)
-        finally:
-            del self._running[job]
+                self._running[job] = asyncio.create_task(self._work(job))
 
     async def _work(self, job: Job) -> None:
-        while job in self._again:
-            self._again.discard(job)
-            try:
-                await self._run(job)
-            except Exception as error:
-                report("job failed", error, kind=job.kind, org=job.org_id)  # The sweep will find it again.
+        try:
+            while job in self._again:
+                self._again.discard(job)
+                try:
+                    await self._run(job)
+                except Exception as error:
+                    report("job failed", error, kind=job.kind, org=job.org_id)  # The sweep will find it again.
+        finally:
+            del self._running[job]

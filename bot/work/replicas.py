@@ -1,109 +1,122 @@
-"""For PostgreSQL: a replica runs the jobs that its own commits call for, under a lease that keeps the others off.
+"""For PostgreSQL: jobs go through PgQueuer, which gives each to one replica, and to another if that one goes silent.
 
-So nobody has to be woken, and leases are taken and given up for many jobs at once. A sweep finds what is left over.
+A conversation is one job there. While a replica has it, its turns and its posts run there at no further cost.
 """
 
 import asyncio
-import time
-from contextlib import suppress
+import json
+from contextlib import AsyncExitStack, suppress
 
-from bot.app.telemetry import log, report
-from bot.work.dispatch import Dispatcher, Runner
-from store import leases
+from bot.app import keys
+from bot.app.config import SetupError
+from bot.work.dispatch import Dispatcher, Runner, on_behalf_of
+from store.engine import presence
 from store.engine.database import Database
 from store.engine.db import Job
+from store.engine.fairness import PERSON
+from store.engine.queue import Queue
+from tools.kit.vault import Vault
 
-HEARTBEAT_SECONDS = 2
-ASK_AGAIN_AFTER = 0.25  # For a job that another replica holds, or after a failure.
-GATHERING = 0.01  # The least time between two visits to the leases.
+# Between offers of a job whose key is taken. PgQueuer records a job's end within the first.
+FIRST_PAUSE = 0.125
+LONGEST_PAUSE = 0.5
+GATHERING = 0.02  # The least time between two offers, so that a crowd shares its statements.
+
+Wanted = dict[Job, str | None]  # With the person for whom each is done.
 
 
 class ReplicaDispatcher(Dispatcher):
-    def __init__(self, run: Runner, database: Database, key_fingerprint: str) -> None:
+    def __init__(self, run: Runner, database: Database, vault: Vault) -> None:
         super().__init__(run)
-        self._database = database
-        self._key_fingerprint = key_fingerprint
-        self._wanted: dict[str, asyncio.Future[bool]] = {}
-        self._finished: set[str] = set()
-        self._has_business = asyncio.Event()
-        self._is_stopping = False
+        self._database, self._vault = database, vault
+        self._held: dict[str, set[Job]] = {}  # The keys that this replica has, and the jobs begun under each.
+        self._wanted: Wanted = {}
+        self._is_woken = asyncio.Event()
+        self._leaving = AsyncExitStack()
 
     async def start(self) -> None:
-        self._replica = await self._database.survey(leases.join, self._key_fingerprint)
-        await self._beat()
-        self._clerk = asyncio.create_task(self._keep_the_leases())
-        await super().start()
+        try:
+            replica = await self._database.survey(presence.join, self._vault.fingerprint())
+        except presence.OtherKey:
+            raise SetupError(keys.OTHER_KEY) from None
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self._leave, replica)
+            # Only now, when no replica with another key is left to need the old seals.
+            await asyncio.to_thread(keys.check_calendars, self._database, self._vault)
+            await super().start()
+            self._queue = Queue(self._database.engine, replica, self._take)
+            stack.push_async_callback(self._queue.close)
+            await self._queue.open()
+            stack.callback(asyncio.create_task(self._keep_offering()).cancel)
+            self._leaving = stack.pop_all()
 
     async def sweep(self, jobs: set[Job]) -> None:
-        if idle := jobs - self._running.keys():
-            held = await self._database.survey(leases.held)
-            await super().sweep({job for job in idle if _name(job) not in held})
+        """A job whose key is taken is left to the replica that has it, whose own sweep finds it too."""
+        if self.is_alive:
+            await self._offer(dict.fromkeys(jobs - self._running.keys()))
 
     async def stop(self) -> None:
-        self._is_stopping = True
+        self._queue.take_no_more()
         await super().stop()
-        self._clerk.cancel()
-        await asyncio.gather(self._clerk, return_exceptions=True)
-        with suppress(Exception):  # Then the others will notice the silence.
-            await self._database.survey(leases.leave, self._replica)
+        await self._leaving.aclose()
 
-    async def _work(self, job: Job) -> None:
-        try:
-            while not await self._lease(job):
-                if self._is_stopping:
-                    return
-                await asyncio.sleep(ASK_AGAIN_AFTER)
-            await super()._work(job)
-        finally:
-            self._finished.add(_name(job))
-            self._has_business.set()
+    def _start(self, jobs: set[Job]) -> None:
+        if others := self._start_those_held(dict.fromkeys(jobs, PERSON.get())):
+            self._wanted |= others
+            self._is_woken.set()
 
-    async def _lease(self, job: Job) -> bool:
-        granted: asyncio.Future[bool] = self._loop.create_future()
-        self._wanted[_name(job)] = granted
-        self._has_business.set()
-        return await granted
-
-    async def _keep_the_leases(self) -> None:
+    async def _keep_offering(self) -> None:
+        """A wake-up is offered until the queue takes it, as the job that has its key may be past its last look."""
+        pause = FIRST_PAUSE
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(HEARTBEAT_SECONDS / 2):
-                    await self._has_business.wait()
-            self._has_business.clear()
-            try:
-                if time.monotonic() - self._beat_at > HEARTBEAT_SECONDS:
-                    await self._beat()
-                await self._exchange()
-            except Exception as error:
-                report("leases failed", error)
-                await asyncio.sleep(ASK_AGAIN_AFTER)
+                async with asyncio.timeout(pause if self._wanted else None):
+                    await self._is_woken.wait()
+            pause = FIRST_PAUSE if self._is_woken.is_set() else min(2 * pause, LONGEST_PAUSE)
+            self._is_woken.clear()
+            wanted, self._wanted = self._wanted, {}
+            refused = await self._offer(wanted)
+            self._wanted |= refused
             await asyncio.sleep(GATHERING)
 
-    async def _beat(self) -> None:
-        if not await self._database.survey(leases.beat, self._replica):
-            log.warning("given up for dead: dropping all jobs, and joining again")
-            await self._drop_all()
-            self._replica = await self._database.survey(leases.join, self._key_fingerprint)
-        self._beat_at = time.monotonic()
+    async def _offer(self, wanted: Wanted) -> Wanted:
+        """Start each job here or queue it. Gives those whose key is taken."""
+        if not (others := self._start_those_held(wanted)):
+            return {}
+        by_key = {_key(job): job for job in others}
+        queued = await self._queue.put({key: json.dumps([job, others[job]]).encode() for key, job in by_key.items()})
+        for key in queued:
+            del others[by_key[key]]
+        return others
 
-    async def _exchange(self) -> None:
-        """Two transactions, so that whoever gives up a lease never waits for one."""
-        finished, wanted = self._finished, self._wanted
-        self._finished, self._wanted = set(), {}
-        taken: set[str] = set()
-        try:
-            if finished:
-                await self._database.survey(leases.give_up, self._replica, finished)
-            if wanted:
-                taken = await self._database.survey(leases.take, self._replica, wanted.keys())
-        except Exception:
-            self._finished |= finished | wanted.keys()  # The commit may have gone through.
-            raise
-        finally:
-            for name, granted in wanted.items():
-                if not granted.done():
-                    granted.set_result(name in taken)
+    async def _take(self, payload: bytes) -> None:
+        """Run a job from the queue, and keep its key until all that was started under it has ended."""
+        fields, person = json.loads(payload)
+        job = Job(*fields)
+        begun = self._held.setdefault(_key(job), set())
+        self._start_those_held({job: person})
+        while tasks := [self._running[each] for each in begun if each in self._running]:
+            await asyncio.wait(tasks)
+        self._held.pop(_key(job), None)
+
+    def _start_those_held(self, wanted: Wanted) -> Wanted:
+        """Gives the others."""
+        others: Wanted = {}
+        for job, person in wanted.items():
+            if (begun := self._held.get(_key(job))) is None:
+                others[job] = person
+                continue
+            begun.add(job)
+            on_behalf_of(person).run(super()._start, {job})
+        return others
+
+    async def _leave(self, replica: str) -> None:
+        with suppress(Exception):  # Then the others will notice the silence.
+            await self._database.survey(presence.leave, replica)
 
 
-def _name(job: Job) -> str:
-    return ":".join(map(str, job))
+def _key(job: Job) -> str:
+    """A job's key in the queue. A conversation's lanes of posts have that of its turns."""
+    if job.kind == "deliver" and job.key.startswith("conversation:"):
+        return f"advance:{job.org_id}:{job.key.split(':')[1]}"
+    return f"{job.kind}:{job.org_id}:{job.key}"

@@ -150,8 +150,9 @@ def main():
     parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
     parser.add_argument("--bookings", type=int, default=1000)
     parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--pgbouncer", action="store_true", help="put PgBouncer, in transaction mode, between")
     options = parser.parse_args()
-    with Stage(replicas=2) as stage:
+    with Stage(replicas=2, pooled=options.pgbouncer) as stage:
         soak, began = Soak(stage, options.bookings, options.kills), time.monotonic()
         stage.run(soak.run())
         faults, counts = soak.findings()

@@ -1,10 +1,15 @@
 """Real `simsar serve` processes, between the fakes, on the real clock."""
 
 import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import aiohttp
@@ -12,7 +17,7 @@ import aiohttp
 from store.engine.database import Database
 from tests import postgres
 from tests.fakes import slack_events
-from tests.fakes.loopback import Background
+from tests.fakes.loopback import Background, eventually
 from tests.fakes.model import FakeModel
 from tests.fakes.slack import BOT, FakeSlack
 from tests.fakes.slack_objects import Person
@@ -21,16 +26,29 @@ from tests.process import Server
 from tests.world import settings_for
 
 AGENTS = [Person(f"U{number}", f"Agent {number}") for number in range(1000)]
+_PGBOUNCER = """
+[databases]
+postgres = host=127.0.0.1 port={server}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = trust
+auth_file = {users}
+pool_mode = transaction
+"""
 
 
 class Stage(ExitStack):
-    """One process on SQLite, or several on PostgreSQL."""
+    """One process on SQLite, or several on PostgreSQL, with PgBouncer between if they are `pooled`."""
 
-    def __init__(self, replicas=1, **settings):
+    def __init__(self, replicas=1, *, pooled=False, **settings):
         super().__init__()
         folder = self.enter_context(tempfile.TemporaryDirectory())
         self.cluster = self.enter_context(postgres.cluster()) if replicas > 1 else None
         url = self.cluster.url if self.cluster else f"sqlite:///{folder}/simsar.db"
+        if pooled:
+            url = self.enter_context(pgbouncer(self.cluster, folder))
         self.database = self.enter_context(closing(Database(url)))
         furnish(self.database)
         self.background = self.enter_context(closing(Background()))
@@ -76,6 +94,29 @@ class Stage(ExitStack):
 
     def peak_megabytes(self):
         return max(peak_megabytes(server.process.pid) for server in self.servers)
+
+
+@contextmanager
+def pgbouncer(cluster, folder):
+    """In transaction mode. Gives its URL."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if not program:
+        sys.exit("This needs PgBouncer: install the pgbouncer package.")
+    port, settings, users = postgres.free_port(), Path(folder, "pgbouncer.ini"), Path(folder, "pgbouncer.users")
+    users.write_text('"postgres" ""\n')
+    settings.write_text(_PGBOUNCER.format(server=cluster.port, port=port, users=users))
+    as_nobody = ["--user", "nobody"] if os.geteuid() == 0 else []  # It will not run as root.
+    with subprocess.Popen([program, "--quiet", *as_nobody, settings]) as process:
+        try:
+            eventually(lambda: _is_listening(port), pause=0.1)
+            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+        finally:
+            process.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def peak_megabytes(pid):

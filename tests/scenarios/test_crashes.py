@@ -2,12 +2,10 @@
 
 from contextlib import suppress
 from itertools import count
-from unittest.mock import Mock
 
 import pytest
 
 from bot.work import notices
-from store import leases
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation, Item
@@ -55,17 +53,6 @@ def test_a_message_is_answered_when_the_process_dies_just_after_the_ack(world):
     assert world.deliver(thread.saying("hello", "Hi.")) == [{}]
     world.survive()
     assert (world.fuse.blown_by, thread.answers) == ("commit", ["Hi."])
-
-
-@pytest.mark.only_on("postgresql")
-def test_a_job_whose_end_was_not_recorded_does_not_block_its_conversation(world, monkeypatch):
-    thread, give_up = world.thread(), Mock(side_effect=ConnectionResetError)
-    with monkeypatch.context() as broken:
-        broken.setattr(leases, "give_up", give_up)
-        world.deliver(thread.saying("one", "One"))
-        eventually(lambda: give_up.called)
-    thread.say("two", "Two")
-    assert thread.answers == ["One", "Two"]
 
 
 def test_a_worker_that_was_frozen_commits_nothing_stale(world):

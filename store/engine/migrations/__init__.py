@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 from sqlalchemy import Connection, Engine, func, inspect, select, table, text
 
+from store.engine import presence
 from store.engine.migrations import sqlite
 
 if TYPE_CHECKING:
@@ -22,6 +23,10 @@ class Newer(Exception):
 
 class Unsafe(Exception):
     """A migration would have lost or broken something, and so was undone."""
+
+
+class InUse(Exception):
+    """A replica of an earlier release is still serving from the database."""
 
 
 class NotUtf8(Exception):
@@ -41,7 +46,9 @@ def migrate(engine: Engine, to: str | None = None) -> None:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": ADVISORY_LOCK})
         require_utf8_if_new(connection)
-        if _revision(connection) < to:
+        if (current := _revision(connection)) < to:
+            if current and presence.stays_in_use(connection):
+                raise InUse
             _upgrade(connection, to)
 
 
@@ -72,14 +79,14 @@ def _row_counts(connection: Connection) -> dict[str, int]:
 def alembic_config(connection: Connection) -> "Config":
     from alembic.config import Config
 
-    config = Config(attributes={"connection": connection})
+    config = Config(attributes={"connection": connection, "is_new": not _revision(connection)})
     config.set_main_option("script_location", str(HERE).replace("%", "%%"))
     return config
 
 
 def is_ours(name: str | None, *_: object) -> bool:
-    """False for what migrations make without a model: the full-text index, and who is doing which job."""
-    return not (name or "").startswith(("passages_fts", "procrastinate_", "replicas", "leases"))
+    """False for what migrations make without a model: the full-text index, and each release's queue."""
+    return not (name or "").startswith(("passages_fts", "pgqueuer", "procrastinate_", "replicas", "leases"))
 
 
 def _revision(connection: Connection) -> str:

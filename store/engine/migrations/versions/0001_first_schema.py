@@ -12,16 +12,9 @@ INT = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _tables()
     if op.get_bind().dialect.name == "postgresql":
-        _postgres_extras()
+        op.execute("CREATE INDEX passages_fts ON passages USING gin (to_tsvector('simple', terms))")
     else:
         _sqlite_extras()
-
-
-def _postgres_extras() -> None:
-    from procrastinate.schema import SchemaManager
-
-    op.execute("CREATE INDEX passages_fts ON passages USING gin (to_tsvector('simple', terms))")
-    op.get_bind().exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
 
 
 def _sqlite_extras() -> None:
