@@ -50,11 +50,15 @@ class Dispatcher:
                 while self._running:
                     await asyncio.wait(self._running.values())
         self.is_alive = False
+        await self._drop_all()
+
+    async def _drop_all(self) -> None:
         tasks = list(self._running.values())
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        self._running.clear()  # One that had not begun has not removed itself.
+        # One that had not begun has not removed itself.
+        self._running = {job: task for job, task in self._running.items() if not task.done()}
 
     def _start(self, jobs: set[Job]) -> None:
         for job in jobs if self.is_alive else ():

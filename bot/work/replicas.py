@@ -5,10 +5,12 @@ A conversation is one job there. While a replica has it, its turns and its posts
 
 import asyncio
 import json
+import time
 from contextlib import AsyncExitStack, suppress
 
 from bot.app import keys
 from bot.app.config import SetupError
+from bot.app.telemetry import log
 from bot.work.dispatch import Dispatcher, Runner, on_behalf_of
 from store.engine import presence
 from store.engine.database import Database
@@ -44,10 +46,11 @@ class ReplicaDispatcher(Dispatcher):
             # Only now, when no replica with another key is left to need the old seals.
             await asyncio.to_thread(keys.check_calendars, self._database, self._vault)
             await super().start()
-            self._queue = Queue(self._database.engine, replica, self._take)
+            self._queue = Queue(self._database.engine, replica, self)
             stack.push_async_callback(self._queue.close)
             await self._queue.open()
             stack.callback(asyncio.create_task(self._keep_offering()).cancel)
+            stack.callback(asyncio.create_task(self._watch_for_a_freeze()).cancel)
             self._leaving = stack.pop_all()
 
     async def sweep(self, jobs: set[Job]) -> None:
@@ -59,6 +62,19 @@ class ReplicaDispatcher(Dispatcher):
         self._queue.take_no_more()
         await super().stop()
         await self._leaving.aclose()
+
+    async def take(self, payload: bytes) -> None:
+        """Run a job from the queue, and keep its key until all that was started under it has ended."""
+        job, person = _unpack(payload)
+        begun = self._held.setdefault(_key(job), set())
+        self._start_those_held({job: person})
+        while tasks := [task for each in begun if (task := self._running.get(each)) and not task.done()]:
+            await asyncio.wait(tasks)
+        self._held.pop(_key(job), None)
+
+    def queue_again(self, payload: bytes) -> None:
+        job, person = _unpack(payload)
+        on_behalf_of(person).run(self._start, {job})
 
     def _start(self, jobs: set[Job]) -> None:
         if others := self._start_those_held(dict.fromkeys(jobs, PERSON.get())):
@@ -84,20 +100,10 @@ class ReplicaDispatcher(Dispatcher):
         if not (others := self._start_those_held(wanted)):
             return {}
         by_key = {_key(job): job for job in others}
-        queued = await self._queue.put({key: json.dumps([job, others[job]]).encode() for key, job in by_key.items()})
+        queued = await self._queue.put({key: _pack(job, others[job]) for key, job in by_key.items()})
         for key in queued:
             del others[by_key[key]]
         return others
-
-    async def _take(self, payload: bytes) -> None:
-        """Run a job from the queue, and keep its key until all that was started under it has ended."""
-        fields, person = json.loads(payload)
-        job = Job(*fields)
-        begun = self._held.setdefault(_key(job), set())
-        self._start_those_held({job: person})
-        while tasks := [self._running[each] for each in begun if each in self._running]:
-            await asyncio.wait(tasks)
-        self._held.pop(_key(job), None)
 
     def _start_those_held(self, wanted: Wanted) -> Wanted:
         """Gives the others."""
@@ -110,9 +116,27 @@ class ReplicaDispatcher(Dispatcher):
             on_behalf_of(person).run(super()._start, {job})
         return others
 
+    async def _watch_for_a_freeze(self) -> None:
+        """After a long freeze, other replicas have this one's jobs. To go on with them could repeat a post."""
+        while True:
+            began = time.monotonic()
+            await asyncio.sleep(1)
+            if time.monotonic() - began > presence.HEARTBEAT_TIMEOUT.total_seconds():
+                log.warning("frozen for too long: dropping all jobs")
+                await self._drop_all()
+
     async def _leave(self, replica: str) -> None:
         with suppress(Exception):  # Then the others will notice the silence.
             await self._database.survey(presence.leave, replica)
+
+
+def _pack(job: Job, person: str | None) -> bytes:
+    return json.dumps([job, person]).encode()
+
+
+def _unpack(payload: bytes) -> tuple[Job, str | None]:
+    fields, person = json.loads(payload)
+    return Job(*fields), person
 
 
 def _key(job: Job) -> str:

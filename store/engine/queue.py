@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 import psycopg
 from pgqueuer import Job, PsycopgDriver, Queries, QueueManager
@@ -31,11 +31,19 @@ _NAMES = DBSettings.model_construct()  # The migration's. They would be read fro
 _TRIM_THE_LOG = "DELETE FROM pgqueuer_log WHERE created < now() - $1::interval"
 
 
+class Worker(Protocol):
+    async def take(self, payload: bytes) -> None:
+        """Do the job. Its key stays taken until this returns."""
+
+    def queue_again(self, payload: bytes) -> None:
+        """Offer the job anew. It is about to leave the queue undone."""
+
+
 class Queue:
     """Jobs under keys. A key has at most one job, waiting or running, among all replicas."""
 
-    def __init__(self, engine: Engine, replica: str, handle: Callable[[bytes], Awaitable[None]]) -> None:
-        self._driver, self._handle = Driver(engine), handle
+    def __init__(self, engine: Engine, replica: str, worker: Worker) -> None:
+        self._driver, self._worker = Driver(engine), worker
         builders = (QueryBuilderEnvironment(_NAMES), QueryQueueBuilder(_NAMES), QuerySchedulerBuilder(_NAMES))
         self._queries = Queries(self._driver, *builders)
         self._manager = QueueManager(self._queries, _NAMES.channel)
@@ -83,7 +91,12 @@ class Queue:
         await self._driver.close()
 
     async def _take(self, job: Job) -> None:
-        await self._handle(job.payload or b"")
+        """PgQueuer lets a job's former holder end it, as a frozen one would on waking. So an old job is replaced."""
+        assert job.payload
+        if job.updated - job.created > presence.HEARTBEAT_TIMEOUT:
+            self._worker.queue_again(job.payload)
+        else:
+            await self._worker.take(job.payload)
 
     async def _be_present(self, _job: Job) -> None:
         """The replica's own job, which ends when the queue is closed."""

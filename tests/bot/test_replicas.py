@@ -1,6 +1,7 @@
 """The queue between replicas: one at a time for a key, no wake-up lost, and a silent replica's jobs taken over."""
 
 import asyncio
+import re
 import signal
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -11,7 +12,7 @@ from pgqueuer import Queries
 
 from bot.work.replicas import ReplicaDispatcher
 from store.chat.conversations import Item
-from store.engine import queue
+from store.engine import presence, queue
 from store.engine.db import Job
 from store.engine.fairness import PERSON
 from tests.fakes import slack_events
@@ -122,6 +123,25 @@ def test_the_queue_goes_on_after_every_connection_is_cut(replicas, database):
     eventually(lambda: replicas.jobs == [TURN, TURN] and not queued(database))
 
 
+def test_a_replica_that_was_taken_for_dead_cannot_free_its_successors_key(replicas, database):
+    holder, other = replicas.take(TURN)
+    holder._queue.take_no_more()
+    [old], its_gate, replicas.gate = queued(database), replicas.gate, Gate()
+    sql(database, "UPDATE pgqueuer SET created = now() - interval '1 minute', heartbeat = now() - interval '1 minute'")
+    other.wake({ANOTHER})
+    eventually(lambda: replicas.jobs.count(TURN) == 2 and ANOTHER in replicas.jobs)
+    its_gate.open()
+    replicas.background.run(holder.stop())
+    assert (len(queued(database)), old in queued(database)) == (2, False)
+
+
+def test_a_replica_drops_its_jobs_after_a_freeze(replicas, database, monkeypatch):
+    replicas.take(TURN)
+    monkeypatch.setattr(presence, "HEARTBEAT_TIMEOUT", timedelta(0))  # So that any pause is too long.
+    eventually(lambda: not queued(database))
+    assert not replicas.gate.is_open
+
+
 def test_a_key_that_no_index_could_hold_stops_nothing(replicas):
     odd = Job("sync", 1, "\0" + " ".join(str(hash(str(number))) for number in range(500)))
     replicas.take(odd)
@@ -145,7 +165,7 @@ def test_a_silent_replicas_turn_is_taken_over(world, tmp_path, blow):
             transcript = [item.body for item in world.rows(Item)]
             gate.open()
             server.process.send_signal(signal.SIGCONT)
-            eventually(lambda: "overtaken" in server.log.read_text())
+            eventually(lambda: re.search("overtaken|frozen", server.log.read_text()))
             assert [item.body for item in world.rows(Item)] == transcript
             world.stop()
             again = thread.saying("again", "Hi again.")
@@ -163,7 +183,7 @@ def test_a_search_costs_the_queue_at_most_ten_statements_and_leaves_nothing_in_i
 
     # Without what the clock brings.
     monkeypatch.setattr(queue, "POLL", timedelta(hours=1))
-    monkeypatch.setattr(queue.presence, "HEARTBEAT_TIMEOUT", timedelta(hours=1))
+    monkeypatch.setattr(presence, "HEARTBEAT_TIMEOUT", timedelta(hours=1))
     world.settle()
     world.bot.service.scheduler.pause()
     thread = world.thread()
