@@ -203,10 +203,15 @@ class World:
             self.stop()
             self.fuse.has_blown = False
             self.clock.move(minutes=1)
-            if not self.database.file:  # Heartbeats go by PostgreSQL's own clock.
-                with self.database.engine.begin() as connection:
-                    connection.exec_driver_sql("UPDATE replicas SET beat_at = beat_at - interval '1 minute'")
+            self.age_heartbeats()
             self.send(*(payload for payload, ack in zip(payloads, acks, strict=True) if ack is None))
+
+    def age_heartbeats(self):
+        """They go by PostgreSQL's own clock."""
+        if not self.database.file:
+            with self.database.engine.begin() as connection:
+                earlier = "created = created - interval '1 minute', heartbeat = heartbeat - interval '1 minute'"
+                connection.exec_driver_sql(f"UPDATE pgqueuer SET {earlier}")
 
     def settle(self):
         """Only what the service has scheduled for itself does the work. It is just made to tick sooner."""

@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.agent.loop import Agent
 from bot.agent.ports import ModelError
-from bot.app import keys, wiring
+from bot.app import wiring
 from bot.app.config import OPEN_TO_ALL, Settings, SetupError
 from bot.app.telemetry import QUEUE_DEPTH, log
 from bot.outbound.delivery import Delivery
@@ -23,9 +23,7 @@ from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
 from bot.work.backoff import Backoff
-from bot.work.dispatch import Dispatcher
-from bot.work.replicas import ReplicaDispatcher
-from store import leases, sweeps
+from store import sweeps
 from store.engine.database import Database
 from store.engine.db import Job
 
@@ -50,10 +48,7 @@ class Service:
         self.app = bolt.build(settings, self.slack, self.door, rules)
         self._backoff = Backoff()
         self._is_connected: Callable[[], bool] | None = None
-        vault = rules.policy.vault
-        self.dispatcher = (
-            Dispatcher(self.run) if database.file else ReplicaDispatcher(self.run, database, vault.fingerprint())
-        )
+        self.dispatcher = wiring.dispatcher(self.run, database, rules.policy)
         self.port = settings.simsar_port
         self._swept_at = time.monotonic()
 
@@ -126,13 +121,8 @@ class Service:
     @asynccontextmanager
     async def _dispatching(self) -> AsyncIterator[None]:
         self.database.wake = self.dispatcher.wake
+        await self.dispatcher.start()
         try:
-            await self.dispatcher.start()
-        except leases.OtherKey:
-            raise SetupError(keys.OTHER_KEY) from None
-        try:
-            if not self.database.file:  # Only now, when no replica with another key is left to need the old seals.
-                await asyncio.to_thread(keys.check_calendars, self.database, self.settings.policy.vault)
             yield
         finally:
             await self.dispatcher.stop()

@@ -11,6 +11,7 @@ from bot.agent.ports import Model, Rules
 from bot.app.config import Settings, SetupError, reveal
 from bot.outbound.delivery import Courier
 from bot.outbound.fetcher import Fetcher
+from bot.work.dispatch import Dispatcher, Runner
 from store.chat.posts import Address
 from store.engine import files
 from store.engine.database import Database, Unusable, connect, exists, file_of
@@ -45,6 +46,14 @@ def model(settings: Settings) -> Model:
     from bot.model.reader.model import ReaderModel
 
     return ReaderModel(discover())
+
+
+def dispatcher(run: Runner, database: Database, policy: Policy) -> Dispatcher:
+    if database.file:
+        return Dispatcher(run)
+    from bot.work.replicas import ReplicaDispatcher
+
+    return ReplicaDispatcher(run, database, policy.vault)
 
 
 def home(settings: Settings) -> Path:

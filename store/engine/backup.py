@@ -13,8 +13,7 @@ from typing import NamedTuple
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
-from store import leases
-from store.engine import copying, files, migrations, spool
+from store.engine import copying, files, migrations, presence, spool
 from store.engine.database import Unusable, bring_up_to_date, connect, file_of, stem_of_copies
 from store.firm.orgs import LOCAL
 
@@ -96,7 +95,7 @@ def restore(backup: Engine, engine: Engine, home: Path, progress: Progress) -> P
         raise
     with copying.snapshot(backup) as source, engine.begin() as target:
         copying.allow_slow_work(target)
-        if leases.is_any_replica_alive(target):
+        if presence.is_any_replica_alive(target):
             raise Unrestorable("A simsar serve is using this database: stop every replica first.")
         kept = unused if firms_with_data(engine) else None
         if kept:

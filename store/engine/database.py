@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session, sessionmaker
 from store.engine import failures, files, writer
 from store.engine.db import Db, Job
 from store.engine.fairness import FairPool
-from store.engine.migrations import Newer, NotUtf8, Unsafe, migrate, require_utf8_if_new
+from store.engine.migrations import InUse, Newer, NotUtf8, Unsafe, migrate, require_utf8_if_new
 from store.engine.schema import metadata
 
 P = ParamSpec("P")
@@ -204,6 +204,8 @@ def _explaining_failures() -> Iterator[None]:
         raise Unusable(f"The database could not be opened ({cause}): check SIMSAR_DATABASE_URL.") from error
     except Unsafe as error:
         raise Unusable(f"The database was not upgraded, as {error}. It is as it was: keep the old Simsar.") from error
+    except InUse as error:
+        raise Unusable("An older simsar serve is using this database: stop every replica, then upgrade.") from error
     except Newer as error:
         raise Unusable("The database was written by a newer Simsar: upgrade this one.") from error
     except NotUtf8 as error:
