@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0027"
-down_revision = "0019"
+down_revision = "0025"
 
 # PostgreSQL reads no value of a document that has a null character, which a sheet could have put there.
 _WITHOUT_NULLS = r"replace(CAST(needs AS TEXT), '\u0000', '\u0020')"
