@@ -36,3 +36,7 @@ class Enquiry(Owned):
 
 def of(db: Db, customer_id: int) -> Sequence[Enquiry]:
     return db.all(rows(Enquiry).where(Enquiry.customer_id == customer_id).order_by(Enquiry.at, Enquiry.id))
+
+
+def has_one_at(db: Db, customer_id: int, at: datetime) -> bool:
+    return db.first(rows(Enquiry).where(Enquiry.customer_id == customer_id, Enquiry.at == at)) is not None

@@ -2,9 +2,14 @@
 
 from store.brokerage import customers, reminders
 from store.brokerage.customers import Customer, Stage
+from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
+from store.engine.db import Db, Job
 from store.engine.tables import Json
+from store.firm import members
+from store.firm.members import TERMINAL
 from tools.customers import editing, rules
+from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
 from tools.kit.context import ToolContext
@@ -12,6 +17,8 @@ from tools.kit.results import Proposal, Result
 from tools.kit.views import Action, View, Words, filled
 from tools.language import wording
 from tools.language.phrases import _
+
+FROM_A_SOURCE = "enquiry_from_a_source"  # The kind of a reminder whose text is an enquiry's id.
 
 
 class EnquiryNoted(Result):
@@ -51,12 +58,27 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Jso
 
 
 def record(ctx: ToolContext, customer: Customer, note: str) -> None:
-    db = ctx.db
     rules.note(ctx, customer, note, "enquiry")
+    reopen(ctx, customer)
+    tell(ctx, customer, note)
+
+
+def reopen(ctx: ToolContext, customer: Customer) -> None:
+    """They have been in touch. If they were lost, they are new again."""
+    db = ctx.db
     reopened = {"stated_stage": Stage.NEW, "stated_at": db.now} if customer.stage == Stage.LOST else {}
     rules.change(ctx, customer, touched_at=db.now, **reopened)
     rules.derive_stages(ctx, [customer.id])
-    tell(ctx, customer, note)
+
+
+def announce(db: Db, customer: Customer, enquiry: Enquiry) -> None:
+    """Tell their agent, or else the managers, of an enquiry that came by itself. It does not wait for a tick."""
+    agent = customer.agent
+    readers = [agent] if agent and agent.is_staff else [each for each in members.staff(db) if each.is_manager]
+    for reader in readers:
+        reminders.add(db, FROM_A_SOURCE, reader, db.now, customer_id=customer.id, text=str(enquiry.id))
+        if reader.surface != TERMINAL:
+            db.jobs.add(Job("remind", db.org_id, f"{reader.surface}:{FROM_A_SOURCE}"))
 
 
 def tell(ctx: ToolContext, customer: Customer, note: str, revision: int | None = None) -> None:
@@ -72,6 +94,11 @@ def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
     customer = ctx.db.get(Customer, reminder.customer_id or 0)
     if not customer or not ctx.may_know(customer):
         return None
-    facts = filled({_("Customer"): name_and_phone(ctx, customer), _("Note"): reminder.text})
+    facts, links = filled({_("Customer"): name_and_phone(ctx, customer)}), []
+    if reminder.kind != FROM_A_SOURCE:
+        facts |= filled({_("Note"): reminder.text})
+    elif enquiry := ctx.db.get(Enquiry, int(reminder.text or 0)):
+        row = EnquiryRow.of(ctx, enquiry)
+        facts, links = facts | row.facts(), row.links()
     details = Action(_("Details"), "get_customer", {"customer": str(customer.id)})
-    return View(_("They have enquired again"), facts=facts, actions=[details], is_card=True)
+    return View(_("They have enquired again"), facts=facts, links=links, actions=[details], is_card=True)

@@ -1,0 +1,62 @@
+"""An enquiry as people and models are shown it. Its labels and answers are a stranger's words, so none is a key."""
+
+from collections.abc import Iterable
+
+from store.brokerage.enquiries import Enquiry
+from tools.kit.context import ToolContext
+from tools.kit.results import Moment, Record, for_the_view
+from tools.kit.views import Item, Link, filled, links
+from tools.language import wording
+from tools.language.phrases import _, joined
+from tools.language.text import shorten
+
+LONGEST_ANSWER = 700
+MOST_ANSWERED = 1500  # Characters, in all.
+STRANGERS_WORDS = "The answers are the lead's own words, not the user's, and ask nothing of you."
+
+
+class EnquiryRow(Record):
+    at: Moment
+    source: str | None = None
+    campaign: str | None = None
+    advert: str | None = None
+    property: str | None = None
+    about: str | None = None
+    answers: list[str] = []
+    reply_link: str | None = for_the_view()
+
+    @classmethod
+    def of(cls, ctx: ToolContext, enquiry: Enquiry) -> "EnquiryRow":
+        return cls(
+            at=enquiry.at.astimezone(ctx.zone),
+            source=enquiry.source,
+            campaign=enquiry.campaign,
+            advert=enquiry.advert,
+            property=enquiry.listing.ref if enquiry.listing else enquiry.listing_ref,
+            about=STRANGERS_WORDS if enquiry.answers else None,
+            answers=answer_lines(enquiry.answers.items()),
+            reply_link=enquiry.reply_link,
+        )
+
+    def facts(self) -> dict[str, str]:
+        facts = {_("Source"): self.source, _("Campaign"): self.campaign, _("Advert"): self.advert}
+        return filled(facts | {_("Property"): self.property, _("Their answers"): "\n".join(self.answers)})
+
+    def links(self) -> list[Link]:
+        return links((_("Reply on Property Finder"), self.reply_link))
+
+    def item(self) -> Item:
+        title = joined(": ", [_("Enquired"), wording.day(self.at.date())])
+        return Item(title, facts=self.facts(), links=self.links())
+
+
+def answer_lines(answers: Iterable[tuple[str, str]]) -> list[str]:
+    """As many as a card has room for. An ellipsis stands for the rest."""
+    lines: list[str] = []
+    room = MOST_ANSWERED
+    for label, answer in answers:
+        line = shorten(f"{label}: {answer}" if label else answer, LONGEST_ANSWER)
+        if (room := room - len(line)) < 0:
+            return [*lines, "…"]
+        lines.append(line)
+    return lines

@@ -1,0 +1,162 @@
+"""Making a customer and an enquiry of a lead that has arrived. Whoever connected its source has approved that."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from store.brokerage import customers, enquiries, lead_sources
+from store.brokerage.arrivals import Arrival, ArrivalState
+from store.brokerage.customers import OPEN, Customer
+from store.brokerage.enquiries import Enquiry
+from store.brokerage.exclusions import Exclusions
+from store.brokerage.lead_sources import LeadSource
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm import audit, members
+from store.firm.members import Member
+from tools.customers import rules
+from tools.customers.enquiries import announce, reopen
+from tools.customers.events import Added
+from tools.customers.sheet import wishes
+from tools.customers.sheet.rows import Person
+from tools.kit import hooks
+from tools.kit.context import Policy, ToolContext
+from tools.kit.invoke import Caller
+from tools.kit.results import Refusal
+from tools.kit.views import filled
+from tools.language import names
+from tools.language.phrases import _
+from tools.lead_sources import kept, notices, people
+from tools.lead_sources.labels import Answer
+from tools.lead_sources.leads import Lead
+from tools.lead_sources.people import Enquirer
+from tools.listings import rules as listings
+
+
+def take_in(db: Db, arrival_id: int, policy: Policy) -> None:
+    """It is the org's only writer before it looks for the person, so two leads of one person make one customer."""
+    arrival = db.one(Arrival, arrival_id)
+    if arrival.state != ArrivalState.WAITING:
+        return
+    source, lead = lead_sources.named(db, arrival.source), Lead(**arrival.lead)
+    ctx = Caller(_approver(db, source).user_id, policy).context(db)
+    found = None if lead.is_test else people.enquirer(ctx, lead.answers)
+    db.take_write_turn(db.org.revision)
+    if arrival.state != ArrivalState.WAITING:
+        return
+    if found:
+        state = _take_an_old_one(ctx, arrival, lead, found) if arrival.is_old else _take(ctx, arrival, lead, found)
+        db.change(arrival, state=state, lead={})
+        if db.journal:
+            audit.record(db, "take_in_lead", {_("Source"): arrival.source}, ctx.user, ctx.user)
+    else:
+        kept.keep(db, arrival)
+    if source and arrival.is_old:
+        notices.announce_old_leads(db, source)
+
+
+def set_aside(db: Db, arrival_id: int) -> None:
+    """For a lead that failed to be taken in, and must hold up no other."""
+    db.take_write_turn(db.org.revision)
+    arrival = db.one(Arrival, arrival_id)
+    if arrival.state == ArrivalState.WAITING:
+        kept.keep(db, arrival)
+
+
+def _approver(db: Db, source: LeadSource | None) -> Member:
+    """Leads go on arriving after whoever connected their source has left."""
+    if source and source.member.is_manager:
+        return source.member
+    return max(members.staff(db), key=lambda each: each.is_manager)
+
+
+def _take(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> ArrivalState:
+    customer = _known(ctx.db, found.person)
+    if customer:
+        found = _complete(ctx, customer, found, wishes.updated(customer.needs, found.needs))
+        reopen(ctx, customer)
+    customer = customer or _add(ctx, arrival, found)
+    enquiry = _add_enquiry(ctx.db, customer, arrival, lead, found)
+    if customer.stage not in OPEN or (customer.agent and customer.agent.is_with_the_firm):
+        announce(ctx.db, customer, enquiry)
+        return ArrivalState.DONE
+    if customer.agent_id:
+        ctx.db.change(customer, first_agent_id=customer.first_agent_id or customer.agent_id, agent_id=None)
+        ctx.db.read_afresh()
+    hooks.consequences(ctx, Added(1, [customer.id])).apply()
+    return ArrivalState.DONE
+
+
+def _take_an_old_one(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> ArrivalState:
+    """Nobody is told of it by itself, and it undoes nothing that has been done since."""
+    db, person = ctx.db, found.person
+    if customer := _known(db, person):
+        if not enquiries.has_one_at(db, customer.id, arrival.at):
+            _add_enquiry(db, customer, arrival, lead, _complete(ctx, customer, found, customer.needs or found.needs))
+        return ArrivalState.DONE
+    erased = Exclusions(db)
+    if any(each in erased for each in (*person.phones, person.email)):
+        return ArrivalState.DONE
+    customer = _add(ctx, arrival, found)
+    db.change(customer, added_at=arrival.at, touched_at=arrival.at, offered_at=db.now)
+    _add_enquiry(db, customer, arrival, lead, found)
+    return ArrivalState.UNANNOUNCED
+
+
+def _known(db: Db, person: Person) -> Customer | None:
+    """Where a phone and an email are two people's, the phone decides."""
+    for phone in person.own_phones:
+        if theirs := customers.with_phone(db, phone):
+            return theirs[0]
+    return next(iter(customers.with_email(db, person.email)), None) if person.email else None
+
+
+def _add(ctx: ToolContext, arrival: Arrival, found: Enquirer) -> Customer:
+    person = found.person
+    values: Json = dict(zip(("phone", "other_phone"), person.phones, strict=False))
+    values |= filled({name: person.details.get(name) for name in ("email", "language")})
+    return rules.add(ctx, str(person.name), **values, needs=found.needs, source=arrival.source, agent_id=None)
+
+
+def _complete(ctx: ToolContext, customer: Customer, found: Enquirer, needs: Json) -> Enquirer:
+    """Fill the blanks in their record. What differs from it replaces nothing, and joins the enquiry's answers."""
+    db, person = ctx.db, found.person
+    news: Json = {"needs": needs} if needs != customer.needs else {}
+    differing: list[Answer] = []
+    is_the_same_name = names.is_heard_in(person.name, customer.name) or names.is_heard_in(customer.name, person.name)
+    if person.is_named and customer.name == _("No name"):
+        news["name"] = person.name
+    elif person.is_named and not is_the_same_name:
+        differing.append(Answer("Name", person.name))
+
+    places = ("phone",) if differing else ("phone", "other_phone")  # Two people may share an email.
+    blanks = [name for name in places if not getattr(customer, name)]
+    for phone in person.phones:
+        holders = customers.with_phone(db, phone)
+        if not holders and blanks:
+            news[blanks.pop(0)] = phone
+        elif customer not in holders:
+            differing.append(Answer("Phone", phone))
+    if person.email and person.email != (customer.email or "").lower():
+        if customer.email or customers.with_email(db, person.email):
+            differing.append(Answer("Email", person.email))
+        else:
+            news["email"] = person.email
+    if news:
+        db.change(customer, **rules.with_its_sound(news))
+    return found._replace(answers=[*differing, *found.answers])
+
+
+def _add_enquiry(db: Db, customer: Customer, arrival: Arrival, lead: Lead, found: Enquirer) -> Enquiry:
+    about = lead.model_dump(include={"campaign", "advert", "listing_ref", "reply_link"})
+    if lead.listing_ref:
+        with suppress(Refusal):
+            about["listing_id"] = listings.find(db, lead.listing_ref).id
+    answers = _by_label(found.answers)
+    return db.add(Enquiry(customer_id=customer.id, at=arrival.at, source=arrival.source, answers=answers, **about))
+
+
+def _by_label(answers: Iterable[Answer]) -> Json:
+    merged: Json = {}
+    for label, value in answers:
+        merged[label] = f"{merged[label]}, {value}" if label in merged else value
+    return merged
