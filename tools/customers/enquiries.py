@@ -4,21 +4,19 @@ from store.brokerage import customers, reminders
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
-from store.engine.db import Db, Job
+from store.chat import outbox
+from store.chat.posts import Address, Notice
 from store.engine.tables import Json
 from store.firm import members
-from store.firm.members import TERMINAL
 from tools.customers import editing, rules
 from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Result
-from tools.kit.views import Action, View, Words, filled
+from tools.kit.views import Action, Link, View, Words, filled
 from tools.language import wording
-from tools.language.phrases import _
-
-FROM_A_SOURCE = "enquiry_from_a_source"  # The kind of a reminder whose text is an enquiry's id.
+from tools.language.phrases import _, joined
 
 
 class EnquiryNoted(Result):
@@ -71,14 +69,15 @@ def reopen(ctx: ToolContext, customer: Customer) -> None:
     rules.derive_stages(ctx, [customer.id])
 
 
-def announce(db: Db, customer: Customer, enquiry: Enquiry) -> None:
-    """Tell their agent, or else the managers, of an enquiry that came by itself. It does not wait for a tick."""
-    agent = customer.agent
-    readers = [agent] if agent and agent.is_staff else [each for each in members.staff(db) if each.is_manager]
-    for reader in readers:
-        reminders.add(db, FROM_A_SOURCE, reader, db.now, customer_id=customer.id, text=str(enquiry.id))
-        if reader.surface != TERMINAL:
-            db.jobs.add(Job("remind", db.org_id, f"{reader.surface}:{FROM_A_SOURCE}"))
+def announce(ctx: ToolContext, customer: Customer, enquiry: Enquiry) -> None:
+    """Tell their agent, or else the managers, of an enquiry that came by itself. It leaves with this commit."""
+    row, who = EnquiryRow.of(ctx, enquiry), joined(", ", [customer.name, wording.phone(customer.phone)])
+    view = _card(customer, {_("Customer"): who, **row.facts()}, row.links())
+    news = {"you_sent_the_user": view.title, "Customer": who, "enquiry": row.as_json()}
+    agent = customer.agent if customer.agent and customer.agent.is_staff else None
+    for reader in [agent] if agent else [each for each in members.staff(ctx.db) if each.is_manager]:
+        post = Notice(view=view.stored(reader.language), news=news, customers=[customer.id], is_for_a_manager=not agent)
+        outbox.put(ctx.db, Address.of(reader), post)
 
 
 def tell(ctx: ToolContext, customer: Customer, note: str, revision: int | None = None) -> None:
@@ -94,11 +93,9 @@ def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
     customer = ctx.db.get(Customer, reminder.customer_id or 0)
     if not customer or not ctx.may_know(customer):
         return None
-    facts, links = filled({_("Customer"): name_and_phone(ctx, customer)}), []
-    if reminder.kind != FROM_A_SOURCE:
-        facts |= filled({_("Note"): reminder.text})
-    elif enquiry := ctx.db.get(Enquiry, int(reminder.text or 0)):
-        row = EnquiryRow.of(ctx, enquiry)
-        facts, links = facts | row.facts(), row.links()
+    return _card(customer, filled({_("Customer"): name_and_phone(ctx, customer), _("Note"): reminder.text}), [])
+
+
+def _card(customer: Customer, facts: dict[str, str], links: list[Link]) -> View:
     details = Action(_("Details"), "get_customer", {"customer": str(customer.id)})
     return View(_("They have enquired again"), facts=facts, links=links, actions=[details], is_card=True)

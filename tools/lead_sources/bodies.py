@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes
 from email.policy import HTTP
+from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
@@ -139,13 +140,13 @@ def _one_for_each_person(body: Any) -> list[Any]:
 
 
 def _is_a_person(node: Any) -> bool:
-    answers = [] if is_one_answer(node) else list(answers_in(node))[:MOST_ANSWERS]
+    answers = [] if is_one_answer(node) else list(islice(answers_in(node), MOST_ANSWERS))
     return bool(_contacts_in(answers)) and any(stands_for(each.label, NAME_FIELDS) for each in answers)
 
 
 def _delivery(node: Any) -> Delivery:
     """An id counts together with the contacts, so that a sender which gives every lead one id loses none."""
-    answers = list(answers_in(node))
+    answers = list(islice(answers_in(node), MOST_ANSWERS + 1))
     if len(answers) > MOST_ANSWERS:
         raise PastALimit(f"A lead may have {MOST_ANSWERS} fields.")
     lead, own_id = Lead.of(answers), first_labelled(answers, _OWN_IDS)

@@ -77,7 +77,7 @@ def _take(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> Ar
     customer = customer or _add(ctx, arrival, found)
     enquiry = _add_enquiry(ctx.db, customer, arrival, lead, found)
     if customer.stage not in OPEN or (customer.agent and customer.agent.is_with_the_firm):
-        announce(ctx.db, customer, enquiry)
+        announce(ctx, customer, enquiry)
         return ArrivalState.DONE
     if customer.agent_id:
         ctx.db.change(customer, first_agent_id=customer.first_agent_id or customer.agent_id, agent_id=None)
