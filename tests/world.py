@@ -16,6 +16,7 @@ from bot.app.service import DIRECTORY_SECONDS, Service
 from bot.model import guessing
 from bot.surfaces.slack.directory import READ_EVERY
 from store import sweeps
+from store.brokerage import lead_sources
 from store.chat.outbox import OutboxEntry
 from store.engine.database import Database
 from store.engine.schema import metadata
@@ -231,7 +232,9 @@ class World:
         with self.database.across_orgs() as across:
             # Twice, as work may move from one table to another between two queries.
             return any(
-                sweeps.unfinished_jobs(across, self.clock(), ("slack", "mail")) or across.connection().scalar(_MAILING)
+                lead_sources.jobs(across, self.clock())
+                or sweeps.unfinished_jobs(across, self.clock(), ("slack", "mail"))
+                or across.connection().scalar(_MAILING)
                 for _ in range(2)
             )
 

@@ -103,11 +103,14 @@ class Settings(BaseSettings):
     simsar_database_url: SecretStr | None = None
     simsar_host: str = "127.0.0.1"
     simsar_port: int = Field(3000, ge=0, le=65535)
+    simsar_public_url: WebAddress | None = None
     simsar_secret_key: SecretStr | None = None
 
     simsar_workspaces: Annotated[str, AfterValidator(_team_ids)] | None = None
 
     simsar_fetch_allow: Annotated[str, AfterValidator(_hosts)] = ""
+    simsar_meta_url: WebAddress = "https://graph.facebook.com/v27.0"
+    simsar_property_finder_url: WebAddress = "https://atlas.propertyfinder.com"
     simsar_timezone: Annotated[str, AfterValidator(clock.known_zone)] | None = None
     simsar_reminders: Annotated[str, AfterValidator(clock.notice_times)] = "24h,1h"
     simsar_card_expiry: Duration = timedelta(hours=24)
@@ -158,6 +161,7 @@ class Settings(BaseSettings):
             self.simsar_reminders,
             can_mail=bool(self.simsar_smtp_url),
             own_hosts=tuple(filter(None, self.simsar_fetch_allow.split(","))),
+            public_url=(self.simsar_public_url or f"http://{self.simsar_host}:{self.simsar_port}").rstrip("/"),
             vault=Vault(reveal(self.simsar_secret_key), self.simsar_home.expanduser() / "secret.key"),
         )
 

@@ -14,6 +14,9 @@ from bot.agent.ports import ModelError
 from bot.app import keys, wiring
 from bot.app.config import OPEN_TO_ALL, Settings, SetupError
 from bot.app.telemetry import QUEUE_DEPTH, log
+from bot.leads.polling import Poller
+from bot.leads.taking_in import take_in_leads
+from bot.leads.webhook import Webhook
 from bot.outbound.delivery import Delivery
 from bot.surfaces.slack import app as bolt
 from bot.surfaces.slack.api import SLACK, Slack
@@ -26,6 +29,7 @@ from bot.work.backoff import Backoff
 from bot.work.dispatch import Dispatcher
 from bot.work.replicas import ReplicaDispatcher
 from store import leases, sweeps
+from store.brokerage import lead_sources
 from store.engine.database import Database
 from store.engine.db import Job
 
@@ -48,6 +52,7 @@ class Service:
         )
         self.door = Door(database)
         self.app = bolt.build(settings, self.slack, self.door, rules)
+        self.poller = Poller(settings, database)
         self._backoff = Backoff()
         self._is_connected: Callable[[], bool] | None = None
         vault = rules.policy.vault
@@ -96,6 +101,10 @@ class Service:
                 await ticks.send_reminders(self.database, self.agent.rules.policy, job)
             case "sync":
                 await ticks.sync_sheet(self.database, self.agent.rules, job)
+            case "poll":
+                await self.poller.poll(job.org_id, int(job.key))
+            case "take_in":
+                await take_in_leads(self.database, self.agent.rules.policy, job.org_id)
 
     async def sweep(self) -> None:
         """Take up what a crash, another process or a postponed send has left."""
@@ -107,6 +116,7 @@ class Service:
     async def remind(self) -> None:
         now = self.database.clock()
         jobs = await self.database.survey(sweeps.reminder_jobs, now, SLACK)
+        jobs |= await self.database.survey(lead_sources.jobs, now)
         if jobs := jobs | await self.database.survey(sweeps.sync_jobs, now):
             await self.dispatcher.sweep(jobs)
         await ticks.expire_cards(self.database, SLACK)
@@ -144,6 +154,7 @@ class Service:
             [
                 web.get("/healthz", self._health),
                 web.get("/metrics", self._metrics),
+                Webhook(self.database).route,
                 *bolt.routes(self.settings, self.app),
             ]
         )

@@ -12,6 +12,7 @@ from bot.agent.ports import ModelError
 from bot.app import certificates, config, wiring
 from bot.app.config import Settings, SetupError, reveal
 from bot.cli import probe, session
+from bot.leads import checking
 from bot.outbound.delivery import Later, Undeliverable
 from bot.outbound.mail import Mailer
 from bot.surfaces.slack import app as bolt
@@ -19,6 +20,7 @@ from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import web_client, who_is
 from bot.surfaces.slack.rehearsal import Rehearsal
 from bot.surfaces.terminal import console
+from store.brokerage import lead_sources
 from store.engine.database import connect, file_of
 from store.firm import orgs
 
@@ -44,6 +46,8 @@ def doctor(live_channel: str | None, team_id: str | None) -> None:
     checks = {"Database": _database, "Slack": _slack, "Model": _model, "Mail": _mail}
     with session.log_to_file(settings):
         passed = [asyncio.run(_run(name, check, settings)) for name, check in checks.items()]
+        if passed[0]:
+            passed += [asyncio.run(_run(name, check, settings)) for name, check in _lead_sources(settings)]
         if live_channel is not None:
             rehearse = partial(_live, live_channel.strip(), team_id)
             passed.append(asyncio.run(_run("Live", rehearse, settings)))
@@ -67,6 +71,16 @@ async def _database(settings: Settings) -> str:
         team_ids = [org.team_id for org in await database.survey(orgs.every)]
     listed = f": {', '.join(team_ids)}" if team_ids else ""
     return f"{database.file or 'PostgreSQL'} is up to date, with {len(team_ids)} org(s){listed}."
+
+
+def _lead_sources(settings: Settings) -> list[tuple[str, Callable[[Settings], Awaitable[str]]]]:
+    if wiring.absence(settings):
+        return []
+    with wiring.database(settings) as database:
+        with database.across_orgs() as across:
+            org_ids = [org.id for org in orgs.every(across)]
+        sources = [each for org_id in org_ids for each in database.race(org_id, lead_sources.every)]
+    return [(f"Leads from {each.name}", partial(checking.check, each, database.clock())) for each in sources]
 
 
 def _check_it_can_be_made(settings: Settings) -> None:

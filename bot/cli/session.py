@@ -64,7 +64,7 @@ class Session:
         self._send_mail()
         if isinstance(outcome, Result) and (file := outcome.attachment):
             return outcome.as_json() | {"file": str(files.save(wiring.home(self.settings), *file))}
-        return outcome.as_json()
+        return outcome.with_secrets() if isinstance(outcome, Result) else outcome.as_json()
 
     def call_with_file(
         self, name: str, path: Path, arguments: Json, *, yes: bool, progress: Callable[[float], None] = lambda _: None

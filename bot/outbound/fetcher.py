@@ -1,4 +1,4 @@
-"""The one way to fetch what a person points to: a sheet, a feed, a calendar or a photo."""
+"""The one way to fetch what a person points to: a sheet, a feed, a calendar, a photo or a service's leads."""
 
 import asyncio
 import socket
@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import NamedTuple
 
 import aiohttp
 from yarl import URL
@@ -39,6 +40,12 @@ def is_allowed(url: URL, allowed: Collection[str]) -> bool:
     return url.host in allowed or f"{url.host}:{url.port}" in allowed
 
 
+class Reply(NamedTuple):
+    status: int
+    content: bytes
+    retry_after: str
+
+
 @dataclass(frozen=True)
 class Fetcher:
     allowed: Collection[str] = ()  # Hosts that may be private, or plain HTTP.
@@ -67,6 +74,28 @@ class Fetcher:
             raise Refusal(_cause(error, where)) from None
         raise Refusal(_("{host} redirects more than {limit} times.", host=where.host, limit=MOST_REDIRECTS))
 
+    async def call(
+        self, url: URL, headers: Mapping[str, str], body: object, *, most_bytes: int, seconds: float
+    ) -> Reply:
+        """One request to an API, which is a POST if it has a body. It carries a key, so no redirect is followed."""
+        where, method = self._checked(str(url)), "POST" if body else "GET"
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session(where, "Simsar") as session,
+                session.request(method, url, headers=headers, json=body, allow_redirects=False) as response,
+            ):
+                page = await _page(response, most_bytes)
+                return Reply(response.status, page.content, response.headers.get("Retry-After", ""))
+        except TimeoutError:
+            raise Refusal(_("{host} did not answer in {seconds} seconds.", host=where.host, seconds=seconds)) from None
+        except (aiohttp.ClientError, ValueError) as error:
+            raise Refusal(_cause(error, where)) from None
+
+    def _session(self, url: URL, user_agent: str) -> aiohttp.ClientSession:
+        connector = aiohttp.TCPConnector(socket_factory=partial(_socket, is_allowed(url, self.allowed)))
+        return aiohttp.ClientSession(connector=connector, headers={"User-Agent": user_agent})
+
     def _checked(self, written: str, base: URL | None = None) -> URL:
         try:
             url = base.join(URL(written)) if base else URL(written)
@@ -80,9 +109,8 @@ class Fetcher:
 
     async def _ask(self, url: URL, user_agent: str, most_bytes: int, validators: Mapping[str, str]) -> Page | str:
         """Gives the page, or the address that it has moved to. No connection or cookie outlives the hop."""
-        connector = aiohttp.TCPConnector(socket_factory=partial(_socket, is_allowed(url, self.allowed)))
         async with (
-            aiohttp.ClientSession(connector=connector, headers={"User-Agent": user_agent}) as session,
+            self._session(url, user_agent) as session,
             session.get(url, headers=validators, allow_redirects=False) as response,
         ):
             if response.status in _REDIRECTS:

@@ -31,7 +31,7 @@ _BATCH = 5000  # Both databases limit a statement's parameters.
 class Job(NamedTuple):
     """Work for the dispatcher. Equal jobs never run at once."""
 
-    kind: Literal["advance", "deliver", "remind", "sync"]
+    kind: Literal["advance", "deliver", "remind", "sync", "poll", "take_in"]
     org_id: int
     key: str
 

@@ -19,6 +19,7 @@ from store.engine.tables import Base
 from store.firm.audit import AuditEntry
 from tests.fakes.block_kit import problem_with_message
 from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk, picture
+from tests.lead_sources.setting_up import LEAD_SOURCE_TOOLS, sample_arguments
 from tools.kit.context import Policy
 from tools.kit.registry import discover
 from tools.kit.vault import Vault
@@ -31,6 +32,7 @@ FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_ta
 FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet", "set_fee", "remove_fee"}
 FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
 FOR_MANAGERS |= {"record_reservation", "release_reservation"}
+FOR_MANAGERS |= LEAD_SOURCE_TOOLS
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
@@ -38,7 +40,7 @@ SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
-PLAIN |= {"same_home_as": "S1001"}
+PLAIN |= {"same_home_as": "S1001", "token": "a key"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
 PLAIN |= dict.fromkeys(("against", "against_until"), "2026-12-01")
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
@@ -100,6 +102,7 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
+OPTIONAL |= {"secret": "a secret", "paused": True, "new_address": True, "all": True}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -152,6 +155,8 @@ class Firm:
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
         if tool.name in ("update_plan", "remove_plan", "resell_property"):
             self.manager("add_plan", property="S1002", down_payment="10%", years=5, every="quarter")
+        if tool.name in LEAD_SOURCE_TOOLS and tool.name not in self._for_one_tool:
+            self._for_one_tool[tool.name] = sample_arguments(self.manager, tool.name)
         if tool.name == "remove_fee":
             self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:
@@ -190,6 +195,7 @@ class Firm:
         known = self.known(tool)
         needed = (name for name, field in tool.parameters.model_fields.items() if field.is_required())
         usual = {"record_payment": ["deal"], "reverse_payment": ["payment"]}.get(tool.name, [])  # Another may stand in.
+        usual = self._for_one_tool[tool.name] if tool.name in LEAD_SOURCE_TOOLS else usual
         return {name: known[name] for name in (*needed, *usual)} | EXTRA.get(tool.name, {})
 
     def rows(self):

@@ -6,6 +6,7 @@ from store.brokerage import notes
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.tables import Json
 from tools.customers import needs
+from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.fields import PLAIN
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
@@ -64,6 +65,7 @@ class CustomerRecord(CustomerRow, Result):
     other_phone: str | None = None
     notes: str | None = None
     viewings: list[CustomersViewing] = []
+    enquiries: list[EnquiryRow] = []  # The latest few.
     timeline: list[Happening] = []  # The latest first.
     # Where there are more than are given.
     viewings_total: int | None = None
@@ -102,6 +104,7 @@ class CustomerRecord(CustomerRow, Result):
             facts=filled(facts),
             warning=joined("\n", self.clashes),
             notes=[self.note, self._timeline_note()],
+            items=[each.item() for each in self.enquiries],
             actions=[matches, add_a_note, *more] if self.needs else [add_a_note, *more],
         )
 

@@ -1,9 +1,10 @@
 """All that has happened with a customer, in one list."""
 
-from store.brokerage import notes, viewings
+from store.brokerage import enquiries, notes, viewings
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.notes import CustomerNote
 from tools.customers import rules
+from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.events import Line, TimelineWanted
 from tools.customers.records import CustomerRecord, CustomersViewing, Happening
 from tools.customers.results import STAGE_NAMES
@@ -15,6 +16,7 @@ from tools.language.text import shorten
 
 MOST_HAPPENINGS = 20
 MOST_VIEWINGS = 10
+MOST_ENQUIRIES = 3
 LONGEST_NOTE = 300
 
 
@@ -30,6 +32,7 @@ def full_record(ctx: ToolContext, customer: Customer, page: int = 1) -> Customer
     if len(lines) > MOST_HAPPENINGS:
         record.timeline_total, record.next_page = len(lines), page_after(page, MOST_HAPPENINGS, len(lines))
     record.timeline = [Happening(at=at.astimezone(ctx.zone), what=what, by=by) for at, what, by in latest]
+    record.enquiries = [EnquiryRow.of(ctx, each) for each in enquiries.of(db, customer.id)[::-1][:MOST_ENQUIRIES]]
     record.viewings_total = len(seen) if len(seen) > MOST_VIEWINGS else None
     record.viewings = [
         CustomersViewing(

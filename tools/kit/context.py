@@ -24,6 +24,7 @@ class Policy:
     reminders: str = "24h,1h"
     can_mail: bool = False
     own_hosts: tuple[str, ...] = ()  # Those that may be fetched although they are private.
+    public_url: str = "http://127.0.0.1:3000"  # Under which a webhook's address is shown.
     vault: Vault = field(default_factory=Vault)
 
     def zone(self, org: Org, member: Member | None = None) -> ZoneInfo:

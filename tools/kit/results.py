@@ -45,6 +45,10 @@ class Result(Record, ABC):
     @abstractmethod
     def view(self) -> View: ...
 
+    def with_secrets(self) -> Json:
+        """What `simsar tool` prints. It may hold what no conversation may keep, such as a webhook's address."""
+        return self.as_json()
+
     @property
     def attachment(self) -> File | None:
         """What a person is handed beside the view."""

@@ -16,6 +16,7 @@ from tools.kit.context import Policy, ToolContext
 from tools.kit.invoke import Caller
 from tools.kit.views import View
 from tools.language.phrases import _, say
+from tools.lead_sources.home import sources
 from tools.reports import summaries
 
 MOST_APPROVALS = 8
@@ -33,7 +34,7 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
     if not db.org.markets:
         parts.insert(0, _drawn(ctx, home.first_steps()))
     if member.is_manager:
-        parts.append(_drawn(ctx, home.the_firm(ctx)))
+        parts += [_drawn(ctx, home.the_firm(ctx)), _drawn(ctx, sources(ctx))]
     drawn = parts[0]
     for part in parts[1:]:
         drawn += [DIVIDER, *part]

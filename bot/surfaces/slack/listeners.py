@@ -128,6 +128,8 @@ class Listeners:
         await ack()
 
     async def _admit(self, context: AsyncBoltContext, take_in: Intake, body: Json) -> None:
+        for holder in (body, body.get("event", {})):
+            (holder.get("view") or {}).pop("blocks", None)  # Slack sends the Home tab back, with webhooks' addresses.
         await self.door.admit(context["org_id"], context.user_id, take_in, body)
 
     async def _is_on_record(self, context: AsyncBoltContext, origin: Origin) -> bool:
