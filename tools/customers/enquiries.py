@@ -2,16 +2,21 @@
 
 from store.brokerage import customers, reminders
 from store.brokerage.customers import Customer, Stage
+from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
+from store.chat import outbox
+from store.chat.posts import Address, Notice
 from store.engine.tables import Json
+from store.firm import members
 from tools.customers import editing, rules
+from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Result
-from tools.kit.views import Action, View, Words, filled
+from tools.kit.views import Action, Link, View, Words, filled
 from tools.language import wording
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 
 
 class EnquiryNoted(Result):
@@ -51,12 +56,28 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Jso
 
 
 def record(ctx: ToolContext, customer: Customer, note: str) -> None:
-    db = ctx.db
     rules.note(ctx, customer, note, "enquiry")
+    reopen(ctx, customer)
+    tell(ctx, customer, note)
+
+
+def reopen(ctx: ToolContext, customer: Customer) -> None:
+    """They have been in touch. If they were lost, they are new again."""
+    db = ctx.db
     reopened = {"stated_stage": Stage.NEW, "stated_at": db.now} if customer.stage == Stage.LOST else {}
     rules.change(ctx, customer, touched_at=db.now, **reopened)
     rules.derive_stages(ctx, [customer.id])
-    tell(ctx, customer, note)
+
+
+def announce(ctx: ToolContext, customer: Customer, enquiry: Enquiry) -> None:
+    """Tell their agent, or else the managers, of an enquiry that came by itself. It leaves with this commit."""
+    row, who = EnquiryRow.of(ctx, enquiry), joined(", ", [customer.name, wording.phone(customer.phone)])
+    view = _card(customer, {_("Customer"): who, **row.facts()}, row.links())
+    news = {"you_sent_the_user": view.title, "Customer": who, "enquiry": row.as_json()}
+    agent = customer.agent if customer.agent and customer.agent.is_staff else None
+    for reader in [agent] if agent else [each for each in members.staff(ctx.db) if each.is_manager]:
+        post = Notice(view=view.stored(reader.language), news=news, customers=[customer.id], is_for_a_manager=not agent)
+        outbox.put(ctx.db, Address.of(reader), post)
 
 
 def tell(ctx: ToolContext, customer: Customer, note: str, revision: int | None = None) -> None:
@@ -72,6 +93,9 @@ def notice(ctx: ToolContext, reminder: Reminder) -> View | None:
     customer = ctx.db.get(Customer, reminder.customer_id or 0)
     if not customer or not ctx.may_know(customer):
         return None
-    facts = filled({_("Customer"): name_and_phone(ctx, customer), _("Note"): reminder.text})
+    return _card(customer, filled({_("Customer"): name_and_phone(ctx, customer), _("Note"): reminder.text}), [])
+
+
+def _card(customer: Customer, facts: dict[str, str], links: list[Link]) -> View:
     details = Action(_("Details"), "get_customer", {"customer": str(customer.id)})
-    return View(_("They have enquired again"), facts=facts, actions=[details], is_card=True)
+    return View(_("They have enquired again"), facts=facts, links=links, actions=[details], is_card=True)

@@ -86,7 +86,9 @@ def alembic_config(connection: Connection) -> "Config":
 
 def is_ours(name: str | None, *_: object) -> bool:
     """False for what migrations make without a model: the indexes of text and of needs, and each release's queue."""
-    return not (name or "").startswith(("passages_fts", "ix_customers_needs", "pgqueuer", "procrastinate_", "replicas", "leases"))
+    return not (name or "").startswith(
+        ("passages_fts", "ix_customers_needs", "pgqueuer", "procrastinate_", "replicas", "leases")
+    )
 
 
 def _revision(connection: Connection) -> str:

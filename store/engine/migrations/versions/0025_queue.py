@@ -7,7 +7,7 @@ trigger is left out, as nobody listens for its notifications.
 from alembic import op
 
 revision = "0025"
-down_revision = "0020"
+down_revision = "0021"
 
 _QUEUE = """
     CREATE TYPE pgqueuer_status
