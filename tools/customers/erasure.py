@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from store.brokerage import customers, deals, documents, imports, mentions, reminders
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Upload
+from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
@@ -19,10 +21,15 @@ from store.firm import erasure, members
 from store.firm.erasure import Writing
 from tools.customers import mail, rules
 from tools.customers.events import Erased
+from tools.customers.finders import stored_customers
 from tools.kit import hooks, uploads
 from tools.kit.context import ToolContext
+from tools.kit.finding import Finder, Found, Reading
+from tools.kit.results import WARNING, Proposal, Result
 from tools.kit.views import View, filled
-from tools.language import names
+from tools.language import names, wording
+from tools.language.money_talk import any_of, compiled
+from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.sheets import files
 
@@ -31,7 +38,43 @@ MOST_LISTED = 30
 _IN_ANY_SCRIPT = {
     forms[0]: f"[{''.join(forms)}]" for forms in zip("0123456789", "٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", strict=True)
 }
-_KEPT_NAMES = {"properties": "listing", "passages": "passage of a document", "members": "member"}
+_COUNTED: dict[type[Owned], str] = {
+    CustomerNote: _("Notes"),
+    Viewing: _("Viewings"),
+    Offer: _("Offers"),
+    Reminder: _("Reminders"),
+}
+_KEPT_NAMES: dict[str, str] = {
+    "properties": _("listing"),
+    "passages": _("passage of a document"),
+    "members": _("member"),
+    "conversations": _("conversation"),
+    "reminders": _("reminder"),
+}
+_ERASING = ("erase", "delete", "wipe", "purge", "remove", "امسح", "احذف", "مسح", "حذف", "امحي", "محو", "شيل")
+_FOR_GOOD = (
+    *(
+        "for good",
+        "permanently",
+        "completely",
+        "forever",
+        "entirely",
+        "gdpr",
+        "personal data",
+        "data",
+        "record",
+        "records",
+    ),
+    *("from the system", "from the database", "from our records", "to be forgotten", "everything about"),
+    *("نهائي", "نهائيا", "خالص", "تماما", "بالكامل", "بيانات", "بياناته", "بياناتها", "من السيستم", "من النظام"),
+)
+
+
+class CustomerErased(Result):
+    erased: bool
+
+    def view(self) -> View:
+        return View(text=_("The customer is erased. What was already posted in Slack, mailed or backed up is not."))
 
 
 class Erasure:
@@ -52,27 +95,37 @@ class Erasure:
         self._going[Conversation] |= mentions.conversations_about(db, customer)
         self._going[Upload] |= set(documents.uploads_ending(db, (*files.SUFFIXES, uploads.QUOTATION)))
         self._to_blot: list[Writing] = []
-        self._kept: set[str] = set()
+        self._kept: set[tuple[str, int]] = set()  # Each row's table and id.
         self._sort_the_writings()
 
-    def preview(self) -> View:
+    def facts(self) -> dict[str, str]:
+        """What goes and what stays. They name nobody, and asking for the card does not change them."""
         db, customer = self._ctx.db, self.customer
         going = defaultdict(set, references.going_with(db, self._going))
-        conversations = [db.one(Conversation, each) for each in sorted(going[Conversation])]
-        facts = {
-            "Customer": ", ".join(filter(None, (customer.name, customer.phone, customer.email))),
-            "Viewings": str(len(going[Viewing])),
-            "Offers": str(len(going[Offer])),
+        counts = {label: len(going[table]) for table, label in _COUNTED.items()}
+        counts[_("Sheets that wait for a card, to be sent again")] = len(going[Upload])
+        counts[_("Deals, which stay without their name")] = deals.count(db, customer_id=customer.id)
+        counts[_("Records of changes, which keep only who acted and when")] = erasure.count_records(db, customer.id)
+        kept = [joined(" ", [_KEPT_NAMES.get(name, name), str(row_id)]) for name, row_id in sorted(self._kept)]
+        return {
+            **{label: f"{count:,}" for label, count in counts.items() if count},
             **self._following.facts,
-            "Deals, which stay without their name": str(deals.count(db, customer_id=customer.id) or ""),
-            "Reminders": str(len(going[Reminder])),
+            **filled({_("Kept, as the name in them may be another's"): wording.some(kept, MOST_LISTED)}),
+        }
+
+    def preview(self) -> View:
+        """For the terminal, which can list the conversations too."""
+        db = self._ctx.db
+        conversations = [db.one(Conversation, each) for each in sorted(self._going[Conversation])]
+        facts = {
+            "Customer": _in_full(self.customer),
             "Conversations": _listed([f"{each.id}: {shorten(each.title, 60)}" for each in conversations]) or "0",
             "Open cards in them": str(sum(len(approvals.pending_in(db, each.id)) for each in conversations)),
-            "Sheets that wait for a card, to be sent again": str(len(going[Upload]) or ""),
-            "Records of changes": f"{erasure.count_records(db, customer.id)}, which keep only who acted and when",
-            "Kept, as the name in them may be another's": _listed(sorted(self._kept)),
         }
-        return View("What will go", facts=filled(facts), is_card=True)
+        return View("What will go", facts=facts | self.facts(), is_card=True)
+
+    def is_in(self, text: str) -> bool:
+        return self.without_them(text) != text
 
     def apply(self) -> None:
         db, customer = self._ctx.db, self.customer
@@ -108,12 +161,57 @@ class Erasure:
         table, row_id = (Conversation, writing.conversation_id) if writing.conversation_id else writing[:2]
         if table.if_it_names_the_erased == "stay" or not means_them:
             if row_id not in self._going[table]:
-                name = table.__tablename__
-                self._kept.add(f"{_KEPT_NAMES.get(name, name.removesuffix('s'))} {row_id}")
+                self._kept.add((table.__tablename__, row_id))
         elif table is Conversation or table.if_it_names_the_erased == "go":
             self._going[table].add(row_id)
         elif row_id not in self._going[table]:
             self._to_blot.append(writing)
+
+
+def propose(ctx: ToolContext, customer: Customer) -> Proposal:
+    """The card names them, and what is kept of it does not."""
+    found, db = Erasure(ctx, customer), ctx.db
+    db.has_shown_secrets = True
+
+    def apply() -> CustomerErased:
+        Erasure(ctx, customer).apply()  # Afresh, as the conversation that asked has just been emptied, and so stays.
+        db.forget_changes()
+        db.journal.append({"table": "customers", "before": None, "after": {"erased": 1}})
+        return CustomerErased(erased=True)
+
+    facts: dict[str, str] = {
+        _("Customer"): f"#{customer.id}",
+        _("What goes"): _(
+            "Their record, and every conversation with me about them, this one too, with its open cards. "
+            "So do the model's copies of those, and the older copies of the database that upgrades left."
+        ),
+        **found.facts(),
+        _("Out of my reach"): _("What was already posted in Slack, mailed or backed up."),
+        WARNING: _("This cannot be undone."),
+    }
+    named: dict[str, str] = {_("Customer"): _in_full(customer)}
+    return Proposal(_("Erase customer"), facts, f"erase:{customer.id}", apply, off_the_record=named, erases=found.is_in)
+
+
+def those_to_erase(reading: Reading) -> Iterator[Found]:
+    """Only one who is named beside a word for erasing. "Remove Sara's phone" and "delete it" erase nobody."""
+    message = reading.message
+    verbs = [at for words, _match in message.matches(compiled(any_of(_ERASING))) for at in words]
+    stressing = [at for words, _match in message.matches(compiled(any_of(_FOR_GOOD))) for at in words]
+    for found in reading.found(stored_customers) if verbs else ():
+        rest = [word for at, word in enumerate(message.words) if at not in (*found.words, *stressing)]
+        is_of_a_part = any(word.kind in ("topics", "fields") for word in rest)
+        is_possessive = message.typed(found.words).endswith(("'s", "’s"))
+        says_more = is_possessive or sum(word.is_telling for word in rest) > 1
+        if not is_of_a_part and (stressing or not says_more):
+            yield Found(found.value, sorted({*found.words, *stressing}))
+
+
+WHOM = Finder(those_to_erase, _("For which customer?"), is_name=True)
+
+
+def _in_full(customer: Customer) -> str:
+    return joined(", ", [customer.name, wording.phone(customer.phone), customer.email])
 
 
 def contacts(db: Db, customer: Customer, kind: str) -> set[str]:

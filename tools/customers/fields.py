@@ -95,6 +95,6 @@ PLAIN = [each for each in _TABLE if each.is_plain]
 IN_SHEETS = [each for each in _TABLE if each.headers]
 _FIRST_EXPORTED = (
     *("Name", "Phone", "Other phone", "Email", "Stage", "Hot", "Source", "Language", "Agent", "Needs"),
-    *("Notes", "Last contact", "Added"),
+    *("Notes", "Last contact", "Added", "Why lost"),
 )
 EXPORTED = list(dict.fromkeys([*_FIRST_EXPORTED, *(str(each.label) for each in _TABLE)]))  # A new field goes last.

@@ -7,7 +7,7 @@ from store.brokerage import customers
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
-from tools.customers import adding, mail, matches, merging, rules, timeline, updating
+from tools.customers import adding, campaigns, erasure, mail, matches, merging, rules, timeline, updating
 from tools.customers.adding import NOBODY, FirstDetails
 from tools.customers.arguments import (
     Body,
@@ -24,10 +24,11 @@ from tools.customers.arguments import (
     Subject,
     WhoseCustomers,
 )
+from tools.customers.campaigns import Advert, Campaign
 from tools.customers.changing_needs import DroppedNeeds
 from tools.customers.records import CustomerList, CustomerRecord, CustomerRow
 from tools.customers.results import MailQueued
-from tools.customers.updating import Emptied, NewDetails
+from tools.customers.updating import Emptied, History, NewDetails
 from tools.customers.wanting import Wanting
 from tools.kit.arguments import Note, about
 from tools.kit.context import ToolContext
@@ -92,6 +93,7 @@ def get_customer(ctx: ToolContext, customer: CustomerDetail, page: Page = 1) -> 
     "who haven't I called for two weeks?",
     "who would want this flat?",
     "show the leads from Facebook",
+    "leads from the Winter campaign",
     "عملائي اللي مكلمتهمش من أسبوعين",
     daily=True,
 )
@@ -100,6 +102,7 @@ def list_customers(
     wanting: Annotated[Wanting, Spread()],
     stage: StageFilter | None = None,
     source: LeadSource | None = None,
+    campaign: Campaign | None = None,
     agent: Annotated[WhoseCustomers | None, about('or "nobody"')] = None,
     silent_days: SilentDays | None = None,
     for_property: Annotated[ListingFilter | None, about("those whose needs this ref meets")] = None,
@@ -113,6 +116,8 @@ def list_customers(
         where += customers.those(stage=OPEN if stage in (None, "open") else Stage(stage or ""))
     if source:
         where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
+    if campaign:
+        where.append(campaigns.came_by(ctx.db, campaign))
     if silent_days:
         where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
     size = ctx.page_size(PAGE)
@@ -126,7 +131,7 @@ def list_customers(
         found = list(customers.page(ctx.db, where, skipped, size, coldest_first=bool(silent_days)))
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
-    arguments = filled(asked) | by_needs
+    arguments = filled(asked | {"campaign": campaign}) | by_needs
     return CustomerList(total=total, results=shown, next_page=page_after(page, size, total), arguments=arguments)
 
 
@@ -143,9 +148,11 @@ def create_customer(
     details: Annotated[FirstDetails, Spread()],
     note: Note | None = None,
     agent: FirstAgent | None = None,
+    campaign: Campaign | None = None,
+    advert: Advert | None = None,
 ) -> Proposal:
     """Add a customer."""
-    return adding.propose(ctx, name, details, note, agent)
+    return adding.propose(ctx, name, details, note, agent, campaign, advert)
 
 
 @tool(
@@ -164,13 +171,15 @@ def update_customer(
     ctx: ToolContext,
     customer: CustomerRef,
     details: Annotated[NewDetails, Spread()],
+    history: Annotated[History, Spread()],
     note: NoteOrCall | None = None,
     agent: Annotated[Colleague | None, about("who takes them over, with their viewings")] = None,
     clear: Emptied | None = None,
     drop_needs: DroppedNeeds | None = None,
 ) -> Proposal:
     """Change a customer's record, or give them to a colleague."""
-    return updating.propose(ctx, rules.find_one(ctx, customer), details, note, agent, clear or [], drop_needs or [])
+    found = rules.find_one(ctx, customer)
+    return updating.propose(ctx, found, details, history, note, agent, clear or [], drop_needs or [])
 
 
 @tool(
@@ -182,6 +191,17 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     if kept is gone:
         raise Refusal(_("Those are one record already."))
     return merging.propose(ctx, kept, gone)
+
+
+@tool(
+    "erase Sara for good",
+    "delete the client Omar and all his data",
+    "امسح بيانات العميلة سارة نهائي",
+    for_managers=True,
+)
+def erase_customer(ctx: ToolContext, customer: Annotated[CustomerRef, erasure.WHOM]) -> Proposal:
+    """Erase a customer and all that names them, for good."""
+    return erasure.propose(ctx, rules.find_one(ctx, customer))
 
 
 def _by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, ref: str | None) -> list[int]:

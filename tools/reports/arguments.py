@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 
 from tools.kit.arguments import DAYS, Day, Line, about
 from tools.kit.finding import Finder
-from tools.reports.finders import first_months, period_ends, report_subjects, target_measures, whose_figures
+from tools.reports.finders import first_months, period_ends, report_subjects, splits, target_measures, whose_figures
 
 _ENDS = replace(DAYS, find=period_ends)
 
 Subject = Annotated[
-    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents"],
+    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents", "campaigns", "lost"],
     Finder(report_subjects, novelty=4),  # To name one is to ask anew, with none of the last report's days or agent.
 ]
+LostBy = Annotated[Literal["agent", "source"], about("for lost"), Finder(splits)]
 WhoseFigures = Annotated[Line, Finder(whose_figures, is_name=True)]
 FirstDayBack = Annotated[Day, _ENDS.taking(None, "min")]
 LastDayBack = Annotated[Day, about("last day of a range"), _ENDS.taking("to", "max")]

@@ -2,18 +2,21 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from store.brokerage.figures import Days
+from tools.customers.campaigns import named_campaigns
+from tools.customers.finders import stored_customers
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues, colleagues_or_me
 from tools.language import moments
 from tools.language.message import Message
+from tools.language.money_talk import any_of, compiled
 from tools.language.text import fold
 from tools.reports.scope import months_after, months_from
 
@@ -27,6 +30,77 @@ _OF_ONESELF = frozenset(map(fold, ("my", "me", "am", "ليا", "نصيبي", "م
 _SALES = frozenset(map(fold, ("sales", "sale", "sell", "volume", "مبيعات", "بيع", "يبيع", "تبيع")))
 _QUARTERS = {fold(word): number for number, word in enumerate(("أول", "ثاني", "ثالث", "رابع"), 1)}
 _QUARTERS |= {"first": 1, "second": 2, "third": 3, "fourth": 4, "تاني": 2, "تالت": 3}
+_WHY_LOST = (
+    *(
+        "lost reasons",
+        "lost reason report",
+        "loss reasons",
+        "reasons for loss",
+        "reasons for losses",
+        "lost report",
+        "loss report",
+        "losses",
+    ),
+    *(
+        "lost by",
+        "lost leads by",
+        "lost clients by",
+        "lost leads report",
+        "lost clients report",
+        "reasons we lose",
+        "reasons we lost",
+    ),
+    *(
+        "أسباب الخسارة",
+        "أسباب خسارة",
+        "أسباب الفقد",
+        "أسباب فقد",
+        "أسباب ضياع",
+        "أسباب الرفض",
+        "تقرير الخسائر",
+        "تقرير الخسارة",
+    ),
+)
+_LOSING = any_of(
+    ("lose", "losing", "lost", "بنخسر", "نخسر", "خسرنا", "بخسر", "بيخسر", "بتخسر", "بيضيعوا", "ضاعوا", "بنفقد", "نفقد")
+)
+_WHY = any_of(("why", "reasons", "by reason", "ليه", "ليش", "لماذا", "أسباب"))
+_CAMPAIGNS = (
+    *(
+        "campaigns",
+        "by campaign",
+        "per campaign",
+        "each campaign",
+        "which campaign",
+        "best campaign",
+        "campaign report",
+    ),
+    *(
+        "campaign performance",
+        "campaign results",
+        "cost per lead",
+        "cost per viewing",
+        "cost per deal",
+        "cost of a lead",
+        "cpl",
+        "roi",
+    ),
+    *(
+        "حملات",
+        "كل حملة",
+        "أنهي حملة",
+        "أي حملة",
+        "أحسن حملة",
+        "أفضل حملة",
+        "تكلفة الليد",
+        "تكلفة العميل",
+        "الكامبينات",
+    ),
+)
+_OF_LEADS = {
+    "lost": compiled(rf"{any_of(_WHY_LOST)}|{_WHY}(?=.*{_LOSING})|{_LOSING}(?=.*{_WHY})"),
+    "campaigns": compiled(rf"{any_of(_CAMPAIGNS)}|campaign (?:doing|do|going|perform\w*)\b"),
+}
 
 
 class Period(NamedTuple):
@@ -37,6 +111,9 @@ class Period(NamedTuple):
 
 def report_subjects(reading: Reading) -> Iterator[Found]:
     message = reading.message
+    if of_leads := reading.found(_subjects_of_leads):
+        yield from of_leads
+        return
     if of_money := reading.found(_subjects_of_money):
         yield from of_money
         return
@@ -46,6 +123,26 @@ def report_subjects(reading: Reading) -> Iterator[Found]:
         yield Found(_SUBJECTS[message.term(at) or ""], [at, *(this_week if is_by_default else ())])
     for at in message.places_of("deal", "commission") if "report" in message.terms else ():
         yield Found("deals", [at])
+
+
+def _subjects_of_leads(reading: Reading) -> Iterator[Found]:
+    """Not "why did we lose Sara?", nor "leads from the Winter campaign", which are about clients."""
+    message = reading.message
+    for subject, pattern in _OF_LEADS.items():
+        words = {at for places, _match in message.matches(pattern) for at in places}
+        if words and not reading.found(stored_customers):
+            words.update(at for each in reading.found(named_campaigns) for at in each.words)
+            beside = message.places_of("customers", "report", "why") + message.places_of_words("reasons", "reason")
+            beside += [at for places, _match in message.matches(compiled(_LOSING)) for at in places]
+            yield Found(subject, sorted({*words, *beside}))
+            return
+
+
+def splits(reading: Reading) -> Iterator[Found]:
+    if any(each.value == "lost" for each in reading.found(_subjects_of_leads)):
+        for term, split in (("team", "agent"), ("source", "source")):
+            yield from (Found(split, [at]) for at in reading.message.places_of(term)[:1])
+        yield from (Found("agent", [at]) for at in reading.message.places_of_words("agent", "وسيط", "موظف", "سيلز")[:1])
 
 
 def _subjects_of_money(reading: Reading) -> Iterator[Found]:
@@ -158,6 +255,17 @@ def period_ends(reading: Reading) -> Iterator[Found]:
         yield from reading.found(finders.days)
         for at in message.places_of("week") if _asks_for_a_bare_week(reading) else ():
             yield from _ends(Days(today - timedelta(6), today), [at])
+
+
+def whole_period_ends(reading: Reading, apart_from: Collection[int]) -> Iterator[Found]:
+    """Of what is paid for a period: "this month" is all of it, and not only its days so far."""
+    periods = [each for each in _periods(reading, looking_back=True) if set(each.words).isdisjoint(apart_from)]
+    if not periods:
+        yield from (each for each in reading.found(finders.days) if set(each.words).isdisjoint(apart_from))
+        return
+    first, last = min(periods, key=lambda each: each.first), max(periods, key=lambda each: each.first)
+    words = [at for each in periods for at in each.words]
+    yield from _ends(Days(first.first, months_from(last.first, last.months).last), words)
 
 
 def _comparing(reading: Reading, periods: Sequence[Period]) -> list[int]:

@@ -15,13 +15,14 @@ from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
 from tools.language.wording import number
 from tools.listings.arguments import Page
-from tools.reports import income, owed, payments, payouts, rules, vat
+from tools.reports import campaigns, income, lost, owed, payments, payouts, rules, vat
 from tools.reports.arguments import (
     FirstDayAgainst,
     FirstDayBack,
     FirstMonth,
     LastDayAgainst,
     LastDayBack,
+    LostBy,
     Measure,
     Subject,
     WhoseFigures,
@@ -38,6 +39,8 @@ _REPORTS: dict[str, Callable[[Scope], Report]] = {
     "pipeline": rules.of_the_pipeline,
     "sources": rules.of_sources,
     "agents": rules.of_agents,
+    "campaigns": campaigns.report,
+    "lost": lost.report,
 }
 
 
@@ -53,6 +56,8 @@ _REPORTS: dict[str, Callable[[Scope], Report]] = {
     "what do I pay each agent?",
     "VAT for the quarter",
     "compare this month with last",
+    "how are our campaigns doing?",
+    "why are we losing clients?",
 )
 def get_report(
     ctx: ToolContext,
@@ -62,12 +67,14 @@ def get_report(
     agent: WhoseFigures | None = None,
     against: FirstDayAgainst | None = None,
     against_until: LastDayAgainst | None = None,
+    by: LostBy | None = None,
 ) -> Report:
     """Sum deals, commission and what came in against target (by default this month); who owes us; what to pay agents,
-    or one's statement; VAT (this quarter); customers by stage or by source; or each agent's work (this week)."""
+    or one's statement; VAT (this quarter); customers by stage or by source; each agent's work (this week);
+    each campaign's results and cost; or why clients were lost."""
     scope = _scope(ctx, agent, day, until)
     if not against and not against_until:
-        return _REPORTS[about](scope)
+        return lost.report(scope, by) if about == "lost" else _REPORTS[about](scope)
     if about != "deals" or not against:
         raise Refusal(_("Only the report on deals compares two periods."), hint="Give `against`, or ask for each.")
     others = Scope.asked(ctx, None, against, against_until).days

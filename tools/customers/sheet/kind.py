@@ -69,7 +69,8 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
 
 def _example(person: Person) -> str:
     stage, wanted = person.details.get("stage", Stage.NEW), needs.in_words(person.details.get("needs", {}))
-    return joined(" · ", [person.name, STAGE_NAMES[stage], person.details.get("source"), person.agent, wanted])
+    came_by = [person.details.get("source"), *(each.campaign for each in person.enquiries[-1:])]
+    return joined(" · ", [person.name, STAGE_NAMES[stage], *came_by, person.agent, wanted])
 
 
 def _about_the_unassigned(ctx: ToolContext, count: int) -> str | None:
@@ -92,7 +93,7 @@ CUSTOMERS = Kind(
     "customers",
     _("Import customers"),
     HEADERS,
-    ("source", "stage", "agent", "language", "dates"),
+    ("source", "campaign", "advert", "stage", "agent", "language", "dates"),
     _signs,
     prepare,
     CustomerRecords,

@@ -1,10 +1,10 @@
 """How a sheet's customers are merged and written."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 
-from store.brokerage import customers, imports, notes, stages
+from store.brokerage import campaigns, customers, imports, losses, notes, stages
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.notes import CustomerNote
 from store.engine import references
@@ -14,13 +14,14 @@ from tools.customers import editing, enquiries, rules
 from tools.customers.events import Added, Closed, EmailChanged, Lost
 from tools.customers.fields import BY_COLUMN, IN_SHEETS
 from tools.customers.handover import Handover
-from tools.customers.sheet import wishes
+from tools.customers.sheet import history, wishes
 from tools.customers.sheet.identity import Directory
-from tools.customers.sheet.rows import Person, Reading
+from tools.customers.sheet.rows import Asked, Person, Reading
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.results import Refusal
+from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.sheets.agents import NamedAgents
@@ -36,15 +37,20 @@ _STORED = (
 
 
 class CustomerRecords(Records):
-    """Beside its columns, a change may have an `agent` by name, `noted` as (when, text), and `has_enquired`."""
+    """Beside its columns, a change may have an `agent` by name, `noted` as (when, text), `asked` and `has_enquired`.
+
+    `lost_reason` is that of their latest loss, for as long as they are lost.
+    """
 
     table = Customer
-    groups = (set(_PHONES), {"stage", "stated_stage", "stated_at"}, {"agent", "agent_id"})
+    groups = (set(_PHONES), {"stage", "stated_stage", "stated_at", "lost_reason"}, {"agent", "agent_id"})
     marks = ("offered_at", "touched_at", "stated_stage", "stated_at")
     derived = ("stage",)
 
     def stored(self, ids: Collection[int] | None = None) -> Iterator[Json]:
-        return imports.cells(self.ctx.db, Customer, _STORED, ids)
+        reasons = losses.reasons(self.ctx.db)
+        for each in imports.cells(self.ctx.db, Customer, _STORED, ids):
+            yield each | {"lost_reason": reasons.get(each["id"])}
 
     def name(self, stored: Json) -> str:
         customer = self.ctx.db.one(Customer, stored["id"])
@@ -58,6 +64,7 @@ class CustomerRecords(Records):
             said.append(joined(" ", [editing.LABELS[name], None if name in (*_PHONES, "email") else step]))
         said += [joined(" ", [_("Agent"), values["agent"]])] if "agent" in values else []
         said += [_("They have enquired again")] if "has_enquired" in values else []
+        said += [joined(" ", [_("Campaign"), each.campaign]) for each in values.get("asked", ()) if each.campaign]
         return joined(": ", [stored["name"], joined("; ", said) or _("Notes")])
 
     def outweighed(self, changed: Changes) -> Iterator[tuple[int, str]]:
@@ -111,12 +118,15 @@ class CustomerRecords(Records):
 
         def apply() -> None:
             closing.apply()
+            losses.forget_all(db, removed)
             references.erase(db, {Customer: removed})
+            campaigns.forget_enquiries(db, revision, restored)
             notes.forget(db, revision, list(restored))
             customers.forget_aliases(db, revision)
             self.update(restored)
             following.apply()
             rules.derive_stages(ctx, restored)
+            losses.forget(db, revision)
 
         return Consequence(following.facts, apply)
 
@@ -124,6 +134,8 @@ class CustomerRecords(Records):
         for row_id, values in changed.items():
             if columns := imports.as_columns(Customer, rules.with_its_sound(values)):
                 self.ctx.db.update(Customer, Customer.id == row_id, **columns)
+            if "lost_reason" in values:
+                losses.give_reason(self.ctx.db, row_id, values["lost_reason"])
         self.ctx.db.read_afresh()
 
 
@@ -141,6 +153,8 @@ class CustomerSheet(Sheet[Person]):
         self._written: dict[int, list[str]] = defaultdict(list)
         for customer_id, text in notes.written(ctx.db):
             self._written[customer_id].append(text)
+        self._enquiries = history.Enquiries(ctx)
+        self._to_add: dict[int, list[Asked]] = defaultdict(list)
         self._to_note: dict[int, list[tuple[datetime | None, str]]] = defaultdict(list)
 
     def identified(self) -> Iterable[tuple[Person, Json | None]]:
@@ -150,6 +164,8 @@ class CustomerSheet(Sheet[Person]):
         cells = {name: value for name, value in row.details.items() if name != "added_at"}
         cells |= dict(zip(_PHONES, (*row.phones, None, None), strict=False))
         cells |= {"name": str(row.name), "agent": row.agent, "noted": [text for _at, text in row.notes]}
+        asked = [f"{self._day(each.at)} {each.campaign or ''}" for each in row.enquiries]
+        cells |= filled({"lost_reason": row.lost_reason, "asked": asked})
         return row.key, cells | {"contacted_on": self._day(row.last_contact), "enquired_on": self._day(row.enquired_at)}
 
     def wanted(self, row: Person, stored: Json, news: Json, last: Json) -> Json:
@@ -167,6 +183,7 @@ class CustomerSheet(Sheet[Person]):
             wanted["touched_at"] = row.last_contact.isoformat()
         if news.get("noted") and (noted := self._unwritten(row, stored)):
             wanted["noted"] = noted
+        wanted |= self._history(row, stored, news)
         if self._has_enquired_again(row, stored, news, wanted, last):
             return wanted | {"stage": stored["stage"], "has_enquired": True}
         if wanted.get("stage") == Stage.NEW and stored["stage"] != Stage.LOST and not last.get("stage"):
@@ -192,10 +209,34 @@ class CustomerSheet(Sheet[Person]):
         ids = [each["id"] for each in customers.values(db, ["id"], *customers.those(added_in=revision))]
         for batch in in_batches(list(zip(ids, new, strict=True))):
             db.insert(CustomerNote, *(note for each in batch for note in self._first_notes(*each)))
+        self._write_history(dict(zip(ids, new, strict=True)), changed)
         following.apply()
         self.offering(new, ids).apply()
         rules.derive_stages(ctx, changed)
         return ids
+
+    def _history(self, row: Person, stored: Json, news: Json) -> Json:
+        asked = self._to_add[stored["id"]]
+        asked += self._enquiries.unrecorded(row, stored["id"]) if "asked" in news else []
+        reason = news.get("lost_reason") if news.get("stage") == Stage.LOST else None
+        return filled({"asked": asked, "lost_reason": reason})
+
+    def _write_history(self, new: Mapping[int, Person], changed: Changes) -> None:
+        ctx, enquiries = self._ctx, self._enquiries
+        enquiries.write((row_id, each) for row_id, values in changed.items() for each in values.get("asked", ()))
+        enquiries.write(
+            (row_id, each)
+            for row_id, person in new.items()
+            for each in enquiries.of_a_newcomer(person, row_id, self._added_at(person))
+        )
+        lost_now = {
+            row_id: each.get("lost_reason") for row_id, each in changed.items() if each.get("stage") == Stage.LOST
+        }
+        came_lost = {
+            row_id: each.lost_reason for row_id, each in new.items() if each.details.get("stage") == Stage.LOST
+        }
+        history.record_losses(ctx, lost_now, are_new=False)
+        history.record_losses(ctx, came_lost, are_new=True)
 
     def _has_enquired_again(self, row: Person, stored: Json, news: Json, wanted: Json, last: Json) -> bool:
         """Whether a lost customer is a lead again: by a later date, or with none, by a source and something new."""
@@ -232,10 +273,8 @@ class CustomerSheet(Sheet[Person]):
 
     def _row(self, person: Person) -> Json:
         now = self._ctx.db.now
-        # One that came with only a dated comment was a customer by then.
-        added_at = min((at for at, _text in person.notes if at), default=person.last_contact or now)
         row: Json = dict.fromkeys(BY_COLUMN) | {"stage": Stage.NEW, "is_hot": False, "needs": {}}
-        row |= {"name": str(person.name), "added_at": added_at, **person.details}
+        row |= {"name": str(person.name), **person.details, "added_at": self._added_at(person)}
         row |= zip(_PHONES, (*person.phones, None, None), strict=False)
         return rules.with_its_sound(row) | {
             "agent_id": self._agent_id(person.agent),
@@ -244,6 +283,11 @@ class CustomerSheet(Sheet[Person]):
             "touched_at": person.last_contact or row["added_at"],
             "added_in": self._ctx.org.revision,
         }
+
+    def _added_at(self, person: Person) -> datetime:
+        """One that came with only a dated comment was a customer by then."""
+        commented = min((at for at, _text in person.notes if at), default=person.last_contact or self._ctx.db.now)
+        return min((each.at for each in person.enquiries if each.at), default=person.details.get("added_at", commented))
 
     def _first_notes(self, customer_id: int, person: Person) -> Iterator[Json]:
         for at, text in person.notes:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from store.brokerage.customers import Stage
 from store.engine.tables import Json
+from tools.customers import losses
 from tools.customers.arguments import usual_source
 from tools.customers.fields import BY_COLUMN, IN_SHEETS
 from tools.customers.sheet import wishes
@@ -17,17 +19,18 @@ from tools.kit.context import ToolContext
 from tools.kit.views import filled
 from tools.language import phones, speech, vocabulary
 from tools.language.phrases import _, cause_of
-from tools.language.text import key, words
+from tools.language.text import key, one_line, words
 from tools.language.vocabulary import CURRENCIES, LANGUAGES, LEAD_SOURCES, STAGES
 from tools.places import atlas, locations
 from tools.sheets import cells, layout, reading
-from tools.sheets.headers import MISSPELT, Headers, Hints
+from tools.sheets.headers import MISSPELT, TRANSLATED, Headers, Hints
 from tools.sheets.layout import Column, Field, Layout, Use
 from tools.sheets.problems import Problem
 from tools.sheets.reading import RowReader, Several
 from tools.sheets.tables import Row, Table
 
 HEADERS = Headers(vocabulary.load("headers")["customers"], {each.column: each.headers for each in IN_SHEETS})
+_ONLY_BY_THEIR_NAMES = ("campaign", "advert", "lost_reason")  # "Campaign id" and "Reason for buying" are not them.
 # Meta's own columns, which say nothing of the person.
 _NOT_WORTH_NOTING = ("id", "ad id", "adset id", "adset name", "campaign id", "form id", "form name", "is organic")
 # An address book's own columns, such as "Phone 1 - Type", and what Outlook writes where nothing was entered.
@@ -37,6 +40,15 @@ _OUTLOOKS_FLAGS = {"priority", "private", "sensitivity"}
 _WHERE_THEY_LIVE = re.compile(r"city|المدينه|العنوان|.*\baddress\b.*|(?:home|business|other) (?:city|street|state)")
 _NAME_PARTS = ("first_name", "middle_name", "last_name")
 _NOBODY = ("unassigned", "not assigned", "nobody", "no one", "no agent", "بدون", "لا احد", "غير معين")
+
+
+class Asked(NamedTuple):
+    """One row of a sheet that has campaigns."""
+
+    at: datetime | None
+    source: str | None
+    campaign: str | None
+    advert: str | None
 
 
 @dataclass(slots=True)
@@ -51,6 +63,8 @@ class Person:
     enquired_at: datetime | None  # The date of their latest row.
     uid: str | None  # Of their contact card.
     is_named: bool
+    lost_reason: str | None = None
+    enquiries: list[Asked] = field(default_factory=list)
 
     @property
     def email(self) -> str:
@@ -86,7 +100,10 @@ class Reading:
 
 
 def stage(cell: str) -> Several:
+    """Some words for a loss give its reason too, as "wrong number" does."""
     named = cells.meaning(STAGES, cell)
+    if named == Stage.LOST:
+        return Several(stage=Stage.LOST, **filled({"implied_reason": losses.REASONS.exactly(cell)}))
     return Several(stage=Stage.CONTACTED, is_hot=True) if named == "hot" else Several(stage=Stage(named))
 
 
@@ -123,6 +140,9 @@ FIELDS: dict[str, Field] = {
     "source": Field(lambda cell: usual_source(cells.name(cell)), LEAD_SOURCES.exactly),
     "agent": Field(lambda cell: None if key(cell) in _NOBODY else cells.words_only(cell)),
     "language": Field(partial(cells.meaning, LANGUAGES)),
+    "campaign": Field(one_line),
+    "advert": Field(one_line),
+    "lost_reason": Field(one_line),
     "note": Field(str, repeats=True),
     "noted_on": Field(cells.day_in_either_order),
     "added_on": Field(cells.day_in_either_order),
@@ -136,6 +156,8 @@ def understand(table: Table, mapped: Mapping[str, str]) -> Layout:
     def weigh(name: str, column: Column, weight: float) -> float:
         by_header = HEADERS.evidence(column.header)
         if _BOOKKEEPING.fullmatch(key(column.header)):
+            return 0
+        if name in _ONLY_BY_THEIR_NAMES and by_header.get(name, 0) < TRANSLATED:
             return 0
         if name == "areas" and _WHERE_THEY_LIVE.fullmatch(key(column.header)):
             return 0
@@ -151,6 +173,8 @@ class PeopleReader:
     def __init__(self, ctx: ToolContext, table: Table, understood: Layout, given: Json) -> None:
         self._ctx, self._table, self._given = ctx, table, given
         self._reader = RowReader(understood, FIELDS, self._reader_for, _merged)
+        self._has_stages = "stage" in understood.fields
+        self._has_campaigns = not {"campaign", "advert"}.isdisjoint((*understood.fields, *given))
         self._uids = [each.at for each in understood.unused if key(each.header) == "uid"]
         unused = {key(each.header) for each in understood.unused}
         ignored = {*_NOT_WORTH_NOTING, *filter(_BOOKKEEPING.fullmatch, unused)}
@@ -187,6 +211,8 @@ class PeopleReader:
         for (name, column), cause in failed:
             if name == "phone" and "phone" not in said and "email" not in said:
                 raise ValueError(reading.complaint(column, row[column.at], cause))
+        if "lost_reason" in said and not self._has_stages:
+            said.setdefault("stage", Stage.LOST)
         full_name = _full_name(said)
         if not full_name and "phone" not in said:
             raise ValueError(_("it names nobody"))
@@ -202,11 +228,14 @@ class PeopleReader:
         details: Json = {each: said[each] for each in BY_COLUMN if each in said and each not in ("name", "phone")}
         details |= filled({"added_at": said.get("added_on"), "needs": _needs(said)})
         noted = [said.get("note"), *(f"{header}: {cells.unguard(row[at])}" for at, header in kept), *numbers[2:]]
-        noted.append(said.get("not_phones"))
+        lost_reason, why = _why_lost(said)
+        noted += [said.get("not_phones"), why]
         text, noted_on = "\n".join(filter(None, noted)), said.get("noted_on")
         notes, uid = [(noted_on, text)] if text else [], next((row[at] for at in self._uids), None)
         about = (said.get("agent"), notes, noted_on, said.get("added_on"), uid, bool(full_name))
-        return Person(number, name, numbers[:2], details, *about)
+        asked = Asked(*map(said.get, ("added_on", "source", "campaign", "advert")))
+        is_an_enquiry = self._has_campaigns and bool(asked.campaign or asked.advert or asked.at)
+        return Person(number, name, numbers[:2], details, *about, lost_reason, [asked] * is_an_enquiry)
 
     def _reader_for(self, use: Use) -> Callable[[str], Any]:
         match use.field:
@@ -233,6 +262,10 @@ class PeopleReader:
         return Several(phone=valid, not_phones=", ".join(each for each in written if not written[each]))
 
     def _moment(self, order: str | None, cell: str) -> datetime:
+        """A time is kept only if it has its zone, as Meta's do."""
+        with suppress(ValueError):
+            if (exact := datetime.fromisoformat(cell)).tzinfo:
+                return min(exact.astimezone(UTC), self._ctx.db.now)
         noon = clock.midnight(date.fromisoformat(cells.day(order, cell)), self._ctx.zone) + timedelta(hours=12)
         return min(noon, self._ctx.db.now)
 
@@ -245,6 +278,16 @@ def _full_name(said: Json) -> str:
     if "first_name" in said and len(words(name)) > 1:
         return str(name)
     return " ".join([name, *(part for part in parts if not set(words(part)) <= set(words(name)))])
+
+
+def _why_lost(said: Json) -> tuple[str | None, str | None]:
+    """The reason, and any words that are to be kept as a note. Beside another stage, those are all that is kept."""
+    written = said.get("lost_reason")
+    if not written:
+        return said.get("implied_reason"), None
+    if said.get("stage") != Stage.LOST:
+        return None, f"{losses.LABEL}: {written}"
+    return losses.reason_in(written).value, losses.free_words(written)
 
 
 def _needs(said: Json) -> Json:
@@ -274,5 +317,7 @@ def _join(earlier: Person, later: Person) -> None:
     earlier.last_contact = max(filter(None, (earlier.last_contact, later.last_contact)), default=None)
     earlier.enquired_at = max(filter(None, (earlier.enquired_at, later.enquired_at)), default=None)
     earlier.phones = list(dict.fromkeys([*earlier.phones, *later.phones]))[:2]
+    earlier.lost_reason = later.lost_reason or earlier.lost_reason
+    earlier.enquiries += later.enquiries
     earlier.agent = later.agent or earlier.agent
     earlier.notes += [each for each in later.notes if each not in earlier.notes]

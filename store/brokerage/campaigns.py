@@ -1,0 +1,151 @@
+"""What each campaign has brought. A viewing or a deal is credited to its customer's latest enquiry before it.
+
+A customer who was added before any enquiry of theirs counts as having enquired then, from their source.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Text, and_, case, exists, func, literal, null, or_, select, union_all
+
+from store.brokerage.customers import Customer
+from store.brokerage.deals import STANDING, Deal, DealKind, Role, Share, sold_by
+from store.brokerage.enquiries import Enquiry
+from store.brokerage.spend import Spend
+from store.brokerage.viewings import Viewing, ViewingState
+from store.engine.db import Condition, Db, columns, having, in_batches
+
+
+class Origin(NamedTuple):
+    """A campaign, or else a source."""
+
+    campaign: str | None
+    source: str | None
+
+
+class Credited(NamedTuple):
+    """One deal that stands."""
+
+    origin: Origin
+    is_a_renewal: bool
+    currency: str
+    commission: int  # In mills, before VAT and after a partner's share.
+    portion: float  # The percentage of it that was the agent's sale.
+
+
+_HAS_AN_EARLIER_ENQUIRY = exists().where(
+    Enquiry.org_id == Customer.org_id, Enquiry.customer_id == Customer.id, Enquiry.at <= Customer.added_at
+)
+_CAME_UNASKED = ~_HAS_AN_EARLIER_ENQUIRY.correlate(Customer)
+
+
+class Attribution(NamedTuple):
+    """The counts for the enquiries of a period, or of all time."""
+
+    db: Db
+    between: tuple[datetime, datetime] | None
+    customers: Sequence[Condition]
+    agent_id: int | None  # Then only their own viewings and deals count.
+    usual: Mapping[str, str]  # The usual spelling of each campaign and source that has another.
+
+    def people(self) -> int:
+        enquiries = self._enquiries()
+        return int(self.db.execute(select(func.count(enquiries.c.customer_id.distinct()))).scalar_one())
+
+    def leads(self) -> dict[Origin, int]:
+        """Whoever enquired twice by one campaign is one lead."""
+        each = self._enquiries().c
+        query = select(each.campaign, each.source, func.count(each.customer_id.distinct()))
+        return {
+            Origin(*origin): count for *origin, count in self.db.execute(query.group_by(each.campaign, each.source))
+        }
+
+    def viewings(self) -> dict[Origin, tuple[int, int]]:
+        """How many people have been to one, and how many were booked and not cancelled."""
+        has_come = and_(Viewing.starts_at <= self.db.now, Viewing.outcome.is_distinct_from("no_show"))
+        where = [Viewing.status != ViewingState.CANCELLED, *having(Viewing, {"agent_id": self.agent_id})]
+        each = self._credited(Viewing, Viewing.starts_at, where, viewer=case((has_come, Viewing.customer_id))).c
+        query = select(each.campaign, each.source, func.count(each.viewer.distinct()), func.count())
+        found = self.db.execute(query.group_by(each.campaign, each.source))
+        return {Origin(campaign, source): (viewers, count) for campaign, source, viewers, count in found}
+
+    def deals(self) -> list[Credited]:
+        where = [Deal.status.in_(STANDING), *([sold_by(self.agent_id)] if self.agent_id else [])]
+        to_partners = _of_its_shares(Share.amount_mills, Share.role == Role.PARTNER)
+        portion = _of_its_shares(Share.portion, Share.role == Role.AGENT, Share.member_id == self.agent_id)
+        figures = {
+            "kind": Deal.kind,
+            "currency": Deal.currency,
+            "commission": Deal.commission_mills - to_partners,
+            "portion": portion if self.agent_id else literal(100),
+        }
+        found = self.db.execute(select(self._credited(Deal, Deal.closed_at, where, **figures)))
+        return [
+            Credited(Origin(campaign, source), kind == DealKind.RENEWAL, currency, int(mills), float(percent))
+            for campaign, source, kind, currency, mills, percent in found
+        ]
+
+    def _enquiries(self) -> Any:
+        asked = columns(Enquiry, Enquiry.customer_id, *self._origin(Enquiry.campaign, Enquiry.source))
+        asked = asked.join(Customer, Customer.id == Enquiry.customer_id).where(*self._within(Enquiry.at))
+        added = columns(Customer, Customer.id, *self._origin(null().cast(Text), Customer.source))
+        added = added.where(_CAME_UNASKED, *self._within(Customer.added_at))
+        return union_all(asked.where(*self.customers), added.where(*self.customers)).subquery()
+
+    def _credited(self, table: Any, at: Any, where: Sequence[Condition], **wanted: Any) -> Any:
+        """Each row's campaign and source, and then what is wanted of it."""
+        earlier = columns(Enquiry, Enquiry.id).where(Enquiry.customer_id == table.customer_id, Enquiry.at <= at)
+        latest = earlier.order_by(Enquiry.at.desc(), Enquiry.id.desc()).limit(1).correlate(table).scalar_subquery()
+        labelled = (value.label(name) for name, value in wanted.items())
+        rows = columns(table, table.customer_id, latest.label("enquiry_id"), *labelled).where(*where).subquery()
+
+        has_enquired = Enquiry.id.is_not(None)
+        origin = self._origin(Enquiry.campaign, case((has_enquired, Enquiry.source), else_=Customer.source))
+        query = select(*origin, *(rows.c[name] for name in wanted)).select_from(rows)
+        query = query.join(Customer, Customer.id == rows.c.customer_id)
+        query = query.outerjoin(Enquiry, Enquiry.id == rows.c.enquiry_id)
+        is_in_time = self._within(func.coalesce(Enquiry.at, Customer.added_at))
+        return query.where(or_(has_enquired, _CAME_UNASKED), *is_in_time, *self.customers).subquery()
+
+    def _origin(self, campaign: Any, source: Any) -> tuple[Any, Any]:
+        source = case((campaign.is_(None), self._as_usual(source)))
+        return self._as_usual(campaign).label("campaign"), source.label("source")
+
+    def _as_usual(self, name: Any) -> Any:
+        return case(dict(self.usual), value=name, else_=name) if self.usual else name
+
+    def _within(self, at: Any) -> list[Condition]:
+        return [at >= self.between[0], at < self.between[1]] if self.between else []
+
+
+def _of_its_shares(column: Any, *where: Condition) -> Any:
+    summed = columns(Share, func.coalesce(func.sum(column), 0)).where(Share.deal_id == Deal.id, *where)
+    return summed.correlate(Deal).scalar_subquery()
+
+
+def spellings(db: Db, column: str = "campaign") -> list[str]:
+    """Of the enquiries' campaigns, or of their sources. The commonest is first."""
+    name = getattr(Enquiry, column)
+    query = columns(Enquiry, name).where(name.is_not(None)).group_by(name)
+    return list(db.execute(query.order_by(func.count().desc(), func.min(Enquiry.id))).scalars())
+
+
+def paid_for(db: Db) -> list[str]:
+    query = columns(Spend, Spend.campaign).group_by(Spend.campaign).order_by(func.min(Spend.id))
+    return list(db.execute(query).scalars())
+
+
+def came_by(names: Sequence[str]) -> Condition:
+    """A customer who has enquired by a campaign of one of those names."""
+    return Customer.id.in_(columns(Enquiry, Enquiry.customer_id).where(Enquiry.campaign.in_(names)))
+
+
+def enquiries_on_record(db: Db) -> Sequence[Any]:
+    """(customer's id, when, campaign, source) of every enquiry."""
+    return db.execute(columns(Enquiry, Enquiry.customer_id, Enquiry.at, Enquiry.campaign, Enquiry.source)).all()
+
+
+def forget_enquiries(db: Db, revision: int, customer_ids: Collection[int]) -> None:
+    for batch in in_batches(sorted(customer_ids)):
+        db.delete(Enquiry, Enquiry.revision == revision, Enquiry.customer_id.in_(batch))

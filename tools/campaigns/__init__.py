@@ -1,0 +1,1 @@
+"""What the firm spends on its campaigns."""

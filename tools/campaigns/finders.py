@@ -1,0 +1,68 @@
+"""How the reader finds what was spent. Each finder needs a word for spending, so that no client's budget is one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tools.customers.campaigns import known_campaigns, named_campaigns
+from tools.deals.finders import sums_of_money
+from tools.kit import finders
+from tools.kit.finding import Found, Reading
+from tools.language.money_talk import any_of, compiled
+from tools.language.vocabulary import LEAD_SOURCES
+from tools.reports.finders import whole_period_ends
+
+_SPENDING = compiled(
+    any_of(
+        (
+            "spent",
+            "spend",
+            "spending",
+            "cost us",
+            "صرفنا",
+            "صرفت",
+            "صرف",
+            "مصروف",
+            "مصاريف",
+            "أنفقنا",
+            "إنفاق",
+            "كلفتنا",
+        )
+    )
+)
+_PAYING = compiled(any_of(("we paid", "i paid", "دفعنا")))
+_ITS_NUMBER = compiled(rf"{any_of(('spend', 'مصروف'))} (?:#|رقم )?(?P<id>\d{{1,2}})(?![\w.,]| ?(?:k|[أا]لف)\b)")
+
+
+def _its_words(reading: Reading) -> list[int]:
+    return [at for words, _match in reading.message.matches(_SPENDING) for at in words]
+
+
+def campaigns_paid_for(reading: Reading) -> Iterator[Found]:
+    """A campaign, or a portal that is paid as a whole."""
+    spending = _its_words(reading)
+    paying = [at for words, _match in reading.message.matches(_PAYING) for at in words]
+    if not spending and not paying:
+        return
+    found = reading.found(named_campaigns) or (reading.found(known_campaigns) if spending else [])
+    for each in found or finders.in_lexicon(LEAD_SOURCES, reading):
+        if each.value != "Advert":
+            yield replace(each, words=sorted({*each.words, *spending, *paying}))
+
+
+def sums_spent(reading: Reading) -> Iterator[Found]:
+    taken = {at for find in (sums_on_record, days_of_spending) for each in reading.found(find) for at in each.words}
+    for each in reading.found(sums_of_money) if reading.found(sums_on_record) else ():
+        if taken.isdisjoint(each.words):
+            yield each
+
+
+def sums_on_record(reading: Reading) -> Iterator[Found]:
+    """By its number, or else by its campaign."""
+    numbered = [Found(match["id"], words) for words, match in reading.message.matches(_ITS_NUMBER)]
+    yield from numbered or reading.found(campaigns_paid_for)
+
+
+def days_of_spending(reading: Reading) -> Iterator[Found]:
+    """Not a month that is part of a campaign's name."""
+    name = {at for each in reading.found(campaigns_paid_for) for at in each.words}
+    yield from whole_period_ends(reading, apart_from=name)

@@ -1,0 +1,1 @@
+"""Customers who are registered with a developer, and until when."""

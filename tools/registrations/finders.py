@@ -1,0 +1,124 @@
+"""How the reader finds a registration in a message. Each finder needs a word for registering."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from store.brokerage import listings
+from tools.customers.finders import known_customers, stored_customers
+from tools.kit import clock, finders
+from tools.kit.finding import Found, Reading
+from tools.language.money_talk import any_of, compiled, name, words_of
+
+SOON = 14  # Days.
+_DAYS_IN = {"days": 1, "week": 7, "month": 30}
+_THE_NOUN = (
+    "registration",
+    "registrations",
+    "registered",
+    "تسجيل",
+    "تسجيلات",
+    "مسجل",
+    "مسجلة",
+    "مسجلين",
+    "متسجل",
+    "متسجلة",
+)
+_IN_ARABIC = ("جدد", "مدد", "انهي")  # Verbs that the glossary lacks, as they have other meanings.
+_REGISTERING = compiled(any_of((*_THE_NOUN, "register", "سجل", "سجلت", "سجلنا", "سجلي")))
+_WITH = compiled(rf"{any_of(('with', 'مع', 'عند', 'لدى'))} (?:{any_of(('developer', 'شركة', 'المطور'))} )?{name()}")
+_IN = compiled(rf"{any_of(('for', 'in', 'at', 'project', 'في', 'على', 'مشروع', 'في مشروع'))} {name()}")
+_REFERENCE = compiled(
+    rf"{any_of(('reference', 'ref', 'code', 'رقم التسجيل', 'مرجع', 'كود'))}[ :#]+(?:is )?(?P<code>(?=[\w/-]*\d)[\w/-]+)"
+)
+_ENDS_A_NAME = (
+    *("until", "till", "ref", "reference", "code", "project", "expire", "expiring", "another", "next"),
+    *("one", "two", "three", "six", "لحد", "حتى", "لغاية", "لمدة", "مشروع", "كود", "مرجع", "رقم", "كمان"),
+    *("شهر", "شهرين", "أسبوع", "أسبوعين"),
+)
+_AFTER_A_NAME = compiled(any_of(_ENDS_A_NAME))
+
+
+def _its_words(reading: Reading) -> list[int]:
+    return [at for words, _match in reading.message.matches(_REGISTERING) for at in words]
+
+
+def _has_the_noun(reading: Reading) -> bool:
+    return any(reading.message.matches(compiled(any_of(_THE_NOUN))))
+
+
+def registered_customers(reading: Reading) -> Iterator[Found]:
+    """With no developer, "register Sara" adds a customer, and "renew Sara" is of a tenancy."""
+    if _has_the_noun(reading) or reading.found(developers):
+        verbs = reading.message.places_of_words(*_IN_ARABIC)
+        yield from (replace(each, words=[*each.words, *verbs]) for each in reading.found(known_customers))
+
+
+def _names_after(pattern: re.Pattern[str], reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    for words, match in message.matches(pattern):
+        written = _AFTER_A_NAME.split(match["name"])[0].strip()
+        end = match.start("name") + len(written)
+        places = [at for at in words if message.words[at].start < end]
+        if written and clients.isdisjoint(words_of(message, match, "name")[:1]):
+            yield Found(written, places)
+
+
+def _in_the_stock(reading: Reading, column: str) -> Iterator[Found]:
+    for known in listings.names_in(reading.ctx.db, column):
+        yield from (Found(known, words) for words, _match in reading.message.matches(compiled(any_of([known]))))
+
+
+def developers(reading: Reading) -> Iterator[Found]:
+    is_of_a_client = reading.found(known_customers) or not reading.found(finders.phones)
+    if (cues := _its_words(reading)) and is_of_a_client:
+        found = next(_names_after(_WITH, reading), None) or next(_in_the_stock(reading, "developer"), None)
+        yield from [replace(found, words=sorted({*found.words, *cues}))] if found else ()
+
+
+def developers_on_record(reading: Reading) -> Iterator[Found]:
+    """Not after the order "register", which asks for a new one."""
+    yield from reading.found(developers) if _has_the_noun(reading) else ()
+
+
+def projects(reading: Reading) -> Iterator[Found]:
+    days = reading.found(finders.days)
+    taken = {at for each in (*reading.found(developers), *days) for at in each.words}
+    if reading.found(developers):
+        named = (*_in_the_stock(reading, "compound"), *_names_after(_IN, reading))
+        yield from [each for each in named if taken.isdisjoint(each.words)][:1]
+
+
+def references(reading: Reading) -> Iterator[Found]:
+    for words, match in reading.message.matches(_REFERENCE) if _its_words(reading) else ():
+        yield Found(match["code"], words)
+
+
+def lengths(reading: Reading) -> Iterator[Found]:
+    """In days, of "for 60 days" and "another month". A month is 30, as developers count it."""
+    message = reading.message
+    on_a_day = {at for each in reading.found(finders.days) for at in each.words}
+    units = {at: _DAYS_IN[message.term(at) or ""] for at in message.places_of(*_DAYS_IN)}
+    units |= {each.end: 1 for each in reading.quantities if message.key(each.end) in ("day", "يوم", "يوما")}
+    for at, days in units.items() if _its_words(reading) else ():
+        said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
+        words = {*(said.words if said else ()), at, *message.places_of_words("لمده", "مده", "another", "within")}
+        if at not in on_a_day:
+            yield Found(int((said.value if said else 1) * days), sorted(words))
+
+
+def lapsing_within(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    cues = message.places_of("expiring") + message.places_of_words("lapse", "lapsing", "lapses")
+    if not (cues and _its_words(reading)):
+        return
+    last = max(reading.found(finders.days), key=lambda each: str(each.value), default=None)
+    if lengths_said := reading.found(lengths):
+        yield Found(lengths_said[0].value, sorted({*lengths_said[0].words, *cues}))
+    elif last:
+        words = {at for each in reading.found(finders.days) for at in each.words}
+        days = (clock.resolve_day(reading.ctx, last.value) - reading.ctx.today).days
+        yield Found(max(days, 0), sorted({*words, *cues}))
+    else:
+        yield Found(SOON, cues + message.places_of_words("soon"))

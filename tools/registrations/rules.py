@@ -1,0 +1,71 @@
+"""Which registration is meant, how long one runs, and when its agent is reminded."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time, timedelta
+
+from store.brokerage import registrations, reminders
+from store.brokerage.customers import Customer
+from store.brokerage.registrations import Registration
+from tools.kit import clock
+from tools.kit.choosing import only_one
+from tools.kit.context import ToolContext
+from tools.kit.results import Refusal
+from tools.language import wording
+from tools.language.phrases import _, plural
+from tools.language.text import key
+from tools.registrations.results import RegistrationRow
+
+REMINDER = "registration"  # A kind of reminder. Its text is the registration's id.
+DAYS_OF_NOTICE = (7, 1)  # The first that is still ahead.
+REMINDED_AT = time(9)
+
+
+def not_ended(ctx: ToolContext, customer: Customer) -> list[Registration]:
+    return [each for each in registrations.matching(ctx.db, customer_id=customer.id) if not each.ended_at]
+
+
+def same_as(among: Sequence[Registration], developer: str, project: str | None) -> list[Registration]:
+    """There are two only after a merge of two records. The one that runs longest is last."""
+    return [
+        each for each in among if (key(each.developer), key(each.project or "")) == (key(developer), key(project or ""))
+    ]
+
+
+def find(ctx: ToolContext, customer: Customer, developer: str | None, project: str | None) -> list[Registration]:
+    """The one that is meant, last, after any that a merge has left beside it."""
+    theirs = not_ended(ctx, customer)
+    named = set(map(key, filter(None, (developer, project))))
+    found = same_as(theirs, developer or "", project) or [
+        each for each in theirs if named <= {key(each.developer), key(each.project or "")}
+    ]
+    if not found:
+        raise Refusal(_("{name} has no such registration.", name=customer.name))
+    distinct = [each for each in found if each is same_as(found, each.developer, each.project)[-1]]
+    if_several = plural("{n} registration could be meant.", "{n} registrations could be meant.", len(distinct))
+    only_one(distinct, lambda each: RegistrationRow.of(ctx, each), if_several)
+    return found
+
+
+def last_day(ctx: ToolContext, start: date, until: str | None, days: int | None) -> date:
+    if not (until or days):
+        raise Refusal(_("Until when, or for how many days?"))
+    last = clock.resolve_day(ctx, until) if until else start + timedelta(days or 0)
+    if days and last != start + timedelta(days):
+        raise Refusal(_("Give its last day or its number of days, and not both."))
+    if last < ctx.today:
+        raise Refusal(_("{day} has already passed.", day=wording.day(last)))
+    return last
+
+
+def reminder_time(ctx: ToolContext, until: date) -> datetime | None:
+    times = (datetime.combine(until - timedelta(days), REMINDED_AT, ctx.zone) for days in DAYS_OF_NOTICE)
+    return next((each.astimezone(UTC) for each in times if each > ctx.db.now), None)
+
+
+def plan_its_reminder(ctx: ToolContext, registration: Registration) -> None:
+    """For a customer with no agent, it goes to whoever registered them."""
+    customer, about = registration.customer, {"customer_id": registration.customer_id, "text": str(registration.id)}
+    reminders.clear(ctx.db, REMINDER, **about)
+    if not registration.ended_at and (due_at := reminder_time(ctx, registration.until)):
+        member = customer.agent if customer.agent and customer.agent.is_staff else ctx.user
+        reminders.add(ctx.db, REMINDER, member, due_at, **about)

@@ -1,0 +1,179 @@
+"""The report on campaigns: what each has brought, and what a lead, a viewing and a deal have cost."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from store.brokerage import campaigns, customers, spend
+from store.brokerage.campaigns import Attribution, Origin
+from store.brokerage.figures import Days
+from store.engine.tables import Json
+from tools.customers.arguments import usual_source
+from tools.customers.campaigns import key_of, usual_spellings
+from tools.deals.commission import in_proportion, to_the_coin
+from tools.deals.results import amount
+from tools.kit.results import Number, Record
+from tools.kit.views import View, Words
+from tools.language.phrases import _, joined
+from tools.reports.results import Report, by_currency, figure, first_of, main_currency_first, table_of
+from tools.reports.scope import Scope
+
+
+class CampaignFigures(Record):
+    """A campaign with money in a second currency has a second row, which has only that money."""
+
+    campaign: str | None = None
+    source: Words | None = None  # Of the leads that came by no campaign.
+    leads: int | None = None
+    viewed_count: int | None = None  # Of those leads.
+    viewings: int | None = None
+    deals: int | None = None
+    currency: str | None = None
+    commission: Number | None = None
+    spent: Number | None = None
+    cost_per_lead: Number | None = None
+    cost_per_viewing: Number | None = None
+    cost_per_deal: Number | None = None
+
+    def cells(self) -> dict[str, str]:
+        name = self.campaign or _("No campaign: {source}", source=self.source)
+        counts = {
+            _("Leads"): self.leads,
+            _("Viewed"): self.viewed_count,
+            _("Viewings"): self.viewings,
+            _("Deals"): self.deals,
+        }
+        money = {
+            _("Commission"): self.commission,
+            _("Spent"): self.spent,
+            _("Per lead"): self.cost_per_lead,
+            _("Per viewing"): self.cost_per_viewing,
+            _("Per deal"): self.cost_per_deal,
+        }
+        return {
+            _("Campaign"): name,
+            **{label: "" if count is None else f"{count:,}" for label, count in counts.items()},
+            **{label: "" if value is None else figure(value, self.currency) for label, value in money.items()},
+        }
+
+
+class CampaignTotals(Record):
+    currency: str
+    commission: Number
+    spent: Number | None = None
+
+    def as_facts(self) -> dict[str, str | None]:
+        return {
+            _("Commission"): figure(self.commission, self.currency) if self.commission else None,
+            _("Spent"): figure(self.spent, self.currency) if self.spent else None,
+        }
+
+
+class CampaignsReport(Report):
+    """Its total is of people, each counted once."""
+
+    totals: list[CampaignTotals]
+    results: list[CampaignFigures]
+
+    def view(self) -> View:
+        if not self.results:
+            return View(_("Campaigns"), self.scope(), notes=[_("Nothing.")])
+        facts = {_("People who enquired"): f"{self.total:,}", **by_currency([each.as_facts() for each in self.totals])}
+        table = table_of([each.cells() for each in self.results])
+        return View(_("Campaigns"), self.scope(), facts, table=table, actions=self.as_a_sheet("campaigns"))
+
+
+@dataclass
+class _Tally:
+    leads: int = 0
+    viewed: int = 0
+    viewings: int = 0
+    deals: int = 0
+    commission: Counter[str] = field(default_factory=Counter)  # In mills, by currency.
+    spent: Counter[str] = field(default_factory=Counter)
+
+    def rows(self, origin: Origin, firms_currency: str | None) -> list[CampaignFigures]:
+        name: Json = (
+            {"campaign": origin.campaign} if origin.campaign else {"source": origin.source or _("not recorded")}
+        )
+        counts = {"leads": self.leads, "viewed_count": self.viewed, "viewings": self.viewings, "deals": self.deals}
+        currencies = main_currency_first([*self.commission, *self.spent], firms_currency)
+        first, *others = [self._money(each) for each in currencies] or [{}]
+        return [CampaignFigures(**name, **counts, **first), *(CampaignFigures(**name, **each) for each in others)]
+
+    def _money(self, currency: str) -> Json:
+        money: Json = {"currency": currency, "commission": amount(self.commission[currency])}
+        if currency in self.spent:
+            spent, counts = self.spent[currency], {"lead": self.leads, "viewing": self.viewings, "deal": self.deals}
+            money["spent"] = amount(spent)
+            money |= {
+                f"cost_per_{name}": amount(in_proportion(spent, 1, n, currency)) for name, n in counts.items() if n
+            }
+        return money
+
+
+def report(scope: Scope) -> CampaignsReport:
+    ctx, db = scope.ctx, scope.ctx.db
+    named, sources = campaigns.spellings(db), [*campaigns.spellings(db, "source"), *customers.sources(db)]
+    usual = usual_spellings([*named, *sources, *campaigns.paid_for(db)])
+    respelled = {name: usual[key_of(name)] for name in (*named, *sources) if name != usual[key_of(name)]}
+    theirs = scope._replace(days=None).customers(as_they_came=True)
+    attribution = Attribution(db, scope.days and scope.moments(scope.days), theirs, scope.agent_id, respelled)
+    tallies = _tallies(attribution)
+
+    sums = spend.touching(db, scope.days) if ctx.user.is_manager and not scope.agent else ()
+    source_keys = set(map(key_of, sources)).difference(map(key_of, named))
+    for each in sums:
+        as_a_source = key_of(usual_source(each.campaign))
+        origin = (
+            Origin(None, usual[as_a_source])
+            if as_a_source in source_keys
+            else Origin(usual[key_of(each.campaign)], None)
+        )
+        days = _days_within(each.days, scope.days)
+        tallies[origin].spent[each.currency] += in_proportion(each.amount_mills, days, each.days.length, each.currency)
+
+    is_apportioned = any(_days_within(each.days, scope.days) < each.days.length for each in sums)
+    counts = [
+        _("Those who enquired in those days, and all that has come of it since.") if scope.days else None,
+        _("A viewing or a deal counts for one campaign: that of the client's latest enquiry before it."),
+        _("Cancelled viewings and fallen deals are left out. Commission is before VAT, and after a partner's share."),
+        _("Spend that runs beyond those days is apportioned, by days.") if is_apportioned else None,
+    ]
+    in_order = sorted(
+        tallies, key=lambda each: (not each.campaign, -tallies[each].leads, each.campaign or each.source or "")
+    )
+    rows = [row for origin in in_order for row in tallies[origin].rows(origin, ctx.org.currency)]
+    return CampaignsReport(
+        total=attribution.people(),
+        counts=joined(" ", counts),
+        totals=_totals(list(tallies.values()), ctx.org.currency),
+        **first_of(rows, scope.most_rows),
+        **scope.described(scope.days),
+    )
+
+
+def _tallies(attribution: Attribution) -> dict[Origin, _Tally]:
+    tallies: dict[Origin, _Tally] = defaultdict(_Tally)
+    for origin, leads in attribution.leads().items():
+        tallies[origin].leads = leads
+    for origin, (viewed, viewings) in attribution.viewings().items():
+        tallies[origin].viewed, tallies[origin].viewings = viewed, viewings
+    for deal in attribution.deals():
+        tally, mills = tallies[deal.origin], deal.commission * Decimal(str(deal.portion)) / 100
+        tally.deals += not deal.is_a_renewal
+        tally.commission[deal.currency] += to_the_coin(mills, deal.currency)
+    return tallies
+
+
+def _totals(tallies: list[_Tally], firms_currency: str | None) -> list[CampaignTotals]:
+    commission = sum((each.commission for each in tallies), Counter[str]())
+    spent = sum((each.spent for each in tallies), Counter[str]())
+    return [
+        CampaignTotals(currency=each, commission=amount(commission[each]), spent=amount(spent[each]) or None)
+        for each in main_currency_first([*commission, *spent], firms_currency)
+    ]
+
+
+def _days_within(days: Days, period: Days | None) -> int:
+    return Days(max(days.first, period.first), min(days.last, period.last)).length if period else days.length
