@@ -64,6 +64,13 @@ def record(db: Db, ids: Collection[int], reason: str | None, *, at: Any = None, 
         db.execute(insert(Loss).from_select(list(values), theirs))
 
 
+def record_if_none(db: Db, ids: Collection[int]) -> None:
+    """For those who have fallen back to being lost, after the undo of the import that said so."""
+    for batch in in_batches(sorted(ids)):
+        known = db.execute(columns(Loss, Loss.customer_id).where(Loss.customer_id.in_(batch))).scalars()
+        record(db, set(batch).difference(known), None)
+
+
 def reasons(db: Db, *where: Condition) -> dict[int, Reason]:
     """By the id of each customer who is lost now, and whose reason was given."""
     query = columns(Loss, Loss.customer_id, Loss.reason).where(Loss.id.in_(_standing(*where)), Loss.reason.is_not(None))

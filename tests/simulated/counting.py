@@ -19,6 +19,9 @@ class CountingMoves:
         why = {"lost_reason": self._one_of(*REASONS)}
         return self._one_of({"campaign": self.a_campaign()}, why, why | {"stage": "lost"})
 
+    def cells_of_their_history(self):
+        return self._one_of("", self.a_campaign()), self._one_of("", "", *REASONS)
+
     def _days_of_spending(self):
         return dict(zip(("day", "until"), sorted((self._day(-40), self._day(-4))), strict=True))
 

@@ -99,3 +99,12 @@ def test_a_sheet_does_not_overwrite_a_persons_reason_and_an_export_has_it(hala, 
     hala.load(SHEET.replace("Too expensive", "Mortgage"), "clients.csv")
     assert lost(mona) == [("postponed", 1)]
     assert hala.load(hala.result("export_sheet", kind="customers").content, "all.xlsx")["changed"] == 0
+
+
+def test_whoever_is_left_lost_by_undoing_two_imports_can_be_given_a_reason(hala, mona):
+    first = hala.load(SHEET, "clients.csv")
+    second = hala.load(SHEET.replace("Lost,Too expensive", "Follow up,"), "clients.csv")
+    mona("update_customer", customer="Hany", email="hany@example.com")
+    for each in (first, second):
+        hala("undo_import", id=each["id"])
+    assert mona("update_customer", customer="Hany", lost_reason="financing")["lost_reason"] == "financing"

@@ -151,8 +151,10 @@ def correction(ctx: ToolContext, customer: Customer, said: dict[str, str | None]
         db.touched.append(customer)
         db.journal.append({"table": "enquiries", "before": before, "after": changed})
 
-    lines = {LABELS[name]: wording.change(before[name] or _("none"), changed[name] or _("none")) for name in changed}
-    return Consequence(dict(lines), apply) if changed else Consequence()
+    lines: dict[str, str] = {
+        LABELS[name]: wording.change(before[name] or _("none"), changed[name] or _("none")) for name in changed
+    }
+    return Consequence(lines, apply) if changed else Consequence()
 
 
 def named_campaigns(reading: Reading) -> Iterator[Found]:

@@ -36,7 +36,7 @@ _PHRASES: dict[str, list[str]] = tomllib.loads(
 REASONS = Lexicon(_PHRASES)
 _NAMED = Lexicon({name: phrases for name, phrases in _PHRASES.items() if name != Reason.OTHER})
 _ANY_NAMED = compiled(any_of(each for name in _NAMED.names for each in (name, *_PHRASES[name])))
-_BECAUSE = ("because of", "because", "due to", "reason is", "reason was", "reason", "cos", "coz")
+_BECAUSE: tuple[str, ...] = ("because of", "because", "due to", "reason is", "reason was", "reason", "cos", "coz")
 _BECAUSE += ("بسبب", "السبب", "عشان", "علشان", "لأن", "لأنه", "لأنها")
 _EXPLAINING = compiled(rf"(?P<cue>{any_of(_BECAUSE)})[\s:,]*(?P<why>\w.*)")
 

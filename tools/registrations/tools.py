@@ -85,7 +85,7 @@ def renew_registration(
         raise Refusal(_("That would change nothing."))
 
     def apply() -> RegistrationRow:
-        renewed = {"term_days": (last - start).days, "renewed_at": ctx.db.now} if last > start else {}
+        renewed: Json = {"term_days": (last - start).days, "renewed_at": ctx.db.now} if last > start else {}
         ctx.db.change(found, until=last, reference=reference or found.reference, **renewed)
         rules.plan_its_reminder(ctx, found)
         return RegistrationRow.of(ctx, found)

@@ -22,7 +22,7 @@ from tools.reports.scope import Scope
 class CampaignFigures(Record):
     """A campaign with money in a second currency has a second row, which has only that money."""
 
-    campaign: str | None = None
+    campaign: str | None
     source: Words | None = None  # Of the leads that came by no campaign.
     leads: int | None = None
     viewed_count: int | None = None  # Of those leads.
@@ -93,9 +93,8 @@ class _Tally:
     spent: Counter[str] = field(default_factory=Counter)
 
     def rows(self, origin: Origin, firms_currency: str | None) -> list[CampaignFigures]:
-        name: Json = (
-            {"campaign": origin.campaign} if origin.campaign else {"source": origin.source or _("not recorded")}
-        )
+        source = None if origin.campaign else origin.source or _("not recorded")
+        name: Json = {"campaign": origin.campaign, "source": source}
         counts = {"leads": self.leads, "viewed_count": self.viewed, "viewings": self.viewings, "deals": self.deals}
         currencies = main_currency_first([*self.commission, *self.spent], firms_currency)
         first, *others = [self._money(each) for each in currencies] or [{}]
