@@ -1,8 +1,10 @@
 """A click, an expiry, or a card that could not be shown: each ends an approval, once."""
 
+from collections.abc import Callable
+
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, cards, closing, discretion, items
+from bot.agent import calls, cards, closing, discretion, erasing, items
 from bot.agent.turn import Turn
 from bot.app.telemetry import log
 from store.chat import approvals, inbox
@@ -55,14 +57,19 @@ def withdraw(db: Db, turn: Turn, ending: CardState) -> None:
 
 
 def _approve(db: Db, turn: Turn, approval: Approval, clicker: Member) -> None:
+    forgetting = erasing.Forgetting(db, turn, approval)
     with bound_contextvars(call=approval.call_id):
-        outcome = calls.guarded(db, lambda: _apply(db, turn, approval, clicker))
+        outcome = calls.guarded(db, lambda: _apply(db, turn, approval, clicker, forgetting.empty_the_conversation))
     if isinstance(outcome, Proposal):
         _end(db, turn, approval, CardState.CHANGED, clicker)
         fresh = calls.propose(db, turn, _call_of(approval), approval.position, approval.batch, outcome)
         turn.post_card(db, fresh)
     elif isinstance(outcome, Refusal):
         _end_as_refused(db, turn, approval, clicker, outcome)
+    elif forgetting.proposal:
+        _end(db, turn, approval, CardState.APPLIED, clicker)
+        forgetting.start_afresh(outcome)
+        return
     else:
         _end_as_applied(db, turn, approval, clicker, outcome)
     _resume_or_close(db, turn, approval)
@@ -76,7 +83,8 @@ def _approve_all(db: Db, turn: Turn, clicked: Approval, clicker: Member) -> None
         results = []
         for number, approval in enumerate(batch, 1):
             try:
-                outcome = _apply(db, turn, approval, clicker) if approval.expires_at > db.now else None
+                is_open = approval.expires_at > db.now
+                outcome = _apply(db, turn, approval, clicker, erasing.refuse_among_others) if is_open else None
                 if not isinstance(outcome, Result):
                     raise Refusal(_("Its details have changed.") if outcome else _("It has expired."))
             except Refusal as refusal:
@@ -99,9 +107,9 @@ def _approve_all(db: Db, turn: Turn, clicked: Approval, clicker: Member) -> None
     _resume_or_close(db, turn, clicked)
 
 
-def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member) -> Outcome:
+def _apply(db: Db, turn: Turn, approval: Approval, clicker: Member, before: Callable[[Proposal], None]) -> Outcome:
     tool = turn.rules.registry.find(approval.tool)
-    return invoke(db, turn.caller, tool, approval.arguments, Consent(clicker, approval.facts))
+    return invoke(db, turn.caller, tool, approval.arguments, Consent(clicker, approval.facts, before))
 
 
 def _end_as_applied(db: Db, turn: Turn, approval: Approval, clicker: Member, result: Result) -> None:

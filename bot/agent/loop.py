@@ -12,7 +12,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, checking, closing, early_rows, enquiries, history, items, opening, thinking
+from bot.agent import calls, checking, closing, early_rows, enquiries, erasing, history, items, opening, thinking
 from bot.agent.closing import Ending
 from bot.agent.items import Step
 from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
@@ -59,6 +59,7 @@ class Agent:
     model: Model
     surfaces: Mapping[str, Surface]
     rules: Rules
+    scrub: erasing.Scrub | None = None  # There is none where no file outlives the run, as in a benchmark.
     pause_after_failure: float = 0.5
     _thinking: dict[int, asyncio.Task[Answer]] = field(default_factory=dict)
     # By event. While nothing can be stored, only this process can remember what it has paid for and whom it has told.
@@ -108,6 +109,7 @@ class Agent:
             await self._begin(turn)
         if event.outcome:
             return await self._save(turn)
+        await erasing.scrub_after(turn, self.scrub)
         quiet = not turn.uses_model or turn.is_stopped or turn.is_superseded or event.id in self._apologised
         live = self._surface(turn).watch(event, turn.address, quiet=quiet)
         try:

@@ -1,6 +1,6 @@
 """A conversation's rows, as one worker read them, and the one way to commit a step on them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,6 +40,7 @@ class Turn:
     may_have_lost_a_draft: bool = False
     is_resumed: bool = False  # An earlier attempt began it.
     is_the_last: bool = False  # When it closed, no other event was waiting.
+    erased: Callable[[str], bool] | None = None  # Whether a text holds what this turn has erased.
     errands: Errands = field(default_factory=Errands)
     _unsaved: list[Entry] = field(default_factory=list)
     _changes: dict[str, Any] = field(default_factory=dict)
@@ -121,6 +122,7 @@ class Turn:
     def keep_for_the_reply(self, db: Db, tool: str, outcome: Result | Refusal, *, confidential: bool = False) -> None:
         """Drawn now, from the rows that the model is told of, and stored, since the reply is a later step."""
         is_a_read = isinstance(outcome, Result) and not self.rules.registry.find(tool).is_a_write
+        is_a_read |= isinstance(outcome, Result) and outcome.asks_for_a_click
         kept = {"tool": tool, "view": outcome.view().stored(self.language), "is_a_read": is_a_read}
         if confidential:
             kept["is_confidential"] = True

@@ -25,6 +25,7 @@ from bot.work import ticks
 from bot.work.backoff import Backoff
 from bot.work.dispatch import Dispatcher
 from bot.work.replicas import ReplicaDispatcher
+from bot.work.scrubbing import Scrubber
 from store import leases, sweeps
 from store.engine.database import Database
 from store.engine.db import Job
@@ -42,7 +43,9 @@ class Service:
         self.slack = Slack(settings, database)
         self.model = wiring.model(settings)
         surface = SlackSurface(self.slack)
-        self.agent = Agent(database, self.model, {SLACK: surface}, rules)
+        self.agent = Agent(
+            database, self.model, {SLACK: surface}, rules, Scrubber(database, self.model, wiring.home(settings))
+        )
         self.delivery = Delivery(
             database, {SLACK: SlackCourier(self.slack, surface, rules.policy), **wiring.mail_couriers(settings)}
         )

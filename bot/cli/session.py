@@ -14,6 +14,7 @@ from bot.outbound.delivery import Delivery
 from bot.surfaces.terminal import console, drawing, files
 from store import sweeps
 from store.brokerage import documents
+from store.engine import scrubbing
 from store.engine.database import Database
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -55,12 +56,21 @@ class Session:
                 except ErrandNeeded as needed:
                     asyncio.run(asker.errands.run(needed.errand, wiring.rules(self.settings).web))
 
-        outcome = attempt(Consent(before_applying=_show) if yes else None)
+        shown: list[Proposal] = []
+
+        def show(proposal: Proposal) -> None:
+            shown.append(proposal)
+            drawing.card(proposal.view(), stderr=True)
+
+        outcome = attempt(Consent(before_applying=show) if yes else None)
         while isinstance(outcome, Proposal):
-            _show(outcome)
+            show(outcome)
             if not console.confirm("Approve?"):
                 return {"error": "Not approved. Nothing was changed."}
             outcome = attempt(Consent(shown=outcome.facts))
+        if isinstance(outcome, Result) and shown and (erased := shown[-1].erases):
+            scrubbing.drop_from_the_spool(self.database, self.org_id, erased)
+            self.scrub()
         self._send_mail()
         if isinstance(outcome, Result) and (file := outcome.attachment):
             return outcome.as_json() | {"file": str(files.save(wiring.home(self.settings), *file))}
@@ -82,6 +92,30 @@ class Session:
         finally:
             with self.database.transaction(self.org_id) as db:
                 documents.drop_upload(db, upload_id)
+
+    def scrub(self) -> None:
+        """After an erasure: the files here, and the copies on the model's server."""
+        scrubbing.scrub_files(self.database, wiring.home(self.settings))
+        with self.database.across_orgs() as across:
+            if not sweeps.orphaned_remote_copies(across):
+                return
+        from bot.agent.ports import ModelError
+        from bot.model.responses.client import ResponsesModel
+        from bot.work import ticks
+
+        async def erase_them() -> None:
+            model = ResponsesModel(self.settings)
+            try:
+                await ticks.erase_remote_copies(self.database, model)
+            finally:
+                await model.close()
+
+        try:
+            asyncio.run(erase_them())
+        except ModelError as error:
+            raise SetupError(
+                f"The model's server still has a copy ({error.trouble}): simsar serve will go on trying to erase it."
+            ) from None
 
     def _send_mail(self) -> None:
         if not self.policy.can_mail:
@@ -139,7 +173,3 @@ def _org(database: Database, team_id: str | None, *, create: bool) -> int:
         if team_id is not None and team_id not in known and not create:
             raise SetupError(f"There is no org {team_id}. Known: {', '.join(known) or 'none'}.")
         return orgs.ensure(across, team_id or next(iter(known), orgs.LOCAL)).id
-
-
-def _show(proposal: Proposal) -> None:
-    drawing.card(proposal.view(), stderr=True)

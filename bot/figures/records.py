@@ -31,7 +31,7 @@ _UNITS = {
     "sqft": "feet",
     "size|area": "size",
     "km": "distance",
-    "count|^total$": "count",
+    "count|^(?:total|leads|viewings)$": "count",
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
 _MONTH = re.compile(r"20\d\d-(?:0\d|1[012])")

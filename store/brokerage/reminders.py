@@ -13,6 +13,8 @@ from store.engine.tables import Owned, referable, within_org
 from store.firm import members
 from store.firm.members import Member
 
+FOLLOWING = ("follow_up", "registration")  # The kinds that go to whoever takes over.
+
 
 class Reminder(Owned):
     """Something to tell a member later. The row goes in the transaction that queues the message."""
@@ -20,7 +22,7 @@ class Reminder(Owned):
     __tablename__ = "reminders"
     if_it_names_the_erased = "go"
     __table_args__ = referable(
-        within_org("member_id", "members", cascades=True, follows=lambda _now: is_a_follow_up()),
+        within_org("member_id", "members", cascades=True, follows=lambda _now: Reminder.kind.in_(FOLLOWING)),
         within_org("viewing_id", "viewings", cascades=True, is_a_use=false),
         within_org("customer_id", "customers", cascades=True, is_a_use=lambda: is_a_follow_up()),
         within_org("deal_id", "deals", cascades=True),

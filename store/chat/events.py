@@ -92,6 +92,7 @@ class Click(Press):
     # Filled in by the step that decides it.
     ending: str | None = None
     result: Json | None = None
+    has_erased: bool = False  # Then the files are scrubbed before the outcome is told.
 
 
 class Withdrawal(BaseModel):

@@ -101,3 +101,12 @@ def test_she_is_not_in_the_record_of_an_import_by_an_agent_who_has_since_handed_
     world.desk(HALA)("hand_over", member="Mona", to="Karim")
     configured("erase", "customer", "Laila Hamdy", "--org", "T1", "--yes")
     assert "Laila" not in str([each.facts for each in world.rows(AuditEntry)])
+
+
+def test_the_tool_scrubs_the_files_from_the_command_line_too(configured, world):
+    world.desk(MONA)("create_customer", name="Laila Hamdy", phone="01001112223")
+    assert configured("tool", "erase_customer", "customer=Laila", "--org", "T1", "--yes").code == 0
+    left = world.everything()
+    if file := world.database.file:
+        left += b"".join(each.read_bytes() for each in Path(file).parent.iterdir()).decode(errors="ignore")
+    assert [each for each in THEIRS if each in left] == []

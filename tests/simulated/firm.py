@@ -49,6 +49,7 @@ _READ = (
     "imports",
     "imported_rows",
     *("deal_parts", "deal_shares", "ledger", "ledger_shares", "reservations", "reservation_releases"),
+    *("enquiries", "losses", "spend", "registrations"),
 )
 
 
@@ -81,7 +82,8 @@ class Firm:
         self.database, self.org_id, self._count = database, Desk(database, HALA).org_id, 0
         stock = ("Code", "Type", "District", "Address", "Beds", "Price", "Purpose", "Status", "Agent", "Owner")
         self.stock, self.linked = Sheet("stock.csv", stock, []), Sheet("linked.csv", stock, [])
-        self.clients = Sheet("clients.csv", ("Client", "Phone", "Email", "Stage", "Source", "Agent", "Comment"), [])
+        clients = ("Client", "Phone", "Email", "Stage", "Source", "Agent", "Comment")
+        self.clients = Sheet("clients.csv", (*clients, "Campaign", "Lost reason"), [])
         self.diary = Sheet("diary.csv", ("Date", "Time", "Phone", "Unit code", "Status"), [])
         self._commissions = set()
         self._queries = {name: select(metadata().tables[name]).order_by("id") for name in _READ}

@@ -11,6 +11,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import pytest
 from hypothesis import note
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
@@ -21,7 +22,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, money_reports, recount, tenancies
+from tests.simulated import accounts, counting, money_reports, recount, tenancies
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -38,6 +39,7 @@ HABITS = {
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("renew_tenancy", "end_tenancy", "update_tenancy", "update_cheque", "import_tenancies"), 4),
+    **dict.fromkeys(("record_spend", "register_customer"), 3),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -64,6 +66,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         self._home = Path(self._stack.enter_context(TemporaryDirectory()))
         self.firm, self._credit, self._erased = Firm(Database(self._url, self._clock)), recount.Credit(), set()
         self._first_day = self._today - timedelta(30)
+        self._losses = {}
         self._past = {}  # By report and agent: a last day that is over, and what was reported up to it.
 
     def teardown(self):
@@ -133,7 +136,7 @@ class SimulatedFirm(RuleBasedStateMachine):
 
     def _look(self, chance):
         person = chance.choice(AGENTS)
-        of_money = "get_report", {"about": chance.choice(("deals", "owed", "payouts"))}
+        of_money = "get_report", {"about": chance.choice(("deals", "owed", "payouts", "campaigns"))}
         self._use(person, *(of_money if chance.random() < 0.15 else Moves(self.firm, person, chance).a_read()))
 
     def _edit_a_sheet(self, chance):
@@ -222,6 +225,7 @@ class SimulatedFirm(RuleBasedStateMachine):
 
     def _snapshot(self):
         tables = ("members", "properties", "customers", "aliases", "notes", "viewings", "offers", "deals")
+        tables += ("enquiries", "losses")
         rows = self.firm.rows
         return {table: [_without(BOOKKEEPING, row) for row in rows[table]] for table in tables}
 
@@ -263,6 +267,27 @@ class SimulatedFirm(RuleBasedStateMachine):
                 now = self._money(about, agent, self._first_day, yesterday)
             self._past[about, agent] = yesterday, now
 
+    def _check_the_leads(self, chance, agent, agent_id):
+        rows, about = self.firm.rows, chance.choice(("campaigns", "lost"))
+        self._losses = counting.check_losses(rows, self._losses)
+        days = (
+            chance.choice((self._first_day, self._today - timedelta(2))),
+            self._today - timedelta(chance.choice((0, 1))),
+        )
+        asked = {
+            "about": about,
+            "day": str(days[0]),
+            "until": str(days[1]),
+            "agent": agent and agent.id,
+            "by": "source",
+        }
+        reported = counting.as_reported(about, self.firm.use(HALA, "get_report", **asked)[0])
+        if about == "lost":
+            assert reported == counting.lost(rows, agent_id, *days)
+        else:
+            recounted = counting.campaigns(rows, self._credit, agent_id, *days, self._clock())
+            assert dict(reported) == pytest.approx(dict(recounted), abs=0.1)
+
     def _check(self, chance):
         firm = self.firm
         accounts.check(firm.rows)
@@ -277,6 +302,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         assert self._reported(agent, last_day) == recount.reports(
             firm.rows, self._credit, agent_id, self._first_day, last_day
         )
+        self._check_the_leads(chance, agent, agent_id)
         if firm.rows["ledger"]:
             self._check_the_money(chance, agent, agent_id)
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from tests.firm import CAIRO, HALA, picture
+from tests.simulated.counting import CountingMoves
 from tests.simulated.firm import AGENTS, CALENDAR, LINK
 from tests.simulated.tenancies import TenancyMoves
 
@@ -12,7 +13,7 @@ STAGES = ("new", "contacted", "viewing", "negotiating", "won", "lost", "lost")
 SOURCES = ("Facebook", "Referral")
 
 
-class Moves(TenancyMoves):
+class Moves(TenancyMoves, CountingMoves):
     """A method for each tool gives its arguments."""
 
     def __init__(self, firm, person, chance):
@@ -74,6 +75,7 @@ class Moves(TenancyMoves):
             other_phone=firm.phone,
             note=firm.secret,
             source=lambda: self._one_of(*SOURCES),
+            campaign=self.a_campaign,
             agent=lambda: self._one_of("nobody", self._colleague()),
             needs=lambda: {"district": self._one_of(*DISTRICTS)},
         )
@@ -86,8 +88,9 @@ class Moves(TenancyMoves):
             {"agent": self._colleague()},
             self._some(name=firm.name, phone=firm.phone, other_phone=firm.phone, email=firm.email, note=firm.secret),
             {"clear": [self._one_of("email", "other_phone")]},
+            self.how_they_came_or_went(),
         )
-        return {"customer": self._client(), **self._chance.choices(changes, (3, 2, 3, 1))[0]}
+        return {"customer": self._client(), **self._chance.choices(changes, (3, 2, 3, 1, 2))[0]}
 
     def merge_customers(self):
         return {"customer": self._client(), "other": self._client()}
@@ -378,9 +381,8 @@ class Moves(TenancyMoves):
     def _new_client(self, sheet):
         firm = self._firm
         standing = (self._one_of("", *STAGES), self._one_of(*SOURCES), self._one_of("", self._colleague()))
-        return dict(
-            zip(sheet.headers, (firm.name(), firm.phone(), firm.email(), *standing, firm.secret()), strict=True)
-        )
+        cells = (firm.name(), firm.phone(), firm.email(), *standing, firm.secret(), *self.cells_of_their_history())
+        return dict(zip(sheet.headers, cells, strict=True))
 
     def _new_visit(self, sheet):
         cells = (

@@ -31,6 +31,7 @@ FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_ta
 FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet", "set_fee", "remove_fee"}
 FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
 FOR_MANAGERS |= {"record_reservation", "release_reservation"}
+FOR_MANAGERS |= {"record_spend", "update_spend", "remove_spend", "list_spend", "erase_customer"}
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
@@ -43,6 +44,7 @@ PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price
 PLAIN |= dict.fromkeys(("against", "against_until"), "2026-12-01")
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
 PLAIN |= {"plan": "1", "instalments_paid": 2, "charge": "2%"}
+PLAIN |= {"campaign": "Coast", "spend": "Coast", "developer": "Ora"}
 CLIENTS = "client,phone\nNew Example,01000000999"
 # Optional arguments without which a call would change nothing.
 EXTRA = {
@@ -60,6 +62,8 @@ EXTRA = {
     "update_deal": {"status": "fell_through"},
     "record_payment": {"amount": 1000},
     "set_terms": {"share": 50},
+    "update_spend": {"amount": 700},
+    "register_customer": {"days": 30},
     "update_tenancy": {"deposit": 5000},
     "update_cheque": {"status": "cleared"},
     "calculate_rent_rise": {"rent": 100_000},
@@ -100,6 +104,7 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
+OPTIONAL |= {"advert": "Villas", "lost_reason": "price", "project": "Badya", "reference": "A-1", "days": 30}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -152,6 +157,10 @@ class Firm:
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
         if tool.name in ("update_plan", "remove_plan", "resell_property"):
             self.manager("add_plan", property="S1002", down_payment="10%", years=5, every="quarter")
+        if tool.name in ("update_spend", "remove_spend", "list_spend"):
+            self.manager("record_spend", campaign="Coast", amount=900)
+        if "registration" in tool.name:
+            self.agent("register_customer", customer=self.own["customer"], developer="Ora", days=30)
         if tool.name == "remove_fee":
             self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:

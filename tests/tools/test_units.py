@@ -17,7 +17,7 @@ NAMES = {
         commission sales_commission rents_commission commission_with_vat vat collected_vat collected outstanding
         outstanding_with_vat due owed overdue not_yet_due up_to_30_days up_to_90_days earned released paid left to_pay
         brought_forward premium remaining value per_million before after discount price_before_discount
-        deposit rent_for_the_term""",
+        deposit rent_for_the_term spent cost_per_lead cost_per_viewing cost_per_deal""",
     "amount a month": "monthly instalment last_instalment price median_price value rent",
     "amount a year": "rent index most_rent",
     "amount a quarter": "instalment last_instalment",
@@ -26,7 +26,7 @@ NAMES = {
     "count": """total count deals sales customers new_customers listings viewings offers notes reminders others passages
         photos added rows new changed unchanged repeated unusable not_in_file removed restored kept_in_all won lost
         viewing_or_further viewings_count upcoming_viewings_count offers_count enquiries_count liked_count
-        not_interested_count""",
+        not_interested_count leads viewed_count""",
     "number": "id next_page plan payment deal tenancy cheque fee_deal",
     "duration": "years viewing_minutes",
     "size": "size garden_size",
@@ -80,6 +80,10 @@ def test_so_do_those_of_a_firm_with_vat_lettings_and_payouts(database):
         desk("record_payment", deal=letting["id"], amount=3000),
         desk("record_payment", kind="paid_out", agent="Mona", amount=500),
         desk("list_payments"),
+        desk("update_customer", customer="Sara", campaign="Coast"),
+        desk("update_customer", customer="Ahmed Hassan", stage="lost"),
+        desk("record_spend", campaign="Coast", amount=900),
+        *(desk("get_report", about=about) for about in ("campaigns", "lost")),
         desk("calculate_costs", property="SH104", commission="2.5%"),
         desk("calculate_payments", property="SH109", down_payment="10%", years=2, every="quarter", discount="5%"),
         *(desk("get_report", about=about) for about in ("deals", "owed", "payouts", "vat", "sources", "agents")),

@@ -1,7 +1,9 @@
 """Adding a customer by hand."""
 
+from dataclasses import replace
+
 from store.firm.members import Member
-from tools.customers import editing, enquiries, rules
+from tools.customers import campaigns, editing, enquiries, rules
 from tools.customers.events import Added
 from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.customers.handover import Handover
@@ -11,7 +13,7 @@ from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.members import find_member
-from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.results import WARNING, Proposal, Refusal, Result
 from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
@@ -28,13 +30,27 @@ class FirstDetails(Arguments):
     """What can be said of a new customer."""
 
 
-def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None, agent: str | None) -> Proposal:
+def propose(
+    ctx: ToolContext,
+    name: str,
+    details: FirstDetails,
+    note: str | None,
+    agent: str | None,
+    campaign: str | None = None,
+    advert: str | None = None,
+) -> Proposal:
     if not rules.is_name(name):
         raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
     phone, email, stage = (getattr(details, each) for each in ("phone", "email", "stage"))
     if phone and (lost := enquiries.lost_customer(ctx, phone)):
         stated = filled(editing.checked(ctx, details, lost))
-        return enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
+        again = enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
+
+        def reopen() -> Result:
+            campaigns.add(ctx, lost, campaign, advert, stated.get("source"))
+            return again.apply()
+
+        return replace(again, facts=again.facts | campaigns.facts(campaign, advert), apply=reopen)
     values = filled(editing.checked(ctx, details))
     namesakes = rules.matching(ctx, name)
     same = [each for each in namesakes if key(each.name) == key(name)]
@@ -49,6 +65,7 @@ def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None
 
     def apply() -> CustomerRecord:
         added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
+        campaigns.add(ctx, added, campaign, advert, added.source)
         if note:
             rules.note(ctx, added, note)
         if keeper and keeper is not ctx.user:
@@ -62,6 +79,7 @@ def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None
 
     facts: dict[str, str] = {_("Name"): name}
     facts |= {BY_COLUMN[column].label: BY_COLUMN[column].in_words(value) for column, value in values.items()}
+    facts |= campaigns.facts(campaign, advert)
     facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
     facts |= offering.facts
     if namesakes:

@@ -1,11 +1,14 @@
 """Changing a customer's record."""
 
-from store.brokerage import reminders, stages
+from store.brokerage import losses, reminders, stages
+from store.brokerage.by_hand import including
 from store.brokerage.customers import Customer, Stage
+from store.brokerage.losses import Reason
 from store.engine.tables import Json
 from tools.customers import needs, rules
 from tools.customers.events import EmailChanged, Lost
 from tools.customers.fields import BY_COLUMN, FIELDS
+from tools.customers.losses import LABEL, REASON_NAMES
 from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Change, Consequence
@@ -15,7 +18,7 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
 
-LABELS = {column: each.label for column, each in BY_COLUMN.items()} | {"notes": _("Notes")}
+LABELS = {column: each.label for column, each in BY_COLUMN.items()} | {"notes": _("Notes"), "lost_reason": LABEL}
 _OUTWEIGHED = {
     Stage.WON: _("Their deal stands, so they are won. If it fell through, record that."),
     Stage.NEGOTIATING: _("They have a live offer, so they are negotiating. If it is off, withdraw it."),
@@ -47,13 +50,17 @@ def require_contacts_of_their_own(ctx: ToolContext, values: Json, customer: Cust
 
 
 def in_words(column: str, value: object) -> str:
+    if column == "lost_reason" and value:
+        return REASON_NAMES[Reason(str(value))]
     return BY_COLUMN[column].in_words(value) if column in BY_COLUMN else str(value or "") or _("none")
 
 
 def differences(ctx: ToolContext, customer: Customer, values: Json) -> dict[str, str]:
     facts: dict[str, str] = {}
     for name, value in values.items():
-        facts[LABELS[name]] = wording.change(in_words(name, getattr(customer, name)), in_words(name, value))
+        before = losses.reason_of(ctx.db, customer) if name == "lost_reason" else getattr(customer, name)
+        change = wording.change(in_words(name, before), in_words(name, value))
+        facts[LABELS[name]] = in_words(name, value) if name == "lost_reason" and not before else change
     if values.get("needs"):  # A gap in a long line is easily missed.
         left_out = {name: value for name, value in customer.needs.items() if name not in values["needs"]}
         facts |= filled({_("No longer needed"): needs.in_words(left_out)})
@@ -80,6 +87,15 @@ def save(ctx: ToolContext, customer: Customer, values: Json) -> None:
         stored |= {"stated_stage": stage, "stated_at": ctx.db.now}
         rules.note(ctx, customer, stage, "stage")
         reminders.clear(ctx.db, "untouched", customer_id=customer.id)
+    reason = stored.pop("lost_reason", None)
     rules.change(ctx, customer, **stored)
+    if stage == Stage.LOST:
+        losses.record(ctx.db, [customer.id], reason)
+    elif reason:
+        losses.give_reason(ctx.db, customer.id, reason)
+    if reason:  # No sheet overwrites it.
+        ctx.db.change(customer, set_by_hand=including(customer.set_by_hand, ["lost_reason"]))
+        ctx.db.touched.append(customer)
+        ctx.db.journal.append({"table": "losses", "before": None, "after": {"reason": reason}})
     following.apply()
     rules.derive_stages(ctx, [customer.id])

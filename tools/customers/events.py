@@ -61,5 +61,12 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
+class FactsWanted(Event[dict[str, str]]):
+    """For their card."""
+
+    customer: Customer
+
+
+@dataclass(frozen=True)
 class TimelineWanted(Event[list[Line]]):
     customer: Customer

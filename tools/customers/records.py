@@ -4,8 +4,9 @@ from typing import Any
 
 from store.brokerage import notes
 from store.brokerage.customers import OPEN, Customer, Stage
+from store.brokerage.losses import Reason, reason_of
 from store.engine.tables import Json
-from tools.customers import needs
+from tools.customers import losses, needs
 from tools.customers.fields import PLAIN
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
@@ -63,6 +64,8 @@ class CustomerRow(Record):
 class CustomerRecord(CustomerRow, Result):
     other_phone: str | None = None
     notes: str | None = None
+    lost_reason: Reason | None = None
+    also: dict[Words, Words] = {}  # What other nouns have to say of them.
     viewings: list[CustomersViewing] = []
     timeline: list[Happening] = []  # The latest first.
     # Where there are more than are given.
@@ -73,6 +76,7 @@ class CustomerRecord(CustomerRow, Result):
     note: Words = ""
     clashes: list[Words] = []
     undated_notes: str | None = for_the_view()
+    is_just_lost: bool = for_the_view(False)
 
     @classmethod
     def of(cls, ctx: ToolContext, customer: Customer) -> "CustomerRecord":
@@ -80,16 +84,24 @@ class CustomerRecord(CustomerRow, Result):
         more = {each.name: getattr(customer, each.column) for each in PLAIN} | {"other_phone": customer.other_phone}
         noted = "\n".join(filter(None, written))
         latest = noted if len(noted) <= MOST_NOTED else f"…{noted[-MOST_NOTED:]}"
-        more |= {"notes": latest or None, "undated_notes": customer.notes}
+        more |= {"notes": latest or None, "undated_notes": customer.notes, "lost_reason": reason_of(ctx.db, customer)}
         return cls(**_in_brief(ctx, customer) | more)
 
+    @property
+    def asks_for_a_click(self) -> bool:
+        return self.is_just_lost and not self.lost_reason
+
     def view(self) -> View:
+        if self.asks_for_a_click:
+            return View(text=_("{name} is marked as lost. Why?", name=self.name), actions=losses.buttons(self.id))
         facts = {
             _("Stage"): self._stage_in_words(),
+            losses.LABEL: self.lost_reason and losses.REASON_NAMES[self.lost_reason],
             _("Phone"): joined(", ", map(wording.phone, (self.phone, self.other_phone))),
             **{each.label: each.in_words(value) for each in PLAIN if (value := getattr(self, each.name))},
             _("Notes"): self.undated_notes if self.timeline else self.notes,
             _("Agent"): self.agent,
+            **self.also,
             _("Timeline"): joined("\n", map(_line, self.timeline)),
         }
         matches = Action(_("Find matches"), "search_properties", {"for_customer": str(self.id)})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from store.brokerage import customers, reminders, stages
+from store.brokerage import customers, losses, reminders, stages
 from store.brokerage.by_hand import including
 from store.brokerage.customers import Alias, Customer, Stage
 from store.brokerage.exclusions import Exclusions
@@ -101,6 +101,8 @@ def add(ctx: ToolContext, name: str, **values: Any) -> Customer:
     dates = {"added_at": now, "touched_at": now, "added_in": revision}
     _lift_their_erasure(ctx, values)
     added = ctx.db.add(Customer(name=name, sound=sound_of(name), **dates, **given))
+    if stage == Stage.LOST:
+        losses.record(ctx.db, [added.id], None)
     ctx.reveal(added)
     return added
 
@@ -146,6 +148,7 @@ def touch(ctx: ToolContext, customer: Customer, *, outdates_their_stage: bool = 
 def derive_stages(ctx: ToolContext, ids: Collection[int]) -> None:
     """Call when their deals, offers or viewings have changed, or what is said of their stage."""
     moved = stages.derive(ctx.db, ids)
+    losses.record_if_none(ctx.db, moved.get(Stage.LOST, ()))
     if closed := [*moved.get(Stage.WON, ()), *moved.get(Stage.LOST, ())]:
         hooks.consequences(ctx, Closed(closed)).apply()
 

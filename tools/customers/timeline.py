@@ -4,7 +4,7 @@ from store.brokerage import notes, viewings
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.notes import CustomerNote
 from tools.customers import rules
-from tools.customers.events import Line, TimelineWanted
+from tools.customers.events import FactsWanted, Line, TimelineWanted
 from tools.customers.records import CustomerRecord, CustomersViewing, Happening
 from tools.customers.results import STAGE_NAMES
 from tools.kit import hooks
@@ -24,6 +24,7 @@ def full_record(ctx: ToolContext, customer: Customer, page: int = 1) -> Customer
     lines += [Line(each.at, _noted(each), each.author.name) for each in notes.of(db, customer.id)]
     for of_a_noun in reversed(hooks.answers(ctx, TimelineWanted(customer))):  # Viewings, then offers, then deals.
         lines += of_a_noun
+    record.also = {label: fact for each in hooks.answers(ctx, FactsWanted(customer)) for label, fact in each.items()}
     theirs = viewings.between(db, None, customer_id=customer.id)
     seen = [each for each in theirs if rules.sees_dealings(ctx, customer, each.agent_id)]
     latest = page_of(sorted(lines, key=lambda line: line.at)[::-1], page, MOST_HAPPENINGS)

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from store.brokerage.customers import Customer
+from store.brokerage.customers import Customer, Stage
+from store.brokerage.losses import reason_of
 from store.engine.tables import Json
-from tools.customers import changing_needs, editing, rules
+from tools.customers import campaigns, changing_needs, editing, losses, rules
 from tools.customers.detail_finders import emptied_fields
 from tools.customers.fields import FIELDS
 from tools.customers.handover import Handover
@@ -21,7 +22,7 @@ from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
 from tools.language.phrases import _
 
-_Clearable: Any = Literal[*(name for name, each in FIELDS.items() if each.can_be_cleared)]
+_Clearable: Any = Literal[*(name for name, each in FIELDS.items() if each.can_be_cleared), *campaigns.LABELS]
 Emptied = Annotated[
     list[_Clearable],
     BeforeValidator(lambda value: alternatives(value) if isinstance(value, str) else value),
@@ -35,16 +36,25 @@ class NewDetails(Arguments):
     """What can be changed of a customer."""
 
 
+class History(Arguments):
+    """What is said of how they came and why they went. Those are rows of their own."""
+
+    campaign: campaigns.Campaign | None = None
+    advert: campaigns.Advert | None = None
+    lost_reason: losses.LostReason | None = None
+
+
 def propose(
     ctx: ToolContext,
     found: Customer,
     details: NewDetails,
+    history: History,
     note: str | None,
     agent: str | None,
     clear: Sequence[str],
     drop_needs: Sequence[str],
 ) -> Proposal:
-    stated: Json = {FIELDS[name].column: {} if name == "needs" else None for name in clear}
+    stated: Json = {FIELDS[name].column: {} if name == "needs" else None for name in clear if name in FIELDS}
     saved_needs = stated.get("needs", found.needs)
     stated |= editing.checked(ctx, details, found)
     if stated.get("needs") or drop_needs:
@@ -54,12 +64,19 @@ def propose(
     values: Json = {field: value for field, value in stated.items() if value != getattr(found, field)}
     if "stage" in values:
         editing.require_it_to_hold(ctx, found, values["stage"])
+    if history.lost_reason:
+        values |= _why_lost(ctx, found, values.get("stage", found.stage), history.lost_reason)
+        note = "\n".join(filter(None, [losses.free_words(history.lost_reason), note])) or None
+    emptied = {name: None for name in clear if name in campaigns.LABELS}
+    came_by = campaigns.correction(ctx, found, emptied | filled(history.model_dump(include=set(campaigns.LABELS))))
     taker = find_member(ctx, agent) if agent else None
     if taker and not ctx.user.is_manager and found.agent_id != ctx.user.id:
         raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
     handover = Handover.of_a_customer(ctx, found, taker) if taker and taker.id != found.agent_id else None
-    if not (values or note or handover):
+    if not (values or note or handover or came_by.facts):
         raise Refusal(_("That would change nothing in {name}'s record.", name=found.name))
+
+    is_lost_now = values.get("stage") == Stage.LOST
 
     def apply() -> CustomerRecord:
         if note:
@@ -67,19 +84,34 @@ def propose(
             rules.touch(ctx, found)
         clashes = handover.apply().clashes if handover else []
         editing.save(ctx, found, values)
-        return CustomerRecord.of(ctx, found).model_copy(update={"clashes": clashes})
+        came_by.apply()
+        return CustomerRecord.of(ctx, found).model_copy(update={"clashes": clashes, "is_just_lost": is_lost_now})
 
     facts: dict[str, str] = {
         _("Customer"): found.name,
         **editing.differences(ctx, found, values),
+        **came_by.facts,
         **filled({_("Note"): note}),
         **editing.consequences(ctx, found, values).facts,
     }
     if handover:
         facts |= {_("Agent"): handover.taker.name} | handover.facts()
         del facts[_("Customers")]
-    needs = values.get("needs", found.needs)
-    changed = [name for name in values if name != "needs"]
-    changed += sorted(name for name in needs.keys() | found.needs.keys() if needs.get(name) != found.needs.get(name))
-    changed += [*(["notes"] if note else []), *(["agent_id"] if handover else [])]
+    others = {"notes": note, "agent_id": handover, "campaign": came_by.facts}
+    changed = [*_names_of(found, values), *filled(others)]
     return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)
+
+
+def _why_lost(ctx: ToolContext, found: Customer, stage: Stage, written: str) -> Json:
+    """A reason alone loses nobody, as its button may be pressed after they have come back."""
+    if stage != Stage.LOST:
+        raise Refusal(_("{name} is not marked as lost.", name=found.name), hint="If they are, give `stage` too.")
+    reason = losses.reason_in(written)
+    return {} if reason == reason_of(ctx.db, found) else {"lost_reason": reason}
+
+
+def _names_of(found: Customer, values: Json) -> list[str]:
+    """Of what would change. A card with a reason for a loss replaces one with the loss alone."""
+    needs = values.get("needs", found.needs)
+    changed = dict.fromkeys("stage" if name == "lost_reason" else name for name in values if name != "needs")
+    return [*changed, *sorted(name for name in {*needs, *found.needs} if needs.get(name) != found.needs.get(name))]

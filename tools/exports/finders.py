@@ -22,6 +22,7 @@ NAMES = Lexicon(
         "report": ["figures", "تقرير"],
         "tenancies": ["leases", "عقود الإيجار", "عقود"],
         "cheques": ["checks", "شيكات"],
+        "registrations": ["تسجيلات"],
     }
 )
 _FORMATS: tuple[str, ...] = ("excel", "xlsx", "xls", "spreadsheet", "workbook", "csv", "export", "download", "sheet")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from store.brokerage import customers, deals, notes, viewings
+from store.brokerage import customers, deals, losses, notes, viewings
 from store.brokerage.deals import Role
 from store.engine.tables import from_mills
 from store.firm import members
@@ -39,7 +39,7 @@ def of_customers(ctx: ToolContext, ids: Container[int]) -> list[Sequence[Cell]]:
 
 def _customers(ctx: ToolContext) -> Rows:
     names = {member.id: member.name for member in members.every(ctx.db)}
-    noted = defaultdict(list)
+    noted, reasons = defaultdict(list), losses.reasons(ctx.db)
     for customer_id, text in notes.written(ctx.db):
         noted[customer_id].append(text)
     for each in customers.values(ctx.db, _OF_A_CUSTOMER):
@@ -50,6 +50,7 @@ def _customers(ctx: ToolContext) -> Rows:
             "Notes": "\n".join(filter(None, (each["notes"], *noted[each["id"]]))),
             "Last contact": _day(ctx, each["touched_at"]),
             "Added": _day(ctx, each["added_at"]),
+            "Why lost": reasons.get(each["id"], "").replace("_", " "),
         }
 
 

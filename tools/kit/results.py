@@ -46,6 +46,11 @@ class Result(Record, ABC):
     def view(self) -> View: ...
 
     @property
+    def asks_for_a_click(self) -> bool:
+        """Then its view is shown after a write, even where a model tells of that."""
+        return False
+
+    @property
     def attachment(self) -> File | None:
         """What a person is handed beside the view."""
         return None
@@ -63,6 +68,8 @@ class Proposal:
     off_the_record: dict[str, str] = field(default_factory=dict)  # Shown in place of some facts, and never kept.
     # What a channel is shown in place of some facts. Without it, a card that names a client goes to its asker alone.
     in_a_channel: dict[str, str] | None = None
+    # For an erasure: whether a text holds what it erases. The conversation that asked is emptied, and files scrubbed.
+    erases: Callable[[str], bool] | None = None
 
     def view(self, *, in_a_channel: bool = False) -> View:
         shown = self.facts | self.off_the_record

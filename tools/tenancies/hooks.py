@@ -93,14 +93,14 @@ def remove_its_term(ctx: ToolContext, event: FellThrough) -> Consequence:
 
 @on(Erased)
 def tell_of_what_they_rent(ctx: ToolContext, event: Erased) -> Consequence:
-    """Only the terminal erases, and it speaks English."""
-    lines = []
+    lines: list[str] = []
     for tenancy in tenancies.matching(ctx.db, customer_id=event.customer.id):
         unpaid = [each.amount_mills for each in tenancy.cheques if each.status in UNPAID]
         if unpaid or not tenancy.is_over:
-            owed = f"; unpaid cheques: {len(unpaid)}, for {money(sum(unpaid), tenancy.currency)}" if unpaid else ""
-            lines.append(f"{tenancy.listing.ref}, until {wording.day(Contract.of(tenancy).until)}{owed}")
-    return Consequence(filled({"Tenancies and cheques, which stay with no tenant to ask": "\n".join(lines)}))
+            term = _("{ref}, until {day}", ref=tenancy.listing.ref, day=wording.day(Contract.of(tenancy).until))
+            owed = _("unpaid cheques: {n}, for {sum}", n=len(unpaid), sum=money(sum(unpaid), tenancy.currency))
+            lines.append(joined("; ", [term, owed if unpaid else None]))
+    return Consequence(filled({_("Tenancies and cheques, which stay with no tenant to ask"): joined("\n", lines)}))
 
 
 @on(PutBack)

@@ -16,6 +16,7 @@ from bot.app.config import NO_MODEL, SetupError
 from bot.outbound.delivery import Courier, Delivery, Patience, Receipt
 from bot.surfaces.terminal import console, drawing, files
 from bot.work import ticks
+from bot.work.scrubbing import Scrubber
 from store import sweeps
 from store.brokerage.documents import Upload
 from store.chat import approvals, conversations, inbox, outbox
@@ -56,7 +57,7 @@ class Terminal:
     ) -> None:
         self._home = home
         self._database, self._org_id, self._rules, self._has_model = database, org_id, rules, has_model
-        self._agent = Agent(database, model, {TERMINAL: self}, rules)
+        self._agent = Agent(database, model, {TERMINAL: self}, rules, Scrubber(database, model, home))
         self._delivery = Delivery(database, {**mail, TERMINAL: self})
         self._conversation_id = 0
         self._buttons = drawing.Buttons()

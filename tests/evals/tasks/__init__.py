@@ -6,6 +6,7 @@ It is Monday 4 January 2027, 09:00 in Cairo. Hala is the manager, and the four c
 from tests.evals.tasks import (
     asking,
     calendars,
+    campaigns,
     deals,
     documents,
     firm,
@@ -25,5 +26,5 @@ from tests.evals.tasks import (
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies)
+TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies, campaigns)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]
