@@ -26,6 +26,7 @@ from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
 from bot.work.backoff import Backoff
+from bot.work.scrubbing import Scrubber
 from store import sweeps
 from store.brokerage import lead_sources
 from store.engine.database import Database
@@ -44,7 +45,9 @@ class Service:
         self.slack = Slack(settings, database)
         self.model = wiring.model(settings)
         surface = SlackSurface(self.slack)
-        self.agent = Agent(database, self.model, {SLACK: surface}, rules)
+        self.agent = Agent(
+            database, self.model, {SLACK: surface}, rules, Scrubber(database, self.model, wiring.home(settings))
+        )
         self.delivery = Delivery(
             database, {SLACK: SlackCourier(self.slack, surface, rules.policy), **wiring.mail_couriers(settings)}
         )
