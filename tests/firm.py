@@ -31,6 +31,8 @@ CAIRO = ZoneInfo("Africa/Cairo")
 HALA = Person("UHALA", "Hala Samir", flags=("is_admin",))
 MONA = Person("UMONA", "Mona Adel")
 KARIM = Person("UKARIM", "Karim Tarek")
+NADIA = Person("UNADIA", "Nadia Sherif")  # She and Dina join the firm where a test needs them.
+DINA = Person("UDINA", "Dina Fawzy")
 GUEST = Person("UGUEST", "Guy Guest", flags=("is_restricted",))
 # The other firm has the same refs and the same first names. All that is its own holds the word in RIVAL.
 RITA = Person("URITA", "Rita Rivalson", "T2", ("is_admin",))
@@ -82,6 +84,10 @@ class Desk:
         """A write's facts, without doing it."""
         outcome = self._run(tool, arguments, approved=False)
         return outcome.facts if isinstance(outcome, Proposal) else outcome.as_json()
+
+    def outcome(self, tool, /, **arguments):
+        """A result, a refusal, or a write's proposal."""
+        return self._run(tool, arguments, approved=False)
 
     def view(self, tool, /, *, approved=False, **arguments):
         return self._run(tool, arguments, approved=approved).view()

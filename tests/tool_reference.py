@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from store.firm.access import Rank
 from tools.kit.registry import discover
 
 PAGE = Path(__file__).parents[1] / "docs" / "tools.md"
@@ -12,6 +13,12 @@ Written by `make docs` from the registry. Run any of them with `simsar tool NAME
 `simsar chat`. **Bold** arguments are required. Bounds are inclusive. An amount may be written as `2.5m`, and a list
 with commas. A refusal is `{"error": "…"}`.
 """
+WHO = {
+    Rank.AGENT: "",
+    Rank.LEADER: " For managers, admins and, within their team, leaders.",
+    Rank.ADMIN: " For managers and admins.",
+    Rank.MANAGER: " For managers.",
+}
 
 
 def page():
@@ -29,7 +36,7 @@ def _entry(tool):
     fields, schemas = tool.parameters.model_fields, tool.schema["parameters"]["properties"]
     names = {name: f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields.items()}
     arguments = ", ".join(f"{shown}{_hint(schemas[name])}" for name, shown in names.items())
-    about = tool.description + " For managers." * tool.for_managers
+    about = tool.description + WHO[tool.needs]
     about += " The model cannot call it." * (not tool.for_the_model)
     if tool.folded_into:
         about += f" A model knows it as an action of `{tool.folded_into}`."

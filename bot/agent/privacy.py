@@ -1,29 +1,22 @@
 """Which of a shared thread's items a person's model may be sent.
 
 An item is private if it holds a customer's details or a manager's, or if the model wrote it having read some.
+It is stored with its reader's circle, so that a demotion, or the loss of a team's member, takes it away.
 """
 
 import json
 from collections.abc import Iterator, Sequence
 
 from bot.agent import items
-from store.chat.conversations import MANAGERS, Entry
-from store.firm.members import Member
+from store.chat.conversations import Entry
+from store.firm.access import Access
 from tools.kit.registry import Registry
 
 _WITHHELD = items.data({"left_out": "An exchange that this person may not see."})
 
 
-def circle_of(member: Member | None) -> str:
-    """What a manager was shown stays with the managers, so that a demotion takes it away."""
-    return member.user_id if member and not member.is_manager else MANAGERS
-
-
-def hidden_from(reader: Member | None, entries: Sequence[Entry]) -> list[int]:
-    if reader and reader.is_manager:
-        return []
-    allowed = (None, reader.user_id) if reader else (None,)
-    return [entry.position for entry in entries if entry.private_to not in allowed]
+def hidden_from(reader: Access, entries: Sequence[Entry]) -> list[int]:
+    return [entry.position for entry in entries if not reader.may_read(entry.private_to)]
 
 
 def without(hidden: Sequence[int], entries: Sequence[Entry], registry: Registry) -> list[Entry]:

@@ -12,6 +12,7 @@ from bot.surfaces.terminal import console
 from store.chat.conversations import Entry
 from store.engine.database import Database
 from store.firm import orgs, team
+from store.firm.access import Rank
 from store.firm.members import TERMINAL
 from tools.kit.context import Policy, ToolContext
 from tools.kit.invoke import Caller
@@ -26,7 +27,7 @@ async def calls_of(model: Model, text: str) -> list[str]:
     async def forget(*_: object) -> None:
         """The probe keeps no state."""
 
-    menu = menu_for(discover(), is_manager=True)
+    menu = menu_for(discover(), Rank.MANAGER)
     window = [Entry.of(0, 0, items.said(f"[A check wrote:]\n{text}"))]
     request = Request(
         thinking.INSTRUCTIONS,

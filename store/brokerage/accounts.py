@@ -11,7 +11,7 @@ from store.brokerage.deals import IS_OWED, IS_TO_BE_REFUNDED, IS_UNSETTLED, Deal
 from store.brokerage.figures import Days, is_a_members, total
 from store.brokerage.ledger import PAYMENTS, WITH_A_PAYER, Entry, ShareLine
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
-from store.firm.members import Member
+from store.firm.members import AgentIds, Member
 
 
 class Debt(NamedTuple):
@@ -44,31 +44,31 @@ class Account(NamedTuple):
     balance: int  # Released and unpaid at the end. Below zero, it is owed back.
 
 
-def debts(db: Db, today: date, agent_id: int | None) -> dict[str, Debt]:
+def debts(db: Db, today: date, agent_ids: AgentIds) -> dict[str, Debt]:
     """By currency."""
-    query = columns(Part, Part.currency, *_aged(today)).where(IS_OWED, *_on_the_deals_of(agent_id))
+    query = columns(Part, Part.currency, *_aged(today)).where(IS_OWED, *_on_the_deals_of(agent_ids))
     return {currency: Debt(*map(int, sums)) for currency, *sums in db.execute(query.group_by(Part.currency))}
 
 
-def debtors(db: Db, today: date, agent_id: int | None, limit: int) -> tuple[int, list[Debtor]]:
+def debtors(db: Db, today: date, agent_ids: AgentIds, limit: int) -> tuple[int, list[Debtor]]:
     """How many there are, and each currency's largest. Whoever has no name is told apart by their listing."""
     is_a_client = and_(Part.payer == Payer.BUYER, Deal.customer_id.is_not(None))
     who = case((is_a_client, Deal.customer_id), (Part.payer_name.is_(None), -Deal.listing_id), else_=0).label("who")
     groups, owed = (Part.currency, Part.payer, Part.payer_name), func.sum(Part.owed_mills)
     rank = func.row_number().over(partition_by=Part.currency, order_by=(owed.desc(), func.max(Part.deal_id)))
     query = columns(Part, *groups, func.max(Part.deal_id), func.count().over(), who, *_aged(today))
-    query = query.join(Deal, Deal.id == Part.deal_id).where(IS_OWED, *_on_the_deals_of(agent_id))
+    query = query.join(Deal, Deal.id == Part.deal_id).where(IS_OWED, *_on_the_deals_of(agent_ids))
     found = db.execute(query.group_by(*groups, who).order_by(rank, Part.currency).limit(limit)).all()
     return found[0][4] if found else 0, [Debtor._make((*row[:4], Debt(*map(int, row[6:])))) for row in found]
 
 
-def with_a_refund(agent_id: int | None) -> list[Condition]:
+def with_a_refund(agent_ids: AgentIds) -> list[Condition]:
     """The deals on which money is to go back."""
-    return [and_(IS_TO_BE_REFUNDED), *_on_the_deals_of(agent_id, Deal.id)]
+    return [and_(IS_TO_BE_REFUNDED), *_on_the_deals_of(agent_ids, Deal.id)]
 
 
-def to_refund(db: Db, agent_id: int | None) -> dict[str, int]:
-    query = columns(Deal, Deal.currency, total(Deal.to_refund_mills)).where(*with_a_refund(agent_id))
+def to_refund(db: Db, agent_ids: AgentIds) -> dict[str, int]:
+    query = columns(Deal, Deal.currency, total(Deal.to_refund_mills)).where(*with_a_refund(agent_ids))
     return {currency: int(mills) for currency, mills in db.execute(query.group_by(Deal.currency))}
 
 
@@ -87,7 +87,7 @@ def of_partners(db: Db, days: Days) -> dict[tuple[str, str], Account]:
 
 def of_a_member(db: Db, days: Days, member_id: int) -> dict[tuple[int, str], Account]:
     """By deal and currency."""
-    lines = columns(ShareLine, ShareLine.deal_id).where(is_a_members(member_id))
+    lines = columns(ShareLine, ShareLine.deal_id).where(is_a_members((member_id,)))
     shares = columns(Share, Share.deal_id).where(Share.member_id == member_id)
     return _accounts(db, days, lines, shares)
 
@@ -106,15 +106,17 @@ def deals_by_id(db: Db, ids: Sequence[int]) -> dict[int, Deal]:
     return {each.id: each for batch in batches for each in db.all(rows(Deal).where(Deal.id.in_(batch)))}
 
 
-def payments_of(days: Days | None, member_id: int | None, *, with_payouts: bool) -> list[Condition]:
-    """A member's are the receipts on the deals that they sold, and their own payouts."""
-    where: list[Condition] = [Entry.kind.in_(PAYMENTS if with_payouts else WITH_A_PAYER)]
+def payments_of(days: Days | None, seller_ids: AgentIds, payee_ids: AgentIds) -> list[Condition]:
+    """The receipts on the deals that some members sold, and the payouts to some."""
+    is_a_receipt: Condition = Entry.kind.in_(WITH_A_PAYER)
+    if seller_ids:
+        is_a_receipt &= Entry.deal_id.in_(columns(Deal, Deal.id).where(sold_by(*seller_ids)))
+    where: list[Condition] = [Entry.kind.in_(PAYMENTS)]
     if days:
         where.append(Entry.day.between(*days))
-    if member_id:
-        paid = columns(ShareLine, ShareLine.entry_id).where(ShareLine.member_id == member_id, ShareLine.paid_mills != 0)
-        is_on_their_deal = Entry.deal_id.in_(columns(Deal, Deal.id).where(sold_by(member_id)))
-        where.append(and_(Entry.kind.in_(WITH_A_PAYER), is_on_their_deal) | Entry.id.in_(paid))
+    if payee_ids is not None:
+        paid = columns(ShareLine, ShareLine.entry_id).where(ShareLine.member_id.in_(payee_ids))
+        where.append(is_a_receipt | Entry.id.in_(paid.where(ShareLine.paid_mills != 0)))
     return where
 
 
@@ -167,7 +169,7 @@ def _aged(today: date) -> list[Any]:
     ]
 
 
-def _on_the_deals_of(agent_id: int | None, deal_id: Any = Part.deal_id) -> list[Condition]:
+def _on_the_deals_of(agent_ids: AgentIds, deal_id: Any = Part.deal_id) -> list[Condition]:
     """Unlike `sold_by`, this asks deal by deal, as few of an agent's deals are still open."""
-    theirs = columns(Share, Share.id).where(*having(Share, {"member_id": agent_id, "role": Role.AGENT}))
-    return [theirs.where(Share.deal_id == deal_id, Share.portion > 0).exists()] if agent_id else []
+    theirs = columns(Share, Share.id).where(*having(Share, {"member_id": agent_ids, "role": Role.AGENT}))
+    return [theirs.where(Share.deal_id == deal_id, Share.portion > 0).exists()] if agent_ids else []

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from store.brokerage.by_hand import SetByHand
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
 from store.engine.tables import Json, Owned, State, referable, within_org
-from store.firm.members import Member
+from store.firm.members import AgentIds, Member
 
 
 class Stage(StrEnum):
@@ -125,15 +125,17 @@ def with_ids(db: Db, ids: Sequence[int]) -> list[Customer]:
     return [each for batch in in_batches(ids) for each in db.all(rows(Customer).where(Customer.id.in_(batch)))]
 
 
-def names_sounding_like(db: Db, sounds: Iterable[str], agent_id: int | None) -> Sequence[str]:
+def names_sounding_like(db: Db, sounds: Iterable[str], agent_ids: AgentIds) -> Sequence[str]:
     alike = [(" " + Customer.sound + " ").contains(f" {sound} ") for sound in sounds]
-    found = columns(Customer, Customer.name).where(*alike, visible_to(agent_id)).group_by(Customer.sound, Customer.name)
+    found = (
+        columns(Customer, Customer.name).where(*alike, visible_to(agent_ids)).group_by(Customer.sound, Customer.name)
+    )
     return db.execute(found.order_by(func.min(Customer.id))).scalars().all()
 
 
-def named(db: Db, names: Sequence[str], sounds: Sequence[str], agent_id: int | None, limit: int) -> Sequence[Customer]:
+def named(db: Db, names: Sequence[str], sounds: Sequence[str], agent_ids: AgentIds, limit: int) -> Sequence[Customer]:
     """`sounds` are those of the names, by which the index finds them."""
-    found = rows(Customer).where(Customer.sound.in_(sounds), Customer.name.in_(names), visible_to(agent_id))
+    found = rows(Customer).where(Customer.sound.in_(sounds), Customer.name.in_(names), visible_to(agent_ids))
     return sorted(db.all(found.limit(limit)), key=lambda each: each.id) if names else []
 
 
@@ -191,19 +193,19 @@ def without_an_agent() -> Condition:
     return Customer.agent_id.is_(None)
 
 
-def visible_to(agent_id: int | None) -> Condition:
-    """None stands for a manager."""
+def visible_to(agent_ids: AgentIds) -> Condition:
+    """Those agents' customers, and the whole firm's."""
     is_the_firms = and_(Customer.agent_id.is_(None), Customer.offered_at.is_(None))
-    return true() if agent_id is None else or_(Customer.agent_id == agent_id, is_the_firms)
+    return true() if agent_ids is None else or_(Customer.agent_id.in_(agent_ids), is_the_firms)
 
 
-def credited_to(agent_id: int | None, *, as_they_came: bool) -> list[Condition]:
-    """For a report on one agent. A hand-over moves only the clients who are still open, and only from now on."""
-    if agent_id is None:
+def credited_to(agent_ids: AgentIds, *, as_they_came: bool) -> list[Condition]:
+    """For a report on some agents. A hand-over moves only the clients who are still open, and only from now on."""
+    if agent_ids is None:
         return []
     while_open = func.coalesce(Customer.first_agent_id, Customer.agent_id) if as_they_came else Customer.agent_id
     at_the_end = func.coalesce(Customer.last_agent_id, Customer.agent_id)
-    return [case((Customer.stage.in_(OPEN), while_open), else_=at_the_end) == agent_id]
+    return [case((Customer.stage.in_(OPEN), while_open), else_=at_the_end).in_(agent_ids)]
 
 
 def give(db: Db, ids: Sequence[int], agent_id: int) -> None:

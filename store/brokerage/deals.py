@@ -185,6 +185,7 @@ class Target(Owned):
     audited = True
 
     member_id: Mapped[int | None]  # Empty for the whole firm's.
+    is_for_their_team: Mapped[bool] = mapped_column(server_default="0")
     month: Mapped[str]  # YYYY-MM
     amount_mills: Mapped[int]
     currency: Mapped[str]
@@ -199,14 +200,14 @@ def takes_its_listing() -> Condition:
     return and_(Deal.status.in_(STANDING), ~Deal.leaves_it_listed)
 
 
-def sold_by(member_id: int) -> Condition:
-    """Alone, or with a colleague."""
-    return _has_a_share(member_id, and_(Share.role == Role.AGENT, Share.portion > 0))
+def sold_by(*member_ids: int) -> Condition:
+    """By any of them, alone or with a colleague."""
+    return _has_a_share(member_ids, and_(Share.role == Role.AGENT, Share.portion > 0))
 
 
 def involving(member_id: int) -> Condition:
     has_sold = and_(Share.role == Role.AGENT, Share.portion > 0)
-    return _has_a_share(member_id, has_sold | (Share.amount_mills > 0) | (Share.paid_mills != 0))
+    return _has_a_share([member_id], has_sold | (Share.amount_mills > 0) | (Share.paid_mills != 0))
 
 
 def in_compound(name: str) -> Condition:
@@ -217,8 +218,8 @@ def paid_by(developers: Sequence[str]) -> Condition:
     return Deal.id.in_(columns(Part, Part.deal_id).where(Part.payer_name.in_(developers)))
 
 
-def _has_a_share(member_id: int, counts: Condition) -> Condition:
-    return Deal.id.in_(columns(Share, Share.deal_id).where(Share.member_id == member_id, counts))
+def _has_a_share(member_ids: Sequence[int], counts: Condition) -> Condition:
+    return Deal.id.in_(columns(Share, Share.deal_id).where(Share.member_id.in_(member_ids), counts))
 
 
 def matching(db: Db, *where: Condition, offset: int = 0, limit: int | None = None, **values: Any) -> Sequence[Deal]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, literal, or_
+from sqlalchemy import case, func, literal, or_
 
 from store.brokerage.customers import Customer
 from store.brokerage.deals import Deal, DealKind, closed_between
@@ -16,6 +16,7 @@ from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Condition, Db, columns
+from store.firm.members import AgentIds
 
 
 class Days(NamedTuple):
@@ -30,7 +31,7 @@ class Days(NamedTuple):
 class Sums(NamedTuple):
     """Of one kind of deal, and for rents of one period."""
 
-    member_id: int | None  # None for the firm's.
+    member_id: int | None  # None for the firm's, or a team's.
     currency: str
     kind: DealKind
     period: str
@@ -65,23 +66,41 @@ def of_the_firm(db: Db, days: Days) -> list[Sums]:
     return [Sums(None, *row[:3], *map(int, row[3:])) for row in db.execute(query.group_by(*groups))]
 
 
-def by_member(db: Db, days: Days, member_id: int | None) -> list[Sums]:
+def by_member(db: Db, days: Days, member_ids: AgentIds) -> list[Sums]:
     groups = (ShareLine.member_id, ShareLine.currency, ShareLine.deal_kind, ShareLine.period)
     query = columns(ShareLine, *groups, *_credited(ShareLine), literal(0), total(ShareLine.earned_mills))
     query = query.where(
         ShareLine.day.between(*days),
-        is_a_members(member_id),
+        is_a_members(member_ids),
         _changes_a_figure(ShareLine) | (ShareLine.earned_mills != 0),
     )
     return [Sums(*row[:4], *map(int, row[4:])) for row in db.execute(query.group_by(*groups))]
 
 
-def still_due(db: Db, since: datetime, until: datetime, days: Days, member_id: int | None) -> dict[str, int]:
+def of_a_team(db: Db, days: Days, member_ids: tuple[int, ...]) -> list[Sums]:
+    """A sale that two of them shared is a deal for each, but only one for the team."""
+    groups = (ShareLine.currency, ShareLine.deal_kind, ShareLine.period)
+    is_within, is_theirs = ShareLine.day.between(*days), is_a_members(member_ids)
+    touched = columns(ShareLine, ShareLine.deal_id).where(is_within, is_theirs)
+    was_theirs, is_now_theirs = (
+        case((total(ShareLine.deals, until) > 0, 1), else_=0)
+        for until in (ShareLine.day < days.first, ShareLine.day <= days.last)
+    )
+    money = (total(getattr(ShareLine, name), is_within) for name in CREDITED if name != "deals")
+    query = columns(ShareLine, *groups, is_now_theirs - was_theirs, *money)
+    query = query.where(is_theirs, ShareLine.deal_id.in_(touched)).group_by(ShareLine.deal_id, *groups)
+    each_deal = query.subquery()
+    keys, figures = list(each_deal.c)[:3], list(each_deal.c)[3:]
+    summed = each_deal.select().with_only_columns(*keys, *map(total, figures)).group_by(*keys)
+    return [Sums(None, *row[:3], *map(int, row[3:])) for row in db.execute(summed)]
+
+
+def still_due(db: Db, since: datetime, until: datetime, days: Days, member_ids: AgentIds) -> dict[str, int]:
     """By currency: what had not come in by the end of those days, on the deals that closed in them."""
-    table = ShareLine if member_id else Entry
+    table = ShareLine if member_ids else Entry
     closed = columns(Deal, Deal.id).where(closed_between(since, until))
     # These are in the sum and not in the WHERE, where they would tempt SQLite to read every earlier day.
-    counted = [table.day <= days.last, *([ShareLine.member_id == member_id] if member_id else [])]
+    counted = [table.day <= days.last, *([is_a_members(member_ids)] if member_ids else [])]
     left = total(table.commission_mills - table.collected_mills, *counted)
     each = columns(table, table.currency, left.label("due")).where(table.deal_id.in_(closed))
     owing = each.group_by(table.deal_id, table.currency).having(left > 0).subquery()
@@ -113,9 +132,9 @@ def activity(db: Db, since: datetime, until: datetime, days: Days) -> dict[str, 
     return counted | {"deals": {member_id: int(count) for member_id, count in db.execute(sold) if count}}
 
 
-def is_a_members(member_id: int | None) -> Condition:
-    """One member's line, or any member's. "Not null" would tempt SQLite to read each member's whole history."""
-    return ShareLine.member_id == member_id if member_id else func.coalesce(ShareLine.member_id, 0) > 0
+def is_a_members(member_ids: AgentIds) -> Condition:
+    """A line of those members, or any member's. "Not null" would tempt SQLite to read each member's whole history."""
+    return ShareLine.member_id.in_(member_ids) if member_ids else func.coalesce(ShareLine.member_id, 0) > 0
 
 
 def _credited(table: type[Entry | ShareLine]) -> list[Any]:

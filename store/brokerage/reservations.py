@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Index, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from store.brokerage.customers import Customer
+from store.brokerage.customers import Customer, visible_to
 from store.brokerage.listings import Listing
 from store.engine.db import Condition, Db, columns, having, rows
 from store.engine.tables import Owned, State, referable, within_org
@@ -58,11 +58,8 @@ class Release(Owned):
     amount_mills: Mapped[int]
 
 
-def known_to(agent_id: int) -> Condition:
-    """Those of their own clients, and of the whole firm's."""
-    return Reservation.customer.has(
-        (Customer.agent_id == agent_id) | (Customer.agent_id.is_(None) & Customer.offered_at.is_(None))
-    )
+def known_to(agent_ids: tuple[int, ...]) -> Condition:
+    return Reservation.customer.has(visible_to(agent_ids))
 
 
 def held(db: Db, *where: Condition, offset: int = 0, limit: int | None = None, **values: Any) -> Sequence[Reservation]:

@@ -21,6 +21,7 @@ from store.brokerage.viewings import Viewing
 from store.engine.db import Condition, Db, columns, having, rows
 from store.engine.tables import to_mills
 from store.firm.audit import AuditEntry
+from store.firm.members import AgentIds
 
 TIMES_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 _OF_A_PLAN = PlanFigures._fields[1:]  # A listing has these columns too.
@@ -62,7 +63,7 @@ class Owners(NamedTuple):
 
     names: tuple[str, ...]
     phones: tuple[str, ...]
-    holder_id: int | None  # Only what this agent holds is looked at. None is for a manager.
+    holder_ids: AgentIds  # Only what these hold is looked at.
 
 
 class Count(NamedTuple):
@@ -131,7 +132,7 @@ class Criteria:
         if self.only:
             yield Listing.id == self.only
         if self.owners:
-            yield from having(Listing, {"holder_id": self.owners.holder_id})
+            yield from having(Listing, {"holder_id": self.owners.holder_ids})
             yield or_(Listing.owner_name.in_(self.owners.names), Listing.owner_phone.in_(self.owners.phones))
         if self.untouched_since:
             yield ~_is_touched_since(self.untouched_since)
@@ -202,9 +203,9 @@ def figures(db: Db, criteria: Criteria, market: Market, by: str) -> Sequence[Any
     return db.execute(query.where(*criteria.conditions([market]))).all()
 
 
-def owners(db: Db, holder_id: int | None) -> Sequence[Any]:
-    """Each (name, phones) among what an agent holds, or among all listings."""
-    held = columns(Listing, Listing.owner_name, Listing.owner_phone).where(*having(Listing, {"holder_id": holder_id}))
+def owners(db: Db, holder_ids: AgentIds) -> Sequence[Any]:
+    """Each (name, phones) among what those agents hold."""
+    held = columns(Listing, Listing.owner_name, Listing.owner_phone).where(*having(Listing, {"holder_id": holder_ids}))
     return db.execute(held.distinct()).all()
 
 

@@ -94,9 +94,9 @@ def holds_its_home() -> Condition:
     return ~Tenancy.is_over
 
 
-def of_an_agent(member_id: int, *, or_the_firms: bool) -> Condition:
+def of_agents(ids: tuple[int, ...], *, or_the_firms: bool) -> Condition:
     """Their own, and their clients'."""
-    theirs = or_(Tenancy.agent_id == member_id, Tenancy.customer.has(Customer.agent_id == member_id))
+    theirs = or_(Tenancy.agent_id.in_(ids), Tenancy.customer.has(Customer.agent_id.in_(ids)))
     return or_(theirs, Tenancy.agent_id.is_(None)) if or_the_firms else theirs
 
 

@@ -2,18 +2,28 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import UniqueConstraint, bindparam
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.engine.db import Db, rows
-from store.engine.tables import Owned, referable
+from store.engine.tables import Owned, State, referable
 
 PROFILE_TRUSTED = timedelta(seconds=60)
-STAFF = ("admin", "member")  # Account types.
+WORKSPACE_ADMIN = "admin"
+STAFF = (WORKSPACE_ADMIN, "member")  # Account types.
 EXPECTED = "expected"
 TERMINAL = "terminal"  # The name of that surface, and the user id of whoever is at it.
+
+AgentIds = tuple[int, ...] | None  # For a query: those whose rows are wanted. None is everyone's.
+
+
+class Appointment(StrEnum):
+    MANAGER = "manager"
+    ADMIN = "admin"  # The office's, who need be no admin of the workspace.
+    AGENT = "agent"
 
 
 class Member(Owned):
@@ -29,7 +39,7 @@ class Member(Owned):
     surface: Mapped[str]  # Where they are reached.
     # What the surface says of them: admin, member, guest or outsider. Or EXPECTED.
     account_type: Mapped[str] = mapped_column("standing", key="account_type")
-    appointed: Mapped[bool] = mapped_column(default=False)
+    appointed_as: Mapped[Appointment] = mapped_column(State(Appointment), server_default="agent")
     timezone: Mapped[str | None]
     language: Mapped[str] = mapped_column(default="en")
     agenda: Mapped[bool] = mapped_column(default=False)
@@ -51,15 +61,17 @@ class Member(Owned):
 
     @property
     def is_manager(self) -> bool:
-        return self.account_type == "admin" or (self.is_staff and self.appointed)
+        return self.role == Appointment.MANAGER
 
     def is_current(self, now: datetime) -> bool:
         """Whether what their surface said of them is recent enough to go by."""
         return now - self.checked_at < PROFILE_TRUSTED
 
     @property
-    def role(self) -> str:
-        return "manager" if self.is_manager else "agent"
+    def role(self) -> Appointment:
+        if self.account_type == WORKSPACE_ADMIN:
+            return Appointment.MANAGER
+        return self.appointed_as if self.is_staff else Appointment.AGENT
 
 
 _BY_USER_ID = rows(Member).where(Member.user_id == bindparam("user_id"))

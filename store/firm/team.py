@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Index
+from sqlalchemy import Index, bindparam
 from sqlalchemy.orm import Mapped
 
 from store.brokerage import reminders
@@ -27,6 +27,15 @@ class TeamPlace(Owned):
     leader_id: Mapped[int]
 
 
+_LED_BY = (
+    columns(TeamPlace, TeamPlace.member_id).where(TeamPlace.leader_id == bindparam("leader")).order_by(TeamPlace.id)
+)
+
+
+def led_by(db: Db, leader_id: int) -> tuple[int, ...]:
+    return tuple(db.execute(_LED_BY, leader=leader_id).scalars())
+
+
 def places(db: Db) -> Sequence[TeamPlace]:
     return db.all(rows(TeamPlace).order_by(TeamPlace.id))
 
@@ -48,9 +57,11 @@ def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = 
 
 
 def update(db: Db, member: Member, profile: Profile) -> None:
-    """When someone leaves, the managers are asked who should have their work."""
+    """When someone leaves, the managers and their leader are asked who should have their work."""
     if member.is_staff and profile.account_type not in STAFF and _is_the_first_to_hear(db, member, profile):
         reminders.add_for_managers(db, "left", db.now, text=member.user_id)
+        if (leader := leader_of(db, member.id)) and not leader.is_manager:
+            reminders.add(db, "left", leader, db.now, text=member.user_id)
     profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
     if changed := {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}:
         db.change(member, **changed)

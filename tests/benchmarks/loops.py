@@ -21,6 +21,7 @@ from store.chat import conversations, inbox
 from store.chat.events import Message
 from store.engine.database import to_json
 from store.firm import usage
+from store.firm.access import Rank
 from tests.fakes.model import KEY
 from tests.fakes.unwatched import Unwatched
 
@@ -63,7 +64,7 @@ class AgentsSdk:
         self.agent = agents.Agent(
             "peer",
             instructions=INSTRUCTIONS,
-            tools=[self._tool(desk, schema) for schema in menu_for(desk.registry, is_manager=False).schemas([])],
+            tools=[self._tool(desk, schema) for schema in menu_for(desk.registry, Rank.AGENT).schemas([])],
             model=agents.OpenAIResponsesModel("model", self.client),
             model_settings=agents.ModelSettings(store=False, response_include=["reasoning.encrypted_content"]),
         )
@@ -107,7 +108,7 @@ class Floor:
         body = {
             "model": "model",
             "instructions": INSTRUCTIONS,
-            "tools": menu_for(self.desk.registry, is_manager=False).schemas([]),
+            "tools": menu_for(self.desk.registry, Rank.AGENT).schemas([]),
             "store": False,
         }
         while True:

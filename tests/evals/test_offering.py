@@ -6,6 +6,7 @@ from bot.agent import thinking
 from bot.agent.menu import menu_for
 from bot.model import guessing
 from store.engine.database import to_json
+from store.firm.access import Rank
 from tests.evals import reading
 from tests.evals.tasks import TASKS
 from tests.evals.tasks.task import Task, Turn
@@ -27,7 +28,7 @@ def test_the_reference_solutions_take_at_most_1_9_calls_a_message():
 
 @pytest.mark.exhaustive
 def test_a_threads_first_message_brings_its_tool_and_a_search_stays_small():
-    menu, classifier = menu_for(discover(), is_manager=True), guessing.learning(discover()).result()
+    menu, classifier = menu_for(discover(), Rank.MANAGER), guessing.learning(discover()).result()
     is_offered, search_sizes = [], []
     for message in (each for each in reading.messages("tuning") if discover().get(each["tool"])):
         chances = guessing.chances(classifier, message["text"])

@@ -160,6 +160,7 @@ SENTENCES = {
     "reverse payment 2": ("reverse_payment",),
     "Karim gets 50% from March": ("set_terms",),
     "Karim gets 5,000 per million": ("set_terms",),
+    "make Karim an admin": ("set_role",),
     "add Karim to Mona's team": ("set_team",),
     "Mona's override is 5%": ("set_terms",),
     "Omar paid a 50k EOI for Badya": ("record_reservation",),

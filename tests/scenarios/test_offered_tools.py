@@ -11,6 +11,7 @@ from bot.agent.menu import MORE_TOOLS, Menu, menu_for
 from bot.model import guessing
 from store.brokerage.customers import Customer
 from store.chat.approvals import Approval
+from store.firm.access import Rank
 from tests.fakes.model import call, names_in, problem_with
 from tests.firm import HALA, MONA
 from tools.kit.context import ToolContext
@@ -45,14 +46,14 @@ def test_a_search_carries_at_most_15_kb_of_tools_and_instructions(world, person)
     assert max(sizes) <= MOST_BYTES
 
 
-@pytest.mark.parametrize("is_manager", [False, True])
-def test_a_role_can_come_by_its_own_tools_and_hears_of_no_other(is_manager):
-    menu = menu_for(discover(), is_manager=is_manager)
+@pytest.mark.parametrize("rank", Rank)
+def test_a_role_can_come_by_its_own_tools_and_hears_of_no_other(rank):
+    menu = menu_for(discover(), rank)
     everything = menu.schemas(menu.of_nouns(*menu.nouns))
-    allowed = {each.name for each in discover() if each.for_the_model and (is_manager or not each.for_managers)}
+    allowed = {each.name for each in discover() if each.for_the_model and each.needs <= rank}
     assert {name for name in names_in(everything) if discover().get(name)} == allowed
     assert [name for name in allowed if name not in json.dumps(menu.schemas([]))] == []
-    assert ("set_role" in json.dumps(everything)) is is_manager
+    assert ("set_role" in json.dumps(everything)) is (rank == Rank.MANAGER)
     assert problem_with({"tools": everything}, []) is None
 
 
@@ -149,7 +150,7 @@ def test_a_folded_call_is_validated_as_its_twin_is(world, arguments, told):
 
 
 def test_twins_say_where_they_differ():
-    menu = menu_for(discover(), is_manager=False)
+    menu = menu_for(discover(), Rank.AGENT)
     [folded] = menu.schemas(["save_property"])[-1:]
     assert "update_property (needs property; no purpose" in folded["description"]
     assert [each["type"] for each in folded["parameters"]["properties"]["price"]["anyOf"]] == ["number", "string"]

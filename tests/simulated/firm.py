@@ -14,7 +14,7 @@ from store.engine.database import to_json
 from store.engine.schema import metadata
 from store.engine.tables import Base
 from tests.fakes.slack_objects import Person
-from tests.firm import HALA, KARIM, MONA, Desk
+from tests.firm import HALA, KARIM, MONA, NADIA, Desk
 from tools.kit.context import Policy
 from tools.kit.errands import ErrandNeeded, Page
 from tools.kit.invoke import Caller, Consent, invoke
@@ -22,16 +22,17 @@ from tools.kit.registry import discover
 from tools.kit.results import Proposal, Refusal
 from tools.kit.vault import Vault
 
-NADIA = Person("UNADIA", "Nadia Sherif")
+RANIA = Person("URANIA", "Rania Fahmy")  # The admin, at first.
 AGENTS = (MONA, KARIM, NADIA)
 POLICY = Policy(can_mail=True, vault=Vault("a key"))
 LINK = "https://sheets.example/linked.csv"
 CALENDAR = "https://calendar.example/own.ics"
+IN_A_DOCUMENT = "zqrules1x"
 # Names that no two clients share, even by sound.
 _FAMILIES = ["Zq" + "a".join(letters) + "o" for letters in product("bdflmnr", repeat=4)]
 MARKER = re.compile(r"zq[a-z]+(?:\d+x)?|1099\d{6}|(?<!\d)7\d,?\d\d7(?![,\d])", re.IGNORECASE)
 _READ = (
-    "members",
+    *("members", "team_places", "documents"),
     "properties",
     "customers",
     "aliases",
@@ -70,8 +71,13 @@ class Sheet(NamedTuple):
 
 
 def furnish(database):
-    hala, *_agents = (Desk(database, person, POLICY) for person in (HALA, *AGENTS))
+    hala, *_agents = (Desk(database, person, POLICY) for person in (HALA, *AGENTS, RANIA))
     assert "error" not in hala("update_settings", currency="EGP", lead_channel="C0LEADS99", commission="2%")
+    assert "error" not in hala("update_settings", agent_share=41.3, holder_share=9.1)
+    assert "error" not in hala("set_role", member=RANIA.id, role="admin")
+    assert "error" not in hala("set_team", leader=MONA.id, members=[KARIM.id])
+    assert "error" not in hala("set_terms", agent=MONA.id, override=4.7)
+    assert "error" not in hala("add_document", file=hala.upload("rules.md", f"Keys go back by six. {IN_A_DOCUMENT}"))
 
 
 class Firm:

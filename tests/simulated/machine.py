@@ -1,4 +1,4 @@
-"""Several agents and a manager use every tool that writes, in any order, and after each step the firm must add up."""
+"""Agents, a leader, an admin and a manager use every tool that writes. After each step the firm must add up."""
 
 import io
 import os
@@ -20,9 +20,10 @@ from bot.work import notices
 from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
+from store.firm.access import Rank
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, money_reports, recount, tenancies
-from tests.simulated.firm import AGENTS, POLICY, Firm, markers
+from tests.simulated import accounts, money_reports, recount, rights, tenancies
+from tests.simulated.firm import AGENTS, POLICY, RANIA, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
 from tools.kit.invoke import invoke
@@ -38,6 +39,7 @@ HABITS = {
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("renew_tenancy", "end_tenancy", "update_tenancy", "update_cheque", "import_tenancies"), 4),
+    **dict.fromkeys(("set_team", "set_role", "restrict_document"), 3),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -97,24 +99,28 @@ class SimulatedFirm(RuleBasedStateMachine):
         return self._clock().astimezone(CAIRO).date()
 
     def _use(self, person, name, arguments, typed=""):
-        """Nothing that an agent is shown holds a marker that is not theirs, before the step or after it."""
         note(f"{person.name}: {name} {arguments}")
-        firm, member = self.firm, self.firm.member(person)
-        is_a_manager = person is HALA or member["appointed"]
-        theirs = set() if is_a_manager else recount.theirs_to_see(firm.rows, member["id"])
+        firm, before = self.firm, self._viewer(person)
         result, shown = firm.use(person, name, **arguments)
         if "error" not in result and (discover().find(name).is_a_write or name == "share_listings"):
             firm.read()
-        if not is_a_manager and (strange := firm.markers_in(shown) - theirs - markers(arguments, typed)):
-            assert strange <= recount.theirs_to_see(firm.rows, member["id"]), (strange, shown)
+        rights.check(before, self._viewer(person), shown, firm.markers_in(shown) - markers(arguments, typed))
         return result
 
+    def _viewer(self, person):
+        return rights.Viewer(self.firm.rows, self.firm.member(person))
+
     def _write(self, name, chance):
-        is_for_managers = discover().find(name).for_managers
-        person = HALA if chance.random() < (0.9 if is_for_managers else 0.2) else chance.choice(AGENTS)
+        needs = discover().find(name).needs
+        office = (HALA,) if needs == Rank.MANAGER else (HALA, HALA, RANIA)
+        is_the_offices = chance.random() < (0.9 if needs >= Rank.ADMIN else 0.6 if needs == Rank.LEADER else 0.2)
+        person = chance.choice(office if is_the_offices else AGENTS)
+        viewer, agents = self._viewer(person), self._agents_of_clients()
         moves = Moves(self.firm, person, chance)
         arguments = getattr(moves, name)()
-        is_a_hand_over = name == "hand_over" or (name == "update_customer" and self._has_an_agent(arguments))
+        is_a_hand_over = name == "hand_over" or (
+            name == "update_customer" and "agent" in arguments and agents.get(arguments["customer"])
+        )
         past = self._past_figures() if is_a_hand_over else None
         result = self._use(person, name, arguments, moves.typed)
         if "error" in result:
@@ -123,18 +129,23 @@ class SimulatedFirm(RuleBasedStateMachine):
         if name in BACKDATING and "day" in arguments:
             self._past.clear()
         assert not is_a_hand_over or self._past_figures() == past
+        if name in ("hand_over", "update_customer"):
+            moved = ((agents[each], now) for each, now in self._agents_of_clients().items() if now != agents[each])
+            assert all(viewer.may_reassign(*each) for each in moved)
         if name == "update_customer" and "stage" in arguments:
             assert result["stage"] == arguments["stage"]
         return True
 
-    def _has_an_agent(self, arguments):
-        clients = {str(each["id"]): each["agent_id"] for each in self.firm.rows["customers"]}
-        return "agent" in arguments and clients.get(arguments["customer"])
+    def _agents_of_clients(self):
+        return {str(each["id"]): each["agent_id"] for each in self.firm.rows["customers"]}
 
     def _look(self, chance):
-        person = chance.choice(AGENTS)
-        of_money = "get_report", {"about": chance.choice(("deals", "owed", "payouts"))}
-        self._use(person, *(of_money if chance.random() < 0.15 else Moves(self.firm, person, chance).a_read()))
+        person = chance.choice((*AGENTS, RANIA))
+        moves = Moves(self.firm, person, chance)
+        name, arguments = moves.a_look_at_money() if chance.random() < 0.3 else moves.a_read()
+        result = self._use(person, name, arguments)
+        if (name, arguments) == ("list_customers", {}):
+            assert result["total"] == len(self._viewer(person).clients())
 
     def _edit_a_sheet(self, chance):
         Moves(self.firm, HALA, chance).edit_a_sheet()

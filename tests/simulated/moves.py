@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from tests.firm import CAIRO, HALA, picture
-from tests.simulated.firm import AGENTS, CALENDAR, LINK
+from tests.firm import CAIRO, picture
+from tests.simulated.firm import AGENTS, CALENDAR, IN_A_DOCUMENT, LINK, RANIA
+from tests.simulated.rights import Viewer
 from tests.simulated.tenancies import TenancyMoves
 
 DISTRICTS = ("Smouha", "Glim", "Stanley")
@@ -18,6 +19,7 @@ class Moves(TenancyMoves):
     def __init__(self, firm, person, chance):
         self._firm, self._person, self._chance = firm, person, chance
         self._me = firm.member(person)["id"]
+        self._viewer = Viewer(firm.rows, firm.member(person))
         self.typed = ""  # In a file, beside the arguments.
 
     def _row(self, table, *preferences):
@@ -29,7 +31,8 @@ class Moves(TenancyMoves):
         return self._chance.choice(rows) if rows else {"id": 999, "ref": "X1", "phone": None, "listing_id": 0}
 
     def _is_mine(self, row):
-        return self._person is HALA or row.get("agent_id", row.get("member_id")) in (None, self._me)
+        agent_id = row.get("agent_id", row.get("member_id"))
+        return not agent_id or self._viewer.looks_after(agent_id)
 
     def _one_of(self, *choices):
         return self._chance.choice(choices)
@@ -48,6 +51,9 @@ class Moves(TenancyMoves):
 
     def _colleague(self):
         return self._one_of(*AGENTS).name
+
+    def _colleague_or_team(self):
+        return self._colleague() + self._one_of("", "'s team")
 
     def _day(self, least=0):
         today = self._firm.database.clock().astimezone(CAIRO).date()
@@ -169,7 +175,8 @@ class Moves(TenancyMoves):
         payment = {"deal": deal["id"], "kind": kind, "amount": self._one_of(None, 1000, 3333.33, 20_000, 90_000)}
         if kind == "paid_out" or (kind == "refunded" and self._chance.random() < 0.3):
             payee = self._one_of(self._colleague(), self._colleague(), "Delta Realty")
-            return payment | {"deal": self._one_of(None, deal["id"]), "agent": payee}
+            amount = self._one_of(None, 1001.07, 20_003.07)
+            return payment | {"deal": self._one_of(None, deal["id"]), "agent": payee, "amount": amount}
         payment |= self._one_of({}, {}, {}, {"amount": "50%"}, {"withheld": 500})
         return payment | {"payer": self._one_of(None, None, None, "buyer", "seller")}
 
@@ -189,12 +196,14 @@ class Moves(TenancyMoves):
 
     def set_terms(self):
         terms = self._some(
-            share=lambda: self._one_of(30, 45.5, 50), per_million=lambda: 5000, override=lambda: self._one_of(0, 5)
+            share=lambda: self._one_of(31.7, 45.3, 51.1),
+            per_million=lambda: 5000,
+            override=lambda: self._one_of(0, 4.7),
         )
         return {"agent": self._colleague(), "day": self._day(-4), **terms}
 
     def set_team(self):
-        return {"leader": self._colleague(), "members": [self._colleague()]}
+        return {"leader": self._colleague(), "members": [self._one_of("none", self._colleague()), self._colleague()]}
 
     def create_property(self):
         purpose = self._one_of({}, {}, {"purpose": "rent", "period": self._one_of("month", "year")})
@@ -314,19 +323,22 @@ class Moves(TenancyMoves):
         return {"email": "desk@example.com", "invitations": self._one_of(True, False)}
 
     def set_role(self):
-        return {"member": AGENTS[-1].name, "role": self._one_of("manager", "agent")}
+        return {
+            "member": self._one_of(AGENTS[-1], RANIA).name,
+            "role": self._one_of("manager", "admin", "admin", "agent"),
+        }
 
     def set_target(self):
-        return {"amount": self._price(), "agent": self._colleague()}
+        return {"amount": self._price(), "agent": self._colleague_or_team()}
 
     def update_settings(self):
-        return self._one_of({"vat": 14}, {"holder_share": 5}, {"lead_channel": self._one_of("none", "C0LEADS99")})
+        return self._one_of({"vat": 14}, {"holder_share": 5.3}, {"lead_channel": self._one_of("none", "C0LEADS99")})
 
     def add_place(self):
         return {"name": f"Gardens {self._firm.fresh()}", "within": "Alexandria"}
 
     def add_document(self):
-        return {"file": self._firm.upload("rules.md", b"Keys go back by six.")}
+        return {"file": self._firm.upload("rules.md", f"Keys go back by six. {IN_A_DOCUMENT}".encode())}
 
     def restrict_document(self):
         return {"name": "rules.md", "for_managers": self._one_of(True, False)}
@@ -348,7 +360,15 @@ class Moves(TenancyMoves):
             ("get_offer", {}),
             ("list_deals", self._one_of({}, {"property": ref})),
             ("list_reservations", {}),
+            ("search_documents", {"query": "keys"}),
             ("share_listings", {"properties": [ref], "customer": str(client["id"])}),
+        )
+
+    def a_look_at_money(self):
+        whose = {"agent": self._one_of(None, None, "me", self._colleague_or_team())}
+        return self._one_of(
+            ("get_report", {"about": self._one_of("deals", "owed", "payouts"), **whose}),
+            (self._one_of("list_deals", "list_payments"), whose),
         )
 
     def edit_a_sheet(self):

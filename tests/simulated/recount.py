@@ -139,21 +139,3 @@ def of_a_client(rows, client):
     aliases = [each["value"] for each in rows["aliases"] if each["customer_id"] == client["id"]]
     notes = [each["text"] for each in rows["notes"] if each["customer_id"] == client["id"]]
     return markers(client["name"], client["phone"], client["other_phone"], client["email"], *aliases, *notes)
-
-
-def theirs_to_see(rows, member_id):
-    seen = set()
-    for client in rows["customers"]:
-        if client["agent_id"] == member_id or not (client["agent_id"] or client["offered_at"]):
-            seen |= of_a_client(rows, client)
-    for listing in (each for each in rows["properties"] if each["holder_id"] == member_id):
-        seen |= markers(listing["owner_name"], listing["private_notes"], listing["private_json"])
-    sold = {
-        each["deal_id"] for each in rows["deal_shares"] if (each["role"], each["member_id"]) == ("agent", member_id)
-    }
-    for deal in (each for each in rows["deals"] if each["id"] in sold):
-        seen |= markers(deal["commission_mills"] // 1000, *deal["terms"]["rates"].values())
-    own_reminders = (
-        each for each in rows["reminders"] if (each["member_id"], each["kind"]) == (member_id, "follow_up")
-    )
-    return seen | markers(*(each["text"] for each in own_reminders))

@@ -60,9 +60,19 @@ def test_nothing_is_lost(url):
     after = contents(url)
     for table, rows in before.items():
         for old, new in zip(rows, after[table], strict=True):
-            kept = {column: value for column, value in old.items() if column != "status_by_person"}
+            kept = {column: value for column, value in old.items() if column not in ("status_by_person", "appointed")}
             assert all(holds(new[column], value) for column, value in kept.items()), (table, old)
             assert not old.get("status_by_person") or "status" in new["set_by_hand"].split()
+
+
+def test_an_appointed_manager_is_still_one(url):
+    engine = connect(url)
+    with engine.begin() as connection:
+        connection.execute(text("UPDATE members SET appointed = true WHERE user_id = 'UMONA'"))
+    engine.dispose()
+    Database(url).close()
+    roles = {each["user_id"]: each["appointed_as"] for each in contents(url)["members"]}
+    assert (roles["UMONA"], roles["UHALA"]) == ("manager", "agent")
 
 
 def test_stored_listings_gain_what_their_own_columns_held_and_their_owners_become_private(url):

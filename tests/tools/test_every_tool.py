@@ -1,4 +1,4 @@
-"""Every tool in the registry, in two orgs and both roles. A new tool is picked up by itself.
+"""Every tool in the registry, in two orgs and every role. A new tool is picked up by itself.
 
 Arguments are chosen by their names, so a tool with a new kind of argument fails here until it is given a value.
 """
@@ -18,19 +18,29 @@ from store.engine.database import to_json
 from store.engine.tables import Base
 from store.firm.audit import AuditEntry
 from tests.fakes.block_kit import problem_with_message
-from tests.firm import HALA, KARIM, MONA, RAMY, RITA, RIVAL, Desk, picture
+from tests.fakes.slack_objects import Person
+from tests.firm import DINA, HALA, KARIM, MONA, NADIA, RAMY, RITA, RIVAL, Desk, picture
 from tools.kit.context import Policy
-from tools.kit.registry import discover
+from tools.kit.registry import ONLY_FOR, discover
 from tools.kit.vault import Vault
 from tools.kit.views import View
 from tools.language.text import is_arabic
 
-FOR_MANAGERS = {"add_document", "add_place", "delete_property", "get_activity", "import_listings"}
-FOR_MANAGERS |= {"remove_document", "set_role", "update_settings", "update_properties", "list_imports", "undo_import"}
-FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_target", "set_weekly_report"}
-FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet", "set_fee", "remove_fee"}
-FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
-FOR_MANAGERS |= {"record_reservation", "release_reservation"}
+FOR_MANAGERS = {"add_document", "remove_document", "restrict_document", "delete_property", "get_activity", "set_role"}
+FOR_MANAGERS |= {
+    "update_settings",
+    "set_column_privacy",
+    "set_target",
+    "set_fee",
+    "remove_fee",
+    "set_terms",
+    "set_team",
+}
+FOR_ADMINS = {"import_listings", "list_imports", "undo_import", "link_sheet", "review_sheet", "unlink_sheet"}
+FOR_ADMINS |= {"record_payment", "reverse_payment", "record_reservation", "release_reservation"}
+FOR_ADMINS |= {"add_place", "update_properties"}
+FOR_LEADERS = {"hand_over", "set_weekly_report"}
+NOT_FOR_AGENTS = FOR_MANAGERS | FOR_ADMINS | FOR_LEADERS
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
@@ -224,10 +234,10 @@ def test_it_works_in_each_org_and_neither_sees_nor_touches_the_other(firms, tool
             seen = getattr(ours, each_role).card(tool.name, **arguments)
             assert foreign not in to_json(seen).replace(str(arguments.get("name")), "")
             if arguments is own:
-                assert ("error" in seen) == (each_role == "agent" and tool.name in FOR_MANAGERS), seen
+                assert ("error" in seen) == (each_role == "agent" and tool.name in NOT_FOR_AGENTS), seen
             elif arguments.keys() & {"customer", "viewing", "offer", "member", "file", "files", "id"}:
                 assert "error" in seen
-        done = getattr(ours, "manager" if tool.name in FOR_MANAGERS else role)(tool.name, **own)
+        done = getattr(ours, "manager" if tool.name in NOT_FOR_AGENTS else role)(tool.name, **own)
         assert ("error" in done, foreign in to_json(done), theirs.rows() == before) == (False, False, True)
 
 
@@ -244,11 +254,27 @@ def test_nothing_changes_before_approval_and_every_write_is_on_record(firm, tool
         assert (entry.tool, entry.facts, entry.asked_by, bool(entry.changes)) == (tool.name, facts, HALA.id, True)
 
 
-def test_an_agent_never_sees_a_colleagues_customer(firm, database):
-    karim = Desk(database, KARIM, OWN_SITE)
+def test_no_tool_gives_an_agent_a_leader_or_an_admin_more_than_their_role_does(firm, database):
+    """Karim leads the agent, and Nadia leads Dina, who is the admin. The agent's share of her deal is 4,321."""
+    karim, nadia, dina = (Desk(database, each, OWN_SITE) for each in (KARIM, NADIA, DINA))
+    outsider = Desk(database, Person("UOMAR", "Oz Outsider"), OWN_SITE)
+    firm.manager("set_role", member=DINA.id, role="admin")
+    firm.manager("set_team", leader=KARIM.id, members=[MONA.id])
+    firm.manager("set_team", leader=NADIA.id, members=[DINA.id])
+    firm.manager("update_deal", deal=firm.own["deal"], commission="8642")
+    details, pay = ("Nabil", "1223456789", "sara.nabil"), ("3456.8", "3,456.8", "864.2", "4321", "4,321")
+    roles = {
+        outsider: (NOT_FOR_AGENTS, details + pay),
+        nadia: (FOR_MANAGERS | FOR_ADMINS, details + pay),
+        karim: (FOR_MANAGERS | FOR_ADMINS, pay),
+        dina: (FOR_MANAGERS, pay),
+    }
     for tool in discover():
-        seen = to_json(karim.card(tool.name, **firm.arguments(tool)))
-        assert not [detail for detail in ("Nabil", "1223456789", "sara.nabil") if detail in seen], tool.name
+        arguments = firm.arguments(tool)
+        for desk, (refused, hidden) in roles.items():
+            seen = desk.card(tool.name, **arguments)
+            assert (seen.get("error") in ONLY_FOR.values()) == (tool.name in refused), (tool.name, desk.person)
+            assert not [each for each in hidden if each in to_json(seen)], (tool.name, desk.person)
 
 
 @pytest.mark.exhaustive

@@ -8,7 +8,8 @@ from tools.customers.finders import stored_customers
 from tools.kit import finders
 from tools.kit.arguments import NOTES
 from tools.kit.finding import Find, Found, Reading
-from tools.kit.members import colleagues, colleagues_or_me
+from tools.kit.members import colleagues
+from tools.kit.people import colleagues_or_me
 from tools.language import names, speech
 from tools.language.message import Message
 from tools.language.vocabulary import LEAD_SOURCES

@@ -152,7 +152,7 @@ def derive_stages(ctx: ToolContext, ids: Collection[int]) -> None:
 
 def sees_dealings(ctx: ToolContext, customer: Customer, agent_id: int) -> bool:
     """A customer of the whole firm may have seen homes with a colleague. That stays the colleague's business."""
-    return ctx.may_see(agent_id) or customer.agent_id == ctx.user.id
+    return ctx.may_see(agent_id) or ctx.access.sees_work_of(customer.agent_id)
 
 
 def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
@@ -214,9 +214,9 @@ def _which_one(ctx: ToolContext, found: Sequence[Customer], reason: str) -> Refu
 
 def _named(ctx: ToolContext, text: str) -> list[Customer]:
     """Only names are read, until it is known which rows are meant."""
-    alike = customers.names_sounding_like(ctx.db, names.sounds(text), ctx.only_agent_id)
+    alike = customers.names_sounding_like(ctx.db, names.sounds(text), ctx.access.agent_ids)
     heard = [name for name in alike if names.is_heard_in(text, name)]
     if len(names.parts(text)) > 1:  # A full name spelled exactly is no guess, but a first name alone is.
         heard = [name for name in heard if names.is_spelled_in(text, name)] or heard
     heard = heard[:MOST_COUNTED]
-    return list(customers.named(ctx.db, heard, list(map(sound_of, heard)), ctx.only_agent_id, MOST_COUNTED))
+    return list(customers.named(ctx.db, heard, list(map(sound_of, heard)), ctx.access.agent_ids, MOST_COUNTED))

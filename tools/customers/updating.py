@@ -16,6 +16,7 @@ from tools.kit.arguments import about, alternatives
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.members import find_member
+from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
@@ -55,7 +56,9 @@ def propose(
     if "stage" in values:
         editing.require_it_to_hold(ctx, found, values["stage"])
     taker = find_member(ctx, agent) if agent else None
-    if taker and not ctx.user.is_manager and found.agent_id != ctx.user.id:
+    if taker and not ctx.access.may_reassign(found.agent_id, taker.id):
+        if ctx.access.led:
+            raise Refusal(WITHIN_THE_TEAM)
         raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
     handover = Handover.of_a_customer(ctx, found, taker) if taker and taker.id != found.agent_id else None
     if not (values or note or handover):

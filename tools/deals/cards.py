@@ -22,6 +22,7 @@ def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> d
     agents = [joined(" ", [each.name, f"{each.portion:g}%" if len(sellers) > 1 else None]) for each in sellers]
     shares = shares_seen_by(ctx, [Cut(*each) for each in agreement.shares.items()], currency)
     parts = [_part(each, agreement, kind) for each in agreement.parts] if agreement.terms.parts else []
+    partners = [joined(" ", [each.name, each.rate]) for each in agreement.with_role(Role.PARTNER)]
     has_its_own_vat = vat.is_foreign(ctx, currency) or agreement.terms.vat != ctx.org.vat
     facts = {
         _("Agent"): joined(", ", agents),
@@ -32,6 +33,7 @@ def of_an_agreement(ctx: ToolContext, agreement: Agreement, kind: DealKind) -> d
         _("Paid by"): bulleted([_charge(each, agreement, kind) for each in agreement.charges]),
         _("Parts"): parts_in_words(parts),
         _("Shares"): bulleted([each.in_words() for each in shares]),
+        _("Outside agency"): None if shares else joined(", ", partners),
     }
     return filled(facts)
 

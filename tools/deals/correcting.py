@@ -17,7 +17,7 @@ from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement, apportioned
 from tools.deals.events import FellThrough, Repriced
 from tools.deals.payers import payer_name
-from tools.deals.results import DEAL_STATES, DealRow, may_see_the_share, money
+from tools.deals.results import DEAL_STATES, DealRow, may_correct, money
 from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
@@ -40,7 +40,7 @@ def propose_correction(
     is_alone: bool = False,
 ) -> Proposal:
     """It is worked out on the deal's own terms, not the firm's of today. Nothing follows one that `is_alone`."""
-    _require_a_manager_once_paid(ctx, deal)
+    _require_right_to_correct(ctx, deal)
     if deal.status == DealState.FELL_THROUGH and not (given.commission or deal.keeps_its_fee):
         raise Refusal(_("That deal fell through. If it is on again, close it anew."))
     before, old_day = Agreement.of(deal), posting.closing_day(ctx, deal)
@@ -75,7 +75,7 @@ def propose_correction(
 
 def propose_cancellation(ctx: ToolContext, deal: Deal, given: GivenTerms) -> Proposal:
     """With a commission, that much of it is still the firm's. Otherwise all that came in is to be refunded."""
-    _require_a_manager_once_paid(ctx, deal)
+    _require_right_to_correct(ctx, deal)
     following = hooks.consequences(ctx, FellThrough(deal))
     listing, new_status = deal.listing, _status_without(ctx, deal, following.summary)
     closed_on = posting.closing_day(ctx, deal)
@@ -145,9 +145,12 @@ def _as_kept(agreement: Agreement, given: GivenTerms) -> tuple[Agreement, GivenT
     return replace(agreement, terms=terms), given
 
 
-def _require_a_manager_once_paid(ctx: ToolContext, deal: Deal) -> None:
-    if deal.collected_mills and not ctx.user.is_manager:
+def _require_right_to_correct(ctx: ToolContext, deal: Deal) -> None:
+    if may_correct(ctx, deal):
+        return
+    if deal.collected_mills:
         raise Refusal(_("Money has come in on that deal, so only a manager can change it."))
+    raise Refusal(_("Only its agent or a manager can correct a deal."))
 
 
 def _which(ctx: ToolContext, deal: Deal) -> dict[str, str]:
@@ -172,7 +175,7 @@ def _overpaid(ctx: ToolContext, deal: Deal, after: Agreement | None) -> Iterator
     amounts = {(each.role, each.member_id): mills for each, mills in after.shares.items()} if after else {}
     for share in deal.shares:
         excess = share.paid_mills - amounts.get((share.role, share.member_id), 0)
-        if excess > 0 and may_see_the_share(ctx, share.member_id):
+        if excess > 0 and ctx.access.sees_pay_of(share.member_id):
             name = share.member.name if share.member else share.partner
             yield _("{name} will owe back {amount}.", name=name, amount=money(excess, deal.currency))
 

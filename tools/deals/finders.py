@@ -13,6 +13,7 @@ from tools.deals import rules, term_finders
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
+from tools.kit.people import colleagues_or_teams, myself
 from tools.language import moments, names, numbers, speech
 from tools.language.money_talk import any_of, compiled, said
 from tools.language.text import is_arabic
@@ -171,11 +172,8 @@ def corrected_agents(reading: Reading) -> Iterator[Found]:
 
 def agents_or_me(reading: Reading) -> Iterator[Found]:
     """A manager's "my deals" are those in which they have a share, also at the terminal."""
-    yield from reading.found(colleagues)
-    message = reading.message
-    mine = message.places_of("my") or [at for at in message.places_of("deal") if message.typed([at]) == "صفقاتي"]
-    if mine and reading.ctx.user.is_manager:
-        yield Found("me", mine[:1], "pointed")
+    yield from reading.found(colleagues_or_teams)
+    yield from reading.found(myself)
 
 
 def sums_of_money(reading: Reading) -> Iterator[Found]:

@@ -44,5 +44,8 @@ def tell_of_an_overdue_part(ctx: ToolContext, reminder: Reminder) -> View | None
     }
     received = Action(_("Part received"), "record_payment", {"deal": deal.id}, asks=["amount"])
     return View(
-        _("A commission is overdue"), facts=facts, actions=[received] if ctx.user.is_manager else [], is_card=True
+        _("A commission is overdue"),
+        facts=facts,
+        actions=[received] if ctx.access.runs_the_office else [],
+        is_card=True,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from store.brokerage import ledger
-from store.brokerage.deals import Deal, DealState, Payer
+from store.brokerage.deals import Deal, DealState, Payer, Share
 from store.brokerage.ledger import WITH_A_PAYER, Entry, EntryKind
 from store.engine.tables import Json
 from tools.deals import cards, posting
@@ -67,7 +67,7 @@ def propose(
         **({PAYMENT_NAMES[EntryKind.WITHHELD]: money(withheld, deal.currency)} if withheld else {}),
         _("Date"): wording.day(day),
         _("Of which VAT"): money(total - net, deal.currency) if total != net else None,
-        **_effects(deal, before, after),
+        **_effects(ctx, deal, before, after),
         WARNING: joined("\n", warnings),
     }
     return Proposal(TITLES[kind], filled(facts), f"{kind}:{deal.id}:{payer}", apply)
@@ -92,16 +92,16 @@ def propose_reversal(ctx: ToolContext, entry: Entry) -> Proposal:
     facts = {
         _("Deal"): wording.some([cards.naming(ctx, each) for each in dict.fromkeys(one.deal for one in payments)]),
         _("To be reversed"): bulleted([each.in_words() for each in shown]),
-        **_effects(deal, before, after),
-        WARNING: joined("\n", _owed_back(deal, before, after)),
+        **_effects(ctx, deal, before, after),
+        WARNING: joined("\n", _owed_back(ctx, deal, before, after)),
     }
     return Proposal(_("Reverse a payment"), filled(facts), f"reversal:{entry.deal_id}", apply)
 
 
 def propose_status(ctx: ToolContext, deal: Deal, status: DealState, day: date) -> Proposal:
     """Collected is a receipt of all that is outstanding, and due is the reversal of the latest receipt."""
-    if not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can say that commission is collected, or take that back."))
+    if not ctx.access.runs_the_office:
+        raise Refusal(_("Only a manager or an admin can say that commission is collected, or take that back."))
     if status == DealState.COLLECTED:
         return propose(ctx, deal, EntryKind.RECEIVED, posting.balance_of(ctx, deal).owed(), None, day)
     received = [each for each in ledger.payments(ctx.db, deal.id) if each.kind in WITH_A_PAYER and each.moved_mills > 0]
@@ -166,9 +166,9 @@ def _opposite(ctx: ToolContext, entry: Entry) -> Payment:
     return Payment(ctx.db.one(Deal, entry.deal_id), entry.kind, -entry.moved_mills, entry.payer, paid, entry.id)
 
 
-def _effects(deal: Deal, before: Balance, after: Balance) -> dict[str, str]:
+def _effects(ctx: ToolContext, deal: Deal, before: Balance, after: Balance) -> dict[str, str]:
     changes = Counter[str]()  # One line for each party, who may be both the seller and the holder.
-    for share in deal.shares:
+    for share in _visible_shares(ctx, deal):
         changes[Stake.of(share).name or _("The firm")] += after.released(share) - before.released(share)
     released = [name_and_sum(name, money(abs(change), deal.currency)) for name, change in changes.items() if change]
     outstanding = sum(left.net for left in after.left_of_parts.values())
@@ -196,14 +196,18 @@ def _doubts(
         yield _("That is the figure before VAT. Record the money that came, with its VAT.")
     if kind == EntryKind.REFUNDED and after.owed() > before.owed():
         yield _("The deal stands, so this will be owed again. If it will not, correct the deal or cancel it.")
-    yield from _owed_back(deal, before, after)
+    yield from _owed_back(ctx, deal, before, after)
 
 
-def _owed_back(deal: Deal, before: Balance, after: Balance) -> Iterator[str]:
-    for share in deal.shares:
+def _owed_back(ctx: ToolContext, deal: Deal, before: Balance, after: Balance) -> Iterator[str]:
+    for share in _visible_shares(ctx, deal):
         if after.released(share) < min(before.released(share), share.paid_mills):
             excess = money(share.paid_mills - after.released(share), deal.currency)
             yield _("{name} will owe back {amount}.", name=Stake.of(share).name, amount=excess)
+
+
+def _visible_shares(ctx: ToolContext, deal: Deal) -> list[Share]:
+    return [each for each in deal.shares if ctx.access.sees_pay_of(each.member_id)]
 
 
 def _names(deal: Deal, payers: Sequence[Payer | None]) -> str:

@@ -16,6 +16,7 @@ from tools.deals.results import DealRow, is_theirs
 from tools.kit import clock
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
+from tools.kit.people import People
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language import names, phones
@@ -54,7 +55,17 @@ def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda d
 
 
 def within_reach(ctx: ToolContext) -> list[Condition]:
-    return [deals.sold_by(ctx.only_agent_id)] if ctx.only_agent_id else []
+    return [deals.sold_by(*ids)] if (ids := ctx.access.agent_ids) else []
+
+
+def of_people(ctx: ToolContext, people: People) -> list[Condition]:
+    """Those that they sold. Where the caller may see someone's pay, also those in which that one only has a share."""
+    if people.ids is None:
+        return []
+    theirs = deals.sold_by(*people.ids)
+    for member_id in filter(ctx.access.sees_pay_of, people.ids):
+        theirs |= deals.involving(member_id)
+    return [theirs]
 
 
 def developers_called(ctx: ToolContext, text: str) -> list[str]:

@@ -16,7 +16,7 @@ from tools.deals.results import DealList, DealRow
 from tools.kit import clock
 from tools.kit.arguments import Day, Sum, about
 from tools.kit.context import ToolContext
-from tools.kit.members import whose
+from tools.kit.people import colleague_in_reach, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
@@ -56,7 +56,7 @@ def close_deal(
         ctx, customer, lambda each: offers.matching(ctx.db, customer_id=each.id, listing_id=listing_id)
     )
     _check_price(price, sold.values.currency, sold.values.period)
-    seller = whose(ctx, agent, _("Only a manager can close a deal for a colleague.")) if agent else None
+    seller = colleague_in_reach(ctx, agent) if agent else None
     return closing.propose(ctx, sold, buyer, price, terms, seller, rules.closing_time(ctx, day), letting)
 
 
@@ -85,7 +85,7 @@ def update_deal(
             raise Refusal(
                 _("Was its commission collected, did the deal fall through, or is something to be corrected?")
             )
-        seller = whose(ctx, agent, _("Only a manager can give a deal to a colleague.")) if agent else None
+        seller = colleague_in_reach(ctx, agent) if agent else None
         return correcting.propose_correction(
             ctx, found, price, terms, seller, rules.closing_time(ctx, day) if day else None
         )
@@ -115,8 +115,7 @@ def list_deals(
     page: Page = 1,
 ) -> DealList:
     """List deals with their commission, parts and shares, newest first. A single one has its payments."""
-    member = whose(ctx, agent, _("Only a manager can see a colleague's deals."))
-    where = [deals.involving(member.id)] if member else []
+    where = rules.of_people(ctx, whose(ctx, agent))
     asked = filled({"status": status, "agent": agent, "customer": customer, "property": property, "payer": payer})
     if day or until:
         where.append(deals.closed_between(*clock.span(ctx, day, until, past=True)))

@@ -7,5 +7,5 @@ from tools.kit.context import ToolContext
 
 def readable(ctx: ToolContext) -> list[Document]:
     """In a channel, a manager's answer is read by everyone."""
-    may_read_all = ctx.user.is_manager and ctx.address.is_direct
+    may_read_all = ctx.access.is_manager and ctx.address.is_direct
     return [each for each in documents.every(ctx.db) if may_read_all or not each.for_managers]

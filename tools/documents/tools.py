@@ -5,6 +5,7 @@ from typing import Annotated
 
 from store.brokerage import documents
 from store.brokerage.documents import Document, Passage
+from store.firm.access import Rank
 from tools.documents import passages, reading
 from tools.documents.finders import document_names
 from tools.documents.results import (
@@ -55,7 +56,7 @@ def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     return PassageList(results=[PassageRow(file=each.document.name, page=each.page, text=each.text) for each in found])
 
 
-@tool(for_managers=True, for_the_model=False, reads=reading.SUFFIXES, button=_("Add document"))
+@tool(needs=Rank.MANAGER, for_the_model=False, reads=reading.SUFFIXES, button=_("Add document"))
 def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = None) -> Proposal:
     """Add a PDF, docx, Markdown or text file. It replaces a document of the same name."""
     db, upload = ctx.db, uploads.find(ctx, file)
@@ -85,7 +86,7 @@ def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = N
 @tool(
     "remove the old handbook",
     "delete the document fees.pdf",
-    for_managers=True,
+    needs=Rank.MANAGER,
 )
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document."""
@@ -101,7 +102,7 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
 @tool(
     "keep the handbook for managers only",
     "let everyone read the handbook",
-    for_managers=True,
+    needs=Rank.MANAGER,
 )
 def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
     """Keep a document for managers only, or open it to all again."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from store.engine.tables import Json
 from store.firm import audit, members
+from store.firm.access import Rank
 from store.firm.audit import AuditEntry
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
@@ -26,7 +27,8 @@ from tools.kit import clock
 from tools.kit.annotations import Input
 from tools.kit.arguments import Currency, FirstDay, LastDay, Line, Share, about
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, find_member
+from tools.kit.members import find_member
+from tools.kit.people import AgentFilter
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled, page_after
@@ -47,7 +49,7 @@ MOST_CHANGES = 3
     "show Karim's activity today",
     "who booked, moved, added or deleted it?",
     "what did Mona do yesterday?",
-    for_managers=True,
+    needs=Rank.MANAGER,
 )
 def get_activity(
     ctx: ToolContext,
@@ -90,7 +92,7 @@ def get_activity(
     )
 
 
-@tool(for_managers=True, for_the_model=False)
+@tool(needs=Rank.MANAGER, for_the_model=False)
 def update_settings(
     ctx: ToolContext,
     firm_name: Annotated[Line, Input(_("The firm's name, as clients see it"))] | None = None,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from store.brokerage.customers import Customer
@@ -10,6 +11,8 @@ from store.chat.approvals import Approval
 from store.chat.posts import Address
 from store.engine.db import Db
 from store.engine.tables import Org
+from store.firm import access
+from store.firm.access import Access, Rank
 from store.firm.members import TERMINAL, Member
 from tools.kit.errands import Errands
 from tools.kit.vault import Vault
@@ -59,26 +62,25 @@ class ToolContext:
         """Where a phone with no country code is tried: the firm's zone, then its currency, and then Egypt."""
         return phones.country_of(self.zone.key), (self.org.currency or "")[:2], "EG"
 
-    @property
-    def only_agent_id(self) -> int | None:
-        """For a query: the agent whose rows alone the caller may see. None for a manager, who sees everyone's."""
-        return None if self.user.is_manager else self.user.id
+    @cached_property
+    def access(self) -> Access:
+        return access.of(self.db, self.user)
 
     @property
     def own_agent_id(self) -> int | None:
-        """For what the caller adds. Whoever is at the terminal is nobody's agent in Slack, so theirs is the firm's."""
-        return None if self.user.surface == TERMINAL else self.user.id
+        """For what the caller adds. An admin is nobody's agent, nor is whoever is at the terminal."""
+        return None if self.user.surface == TERMINAL or self.access.rank == Rank.ADMIN else self.user.id
 
     def page_size(self, usual: int) -> int:
         return self.rows_a_page or usual
 
     def may_see(self, agent_id: int | None) -> bool:
         """Whether the caller may see what belongs to an agent. What belongs to none is the whole firm's."""
-        return self.user.is_manager or agent_id in (None, self.user.id)
+        return agent_id is None or self.access.sees_work_of(agent_id)
 
     def may_know(self, customer: Customer) -> bool:
         """A lead that is on offer is nobody's to see until they have claimed it."""
-        return self.may_see(customer.agent_id) and (self.user.is_manager or not customer.offered_at)
+        return self.may_see(customer.agent_id) and (self.access.runs_the_office or not customer.offered_at)
 
     def reveal(self, customer: Customer) -> bool:
         """Whether a customer may be named to the caller. If so, the conversation is from now on about them."""

@@ -69,16 +69,6 @@ def named_in_a_sheet(text: str, among: Sequence[Member]) -> list[Member]:
     return [each for each in called(text, among) if is_whole or names.is_heard_in(text, names.parts(each.name)[0])]
 
 
-def whose(ctx: ToolContext, agent: str | None, refusal: str) -> Member | None:
-    """The one whose work is asked about. None is everyone's, which only a manager gets."""
-    if not agent:
-        return None if ctx.user.is_manager else ctx.user
-    found = find_member(ctx, agent, past_or_present=True)
-    if not ctx.may_see(found.id):
-        raise Refusal(refusal)
-    return found
-
-
 def only_match(ctx: ToolContext, text: str) -> Member | None:
     try:
         return find_member(ctx, text)
@@ -99,12 +89,4 @@ def colleagues(reading: Reading) -> Iterator[Found]:
         yield Found(mention[0], words)
 
 
-def colleagues_or_me(reading: Reading) -> Iterator[Found]:
-    """A manager would otherwise be shown everyone's."""
-    yield from reading.found(colleagues)
-    if reading.ctx.user.is_manager and reading.ctx.own_agent_id:
-        yield from (Found("me", [at], "pointed") for at in reading.message.places_of("my")[:1])
-
-
 Colleague = Annotated[Line, Input(_("Colleague")), Finder(colleagues, _("Which colleague?"), is_name=True)]
-AgentFilter = Annotated[Line, Finder(colleagues_or_me, is_name=True)]

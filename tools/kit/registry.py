@@ -14,6 +14,7 @@ from pydantic import BaseModel, create_model
 
 import tools
 from store.engine.tables import Json
+from store.firm.access import Rank
 from tools.kit import schemas, validation
 from tools.kit.annotations import Secret, marker, parts
 from tools.kit.context import ToolContext
@@ -24,13 +25,18 @@ from tools.kit.vault import Vault
 from tools.language.phrases import _
 
 Outcome = Result | Proposal
+ONLY_FOR = {
+    Rank.LEADER: _("Only a manager, an admin or a team leader can do that."),
+    Rank.ADMIN: _("Only a manager or an admin can do that."),
+    Rank.MANAGER: _("Only a manager can do that."),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Tool:
     function: Callable[..., Outcome]
     examples: Sequence[str] = ()
-    for_managers: bool = False
+    needs: Rank = Rank.AGENT
     for_the_model: bool = True
     reads: Sequence[str] = ()
     button: str = ""
@@ -109,8 +115,8 @@ class Tool:
         return arguments | {name: vault.seal(str(arguments[name]).strip()) for name in secrets}
 
     def run(self, ctx: ToolContext, arguments: str | Json) -> Outcome:
-        if self.for_managers and not ctx.user.is_manager:
-            raise Refusal(_("Only a manager can do that."))
+        if ctx.access.rank < self.needs:
+            raise Refusal(ONLY_FOR[self.needs])
         given = validation.validated(self.parameters, arguments)
         for parameter, empty in self._spread.items():
             given[parameter] = empty.model_copy(update={name: given.pop(name) for name in type(empty).model_fields})
@@ -122,7 +128,7 @@ class Tool:
 
 def tool(
     *examples: str,
-    for_managers: bool = False,
+    needs: Rank = Rank.AGENT,
     for_the_model: bool = True,
     reads: Sequence[str] = (),
     button: str = "",
@@ -136,10 +142,12 @@ def tool(
     name ends as one of `reads` is this tool's, and `button` is the label that offers it where the message beside the
     file does not ask for that.
 
+    It `needs` that rank or a higher one. A leader's tool must itself keep them to their team, by `ctx.access`.
+
     A model is always offered the `daily` tools, and the others with their noun. Those that are `folded_into` one
     name are offered as one tool of that name.
     """
-    return lambda function: Tool(function, examples, for_managers, for_the_model, reads, button, daily, folded_into)
+    return lambda function: Tool(function, examples, needs, for_the_model, reads, button, daily, folded_into)
 
 
 class Registry:
@@ -166,11 +174,11 @@ class Registry:
         names = ", ".join(each.name for each in self if each.for_the_model or not for_model)
         raise Refusal(_("There is no tool {name!r}. The tools are: {names}.", name=name[:80], names=names))
 
-    def reader_of(self, file_name: str, *, is_manager: bool = True) -> Tool | None:
-        """A manager's file goes to a manager's tool, if there is one."""
+    def reader_of(self, file_name: str, rank: Rank = Rank.MANAGER) -> Tool | None:
+        """Of the tools that read such a file, the highest that the rank may use."""
         readers = [each for each in self if PurePath(file_name).suffix.lower() in each.reads]
-        allowed = (each for each in readers if is_manager or not each.for_managers)
-        return max(allowed, key=lambda each: each.for_managers, default=None)
+        allowed = (each for each in readers if each.needs <= rank)
+        return max(allowed, key=lambda each: each.needs, default=None)
 
     def twins(self, name: str) -> list[str]:
         """The names of the tools that are folded into that one."""

@@ -49,5 +49,5 @@ AgentsShare = Annotated[Percent, about("% of the commission"), Finder(finders.ag
 PerMillion = Annotated[Amount, Finder(finders.sums_per_million)]
 Override = Annotated[Percent, about("% on their team's deals"), Finder(finders.overrides)]
 StartingDay = Annotated[Day, about("from when, if not today"), Finder(finders.starting_days, is_name=True)]
-Leader = Annotated[Colleague, Finder(finders.leaders, _("Who leads the team?"))]
+Leader = Annotated[Colleague, Finder(finders.leaders, _("Who leads the team?"), is_name=True)]
 TeamMembers = Annotated[Lines, about("or none"), Finder(finders.team_members, _("Who is in the team?"), is_name=True)]

@@ -245,11 +245,17 @@ def leaders(reading: Reading) -> Iterator[Found]:
 
 
 def team_members(reading: Reading) -> Iterator[Found]:
-    """One who is added joins those who are there."""
+    """One who is added joins those who are there, and one who is removed leaves the rest."""
     if not (found := _team(reading)):
         return
-    yield from found[1]
-    db, leader = reading.ctx.db, only_match(reading.ctx, found[0].value)
-    if leader and (said(reading.message, "joins", "reports_to") or "add" in reading.message.terms):
-        present = (db.one(Member, each.member_id) for each in team.places(db) if each.leader_id == leader.id)
-        yield from (Found(each.name, []) for each in present)
+    message, db, (leader, named) = reading.message, reading.ctx.db, found
+    known = only_match(reading.ctx, leader.value)
+    present = [db.one(Member, each).name for each in team.led_by(db, known.id)] if known else []
+    words = [at for each in named for at in each.words]
+    if removing := message.places_of("delete"):
+        staying = [name for name in present if name not in (each.value for each in named)]
+        yield from (Found(name, [*removing, *words], is_one_of_several=True) for name in staying or ["none"])
+        return
+    yield from named
+    if said(message, "joins", "reports_to") or "add" in message.terms:
+        yield from (Found(name, named[0].words, is_one_of_several=True) for name in present)

@@ -16,6 +16,7 @@ from tools.kit import clock
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
+from tools.kit.people import People
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
@@ -57,11 +58,12 @@ def propose(
     return Proposal(_("Set terms"), filled(facts), f"terms:{member.id}", apply)
 
 
-def listed(ctx: ToolContext, member: Member | None) -> TermsList:
+def listed(ctx: ToolContext, people: People) -> TermsList:
     """Those of today, and those that are to come."""
     ctx.db.has_shown_secrets = True
     rows = []
-    for each in [member] if member else (one for one in members.every(ctx.db) if one.is_with_the_firm):
+    current = (each for each in members.every(ctx.db) if each.is_with_the_firm and people.include(each.id))
+    for each in [people.member] if people.member else current:
         to_come = sorted({change.day for change in agent_terms.changes(ctx.db, each.id) if change.day > ctx.today})
         for day in (None, *to_come):
             terms = agent_terms.in_force(ctx.db, each.id, day or ctx.today)
@@ -74,6 +76,9 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
     led = list(dict.fromkeys(find_member(ctx, each, past_or_present=True) for each in names if key(each) not in NOBODY))
     if leader in led:
         raise Refusal(_("{name} is the leader. Name the others.", name=leader.name))
+    if above := [each for each in _leaders_above(ctx, leader) if each in led]:
+        about = {"leader": leader.name, "name": above[0].name}
+        raise Refusal(_("{leader} answers to {name}, and so cannot lead them. Change that team first.", **about))
     ids, result = [each.id for each in led], Team(leader=leader.name, members=[each.name for each in led])
     if sorted(before := _names_led_by(ctx, leader)) == sorted(result.members):
         raise Refusal(_("That is already recorded."))
@@ -95,19 +100,32 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
         for name, other in others.items()
         if other and other is not leader
     ]
-    facts = {**result.view().facts, _("Until now"): joined(", ", before), WARNING: joined("\n", moves)}
+    facts = {
+        **result.view().facts,
+        _("Until now"): joined(", ", before),
+        _("From now on"): _("The leader sees their clients, owners and commissions.") if led else None,
+        WARNING: joined("\n", moves),
+    }
     return Proposal(_("Set team"), filled(facts), f"team:{leader.id}", apply)
 
 
+def _leaders_above(ctx: ToolContext, member: Member) -> list[Member]:
+    """Their leader, that one's leader, and so on."""
+    chain = [member]
+    while (leader := team.leader_of(ctx.db, chain[-1].id)) and leader not in chain:
+        chain.append(leader)
+    return chain[1:]
+
+
 def _names_led_by(ctx: ToolContext, leader: Member) -> list[str]:
-    return [ctx.db.one(Member, each.member_id).name for each in team.places(ctx.db) if each.leader_id == leader.id]
+    return [ctx.db.one(Member, each).name for each in team.led_by(ctx.db, leader.id)]
 
 
 def _require_within_the_whole(ctx: ToolContext, member: Member, terms: AgentTerms, day: date) -> None:
     """For their own deals, and for those of each agent whom they lead."""
     db, leader = ctx.db, team.leader_of(ctx.db, member.id)
     totals = [terms.share + (agent_terms.in_force(db, leader.id, day).override if leader else 0)]
-    led = (each.member_id for each in team.places(db) if each.leader_id == member.id)
+    led = team.led_by(db, member.id)
     totals += [agent_terms.in_force(db, each, day).share + terms.override for each in led]
     if (total := max(totals) + ctx.org.holder_share) > 100:
         about = {"total": wording.number(round(total, 6)), "holder": wording.number(ctx.org.holder_share)}

@@ -7,6 +7,7 @@ from store.brokerage import ledger
 from store.brokerage.deals import Deal, Payer
 from store.brokerage.ledger import Entry, EntryKind
 from store.engine.tables import Json, to_mills
+from store.firm.access import Rank
 from tools.deals import posting, receipts
 from tools.deals import rules as deals
 from tools.deals.arguments import PaidOn
@@ -15,7 +16,8 @@ from tools.deals.results import money, payments_seen_by
 from tools.kit import clock
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, Colleague, find_member, whose
+from tools.kit.members import Colleague, find_member
+from tools.kit.people import AgentFilter, whose, with_visible_pay
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import Action, View, filled
@@ -27,7 +29,7 @@ from tools.ledger.payouts import Payee
 from tools.ledger.results import TermsList
 
 
-@tool("we received 191,520 on deal 3", "pay Karim his share", "استلمنا ٥٠ ألف من صفقة سارة", for_managers=True)
+@tool("we received 191,520 on deal 3", "pay Karim his share", "استلمنا ٥٠ ألف من صفقة سارة", needs=Rank.ADMIN)
 def record_payment(
     ctx: ToolContext,
     deal: arguments.PaidDeal | None = None,
@@ -44,6 +46,8 @@ def record_payment(
     what, paid_on = EntryKind(kind), deals.day_of_payment(ctx, day)
     if agent and what == EntryKind.REFUNDED:
         what = EntryKind.REPAID
+    if not _may_record(ctx, what):
+        raise Refusal(_("Only a manager can record a payout."))
     found = deals.find(ctx, deal, lambda each: _is_open_to(each, what)) if deal else None
     for each in (each for each in (amount, withheld) if each is not None):
         deals.check_payment(each, found.currency if found else each.currency or ctx.org.currency or "")
@@ -67,7 +71,7 @@ def record_payment(
     return receipts.propose(ctx, found, what, mills, whose_money, paid_on, to_mills(withheld) if withheld else 0)
 
 
-@tool("reverse payment 12", "الغي الدفعة رقم ١٢", for_managers=True)
+@tool("reverse payment 12", "الغي الدفعة رقم ١٢", needs=Rank.ADMIN)
 def reverse_payment(
     ctx: ToolContext, payment: arguments.PaymentId | None = None, deal: arguments.BouncedDeal | None = None
 ) -> Proposal:
@@ -80,14 +84,14 @@ def reverse_payment(
             ctx, _only_receipt(ctx, deals.find(ctx, deal, lambda each: each.collected_mills))
         )
     entry = ctx.db.get(Entry, payment)
-    if not entry or entry.kind not in ledger.PAYMENTS or entry.reverses_id:
+    if not entry or entry.kind not in ledger.PAYMENTS or entry.reverses_id or not _may_record(ctx, entry.kind):
         raise Refusal(_("There is no payment {id}.", id=payment), hint="Ask list_deals for its one deal.")
     if entry not in ledger.payments(ctx.db, entry.deal_id):
         raise Refusal(_("Payment {id} has already been reversed.", id=payment))
     return receipts.propose_reversal(ctx, entry)
 
 
-@tool("Karim gets 50% from March", "نسبة كريم ٥٠٪ من أول مارس", for_managers=True)
+@tool("Karim gets 50% from March", "نسبة كريم ٥٠٪ من أول مارس", needs=Rank.MANAGER)
 def set_terms(
     ctx: ToolContext,
     agent: Colleague,
@@ -104,13 +108,17 @@ def set_terms(
 @tool("what are Karim's terms?", "كريم بياخد كام؟")
 def list_terms(ctx: ToolContext, agent: AgentFilter | None = None) -> TermsList:
     """Show what agents are paid: their share, sum per million and override."""
-    return terms.listed(ctx, whose(ctx, agent, _("Only a manager can see a colleague's terms.")))
+    return terms.listed(ctx, with_visible_pay(ctx, whose(ctx, agent)))
 
 
-@tool("Mona leads Karim and Nadia", "منى تقود كريم ونادية", for_managers=True)
+@tool("Mona leads Karim and Nadia", "منى تقود كريم ونادية", needs=Rank.MANAGER)
 def set_team(ctx: ToolContext, leader: arguments.Leader, members: arguments.TeamMembers) -> Proposal:
     """Say who is in a leader's team."""
     return terms.propose_team(ctx, find_member(ctx, leader, past_or_present=True), members)
+
+
+def _may_record(ctx: ToolContext, kind: EntryKind) -> bool:
+    return ctx.access.is_manager or kind in ledger.WITH_A_PAYER
 
 
 def _moved(ctx: ToolContext, deal: Deal, kind: EntryKind, given: Sum, payer: Payer | None) -> int:

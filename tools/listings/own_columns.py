@@ -27,7 +27,11 @@ def propose_privacy(ctx: ToolContext, column: str, *, private: bool) -> Proposal
         stocktaking.refresh(ctx.db)  # Or what it spoke of would still be among the firm's features.
         return PrivacySet(column=column, private=private, listings=len(moved))
 
-    who = _("A listing's holder, and managers") if private else _("Every agent, the model, and channels")
+    who = (
+        _("A listing's holder, their leader, admins and managers")
+        if private
+        else _("Every agent, the model, and channels")
+    )
     facts = {_("Column"): column, _("Seen by"): who, _("Listings"): f"{len(moved):,}"}
     if private and not moved and not HEADERS.evidence(column).keys().isdisjoint(MAIN_FIELDS):
         facts[WARNING] = _(

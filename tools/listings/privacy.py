@@ -19,7 +19,7 @@ def has_secrets(listing: Stated) -> bool:
 
 
 def is_trusted_with(ctx: ToolContext, listing: Stated) -> bool:
-    return ctx.user.is_manager or listing.holder_id == ctx.user.id
+    return ctx.access.sees_work_of(listing.holder_id)
 
 
 def may_show(ctx: ToolContext, listing: Stated) -> bool:

@@ -34,11 +34,14 @@ def find(db: Db, ref: str) -> Listing:
 
 def with_colleagues(ctx: ToolContext, ref: str | None) -> str:
     """The note for an agent who lists a listing's viewings or offers, and is shown only their own."""
-    if not ref or ctx.user.is_manager:
+    if not ref or ctx.access.runs_the_office:
         return ""
     listing = find(ctx.db, ref)
     so_far = interest_in_words(*interest.counts(ctx.db, listing.id))
-    said = _("Only yours are listed. With your colleagues', {ref} has had {so_far}.", ref=listing.ref, so_far=so_far)
+    about = {"ref": listing.ref, "so_far": so_far}
+    said = _("Only yours are listed. With your colleagues', {ref} has had {so_far}.", **about)
+    if ctx.access.led:
+        said = _("Only your team's are listed. With the others', {ref} has had {so_far}.", **about)
     return said if so_far else ""
 
 

@@ -162,8 +162,9 @@ class Search:
         if not (owner := self.wanted.owner):
             return None
         assert isinstance(owner, KnownOwner)
-        if owner.meant.holder_id:
-            self.notes.append(_("Only the listings that you hold are searched by owner."))
+        if holders := owner.meant.holder_ids:
+            own = _("Only the listings that you hold are searched by owner.")
+            self.notes.append(_("Only your team's listings are searched by owner.") if len(holders) > 1 else own)
         return owner.meant
 
     def _called(self, column: str, asked: str) -> list[str]:

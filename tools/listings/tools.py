@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from store.engine.database import to_json
+from store.firm.access import Rank
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter
 from tools.kit import clock, homes, pictures
@@ -183,7 +184,7 @@ def update_property(
 @tool(
     "raise all of Palm Court by 5%",
     "take every unit of that developer off the market",
-    for_managers=True,
+    needs=Rank.ADMIN,
 )
 def update_properties(
     ctx: ToolContext,
@@ -210,7 +211,7 @@ def update_properties(
     return bulk.propose(ctx, chosen, subject, price, status, agent)
 
 
-@tool("delete S1001", "this ad is a duplicate, take it down", for_managers=True)
+@tool("delete S1001", "this ad is a duplicate, take it down", needs=Rank.MANAGER)
 def delete_property(ctx: ToolContext, property: ListingRef) -> Proposal:
     """Remove a listing, keeping its history."""
     listing = rules.find(ctx.db, property)
@@ -242,7 +243,7 @@ def remove_photos(ctx: ToolContext, property: ListingRef) -> Proposal:
     return photos.removing(ctx, listing)
 
 
-@tool("make the Net Price column private", for_managers=True)
+@tool("make the Net Price column private", needs=Rank.MANAGER)
 def set_column_privacy(ctx: ToolContext, column: Header, private: IsPrivate) -> Proposal:
     """Say whether a column of the imported sheets is private, or seen by all."""
     return own_columns.propose_privacy(ctx, column, private=private)

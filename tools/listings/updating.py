@@ -10,6 +10,7 @@ from tools.kit import homes
 from tools.kit.arguments import pairs_in
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
+from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Arguments
 from tools.language.phrases import _
@@ -32,7 +33,7 @@ class Update(Arguments):
 
 def propose(ctx: ToolContext, listing: Listing, given: Update, agent: str | None, pairs: Sequence[str]) -> Proposal:
     privacy.require_right_to_change(ctx, listing)
-    if listing.status == "removed" and not ctx.user.is_manager:
+    if listing.status == "removed" and not ctx.access.is_manager:
         raise Refusal(_("Only a manager can change a deleted listing."))
     before = ListingValues.of(listing)
     is_trusted = privacy.is_trusted_with(ctx, listing)
@@ -46,6 +47,8 @@ def propose(ctx: ToolContext, listing: Listing, given: Update, agent: str | None
     brings_its_owner = not is_trusted and (after.owner_name or after.owner_phone)  # That earns a holder's share.
     if agent or brings_its_owner:
         holder = find_member(ctx, agent) if agent else ctx.user
+        if is_trusted and not ctx.access.may_reassign(listing.holder_id, holder.id):
+            raise Refusal(WITHIN_THE_TEAM)
         after = after._replace(holder=holder.name, holder_id=holder.id)
     if not (changed := after.differing_from(before)):
         raise Refusal(_("That would change nothing in {ref}.", ref=listing.ref))

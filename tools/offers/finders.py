@@ -45,7 +45,7 @@ def numbered_offers(reading: Reading) -> Iterator[Found]:
 
 def _live_offers(reading: Reading) -> Sequence[Offer]:
     ctx = reading.ctx
-    return offers.matching(ctx.db, agent_id=ctx.only_agent_id, status=(OfferState.OPEN, OfferState.ACCEPTED))
+    return offers.matching(ctx.db, agent_id=ctx.access.agent_ids, status=(OfferState.OPEN, OfferState.ACCEPTED))
 
 
 def open_offers(reading: Reading) -> Iterator[Found]:

@@ -71,7 +71,9 @@ def status_without(ctx: ToolContext, offer: Offer) -> str | None:
 def _of_a_customer(ctx: ToolContext, name: str, ref: str | None) -> Offer:
     named = tuple(each.id for each in customers.matching(ctx, name) or [customers.find_one(ctx, name)])
     listing_id = listings.find(ctx.db, ref).id if ref else None
-    found = offers.matching(ctx.db, customer_id=named, listing_id=listing_id, agent_id=ctx.only_agent_id, status=LIVE)
+    found = offers.matching(
+        ctx.db, customer_id=named, listing_id=listing_id, agent_id=ctx.access.agent_ids, status=LIVE
+    )
     if not found:
         raise Refusal(_("{name} has no such offer.", name=name))
     reason = plural("{n} offer could be meant.", "{n} offers could be meant.", len(found))

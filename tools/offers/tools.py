@@ -7,6 +7,7 @@ from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerOrNew
 from tools.kit.arguments import Note
 from tools.kit.context import ToolContext
+from tools.kit.people import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled, page_after, page_of
@@ -107,10 +108,11 @@ def get_offer(
     property: ListingFilter | None = None,
     customer: CustomerFilter | None = None,
     status: State | None = None,
+    agent: AgentFilter | None = None,
     page: Page = 1,
 ) -> OfferList:
     """Show a customer's bid, or list bids."""
-    having: Json = {"id": rules.find(ctx, offer).id if offer else None, "agent_id": ctx.only_agent_id}
+    having: Json = {"id": rules.find(ctx, offer).id if offer else None, "agent_id": whose(ctx, agent).ids}
     having["status"] = status and OfferState(status)
     having["listing_id"] = listings.find(ctx.db, property).id if property else None
     if customer:
@@ -123,7 +125,7 @@ def get_offer(
         next_page=page_after(page, ctx.page_size(MOST_LISTED), len(found)),
         note="" if found else _("No offers match."),
         colleagues=listings.with_colleagues(ctx, property),
-        arguments=filled({"property": property, "customer": customer, "status": status}),
+        arguments=filled({"property": property, "customer": customer, "status": status, "agent": agent}),
     )
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from store.brokerage import places
 from store.brokerage.places import OwnPlace
 from store.engine.tables import Json
+from store.firm.access import Rank
 from tools.kit.arguments import Line, Lines
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
@@ -17,7 +18,7 @@ from tools.places import atlas
 from tools.places.results import PlaceTaught
 
 
-@tool(for_managers=True, for_the_model=False)
+@tool(needs=Rank.ADMIN, for_the_model=False)
 def add_place(
     ctx: ToolContext,
     name: Line,

@@ -1,6 +1,7 @@
 """The tools for reminders."""
 
 from store.brokerage import reminders
+from store.firm.access import Rank
 from tools.kit import clock
 from tools.kit.arguments import ClockTime
 from tools.kit.context import ToolContext
@@ -93,7 +94,7 @@ def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
 @tool(
     "send me the report every week",
     "stop the weekly report",
-    for_managers=True,
+    needs=Rank.LEADER,
 )
 def set_weekly_report(ctx: ToolContext, on: Switch) -> Proposal:
     """Turn the user's weekly report on or off."""

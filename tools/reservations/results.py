@@ -42,7 +42,7 @@ class ReservationRow(Result):
             held=amount(reservation.held_mills),
             currency=reservation.currency,
             day=reservation.day,
-            may_release=ctx.user.is_manager,
+            may_release=ctx.access.runs_the_office,
         )
 
     def item(self) -> Item:

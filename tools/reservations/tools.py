@@ -6,6 +6,7 @@ from store.brokerage import listings, reservations
 from store.brokerage.listings import Listing
 from store.brokerage.reservations import Outcome, Release, Reservation
 from store.engine.tables import Json, to_mills
+from store.firm.access import Rank
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
 from tools.customers.results import name_and_phone
@@ -32,7 +33,7 @@ from tools.reservations.results import OUTCOME_NAMES, Held, ReservationList, Res
 A_PAGE = 10
 
 
-@tool("Sara paid a 50k EOI for Badya", "سارة دفعت عربون ١٠٠ ألف على S1001", for_managers=True)
+@tool("Sara paid a 50k EOI for Badya", "سارة دفعت عربون ١٠٠ ألف على S1001", needs=Rank.ADMIN)
 def record_reservation(
     ctx: ToolContext,
     customer: CustomerRef,
@@ -67,7 +68,7 @@ def record_reservation(
     return Proposal(_("Record a reservation"), filled(facts), f"reservation:{client.id}", apply)
 
 
-@tool("refund Sara's EOI", "رجعنا العربون لسارة", for_managers=True)
+@tool("refund Sara's EOI", "رجعنا العربون لسارة", needs=Rank.ADMIN)
 def release_reservation(
     ctx: ToolContext,
     reservation: Annotated[
@@ -112,7 +113,7 @@ def release_reservation(
 def list_reservations(ctx: ToolContext, customer: CustomerFilter | None = None, page: Page = 1) -> ReservationList:
     """List the reservations and EOIs whose money is still held."""
     ctx.db.has_shown_secrets = True
-    where = [reservations.known_to(ctx.only_agent_id)] if ctx.only_agent_id else []
+    where = [reservations.known_to(ids)] if (ids := ctx.access.agent_ids) else []
     whose = customers.find_one(ctx, customer).id if customer else None
     totals = reservations.totals(ctx.db, *where, customer_id=whose)
     found = reservations.held(ctx.db, *where, offset=(page - 1) * A_PAGE, limit=A_PAGE, customer_id=whose)

@@ -42,7 +42,7 @@ def taken(ctx: ToolContext, reminder: Reminder) -> View:
 @on_reminder("left")
 def left(ctx: ToolContext, reminder: Reminder) -> View | None:
     member = members.find(ctx.db, reminder.text or "")
-    if not member or member.is_staff or not ctx.user.is_manager:
+    if not member or member.is_staff or not ctx.access.sees_work_of(member.id):
         return None
     if not (facts := Handover.of_everything(ctx, member, None).counts().facts()):
         return None

@@ -4,7 +4,7 @@ from tools.kit.results import Result
 from tools.kit.views import View
 from tools.language.phrases import _, joined
 
-ROLE_NAMES = {"manager": _("manager"), "agent": _("agent")}
+ROLE_NAMES = {"manager": _("manager"), "admin": _("admin"), "agent": _("agent")}
 
 
 class RoleChanged(Result):

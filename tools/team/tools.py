@@ -2,12 +2,15 @@
 
 from typing import Annotated, Literal
 
+from store.firm.access import Rank
+from store.firm.members import WORKSPACE_ADMIN, Appointment
 from tools.customers.arguments import Giver, Taker
 from tools.customers.handover import Handover
 from tools.kit.arguments import Email, Phone
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.members import Colleague, find_member
+from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
@@ -21,13 +24,15 @@ from tools.team.results import ROLE_NAMES, RoleChanged
 @tool(
     "Karim is leaving, hand everything over to Mona",
     "move all of Mona's clients to Karim",
-    for_managers=True,
+    needs=Rank.LEADER,
 )
 def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
     """Give all of a colleague's customers, listings, future viewings and reminders to another."""
     giver, taker = find_member(ctx, member, past_or_present=True), find_member(ctx, to)
     if giver is taker:
         raise Refusal(_("Name two different colleagues."))
+    if not (ctx.access.sees_work_of(giver.id) and ctx.access.sees_work_of(taker.id)):
+        raise Refusal(WITHIN_THE_TEAM)
     handover = Handover.of_everything(ctx, giver, taker)
     if not (facts := handover.facts()):
         raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
@@ -40,21 +45,23 @@ def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
     )
 
 
-@tool("make Karim a manager", "demote Mona to agent", for_managers=True)
-def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "agent"]) -> Proposal:
-    """Make a colleague a manager or an agent."""
+@tool("make Karim a manager", "make Mona an admin", "demote Mona to agent", needs=Rank.MANAGER)
+def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "admin", "agent"]) -> Proposal:
+    """Make a colleague a manager, an office admin or an agent."""
     found = find_member(ctx, member)
     if found.role == role:
         raise Refusal(_("{name} already has that role.", name=found.name))
-    if found.account_type == "admin":
+    if found.account_type == WORKSPACE_ADMIN:
         raise Refusal(_("{name} is an admin of the workspace, and so always a manager.", name=found.name))
 
     def apply() -> RoleChanged:
-        ctx.db.change(found, appointed=role == "manager")
+        ctx.db.change(found, appointed_as=Appointment(role))
         return RoleChanged(member=found.name, role=role)
 
     facts: dict[str, str] = {_("Colleague"): found.name}
     facts[_("Role")] = wording.change(ROLE_NAMES[found.role], ROLE_NAMES[role])
+    if role == "admin":
+        facts[_("From now on")] = _("They see every client, owner and commission, and nobody's pay, not even theirs.")
     return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
 
 

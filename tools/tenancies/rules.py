@@ -26,7 +26,7 @@ PRESENTED_EARLY = timedelta(7)
 
 
 def within_reach(ctx: ToolContext) -> list[Condition]:
-    return [tenancies.of_an_agent(ctx.only_agent_id, or_the_firms=True)] if ctx.only_agent_id else []
+    return [tenancies.of_agents(ids, or_the_firms=True)] if (ids := ctx.access.agent_ids) else []
 
 
 def is_within_reach(ctx: ToolContext, tenancy: Tenancy) -> bool:

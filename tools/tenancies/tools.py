@@ -12,7 +12,7 @@ from tools.deals.results import amount as in_units
 from tools.kit import clock
 from tools.kit.arguments import about
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, whose
+from tools.kit.people import AgentFilter, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
@@ -164,8 +164,8 @@ def calculate_rent_rise(
 
 def _whose(ctx: ToolContext, tenancy: str | None, agent: str | None) -> list[Condition]:
     where = rules.within_reach(ctx)
-    if agent and (member := whose(ctx, agent, _("Only a manager can see a colleague's tenancies."))):
-        where.append(tenancies.of_an_agent(member.id, or_the_firms=False))
+    if agent and (ids := whose(ctx, agent).ids):
+        where.append(tenancies.of_agents(ids, or_the_firms=False))
     if tenancy:
         where.append(Tenancy.id.in_([each.id for each in rules.named(ctx, tenancy)]))
     return where

@@ -16,6 +16,7 @@ from tools.kit import clock, finders, pointers
 from tools.kit.context import ToolContext
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
+from tools.kit.people import myself
 from tools.kit.results import Refusal
 from tools.language import moods, speech
 from tools.language.message import Message, Word
@@ -49,13 +50,13 @@ def viewings_to_report_on(reading: Reading) -> Iterator[Found]:
 
 def _ahead(ctx: ToolContext) -> Sequence[Viewing]:
     since = ctx.db.now - timedelta(minutes=ctx.org.viewing_minutes)
-    return stored_viewings.between(ctx.db, since, None, agent_id=ctx.only_agent_id, status=ViewingState.BOOKED)
+    return stored_viewings.between(ctx.db, since, None, agent_id=ctx.access.agent_ids, status=ViewingState.BOOKED)
 
 
 def _awaiting_an_outcome(ctx: ToolContext) -> Sequence[Viewing]:
     """A past viewing that came from a sheet is done, though nobody has said how it went."""
     now, held = ctx.db.now, (ViewingState.BOOKED, ViewingState.DONE)
-    recent = stored_viewings.between(ctx.db, now - RECENT, now, agent_id=ctx.only_agent_id, status=held)
+    recent = stored_viewings.between(ctx.db, now - RECENT, now, agent_id=ctx.access.agent_ids, status=held)
     return [each for each in recent if not each.outcome]
 
 
@@ -63,6 +64,8 @@ def _among(
     reading: Reading, viewings: Sequence[Viewing], days: Sequence[Found], *, is_past: bool = False
 ) -> Iterator[Found]:
     ctx, words = reading.ctx, []
+    if reading.found(myself):
+        viewings = [each for each in viewings if each.agent_id == ctx.user.id] or viewings
     for day in days[:1]:
         wanted = clock.resolve_day(ctx, day.value, past=is_past)
         if on_it := [each for each in viewings if each.starts_at.astimezone(ctx.zone).date() == wanted]:
@@ -79,7 +82,7 @@ def _viewing_in(row: Json) -> int | None:
 def colleagues_who_show(reading: Reading) -> Iterator[Found]:
     """As in "with Karim" and "Karim will take her"."""
     customers_named = {at for each in reading.found(stored_customers) for at in each.words}
-    found = reading.found(colleagues) if reading.ctx.user.is_manager else []
+    found = reading.found(colleagues) if reading.ctx.access.sees_colleagues else []
     has_a_customer = bool(customers_named) or reading.message.is_a_correction
     return (each for each in found if has_a_customer and customers_named.isdisjoint(each.words))
 

@@ -14,7 +14,7 @@ from tools.customers.results import VIEWING_WORDS, name_of
 from tools.kit import clock
 from tools.kit.arguments import ClockTime, Day, FirstDay, LastDay
 from tools.kit.context import ToolContext
-from tools.kit.members import AgentFilter, find_member, whose
+from tools.kit.people import AgentFilter, colleague_in_reach, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled, page_after
@@ -68,9 +68,7 @@ def create_viewing(
     listing = listings.find(ctx.db, property)
     listings.require_available(ctx, listing)
     party = customers.Party.named(ctx, customer, phone)
-    guide = find_member(ctx, agent) if agent else ctx.user
-    if guide is not ctx.user and not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can book for a colleague."))
+    guide = colleague_in_reach(ctx, agent, past_or_present=False) if agent else ctx.user
     slot = Slot(ctx, listing, guide, clock.future_moment(ctx, day, time))
     slot.check()
 
@@ -190,13 +188,12 @@ def list_viewings(
     page: Page = 1,
 ) -> ViewingList:
     """List viewings, by default the upcoming ones, and count them per agent."""
-    member = whose(ctx, agent, _("Only a manager can see a colleague's viewings."))
     status = status or ("done" if outcome else None)
     since, before = _span(ctx, day, until, status)
     having: Json = {
         "status": _states(status, is_of_a_day=bool(day or until)),
         "outcome": outcome,
-        "agent_id": member and member.id,
+        "agent_id": whose(ctx, agent).ids,
         "listing_id": listings.find(ctx.db, property).id if property else None,
     }
     if customer:
@@ -206,7 +203,7 @@ def list_viewings(
 
         visitor = customers.find_one(ctx, customer, has_some)
         having["customer_id"] = visitor.id
-        if not agent and visitor.agent_id == ctx.user.id:  # A colleague may be showing them round.
+        if not agent and ctx.access.sees_work_of(visitor.agent_id):  # A colleague may be showing them round.
             having["agent_id"] = None
     per_agent = viewings.per_agent(ctx.db, since, before, **having)
     size = ctx.page_size(MOST_LISTED)
@@ -221,11 +218,11 @@ def list_viewings(
         next_page=page_after(page, size, total),
         arguments=filled(asked),
     )
-    if ctx.user.is_manager:
+    if ctx.access.sees_colleagues:
         result.per_agent = [AgentsViewings(agent=name, viewings=count) for name, count in per_agent]
     result.colleagues = listings.with_colleagues(ctx, property)
     if not found and not result.colleagues:
-        is_only_their_own = having["agent_id"] and not ctx.user.is_manager
+        is_only_their_own = having["agent_id"] and not ctx.access.sees_colleagues
         result.note = _("None of your own viewings match.") if is_only_their_own else _("No viewings match.")
     return result
 
@@ -237,7 +234,7 @@ def list_viewings(
 )
 def get_free_times(ctx: ToolContext, day: Day = "today", agent: AgentFilter | None = None) -> FreeTimes:
     """The gaps between viewings and the user's own calendar. Its button connects one: never ask the address."""
-    member = whose(ctx, agent, _("Only a manager can see a colleague's viewings.")) or ctx.user
+    member = colleague_in_reach(ctx, agent) if agent else ctx.user
     return free.on(ctx, member, clock.resolve_day(ctx, day))
 
 

@@ -88,13 +88,13 @@ def _of_its_values(draft: Draft) -> Signals:
 
 def _of_its_kind(draft: Draft) -> Signals:
     """What kind of tool it is, and its place in the thread."""
-    is_a_write, is_manager = draft.tool.is_a_write, draft.values.reading.ctx.user.is_manager
+    is_a_write, rank = draft.tool.is_a_write, draft.values.reading.ctx.access.rank
     return (
         (+1.6, is_a_write),
         (-0.8, is_a_write and not draft.asking and not draft.earlier),
         (-2.0, is_a_write and bool(draft.missing) and not draft.is_ordered),
         (+1.1, is_a_write and not draft.missing and len(draft.given) > 1),
-        (-3.0, draft.tool.for_managers and not is_manager),
+        (-3.0, draft.tool.needs > rank),
         (+5.3, bool(draft.earlier)),
         (+3.1, bool(draft.earlier and draft.earlier.is_open)),
         (+2.5, _goes_on_from_the_last_call(draft)),

@@ -66,7 +66,7 @@ def _is_asked_twice(halves: Halves) -> bool:
 def has_two_subjects(ranking: Ranking) -> bool:
     """As in "S1001 and S1002 are sold", or "cancel both". A read that takes both is then not what was meant."""
     best = ranking.best
-    if best and best.tool.for_managers and not best.values.reading.ctx.user.is_manager:
+    if best and best.tool.needs > best.values.reading.ctx.access.rank:
         return any(map(_has_a_second_subject, ranking.tried))  # An agent may still change each by itself.
     if not best or best.tool.is_a_write:
         return bool(best and _has_a_second_subject(best))

@@ -27,7 +27,7 @@ from store.chat.posts import (
     Status,
 )
 from store.engine.db import Db
-from store.firm import members, team
+from store.firm import access, members, team
 from store.firm.members import Member
 from tools.kit.context import Policy
 
@@ -97,7 +97,8 @@ class SlackCourier:
         member = await self.slack.database.run(entry.org_id, members.find, address.channel)
         if not member or not member.is_current(self.slack.database.clock()):
             member = await self._ask_slack_about(entry.org_id, address.channel)
-        if not member.is_staff or (post.is_for_a_manager and not member.is_manager):
+        reader = await self.slack.database.run(entry.org_id, access.of, member) if post.private_to else None
+        if not member.is_staff or (reader and not reader.may_read(post.private_to)):
             raise Undeliverable("its reader may no longer see it")
         return await self._post(entry, address, messages.notice(post), in_doubt)
 

@@ -30,9 +30,11 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
     parts = [_drawn(ctx, home.upcoming_viewings(ctx)), _open_cards(ctx)]
     own = (home.cold_customers, summaries.month_so_far, home.agenda_switch, home.own_details)
     parts += [_drawn(ctx, part(ctx)) for part in own]
+    if of_the_team := summaries.teams_month(ctx):
+        parts.append(_drawn(ctx, of_the_team))
     if not db.org.markets:
         parts.insert(0, _drawn(ctx, home.first_steps()))
-    if member.is_manager:
+    if ctx.access.is_manager:
         parts.append(_drawn(ctx, home.the_firm(ctx)))
     drawn = parts[0]
     for part in parts[1:]:

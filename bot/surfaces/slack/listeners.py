@@ -15,7 +15,7 @@ from store.chat import stamps
 from store.chat.stamps import Origin
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import members, orgs
+from store.firm import access, members, orgs
 from tools.kit.errands import ErrandNeeded
 from tools.kit.invoke import Caller, invoke
 from tools.kit.results import Refusal
@@ -136,7 +136,7 @@ class Listeners:
     def _form(self, db: Db, press: Press, action: Action, origin: Origin) -> Json | None:
         """None if it is not for this person."""
         member, tool = members.find(db, press.user), self.rules.registry.find(action.tool)
-        if tool.for_managers and not (member and member.is_manager):
+        if access.of(db, member).rank < tool.needs:
             return None
         place = {"channel": press.channel, "thread_ts": press.thread_ts}
         zone = self.rules.policy.zone(db.org, member)
