@@ -15,6 +15,7 @@ from store.engine.database import to_json
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from store.engine.tables import Json
+from store.firm.access import Rank
 from tools.kit.annotations import Verbatim
 from tools.kit.cards import CardsWithdrawn
 from tools.kit.errands import ErrandNeeded
@@ -61,7 +62,7 @@ def run(db: Db, turn: Turn, entry: Entry) -> Json | None:
     result = capped(outcome.as_json(), turn)
     known = turn.rules.registry.get(call["name"])
     is_private = bool(db.customers_shown) or db.has_shown_secrets
-    is_private |= not known or known.is_a_write or known.for_managers
+    is_private |= not known or known.is_a_write or known.needs > Rank.AGENT
     turn.append(
         items.output(call["call_id"], result), private=is_private or "error" in result, confidential=confidential
     )

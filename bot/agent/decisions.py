@@ -11,7 +11,7 @@ from store.chat.events import Click
 from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import usage
+from store.firm import access, usage
 from store.firm.members import Member
 from tools.kit.invoke import Consent, invoke
 from tools.kit.registry import Outcome
@@ -25,8 +25,8 @@ def click(db: Db, turn: Turn, clicker: Member, decision: Click) -> None:
     if approval.status != CardState.PENDING:
         turn.post_card(db, approval)
         _tell_privately(db, turn, joined(" ", [_("That card was already closed."), cards.ending_of(approval)]))
-    elif not (clicker.id == approval.requester_id or clicker.is_manager):
-        _tell_privately(db, turn, _("Only the person who asked, or a manager, can decide that."))
+    elif not access.of(db, clicker).may_decide_for(turn.access):
+        _tell_privately(db, turn, _("Only the person who asked, their team's leader or a manager can decide that."))
     elif approval.expires_at <= db.now:
         withdraw(db, turn, CardState.EXPIRED)
     elif decision.all:

@@ -143,8 +143,8 @@ class Enclosures:
 
     def _reader_of(self, name: str) -> Tool | None:
         """If it is not for the writer, the tool itself will say so."""
-        registry, author = self.turn.rules.registry, self.turn.author
-        return registry.reader_of(name, is_manager=bool(author and author.is_manager)) or registry.reader_of(name)
+        registry = self.turn.rules.registry
+        return registry.reader_of(name, self.turn.access.rank) or registry.reader_of(name)
 
 
 def _first_rows(rows: Rows) -> Iterator[str]:

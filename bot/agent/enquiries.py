@@ -121,7 +121,7 @@ def _is_heeded(turn: Turn) -> bool:
 
 
 def _may_be_fetched(turn: Turn, file: File) -> bool:
-    reader = turn.rules.registry.reader_of(file.name, is_manager=bool(turn.author and turn.author.is_manager))
+    reader = turn.rules.registry.reader_of(file.name, turn.access.rank)
     return file.is_audio or not file.name or bool(reader)
 
 

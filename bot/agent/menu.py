@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from store.engine.database import to_json
 from store.engine.tables import Json
+from store.firm.access import Rank
 from tools.kit import schemas, twins
 from tools.kit.registry import Registry, Tool
 
@@ -109,8 +110,8 @@ class Menu:
 
 
 @cache
-def menu_for(registry: Registry, *, is_manager: bool) -> Menu:
-    return Menu(each for each in registry if each.for_the_model and (is_manager or not each.for_managers))
+def menu_for(registry: Registry, rank: Rank) -> Menu:
+    return Menu(each for each in registry if each.for_the_model and each.needs <= rank)
 
 
 def _size(schema: Json) -> int:

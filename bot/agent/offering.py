@@ -20,7 +20,7 @@ CALLED_AS = "called_as"  # On a call to one of some twins: the name under which 
 
 
 def menu(turn: Turn) -> Menu:
-    return menu_for(turn.rules.registry, is_manager=bool(turn.requester and turn.requester.is_manager))
+    return menu_for(turn.rules.registry, turn.access.rank)
 
 
 async def foresee(turn: Turn, model: Model, room: int) -> None:

@@ -11,7 +11,7 @@ from store.chat.approvals import CardState
 from store.chat.events import Click, Command, Message, Note, Withdrawal
 from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
-from store.firm import team, usage
+from store.firm import access, team, usage
 from store.firm.members import Member, Profile
 from tools.kit.results import Refusal
 from tools.language.detection import language_of
@@ -24,7 +24,7 @@ MAX_MESSAGE = 12_000
 def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
     what, author = turn.event.what, turn.author
     if isinstance(what, Note):
-        turn.append(items.data(what.news), private=what.is_for_a_manager)
+        turn.append(items.data(what.news), circle=what.private_to)
         db.customers_shown.update(what.customers)
         closing.finish(db, turn, "noted")
     elif isinstance(what, Withdrawal):
@@ -54,7 +54,7 @@ def remember(db: Db, turn: Turn, profiles: Mapping[str, Profile]) -> None:
         if user_id == turn.event.author:
             turn.author = member
         if user_id == turn.origin.author:
-            turn.requester = member
+            turn.requester, turn.access = member, access.of(db, member)
 
 
 def _turn_away(db: Db, turn: Turn) -> None:
@@ -144,7 +144,8 @@ def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
     """The clock and the speaker go here, and not in the instructions, which must stay the same to be cached."""
     zone = turn.rules.policy.zone(db.org, author)
     sent = turn.event.at.astimezone(zone)
-    turn.append(items.said(f"[{author.name}, {author.role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
+    role = turn.access.rank.name.lower()
+    turn.append(items.said(f"[{author.name}, {role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
     if not turn.conversation.title:
         turn.change(title=shorten(one_line(text), 80) or "…")
 

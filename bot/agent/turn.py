@@ -16,7 +16,8 @@ from store.chat.inbox import Event
 from store.chat.posts import Address, Card, Post
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import members
+from store.firm import access, members
+from store.firm.access import NOBODY, Access
 from store.firm.members import Member
 from store.firm.usage import ModelCall
 from tools.kit.errands import Errands
@@ -37,6 +38,7 @@ class Turn:
     entries: list[Entry]
     pending: list[Approval]
     currency: str | None = None  # The firm's.
+    access: Access = NOBODY  # The requester's.
     may_have_lost_a_draft: bool = False
     is_resumed: bool = False  # An earlier attempt began it.
     is_the_last: bool = False  # When it closed, no other event was waiting.
@@ -62,6 +64,7 @@ class Turn:
         entries = conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id))
         turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending, db.org.currency)
+        turn.access = access.of(db, requester)
         turn.is_resumed = turn.may_have_lost_a_draft = event.started
         return turn
 
@@ -95,7 +98,7 @@ class Turn:
     def count(self, usage: Usage, seconds: float) -> None:
         self._model_calls.append(usage._asdict() | {"seconds": seconds})
 
-    def append(self, *new: Json, private: bool = False, confidential: bool = False) -> None:
+    def append(self, *new: Json, private: bool = False, confidential: bool = False, circle: str | None = None) -> None:
         """What is private is kept from colleagues' models. What is confidential is kept from the channel too."""
         confidential |= self.conversation.goes_on_in_a_dm and self.address.is_direct
         for item in new:
@@ -103,8 +106,8 @@ class Turn:
                 self.answer_open_calls(items.AWAITING)
             position = self.entries[-1].position + 1 if self.entries else self.conversation.window_start
             entry = Entry.of(position, self.event.id, item)
-            if private or confidential or self.is_a_write(item):
-                entry = entry._replace(private_to=privacy.circle_of(self.requester), is_confidential=confidential)
+            if circle or private or confidential or self.is_a_write(item):
+                entry = entry._replace(private_to=circle or self.access.circle, is_confidential=confidential)
             self.entries.append(entry)
             self._unsaved.append(entry)
 
@@ -186,7 +189,7 @@ class Turn:
     @property
     def hidden(self) -> list[int]:
         """The positions of the items that the requester may not see."""
-        return privacy.hidden_from(self.requester, self.entries)
+        return privacy.hidden_from(self.access, self.entries)
 
     @property
     def has_read_secrets(self) -> bool:

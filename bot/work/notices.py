@@ -9,8 +9,7 @@ from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm.members import Member
-from tools.kit.context import Policy
+from tools.kit.context import Policy, ToolContext
 from tools.kit.hooks import notice
 from tools.kit.invoke import Caller
 from tools.kit.views import View, filled
@@ -22,27 +21,29 @@ def fire(db: Db, reminder_id: int, policy: Policy) -> None:
     if not (reminder := db.get(Reminder, reminder_id)):
         return
     member = reminder.member
-    view = notice(Caller(member.user_id, policy).context(db), reminder) if member.is_staff else None
+    ctx = Caller(member.user_id, policy).context(db) if member.is_staff else None
+    view = notice(ctx, reminder) if ctx else None
     db.remove(reminder)  # Only now, so that no lock is held while the notice is worked out.
     if reminder.kind in ("agenda", "weekly"):
         plan_regulars(db, member, policy.zone(db.org, member), reminder.kind)
-    if not view:
+    if not (ctx and view):
         return
     REMINDER_LATENESS.observe((db.now - reminder.due_at).total_seconds())
     viewing = db.get(Viewing, reminder.viewing_id) if reminder.viewing_id else None
     outbox.put(
         db,
         Address.of(member),
-        _post(db, view, member, reminder.viewing_id),
+        _post(ctx, view, reminder.viewing_id),
         topic=reminders.topic(viewing.id) if viewing else None,
         expires_at=viewing.starts_at if viewing and reminder.kind == "viewing" else None,
     )
 
 
-def _post(db: Db, view: View, member: Member, viewing_id: int | None) -> Notice:
+def _post(ctx: ToolContext, view: View, viewing_id: int | None) -> Notice:
+    db, member = ctx.db, ctx.user
     news: Json = {"you_sent_the_user": view.title, **view.facts}
     news |= filled({"Warning": view.warning, "viewing_id": viewing_id})
     shown = sorted(db.customers_shown)
     owners = {db.one(Customer, each).agent_id for each in shown} - {None, member.id}
-    is_for_a_manager = member.is_manager and (bool(owners) or db.has_shown_secrets)
-    return Notice(view=view.stored(member.language), news=news, customers=shown, is_for_a_manager=is_for_a_manager)
+    circle = ctx.access.circle if ctx.access.sees_colleagues and (owners or db.has_shown_secrets) else None
+    return Notice(view=view.stored(member.language), news=news, customers=shown, private_to=circle)

@@ -60,7 +60,7 @@ class Item(Owned):
     position: Mapped[int]
     event_id: Mapped[int]
     body: Mapped[str]
-    private_to: Mapped[str | None]  # An agent's user id, or MANAGERS. Managers may see everything.
+    private_to: Mapped[str | None]  # A circle: see `store.firm.access`.
     is_confidential: Mapped[bool] = mapped_column(server_default="0")  # A channel may not be told what it holds.
 
 
@@ -75,7 +75,6 @@ class RemoteCopy(Base):
     remote_id: Mapped[str]
 
 
-MANAGERS = "managers"
 # After this much silence, a DM's next top-level message starts afresh.
 DM_SILENCE = timedelta(hours=12)
 

@@ -108,7 +108,7 @@ class Note(BaseModel):
     kind: Literal["note"] = "note"
     news: Json
     customers: list[int] = []  # Whose details it holds.
-    is_for_a_manager: bool = False
+    private_to: str | None = None
 
 
 Happening = Message | Command | Click | Withdrawal | Note

@@ -81,10 +81,10 @@ class Notice(BaseModel):
     view: Json
     news: Json  # What the model is told of it, in case the member answers.
     customers: list[int] = []  # Whose details it holds.
-    is_for_a_manager: bool = False  # Some of them are a colleague's customers.
+    private_to: str | None = None  # Its reader's circle, if it holds more than an agent may see.
 
     def note(self) -> Note:
-        return Note(news=self.news, customers=self.customers, is_for_a_manager=self.is_for_a_manager)
+        return Note(news=self.news, customers=self.customers, private_to=self.private_to)
 
 
 class Announcement(BaseModel):

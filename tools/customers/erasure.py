@@ -15,7 +15,7 @@ from store.chat.outbox import OutboxEntry
 from store.engine import references
 from store.engine.db import Db
 from store.engine.tables import Owned
-from store.firm import erasure, members
+from store.firm import access, erasure, members
 from store.firm.erasure import Writing
 from tools.customers import mail, rules
 from tools.customers.events import Erased
@@ -42,7 +42,9 @@ class Erasure:
         staff = members.every(db)
         had_them = {customer.agent_id, customer.first_agent_id, customer.last_agent_id}
         had_them |= imports.importers_of(db, customer)
-        may_know_them = (each for each in staff if each.is_manager or not customer.agent_id or each.id in had_them)
+        may_know_them = (
+            each for each in staff if not customer.agent_id or any(map(access.of(db, each).sees_work_of, had_them))
+        )
         self._could_mean_them = {each.user_id for each in may_know_them} | erasure.who_dealt_with(db, customer.id)
         self.details = _pattern_of_details(db, customer)
         self.names = _pattern_of_names(db, customer, [each.name for each in staff])

@@ -31,7 +31,8 @@ from tools.customers.updating import Emptied, NewDetails
 from tools.customers.wanting import Wanting
 from tools.kit.arguments import Note, about
 from tools.kit.context import ToolContext
-from tools.kit.members import Colleague, whose
+from tools.kit.members import Colleague
+from tools.kit.people import whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
@@ -192,10 +193,9 @@ def _by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, 
 
 
 def _of_an_agent(ctx: ToolContext, agent: str | None) -> list[Condition]:
-    visible = [customers.visible_to(ctx.only_agent_id)]
+    visible = [customers.visible_to(ctx.access.agent_ids)]
     if not agent:
         return visible
     if agent.lower() in NOBODY:
         return [*visible, customers.without_an_agent()]
-    member = whose(ctx, agent, _("Only a manager can see a colleague's customers."))
-    return customers.those(agent_id=member and member.id)
+    return customers.those(agent_id=whose(ctx, agent).ids)

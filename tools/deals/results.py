@@ -125,7 +125,7 @@ class DealRow(Result):
     price: Number
     currency: str
     period: str | None = None
-    # From here to `parts` is only for its agents and for managers. All but the last two amounts are before VAT.
+    # From here to `parts` is only for those who see its agents' work. All but the last two amounts are before VAT.
     payer: Words = ""
     commission: Number | None = None
     vat: Number | None = None
@@ -188,8 +188,8 @@ class DealRow(Result):
         self.outstanding_with_vat = amount(sum(each.owed_mills for each in deal.parts)) if deal.vat_mills else 0
         if deal.earns and (len(parts) > 1 or parts[0].due or parts[0].condition):
             self.parts = parts
-        self.may_collect = ctx.user.is_manager
-        self.may_change = ctx.user.is_manager or not deal.collected_mills
+        self.may_collect = ctx.access.runs_the_office
+        self.may_change = may_correct(ctx, deal)
 
     def item(self, *, is_brief: bool = False) -> Item:
         price = wording.money(self.price, self.currency, self.period)
@@ -281,18 +281,22 @@ def is_theirs(ctx: ToolContext, deal: Deal) -> bool:
     return any(ctx.may_see(each.member_id) for each in deal.sellers)
 
 
-def may_see_the_share(ctx: ToolContext, member_id: int | None) -> bool:
-    return ctx.user.is_manager or member_id == ctx.user.id
+def may_correct(ctx: ToolContext, deal: Deal) -> bool:
+    """A correction changes people's pay. So a leader or an admin sees a colleague's deal, and cannot correct it."""
+    has_sold_it = any(each.member_id == ctx.user.id for each in deal.sellers)
+    return ctx.access.is_manager or (has_sold_it and not deal.collected_mills)
 
 
 def shares_seen_by(ctx: ToolContext, cuts: Sequence[Cut], currency: str, *, is_whole: bool = True) -> list[ShareRow]:
-    """One row for each party. For whoever may see the whole commission, they add up to it."""
+    """One row for each party. For whoever may see the whole commission, they add up to it. An admin gets none."""
+    if not ctx.access.sees_pay_of(ctx.user.id):
+        return []
     seen: dict[tuple[int | None, str], list[Cut]] = {}
     hidden = []
     ids = {each.stake.name: each.stake.member_id for each in cuts if each.stake.member_id}
     for cut in sorted(cuts, key=lambda each: list(Role).index(each.stake.role)):
         stake = cut.stake
-        is_seen = may_see_the_share(ctx, stake.member_id) or (is_whole and stake.role == Role.PARTNER)
+        is_seen = ctx.access.sees_pay_of(stake.member_id) or (is_whole and stake.role == Role.PARTNER)
         if stake.role == Role.FIRM or not is_seen:
             hidden.append(cut)
         elif cut.amount or cut.paid:
@@ -317,7 +321,7 @@ def payments_seen_by(ctx: ToolContext, deal: Deal, entries: Iterable[Entry]) -> 
         else:
             paid = {line.share_id for line in ledger.lines(ctx.db, entry_id=entry.id) if line.paid_mills}
             stake = next(Stake.of(each) for each in deal.shares if each.id in paid)
-            if not may_see_the_share(ctx, stake.member_id):
+            if not ctx.access.sees_pay_of(stake.member_id):
                 continue
             party = stake.name
         money = {"amount": amount(abs(entry.moved_mills)), "currency": entry.currency}

@@ -24,7 +24,7 @@ _OF_A_CUSTOMER = ("id", *BY_COLUMN, "agent_id", "notes", "touched_at", "added_at
 
 def write(ctx: ToolContext, kind: str, path: Path) -> int:
     """Gives the number of rows written."""
-    if not ctx.user.is_manager:
+    if not ctx.access.is_manager:
         raise Refusal(_("Only a manager can do that."))
     ctx.db.allow_slow_work()
     headers, read = SHEETS[kind]

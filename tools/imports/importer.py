@@ -76,7 +76,7 @@ def table_of(ctx: ToolContext, file: File, given: Asked) -> Table:
 
 def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked, *, is_unattended: bool = False) -> Draft:
     kind = KINDS[given.kind] if given.kind else _kind_of(table, _mapped(given))
-    if kind is not CUSTOMERS and not ctx.user.is_manager:
+    if kind is not CUSTOMERS and not ctx.access.runs_the_office:
         raise Refusal(
             _("Only a manager can add a sheet or document."), hint="An agent can import only their own clients."
         )
@@ -97,7 +97,7 @@ def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked, *, is_un
         _remember(ctx, kind, source, table, options, sources)
         result.id, result.source = record.id, source
         if result.changes_anything:
-            result.undone_by = "undo_import" if ctx.user.is_manager else "undo_own_import"
+            result.undone_by = "undo_import" if ctx.access.runs_the_office else "undo_own_import"
         return result
 
     facts = _about_the_file(table, options, asked, source) | prepared.facts

@@ -29,8 +29,8 @@ def find(ctx: ToolContext, which: str) -> Import:
 
 
 def recent(ctx: ToolContext) -> Sequence[Import]:
-    """The latest first. Only a manager may know of them."""
-    return imports.latest(ctx.db, MOST_SEARCHED) if ctx.user.is_manager else []
+    """The latest first. Only managers and admins may know of them."""
+    return imports.latest(ctx.db, MOST_SEARCHED) if ctx.access.runs_the_office else []
 
 
 def names_of(record: Import) -> set[str]:

@@ -7,7 +7,7 @@ from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import members
+from store.firm import access, members
 from store.firm.members import TERMINAL
 from tools.imports import importer, linking
 from tools.imports.downloads import SheetDownload
@@ -34,8 +34,8 @@ def sync(db: Db, caller: Caller, link_id: int) -> None:
     """The caller is whoever linked it. Until there is something to change, it only reads."""
     link = db.one(SheetLink, link_id)
     try:
-        if not link.member.is_manager:
-            raise Refusal(_("{name}, who linked it, is no longer a manager.", name=link.member.name))
+        if not access.of(db, link.member).runs_the_office:
+            raise Refusal(_("{name}, who linked it, is no longer a manager or an admin.", name=link.member.name))
         invoke(db, caller, Tool(sync_sheet), {"link_id": link_id}, Consent())
     except _Unchanged as unchanged:
         if link.trouble:
@@ -120,8 +120,9 @@ def _record(db: Db, link: SheetLink, values: Json) -> None:
 
 def _tell(db: Db, link: SheetLink, view: View) -> None:
     """Whoever linked it. If they cannot act on it, or may not be looking, then every manager."""
-    is_reachable = link.member.is_manager and link.member.user_id != TERMINAL
+    is_reachable = access.of(db, link.member).runs_the_office and link.member.user_id != TERMINAL
     readers = [link.member] if is_reachable else [each for each in members.every(db) if each.is_manager]
     news = filled({"you_sent_the_user": view.title, "text": view.text, "linked_source": link.source})
     for reader in readers:
-        outbox.put(db, Address.of(reader), Notice(view=view.stored(reader.language), news=news, is_for_a_manager=True))
+        notice = Notice(view=view.stored(reader.language), news=news, private_to=access.of(db, reader).circle)
+        outbox.put(db, Address.of(reader), notice)

@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from store.brokerage import imports, links
 from store.brokerage.imports import Import
+from store.firm.access import Rank
 from tools.imports import differences, importer, linking, rules, undoing
 from tools.imports.arguments import (
     Defaults,
@@ -30,7 +31,7 @@ from tools.sheets import files
 MOST_LISTED = 15
 
 
-@tool("upload my listings", for_managers=True, reads=files.SUFFIXES, button=_("Import"))
+@tool("upload my listings", needs=Rank.ADMIN, reads=files.SUFFIXES, button=_("Import"))
 def import_listings(
     ctx: ToolContext,
     file: UploadId,
@@ -55,14 +56,14 @@ def import_customers(
     kind: Literal["customers"] | None = None,
 ) -> Proposal:
     """Import an agent's own clients, from a sheet or a phone's contacts."""
-    kind = "customers" if ctx.user.is_manager else kind
+    kind = "customers" if ctx.access.runs_the_office else kind
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind))
 
 
 @tool(
     "link our sheet https://a.example",
     "read this feed every 2 hours https://a.example",
-    for_managers=True,
+    needs=Rank.ADMIN,
 )
 def link_sheet(
     ctx: ToolContext,
@@ -79,7 +80,7 @@ def link_sheet(
     return linking.propose(ctx, url, interval(every), Asked(set or [], map or [], sheet, kind, source, withdraw))
 
 
-@tool(for_managers=True, for_the_model=False)
+@tool(needs=Rank.ADMIN, for_the_model=False)
 def review_sheet(
     ctx: ToolContext, source: Line | None = None, set: Pairs | None = None, map: Pairs | None = None
 ) -> Proposal:
@@ -92,7 +93,7 @@ def review_sheet(
 @tool(
     "unlink the sheet",
     "stop syncing that feed",
-    for_managers=True,
+    needs=Rank.ADMIN,
 )
 def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:
     """Stop reading a linked sheet. What it brought stays."""
@@ -107,7 +108,7 @@ def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Propos
     return Proposal(_("Unlink a sheet"), facts, f"unlink:{link.id}", apply)
 
 
-@tool("which sheets were imported?", "list the imports", for_managers=True)
+@tool("which sheets were imported?", "list the imports", needs=Rank.ADMIN)
 def list_imports(ctx: ToolContext, page: Page = 1) -> ImportList:
     """List imports, newest first, and the linked sheets."""
     total, found = imports.count(ctx.db), imports.latest(ctx.db, page * MOST_LISTED)
@@ -122,7 +123,7 @@ def list_imports(ctx: ToolContext, page: Page = 1) -> ImportList:
 @tool(
     "undo the last import",
     "that sheet was wrong, revert it",
-    for_managers=True,
+    needs=Rank.ADMIN,
 )
 def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     """Undo an import, except for rows that have changed since."""
@@ -143,6 +144,6 @@ def take_from_sheet(ctx: ToolContext, id: Id, row: Id | None = None) -> Proposal
 
 def _own_import(ctx: ToolContext, import_id: int) -> Import:
     record = ctx.db.get(Import, import_id)
-    if not record or not ctx.may_see(record.member_id) or (record.kind != "customers" and not ctx.user.is_manager):
+    if not record or not (ctx.access.runs_the_office or (record.member_id, record.kind) == (ctx.user.id, "customers")):
         raise Refusal(_("There is no import {id}.", id=import_id))
     return record

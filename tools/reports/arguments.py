@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from tools.kit.arguments import DAYS, Day, Line, about
 from tools.kit.finding import Finder
+from tools.kit.members import Colleague
+from tools.kit.people import colleagues_or_teams
 from tools.reports.finders import first_months, period_ends, report_subjects, target_measures, whose_figures
 
 _ENDS = replace(DAYS, find=period_ends)
@@ -14,6 +16,7 @@ Subject = Annotated[
     Finder(report_subjects, novelty=4),  # To name one is to ask anew, with none of the last report's days or agent.
 ]
 WhoseFigures = Annotated[Line, Finder(whose_figures, is_name=True)]
+AgentOrTeam = Annotated[Colleague, Finder(colleagues_or_teams, is_name=True)]
 FirstDayBack = Annotated[Day, _ENDS.taking(None, "min")]
 LastDayBack = Annotated[Day, about("last day of a range"), _ENDS.taking("to", "max")]
 FirstDayAgainst = Annotated[Day, about("first day of a period to compare deals with"), _ENDS.taking("against")]

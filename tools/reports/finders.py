@@ -11,7 +11,8 @@ from typing import NamedTuple
 from store.brokerage.figures import Days
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
-from tools.kit.members import colleagues, colleagues_or_me
+from tools.kit.members import colleagues
+from tools.kit.people import colleagues_or_me, teams
 from tools.language import moments
 from tools.language.message import Message
 from tools.language.text import fold
@@ -40,12 +41,25 @@ def report_subjects(reading: Reading) -> Iterator[Found]:
     if of_money := reading.found(_subjects_of_money):
         yield from of_money
         return
-    for at in message.places_of(*_SUBJECTS):
+    named = message.places_of(*_SUBJECTS)
+    for at in [each for each in named if message.term(each) != "team"] or _of_each_agent(reading, named):
         this_week = [each for week in message.places_of("week") for each in _with_this(message, week)]
         is_by_default = message.term(at) == "team"  # The agents' report is of this week.
-        yield Found(_SUBJECTS[message.term(at) or ""], [at, *(this_week if is_by_default else ())])
+        words = {at, *(this_week if is_by_default else ())} - _naming_a_team(reading)
+        yield Found(_SUBJECTS[message.term(at) or ""], sorted(words))
     for at in message.places_of("deal", "commission") if "report" in message.terms else ():
         yield Found("deals", [at])
+
+
+def _of_each_agent(reading: Reading, places: list[int]) -> list[int]:
+    """The "team" of "Mona's team" says whose report it is. Only of a week does it ask for each agent's work too."""
+    terms = reading.message.terms
+    is_of_their_work = "week" in terms and terms.isdisjoint(("target", "deal", "commission"))
+    return [at for at in places if is_of_their_work or at not in _naming_a_team(reading)]
+
+
+def _naming_a_team(reading: Reading) -> set[int]:
+    return {at for each in reading.found(teams) for at in each.words}
 
 
 def _subjects_of_money(reading: Reading) -> Iterator[Found]:
@@ -65,7 +79,9 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
         beside = message.places_of("team", "commission", "pay") + message.places_of_words(*_TO_US)
         if message.term(before := said[0][0].start - 1) in ("is", "what", "listing"):
             beside.append(before)  # By itself, "overdue" is said of clients who have not been called.
-        yield Found(subject, sorted({*beside, *(at for words, _subject in said for at in words)}))
+        yield Found(
+            subject, sorted({*beside, *(at for words, _subject in said for at in words)} - _naming_a_team(reading))
+        )
 
 
 @cache
@@ -86,7 +102,7 @@ def _bare(phrase: str) -> str:
 def whose_figures(reading: Reading) -> Iterator[Found]:
     """A manager's "my statement" is their own, but "what do I pay?" and "my VAT" are the firm's."""
     subject = next(iter(reading.found(_subjects_of_money)), None)
-    if not subject or reading.found(colleagues):
+    if not subject or reading.found(colleagues) or reading.found(teams):
         yield from reading.found(colleagues_or_me)
     elif subject.value == "payouts" and "team" not in reading.message.terms:
         is_their_own = not _OF_ONESELF.isdisjoint(fold(reading.message.typed(subject.words)).split())

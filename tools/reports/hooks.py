@@ -9,4 +9,4 @@ from tools.reports import summaries
 
 @on_reminder("weekly")
 def send_the_weekly_report(ctx: ToolContext, _reminder: Reminder) -> View | None:
-    return summaries.weekly(ctx) if ctx.user.is_manager else None
+    return summaries.weekly(ctx) if ctx.access.sees_colleagues else None

@@ -10,7 +10,7 @@ from store.brokerage.deals import DealKind
 from store.brokerage.figures import Days, Sums
 from store.engine.tables import Json
 from store.firm import members
-from tools.deals.results import amount, may_see_the_share
+from tools.deals.results import amount
 from tools.language.phrases import _, joined
 from tools.language.wording import number
 from tools.reports import targets
@@ -26,20 +26,20 @@ _COMMISSION_FIELDS = {
     DealKind.RENEWAL: "renewal_fees",
 }
 
-Whose = tuple[int | None, str]  # A member's id, or None for the firm, and a currency.
+Whose = tuple[int | None, str]  # A member's id, or None for the firm or a team, and a currency.
 
 
 def report(scope: Scope) -> DealsReport:
-    ctx, agent_id = scope.ctx, scope.agent_id
+    ctx, agent_id = scope.ctx, scope.people.member.id if scope.people.member else None
     days = scope.days or months_from(ctx.today)
-    stored = [each for each in deals.targets(ctx.db) if agent_id in (None, each.member_id)]
+    stored = [each for each in deals.targets(ctx.db) if targets.concerns(each, scope.people)]
     aims = targets.over(stored, days)
     is_running = days.first <= ctx.today < days.last
     aims_by_today = targets.over(stored, Days(days.first, ctx.today)) if is_running else {}
     month = months_from(ctx.today)
     aims_of_the_month = targets.over(stored, month) if days == (month.first, ctx.today) != month else {}
-    sums = [*figures.by_member(ctx.db, days, agent_id), *([] if agent_id else figures.of_the_firm(ctx.db, days))]
-    due = figures.still_due(ctx.db, *scope.moments(days), days, agent_id)
+    sums = [*_by_member(scope, days), *([] if agent_id else _together(scope, days))]
+    due = figures.still_due(ctx.db, *scope.moments(days), days, scope.agent_ids)
     names = {member.id: member.name for member in members.every(ctx.db)}
 
     totals, rows = [], []
@@ -52,7 +52,7 @@ def report(scope: Scope) -> DealsReport:
             rows.append(AgentsDeals(agent=names[member_id], **common))
         if member_id == agent_id:
             common |= _targets(aims_by_today, member_id, currency, "_by_today")
-            if agent_id and may_see_the_share(ctx, agent_id):
+            if agent_id and ctx.access.sees_pay_of(agent_id):
                 common["earned"] = amount(sum(each.earned for each in theirs))
             lost = sum(each.fell_through for each in theirs)
             totals.append(Totals(due=amount(due.get(currency, 0)), fell_through=lost, **common))
@@ -90,10 +90,19 @@ def compared(scope: Scope, first: date, last: date | None) -> DealsReport:
 
 
 def _other_days(scope: Scope, days: Days) -> OtherDays:
-    db = scope.ctx.db
-    sums = figures.by_member(db, days, scope.agent_id) if scope.agent else figures.of_the_firm(db, days)
+    sums = _by_member(scope, days) if scope.people.member else _together(scope, days)
     totals = [Figures(**_figures(currency, theirs)) for (_id, currency), theirs in _grouped(sums, ()).items()]
     return OtherDays(day=days.first, until=days.last, totals=sorted(totals, key=lambda each: each.currency))
+
+
+def _by_member(scope: Scope, days: Days) -> list[Sums]:
+    found, access = figures.by_member(scope.ctx.db, days, scope.agent_ids), scope.ctx.access
+    return [each if access.sees_pay_of(each.member_id) else each._replace(earned=0) for each in found]
+
+
+def _together(scope: Scope, days: Days) -> list[Sums]:
+    db = scope.ctx.db
+    return figures.of_a_team(db, days, scope.agent_ids) if scope.agent_ids else figures.of_the_firm(db, days)
 
 
 def _grouped(sums: Iterable[Sums], aims: Iterable[Aim]) -> dict[Whose, list[Sums]]:

@@ -94,7 +94,7 @@ class OwedReport(Report):
 
 def report(scope: Scope) -> OwedReport:
     ctx, summed = scope.ctx, totals(scope)
-    count, debtors = accounts.debtors(ctx.db, ctx.today, scope.agent_id, scope.most_rows)
+    count, debtors = accounts.debtors(ctx.db, ctx.today, scope.agent_ids, scope.most_rows)
     by_id = accounts.deals_by_id(ctx.db, [each.deal_id for each in debtors])
     rows = [
         Owing(
@@ -116,7 +116,7 @@ def report(scope: Scope) -> OwedReport:
 
 def totals(scope: Scope) -> list[OwedTotals]:
     ctx, nothing = scope.ctx, Debt._make(0 for _name in Debt._fields)
-    debts, refunds = accounts.debts(ctx.db, ctx.today, scope.agent_id), accounts.to_refund(ctx.db, scope.agent_id)
+    debts, refunds = accounts.debts(ctx.db, ctx.today, scope.agent_ids), accounts.to_refund(ctx.db, scope.agent_ids)
     return [
         OwedTotals(currency=each, to_refund=amount(refunds.get(each, 0)), **_amounts(debts.get(each, nothing)))
         for each in main_currency_first([*debts, *refunds], ctx.org.currency)
@@ -125,7 +125,7 @@ def totals(scope: Scope) -> list[OwedTotals]:
 
 def _refunds(scope: Scope) -> Json:
     ctx, rows = scope.ctx, []
-    where = accounts.with_a_refund(scope.agent_id)
+    where = accounts.with_a_refund(scope.agent_ids)
     found = deals.matching(ctx.db, *where, limit=MOST_REFUNDS)
     for deal in found:
         balance = posting.balance_of(ctx, deal)

@@ -8,7 +8,7 @@ from store.brokerage.ledger import Entry, EntryKind
 from store.engine.tables import Json
 from tools.customers.results import name_of
 from tools.deals.payers import payer_name
-from tools.deals.results import PAYMENT_NAMES, amount, may_see_the_share
+from tools.deals.results import PAYMENT_NAMES, amount
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.views import Action, View, Words, filled, more_button, page_after
@@ -61,7 +61,10 @@ class PaymentList(Result):
 
 def listed(scope: Scope, page: int) -> PaymentList:
     ctx, size = scope.ctx, scope.ctx.page_size(PAYMENTS_A_PAGE)
-    where = accounts.payments_of(scope.days, scope.agent_id, with_payouts=may_see_the_share(ctx, scope.agent_id))
+    payee_ids = (
+        scope.agent_ids if ctx.access.is_manager else tuple(filter(ctx.access.sees_pay_of, scope.agent_ids or ()))
+    )
+    where = accounts.payments_of(scope.days, scope.agent_ids, payee_ids)
     total, found = accounts.count_payments(ctx.db, where), accounts.payments(ctx.db, where, (page - 1) * size, size)
     deals = accounts.deals_by_id(ctx.db, [each.deal_id for each in found])
     payees = accounts.payees(ctx.db, [each.id for each in found if not each.payer])

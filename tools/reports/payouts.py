@@ -9,8 +9,9 @@ from store.brokerage.figures import Days
 from store.engine.tables import Json
 from store.firm import members
 from store.firm.members import Member
-from tools.deals.results import amount, may_see_the_share
-from tools.kit.results import Number, Record, Refusal, for_the_view
+from tools.deals.results import amount
+from tools.kit.people import with_visible_pay
+from tools.kit.results import Number, Record, for_the_view
 from tools.kit.views import Action, Chart, View
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -67,10 +68,11 @@ class Movements(Record):
 class PayoutsReport(Report):
     totals: list[Movements]
     results: list[Movements]
+    is_a_statement: bool = for_the_view(False)
     may_pay: bool = for_the_view(False)
 
     def view(self) -> View:
-        title = _("Statement") if self.agent else _("What to pay each agent")
+        title = _("Statement") if self.is_a_statement else _("What to pay each agent")
         facts = by_currency([each.as_facts() for each in self.totals])
         if not self.results:
             return View(title, self.scope(), facts, notes=[_("Nothing to pay.")])
@@ -78,7 +80,9 @@ class PayoutsReport(Report):
         return View(title, self.scope(), facts, table=table, chart=self._chart(), actions=[*self._buttons(), *actions])
 
     def _buttons(self) -> list[Action]:
-        payable = [each for each in (self.totals if self.agent else self.results) if each.to_pay and self.may_pay]
+        payable = [
+            each for each in (self.totals if self.is_a_statement else self.results) if each.to_pay and self.may_pay
+        ]
         return [
             Action(
                 _("Pay {name} {amount}", name=each.agent or self.agent, amount=figure(each.to_pay, each.currency)),
@@ -98,9 +102,9 @@ class PayoutsReport(Report):
 
 def report(scope: Scope) -> PayoutsReport:
     ctx, days = scope.ctx, scope.days or months_from(scope.ctx.today)
-    if not may_see_the_share(ctx, scope.agent_id):
-        raise Refusal(_("Only a manager can see a colleague's figures."))
-    rows, totals = _statement(scope, scope.agent, days) if scope.agent else _everyones(scope, days)
+    scope = scope._replace(people=with_visible_pay(ctx, scope.people))
+    agent = scope.people.member
+    rows, totals = _statement(scope, agent, days) if agent else _everyones(scope, days)
     return PayoutsReport(
         total=len(rows),
         counts=_(
@@ -108,7 +112,8 @@ def report(scope: Scope) -> PayoutsReport:
             "To pay is the balance at the period's end."
         ),
         totals=totals,
-        may_pay=ctx.user.is_manager and days.last >= ctx.today,
+        is_a_statement=bool(agent),
+        may_pay=ctx.access.is_manager and days.last >= ctx.today,
         **first_of(rows, scope.most_rows),
         **scope.described(days),
     )
@@ -118,7 +123,8 @@ def _everyones(scope: Scope, days: Days) -> tuple[list[Movements], list[Movement
     """What one agent owes back is not set against what another is to be paid."""
     db = scope.ctx.db
     staff = {each.id: each for each in members.every(db)}
-    of_members, of_partners = accounts.of_members(db, days), accounts.of_partners(db, days)
+    of_members = {key: each for key, each in accounts.of_members(db, days).items() if scope.people.include(key[0])}
+    of_partners = {} if scope.agent_ids else accounts.of_partners(db, days)
     rows = [
         Movements(agent=staff[whose].name, payee=_mention(staff[whose]), currency=currency, **_amounts([account]))
         for (whose, currency), account in of_members.items()

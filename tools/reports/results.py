@@ -28,7 +28,7 @@ class Report(Result):
     counts: Words  # What its figures are of.
     day: date | None = None
     until: date | None = None
-    agent: str | None = None
+    agent: Words | None = None  # Or a team.
     note: Words = ""  # That its rows were cut short.
     arguments: Json = for_the_view({})
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from store.brokerage import customers, figures
 from store.brokerage.customers import Stage
 from store.firm import members
+from store.firm.members import Appointment
 from tools.language.phrases import _
 from tools.reports.results import (
     WORK,
@@ -60,12 +61,12 @@ def of_agents(scope: Scope) -> AgentsReport:
     """An agent who did nothing is in it too."""
     days = scope.days or week_ending(scope.ctx.today)
     done = figures.activity(scope.ctx.db, *scope.moments(days), days)
-    everyone = [scope.agent] if scope.agent else members.every(scope.ctx.db)
+    everyone = [each for each in members.every(scope.ctx.db) if scope.people.include(each.id)]
     results = [
         AgentsWork(agent=member.name, **{kind: done[kind].get(member.id, 0) for kind in WORK})
         for member in everyone
-        if scope.agent
-        or (member.is_staff and not member.is_manager)
+        if scope.people.member
+        or (member.is_staff and member.role == Appointment.AGENT)
         or any(member.id in each for each in done.values())
     ]
     results.sort(key=lambda each: (-each.deals, -each.viewings, -each.notes))

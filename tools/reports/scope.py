@@ -8,27 +8,28 @@ from store.brokerage import customers
 from store.brokerage.figures import Days
 from store.engine.db import Condition
 from store.engine.tables import Json
-from store.firm.members import Member
+from store.firm.members import AgentIds
 from tools.kit import clock
 from tools.kit.context import ToolContext
+from tools.kit.people import People
 
 MOST_ROWS = 40
 
 
 class Scope(NamedTuple):
     ctx: ToolContext
-    agent: Member | None  # None for the whole firm.
+    people: People
     days: Days | None = None
 
     @classmethod
-    def asked(cls, ctx: ToolContext, agent: Member | None, day: str | None, until: str | None) -> "Scope":
+    def asked(cls, ctx: ToolContext, people: People, day: str | None, until: str | None) -> "Scope":
         if not day and not until:
-            return cls(ctx, agent)
-        return cls(ctx, agent, Days(*map(date.fromisoformat, clock.as_arguments(ctx, day, until, past=True).values())))
+            return cls(ctx, people)
+        return cls(ctx, people, Days(*map(date.fromisoformat, clock.as_arguments(ctx, day, until, past=True).values())))
 
     @property
-    def agent_id(self) -> int | None:
-        return self.agent.id if self.agent else None
+    def agent_ids(self) -> AgentIds:
+        return self.people.ids
 
     @property
     def most_rows(self) -> int:
@@ -38,15 +39,15 @@ class Scope(NamedTuple):
         return clock.midnight(days.first, self.ctx.zone), clock.midnight(days.last + timedelta(1), self.ctx.zone)
 
     def described(self, days: Days | None) -> Json:
-        asked = {"agent": self.agent and f"<@{self.agent.user_id}>"}
+        asked: Json = {"agent": self.people.as_an_argument}
         span = dict(zip(("day", "until"), days or (), strict=False))
         asked |= {name: day.isoformat() for name, day in span.items()}
-        return span | {"agent": self.agent and self.agent.name, "arguments": asked}
+        return span | {"agent": self.people.name, "arguments": asked}
 
     def customers(self, *, as_they_came: bool) -> list[Condition]:
         """With days, those who were added in them."""
         added = [customers.added_between(*self.moments(self.days))] if self.days else []
-        return [*added, *customers.credited_to(self.agent_id, as_they_came=as_they_came)]
+        return [*added, *customers.credited_to(self.agent_ids, as_they_came=as_they_came)]
 
 
 def months_after(day: date, months: int) -> date:

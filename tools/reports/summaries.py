@@ -5,7 +5,8 @@ from datetime import date, timedelta
 
 from tools.customers.results import STAGE_NAMES
 from tools.kit.context import ToolContext
-from tools.kit.views import Action, View
+from tools.kit.people import People, whose
+from tools.kit.views import Action, View, filled
 from tools.language.phrases import _, joined
 from tools.reports import income, owed, payouts, rules
 from tools.reports.results import by_currency, figure
@@ -13,19 +14,28 @@ from tools.reports.scope import Scope, months_from, week_ending
 
 
 def month_so_far(ctx: ToolContext) -> View:
-    title = _("The firm's month") if ctx.user.is_manager else _("My month")
-    count, facts = _money(Scope(ctx, None if ctx.user.is_manager else ctx.user), ctx.today)
-    return View(title, facts={_("Deals"): count, **facts}, actions=_reports(ctx), is_card=True)
+    if ctx.access.runs_the_office:
+        return _month(_("The firm's month"), Scope(ctx, People()))
+    return _month(_("My month"), Scope(ctx, People.only(ctx.user)))
+
+
+def teams_month(ctx: ToolContext) -> View | None:
+    return _month(_("My team's month"), Scope(ctx, whose(ctx, None))) if ctx.access.led else None
+
+
+def _month(title: str, scope: Scope) -> View:
+    count, facts = _money(scope, scope.ctx.today)
+    return View(title, facts={_("Deals"): count, **facts}, actions=_reports(scope), is_card=True)
 
 
 def weekly(ctx: ToolContext) -> View:
     """The week that has just ended, and the month that it ended in."""
     ctx.db.has_shown_secrets = True
-    firm, yesterday = Scope(ctx, None), ctx.today - timedelta(1)
-    week = firm._replace(days=week_ending(yesterday))
+    scope, yesterday = Scope(ctx, whose(ctx, None)), ctx.today - timedelta(1)
+    week = scope._replace(days=week_ending(yesterday))
     came_in = [figure(each.collected, each.currency) for each in income.report(week).totals]
-    count, of_the_month = _money(firm, yesterday)
-    pipeline = rules.of_the_pipeline(firm).results
+    count, of_the_month = _money(scope, yesterday)
+    pipeline = rules.of_the_pipeline(scope).results
     facts = {
         **by_currency([{_("Came in this week"): each} for each in came_in]),
         _("Deals this month"): count,
@@ -35,7 +45,8 @@ def weekly(ctx: ToolContext) -> View:
         ),
     }
     work = rules.of_agents(week).view()
-    return replace(work, title=_("The firm's week"), facts=facts, actions=_reports(ctx), is_card=True)
+    title = _("My team's week") if ctx.access.led else _("The firm's week")
+    return replace(work, title=title, facts=facts, actions=_reports(scope), is_card=True)
 
 
 def _money(scope: Scope, day: date) -> tuple[str, dict[str, str]]:
@@ -43,14 +54,21 @@ def _money(scope: Scope, day: date) -> tuple[str, dict[str, str]]:
     month = income.report(scope._replace(days=months_from(day)))
     facts = {label: fact for label, fact in month.facts().items() if label != _("Still due on these deals")}
     facts = {_("Came in this month") if label == _("Came in") else label: fact for label, fact in facts.items()}
-    label = _("To be paid to me") if scope.agent else _("To pay agents")
+    label = _("To be paid to me") if scope.people.member else _("To pay agents")
+    balances = payouts.report(scope).totals if _shows_pay(scope) else []
     to_pay: list[dict[str, str | None]] = [
-        {label: figure(each.to_pay, each.currency)} for each in payouts.report(scope).totals if each.to_pay
+        {label: figure(each.to_pay, each.currency)} for each in balances if each.to_pay
     ]
     return f"{month.total:,}", facts | by_currency([*(each.as_facts() for each in owed.totals(scope)), *to_pay])
 
 
-def _reports(ctx: ToolContext) -> list[Action]:
-    paying = _("What to pay") if ctx.user.is_manager else _("My statement")
-    labels = {"deals": _("Report"), "owed": _("Who owes us"), "payouts": paying}
-    return [Action(label, "get_report", {"about": about}) for about, label in labels.items()]
+def _shows_pay(scope: Scope) -> bool:
+    return scope.ctx.access.sees_pay_of(scope.people.member.id if scope.people.member else None)
+
+
+def _reports(scope: Scope) -> list[Action]:
+    labels = {"deals": _("Report"), "owed": _("Who owes us")}
+    if _shows_pay(scope):
+        labels["payouts"] = _("My statement") if scope.people.member else _("What to pay")
+    asked = filled({"agent": scope.people.as_an_argument})
+    return [Action(label, "get_report", {"about": about, **asked}) for about, label in labels.items()]

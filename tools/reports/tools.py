@@ -6,10 +6,12 @@ from typing import Annotated
 from store.brokerage import listings
 from store.brokerage.deals import Target
 from store.engine.tables import to_mills
+from store.firm.access import Rank
 from tools.kit import clock
 from tools.kit.arguments import Amount, Day, about
 from tools.kit.context import ToolContext
-from tools.kit.members import Colleague, find_member, whose
+from tools.kit.members import Colleague
+from tools.kit.people import People, whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
@@ -17,6 +19,7 @@ from tools.language.wording import number
 from tools.listings.arguments import Page
 from tools.reports import income, owed, payments, payouts, rules, vat
 from tools.reports.arguments import (
+    AgentOrTeam,
     FirstDayAgainst,
     FirstDayBack,
     FirstMonth,
@@ -70,7 +73,7 @@ def get_report(
         return _REPORTS[about](scope)
     if about != "deals" or not against:
         raise Refusal(_("Only the report on deals compares two periods."), hint="Give `against`, or ask for each.")
-    others = Scope.asked(ctx, None, against, against_until).days
+    others = Scope.asked(ctx, People(), against, against_until).days
     assert others
     return income.compared(scope, others.first, others.last if against_until else None)
 
@@ -83,23 +86,24 @@ def list_payments(
     return payments.listed(_scope(ctx, agent, day, until), page)
 
 
-@tool("set Karim's target to 200k", "this month's target is 1 million", for_managers=True)
+@tool("set Karim's target to 200k", "this month's target is 1 million", needs=Rank.MANAGER)
 def set_target(
     ctx: ToolContext,
     amount: Amount,
-    agent: Annotated[Colleague | None, about("else the firm's")] = None,
+    agent: Annotated[AgentOrTeam | None, about("else the firm's")] = None,
     day: Annotated[FirstMonth | None, about("in its first month, if not this one")] = None,
     measure: Measure = "commission",
 ) -> Proposal:
     """Set the commission, or the value of sales, to reach each month."""
-    member = find_member(ctx, agent, past_or_present=True) if agent else None
+    people = whose(ctx, agent)
+    member, is_for_their_team = people.member or people.leader, bool(people.leader)
     stocked = {each.currency for each in listings.markets(ctx.db) if each.currency}
     the_only_one = stocked.pop() if len(stocked) == 1 else None
     if not (currency := amount.currency or ctx.org.currency or the_only_one):
         raise Refusal(_("Which currency is the target in?"))
     month = clock.resolve_day(ctx, day or "today").replace(day=1)
     result = TargetSet(
-        agent=member.name if member else _("The firm"),
+        agent=people.name or _("The firm"),
         amount=number(amount),
         currency=currency,
         month=month,
@@ -108,13 +112,14 @@ def set_target(
 
     def apply() -> TargetSet:
         terms = {"month": f"{month:%Y-%m}", "amount_mills": to_mills(amount), "currency": currency}
-        ctx.db.add(Target(member_id=member and member.id, measure=measure, **terms))
+        ctx.db.add(
+            Target(member_id=member and member.id, is_for_their_team=is_for_their_team, measure=measure, **terms)
+        )
         return result
 
-    return Proposal(_("Set target"), result.view().facts, f"target:{member and member.id}:{currency}:{measure}", apply)
+    return Proposal(_("Set target"), result.view().facts, f"target:{people.as_an_argument}:{currency}:{measure}", apply)
 
 
 def _scope(ctx: ToolContext, agent: str | None, day: str | None, until: str | None) -> Scope:
-    member = whose(ctx, agent, _("Only a manager can see a colleague's figures."))
     ctx.db.has_shown_secrets = True
-    return Scope.asked(ctx, member, day, until)
+    return Scope.asked(ctx, whose(ctx, agent), day, until)

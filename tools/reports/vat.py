@@ -8,6 +8,7 @@ from store.brokerage import figures
 from store.brokerage.figures import Tax
 from store.engine.tables import Json
 from tools.deals.results import amount
+from tools.kit.people import People
 from tools.kit.results import Number, Record, Refusal
 from tools.kit.views import View
 from tools.language import wording
@@ -56,8 +57,8 @@ class VatReport(Report):
 
 def report(scope: Scope) -> VatReport:
     ctx, days = scope.ctx, scope.days or quarter_of(scope.ctx.today)
-    if not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can see the firm's VAT."))
+    if not ctx.access.runs_the_office:
+        raise Refusal(_("Only a manager or an admin can see the firm's VAT."))
     by_month: dict[str, dict[date, list[Tax]]] = defaultdict(lambda: defaultdict(list))
     for each in figures.tax_by_day(ctx.db, days):
         by_month[each.currency][each.day.replace(day=1)].append(each)
@@ -73,7 +74,7 @@ def report(scope: Scope) -> VatReport:
         "VAT on commission, by the day each deal closed and by the day its money came in. "
         "Cancellations and refunds are taken off on their own day, and tax withheld counts as come in."
     )
-    described = scope._replace(agent=None).described(days)
+    described = scope._replace(people=People()).described(days)
     return VatReport(total=len(rows), counts=counts, totals=totals, **first_of(rows, scope.most_rows), **described)
 
 

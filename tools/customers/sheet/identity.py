@@ -110,13 +110,14 @@ class Directory:
         return any(each is stored for each in self._named.get(name, ())) or name in map(key, in_sheets)
 
     def _may_know(self, stored: Json) -> bool:
-        return self._ctx.user.is_manager or (self._ctx.may_see(stored["agent_id"]) and not stored["offered_at"])
+        ctx = self._ctx
+        return ctx.access.runs_the_office or (ctx.may_see(stored["agent_id"]) and not stored["offered_at"])
 
     def _obstacle(self, person: Person, stored: Json | None) -> str | None:
         may_be_erased = self._erased and not (stored and self._is_called(stored, person))
         if may_be_erased and any(each in self._erased for each in (*person.keys, person.email)):
             return _("it is a customer who was erased, and can be added again only by hand")
-        if person.agent and not self._ctx.user.is_manager and not self._agents.is_the_caller(person.agent):
+        if person.agent and not self._ctx.access.runs_the_office and not self._agents.is_the_caller(person.agent):
             return _("it is {agent}'s, and only a manager can import a colleague's", agent=person.agent)
         if stored and not self._may_know(stored):
             holder = self._ctx.db.one(Customer, stored["id"]).agent

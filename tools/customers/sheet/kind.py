@@ -73,7 +73,7 @@ def _example(person: Person) -> str:
 
 
 def _about_the_unassigned(ctx: ToolContext, count: int) -> str | None:
-    if not (count and ctx.user.is_manager):
+    if not (count and ctx.access.runs_the_office):
         return None
     return plural(
         "{n} has no agent, so every agent will see them. Or set agent=NAME.",

@@ -81,7 +81,7 @@ class CustomerRecords(Records):
 
     def taking(self, row_id: int, values: Json) -> Consequence:
         ctx, customer = self.ctx, self.ctx.db.one(Customer, row_id)
-        if not ctx.reveal(customer) or ("agent" in values and not ctx.user.is_manager):
+        if not ctx.reveal(customer) or ("agent" in values and not ctx.access.runs_the_office):
             raise Refusal(_("Only a manager can do that."))
         own = {name: value for name, value in values.items() if name in editing.LABELS}
         editing.require_contacts_of_their_own(ctx, own, customer)
@@ -175,7 +175,7 @@ class CustomerSheet(Sheet[Person]):
 
     def offering(self, new: Sequence[Person], ids: Sequence[int] = ()) -> Consequence:
         """Of those who are leads. Their ids are needed only to apply it. An agent's own import has none."""
-        if not (self._ctx.user.is_manager and self._ctx.org.lead_channel):
+        if not (self._ctx.access.runs_the_office and self._ctx.org.lead_channel):
             return Consequence()
         leads = [at for at, each in enumerate(new) if each.is_a_lead]
         their_ids = [ids[at] for at in leads] if ids else []
@@ -255,7 +255,9 @@ class CustomerSheet(Sheet[Person]):
         return about | {"author_id": self._agent_id(agent) or ctx.user.id, "at": at or ctx.db.now, "text": text}
 
     def _agent_id(self, agent: str | None) -> int | None:
-        return self.agents.member(agent).id if agent else self._ctx.only_agent_id
+        if agent:
+            return self.agents.member(agent).id
+        return None if self._ctx.access.runs_the_office else self._ctx.user.id
 
     def _day(self, moment: datetime | str | None) -> str:
         """Empty for none, which is before any day."""
