@@ -15,6 +15,7 @@ from store.brokerage.enquiries import Enquiry
 from store.brokerage.spend import Spend
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Condition, Db, columns, having, in_batches
+from store.firm.members import AgentIds
 
 
 class Origin(NamedTuple):
@@ -46,7 +47,7 @@ class Attribution(NamedTuple):
     db: Db
     between: tuple[datetime, datetime] | None
     customers: Sequence[Condition]
-    agent_id: int | None  # Then only their own viewings and deals count.
+    agent_ids: AgentIds  # Then only their own viewings and deals count.
     usual: Mapping[str, str]  # The usual spelling of each campaign and source that has another.
 
     def people(self) -> int:
@@ -64,21 +65,21 @@ class Attribution(NamedTuple):
     def viewings(self) -> dict[Origin, tuple[int, int]]:
         """How many people have been to one, and how many were booked and not cancelled."""
         has_come = and_(Viewing.starts_at <= self.db.now, Viewing.outcome.is_distinct_from("no_show"))
-        where = [Viewing.status != ViewingState.CANCELLED, *having(Viewing, {"agent_id": self.agent_id})]
+        where = [Viewing.status != ViewingState.CANCELLED, *having(Viewing, {"agent_id": self.agent_ids})]
         each = self._credited(Viewing, Viewing.starts_at, where, viewer=case((has_come, Viewing.customer_id))).c
         query = select(each.campaign, each.source, func.count(each.viewer.distinct()), func.count())
         found = self.db.execute(query.group_by(each.campaign, each.source))
         return {Origin(campaign, source): (viewers, count) for campaign, source, viewers, count in found}
 
     def deals(self) -> list[Credited]:
-        where = [Deal.status.in_(STANDING), *([sold_by(self.agent_id)] if self.agent_id else [])]
+        where = [Deal.status.in_(STANDING), *([sold_by(*self.agent_ids)] if self.agent_ids else [])]
         to_partners = _of_its_shares(Share.amount_mills, Share.role == Role.PARTNER)
-        portion = _of_its_shares(Share.portion, Share.role == Role.AGENT, Share.member_id == self.agent_id)
+        portion = _of_its_shares(Share.portion, Share.role == Role.AGENT, *having(Share, {"member_id": self.agent_ids}))
         figures = {
             "kind": Deal.kind,
             "currency": Deal.currency,
             "commission": Deal.commission_mills - to_partners,
-            "portion": portion if self.agent_id else literal(100),
+            "portion": portion if self.agent_ids else literal(100),
         }
         found = self.db.execute(select(self._credited(Deal, Deal.closed_at, where, **figures)))
         return [

@@ -9,8 +9,9 @@ from sqlalchemy import Index, false, func, insert, literal
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.customers import Customer, Stage
-from store.engine.db import Condition, Db, columns, in_batches
+from store.engine.db import Condition, Db, columns, having, in_batches
 from store.engine.tables import Owned, State, within_org
+from store.firm.members import AgentIds
 
 
 class Reason(StrEnum):
@@ -99,10 +100,10 @@ def forget_all(db: Db, customer_ids: Collection[int]) -> None:
         db.delete(Loss, Loss.customer_id.in_(batch))
 
 
-def counts(db: Db, between: tuple[datetime, datetime] | None, agent_id: int | None) -> Sequence[Any]:
+def counts(db: Db, between: tuple[datetime, datetime] | None, agent_ids: AgentIds) -> Sequence[Any]:
     """(reason, agent's id, source, how many)."""
     where = [Loss.at >= between[0], Loss.at < between[1]] if between else []
-    where += [Loss.agent_id == agent_id] if agent_id else []
+    where += having(Loss, {"agent_id": agent_ids})
     groups = (Loss.reason, Loss.agent_id, Loss.source)
     return db.execute(columns(Loss, *groups, func.count()).where(*where).group_by(*groups)).all()
 

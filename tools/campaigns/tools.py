@@ -8,6 +8,7 @@ from store.brokerage import campaigns, spend
 from store.brokerage.figures import Days
 from store.brokerage.spend import Spend
 from store.engine.tables import Json, to_mills
+from store.firm.access import Rank
 from tools.campaigns import finders
 from tools.campaigns.results import SpendList, SpendRow
 from tools.customers.campaigns import key_of, usual_spellings
@@ -38,7 +39,7 @@ LastDay = Annotated[Day, about("last day of a range"), _ENDS.taking("to", "max")
 
 
 @tool(
-    "we spent 20k on the Winter campaign in December", "صرفنا ٢٠ ألف على حملة الساحل الشهر اللي فات", for_managers=True
+    "we spent 20k on the Winter campaign in December", "صرفنا ٢٠ ألف على حملة الساحل الشهر اللي فات", needs=Rank.ADMIN
 )
 def record_spend(
     ctx: ToolContext, campaign: PaidFor, amount: Spent, day: FirstDay | None = None, until: LastDay | None = None
@@ -56,7 +57,7 @@ def record_spend(
     return Proposal(_("Record spend"), facts, f"spend:{key_of(campaign)}", apply)
 
 
-@tool("correct the spend on the Winter campaign to 25k", "عدل مصروف حملة الساحل خليه ٢٥ ألف", for_managers=True)
+@tool("correct the spend on the Winter campaign to 25k", "عدل مصروف حملة الساحل خليه ٢٥ ألف", needs=Rank.ADMIN)
 def update_spend(
     ctx: ToolContext,
     spend: OnRecord,
@@ -88,7 +89,7 @@ def update_spend(
     return Proposal(_("Correct spend"), facts | _warning(ctx, corrected), f"spend:#{found.id}", apply)
 
 
-@tool("remove the spend on the Winter campaign", "امسح مصروف حملة الساحل", for_managers=True)
+@tool("remove the spend on the Winter campaign", "امسح مصروف حملة الساحل", needs=Rank.ADMIN)
 def remove_spend(
     ctx: ToolContext, spend: OnRecord, day: FirstDay | None = None, until: LastDay | None = None
 ) -> Proposal:
@@ -103,7 +104,7 @@ def remove_spend(
     return Proposal(_("Remove spend"), row.facts(), f"spend:#{found.id}", apply)
 
 
-@tool("list the ad spend", "what have we spent on the Winter campaign?", "صرفنا كام على الإعلانات؟", for_managers=True)
+@tool("list the ad spend", "what have we spent on the Winter campaign?", "صرفنا كام على الإعلانات؟", needs=Rank.ADMIN)
 def list_spend(
     ctx: ToolContext,
     campaign: PaidFor | None = None,

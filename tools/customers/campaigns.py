@@ -172,7 +172,7 @@ def named_campaigns(reading: Reading) -> Iterator[Found]:
 
 def known_campaigns(reading: Reading) -> Iterator[Found]:
     db, message = reading.ctx.db, reading.message
-    paid_for = campaigns.paid_for(db) if reading.ctx.user.is_manager else []
+    paid_for = campaigns.paid_for(db) if reading.ctx.access.runs_the_office else []
     known = usual_spellings([*campaigns.spellings(db), *paid_for])
     for name in (name for its_key, name in known.items() if its_key in key_of(message.text)):
         for places in _places_of(message, name):

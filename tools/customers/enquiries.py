@@ -7,7 +7,7 @@ from store.brokerage.reminders import Reminder
 from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.tables import Json
-from store.firm import members
+from store.firm import access, members
 from tools.customers import editing, rules
 from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.records import CustomerRecord
@@ -76,7 +76,8 @@ def announce(ctx: ToolContext, customer: Customer, enquiry: Enquiry) -> None:
     news = {"you_sent_the_user": view.title, "Customer": who, "enquiry": row.as_json()}
     agent = customer.agent if customer.agent and customer.agent.is_staff else None
     for reader in [agent] if agent else [each for each in members.staff(ctx.db) if each.is_manager]:
-        post = Notice(view=view.stored(reader.language), news=news, customers=[customer.id], is_for_a_manager=not agent)
+        circle = None if agent else access.MANAGERS
+        post = Notice(view=view.stored(reader.language), news=news, customers=[customer.id], private_to=circle)
         outbox.put(ctx.db, Address.of(reader), post)
 
 

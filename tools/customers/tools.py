@@ -7,6 +7,7 @@ from store.brokerage import customers
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
+from store.firm.access import Rank
 from tools.customers import adding, campaigns, erasure, mail, matches, merging, rules, timeline, updating
 from tools.customers.adding import NOBODY, FirstDetails
 from tools.customers.arguments import (
@@ -32,7 +33,8 @@ from tools.customers.updating import Emptied, History, NewDetails
 from tools.customers.wanting import Wanting
 from tools.kit.arguments import Note, about
 from tools.kit.context import ToolContext
-from tools.kit.members import Colleague, whose
+from tools.kit.members import Colleague
+from tools.kit.people import whose
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
 from tools.kit.spreading import Spread
@@ -197,7 +199,7 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     "erase Sara for good",
     "delete the client Omar and all his data",
     "امسح بيانات العميلة سارة نهائي",
-    for_managers=True,
+    needs=Rank.MANAGER,
 )
 def erase_customer(ctx: ToolContext, customer: Annotated[CustomerRef, erasure.WHOM]) -> Proposal:
     """Erase a customer and all that names them, for good."""
@@ -212,10 +214,9 @@ def _by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, 
 
 
 def _of_an_agent(ctx: ToolContext, agent: str | None) -> list[Condition]:
-    visible = [customers.visible_to(ctx.only_agent_id)]
+    visible = [customers.visible_to(ctx.access.agent_ids)]
     if not agent:
         return visible
     if agent.lower() in NOBODY:
         return [*visible, customers.without_an_agent()]
-    member = whose(ctx, agent, _("Only a manager can see a colleague's customers."))
-    return customers.those(agent_id=member and member.id)
+    return customers.those(agent_id=whose(ctx, agent).ids)

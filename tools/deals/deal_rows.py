@@ -16,6 +16,7 @@ from tools.deals.results import (
     amount,
     bulleted,
     is_theirs,
+    may_correct,
     parts_in_words,
     payments_seen_by,
     shares_seen_by,
@@ -40,7 +41,7 @@ class DealRow(Result):
     price: Number
     currency: str
     period: str | None = None
-    # From here to `parts` is only for its agents and for managers. All but the last two amounts are before VAT.
+    # From here to `parts` is only for those who see its agents' work. All but the last two amounts are before VAT.
     payer: Words = ""
     commission: Number | None = None
     vat: Number | None = None
@@ -103,8 +104,8 @@ class DealRow(Result):
         self.outstanding_with_vat = amount(sum(each.owed_mills for each in deal.parts)) if deal.vat_mills else 0
         if deal.earns and (len(parts) > 1 or parts[0].due or parts[0].condition):
             self.parts = parts
-        self.may_collect = ctx.user.is_manager
-        self.may_change = ctx.user.is_manager or not deal.collected_mills
+        self.may_collect = ctx.access.runs_the_office
+        self.may_change = may_correct(ctx, deal)
 
     def item(self, *, is_brief: bool = True) -> Item:
         price = wording.money(self.price, self.currency, self.period)

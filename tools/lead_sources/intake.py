@@ -64,7 +64,7 @@ def set_aside(db: Db, arrival_id: int) -> None:
 
 def _approver(db: Db, source: LeadSource | None) -> Member:
     """Leads go on arriving after whoever connected their source has left."""
-    if source and source.member.is_manager:
+    if source and access.of(db, source.member).runs_the_office:
         return source.member
     return max(members.staff(db), key=lambda each: each.is_manager)
 

@@ -80,7 +80,7 @@ def keep(db: Db, arrival: Arrival) -> None:
 
 def summary(ctx: ToolContext, _reminder: Reminder) -> View | None:
     count = arrivals.count(ctx.db, state=ArrivalState.KEPT)
-    if not (count and ctx.user.is_manager):
+    if not (count and ctx.access.runs_the_office):
         return None
     return View(how_many(count), actions=[Action(_("List them"), "show_kept_leads")], is_card=True)
 

@@ -6,7 +6,7 @@ from store.brokerage.lead_sources import Ailment, LeadSource
 from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
-from store.firm import members
+from store.firm import access, members
 from store.firm.members import TERMINAL, Member
 from tools.kit.views import Action, View
 from tools.language.phrases import _, plural
@@ -22,7 +22,7 @@ def tell_managers(db: Db, view: View) -> None:
     """A model is told only its title, as the rest may be a stranger's words."""
     for manager in managers(db):
         news = {"you_sent_the_user": view.title}
-        post = Notice(view=view.stored(manager.language), news=news, is_for_a_manager=True)
+        post = Notice(view=view.stored(manager.language), news=news, private_to=access.MANAGERS)
         outbox.put(db, Address.of(manager), post)
 
 

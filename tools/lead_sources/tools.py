@@ -8,6 +8,7 @@ from store.brokerage import arrivals, lead_sources
 from store.brokerage.arrivals import ArrivalState
 from store.brokerage.lead_sources import WEBHOOK, LeadSource
 from store.engine.tables import Json
+from store.firm.access import Rank
 from tools.customers import arguments, rules
 from tools.kit.annotations import Input, Secret
 from tools.kit.arguments import Email, Id, Phone
@@ -32,7 +33,7 @@ Token = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("
 ApiSecret = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("API secret"))]
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def add_lead_source(
     ctx: ToolContext,
     kind: Literal["webhook", "meta", "property_finder"],
@@ -65,14 +66,14 @@ def add_lead_source(
     return Proposal(_("Connect a source of leads"), facts, f"lead_source:{name}", apply)
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def show_lead_sources(ctx: ToolContext) -> SourceList:
     """List the sources of leads, and how each is doing."""
     found = lead_sources.every(ctx.db)
     return SourceList(total=len(found), results=[SourceRow.of(ctx, each) for each in found])
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def update_lead_source(
     ctx: ToolContext,
     source: SourceName,
@@ -110,7 +111,7 @@ def update_lead_source(
     return Proposal(_("Change a source of leads"), filled(facts), f"lead_source:{found.name}", apply)
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def remove_lead_source(ctx: ToolContext, source: SourceName) -> Proposal:
     """Disconnect a source of leads and forget its key. Its customers stay."""
     found = _find(ctx, source)
@@ -125,7 +126,7 @@ def remove_lead_source(ctx: ToolContext, source: SourceName) -> Proposal:
     return Proposal(_("Remove a source of leads"), facts, f"lead_source:{found.name}", apply)
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def show_kept_leads(ctx: ToolContext, page: Annotated[int, Field(ge=1, le=10**6)] = 1) -> KeptLeads:
     """List the leads that could not be read, the latest first."""
     total, size = arrivals.count(ctx.db, state=ArrivalState.KEPT), ctx.page_size(KEPT_A_PAGE)
@@ -133,7 +134,7 @@ def show_kept_leads(ctx: ToolContext, page: Annotated[int, Field(ge=1, le=10**6)
     return KeptLeads(total=total, results=rows, next_page=page_after(page, size, total))
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def save_kept_lead(
     ctx: ToolContext,
     lead: Id,
@@ -160,7 +161,7 @@ def save_kept_lead(
     return Proposal(_("Save as lead"), filled(facts), f"kept_lead:{arrival.id}", apply)
 
 
-@tool(for_the_model=False, for_managers=True)
+@tool(for_the_model=False, needs=Rank.ADMIN)
 def dismiss_kept_lead(ctx: ToolContext, lead: Id | None = None, all: bool = False) -> Proposal:
     """Throw away a lead that could not be read, or all of them."""
     if (lead is None) != all:

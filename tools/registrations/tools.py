@@ -124,7 +124,7 @@ def list_registrations(
 ) -> RegistrationList:
     """List the registrations with developers that are in force, the soonest to lapse first."""
     by = None if ending_within is None else ctx.today + timedelta(ending_within)
-    where = (registrations.in_force(ctx.today, by), registrations.of_customers(visible_to(ctx.only_agent_id)))
+    where = (registrations.in_force(ctx.today, by), registrations.of_customers(visible_to(ctx.access.agent_ids)))
     wanted: Json = {"customer_id": customers.find_one(ctx, customer).id if customer else None}
     if developer:
         wanted["developer"] = tuple(each for each in registrations.developers(ctx.db) if key(each) == key(developer))

@@ -117,10 +117,10 @@ def report(scope: Scope) -> CampaignsReport:
     usual = usual_spellings([*named, *sources, *campaigns.paid_for(db)])
     respelled = {name: usual[key_of(name)] for name in (*named, *sources) if name != usual[key_of(name)]}
     theirs = scope._replace(days=None).customers(as_they_came=True)
-    attribution = Attribution(db, scope.days and scope.moments(scope.days), theirs, scope.agent_id, respelled)
+    attribution = Attribution(db, scope.days and scope.moments(scope.days), theirs, scope.agent_ids, respelled)
     tallies = _tallies(attribution)
 
-    sums = spend.touching(db, scope.days) if ctx.user.is_manager and not scope.agent else ()
+    sums = spend.touching(db, scope.days) if scope.agent_ids is None else ()
     source_keys = set(map(key_of, sources)).difference(map(key_of, named))
     for each in sums:
         as_a_source = key_of(usual_source(each.campaign))

@@ -6,7 +6,7 @@ from alembic import op
 from store.engine.migrations.tables import ID, create, reference, required
 
 revision = "0024"
-down_revision = "0021"
+down_revision = "0023"
 
 # Each time that a person marked someone as lost, and then whoever else is lost, as a sheet may have said.
 _PAST_LOSSES = (
