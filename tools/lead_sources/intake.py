@@ -11,7 +11,7 @@ from store.brokerage.exclusions import Exclusions
 from store.brokerage.lead_sources import LeadSource
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import audit, members
+from store.firm import access, audit, members
 from store.firm.members import Member
 from tools.customers import rules
 from tools.customers.enquiries import announce, reopen
