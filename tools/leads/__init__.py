@@ -1,1 +1,1 @@
-"""Leads: customers who have just enquired, and have no agent yet."""
+"""Leads: who gets a customer who has just enquired, and what follows if nobody gets in touch."""

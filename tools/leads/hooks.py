@@ -1,61 +1,85 @@
-"""A lead is on offer from when they are added until they have an agent, or are closed."""
+"""A lead is routed when it is added, and waits until somebody gets in touch."""
 
-from store.brokerage import customers
-from store.brokerage.customers import Customer
-from tools.customers.events import Added, Closed, HandedOver
+from collections import Counter
+
+from store.brokerage import assignments
+from store.brokerage.assignments import Outcome, Way
+from store.brokerage.routing import Rule
+from tools.customers.events import Added, Closed, Contacted, HandedOver, Line, Merged, TimelineWanted
+from tools.kit.alarms import on_alarm
 from tools.kit.context import ToolContext
-from tools.kit.hooks import Consequence, on, on_reminder
-from tools.language.phrases import _
-from tools.leads import channel
-
-MOST_OFFERED = 20
+from tools.kit.hooks import Consequence, on
+from tools.language.phrases import _, joined
+from tools.leads import escalation, following, giving, rules, waiting
+from tools.leads.giving import MOST_OFFERED
+from tools.leads.router import Router
 
 
 @on(Added)
-def offer_them(ctx: ToolContext, event: Added) -> Consequence:
-    """Of many at once, only the first are posted. The rest wait for a manager."""
-    if not ctx.org.lead_channel:
-        return Consequence()
-
+def route_them(ctx: ToolContext, event: Added) -> Consequence:
     def apply() -> None:
-        customers.put_on_offer(ctx.db, event.ids)
-        for lead in customers.with_ids(ctx.db, event.ids[:MOST_OFFERED]):
-            channel.offer(ctx, lead)
+        giving.route(ctx, event.ids)
 
-    summary = {"note": _("They are posted in the leads channel."), "offered": min(event.count, MOST_OFFERED)}
-    return Consequence(_about_the_offer(event.count), apply, summary)
+    if not event.sources:
+        return Consequence(apply=apply)
+    router = Router(ctx.db)
+    by_rule: Counter[Rule | None] = Counter()
+    for source, count in Counter(event.sources).items():
+        rule = router.rule_for(source)
+        by_rule[rule if rule and rule.way != Way.CLAIM else None] += count
+    unruled = by_rule.pop(None, 0)
+    offered = unruled if ctx.org.lead_channel else 0
+    facts, summary = _about_the_offer(offered), {"offered": min(offered, MOST_OFFERED) or None, "note": ""}
+    if offered:
+        summary["note"] = _("They are posted in the leads channel.")
+    if by_rule:
+        lines = [joined(": ", [f"{count:,}", rules.whom(ctx, router, rule)]) for rule, count in by_rule.items() if rule]
+        left = _("{count:,} have no agent.", count=unruled) if unruled and not offered else None
+        alone = rules.whom(ctx, router, rule) if event.count == 1 and rule else None
+        facts[_("Routing")] = alone or joined("\n", [*lines, left])
+        summary["note"] = _("They are given out by the firm's rule.")
+    return Consequence(facts, apply, summary)
+
+
+@on(Contacted)
+def stop_their_clock(ctx: ToolContext, event: Contacted) -> Consequence:
+    return Consequence(apply=lambda: following.after_a_contact(ctx, event))
 
 
 @on(HandedOver)
-def say_who_has_them(ctx: ToolContext, event: HandedOver) -> Consequence:
-    return _closing(ctx, customers.on_offer(ctx.db, event.customer_ids), event.taker.name)
+def restart_their_clocks(ctx: ToolContext, event: HandedOver) -> Consequence:
+    if event.occasion == "routing":
+        return Consequence()
+    return Consequence(apply=lambda: following.after_a_hand_over(ctx, event))
 
 
 @on(Closed)
-def take_them_off_offer(ctx: ToolContext, event: Closed) -> Consequence:
-    return _closing(ctx, customers.on_offer(ctx.db, list(event.ids)), None)
+def end_their_wait(ctx: ToolContext, event: Closed) -> Consequence:
+    return Consequence(apply=lambda: following.after_a_closing(ctx, list(event.ids)))
 
 
-on_reminder("unclaimed", "untouched")(channel.left_waiting)
+@on(Merged)
+def keep_one_clock(ctx: ToolContext, event: Merged) -> Consequence:
+    return Consequence(apply=lambda: following.after_a_merge(ctx, event.kept))
 
 
-def _closing(ctx: ToolContext, leads: list[Customer], agent: str | None) -> Consequence:
-    def apply() -> None:
-        for lead in leads:
-            channel.close(ctx, lead, agent)
+@on(TimelineWanted)
+def say_who_had_them(ctx: ToolContext, event: TimelineWanted) -> list[Line]:
+    """A hand-over has a line of its own."""
+    lines = []
+    for each in assignments.of(ctx.db, event.customer.id):
+        if each.agent and each.way != Way.BY_HAND:
+            ending = _("passed on") if each.outcome == Outcome.PASSED else None
+            lines.append(Line(each.given_at, joined(" · ", [_("Routed to {agent}", agent=each.agent.name), ending])))
+    return lines
 
-    return Consequence(apply=apply)
+
+on_alarm(waiting.ALARM)(escalation.when_due)
 
 
 def _about_the_offer(count: int) -> dict[str, str]:
+    if not count:
+        return {}
     if count == 1:
         return {_("Agent"): _("Whoever first claims them in the leads channel.")}
-    if count <= MOST_OFFERED:
-        return {_("Leads"): _("{count:,} with no agent will be posted in the leads channel.", count=count)}
-    return {
-        _("Leads"): _(
-            "{count:,} have no agent. The first {limit} go to the leads channel, and the rest wait for a manager.",
-            count=count,
-            limit=MOST_OFFERED,
-        )
-    }
+    return {_("Leads"): rules.about_the_channel(count)}

@@ -1,0 +1,43 @@
+"""Calls to customers, and how each went."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index, func
+from sqlalchemy.orm import Mapped, relationship
+
+from store.engine.db import Db, columns, rows
+from store.engine.tables import Owned, within_org
+from store.firm.members import Member
+
+ANSWERED = ("reached", "call_back")  # The outcomes that are a contact. The others are only an attempt.
+
+
+class Call(Owned):
+    __tablename__ = "calls"
+    __table_args__ = (
+        within_org("customer_id", "customers", cascades=True),
+        within_org("agent_id", "members", cascades=False),
+        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "at"),
+    )
+    audited = True
+
+    customer_id: Mapped[int]
+    agent_id: Mapped[int]
+    at: Mapped[datetime]
+    outcome: Mapped[str]  # reached, no_answer, busy, wrong_number or call_back.
+    note: Mapped[str | None]
+
+    agent: Mapped[Member] = relationship(viewonly=True, lazy="joined")
+
+
+def of(db: Db, customer_id: int) -> Sequence[Call]:
+    return db.all(rows(Call).where(Call.customer_id == customer_id).order_by(Call.at, Call.id))
+
+
+def counts(db: Db, since: datetime, until: datetime) -> Sequence[Any]:
+    """(agent id, calls, those that were answered) for each agent."""
+    counted = columns(Call, Call.agent_id, func.count(), func.count().filter(Call.outcome.in_(ANSWERED)))
+    return db.execute(counted.where(Call.at >= since, Call.at < until).group_by(Call.agent_id)).all()

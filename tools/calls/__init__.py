@@ -1,0 +1,1 @@
+"""Calls to customers, and how each went."""

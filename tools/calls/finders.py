@@ -1,0 +1,57 @@
+"""How the reader finds a call's outcome, its note and when to call again."""
+
+from collections.abc import Iterator
+
+from tools.customers.finders import stored_customers
+from tools.kit import finders
+from tools.kit.arguments import NOTES
+from tools.kit.finding import Found, Reading
+from tools.language.lead_talk import outcome_of_a_call, said
+
+_AGAIN = ("try", "retry", "call", "ring", "again", "اكلمه", "اكلمها", "هكلمه", "هكلمها", "تاني")
+
+
+def outcomes(reading: Reading) -> Iterator[Found]:
+    message = reading.message
+    if found := outcome_of_a_call(message):
+        outcome, words = found
+        names = {at for each in reading.found(stored_customers) for at in each.words}
+        yield Found(outcome, sorted({*words, *said(message, "called", "about_a_call")} - names))
+
+
+def days_to_call(reading: Reading) -> Iterator[Found]:
+    yield from _later(reading, reading.found(finders.days))
+
+
+def times_to_call(reading: Reading) -> Iterator[Found]:
+    yield from _later(reading, reading.found(finders.times))
+
+
+def _later(reading: Reading, moments: list[Found]) -> Iterator[Found]:
+    """Only after "call back" or "try again": in "called at 5, no answer", the hour is that of the call."""
+    message = reading.message
+    if not (found := outcome_of_a_call(message)):
+        return
+    outcome, words = found
+    again = [at for at in message.places_of_words(*_AGAIN) + message.places_of("remind") if at > words[-1]]
+    for each in moments if outcome == "call_back" or again else ():
+        if each.words[0] > words[0]:
+            yield Found(each.value, [*each.words, *again], each.evidence, is_shared=True)
+
+
+def remarks(reading: Reading) -> Iterator[Found]:
+    """What follows the outcome after a stop, unless it asks for something."""
+    message = reading.message
+    if not (found := outcome_of_a_call(message)):
+        return
+    if noted := reading.found(NOTES.find):
+        yield from noted
+        return
+    taken = [
+        *found[1],
+        *(at for each in (*reading.found(days_to_call), *reading.found(times_to_call)) for at in each.words),
+    ]
+    rest = range(message.clause(max(taken)).stop + 1, len(message.words))
+    is_a_request = any(message.words[at].kind == "actions" or message.term(at) == "change" for at in rest)
+    if any(message.words[at].is_telling for at in rest) and not is_a_request:
+        yield Found(message.typed(rest), rest)

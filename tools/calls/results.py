@@ -1,0 +1,32 @@
+"""What the tool for calls gives back."""
+
+from store.brokerage.customers import Stage
+from tools.kit.results import Moment, Result
+from tools.kit.views import Action, View, filled
+from tools.language import wording
+from tools.language.phrases import _
+
+OUTCOME_NAMES = {
+    "reached": _("Reached"),
+    "no_answer": _("No answer"),
+    "busy": _("The line was busy"),
+    "wrong_number": _("Wrong number"),
+    "call_back": _("Asked to be called back"),
+}
+
+
+class CallLogged(Result):
+    id: int
+    name: str
+    outcome: str
+    stage: Stage
+    call_again_at: Moment | None = None
+
+    def view(self) -> View:
+        facts = {
+            _("Customer"): self.name,
+            _("Call"): OUTCOME_NAMES[self.outcome],
+            _("Reminder to call again"): wording.short_moment(self.call_again_at) if self.call_again_at else None,
+        }
+        note = Action(_("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True)
+        return View(facts=filled(facts), actions=[note] if self.outcome == "reached" else [])

@@ -1,0 +1,1 @@
+"""Being away, and a colleague's cover meanwhile."""

@@ -1,0 +1,73 @@
+"""An absence's beginning and its end, which come by a click or by the clock."""
+
+from dataclasses import replace
+
+from store.brokerage import absences, assignments, routing
+from store.brokerage.absences import Absence
+from store.firm.members import Member
+from tools.cover import lending
+from tools.kit import notices
+from tools.kit.context import ToolContext
+from tools.kit.views import Action, View
+from tools.language.phrases import _
+from tools.leads import escalation
+from tools.leads.results import AwayRow
+
+ALARM = "absence"
+
+
+def begin(ctx: ToolContext, absence: Absence) -> None:
+    """Their waiting leads move on, and then the rest of their work is lent."""
+    db, agent = ctx.db, absence.member
+    routing.lock(db)
+    db.change(absence, has_begun=True)
+    cover, why = _cover_at_work(ctx, absence), _("{name} is away.", name=agent.name)
+    for assignment in assignments.on_the_clock(db, agent.id):
+        if not escalation.pass_on(ctx, assignment, why) and not cover:
+            escalation.leave_to_the_managers(db, assignment, why)
+    if not cover:
+        return
+    handover = lending.to_lend(ctx, agent, cover)
+    facts = AwayRow.of(absence, ctx.zone).facts() | handover.counts().facts()
+    facts.pop(_("Covered by"))
+    lending.lend(ctx, absence, handover)
+    theirs_now = Action(_("My customers"), "list_customers", {"agent": "me", "stage": "open"})
+    notices.tell(
+        db, cover, View(_("You are covering for a colleague"), facts=facts, actions=[theirs_now], is_card=True)
+    )
+
+
+def take_work_back(ctx: ToolContext, absence: Absence) -> None:
+    handovers = lending.to_give_back(ctx, absence)
+    lending.give_back(ctx, absence, handovers)
+    for each in handovers:
+        if facts := each.counts().facts():
+            assert each.giver
+            title = _("Given back to {name}", name=each.taker.name)
+            notices.tell(ctx.db, each.giver, View(title, facts=facts, is_card=True))
+            notices.tell(ctx.db, each.taker, View(_("Given back to you"), facts=facts, is_card=True))
+
+
+def end(ctx: ToolContext, absence: Absence) -> None:
+    take_work_back(ctx, absence)
+    ctx.db.remove(absence)
+
+
+def follow_the_clock(ctx: ToolContext, _customer_id: int | None = None) -> None:
+    """End those that are over, and then begin those that are due. Each is done in the absent member's name."""
+    for absence in sorted(absences.every(ctx.db), key=lambda each: each.ends_at):
+        as_them = replace(ctx, user=absence.member)
+        if absence.ends_at <= ctx.db.now:
+            end(as_them, absence)
+        elif absence.starts_at <= ctx.db.now and not absence.has_begun:
+            begin(as_them, absence)
+
+
+def _cover_at_work(ctx: ToolContext, absence: Absence) -> Member | None:
+    """If the cover has gone away since they were chosen, their own cover stands in."""
+    away, cover, asked = absences.who_is_away(ctx.db), absence.cover, set()
+    while cover and cover.id in away - asked:
+        asked.add(cover.id)
+        theirs = absences.of(ctx.db, cover.id)
+        cover = theirs.cover if theirs else None
+    return cover if cover and cover.is_staff and cover.id not in away else None

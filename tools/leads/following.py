@@ -1,0 +1,99 @@
+"""What a contact, a hand-over, a closing or a merge does to a lead that is waiting."""
+
+from collections.abc import Sequence
+
+from store.brokerage import assignments, customers
+from store.brokerage.assignments import Assignment, Outcome, Way
+from store.brokerage.customers import OPEN, Customer, Stage
+from store.engine.db import in_batches
+from tools.customers.events import Contacted, HandedOver
+from tools.kit.context import ToolContext
+from tools.leads import waiting
+from tools.leads.router import Route
+
+
+def after_a_contact(ctx: ToolContext, event: Contacted) -> None:
+    """A colleague's note leaves the clock running. Their viewing, their offer or their word on the stage stops it."""
+    customer, theirs = event.customer, assignments.of(ctx.db, event.customer.id)
+    latest = next((each for each in theirs if not each.outcome), theirs[-1] if theirs else None)
+    if not latest or not latest.agent_id:
+        return
+    has_moved_on = customer.stage in (Stage.VIEWING, Stage.NEGOTIATING) or customer.stated_stage == Stage.CONTACTED
+    if latest.agent_id == ctx.user.id:
+        waiting.note_contact(ctx, latest, is_only_an_attempt=event.is_only_an_attempt)
+    elif not latest.outcome and (has_moved_on or customer.agent_id == ctx.user.id):
+        waiting.end(ctx.db, [latest], Outcome.OVERTAKEN)
+
+
+def after_a_hand_over(ctx: ToolContext, event: HandedOver) -> None:
+    """The wait begins again, with the new agent. If that one does nothing either, the managers are told."""
+    db, taker = ctx.db, event.taker
+    earlier = [each for each in assignments.waiting(db, event.customer_ids) if each.agent_id != taker.id]
+    if event.occasion == "cover":  # The rest can wait for their own agent.
+        earlier = [each for each in earlier if each.due_at]
+    is_alone = len(event.customer_ids) == 1
+    timed = [each for each in earlier if each.due_at or (is_alone and (each.minutes or not each.agent_id))]
+    to_time = [_taken_over(ctx, each, taker.id) for each in timed]
+    leads = {each.customer_id for each in earlier}
+    if event.occasion == "choice":
+        leads |= {each for each, stage in _stages(ctx, event.customer_ids).items() if stage == Stage.NEW}
+    waiting.withdraw_messages(db, earlier, taker.name)
+    _end(ctx, earlier)
+    assignments.take_off_offer(db, event.customer_ids)
+    for assignment in to_time:
+        waiting.set_clock(ctx, db.add(assignment))
+    untimed = leads - {each.customer_id for each in assignments.waiting(db, sorted(leads))}
+    waiting.begin_in_bulk(db, dict.fromkeys(sorted(untimed), Route(Way.BY_HAND, taker)))
+    db.read_afresh()
+
+
+def after_a_closing(ctx: ToolContext, customer_ids: Sequence[int]) -> None:
+    """One who is still open is about to be merged away or removed, and their assignment goes the same way."""
+    db = ctx.db
+    assignments.take_off_offer(db, customer_ids)
+    theirs = assignments.waiting(db, customer_ids)
+    stages = _stages(ctx, [each.customer_id for each in theirs])
+    closed = [each for each in theirs if stages[each.customer_id] not in OPEN]
+    waiting.withdraw_messages(db, [each for each in theirs if not each.agent_id], None)
+    for each in (each for each in closed if each.agent_id == ctx.user.id):
+        waiting.note_contact(ctx, each)
+    waiting.end(db, [each for each in closed if not each.outcome], Outcome.OVERTAKEN)
+    db.read_afresh()
+
+
+def after_a_merge(ctx: ToolContext, kept: Customer) -> None:
+    """One wait goes on, unless the other record shows that they have been spoken to."""
+    both = assignments.waiting(ctx.db, [kept.id])
+    fitting = [each for each in both if each.agent_id == kept.agent_id and kept.stage == Stage.NEW]
+    going_on = max(fitting, key=lambda each: (each.is_posted, bool(each.due_at)), default=None)
+    waiting.end(ctx.db, [each for each in both if each is not going_on], Outcome.OVERTAKEN)
+    if going_on and going_on.due_at:
+        waiting.set_clock(ctx, going_on)
+
+
+def _taken_over(ctx: ToolContext, earlier: Assignment, taker_id: int) -> Assignment:
+    return Assignment(
+        customer_id=earlier.customer_id,
+        agent_id=taker_id,
+        rule_id=earlier.rule_id,
+        way=Way.BY_HAND,
+        came_at=earlier.came_at,
+        given_at=ctx.db.now,
+        minutes=earlier.minutes or ctx.org.lead_minutes,
+        is_posted=False,
+    )
+
+
+def _stages(ctx: ToolContext, customer_ids: Sequence[int]) -> dict[int, Stage]:
+    batches = (customers.those(id=tuple(batch)) for batch in in_batches(customer_ids))
+    found = (row for batch in batches for row in customers.values(ctx.db, ["id", "stage"], *batch))
+    return {row["id"]: row["stage"] for row in found}
+
+
+def _end(ctx: ToolContext, earlier: Sequence[Assignment]) -> None:
+    """A manager who was left with a lead only passes it on, and is not credited with it."""
+    passed = [each for each in earlier if each.way == Way.MANAGER]
+    others = [each for each in earlier if each.way != Way.MANAGER]
+    assignments.withdraw_credit(ctx.db, [(each.customer_id, each.agent_id) for each in passed])
+    waiting.end(ctx.db, others, Outcome.OVERTAKEN)
+    waiting.end(ctx.db, passed, Outcome.PASSED)

@@ -1,0 +1,35 @@
+"""The few listings that an agent can mention in a first call."""
+
+from store.brokerage import searching
+from store.brokerage.customers import Customer
+from store.brokerage.enquiries import Enquiry
+from store.brokerage.listings import Listing
+from store.engine.db import Db
+from tools.kit.views import filled
+from tools.language.phrases import joined
+from tools.listings.filters import Filter
+from tools.listings.search import Search, describe_match
+
+MOST_SHOWN = 3
+NEAR_IN_PRICE = 5  # Within a fifth.
+
+
+def in_words(db: Db, lead: Customer, enquiry: Enquiry | None) -> str:
+    """Those that meet their needs, or else those that are like the one that they asked about."""
+    asked_about = enquiry.listing if enquiry else None
+    wanted = lead.needs or (_like(asked_about) if asked_about else {})
+    if not wanted:
+        return ""
+    search = Search(db, Filter.of(**wanted))
+    # Counting reads every match, and is needed only to choose among prices that do not compare.
+    markets = search.markets if len(search.markets) < 2 else list(search.counts(by_price=True))
+    found = searching.page(db, search.criteria, markets, "price_asc", 0, MOST_SHOWN + 1) if markets else ()
+    others = [each for each in found if each is not asked_about][:MOST_SHOWN]
+    return joined("\n", [describe_match(each, search.criteria) for each in others])
+
+
+def _like(listing: Listing) -> dict[str, object]:
+    alike = {name: getattr(listing, name) for name in ("city", "district", "type", "purpose", "currency", "period")}
+    if price := listing.price:
+        alike |= {"min_price": price - price / NEAR_IN_PRICE, "max_price": price + price / NEAR_IN_PRICE}
+    return filled(alike)

@@ -1,0 +1,126 @@
+"""What agents and managers are told of a lead. The lead's own words are only ever shown, as inert text."""
+
+from collections.abc import Sequence
+
+from store.brokerage import enquiries, notes
+from store.brokerage.assignments import Assignment, Way
+from store.brokerage.customers import Customer
+from store.brokerage.enquiries import Enquiry
+from store.engine.db import Db
+from store.engine.tables import Json
+from store.firm.members import Member
+from tools.calls import buttons
+from tools.customers import needs
+from tools.kit import notices
+from tools.kit.context import ToolContext
+from tools.kit.views import Action, Link, View, filled, only_the_first
+from tools.language import wording
+from tools.language.phrases import _, joined, plural
+from tools.language.text import one_line, shorten
+from tools.leads import matches
+from tools.listings.wording import describe
+
+# These keep it to one message, which can later be redrawn without the phone.
+MOST_ANSWERS = 8
+LONGEST_LINE = 150
+LONGEST_NOTE = 400
+LONGEST_LINK = 3000
+
+NOBODY_AT_WORK = _("Its rule has no agent who is at work.")
+NO_RULE = _("No rule says who gets leads from this source.")
+
+
+def topic(assignment: Assignment) -> str:
+    return f"assignment:{assignment.id}"
+
+
+def in_minutes(minutes: int) -> str:
+    return plural("{n} minute", "{n} minutes", minutes)
+
+
+def new_lead(ctx: ToolContext, lead: Customer, assignment: Assignment, why: str) -> View:
+    enquiry = latest_enquiry(ctx.db, lead)
+    facts = _facts(ctx.db, lead, enquiry) | filled({_("Matches"): matches.in_words(ctx.db, lead, enquiry)})
+    actions, deadline = buttons.outcomes(lead), []
+    if assignment.way == Way.MANAGER:
+        actions.append(_give(lead))
+    if assignment.due_at:
+        by = wording.short_moment(assignment.due_at.astimezone(ctx.zone))
+        deadline.append(_("Note a call or a message by {time}, or it is passed on.", time=by))
+    links = ways_to_reply(lead, enquiry)
+    return View(_("New lead"), why, facts, notes=[*deadline], links=links, actions=actions, is_card=True)
+
+
+def ask_the_managers(db: Db, lead: Customer, why: str) -> None:
+    facts = _facts(db, lead, latest_enquiry(db, lead))
+    view = View(_("A lead is waiting"), why, facts, actions=[_give(lead)], is_card=True)
+    notices.tell_the_managers(db, view, [lead.id], news=news_of(lead))
+
+
+def news_of(lead: Customer) -> Json:
+    """A model is told who it is, and nothing else that they wrote."""
+    return filled({"Customer": _line(lead.name), "customer_id": lead.id, "Phone": lead.phone})
+
+
+def no_longer_theirs() -> View:
+    return View(_("New lead"), notes=[_("This lead is no longer yours.")], is_card=True)
+
+
+def passed_on(lead: Customer, taker: Member, why: str) -> View:
+    facts: dict[str, str] = {_("Customer"): _line(lead.name), _("Agent"): taker.name}
+    return View(_("A lead has been passed on"), why, facts, is_card=True)
+
+
+def many_leads(first: Sequence[Customer], count: int) -> View:
+    people = [joined(", ", [_line(each.name), wording.phone(each.phone)]) for each in first]
+    return View(
+        plural("{n} new lead for you", "{n} new leads for you", count),
+        facts={_("Who"): joined("\n", people)},
+        notes=only_the_first(first, count),
+        actions=[Action(_("My new leads"), "list_customers", {"stage": "new", "agent": "me"})],
+        is_card=True,
+    )
+
+
+def latest_enquiry(db: Db, lead: Customer) -> Enquiry | None:
+    return next(reversed(enquiries.of(db, lead.id)), None)
+
+
+def ways_to_reply(lead: Customer, enquiry: Enquiry | None) -> list[Link]:
+    found = buttons.whatsapp(lead)
+    reply_link = (enquiry and enquiry.reply_link) or ""
+    if reply_link.startswith("https://") and len(reply_link) <= LONGEST_LINK:
+        found.append(Link(_("Reply on the portal"), reply_link, is_button=True))
+    return found
+
+
+def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
+    written = [each.text for each in notes.of(db, lead.id) if each.kind == "note"]
+    facts: dict[str, str | None] = {
+        _("Customer"): _line(lead.name),
+        _("Phone"): wording.phone(lead.phone),
+        _("Email"): _line(lead.email),
+        _("Source"): _line((enquiry and enquiry.source) or lead.source),
+        **(_asked(enquiry) if enquiry else {}),
+        _("Needs"): needs.in_words(lead.needs),
+        _("Note"): shorten(written[-1], LONGEST_NOTE) if written else None,
+    }
+    return filled(facts)
+
+
+def _asked(enquiry: Enquiry) -> dict[str, str | None]:
+    answers = list(enquiry.answers.items())
+    lines = [f"{_line(label)}: {_line(str(answer))}" for label, answer in answers[:MOST_ANSWERS]]
+    return {
+        _("Campaign"): joined(" · ", [_line(enquiry.campaign), _line(enquiry.advert)]),
+        _("Property"): describe(enquiry.listing) if enquiry.listing else _line(enquiry.listing_ref),
+        _("Answers"): joined("\n", [*lines, *only_the_first(lines, len(answers))]),
+    }
+
+
+def _line(text: str | None) -> str:
+    return shorten(one_line(text or ""), LONGEST_LINE)
+
+
+def _give(lead: Customer) -> Action:
+    return Action(_("Give to an agent"), "update_customer", {"customer": str(lead.id)}, asks=["agent"])

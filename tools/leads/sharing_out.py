@@ -1,0 +1,109 @@
+"""Giving many customers to one agent, to several in turn, or to the leads channel, on one card."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from store.brokerage import absences, assignments, work
+from store.brokerage.assignments import Outcome, Way
+from store.firm import members
+from store.firm.members import Member
+from tools.customers.handover import Handover, counted
+from tools.kit import notices
+from tools.kit.context import ToolContext
+from tools.kit.results import WARNING, Proposal, Refusal
+from tools.kit.views import View, filled
+from tools.language.phrases import _, joined
+from tools.leads import giving, rules, waiting
+from tools.leads.results import Assigned, Share
+from tools.leads.router import Route
+from tools.leads.rules import Takers
+
+Agents = dict[int, int | None]  # Each customer's present agent, by their ids.
+
+
+def propose(ctx: ToolContext, chosen: Agents, to: str, which: str) -> Proposal:
+    """`which` is the filters in words."""
+    db, takers = ctx.db, Takers.named(ctx, to)
+    if takers.way == Way.HOLDER:
+        raise Refusal(_("Name agents, with commas between them, or say claim."))
+    away = absences.who_is_away(db)
+    at_work = [each for each in takers.agents if each.id not in away]
+    skipped = joined(", ", [each.name for each in takers.agents if each.id in away])
+    warning = _("Away, and so given none: {names}.", names=skipped) if skipped else ""
+    if takers.agents and not at_work:
+        raise Refusal(warning)
+    shares = _deal(chosen, at_work)
+    moving = sorted(each for theirs in shares.values() for each in theirs) if at_work else _not_posted(ctx, chosen)
+    if not moving:
+        raise Refusal(_("They are there already."))
+    handovers = _handovers(ctx, chosen, shares)
+    givers = Counter(chosen[each] for each in moving)
+    result = Assigned(
+        total=len(moving),
+        results=[Share(agent=agent.name, customers=len(theirs)) for agent, theirs in shares.items()],
+        note="" if at_work else rules.about_the_channel(len(moving)),
+    )
+
+    def apply() -> Assigned:
+        untouched = _end_their_waits(ctx, moving, on_offer_too=not at_work)
+        for handover in handovers:
+            handover.apply()
+        if not at_work:
+            giving.offer(ctx, dict.fromkeys(moving, Route(Way.CLAIM)))
+            db.journal.append({"table": "customers", "before": None, "after": {"offered": len(moving)}})
+        assignments.withdraw_credit(db, untouched)
+        _tell_the_givers(ctx, givers)
+        return result
+
+    names = {each.id: each.name for each in members.every(db)}
+    taken = [joined(": ", [names[agent_id], f"{count:,}"]) for agent_id, count in givers.most_common() if agent_id]
+    facts = {_("Which"): which, **result.facts(), _("Taken from"): joined("\n", taken), **counted(handovers)}
+    facts[WARNING] = joined("\n", [warning, *(each.facts().get(WARNING) for each in handovers)])
+    return Proposal(_("Assign customers"), filled(facts), "assign", apply)
+
+
+def _deal(chosen: Agents, takers: Sequence[Member]) -> dict[Member, list[int]]:
+    """Each goes to whoever has got fewest, other than the agent from whom they are taken."""
+    shares: dict[Member, list[int]] = {each: [] for each in takers}
+    taker_ids = {each.id for each in takers}
+    # Those that cannot go to everyone come first, so that the rest can even the shares out.
+    for customer_id in sorted(chosen, key=lambda each: chosen[each] not in taker_ids):
+        if others := [each for each in takers if each.id != chosen[customer_id]]:
+            shares[min(others, key=lambda each: len(shares[each]))].append(customer_id)
+    return {agent: theirs for agent, theirs in shares.items() if theirs}
+
+
+def _not_posted(ctx: ToolContext, chosen: Agents) -> list[int]:
+    theirs = assignments.waiting(ctx.db, list(chosen))
+    return sorted(chosen.keys() - {each.customer_id for each in theirs if each.way == Way.CLAIM and each.is_posted})
+
+
+def _handovers(ctx: ToolContext, chosen: Agents, shares: dict[Member, list[int]]) -> list[Handover]:
+    """As with one customer, their agent's work goes along. With no agent, it is anybody's."""
+    taker_of = {customer_id: agent for agent, theirs in shares.items() for customer_id in theirs}
+    along = defaultdict(list)
+    for piece in work.in_hand(ctx.db):
+        taker = taker_of.get(piece.customer_id or 0)
+        if taker and taker.id != piece.member_id and chosen[piece.customer_id or 0] in (None, piece.member_id):
+            along[taker].append(piece)
+    return [Handover(ctx, None, agent, theirs, [], work.by_reference(along[agent])) for agent, theirs in shares.items()]
+
+
+def _end_their_waits(ctx: ToolContext, ids: Sequence[int], *, on_offer_too: bool) -> list[tuple[int, int | None]]:
+    """Gives (customer id, agent id) of the leads that their agents had left untouched."""
+    earlier = assignments.waiting(ctx.db, ids)
+    passed = [each for each in earlier if each.agent_id]
+    on_offer = [each for each in earlier if not each.agent_id and on_offer_too]
+    untouched = [(each.customer_id, each.agent_id) for each in passed]
+    waiting.withdraw_messages(ctx.db, passed, None)
+    waiting.end(ctx.db, passed, Outcome.PASSED)
+    waiting.end(ctx.db, on_offer, Outcome.OVERTAKEN)
+    return untouched
+
+
+def _tell_the_givers(ctx: ToolContext, givers: Counter[int | None]) -> None:
+    for giver in members.staff(ctx.db):
+        if givers[giver.id] and giver.id != ctx.user.id:
+            text = _("{name} has reassigned some of your customers.", name=ctx.user.name)
+            facts: dict[str, str] = {_("Customers"): f"{givers[giver.id]:,}"}
+            notices.tell(ctx.db, giver, View(_("Customers reassigned"), text, facts, is_card=True))

@@ -1,0 +1,104 @@
+"""How quickly each agent gets in touch with their leads, and how many calls they make."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from store.brokerage import assignments, calls
+from store.brokerage.assignments import Outcome
+from store.firm import members
+from tools.kit.results import Number, Record
+from tools.kit.views import View, filled
+from tools.language import wording
+from tools.language.phrases import _
+from tools.reports.results import Report, first_of, table_of
+from tools.reports.scope import Scope, week_ending
+
+SLOW_END = 0.9
+
+Given = tuple[Outcome | None, float | None]  # A lead's outcome, and the minutes that its agent took.
+
+
+class Response(Record):
+    agent: str | None = None
+    leads: int
+    contacted: int
+    tried: int
+    passed_on: int
+    waiting: int
+    median_minutes: Number | None = None
+    slow_minutes: Number | None = None  # Nine in ten took no longer.
+    calls: int
+    answered: int
+
+    @classmethod
+    def of(cls, agent: str | None, given: Sequence[Given], called: Sequence[tuple[int, int]]) -> "Response":
+        outcomes = Counter(outcome for outcome, _minutes in given)
+        minutes = sorted(taken for _outcome, taken in given if taken is not None)
+        return cls(
+            agent=agent,
+            leads=len(given),
+            contacted=outcomes[Outcome.CONTACTED],
+            tried=outcomes[Outcome.TRIED],
+            passed_on=outcomes[Outcome.PASSED],
+            waiting=outcomes[None],
+            median_minutes=_rounded(statistics.median(minutes)) if minutes else None,
+            slow_minutes=_rounded(minutes[math.ceil(SLOW_END * len(minutes)) - 1]) if minutes else None,
+            calls=sum(made for made, _answered in called),
+            answered=sum(answered for _made, answered in called),
+        )
+
+    def cells(self) -> dict[str, str]:
+        figures = {
+            _("Leads given"): self.leads,
+            _("Contacted"): self.contacted,
+            _("Only tried"): self.tried,
+            _("Passed on"): self.passed_on,
+            _("Still waiting"): self.waiting,
+            _("Median minutes"): self.median_minutes,
+            _("9 in 10 within"): self.slow_minutes,
+            _("Calls"): self.calls,
+            _("Answered"): self.answered,
+        }
+        return {label: "" if figure is None else f"{figure:,}" for label, figure in figures.items()}
+
+
+class ResponseReport(Report):
+    overall: Response
+    results: list[Response]
+
+    def view(self) -> View:
+        title = _("Response to leads")
+        if not self.results:
+            return View(title, self.scope(), notes=[_("Nothing.")])
+        if len(self.results) == 1 and self.agent:
+            return View(title, self.scope(), filled(self.overall.cells()))
+        rows = [{_("Agent"): each.agent or _("Total"), **each.cells()} for each in (*self.results, self.overall)]
+        return View(title, self.scope(), table=table_of(rows))
+
+
+def report(scope: Scope) -> ResponseReport:
+    db, days = scope.ctx.db, scope.days or week_ending(scope.ctx.today)
+    given: dict[int, list[Given]] = defaultdict(list)
+    for agent_id, outcome, minutes in assignments.given_between(db, *scope.moments(days)):
+        given[agent_id].append((outcome, minutes))
+    called = {agent_id: [(made, answered)] for agent_id, made, answered in calls.counts(db, *scope.moments(days))}
+    counted = [scope.agent] if scope.agent else [each for each in members.every(db) if each.id in {*given, *called}]
+    rows = [Response.of(each.name, given[each.id], called.get(each.id, [])) for each in counted]
+    rows.sort(key=lambda each: (each.median_minutes is None, each.median_minutes))
+    overall = Response.of(
+        None,
+        [lead for each in counted for lead in given[each.id]],
+        [count for each in counted for count in called.get(each.id, [])],
+    )
+    counts = _(
+        "Leads by the day on which each agent got them, so one that was passed on counts for both. "
+        "Minutes are of working time, until the first call or other contact, answered or not."
+    )
+    shown = first_of(rows, scope.most_rows)
+    return ResponseReport(total=len(rows), counts=counts, overall=overall, **shown, **scope.described(days))
+
+
+def _rounded(minutes: float) -> Number:
+    return wording.number(round(minutes, 1))
