@@ -78,7 +78,7 @@ class NewLead(NamedTuple):
 
 def new_leads(db: Db, customer_ids: Sequence[int]) -> list[NewLead]:
     """Each as their latest enquiry has it, if they have one."""
-    found = {}
+    found: dict[int, NewLead] = {}
     asked = columns(Enquiry, Enquiry.customer_id, Enquiry.source, Listing.holder_id, Enquiry.revision)
     asked = asked.outerjoin(Listing, Listing.id == Enquiry.listing_id).order_by(Enquiry.at, Enquiry.id)
     for batch in in_batches(customer_ids):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+ALARMS = ("unclaimed", "untouched")
+
 
 class RoutingMoves:
     """A part of `Moves`."""
@@ -45,7 +47,7 @@ def a_manager_has_a_lead(rows):
 def check(rows):
     clients = {each["id"]: each for each in rows["customers"]}
     waiting = [each for each in rows["assignments"] if not each["outcome"]]
-    alarms = {(each["customer_id"], each["due_at"]) for each in rows["reminders"] if each["kind"] == "lead_due"}
+    alarms = {(each["customer_id"], each["due_at"]) for each in rows["reminders"] if each["kind"] in ALARMS}
     assert set(Counter(each["customer_id"] for each in waiting).values()) <= {1}
     for each in (each for each in waiting if each["due_at"]):
         assert (each["customer_id"], each["due_at"]) in alarms, each

@@ -39,6 +39,8 @@ def test_only_what_was_lent_goes_back(hala, mona, karim, dina):
         past,
     )
 
+    sale = {"property": "S1003", "customer": "Omar", "price": 2_000_000, "commission": "2%"}
+    assert "only lent to Karim" in hala.card("close_deal", **sale)["Warning"]
     hala("update_customer", customer="Omar", agent="Dina")
     hala("update_customer", customer="Omar", agent="Karim")
     for name, time in (("Sara", "15:00"), ("Laila", "17:00")):

@@ -32,7 +32,7 @@ MOST_ATTEMPTS = 3
 CallOutcome = Annotated[
     Literal["reached", "no_answer", "busy", "wrong_number", "call_back"],
     BeforeValidator(lambda written: "_".join(str(written).lower().replace("-", " ").split())),
-    Finder(finders.outcomes, _("How did the call go?")),
+    Finder(finders.outcomes, _("How did the call go?"), is_name=True),
 ]
 
 

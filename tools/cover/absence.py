@@ -65,7 +65,8 @@ def follow_the_clock(ctx: ToolContext, _customer_id: int | None = None) -> None:
 
 def _cover_at_work(ctx: ToolContext, absence: Absence) -> Member | None:
     """If the cover has gone away since they were chosen, their own cover stands in."""
-    away, cover, asked = absences.who_is_away(ctx.db), absence.cover, set()
+    away, cover = absences.who_is_away(ctx.db), absence.cover
+    asked: set[int] = set()
     while cover and cover.id in away - asked:
         asked.add(cover.id)
         theirs = absences.of(ctx.db, cover.id)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from tools.customers.finders import stored_customers
+from tools.customers.finders import known_customers, stored_customers
 from tools.kit import clock, finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues_apart
@@ -17,10 +17,11 @@ def _cues(reading: Reading) -> list[int]:
     """None where it is a client who is away."""
     message = reading.message
     staff = {at for each in reading.found(colleagues_apart) for at in each.words}
-    is_of_a_client = any(staff.isdisjoint(each.words) for each in reading.found(stored_customers))
+    is_of_a_client = any(staff.isdisjoint(each.words) for each in reading.found(known_customers))
     if is_of_a_client or not message.terms.isdisjoint(("note", "viewing", "remind", "agenda", "assign")):
         return []
-    return said(message, "away", "covering")
+    is_of_leave = said(message, "away") or reading.found(finders.days)
+    return said(message, "away", "covering") if is_of_leave else []
 
 
 def days_away(reading: Reading) -> Iterator[Found]:

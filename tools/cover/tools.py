@@ -5,6 +5,7 @@ from typing import Annotated
 
 from store.brokerage import absences
 from store.brokerage.absences import Absence
+from store.engine.tables import Json
 from store.firm.members import Member
 from tools.cover import absence, finders, lending
 from tools.customers.handover import counted
@@ -51,11 +52,12 @@ def set_away(
     if before and clock.resolve_day(ctx, until) < ctx.today:
         return _ending(ctx, before)
     starts_at, ends_at = _span(ctx, before, day, until)
-    stand_in = _cover(ctx, member, cover, starts_at) if cover else before and before.cover
-    values = {"cover_id": stand_in.id if stand_in else None, "starts_at": starts_at, "ends_at": ends_at}
+    chosen_before = before.cover if before else None
+    stand_in = _cover(ctx, member, cover, starts_at) if cover else chosen_before
+    values: Json = {"cover_id": stand_in.id if stand_in else None, "starts_at": starts_at, "ends_at": ends_at}
     row = AwayRow.of(Absence(member=member, cover=stand_in, **values), ctx.zone)
     is_now = starts_at <= db.now
-    goes_on = bool(before and before.has_begun and is_now and before.cover is stand_in)
+    goes_on = bool(before and before.has_begun and is_now and chosen_before is stand_in)
 
     def apply() -> AwayRow:
         if before and not goes_on:
@@ -71,7 +73,7 @@ def set_away(
         alarms.set_for(ctx, absence.ALARM, ends_at)
         return row
 
-    facts = row.facts() | filled({_("In place of"): before and AwayRow.of(before, ctx.zone).line()})
+    facts = row.facts() | filled({_("In place of"): AwayRow.of(before, ctx.zone).line() if before else None})
     if is_now and not goes_on:
         facts |= _what_moves(ctx, member, stand_in)
     return Proposal(_("Set away"), facts, f"away:{member.id}", apply)

@@ -25,9 +25,14 @@ Listener = Callable[[ToolContext, int | None], None]  # It is given the id of th
 _listeners: dict[str, Listener] = {}
 
 
-def on_alarm(kind: str) -> Callable[[Listener], Listener]:
-    assert kind in reminders.ALARMS
-    return lambda listener: _listeners.setdefault(kind, listener)
+def on_alarm(*kinds: str) -> Callable[[Listener], Listener]:
+    """The kinds are among `reminders.ALARMS`."""
+
+    def listen(listener: Listener) -> Listener:
+        _listeners.update(dict.fromkeys(kinds, listener))
+        return listener
+
+    return listen
 
 
 def set_for(ctx: ToolContext, kind: str, due_at: datetime, customer_id: int | None = None) -> None:

@@ -42,7 +42,7 @@ def _is_a_rule(reading: Reading) -> bool:
     message = reading.message
     if not _is_about_leads(reading) or _picks_out_some(reading):
         return False
-    if said(message, "from_now_on", "holder", "new_ones") or list(_minutes(reading)):
+    if said(message, "from_now_on", "holder", "new_ones") or any(_minutes(reading)):
         return True
     return bool(said(message, "in_turn") or (said(message, "going_to", "claim") and not said(message, "sharing_out")))
 
@@ -53,8 +53,8 @@ def _takers(reading: Reading, *cues: str) -> Iterator[Found]:
     takers = [Found(way, words) for way in ("holder", "claim") if (words := said(message, way))]
     takers += [each for each in reading.found(colleagues_apart) if holders.isdisjoint(each.words)]
     if takers and not any(message.is_negated(each.words[0]) for each in takers):
-        words = {*(at for each in takers for at in each.words), *said(message, "leads", "in_turn", *cues)}
-        yield Found(", ".join(dict.fromkeys(each.value for each in takers)), sorted(words), is_shared=True)
+        used = {*(at for each in takers for at in each.words), *said(message, "leads", "in_turn", *cues)}
+        yield Found(", ".join(dict.fromkeys(each.value for each in takers)), sorted(used), is_shared=True)
 
 
 def takers_of_a_rule(reading: Reading) -> Iterator[Found]:

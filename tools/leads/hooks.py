@@ -10,7 +10,7 @@ from tools.kit.alarms import on_alarm
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on
 from tools.language.phrases import _, joined
-from tools.leads import escalation, following, giving, rules, waiting
+from tools.leads import escalation, following, giving, rules
 from tools.leads.giving import MOST_OFFERED
 from tools.leads.router import Router
 
@@ -74,7 +74,7 @@ def say_who_had_them(ctx: ToolContext, event: TimelineWanted) -> list[Line]:
     return lines
 
 
-on_alarm(waiting.ALARM)(escalation.when_due)
+on_alarm("unclaimed", "untouched")(escalation.when_due)
 
 
 def _about_the_offer(count: int) -> dict[str, str]:

@@ -110,7 +110,7 @@ def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
 
 def _asked(enquiry: Enquiry) -> dict[str, str | None]:
     answers = list(enquiry.answers.items())
-    lines = [f"{_line(label)}: {_line(str(answer))}" for label, answer in answers[:MOST_ANSWERS]]
+    lines = [f"{_line(label).rstrip(':?؟')}: {_line(str(answer))}" for label, answer in answers[:MOST_ANSWERS]]
     return {
         _("Campaign"): joined(" · ", [_line(enquiry.campaign), _line(enquiry.advert)]),
         _("Property"): describe(enquiry.listing) if enquiry.listing else _line(enquiry.listing_ref),

@@ -136,7 +136,8 @@ def source_in_words(source: str | None) -> str:
 
 
 def hours_in_words(hours: WorkingHours) -> str:
-    times = _("{first} to {last}", first=f"{hours.opens:%H:%M}", last=f"{hours.closes:%H:%M}")
+    opens, closes = (f"{each:%H:%M}" for each in (hours.opens, hours.closes))
+    times = _("{first} to {last}", first=opens, last=closes)
     when = _("all day") if hours.opens == hours.closes else times
     return joined(" · ", [_days_in_words(hours.days), when, wording.zone_name(hours.zone)])
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from store.brokerage import absences, assignments, customers, routing
 from store.brokerage.assignments import Way
 from store.brokerage.routing import Rule
+from store.engine.tables import Json
 from store.firm import members
 from store.firm.members import Member
 from tools.kit.arguments import alternatives
@@ -71,14 +72,14 @@ def propose_rule(ctx: ToolContext, source: str | None, to: str, minutes: int | N
 
     def apply() -> RuleRow:
         routing.lock(db)
-        values = {"source": source, "way": takers.way.value, "minutes": minutes, "manager_id": ctx.user.id}
+        values: Json = {"source": source, "way": takers.way.value, "minutes": minutes, "manager_id": ctx.user.id}
         rule = before or db.add(Rule(key=key_of(source), **values))
         if before:
             db.change(rule, **values)
         routing.seat(db, rule.id, [each.id for each in takers.agents])
         return row
 
-    facts = row.facts() | filled({_("Was"): whom(ctx, router, before) if before else None})
+    facts = row.facts() | filled({_("In place of"): whom(ctx, router, before) if before else None})
     facts[_("Working hours")] = hours_in_words(WorkingHours.of_the_firm(ctx))
     if source and not before and key_of(source) not in map(key_of, customers.sources(db)):
         facts[WARNING] = _("No customer has come from {source} yet. Check that it is spelled so.", source=source)
@@ -98,7 +99,7 @@ def propose_removal(ctx: ToolContext, source: str | None) -> Proposal:
         ctx.db.remove(rule)
         return removed
 
-    facts: dict[str, str] = {_("Source"): removed.removed, _("Was"): whom(ctx, router, rule)}
+    facts: dict[str, str] = {_("Source"): removed.removed, _("In place of"): whom(ctx, router, rule)}
     default = router.rule_for(None) if source else None
     facts[_("Leads go to")] = whom(ctx, router, default) if default else _without_a_rule(ctx)
     return Proposal(_("Remove routing rule"), facts, f"routing:{rule.key}", apply)
@@ -116,7 +117,7 @@ def propose_hours(ctx: ToolContext, days: frozenset[int] | None, opens: time | N
             waiting.set_clock(ctx, assignment)
         return HoursSet(working_hours=hours_in_words(hours))
 
-    facts: dict[str, str] = {_("Working hours"): hours_in_words(hours), _("Was"): hours_in_words(before)}
+    facts: dict[str, str] = {_("Working hours"): hours_in_words(hours), _("In place of"): hours_in_words(before)}
     return Proposal(_("Set working hours"), facts, "working hours", apply)
 
 

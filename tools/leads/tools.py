@@ -15,7 +15,7 @@ from tools.kit import uploads
 from tools.kit.arguments import Id, Note, Phone, Text
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.spreading import Spread
 from tools.kit.views import View
 from tools.language.phrases import _
@@ -64,7 +64,7 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     if not lead or not (is_posted or (lead.stage in OPEN and ctx.may_know(lead))):
         raise Refusal(_("That lead is no longer on offer."))
 
-    def apply() -> ClaimedLead:
+    def apply() -> Result:
         clashes = Handover.of_a_customer(ctx, lead, ctx.user).apply().clashes
         links = messages.ways_to_reply(lead, messages.latest_enquiry(ctx.db, lead))
         news = {"note": _("They are yours."), "clashes": clashes, "buttons": buttons.outcomes(lead), "links": links}

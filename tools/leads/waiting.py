@@ -13,8 +13,6 @@ from tools.kit.working_hours import WorkingHours
 from tools.leads import channel, messages
 from tools.leads.router import Route
 
-ALARM = "lead_due"
-
 
 def begin(ctx: ToolContext, customer_id: int, route: Route, came_at: datetime | None = None) -> Assignment:
     """For a lead that is about to be posted. One that is with the managers has nowhere further to go."""
@@ -52,9 +50,9 @@ def set_clock(ctx: ToolContext, assignment: Assignment) -> None:
     hours = WorkingHours.of_the_firm(ctx) if counts_working_time else WorkingHours(ctx.zone)
     due_at = hours.after(assignment.given_at, timedelta(minutes=assignment.minutes or 0))
     if assignment.due_at:
-        reminders.clear(ctx.db, ALARM, customer_id=assignment.customer_id)
+        reminders.clear(ctx.db, _alarm(assignment), customer_id=assignment.customer_id)
     ctx.db.change(assignment, due_at=due_at)
-    alarms.set_for(ctx, ALARM, due_at, assignment.customer_id)
+    alarms.set_for(ctx, _alarm(assignment), due_at, assignment.customer_id)
 
 
 def note_contact(ctx: ToolContext, assignment: Assignment, *, is_only_an_attempt: bool = False) -> None:
@@ -71,7 +69,7 @@ def end(db: Db, ending: Sequence[Assignment], outcome: Outcome, **values: float)
     """Gives how many were still waiting."""
     for each in ending:
         if each.due_at:
-            reminders.clear(db, ALARM, customer_id=each.customer_id, due_at=each.due_at)
+            reminders.clear(db, _alarm(each), customer_id=each.customer_id, due_at=each.due_at)
     return assignments.end(db, ending, outcome, **values)
 
 
@@ -83,3 +81,7 @@ def withdraw_messages(db: Db, lost: Sequence[Assignment], taker: str | None) -> 
         else:
             channel.close(db, db.one(Customer, each.customer_id), taker)
         db.change(each, is_posted=False)
+
+
+def _alarm(assignment: Assignment) -> str:
+    return "untouched" if assignment.agent_id else "unclaimed"

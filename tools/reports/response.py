@@ -54,7 +54,7 @@ class Response(Record):
             _("Leads given"): self.leads,
             _("Contacted"): self.contacted,
             _("Only tried"): self.tried,
-            _("Passed on"): self.passed_on,
+            _("Went to another"): self.passed_on,
             _("Still waiting"): self.waiting,
             _("Median minutes"): self.median_minutes,
             _("9 in 10 within"): self.slow_minutes,

@@ -102,18 +102,15 @@ def _create_absences() -> None:
 
 
 def _carry_over_waiting_leads(assignments: sa.Table) -> None:
-    """Each manager had a reminder of such a lead. One of those stays, as the alarm of its assignment."""
+    """The managers' reminders of such a lead stay, as the alarms of its assignment."""
     connection = op.get_bind()
-    of_leads = "kind IN ('unclaimed', 'untouched')"
-    # Only a reminder for Slack comes due while the server runs, and "slack" sorts before "terminal".
-    first = f"""SELECT other.id FROM reminders other WHERE other.org_id = reminders.org_id
-        AND other.customer_id = reminders.customer_id AND other.{of_leads} ORDER BY other.surface, other.id LIMIT 1"""
-    op.execute(f"DELETE FROM reminders WHERE {of_leads} AND id != ({first})")
-    op.execute(f"UPDATE reminders SET kind = 'lead_due', text = NULL WHERE {of_leads}")
     waiting = sa.text(
         """SELECT customers.org_id, customers.id, agent_id, offered_at, due_at, lead_minutes
         FROM customers JOIN orgs ON orgs.id = customers.org_id
-        LEFT JOIN reminders ON reminders.customer_id = customers.id AND kind = 'lead_due'
+        LEFT JOIN (
+            SELECT customer_id, min(due_at) AS due_at FROM reminders
+            WHERE kind IN ('unclaimed', 'untouched') GROUP BY customer_id
+        ) alarms ON alarms.customer_id = customers.id
         WHERE offered_at IS NOT NULL OR due_at IS NOT NULL ORDER BY customers.id"""
     ).columns(offered_at=TIME, due_at=TIME)
     for org_id, customer_id, agent_id, offered_at, due_at, minutes in connection.execute(waiting).all():
