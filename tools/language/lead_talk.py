@@ -8,6 +8,7 @@ from tools.language.message import Message
 from tools.language.money_talk import any_of, compiled
 
 _PHRASES: dict[str, list[str]] = vocabulary.load("leads")
+_OF_MONEY = ("deal", "commission", "cheque", "price", "target")
 _OUTCOMES = ("wrong_number", "call_back", "no_answer", "busy", "busy_if_called", "reached", "reached_if_called")
 
 
@@ -21,6 +22,8 @@ def outcome_of_a_call(message: Message) -> tuple[str, list[int]] | None:
     if "remind" in message.terms and not said(message, "called"):
         return None
     if said(message, "by_them"):  # It is they who will call.
+        return None
+    if not message.terms.isdisjoint(_OF_MONEY) and not said(message, "called"):  # Money is "reached" too.
         return None
     for name in _OUTCOMES:
         words = said(message, name)
