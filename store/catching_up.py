@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from store.brokerage.reminders import Reminder
+from store.brokerage.reminders import ALARMS, Reminder
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Conversation
 from store.chat.inbox import Event
@@ -39,7 +39,7 @@ def unanswered(db: Db, surface: str) -> Sequence[Event]:
 
 
 def due_reminders(db: Db, surface: str) -> Sequence[Reminder]:
-    due = rows(Reminder).where(Reminder.surface == surface, Reminder.due_at <= db.now)
+    due = rows(Reminder).where(Reminder.surface == surface, Reminder.due_at <= db.now, Reminder.kind.not_in(ALARMS))
     return db.all(due.order_by(Reminder.due_at))
 
 

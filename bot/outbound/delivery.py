@@ -17,7 +17,7 @@ from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from tools.language.phrases import _, in_english_or, say
-from tools.leads import channel
+from tools.leads import channel, escalation
 
 MAX_PAUSE = 60
 FAULTS_ALLOWED = 3
@@ -127,7 +127,7 @@ def _after_sending(db: Db, entry: OutboxEntry, receipt: Receipt) -> None:
     address, post = outbox.unpack(entry)
     if isinstance(post, Card):
         db.update(Approval, Approval.id == post.approval_id, card_channel=receipt.channel, card_ts=receipt.ts)
-    if isinstance(post, Announcement):
+    if isinstance(post, Announcement) or (isinstance(post, Notice) and entry.topic):
         db.change(entry, posted_as=receipt.ts)
     if not (receipt.is_private and address.user):
         return
@@ -151,7 +151,7 @@ def _after_failure(db: Db, entry: OutboxEntry, cause: str) -> None:
         failure = _("I could not hand you {file} ({cause}).", file=post.name, cause=cause)
         outbox.put(db, address, Reply(text=say(failure, address.language)), entry.conversation_id)
     elif isinstance(post, Announcement) and post.lead_id:
-        channel.pass_to_managers(db, post.lead_id, cause)
+        escalation.after_a_refused_post(db, post.lead_id, cause)
     elif isinstance(post, ChannelCheck) and address.channel == db.org.lead_channel:
         channel.warn_of_channel(db, cause)
     elif isinstance(post, Card):

@@ -10,6 +10,7 @@ from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm.members import Member
+from tools.kit import alarms
 from tools.kit.context import Policy
 from tools.kit.hooks import notice
 from tools.kit.invoke import Caller
@@ -20,6 +21,9 @@ from tools.reminders.regulars import plan_regulars
 def fire(db: Db, reminder_id: int, policy: Policy) -> None:
     """The row goes in the transaction that queues its message, so of two replicas only one sends it."""
     if not (reminder := db.get(Reminder, reminder_id)):
+        return
+    if reminder.kind in reminders.ALARMS:
+        alarms.ring(db, reminder, policy)
         return
     member = reminder.member
     view = notice(Caller(member.user_id, policy).context(db), reminder) if member.is_staff else None

@@ -213,13 +213,3 @@ def give(db: Db, ids: Sequence[int], agent_id: int) -> None:
     }
     for batch in in_batches(ids):
         db.update(Customer, Customer.id.in_(batch), **credit, agent_id=agent_id)
-
-
-def on_offer(db: Db, ids: Sequence[int]) -> list[Customer]:
-    leads = rows(Customer).where(Customer.offered_at.is_not(None))
-    return [each for batch in in_batches(ids) for each in db.all(leads.where(Customer.id.in_(batch)))]
-
-
-def put_on_offer(db: Db, ids: Sequence[int]) -> None:
-    for batch in in_batches(ids):
-        db.update(Customer, Customer.id.in_(batch), offered_at=db.now)

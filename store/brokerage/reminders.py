@@ -13,6 +13,9 @@ from store.engine.tables import Owned, referable, within_org
 from store.firm import members
 from store.firm.members import Member
 
+# The kinds that set work going. See `tools.kit.alarms`.
+ALARMS = ("unclaimed", "untouched", "call_again", "absence")
+
 
 class Reminder(Owned):
     """Something to tell a member later. The row goes in the transaction that queues the message."""

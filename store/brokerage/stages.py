@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import case, exists, literal, or_, type_coerce
 
+from store.brokerage.calls import ANSWERED, Call
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.brokerage.deals import STANDING, Deal
 from store.brokerage.notes import CustomerNote
@@ -19,7 +20,8 @@ def _stage(stated: Any, stated_at: Any) -> Any:
     is_since = or_(stated_at.is_(None), Viewing.starts_at > stated_at)
     has_viewed_since = _has(Viewing, Viewing.status != ViewingState.CANCELLED, is_since)
     is_contact = CustomerNote.kind.in_(("note", "mail")) & CustomerNote.revision.is_(None)  # Not a sheet's comment.
-    has_been_in_touch = or_(_has(CustomerNote, is_contact), _has(Viewing), _has(Offer), _has(Deal))
+    was_reached = _has(Call, Call.outcome.in_(ANSWERED))
+    has_been_in_touch = or_(_has(CustomerNote, is_contact), was_reached, _has(Viewing), _has(Offer), _has(Deal))
     stage = case(
         (_has(Deal, Deal.status.in_(STANDING)) | (stated == Stage.WON), Stage.WON.value),
         (_has(Offer, is_live()) | (stated == Stage.NEGOTIATING), Stage.NEGOTIATING.value),

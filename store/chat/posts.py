@@ -82,6 +82,7 @@ class Notice(BaseModel):
     news: Json  # What the model is told of it, in case the member answers.
     customers: list[int] = []  # Whose details it holds.
     is_for_a_manager: bool = False  # Some of them are a colleague's customers.
+    is_an_update: bool = False  # It replaces the earlier one on its topic.
 
     def note(self) -> Note:
         return Note(news=self.news, customers=self.customers, is_for_a_manager=self.is_for_a_manager)

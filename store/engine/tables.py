@@ -170,6 +170,8 @@ class Org(Base):
     reminders: Mapped[str | None]
     lead_channel: Mapped[str | None]
     lead_minutes: Mapped[int] = mapped_column(server_default="60")  # Then a lead that is waiting goes to the managers.
+    work_days: Mapped[str | None]  # As "0,1,2,3,6", where Monday is 0.
+    work_hours: Mapped[str | None]  # As "09:00-18:00".
     commission: Mapped[str | None]  # The usual one on a sale, as "2.5%".
     # Percentages of a commission. The firm has what the two shares leave.
     vat: Mapped[float] = mapped_column(server_default="0")

@@ -46,6 +46,7 @@ _READ = (
     "tenancies",
     "cheques",
     "reminders",
+    *("assignments", "calls", "absences", "loans"),
     "imports",
     "imported_rows",
     *("deal_parts", "deal_shares", "ledger", "ledger_shares", "reservations", "reservation_releases"),

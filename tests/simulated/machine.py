@@ -21,7 +21,7 @@ from store.brokerage import links
 from store.engine import backup
 from store.engine.database import Database, connect
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, money_reports, recount, tenancies
+from tests.simulated import accounts, money_reports, recount, routing, tenancies
 from tests.simulated.firm import AGENTS, POLICY, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -38,6 +38,7 @@ HABITS = {
     **dict.fromkeys(("hand_over", "claim_lead", "record_outcome", "set_reminder", "import_twice", "link_sheet"), 5),
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("renew_tenancy", "end_tenancy", "update_tenancy", "update_cheque", "import_tenancies"), 4),
+    **dict.fromkeys(("set_routing", "log_call", "set_away", "assign_customers"), 4),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -115,6 +116,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         moves = Moves(self.firm, person, chance)
         arguments = getattr(moves, name)()
         is_a_hand_over = name == "hand_over" or (name == "update_customer" and self._has_an_agent(arguments))
+        is_a_hand_over = is_a_hand_over and not routing.a_manager_has_a_lead(self.firm.rows)
         past = self._past_figures() if is_a_hand_over else None
         result = self._use(person, name, arguments, moves.typed)
         if "error" in result:
@@ -268,6 +270,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         accounts.check(firm.rows)
         recount.check_statuses(firm.rows)
         tenancies.check(firm.rows)
+        routing.check(firm.rows)
         recount.check_stages(firm.rows, self._clock())
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
         assert not phones & self._erased

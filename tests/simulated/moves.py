@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from tests.firm import CAIRO, HALA, picture
 from tests.simulated.firm import AGENTS, CALENDAR, LINK
+from tests.simulated.routing import RoutingMoves
 from tests.simulated.tenancies import TenancyMoves
 
 DISTRICTS = ("Smouha", "Glim", "Stanley")
@@ -12,7 +13,7 @@ STAGES = ("new", "contacted", "viewing", "negotiating", "won", "lost", "lost")
 SOURCES = ("Facebook", "Referral")
 
 
-class Moves(TenancyMoves):
+class Moves(TenancyMoves, RoutingMoves):
     """A method for each tool gives its arguments."""
 
     def __init__(self, firm, person, chance):

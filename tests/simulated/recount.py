@@ -38,6 +38,7 @@ def check_statuses(rows):
 
 
 def check_stages(rows, now):
+    calls = by("customer_id", rows["calls"])
     deals, offers, viewings, notes = (
         by("customer_id", rows[name]) for name in ("deals", "offers", "viewings", "notes")
     )
@@ -46,6 +47,7 @@ def check_stages(rows, now):
         visits = [each["starts_at"] for each in viewings[its] if each["status"] != "cancelled"]
         is_bidding = any(offer["status"] in LIVE for offer in offers[its])
         was_spoken_to = any(note["kind"] in ("note", "mail") and not note["revision"] for note in notes[its])
+        was_spoken_to |= any(call["outcome"] in ("reached", "call_back") for call in calls[its])
         if said == "won" or any(deal["status"] != "fell_through" for deal in deals[its]):
             expected = "won"
         elif is_bidding or said == "negotiating":
@@ -63,13 +65,19 @@ class Credit:
     """Whose work each row was, from watching the rows and not from what they say of it."""
 
     def __init__(self):
-        self.first, self.last = {}, {}
+        self.first, self.last, self._passed = {}, {}, set()
 
     def watch(self, rows):
+        for each in rows["assignments"]:  # One who let a lead pass is not credited with it.
+            if each["outcome"] == "passed" and each["id"] not in self._passed:
+                self._passed.add(each["id"])
+                if self.first.get(key := ("customers", each["customer_id"])) == each["agent_id"]:
+                    del self.first[key]
         for table in ("customers", "offers"):
             for row in rows[table]:
                 key = table, row["id"]
-                self.first[key] = row["agent_id"] and (self.first.get(key) or row["agent_id"])
+                is_held = row["agent_id"] or row.get("first_agent_id")  # Or it has been taken back, to be claimed.
+                self.first[key] = is_held and (self.first.get(key) or row["agent_id"])
         for client in rows["customers"]:
             is_closed = client["stage"] in CLOSED and client["agent_id"]
             self.last[client["id"]] = (self.last.get(client["id"]) or client["agent_id"]) if is_closed else None

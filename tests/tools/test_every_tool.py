@@ -31,6 +31,7 @@ FOR_MANAGERS |= {"restrict_document", "set_column_privacy", "hand_over", "set_ta
 FOR_MANAGERS |= {"link_sheet", "review_sheet", "unlink_sheet", "set_fee", "remove_fee"}
 FOR_MANAGERS |= {"record_payment", "reverse_payment", "set_terms", "set_team"}
 FOR_MANAGERS |= {"record_reservation", "release_reservation"}
+FOR_MANAGERS |= {"set_routing", "list_routing", "remove_routing", "set_working_hours", "assign_customers"}
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 TENANCY = "T1,Tina Tenant,2026-12-01,2027-11-30,EGP 9000,4"
@@ -61,6 +62,8 @@ EXTRA = {
     "record_payment": {"amount": 1000},
     "set_terms": {"share": 50},
     "update_tenancy": {"deposit": 5000},
+    "set_working_hours": {"opens": "10:00"},
+    "assign_customers": {"stage": "open"},
     "update_cheque": {"status": "cleared"},
     "calculate_rent_rise": {"rent": 100_000},
 }
@@ -100,6 +103,7 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
+OPTIONAL |= {"minutes": 15, "days": "sun-thu", "opens": "10:00", "closes": "19:00", "imported": "last", "cover": "me"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -135,6 +139,11 @@ class Firm:
             "write_owner_update": {"property": sold["ref"]},
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
             "note_enquiry": {"phone": "+201223456789"},
+            "log_call": {"outcome": "no_answer"},
+            "set_away": {"until": "friday"},
+            "set_routing": {"to": agent.id, "source": "Bayut", "minutes": 15},
+            "set_working_hours": {"days": "sun-thu", "opens": "10:00", "closes": "19:00"},
+            "assign_customers": {"to": manager.id},
             "remove_photos": {"property": "S1001"},
             "set_terms": {"agent": agent.id},
             "export_sheet": {"kind": "deals", "filters": ["status=due"]},
@@ -152,6 +161,11 @@ class Firm:
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
         if tool.name in ("update_plan", "remove_plan", "resell_property"):
             self.manager("add_plan", property="S1002", down_payment="10%", years=5, every="quarter")
+        if tool.name in ("list_routing", "remove_routing"):
+            self.manager("set_routing", to=self.agent.person.id)
+        if tool.name == "end_away":
+            for desk in (self.manager, self.agent):
+                desk("set_away", until="friday")
         if tool.name == "remove_fee":
             self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:

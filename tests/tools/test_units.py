@@ -26,9 +26,9 @@ NAMES = {
     "count": """total count deals sales customers new_customers listings viewings offers notes reminders others passages
         photos added rows new changed unchanged repeated unusable not_in_file removed restored kept_in_all won lost
         viewing_or_further viewings_count upcoming_viewings_count offers_count enquiries_count liked_count
-        not_interested_count""",
+        not_interested_count leads contacted tried passed_on waiting calls answered""",
     "number": "id next_page plan payment deal tenancy cheque fee_deal",
-    "duration": "years viewing_minutes",
+    "duration": "years viewing_minutes minutes median_minutes slow_minutes",
     "size": "size garden_size",
     "distance": "km",
     "bedrooms": "bedrooms min_bedrooms",

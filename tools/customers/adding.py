@@ -45,7 +45,7 @@ def propose(ctx: ToolContext, name: str, details: FirstDetails, note: str | None
     keeper = _keeper(ctx, agent)
     new_ids: list[int] = []
     is_a_lead = not keeper and stage in (None, "new")
-    offering = hooks.consequences(ctx, Added(1, new_ids)) if is_a_lead else Consequence()
+    offering = hooks.consequences(ctx, Added(1, new_ids, [values.get("source")])) if is_a_lead else Consequence()
 
     def apply() -> CustomerRecord:
         added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)

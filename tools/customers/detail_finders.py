@@ -10,6 +10,7 @@ from tools.kit.arguments import NOTES
 from tools.kit.finding import Find, Found, Reading
 from tools.kit.members import colleagues, colleagues_or_me
 from tools.language import names, speech
+from tools.language.lead_talk import outcome_of_a_call
 from tools.language.message import Message
 from tools.language.vocabulary import LEAD_SOURCES
 from tools.language.written_names import written_names
@@ -131,7 +132,7 @@ def _tells_of_a_call(reading: Reading, customer_at: int) -> bool:
     """Unlike "when did I call Sara?", and "Sara called, move her viewing"."""
     message = reading.message
     calls = [at for at in message.places_of("call") if message.key(at) != "call"] + message.places_of_words("called")
-    if not calls or not message.terms.isdisjoint(("when", "who", "remind")):
+    if not calls or outcome_of_a_call(message) or not message.terms.isdisjoint(("when", "who", "remind")):
         return False
     holds_a_request = any(word.kind in ("actions", "topics") and word.key != "left" for word in message.words)
     return min(calls) < customer_at or not (holds_a_request or "change" in message.terms or reading.quantities)

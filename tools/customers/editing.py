@@ -1,10 +1,10 @@
 """Changing a customer's record."""
 
-from store.brokerage import reminders, stages
+from store.brokerage import stages
 from store.brokerage.customers import Customer, Stage
 from store.engine.tables import Json
 from tools.customers import needs, rules
-from tools.customers.events import EmailChanged, Lost
+from tools.customers.events import Contacted, EmailChanged, Lost
 from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.kit import hooks
 from tools.kit.context import ToolContext
@@ -79,7 +79,8 @@ def save(ctx: ToolContext, customer: Customer, values: Json) -> None:
     if stage := stored.pop("stage", None):
         stored |= {"stated_stage": stage, "stated_at": ctx.db.now}
         rules.note(ctx, customer, stage, "stage")
-        reminders.clear(ctx.db, "untouched", customer_id=customer.id)
     rules.change(ctx, customer, **stored)
     following.apply()
     rules.derive_stages(ctx, [customer.id])
+    if stage and stage != Stage.NEW:
+        hooks.consequences(ctx, Contacted(customer)).apply()

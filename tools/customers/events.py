@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from store.brokerage.customers import Customer
 from store.engine.tables import Owned
@@ -17,6 +17,15 @@ class Added(Change):
 
     count: int
     ids: Sequence[int]
+    sources: Sequence[str | None] = ()  # Of each, if there is a card that should say where they go.
+
+
+@dataclass(frozen=True)
+class Contacted(Change):
+    """The user has just done something with them, or has called and not got through."""
+
+    customer: Customer
+    is_only_an_attempt: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,7 @@ class EmailChanged(Change):
 class Merged(Change):
     kept: Customer
     gone: Customer
+    kept_had_an_agent: bool
 
 
 @dataclass(frozen=True)
@@ -47,11 +57,16 @@ class Erased(Change):
     customer: Customer
 
 
+# A person chose those customers, or gave away everything of somebody's; they are lent or given back; a rule moved them.
+Occasion = Literal["choice", "everything", "cover", "routing"]
+
+
 @dataclass(frozen=True)
 class HandedOver(Change):
     taker: Member
     customer_ids: Sequence[int]
     work: Mapping[type[Owned], Sequence[int]]  # The ids of the rows that go along.
+    occasion: Occasion = "choice"
 
 
 class Line(NamedTuple):

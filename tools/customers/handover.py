@@ -33,6 +33,7 @@ class Handover:
     customer_ids: Sequence[int]
     listings: Sequence[Change]
     work: dict[Reference, list[int]]  # Every other table's rows that go along.
+    occasion: events.Occasion = "choice"
 
     @classmethod
     def of_a_customer(cls, ctx: ToolContext, customer: Customer, taker: Member) -> "Handover":
@@ -46,7 +47,8 @@ class Handover:
         ids = [row["id"] for row in customers.values(db, ["id"], *customers.those(agent_id=giver.id))]
         held = stock.held_by(db, giver)
         listings = [Change(each, each.listing._replace(holder=holder.name, holder_id=holder.id)) for each in held]
-        return cls(ctx, giver, holder, ids, listings, references.work_in_hand(db, Member, giver.id, holder.id))
+        work = references.work_in_hand(db, Member, giver.id, holder.id)
+        return cls(ctx, giver, holder, ids, listings, work, "everything")
 
     def counts(self) -> HandedOver:
         counted = {table: len(ids) for table, ids in self._by_table.items()}
@@ -71,7 +73,8 @@ class Handover:
             changes.save(self.ctx, changes=self.listings, by_person=True)
         db.read_afresh()
         following.apply()
-        self._tell_both()
+        if self.occasion in ("choice", "everything"):  # Cover and routing have messages of their own.
+            self._tell_both()
         return self.counts().model_copy(update={"clashes": following.summary.get("clashes", [])})
 
     @cached_property
@@ -80,7 +83,8 @@ class Handover:
 
     @cached_property
     def _following(self) -> Consequence:
-        return hooks.consequences(self.ctx, events.HandedOver(self.taker, self.customer_ids, self._by_table))
+        event = events.HandedOver(self.taker, self.customer_ids, self._by_table, self.occasion)
+        return hooks.consequences(self.ctx, event)
 
     def _give_customers(self) -> None:
         db, taker = self.ctx.db, self.taker
@@ -90,7 +94,8 @@ class Handover:
         before = {"agent_id": self.giver and self.giver.id}
         db.journal.append({"table": "customers", "before": before, "after": {"agent_id": taker.id}})
         noted = {"author_id": self.ctx.user.id, "at": db.now, "kind": "agent", "text": taker.name}
-        db.insert(CustomerNote, *(noted | {"customer_id": each} for each in self.customer_ids))
+        if self.occasion != "routing":  # Nobody did that, and its assignment is on the timeline.
+            db.insert(CustomerNote, *(noted | {"customer_id": each} for each in self.customer_ids))
 
     def _tell_both(self) -> None:
         news: Json = {
@@ -103,3 +108,10 @@ class Handover:
         for kind, member in (("taken", self.giver), ("given", self.taker)):
             if member and member.is_staff and member.id != self.ctx.user.id:
                 reminders.add(self.ctx.db, kind, member, self.ctx.db.now, text=to_json(news))
+
+
+def counted(handovers: Sequence[Handover]) -> dict[str, str]:
+    """What several hand-overs move between them, for one card."""
+    counts = [each.counts() for each in handovers]
+    kinds = ("customers", "listings", "viewings", "reminders", "others")
+    return HandedOver(to="", **{kind: sum(getattr(each, kind) for each in counts) for kind in kinds}).facts()

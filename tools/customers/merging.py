@@ -20,10 +20,11 @@ from tools.language.phrases import _
 def propose(ctx: ToolContext, kept: Customer, gone: Customer) -> Proposal:
     gained, spare = _gained(kept, gone), _spare(kept, gone)
     following = hooks.together([_one_agent(ctx, kept, gone), hooks.consequences(ctx, Closed([gone.id]))])
+    event = Merged(kept, gone, kept_had_an_agent=bool(kept.agent_id))
 
     def apply() -> CustomerRecord:
         following.apply()
-        history, merged = _history(kept, gone), hooks.consequences(ctx, Merged(kept, gone))
+        history, merged = _history(kept, gone), hooks.consequences(ctx, event)
         contacts = {name: value for name in rules.CONTACTS if (value := getattr(gone, name))}
         references.repoint(ctx.db, gone, kept)
         ctx.db.remove(gone)  # First, as a phone can be only one customer's.
@@ -38,7 +39,7 @@ def propose(ctx: ToolContext, kept: Customer, gone: Customer) -> Proposal:
 
     facts: dict[str, str] = {_("Keep"): name_and_phone(ctx, kept), _("Merge into it"): name_and_phone(ctx, gone)}
     facts |= editing.differences(ctx, kept, gained) | following.facts | editing.consequences(ctx, kept, gained).facts
-    facts |= hooks.consequences(ctx, Merged(kept, gone)).facts
+    facts |= hooks.consequences(ctx, event).facts
     return Proposal(_("Merge customers"), facts, f"merge:{gone.id}", apply)
 
 
@@ -74,6 +75,8 @@ def _history(kept: Customer, gone: Customer) -> Json:
     """They are lost only if both records are. Otherwise the furthest word on a record that is not lost stands."""
     records = [each for each in (kept, gone) if each.stage != Stage.LOST] or [kept, gone]
     stated = [each for each in records if each.stated_stage and each.stated_stage == each.stage]
+    if any(each.stage != Stage.NEW for each in records):  # One who has been spoken to is not made new again.
+        stated = [each for each in stated if each.stage != Stage.NEW]
     furthest = max(stated, key=lambda each: list(Stage).index(each.stage), default=None)
     times = [each.stated_at for each in stated if each.stated_at]
     history: Json = {"stated_stage": furthest and furthest.stage, "stated_at": max(times, default=None)}

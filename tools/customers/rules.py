@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from store.brokerage import customers, reminders, stages
+from store.brokerage import customers, stages
 from store.brokerage.by_hand import including
 from store.brokerage.customers import Alias, Customer, Stage
 from store.brokerage.exclusions import Exclusions
 from store.brokerage.notes import CustomerNote
 from store.engine.tables import Json
-from tools.customers.events import Closed
+from tools.customers.events import Closed, Contacted
 from tools.customers.results import name_and_phone
 from tools.kit import hooks
 from tools.kit.choosing import MOST_CANDIDATES
@@ -139,8 +139,8 @@ def touch(ctx: ToolContext, customer: Customer, *, outdates_their_stage: bool = 
     """Call when something has been done with them. An offer or a deal outdates whatever was said of their stage."""
     is_outdated = customer.stated_stage == Stage.NEW or (outdates_their_stage and customer.stated_stage != Stage.WON)
     change(ctx, customer, touched_at=ctx.db.now, **{"stated_stage": None, "stated_at": None} if is_outdated else {})
-    reminders.clear(ctx.db, "untouched", customer_id=customer.id)
     derive_stages(ctx, [customer.id])
+    hooks.consequences(ctx, Contacted(customer)).apply()
 
 
 def derive_stages(ctx: ToolContext, ids: Collection[int]) -> None:

@@ -106,19 +106,12 @@ def list_customers(
     page: Page = 1,
 ) -> CustomerList:
     """List customers, the most recently in touch first. Area, purpose and budget are those of their needs."""
-    where, by_needs = _of_an_agent(ctx, agent), wanting.as_arguments()
-    if stage == "hot":
-        where.append(IS_HOT)
-    elif stage or silent_days or by_needs:
-        where += customers.those(stage=OPEN if stage in (None, "open") else Stage(stage or ""))
-    if source:
-        where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
-    if silent_days:
-        where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
+    by_needs = wanting.as_arguments()
+    where = conditions_for(ctx, stage or ("open" if silent_days or by_needs else None), source, agent, silent_days)
     size = ctx.page_size(PAGE)
     skipped = (page - 1) * size
     if for_property or by_needs:
-        ids = _by_their_needs(ctx, where, wanting, for_property)
+        ids = by_their_needs(ctx, where, wanting, for_property)
         newest_first = ids[::-1]
         total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + size])))
     else:
@@ -184,7 +177,22 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     return merging.propose(ctx, kept, gone)
 
 
-def _by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, ref: str | None) -> list[int]:
+def conditions_for(
+    ctx: ToolContext, stage: str | None, source: str | None, agent: str | None, silent_days: int | None
+) -> list[Condition]:
+    where = _of_an_agent(ctx, agent)
+    if stage == "hot":
+        where.append(IS_HOT)
+    elif stage:
+        where += customers.those(stage=OPEN if stage == "open" else Stage(stage))
+    if source:
+        where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
+    if silent_days:
+        where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
+    return where
+
+
+def by_their_needs(ctx: ToolContext, where: list[Condition], wanting: Wanting, ref: str | None) -> list[int]:
     if not ref:
         return wanting.among(ctx, where)
     ids = matches.who_would_want(ctx.db, listings.find(ctx.db, ref), where)

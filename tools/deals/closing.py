@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from store.brokerage import deals, offers, reservations, tenancies
+from store.brokerage import absences, deals, offers, reservations, tenancies
 from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealKind, DealState, Payer
 from store.brokerage.listings import Listing
@@ -100,6 +100,7 @@ def propose(
     rivals = [each for each in live if each.customer_id != customer.id]
     own = next((each for each in live if each not in rivals), None)
     _require_free(ctx, sold, customer, rivals)
+    on_loan = not seller and absences.loans_of(ctx.db, {Customer: [customer.id]})
     seller = seller or customer.agent or (own.agent if own else ctx.user)
     day = at.astimezone(ctx.zone).date()
     usual = agreeing.usual(ctx, sold.values, _price(price, sold, own), seller, day, given.vat)
@@ -132,6 +133,8 @@ def propose(
         return row
 
     warnings = [*_warnings(ctx, sold, customer, agreement, letting), *cards.earlier_month(ctx, day)]
+    if on_loan:
+        warnings.append(_("This client is only lent to {name}, who will have the agent's share.", name=seller.name))
     held = reservations.held(ctx.db, customer_id=customer.id)
     facts = {
         _("Property"): describe(sold.listing or sold.values),

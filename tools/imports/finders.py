@@ -20,7 +20,7 @@ def past_imports(reading: Reading) -> Iterator[Found]:
     """By its number or its file, or else the last."""
     yield from pointers.numbered(reading, "import")
     if "undo" in reading.message.terms or not reading.message.terms.isdisjoint(("import", "sheet")):
-        yield from _named_files(reading)
+        yield from named_files(reading)
     for record in imports.latest(reading.ctx.db, 1):
         said, is_named = reading.message.places_of("last"), "import" in reading.message.terms
         follows_an_import = all("changed" in shown.rows[0] for shown in reading.thread[:1])  # For "undo that".
@@ -28,7 +28,7 @@ def past_imports(reading: Reading) -> Iterator[Found]:
             yield Found(record.id, said, "stated" if said and is_named else "implied")
 
 
-def _named_files(reading: Reading) -> Iterator[Found]:
+def named_files(reading: Reading) -> Iterator[Found]:
     """A name with its ending is taken even if no import had it, for the tool to say so."""
     message = reading.message
     known = {name for each in rules.recent(reading.ctx) for name in rules.names_of(each)}

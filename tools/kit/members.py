@@ -99,6 +99,15 @@ def colleagues(reading: Reading) -> Iterator[Found]:
         yield Found(mention[0], words)
 
 
+def colleagues_apart(reading: Reading) -> Iterator[Found]:
+    """In the order in which they are named, and each by the longest reading of their name."""
+    end = -1
+    for found in sorted(reading.found(colleagues), key=lambda each: (each.words[0], -len(each.words))):
+        if found.words[0] > end:
+            end = found.words[-1]
+            yield found
+
+
 def colleagues_or_me(reading: Reading) -> Iterator[Found]:
     """A manager would otherwise be shown everyone's."""
     yield from reading.found(colleagues)

@@ -10,7 +10,7 @@ from tools.reports.finders import first_months, period_ends, report_subjects, ta
 _ENDS = replace(DAYS, find=period_ends)
 
 Subject = Annotated[
-    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents"],
+    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents", "response"],
     Finder(report_subjects, novelty=4),  # To name one is to ask anew, with none of the last report's days or agent.
 ]
 WhoseFigures = Annotated[Line, Finder(whose_figures, is_name=True)]

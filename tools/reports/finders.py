@@ -61,7 +61,7 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
     if not said and owing and reading.found(colleagues) and "deal" not in message.terms:  # "What is Mona owed?"
         said = [(range(owing[0], owing[0] + 1), "payouts")]
     if subjects := {subject for _words, subject in said}:
-        subject = next(each for each in ("vat", "payouts", "owed", "deals") if each in subjects)
+        subject = next(each for each in ("response", "vat", "payouts", "owed", "deals") if each in subjects)
         beside = message.places_of("team", "commission", "pay") + message.places_of_words(*_TO_US)
         if message.term(before := said[0][0].start - 1) in ("is", "what", "listing"):
             beside.append(before)  # By itself, "overdue" is said of clients who have not been called.

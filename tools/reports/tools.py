@@ -15,7 +15,7 @@ from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
 from tools.language.wording import number
 from tools.listings.arguments import Page
-from tools.reports import income, owed, payments, payouts, rules, vat
+from tools.reports import income, owed, payments, payouts, response, rules, vat
 from tools.reports.arguments import (
     FirstDayAgainst,
     FirstDayBack,
@@ -38,6 +38,7 @@ _REPORTS: dict[str, Callable[[Scope], Report]] = {
     "pipeline": rules.of_the_pipeline,
     "sources": rules.of_sources,
     "agents": rules.of_agents,
+    "response": response.report,
 }
 
 
@@ -64,7 +65,8 @@ def get_report(
     against_until: LastDayAgainst | None = None,
 ) -> Report:
     """Sum deals, commission and what came in against target (by default this month); who owes us; what to pay agents,
-    or one's statement; VAT (this quarter); customers by stage or by source; or each agent's work (this week)."""
+    or one's statement; VAT (this quarter); customers by stage or by source; each agent's work, or response to leads
+    and calls (this week)."""
     scope = _scope(ctx, agent, day, until)
     if not against and not against_until:
         return _REPORTS[about](scope)

@@ -10,7 +10,8 @@ from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerRef, Language
-from tools.kit import clock
+from tools.customers.events import Contacted
+from tools.kit import clock, hooks
 from tools.kit.arguments import DAYS, FirstDay, LastDay
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
@@ -93,3 +94,4 @@ def _note_once(ctx: ToolContext, customer: Customer, refs: str) -> None:
     lately = (each for each in notes.of(ctx.db, customer.id) if ctx.db.now - each.at < NOTED_ONCE_IN)
     if ("shared", refs) not in ((each.kind, each.text) for each in lately):
         customers.note(ctx, customer, refs, "shared")
+        hooks.consequences(ctx, Contacted(customer)).apply()

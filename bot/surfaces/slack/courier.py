@@ -94,6 +94,11 @@ class SlackCourier:
 
     async def _notice(self, entry: OutboxEntry, address: Address, post: Notice, in_doubt: bool) -> Receipt | None:
         """Nobody has just asked for it, so its reader may have left the firm since we last heard of them."""
+        if post.is_an_update:
+            if earlier := await self.slack.database.run(entry.org_id, outbox.announced_before, entry):
+                channel = await self.slack.dm(entry.org_id, address.channel)
+                await self._redraw(entry, channel, earlier.posted_as or "", messages.notice(post)[-1])
+            return None
         member = await self.slack.database.run(entry.org_id, members.find, address.channel)
         if not member or not member.is_current(self.slack.database.clock()):
             member = await self._ask_slack_about(entry.org_id, address.channel)

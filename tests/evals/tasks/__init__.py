@@ -16,6 +16,7 @@ from tests.evals.tasks import (
     plans,
     privacy,
     reports,
+    routing,
     scheduling,
     search,
     sharing,
@@ -25,5 +26,5 @@ from tests.evals.tasks import (
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies)
+TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies, routing)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]

@@ -105,7 +105,7 @@ class CustomerRecords(Records):
     def undoing(self, revision: int, removed: Collection[int], restored: Changes) -> Consequence:
         ctx, db = self.ctx, self.ctx.db
         leads = [row_id for row_id, values in restored.items() if values.get("offered_at")]
-        closing = hooks.consequences(ctx, Closed(removed), *[Added(len(leads), leads)] * bool(leads))
+        closing = hooks.consequences(ctx, Closed(removed))
         emails = {row_id: {"email": values["email"]} for row_id, values in restored.items() if "email" in values}
         following = self.consequences(emails)
 
@@ -117,6 +117,7 @@ class CustomerRecords(Records):
             self.update(restored)
             following.apply()
             rules.derive_stages(ctx, restored)
+            hooks.consequences(ctx, Added(len(leads), leads)).apply()
 
         return Consequence(following.facts, apply)
 
@@ -175,11 +176,12 @@ class CustomerSheet(Sheet[Person]):
 
     def offering(self, new: Sequence[Person], ids: Sequence[int] = ()) -> Consequence:
         """Of those who are leads. Their ids are needed only to apply it. An agent's own import has none."""
-        if not (self._ctx.user.is_manager and self._ctx.org.lead_channel):
+        if not self._ctx.user.is_manager:
             return Consequence()
         leads = [at for at, each in enumerate(new) if each.is_a_lead]
         their_ids = [ids[at] for at in leads] if ids else []
-        return hooks.consequences(self._ctx, Added(len(leads), their_ids)) if leads else Consequence()
+        sources = [new[at].details.get("source") for at in leads]
+        return hooks.consequences(self._ctx, Added(len(leads), their_ids, sources)) if leads else Consequence()
 
     def write(self, new: Sequence[Person], changed: Changes) -> Sequence[int]:
         ctx, db, revision = self._ctx, self._ctx.db, self._ctx.org.revision
