@@ -14,6 +14,8 @@ from store.firm import members
 from store.firm.members import Member
 
 FOLLOWING = ("follow_up", "registration")  # The kinds that go to whoever takes over.
+# The kinds that set work going. See `tools.kit.alarms`.
+ALARMS = ("unclaimed", "untouched", "call_again", "absence")
 
 
 class Reminder(Owned):

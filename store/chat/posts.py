@@ -82,6 +82,7 @@ class Notice(BaseModel):
     news: Json  # What the model is told of it, in case the member answers.
     customers: list[int] = []  # Whose details it holds.
     private_to: str | None = None  # Its reader's circle, if it holds more than an agent may see.
+    is_an_update: bool = False  # It replaces the earlier one on its topic.
 
     def note(self) -> Note:
         return Note(news=self.news, customers=self.customers, private_to=self.private_to)

@@ -23,7 +23,7 @@ from store.engine import backup
 from store.engine.database import Database, connect
 from store.firm.access import Rank
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, counting, money_reports, recount, rights, tenancies
+from tests.simulated import accounts, counting, money_reports, recount, rights, routing, tenancies
 from tests.simulated.firm import AGENTS, POLICY, RANIA, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -303,6 +303,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         accounts.check(firm.rows)
         recount.check_statuses(firm.rows)
         tenancies.check(firm.rows)
+        routing.check(firm.rows)
         recount.check_stages(firm.rows, self._clock())
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
         assert not phones & self._erased

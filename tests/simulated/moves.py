@@ -7,6 +7,7 @@ from tests.simulated.counting import CountingMoves
 from tests.simulated.firm import AGENTS, CALENDAR, IN_A_DOCUMENT, LINK, RANIA
 from tests.simulated.lead_sources import LeadSourceMoves
 from tests.simulated.rights import Viewer
+from tests.simulated.routing import RoutingMoves
 from tests.simulated.tenancies import TenancyMoves
 
 DISTRICTS = ("Smouha", "Glim", "Stanley")
@@ -15,7 +16,7 @@ STAGES = ("new", "contacted", "viewing", "negotiating", "won", "lost", "lost")
 SOURCES = ("Facebook", "Referral")
 
 
-class Moves(TenancyMoves, LeadSourceMoves, CountingMoves):
+class Moves(TenancyMoves, LeadSourceMoves, CountingMoves, RoutingMoves):
     """A method for each tool gives its arguments."""
 
     def __init__(self, firm, person, chance):

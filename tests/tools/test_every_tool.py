@@ -42,7 +42,8 @@ FOR_ADMINS |= {"record_payment", "reverse_payment", "record_reservation", "relea
 FOR_ADMINS |= {"add_place", "update_properties"}
 FOR_ADMINS |= LEAD_SOURCE_TOOLS | {"record_spend", "update_spend", "remove_spend", "list_spend"}
 FOR_MANAGERS |= {"erase_customer"}
-FOR_LEADERS = {"hand_over", "set_weekly_report"}
+FOR_ADMINS |= {"set_routing", "list_routing", "remove_routing", "set_working_hours"}
+FOR_LEADERS = {"hand_over", "set_weekly_report", "assign_customers"}
 NOT_FOR_AGENTS = FOR_MANAGERS | FOR_ADMINS | FOR_LEADERS
 OWN_SITE = Policy(can_mail=True, own_hosts=("127.0.0.1",), vault=Vault("a key"))
 CALENDAR = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
@@ -77,6 +78,8 @@ EXTRA = {
     "update_spend": {"amount": 700},
     "register_customer": {"days": 30},
     "update_tenancy": {"deposit": 5000},
+    "set_working_hours": {"opens": "10:00"},
+    "assign_customers": {"stage": "open"},
     "update_cheque": {"status": "cleared"},
     "calculate_rent_rise": {"rent": 100_000},
 }
@@ -153,6 +156,11 @@ class Firm:
             "write_owner_update": {"property": sold["ref"]},
             "save_lead": {"text": "I am Laila Mansour, 01098765432"},
             "note_enquiry": {"phone": "+201223456789"},
+            "log_call": {"outcome": "no_answer"},
+            "set_away": {"until": "friday"},
+            "set_routing": {"to": agent.id, "source": "Bayut", "minutes": 15},
+            "set_working_hours": {"days": "sun-thu", "opens": "10:00", "closes": "19:00"},
+            "assign_customers": {"to": manager.id},
             "remove_photos": {"property": "S1001"},
             "set_terms": {"agent": agent.id},
             "export_sheet": {"kind": "deals", "filters": ["status=due"]},

@@ -1,12 +1,12 @@
 """Changing a customer's record."""
 
-from store.brokerage import losses, reminders, stages
+from store.brokerage import losses, stages
 from store.brokerage.by_hand import including
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.losses import Reason
 from store.engine.tables import Json
 from tools.customers import needs, rules
-from tools.customers.events import EmailChanged, Lost
+from tools.customers.events import Contacted, EmailChanged, Lost
 from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.customers.losses import LABEL, REASON_NAMES
 from tools.kit import hooks
@@ -86,7 +86,6 @@ def save(ctx: ToolContext, customer: Customer, values: Json) -> None:
     if stage := stored.pop("stage", None):
         stored |= {"stated_stage": stage, "stated_at": ctx.db.now}
         rules.note(ctx, customer, stage, "stage")
-        reminders.clear(ctx.db, "untouched", customer_id=customer.id)
     reason = stored.pop("lost_reason", None)
     rules.change(ctx, customer, **stored)
     if stage == Stage.LOST:
@@ -99,3 +98,5 @@ def save(ctx: ToolContext, customer: Customer, values: Json) -> None:
         ctx.db.journal.append({"table": "losses", "before": None, "after": {"reason": reason}})
     following.apply()
     rules.derive_stages(ctx, [customer.id])
+    if stage and stage != Stage.NEW:
+        hooks.consequences(ctx, Contacted(customer)).apply()

@@ -12,7 +12,7 @@ from tools.reports.finders import first_months, period_ends, report_subjects, sp
 _ENDS = replace(DAYS, find=period_ends)
 
 Subject = Annotated[
-    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents", "campaigns", "lost"],
+    Literal["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents", "campaigns", "lost", "response"],
     Finder(report_subjects, novelty=4),  # To name one is to ask anew, with none of the last report's days or agent.
 ]
 LostBy = Annotated[Literal["agent", "source"], about("for lost"), Finder(splits)]

@@ -74,7 +74,7 @@ def get_report(
 ) -> Report:
     """Sum deals, commission and what came in against target (by default this month); who owes us; what to pay agents,
     or one's statement; VAT (this quarter); customers by stage or by source; each agent's work (this week);
-    each campaign's results and cost; or why clients were lost."""
+    response to leads and calls (this week); each campaign's results and cost; or why clients were lost."""
     scope = _scope(ctx, agent, day, until)
     if not against and not against_until:
         return lost.report(scope, by) if about == "lost" else _REPORTS[about](scope)

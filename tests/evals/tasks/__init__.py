@@ -17,6 +17,7 @@ from tests.evals.tasks import (
     plans,
     privacy,
     reports,
+    routing,
     scheduling,
     search,
     sharing,
@@ -26,5 +27,5 @@ from tests.evals.tasks import (
 )
 
 TOPICS = (search, stock, imports, pipeline, viewings, scheduling, calendars, offers, deals, reports)
-TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies, campaigns)
+TOPICS += (documents, sharing, privacy, firm, asking, plans, ledger, tenancies, campaigns, routing)
 TASKS = [task for topic in TOPICS for task in topic.TASKS]
