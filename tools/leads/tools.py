@@ -5,6 +5,7 @@ from typing import Annotated
 from store.brokerage import assignments, customers
 from store.brokerage.assignments import Way
 from store.brokerage.customers import OPEN, Customer
+from store.firm.access import Rank
 from tools.calls import buttons
 from tools.customers import enquiries
 from tools.customers.handover import Handover
@@ -73,7 +74,7 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
 
 
-@tool("route Facebook leads to Mona and Karim in turn", "new leads go to the listing's holder", for_managers=True)
+@tool("route Facebook leads to Mona and Karim in turn", "new leads go to the listing's holder", needs=Rank.ADMIN)
 def set_routing(
     ctx: ToolContext, to: RuleTakers, source: RuleSource | None = None, minutes: RuleMinutes | None = None
 ) -> Proposal:
@@ -81,19 +82,19 @@ def set_routing(
     return rules.propose_rule(ctx, source, to, minutes)
 
 
-@tool("show the routing rules", "who is away?", "what are our working hours?", for_managers=True)
+@tool("show the routing rules", "who is away?", "what are our working hours?", needs=Rank.ADMIN)
 def list_routing(ctx: ToolContext) -> Routing:
     """List the routing rules, the working hours and who is away."""
     return rules.listed(ctx)
 
 
-@tool("remove the routing rule for Facebook", "stop routing leads", for_managers=True)
+@tool("remove the routing rule for Facebook", "stop routing leads", needs=Rank.ADMIN)
 def remove_routing(ctx: ToolContext, source: RuleSource | None = None) -> Proposal:
     """Remove a routing rule."""
     return rules.propose_removal(ctx, source)
 
 
-@tool("we work Saturday to Thursday, 10 to 7", "set our working hours to 9am-5pm", for_managers=True)
+@tool("we work Saturday to Thursday, 10 to 7", "set our working hours to 9am-5pm", needs=Rank.ADMIN)
 def set_working_hours(
     ctx: ToolContext, days: WorkingDays | None = None, opens: Opens | None = None, closes: Closes | None = None
 ) -> Proposal:
@@ -104,7 +105,7 @@ def set_working_hours(
 @tool(
     "share out the unassigned leads between Mona and Karim",
     "give Karim's leads silent for 14 days to Mona",
-    for_managers=True,
+    needs=Rank.LEADER,
 )
 def assign_customers(
     ctx: ToolContext, to: NewAgents, which: Annotated[Selection, Spread()], wanting: Annotated[Wanting, Spread()]

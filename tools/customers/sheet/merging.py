@@ -193,7 +193,6 @@ class CustomerSheet(Sheet[Person]):
 
     def offering(self, new: Sequence[Person], ids: Sequence[int] = ()) -> Consequence:
         """Of those who are leads. Their ids are needed only to apply it. An agent's own import has none."""
-        if not (self._ctx.access.runs_the_office and self._ctx.org.lead_channel):
         if not self._ctx.access.runs_the_office:
             return Consequence()
         leads = [at for at, each in enumerate(new) if each.is_a_lead]
