@@ -41,6 +41,8 @@ HABITS = {
     **dict.fromkeys(("import_and_undo", "import_customers", "counter_offer", "note_enquiry", "take_from_sheet"), 4),
     **dict.fromkeys(("renew_tenancy", "end_tenancy", "update_tenancy", "update_cheque", "import_tenancies"), 4),
     **dict.fromkeys(("set_team", "set_role", "restrict_document"), 3),
+    **dict.fromkeys(("record_spend", "register_customer"), 3),
+    **dict.fromkeys(("set_routing", "log_call", "set_away", "assign_customers"), 4),
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -123,6 +125,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         is_a_hand_over = name == "hand_over" or (
             name == "update_customer" and "agent" in arguments and agents.get(arguments["customer"])
         )
+        is_a_hand_over = is_a_hand_over and not routing.a_manager_has_a_lead(self.firm.rows)
         past = self._past_figures() if is_a_hand_over else None
         result = self._use(person, name, arguments, moves.typed)
         if "error" in result:

@@ -121,6 +121,7 @@ OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "perm
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
 OPTIONAL |= {"secret": "a secret", "paused": True, "new_address": True, "all": True}
 OPTIONAL |= {"advert": "Villas", "lost_reason": "price", "project": "Badya", "reference": "A-1", "days": 30}
+OPTIONAL |= {"minutes": 15, "opens": "10:00", "closes": "19:00", "imported": "last", "cover": "me"}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
@@ -184,6 +185,13 @@ class Firm:
             self.manager("record_spend", campaign="Coast", amount=900)
         if "registration" in tool.name:
             self.agent("register_customer", customer=self.own["customer"], developer="Ora", days=30)
+        if tool.name in ("list_routing", "remove_routing"):
+            self.manager("set_routing", to=self.agent.person.id)
+        if tool.name == "end_away":
+            for desk in (self.manager, self.agent):
+                desk("set_away", until="friday")
+        if tool.name == "set_working_hours":
+            self._for_one_tool[tool.name] = {"days": "sun-thu"}
         if tool.name == "remove_fee":
             self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:

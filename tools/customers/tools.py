@@ -7,7 +7,8 @@ from store.brokerage import customers
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
-from tools.customers import adding, campaigns, mail, matches, merging, rules, timeline, updating
+from store.firm.access import Rank
+from tools.customers import adding, campaigns, erasure, mail, matches, merging, rules, timeline, updating
 from tools.customers.adding import NOBODY, FirstDetails
 from tools.customers.arguments import (
     Body,
@@ -185,6 +186,17 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     if kept is gone:
         raise Refusal(_("Those are one record already."))
     return merging.propose(ctx, kept, gone)
+
+
+@tool(
+    "erase Sara for good",
+    "delete the client Omar and all his data",
+    "امسح بيانات العميلة سارة نهائي",
+    needs=Rank.MANAGER,
+)
+def erase_customer(ctx: ToolContext, customer: Annotated[CustomerRef, erasure.WHOM]) -> Proposal:
+    """Erase a customer and all that names them, for good."""
+    return erasure.propose(ctx, rules.find_one(ctx, customer))
 
 
 def conditions_for(

@@ -17,7 +17,7 @@ from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
 from tools.language.wording import number
 from tools.listings.arguments import Page
-from tools.reports import campaigns, income, lost, owed, payments, payouts, rules, vat
+from tools.reports import campaigns, income, lost, owed, payments, payouts, response, rules, vat
 from tools.reports.arguments import (
     AgentOrTeam,
     FirstDayAgainst,
@@ -44,6 +44,7 @@ _REPORTS: dict[str, Callable[[Scope], Report]] = {
     "agents": rules.of_agents,
     "campaigns": campaigns.report,
     "lost": lost.report,
+    "response": response.report,
 }
 
 
