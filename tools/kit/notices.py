@@ -6,7 +6,7 @@ from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import members
+from store.firm import access, members
 from store.firm.members import Member
 from tools.kit.views import View
 
@@ -19,20 +19,20 @@ def tell(
     *,
     news: Json | None = None,
     topic: str | None = None,
-    is_for_a_manager: bool = False,
+    private_to: str | None = None,
 ) -> None:
     """`customer_ids` are of those whom it names. `news` is what a model is told of it, in place of all its facts."""
     if not member.is_staff:
         return
     told: Json = {"you_sent_the_user": view.title, **(view.facts if news is None else news)}
     shown = view.stored(member.language)
-    post = Notice(view=shown, news=told, customers=list(customer_ids), is_for_a_manager=is_for_a_manager)
+    post = Notice(view=shown, news=told, customers=list(customer_ids), private_to=private_to)
     outbox.put(db, Address.of(member), post, topic=topic)
 
 
 def tell_the_managers(db: Db, view: View, customer_ids: Sequence[int], *, news: Json | None = None) -> None:
     for manager in (each for each in members.staff(db) if each.is_manager):
-        tell(db, manager, view, customer_ids, news=news, is_for_a_manager=True)
+        tell(db, manager, view, customer_ids, news=news, private_to=access.MANAGERS)
 
 
 def replace(db: Db, member: Member, view: View, topic: str) -> None:

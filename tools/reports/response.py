@@ -84,7 +84,8 @@ def report(scope: Scope) -> ResponseReport:
     for agent_id, outcome, minutes in assignments.given_between(db, *scope.moments(days)):
         given[agent_id].append((outcome, minutes))
     called = {agent_id: [(made, answered)] for agent_id, made, answered in calls.counts(db, *scope.moments(days))}
-    counted = [scope.agent] if scope.agent else [each for each in members.every(db) if each.id in {*given, *called}]
+    busy = [each for each in members.every(db) if each.id in {*given, *called} and scope.people.include(each.id)]
+    counted = [scope.people.member] if scope.people.member else busy
     rows = [Response.of(each.name, given[each.id], called.get(each.id, [])) for each in counted]
     rows.sort(key=lambda each: (each.median_minutes is None, each.median_minutes))
     overall = Response.of(
