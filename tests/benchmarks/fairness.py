@@ -20,16 +20,24 @@ QUESTION, ANSWER, MATCHES = "apartments in Alexandria", "Here are the cheapest."
 FLOOD, SAMPLES, CUSTOMERS, LISTINGS = 200, 30, 50_000, 100_000
 
 
-def main():
-    table("Who floods", "Who is quiet", "Alone", "Beside the flood", "Ratio", "Slowest")
+def main(checkouts, scale):
+    flood = round(FLOOD * scale)
+    table("Who floods", "Who is quiet", "Simsar", "Alone", "Beside the flood", "Ratio", "Slowest")
     for flooders, quiet, names in (
-        (AGENTS[:FLOOD], RAMY, (f"{FLOOD} agents of one firm", "Another firm")),
-        ([MONA] * FLOOD, KARIM, (f"One agent, in {FLOOD} threads", "A colleague")),
+        (AGENTS[:flood], RAMY, (f"{flood} agents of one firm", "Another firm")),
+        ([MONA] * flood, KARIM, (f"One agent, in {flood} threads", "A colleague")),
     ):
-        with Stage(**OAUTH, simsar_messages_per_minute=10**6) as stage:
-            alone, beside = stage.run(beside_a_flood(stage, flooders, quiet))
-        row(*names, ms(median(alone)), ms(median(beside)), f"{median(beside) / median(alone):.1f}", ms(max(beside)))
+        for checkout in checkouts:
+            with Stage(checkout=checkout, **OAUTH, simsar_messages_per_minute=10**6) as stage:
+                stage.wait_until_idle()
+                alone, beside = stage.run(beside_a_flood(stage, flooders, quiet))
+            ratio = f"{median(beside) / median(alone):.1f}"
+            row(*names, checkout.name, ms(median(alone)), ms(median(beside)), ratio, ms(max(beside)))
+    if scale == 1 and len(checkouts) == 1:
+        large_writes()
 
+
+def large_writes():
     table(f"With {CUSTOMERS:,} customers' needs", "Card", "Write", "Alerts", "Slowest ack", "Server's memory")
     with Stage(simsar_messages_per_minute=10**6) as stage:
         add_customers(stage.database)

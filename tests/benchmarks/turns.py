@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from statistics import median
 
 from store.engine.database import Database
+from tests.benchmarks.checkouts import THIS
 from tests.benchmarks.loops import AgentsSdk, Floor, Simsar
 from tests.benchmarks.report import ms, row, table
 from tests.fakes.loopback import Background
@@ -19,7 +20,14 @@ from tools.kit.registry import Registry, discover
 QUESTION, ANSWER = "apartments in Alexandria under 3 million", "There are 87. The cheapest is S1095, at EGP 660,000."
 
 
-def main():
+def main(checkouts, scale):
+    """Another checkout runs its own copy of this, as each is set beside a bare loop with its own tools."""
+    for checkout in checkouts:
+        print(f"\n{checkout.name}:", flush=True)
+        measure(scale) if checkout is THIS else checkout.python("-m", "tests.benchmarks", "turns")
+
+
+def measure(scale):
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Database(f"sqlite:///{folder}/simsar.db", Clock())) as database,
@@ -28,7 +36,8 @@ def main():
         furnish(database)
         two_tools = Registry(map(discover().find, ("search_properties", "get_property")))
         asyncio.run(beside_peers(Desk(database, MONA, registry=two_tools), url))
-        asyncio.run(long_thread(Desk(database, MONA), url))
+        if scale == 1:
+            asyncio.run(long_thread(Desk(database, MONA), url))
 
 
 @contextmanager
