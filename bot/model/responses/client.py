@@ -1,18 +1,20 @@
 """Calling the Responses API: streamed, and retried within one deadline."""
 
 import asyncio
+from contextlib import aclosing
 from dataclasses import asdict, replace
-from typing import Any, cast
+from typing import cast
 
+import httpx2
 import openai
 import pydantic_core
-from openai import AsyncOpenAI, AsyncStream, DefaultAioHttpClient
+from openai import AsyncOpenAI, DefaultAioHttpClient
 
 from bot.agent.ports import Answer, ModelError, Request
 from bot.app.config import Settings, reveal
 from bot.app.telemetry import log
 from bot.model import guessing
-from bot.model.responses import errors, optional, transcription
+from bot.model.responses import errors, optional, stream, transcription
 from bot.model.responses.state import State
 from store.engine.database import to_json
 from store.engine.tables import Json
@@ -21,7 +23,6 @@ from tools.language.text import storable
 
 ATTEMPTS = 4
 _PASSING = ("timeout", "busy", "down", "failed")
-_FINAL_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
 
 class Forgetful(Exception):
@@ -196,12 +197,10 @@ class ResponsesModel:
         return response
 
     async def _stream(self, request: Request, state: State, content: bytes) -> Json:
-        stream = await self._client.post(
-            "/responses", content=content, cast_to=object, stream=True, stream_cls=AsyncStream[object]
-        )
+        response = await self._client.post("/responses", content=content, cast_to=httpx2.Response, stream=True)
         final, done, trusted, shown = None, [], False, True
-        async with stream:
-            async for event in cast("AsyncStream[Any]", stream):
+        async with aclosing(stream.events(response)) as events:
+            async for event in events:
                 match event.get("type"):
                     case "response.created":
                         trusted = state.is_echoed_by(event["response"])
@@ -213,9 +212,7 @@ class ResponsesModel:
                         request.on_text(event["delta"])
                     case "response.output_item.done":
                         done.append(event["item"])
-                    case "error":
-                        raise errors.from_body(event, "failed")
-                    case kind if kind in _FINAL_EVENTS:
+                    case kind if kind in stream.FINAL:
                         final = event["response"]
         if final is None:
             raise ModelError("down", "the stream ended early")
