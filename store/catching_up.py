@@ -11,7 +11,7 @@ from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Conversation
 from store.chat.inbox import Event
 from store.chat.outbox import KEEP_TRYING, OutboxEntry
-from store.chat.stamps import Restore
+from store.chat.post_tokens import Restore
 from store.engine.db import Db, columns, rows
 from store.engine.tables import UNFINISHED
 

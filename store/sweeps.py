@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 from store.brokerage.documents import Upload
 from store.brokerage.links import SheetLink
 from store.brokerage.reminders import Reminder
-from store.chat import strays
+from store.chat import early_replies
 from store.chat.approvals import Approval, CardState
 from store.chat.conversations import Conversation, RemoteCopy
+from store.chat.early_replies import EarlyReply
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
-from store.chat.strays import Stray
 from store.engine.db import Job
 from store.engine.tables import UNFINISHED, Org
 from store.firm.orgs import InstallState
@@ -109,7 +109,7 @@ def forget_old(session: Session, now: datetime, kept: timedelta) -> None:
         delete(Conversation).where(Conversation.active_at < now - kept, ~busy),
         delete(OutboxEntry).where(OutboxEntry.expires_at < now - kept),
         delete(Upload).where(Upload.at < now - UPLOADS_KEPT),
-        delete(Stray).where(Stray.received_at < now - strays.KEPT),
+        delete(EarlyReply).where(EarlyReply.received_at < now - early_replies.KEPT),
         delete(InstallState).where(InstallState.expires_at < now),
     ):
         session.connection().execute(old)

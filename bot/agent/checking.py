@@ -1,12 +1,11 @@
 """Checking what a model wrote against all that its writer may see of the thread."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 
-from bot.agent import items
+from bot.agent import items, sources
 from bot.agent.turn import Turn
 from bot.figures import references
 from bot.figures.check import Checked, Doubt, check
@@ -26,26 +25,6 @@ FOOTNOTE = _("⚠ marks what is not from the records.")
 
 def checked(turn: Turn, text: str, *, is_for_a_customer: bool = False) -> Checked:
     return check(text, _records(turn), turn.language, partial(_false_claims, turn, is_for_a_customer))
-
-
-def records_of(thread: Iterable[Json], now: datetime) -> Records:
-    records, calls = Records(now.date()), {}
-    for item in thread:
-        if (text := items.typed_in(item)) is not None:
-            records.add_request(text, items.written_at(item) or now)
-            records.writer = item["content"].removeprefix("[").partition(",")[0]
-        elif item.get("type") == items.CALL:
-            calls[item["call_id"]] = item
-        elif news := items.result_in(item):
-            call = calls.get(item.get("call_id"), {"name": "", "arguments": "{}"})
-            arguments = items.arguments_of(call)
-            if UNSOURCED not in news:  # The model's own sentences are no source for it.
-                records.add(
-                    {name: each for name, each in arguments.items() if not re.search(r"\{| .* ", str(each))}, "asked"
-                )
-            records.add(news, arguments=arguments)
-            records.applied[call["name"]] += "approved_by" in news.get("result", news)
-    return records
 
 
 def second_chance(found: Sequence[Doubt]) -> Json:
@@ -98,8 +77,9 @@ def _checked_arguments(turn: Turn, call: Json) -> dict[str, Checked]:
 
 
 def _records(turn: Turn) -> Records:
-    records = records_of((entry.item for entry in turn.visible(turn.entries)), turn.origin.at)
-    records.currency = turn.currency
+    thread = [entry.item for entry in turn.visible(turn.entries)]
+    records = sources.in_conversation(turn.conversation.id, thread, turn.origin.at)
+    records.currency = turn.org.currency
     for approval in turn.proposed:
         if not turn.rules.registry.find(approval.tool).marked(Sentences):
             records.add(approval.facts)

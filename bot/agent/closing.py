@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.agent import cards, checking, corrections, items, replies
 from bot.agent.turn import Turn
 from bot.figures.check import Checked
-from store.chat import approvals, inbox, outbox
+from store.chat import approvals, outbox
 from store.chat.approvals import CardState
 from store.chat.events import Click, Message, Press
 from store.chat.posts import Address, ClearDrafts, Home, Status
@@ -21,7 +21,6 @@ _SILENT = ("noted", "ignored", "turned_away", "over_limit")
 def close(db: Db, turn: Turn, ending: Ending) -> None:
     corrections.end_what_was_corrected(db, turn)
     ending(db, turn)
-    turn.is_the_last = not inbox.waits_behind(db, turn.event)
 
 
 def with_cautions(turn: Turn, checked: Checked) -> str:

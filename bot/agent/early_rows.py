@@ -16,5 +16,8 @@ def show(turn: Turn, live: Live) -> None:
         return
     kept = turn.unshown[-1]
     if kept["is_a_read"] and not kept.get("is_confidential"):
-        view = View.load(kept["view"])
-        live.rows(replace(view, actions=[], items=[replace(item, actions=[]) for item in view.items]))
+        live.rows(lambda: _without_buttons(View.load(kept["view"])))
+
+
+def _without_buttons(view: View) -> View:
+    return replace(view, actions=[], items=[replace(item, actions=[]) for item in view.items])

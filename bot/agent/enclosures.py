@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.agent import items
-from bot.agent.enquiries import Gathered
+from bot.agent.gathering import Gathered
 from bot.agent.ports import Attachment
 from bot.agent.turn import Turn
 from store.brokerage import documents

@@ -1,38 +1,33 @@
 """The loop. A message, a click and a restart all call `advance`, which reads the rows and does the next thing."""
 
 import asyncio
-import time
-from collections.abc import Callable, Collection, Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from structlog.contextvars import bound_contextvars
 
-from bot.agent import calls, checking, closing, early_rows, enquiries, history, items, opening, thinking
+from bot.agent import calls, checking, closing, early_rows, gathering, history, items, opening, thinking
+from bot.agent.asking import Asking
 from bot.agent.closing import Ending
+from bot.agent.commits import Commits
 from bot.agent.items import Step
-from bot.agent.ports import Answer, Live, Model, ModelError, Request, Rules, Surface, Unreachable
+from bot.agent.ports import Live, Model, ModelError, Rules, Surface, Unreachable
 from bot.agent.turn import Turn
 from bot.app.telemetry import TURN_SECONDS, TURNS, log, report
-from bot.figures.check import draft
 from store import attempts
-from store.chat import conversations, inbox
-from store.chat.conversations import Entry
-from store.chat.events import Click, Message
+from store.chat import inbox
+from store.chat.events import Click
 from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_broken, is_outage
 from store.engine.fairness import PERSON
 from store.engine.tables import Json
-from tools.kit.context import ToolContext
 from tools.language.phrases import _, say
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 MAX_FAILURES = 4
 FAILURES_BEFORE_FORGETTING = 2
@@ -46,13 +41,6 @@ class TurnResult(NamedTuple):
     direct_results: list[Json]  # Of the calls that a person made without the model.
 
 
-class Thought(NamedTuple):
-    answer: Answer
-    seconds: float
-    window: history.Window  # What the model was shown.
-    version: int  # The conversation's, when the answer came.
-
-
 @dataclass
 class Agent:
     database: Database
@@ -60,17 +48,15 @@ class Agent:
     surfaces: Mapping[str, Surface]
     rules: Rules
     pause_after_failure: float = 0.5
-    _thinking: dict[int, asyncio.Task[Answer]] = field(default_factory=dict)
-    # By event. While nothing can be stored, only this process can remember what it has paid for and whom it has told.
-    _unstored: LRUCache[int, Thought] = field(default_factory=lambda: LRUCache(1000))
+    # By event. While nothing can be stored, only this process can remember whom it has told.
     _apologised: LRUCache[int, bool] = field(default_factory=lambda: LRUCache(100_000))
-    _suspects_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
-        self._alive_since = self.database.clock()
+        self._commits = Commits(self.database)
+        self._asking = Asking(self._commits)
 
     async def advance(self, org_id: int, conversation_id: int) -> list[TurnResult]:
-        """Handle a conversation's events, in order, until none is left. Safe to call at any time, from anywhere."""
+        """Handle the events that wait in a conversation, in order. Safe to call at any time, from anywhere."""
         results = []
         with bound_contextvars(org=org_id, conversation=conversation_id):
             while turn := await self.database.run(org_id, Turn.load, conversation_id, self.rules):
@@ -86,7 +72,7 @@ class Agent:
                 except Exception as error:
                     await self._note_failure(turn, error)
                     continue
-                self._unstored.pop(turn.event.id, None)
+                self._asking.forget(turn)
                 results.append(self._result(turn))
                 if turn.is_the_last:
                     break
@@ -94,20 +80,19 @@ class Agent:
 
     def interrupt(self, event_ids: Collection[int]) -> None:
         """Drop the model calls of stopped events. They could not commit anyway; this saves the wait."""
-        for event_id in self._thinking.keys() & event_ids:
-            self._thinking[event_id].cancel()
+        self._asking.interrupt(event_ids)
 
     async def _take(self, turn: Turn) -> None:
         event = turn.event
         if event.failures >= MAX_FAILURES or attempts.is_given_up(event):
             sorry = _("Something went wrong on my side, and I could not finish that.")
-            return await self._step(turn, closing.abandon, "error", _with_reference(sorry, report("gave up")))
+            return await self._commits.step(turn, closing.abandon, "error", _with_reference(sorry, report("gave up")))
         if event.failures >= FAILURES_BEFORE_FORGETTING:
             await self._forget_earlier_turns(turn)
         if not event.started:
             await self._begin(turn)
         if event.outcome:
-            return await self._save(turn)
+            return await self._commits.save(turn)
         quiet = not turn.uses_model or turn.is_stopped or turn.is_superseded or event.id in self._apologised
         live = self._surface(turn).watch(event, turn.address, quiet=quiet)
         try:
@@ -115,7 +100,7 @@ class Agent:
                 pass
         finally:
             turn.may_have_lost_a_draft |= not await live.settle()
-        return await self._step(turn, closing.close, ending)
+        return await self._commits.step(turn, closing.close, ending)
 
     async def _forget_earlier_turns(self, turn: Turn) -> None:
         """Something in them may be why this one keeps failing."""
@@ -126,20 +111,20 @@ class Agent:
             window = turn.window.restarted(turn.entries)
         if window:
             thinking.narrow(turn, window)
-            await self._save(turn)
+            await self._commits.save(turn)
             turn.entries = [entry for entry in turn.entries if entry.position >= window.start]
 
     async def _begin(self, turn: Turn) -> None:
         surface, now = self._surface(turn), self.database.clock()
-        profiles = await enquiries.profiles(surface, turn, now)
-        if enquiries.is_plain(turn):
-            return await self._step(turn, opening.begin_plainly, profiles)
+        profiles = await gathering.profiles(surface, turn, now)
+        if gathering.is_plain(turn):
+            return await self._commits.step(turn, opening.begin_plainly, profiles)
         if profiles:
-            await self._step(turn, opening.remember, profiles)
-        if enquiries.takes_a_while(turn):
+            await self._commits.step(turn, opening.remember, profiles)
+        if gathering.takes_a_while(turn):
             await surface.watch(turn.event, turn.address, quiet=False).settle()  # The status.
-        gathered = await enquiries.Gathering(surface, self.model, turn, now).everything()
-        return await self._with_tools(turn, opening.begin, gathered)
+        gathered = await gathering.Gathering(surface, self.model, turn, now).everything()
+        return await self._commits.with_tools(turn, opening.begin, gathered)
 
     async def _next(self, turn: Turn, live: Live) -> Ending | None:
         """Take one step, or give the way in which the turn ends."""
@@ -152,7 +137,7 @@ class Agent:
                 reason = _("I kept repeating the same step, so I stopped. Please put it another way.")
                 return _abandon("repeating", reason)
             live.step(call.item, None)
-            if (result := await self._with_tools(turn, calls.run, call)) is not None:
+            if (result := await self._commits.with_tools(turn, calls.run, call)) is not None:
                 live.step(call.item, result)
                 if self.model.writes_prose:
                     early_rows.show(turn, live)
@@ -181,14 +166,12 @@ class Agent:
         if doubts and has_a_chance:
             turn.append(checking.second_chance(doubts), private=turn.has_read_secrets)
             return None
+        turn.checked_words = checked.text
         return partial(closing.answer, words=closing.with_cautions(turn, checked))
 
     async def _think(self, turn: Turn, live: Live) -> Ending | None:
-        await self._save(turn)
-        thought = self._unstored.pop(turn.event.id, None)
         try:
-            if not thought or thought.version != turn.conversation.version:
-                thought = await self._ask_within_limits(turn, live)
+            has_answered = await self._asking.ask(self.model, turn, live)
         except ModelError as error:
             if error.usage:
                 thinking.count(turn, error.usage, 0)
@@ -196,107 +179,10 @@ class Agent:
             if items.is_a_check(turn.entries[-1].item):
                 return self._answer_or_send_back(turn)
             return _abandon("model_failed", _with_reference(thinking.APOLOGIES[error.trouble], reference))
-        if not thought.answer.items:
-            return closing.report_results
-        self._unstored[turn.event.id] = thought
-        thinking.record(turn, thought.answer, thought.seconds, thought.window)
-        return None
-
-    async def _ask_within_limits(self, turn: Turn, live: Live) -> Thought:
-        """If the history is too long it is trimmed. If it is refused, the latest turn is tried without it."""
-        await thinking.choose_tools(turn, self.model)
-        room = thinking.room(turn)
-        while True:
-            view = thinking.shown(turn, turn.window)
-            if history.size(view) > room:
-                thinking.narrow(turn, turn.window.trimmed(turn.entries, room, turn.pending))
-                await self._save(turn)
-                view = thinking.shown(turn, turn.window)
-            try:
-                return await self._ask(turn, turn.window, view, live)
-            except ModelError as error:
-                room = history.size(view) * 2 // 3
-                if error.trouble == "rejected" and (window := turn.window.restarted(turn.entries)):
-                    return await self._ask(turn, window, thinking.shown(turn, window), live)
-                if error.trouble != "too_long" or not thinking.can_narrow(turn, room):
-                    raise
-
-    async def _ask(self, turn: Turn, window: history.Window, view: list[Entry], live: Live) -> Thought:
-        conversation, began = turn.conversation, time.monotonic()
-        request = Request(
-            thinking.INSTRUCTIONS,
-            thinking.schemas(turn),
-            view,
-            epoch=thinking.epoch(turn, window),
-            note=conversation.memory,
-            remember=partial(self._remember, turn),
-            # Apart from the steps, which may not commit: the copy exists all the same.
-            note_copy=lambda kind, remote_id: self.database.step(
-                conversation.org_id, conversations.keep_remote_copy, conversation.id, kind, remote_id
-            ),
-            on_text=_drafting(turn, live),
-            cache_key=thinking.hashed(conversation.org_id, conversation.id),
-            speaker=thinking.hashed(conversation.org_id, turn.origin.author),
-            transcript=turn.visible(turn.entries),
-            consult=partial(self._consult, turn),
-            language=turn.address.language,
-        )
-        task = self._thinking[turn.event.id] = asyncio.create_task(self.model.respond(request))
-        try:
-            await asyncio.wait([task])
-        finally:
-            task.cancel()
-            self._thinking.pop(turn.event.id, None)
-        if task.cancelled():
-            raise Stale("Stopped")
-        return Thought(task.result(), time.monotonic() - began, window, conversation.version)
-
-    async def _remember(self, turn: Turn, note: Json) -> None:
-        turn.change(memory=note)
-        await self._save(turn)
-
-    async def _consult(self, turn: Turn, work: Callable[[ToolContext], T]) -> T:
-        return await self._attempt(turn, lambda db: work(turn.caller.context(db)))
+        return None if has_answered else closing.report_results
 
     def _surface(self, turn: Turn) -> Surface:
         return self.surfaces[turn.conversation.surface]
-
-    async def _save(self, turn: Turn) -> None:
-        if not turn.is_saved:
-            await self.database.step(turn.event.org_id, turn.save)
-
-    async def _step(
-        self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], None], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        """All or nothing: the work, all that is unsaved, and the conversation's next version."""
-
-        def commit(db: Db) -> None:
-            work(db, turn, *args, **kwargs)
-            turn.save(db)
-
-        await self.database.step(turn.event.org_id, commit)
-
-    async def _with_tools(
-        self, turn: Turn, work: Callable[Concatenate[Db, Turn, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """A step that may be slow, roll back or need an errand, and so has a transaction to itself."""
-
-        def commit(db: Db) -> T:
-            result = work(db, turn, *args, **kwargs)
-            turn.save_if_it_wrote(db)
-            return result
-
-        return await turn.errands.around(lambda: self._attempt(turn, commit), self.rules.web)
-
-    async def _attempt(self, turn: Turn, work: Callable[[Db], T]) -> T:
-        """Run a tool's transaction. It is counted first if it has files, or if a process may have died of it."""
-        event = turn.event
-        has_files = isinstance(event.what, Message) and event.what.has_enclosures
-        if has_files or turn.is_resumed or event.received_at < self._alive_since:
-            work = attempts.counted(self.database, event, work)
-        # Those that were at work during a crash go one at a time, so that only the guilty one is blamed again.
-        async with self._suspects_turn if event.open_attempts else nullcontext():
-            return await self.database.run(event.org_id, work)
 
     async def _postpone(self, turn: Turn) -> None:
         """For longer, the longer it has waited."""
@@ -331,17 +217,8 @@ class Agent:
         steps = items.steps(turn.own_entries)
         results = [step.result for step in steps] + [event.what.result if isinstance(event.what, Click) else None]
         direct = [] if turn.uses_model else [each for each in results if each]
-        text = turn.last_words
-        if self.model.writes_prose and "{" in text:
-            text = checking.checked(turn, text).text
+        text = turn.last_words if turn.checked_words is None else turn.checked_words
         return TurnResult(outcome, text, steps, direct)
-
-
-def _drafting(turn: Turn, live: Live) -> Callable[[str], None]:
-    """What takes the answer's words as they come. A draft is seen by the whole channel."""
-    if turn.model_knows_too_much:
-        return lambda _delta: None
-    return partial(live.text, shown=partial(draft, checked=partial(checking.checked, turn)))
 
 
 def _abandon(outcome: str, reason: str) -> Ending:

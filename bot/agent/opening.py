@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from bot.agent import closing, decisions, items
 from bot.agent.enclosures import Enclosure, Enclosures
-from bot.agent.enquiries import Gathered
+from bot.agent.gathering import Gathered
 from bot.agent.turn import Turn
-from store.chat import inbox
+from store.chat import inbox, upcoming
 from store.chat.approvals import CardState
 from store.chat.events import Click, Command, Message, Note, Withdrawal
 from store.chat.posts import PrivateNote, Reply
 from store.engine.db import Db
-from store.firm import team, usage
+from store.firm import team
 from store.firm.members import Member, Profile
 from tools.kit.results import Refusal
 from tools.language.detection import language_of
@@ -36,7 +36,7 @@ def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
     elif isinstance(what, Click):
         decisions.click(db, turn, author, what)
     elif isinstance(what, Command):
-        _add_what_was_said(db, turn, author, f"(used {what.tool} directly)")
+        _add_what_was_said(turn, author, f"(used {what.tool} directly)")
         turn.append(items.call(what.tool, what.arguments))
     else:
         _message(db, turn, author, what, gathered)
@@ -50,7 +50,12 @@ def begin_plainly(db: Db, turn: Turn, profiles: Mapping[str, Profile]) -> None:
 
 def remember(db: Db, turn: Turn, profiles: Mapping[str, Profile]) -> None:
     for user_id, profile in profiles.items():
+        known = turn.author if user_id == turn.event.author else turn.requester
+        if known and turn.org.timezone and not team.news_in(profile, known):
+            db.change(known, checked_at=db.now)
+            continue
         member = team.remember(db, user_id, profile, turn.rules.policy.timezone)
+        turn.org = db.org  # It may have taken their zone.
         if user_id == turn.event.author:
             turn.author = member
         if user_id == turn.origin.author:
@@ -91,7 +96,7 @@ def _message(db: Db, turn: Turn, author: Member, message: Message, gathered: Gat
     if news and (message.quotations or not asked_for):
         turn.append(news)
     lines = [text, *(f"(attached {name}, which you cannot read)" for name in enclosures.unread)]
-    _add_what_was_said(db, turn, author, "\n".join(lines))
+    _add_what_was_said(turn, author, "\n".join(lines))
     if not asked_for:
         enclosures.offer()
         return
@@ -127,12 +132,13 @@ def _limit_passed(db: Db, turn: Turn, text: str, *, needs_model: bool) -> str | 
     longest = min(MAX_MESSAGE, rules.context_tokens // 2)
     if len(text) > longest:
         return _("That message is too long: the limit is {limit:,} characters.", limit=longest)
-    if inbox.messages_in_minute_up_to(db, turn.event) > rules.messages_per_minute:
+    spent = upcoming.spent_up_to(db, turn.event)
+    if spent.messages_this_minute > rules.messages_per_minute:
         return _(
             "You are over the limit of {limit} messages a minute, so I skipped that one. Please wait a little.",
             limit=rules.messages_per_minute,
         )
-    if needs_model and usage.tokens_today(db) >= rules.daily_tokens:
+    if needs_model and spent.tokens_today >= rules.daily_tokens:
         return _(
             "The firm has used its daily budget of {limit:,} tokens. It resets at midnight UTC; buttons still work.",
             limit=rules.daily_tokens,
@@ -140,9 +146,9 @@ def _limit_passed(db: Db, turn: Turn, text: str, *, needs_model: bool) -> str | 
     return None
 
 
-def _add_what_was_said(db: Db, turn: Turn, author: Member, text: str) -> None:
+def _add_what_was_said(turn: Turn, author: Member, text: str) -> None:
     """The clock and the speaker go here, and not in the instructions, which must stay the same to be cached."""
-    zone = turn.rules.policy.zone(db.org, author)
+    zone = turn.rules.policy.zone(turn.org, author)
     sent = turn.event.at.astimezone(zone)
     turn.append(items.said(f"[{author.name}, {author.role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
     if not turn.conversation.title:

@@ -129,8 +129,8 @@ class Live(Protocol):
     def text(self, delta: str, shown: Callable[[str], str | None]) -> None:
         """More of the answer. `shown` gives the words for all of it so far, or None if no more may be shown."""
 
-    def rows(self, view: View) -> None:
-        """A result that all who can see the thread may see, in the reader's language."""
+    def rows(self, view: Callable[[], View]) -> None:
+        """A result that all who can see the thread may see, in the reader's language. Most are never drawn."""
 
     async def settle(self) -> bool:
         """False if a draft may have been left that the event does not know of."""

@@ -8,14 +8,14 @@ from bot.agent import items, privacy
 from bot.agent.history import Window
 from bot.agent.ports import Rules, Usage
 from store.brokerage import documents, mentions
-from store.chat import approvals, conversations, inbox, outbox
+from store.chat import approvals, conversations, outbox, upcoming
 from store.chat.approvals import Approval
 from store.chat.conversations import Conversation, Entry
 from store.chat.events import Click, Command, Message, Withdrawal
 from store.chat.inbox import Event
 from store.chat.posts import Address, Card, Post
 from store.engine.db import Db
-from store.engine.tables import Json
+from store.engine.tables import Json, Org
 from store.firm import members
 from store.firm.members import Member
 from store.firm.usage import ModelCall
@@ -36,10 +36,11 @@ class Turn:
     requester: Member | None
     entries: list[Entry]
     pending: list[Approval]
-    currency: str | None = None  # The firm's.
+    org: Org
     may_have_lost_a_draft: bool = False
     is_resumed: bool = False  # An earlier attempt began it.
-    is_the_last: bool = False  # When it closed, no other event was waiting.
+    is_the_last: bool = False  # No other event was waiting. One that comes later wakes the conversation again.
+    checked_words: str | None = None  # The model's answer with its references written out, once it is final.
     errands: Errands = field(default_factory=Errands)
     _unsaved: list[Entry] = field(default_factory=list)
     _changes: dict[str, Any] = field(default_factory=dict)
@@ -50,19 +51,20 @@ class Turn:
     @classmethod
     def load(cls, db: Db, conversation_id: int, rules: Rules) -> "Turn | None":
         # The version is read before all that depends on it, so that a step can commit only on what is current.
-        conversation = db.get(Conversation, conversation_id)
-        if not conversation or not (event := inbox.next_for(db, conversation_id)):
+        if not (found := upcoming.next_in(db, conversation_id)):
             return None
+        event, conversation, author = found.event, found.conversation, found.author
         if event.not_before and event.not_before > db.now:
             return None
         approval = db.one(Approval, event.what.approval) if isinstance(event.what, Click | Withdrawal) else None
         origin = db.one(Event, approval.origin_id) if approval else event
-        author = members.find(db, event.author) if event.author else None
-        requester = author if origin is event else members.find(db, origin.author or "")
-        entries = conversations.entries(db, conversation_id, conversation.window_start)
-        pending = list(approvals.pending_in(db, conversation_id))
-        turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending, db.org.currency)
+        requester = author if origin.author == event.author else members.find(db, origin.author or "")
+        is_new = not conversation.version
+        entries = [] if is_new else conversations.entries(db, conversation_id, conversation.window_start)
+        pending = list(approvals.pending_in(db, conversation_id)) if found.has_open_cards else []
+        turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending, found.org)
         turn.is_resumed = turn.may_have_lost_a_draft = event.started
+        turn.is_the_last = not found.has_more_events
         return turn
 
     def save(self, db: Db) -> None:

@@ -57,6 +57,7 @@ class Courier(Protocol):
 class Claim(NamedTuple):
     entry: OutboxEntry
     in_doubt: bool  # An earlier attempt may have arrived.
+    is_the_last: bool  # Of its lane. A post that comes later wakes the lane again.
 
 
 Attempt = Receipt | Later | Undeliverable | None
@@ -72,8 +73,8 @@ class Delivery:
             try:
                 claim = await self.database.step(org_id, self._claim_next, lane)
                 while claim:
-                    attempt = await self._send(*claim)
-                    claim = await self.database.step(org_id, self._settle, claim.entry, attempt)
+                    attempt = await self._send(claim.entry, claim.in_doubt)
+                    claim = await self.database.step(org_id, self._settle, claim, attempt)
             except Stale:
                 log.info("overtaken")
 
@@ -97,15 +98,17 @@ class Delivery:
             return Later(cause, in_doubt=True) if entry.attempts < FAULTS_ALLOWED else Undeliverable(cause)
 
     def _claim_next(self, db: Db, lane: str) -> Claim | None:
-        entry = outbox.next_in(db, lane)
-        if not entry or entry.due_at > db.now:
+        waiting = outbox.first_two_in(db, lane)
+        if not waiting or waiting[0].due_at > db.now:
             return None
-        claim, courier = Claim(entry, entry.in_doubt), self.couriers.get(entry.via)
+        entry, *behind = waiting
+        claim, courier = Claim(entry, entry.in_doubt, is_the_last=not behind), self.couriers.get(entry.via)
         due_at = db.now + courier.patience.hold if courier and courier.patience.hold else entry.due_at
-        db.change(entry, expecting="attempts", attempts=entry.attempts + 1, in_doubt=True, due_at=due_at)
+        db.change_alone(entry, expecting="attempts", attempts=entry.attempts + 1, in_doubt=True, due_at=due_at)
         return claim
 
-    def _settle(self, db: Db, entry: OutboxEntry, attempt: Attempt) -> Claim | None:
+    def _settle(self, db: Db, claim: Claim, attempt: Attempt) -> Claim | None:
+        entry = claim.entry
         POSTS.labels(entry.via, type(attempt).__name__.lower() if isinstance(attempt, Exception) else "sent").inc()
         if isinstance(attempt, Later):
             seconds = attempt.wait or min(MAX_PAUSE, 2 ** min(entry.attempts, 10) / 4)
@@ -116,11 +119,11 @@ class Delivery:
         if isinstance(attempt, Undeliverable):
             db.change(entry, expecting="attempts", outcome="failed")
             _after_failure(db, entry, str(attempt))
-        else:
-            db.change(entry, expecting="attempts", outcome="sent")
-            if attempt:
-                _after_sending(db, entry, attempt)
-        return self._claim_next(db, entry.lane)
+            return self._claim_next(db, entry.lane)
+        if attempt:
+            _after_sending(db, entry, attempt)
+        db.change_alone(entry, expecting="attempts", outcome="sent")  # It joins whatever that has written.
+        return None if claim.is_the_last else self._claim_next(db, entry.lane)
 
 
 def _after_sending(db: Db, entry: OutboxEntry, receipt: Receipt) -> None:

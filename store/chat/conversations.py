@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Index, UniqueConstraint, bindparam, insert
+from sqlalchemy import Index, UniqueConstraint, bindparam, insert, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.engine.database import to_json
-from store.engine.db import Db, columns, rows
+from store.engine.db import ORG, Db, columns, rows
 from store.engine.tables import Base, Json, Owned, referable, within_org
 
 
@@ -79,10 +79,18 @@ MANAGERS = "managers"
 # After this much silence, a DM's next top-level message starts afresh.
 DM_SILENCE = timedelta(hours=12)
 
-_AT = columns(Thread, Thread.conversation_id).where(
+AT_A_PLACE = columns(Thread, Thread.conversation_id).where(
     Thread.channel == bindparam("channel"), Thread.ts == bindparam("ts")
 )
+_IS_A_DM = (Thread.org_id == ORG, Thread.channel == bindparam("user"), Thread.ts == "")
+_LOCK_A_DM = update(Thread).where(*_IS_A_DM).values(ts=Thread.ts)
+_IN_A_DM = (
+    columns(Conversation, Conversation.id, Conversation.active_at)
+    .join(Thread, Thread.conversation_id == Conversation.id)
+    .where(*_IS_A_DM)
+)
 _START = insert(Conversation)
+_KEEP_A_COPY = insert(RemoteCopy).inline()
 _ENTRIES = (
     columns(Item, Item.position, Item.event_id, Item.body, Item.private_to, Item.is_confidential)
     .where(Item.conversation_id == bindparam("conversation"), Item.position >= bindparam("start"))
@@ -116,7 +124,7 @@ def start(db: Db, surface: str) -> int:
 
 
 def find(db: Db, channel: str, ts: str) -> int | None:
-    return db.execute(_AT, channel=channel, ts=ts).scalar()
+    return db.execute(AT_A_PLACE, channel=channel, ts=ts).scalar()
 
 
 def attach(db: Db, channel: str, ts: str, conversation_id: int) -> int:
@@ -130,14 +138,15 @@ def in_thread(db: Db, surface: str, channel: str, ts: str) -> int:
 
 def in_dm(db: Db, surface: str, user_id: str) -> int:
     """The conversation that a message at the top level of a DM carries on."""
-    top_level = (Thread.channel == user_id, Thread.ts == "")
-    db.update(Thread, *top_level, ts="")  # Locks the row, so that two messages at once agree.
-    current = in_thread(db, surface, user_id, "")
-    conversation = db.one(Conversation, current)
-    if db.now - conversation.active_at > DM_SILENCE:
-        current = start(db, surface)
-        db.update(Thread, *top_level, conversation_id=current)
-    return current
+    db.execute(_LOCK_A_DM, user=user_id)  # So that two messages at once agree.
+    current = db.execute(_IN_A_DM, user=user_id).first()
+    if not current:
+        return attach(db, user_id, "", start(db, surface))
+    if db.now - current.active_at <= DM_SILENCE:
+        return int(current.id)
+    fresh = start(db, surface)
+    db.update(Thread, Thread.channel == user_id, Thread.ts == "", conversation_id=fresh)
+    return fresh
 
 
 def entries(db: Db, conversation_id: int, start: int = 0) -> list[Entry]:
@@ -175,7 +184,7 @@ def next_version(db: Db, conversation_id: int, **values: Any) -> None:
 
 
 def keep_remote_copy(db: Db, conversation_id: int, kind: str, remote_id: str) -> None:
-    db.execute(insert(RemoteCopy), conversation_id=conversation_id, kind=kind, remote_id=remote_id)
+    db.execute(_KEEP_A_COPY, conversation_id=conversation_id, kind=kind, remote_id=remote_id)
 
 
 def latest(db: Db, limit: int) -> Sequence[Conversation]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from secrets import token_hex
+from typing import NamedTuple
 
-from sqlalchemy import Index, UniqueConstraint, bindparam, func
+from sqlalchemy import Index, UniqueConstraint, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat import conversations
+from store.chat import conversations, early_replies
 from store.chat.events import HAPPENINGS, Happening
 from store.engine.db import Db, Job, columns, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
@@ -58,20 +59,24 @@ class Feedback(Owned):
     good: Mapped[bool]
 
 
+class Precedents(NamedTuple):
+    """What was stored before a message came."""
+
+    has_a_copy: bool
+    conversation_id: int | None  # Its thread's.
+    has_early_replies: bool  # Its author's, in that thread.
+
+
 # Slack gives up on an event after a day, so an older time is not when it happened.
 LATEST_DELIVERY = timedelta(days=2)
 
 _OF_CONVERSATION = Event.conversation_id == bindparam("conversation")
 _KNOWN = columns(Event, Event.id).where(Event.key == bindparam("key"))
 _BY_KEY = rows(Event).where(Event.key == bindparam("key"))
-# By the time of writing, since Slack may deliver out of order.
-_NEXT = rows(Event).where(UNFINISHED, _OF_CONVERSATION).order_by(Event.started.desc(), Event.at, Event.id).limit(1)
-_BEHIND = columns(Event, Event.id).where(UNFINISHED, _OF_CONVERSATION, Event.id != bindparam("event"))
-_RECENT = columns(Event, func.count()).where(
-    Event.author == bindparam("author"),
-    Event.received_at > bindparam("since"),
-    Event.kind == "message",
-    Event.id <= bindparam("last"),
+_PRECEDENTS = select(
+    _KNOWN.exists(),
+    conversations.AT_A_PLACE.scalar_subquery(),
+    early_replies.BY_AUTHOR.exists(),
 )
 _LAST_SPEAKER = (
     columns(Event, Event.author)
@@ -83,6 +88,11 @@ _LAST_SPEAKER = (
 
 def has(db: Db, key: str) -> bool:
     return db.execute(_KNOWN, key=key).first() is not None
+
+
+def precedents(db: Db, key: str, channel: str, thread_ts: str, author: str) -> Precedents:
+    place = {"channel": channel, "ts": thread_ts, "thread": f"{channel}:{thread_ts}"}
+    return Precedents(*db.execute(_PRECEDENTS, key=key, author=author, **place).one())
 
 
 def find(db: Db, key: str) -> Event | None:
@@ -131,14 +141,6 @@ def wake(db: Db, conversation_id: int) -> None:
     db.jobs.add(Job("advance", db.org_id, str(conversation_id)))
 
 
-def next_for(db: Db, conversation_id: int) -> Event | None:
-    return db.first(_NEXT, conversation=conversation_id)
-
-
-def waits_behind(db: Db, event: Event) -> bool:
-    return db.execute(_BEHIND, conversation=event.conversation_id, event=event.id).first() is not None
-
-
 def note_failure(db: Db, event_id: int) -> None:
     db.update(Event, Event.id == event_id, failures=Event.failures + 1)
 
@@ -152,11 +154,6 @@ def keep_draft(db: Db, event: Event, ts: str) -> bool:
 def drafts_in_use(db: Db, conversation_id: int) -> set[str]:
     unfinished = columns(Event, Event.stream_ts).where(UNFINISHED, _OF_CONVERSATION, Event.stream_ts.is_not(None))
     return set(db.execute(unfinished, conversation=conversation_id).scalars())
-
-
-def messages_in_minute_up_to(db: Db, event: Event) -> int:
-    since = event.received_at - timedelta(minutes=1)
-    return int(db.execute(_RECENT, author=event.author, since=since, last=event.id).scalar_one())
 
 
 def last_speaker(db: Db, conversation_id: int) -> str | None:

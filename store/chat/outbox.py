@@ -1,13 +1,13 @@
 """Commit, then send: everything outgoing is first a row."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from secrets import token_hex
 
 from sqlalchemy import Index, bindparam, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from store.chat import stamps
+from store.chat import post_tokens
 from store.chat.posts import POSTS, Address, Announcement, Card, ClearDrafts, Home, Mail, Notice, Post, Reply, Status
 from store.engine.db import Db, Job, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
@@ -46,7 +46,7 @@ class OutboxEntry(Owned):
 
 
 KEEP_TRYING = timedelta(hours=24)
-_NEXT = rows(OutboxEntry).where(UNFINISHED, OutboxEntry.lane == bindparam("lane")).order_by(OutboxEntry.id).limit(1)
+_NEXT = rows(OutboxEntry).where(UNFINISHED, OutboxEntry.lane == bindparam("lane")).order_by(OutboxEntry.id).limit(2)
 
 
 def conversation_lane(conversation_id: int) -> str:
@@ -70,7 +70,7 @@ def put(
     entry = {
         "lane": lane,
         "via": via,
-        "key": stamps.issue(db) if may_have_buttons else token_hex(12),
+        "key": post_tokens.issue(db) if may_have_buttons else token_hex(12),
         "conversation_id": conversation_id,
         "address": address._asdict(),
         "post": post.model_dump(mode="json"),
@@ -83,8 +83,8 @@ def put(
     db.jobs.add(Job("deliver", db.org_id, lane))
 
 
-def next_in(db: Db, lane: str) -> OutboxEntry | None:
-    return db.first(_NEXT, lane=lane)
+def first_two_in(db: Db, lane: str) -> Sequence[OutboxEntry]:
+    return db.all(_NEXT, lane=lane)
 
 
 def unpack(entry: OutboxEntry) -> tuple[Address, Post]:

@@ -5,27 +5,26 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
-from store.engine import failures, files, writer
+from store.engine import failures, files, postgres, writer
 from store.engine.db import Db, Job
-from store.engine.fairness import FairPool
+from store.engine.fairness import IS_FOR_AN_ACK, FairPool
 from store.engine.migrations import Newer, NotUtf8, Unsafe, migrate, require_utf8_if_new
 from store.engine.schema import metadata
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-WORK_THREADS = 4
-RACES = 3
+THREADS = 4  # For turns, for acks and for surveys.
 COMPILED_STATEMENTS = 2000  # That are kept. The tools alone use about the 500 that SQLAlchemy would.
 OLDEST_SQLITE = (3, 34)  # That of RHEL 9 and Debian 11. It has no RETURNING.
 
@@ -44,6 +43,11 @@ class Unusable(Exception):
 
 
 class Database:
+    """Async code runs a transaction in one of three ways: `run`, `step` or `survey`. Each takes a plain function.
+
+    Inside `for_an_ack`, each goes ahead of the rest. Code that is not async opens `transaction` or `across_orgs`.
+    """
+
     def __init__(self, url: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.clock = clock
         self.wake: Callable[[set[Job]], None] = lambda _jobs: None  # Hears of a commit's jobs, in any thread.
@@ -51,11 +55,13 @@ class Database:
         self._broken_until = 0.0
         metadata()  # So that every key finds the table that it names.
         bring_up_to_date(self.engine)
-        self._sessions = sessionmaker(self.engine, expire_on_commit=False, autoflush=False)
-        self._workers = FairPool(WORK_THREADS, WORK_THREADS // 2, "db", rests=True)
-        # Slack's ack waits for these alone, never behind a queue of turns.
-        door_threads = 1 if self.file else WORK_THREADS
-        self.door = FairPool(door_threads, door_threads, "db-ack")
+        begins_late = self.engine.execution_options(**{postgres.BEGINS_LATE: True})
+        self._sessions = sessionmaker(begins_late, expire_on_commit=False, autoflush=False)
+        # Neither an ack nor a tick waits behind a queue of turns.
+        self._workers = FairPool(THREADS, THREADS // 2, "db", rests=True)
+        self._surveys = FairPool(THREADS, THREADS, "db-survey")
+        ack_threads = 1 if self.file else THREADS
+        self._acks = FairPool(ack_threads, ack_threads, "db-ack")
         self._writer = writer.Writer(self.across_orgs) if self.file else None  # PostgreSQL groups commits itself.
 
     @property
@@ -93,52 +99,32 @@ class Database:
             with self.transaction(org_id) as db:
                 return work(db, *args, **kwargs)
 
-        return await self._workers.run(org_id, transact)
+        return await (self._acks if IS_FOR_AN_ACK.get() else self._workers).run(org_id, transact)
 
     async def step(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `run`, for a write of a few rows, which may share its commit with others. It must not roll back."""
+        """Like `run`, for a write of a few rows, which may share its commit with others. It must not roll back.
+
+        On SQLite, one that is for an ack soon gives up if an import has the lock.
+        """
         if not self._writer:
             return await self.run(org_id, work, *args, **kwargs)
-        return await self._write(self._writer, org_id, lambda db: work(db, *args, **kwargs), is_for_an_ack=False)
 
-    async def admit(self, org_id: int, work: Callable[[Db], T]) -> T:
-        """Like `step`, for what an ack waits on. On SQLite it soon gives up, if an import has the lock."""
-        if not self._writer:
-            return await self.receive(org_id, work)
-        return await self._write(self._writer, org_id, work, is_for_an_ack=True)
-
-    async def _write(self, by: writer.Writer, org_id: int, work: Callable[[Db], T], *, is_for_an_ack: bool) -> T:
-        def bound(session: Session) -> tuple[T, set[Job]]:
+        def write(session: Session) -> tuple[T, set[Job]]:
             db = Db(session, org_id, self.clock())
-            return work(db), db.jobs
+            return work(db, *args, **kwargs), db.jobs
 
-        result, jobs = await by.run(org_id, bound, is_for_an_ack=is_for_an_ack)
+        result, jobs = await self._writer.run(org_id, write)
         self.wake(jobs)
         return result
 
-    async def receive(self, org_id: int, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `run`, for what an ack waits on."""
-        return await self.door.run(org_id, lambda: self.race(org_id, lambda db: work(db, *args, **kwargs)))
-
-    def race(self, org_id: int, work: Callable[[Db], T]) -> T:
-        """The loser of a race to insert runs again, and finds the row."""
-        for _attempt in range(RACES - 1):
-            with suppress(IntegrityError), self.transaction(org_id) as db:
-                return work(db)
-        with self.transaction(org_id) as db:
-            return work(db)
-
     async def survey(self, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `receive`, across orgs."""
-        return await self.door.run(None, lambda: self._across(lambda session: work(session, *args, **kwargs)))
-
-    async def tidy(self, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `run`, across orgs."""
-        return await self._workers.run(None, lambda: self._across(lambda session: work(session, *args, **kwargs)))
 
-    def _across(self, work: Callable[[Session], T]) -> T:
-        with self.across_orgs() as session:
-            return work(session)
+        def transact() -> T:
+            with self.across_orgs() as session:
+                return work(session, *args, **kwargs)
+
+        return await (self._acks if IS_FOR_AN_ACK.get() else self._surveys).run(None, transact)
 
     def scrub(self) -> None:
         """SQLite leaves what was deleted in its free pages and its log, until they are needed again."""
@@ -156,7 +142,8 @@ class Database:
         self._workers.close()
         if self._writer:
             self._writer.close()
-        self.door.close()
+        self._surveys.close()
+        self._acks.close()
         self.engine.dispose()
 
 
@@ -218,7 +205,7 @@ def connect(address: str) -> Engine:
         url: URL | None = make_url(address)
     except (ArgumentError, ValueError):
         url = None
-    sizes = {"pool_size": 2 * WORK_THREADS, "query_cache_size": COMPILED_STATEMENTS}
+    sizes = {"pool_size": 3 * THREADS, "max_overflow": 6, "query_cache_size": COMPILED_STATEMENTS}
     create = partial(create_engine, json_serializer=to_json, hide_parameters=True, **sizes)
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -233,12 +220,12 @@ def connect(address: str) -> Engine:
         return engine
     if url and url.get_backend_name() in ("postgresql", "postgres"):
         try:
-            # A pooler such as PgBouncer may give each transaction another session, so nothing is kept in one.
+            # No statement is prepared, as a pooler such as PgBouncer may give each transaction another session.
             options = {"connect_timeout": 5, "prepare_threshold": None, "client_encoding": "utf8"}
-            engine = create(url.set(drivername="postgresql+psycopg"), connect_args=options, pool_pre_ping=True)
+            engine = create(url.set(drivername="postgresql+psycopg"), connect_args=options)
         except ImportError as error:
             raise Unusable('PostgreSQL needs an extra: run pip install ".[postgres]" in the checkout.') from error
-        event.listen(engine, "begin", _limit_idleness)
+        postgres.prepare(engine)
         return engine
     raise Unusable("Set SIMSAR_DATABASE_URL to sqlite:///path/to/file.db or postgresql://user:password@host/name.")
 
@@ -246,8 +233,3 @@ def connect(address: str) -> Engine:
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     # FULL: what Slack was told we have must survive a power cut.
     connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA cache_size=-16000")
-
-
-def _limit_idleness(connection: Connection) -> None:
-    """A replica that freezes inside a transaction must not keep its locks."""
-    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10s'")

@@ -9,11 +9,24 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    CursorResult,
+    Executable,
+    Integer,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
+from store.engine import postgres
 from store.engine.tables import Json, Org, Owned
 
 Row = TypeVar("Row", bound=Owned)
@@ -26,6 +39,7 @@ _UNAUDITED |= {"features"}
 _UNAUDITED |= {"added_in", "set_by_hand", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
 _UNAUDITED |= {"sealed_calendar", "last_ref_number"}
 _BATCH = 5000  # Both databases limit a statement's parameters.
+_FEW = 100  # Rows. More are inserted faster with a statement each, as the driver sends those without waiting.
 
 
 class Job(NamedTuple):
@@ -78,18 +92,20 @@ class Db:
     def org(self) -> Org:
         return self._session.scalars(_THE_ORG, {ORG.key: self.org_id}).one()
 
-    @property
+    @cached_property
     def is_postgres(self) -> bool:
         return self._session.get_bind().dialect.name == "postgresql"
 
     @property
     def driver(self) -> Any:
         """The driver's own connection, inside this transaction."""
+        if self.is_postgres:
+            postgres.begin(self._session.connection())
         return self._session.connection().connection.driver_connection
 
     @property
     def may_have_written(self) -> bool:
-        """SQLite's driver begins a transaction at the first write. PostgreSQL's does not tell."""
+        """On PostgreSQL it is taken to have, as nothing is gained there by putting a write off."""
         return self.is_postgres or bool(self.driver.in_transaction)
 
     def execute(self, statement: Executable, **values: Any) -> CursorResult[*tuple[Any, ...]]:
@@ -100,6 +116,10 @@ class Db:
 
     def first(self, query: Select[Row], **values: Any) -> Row | None:
         return self._session.scalars(query, {ORG.key: self.org_id, **values}).first()
+
+    def together(self, query: Select[*tuple[Any, ...]], **values: Any) -> Sequence[Any] | None:
+        """Like `first`, for a query of several tables' rows."""
+        return self._session.execute(query, {ORG.key: self.org_id, **values}).first()
 
     def get(self, table: type[Row], row_id: int) -> Row | None:
         return self.first(_by_id(table), row_id=row_id)
@@ -119,7 +139,8 @@ class Db:
     def insert(self, table: type[Owned], *values: Mapping[str, Any]) -> None:
         """Like `add`, for rows that nobody reads back."""
         if values:
-            self._session.connection().execute(_insert(table), [{**row, "org_id": self.org_id} for row in values])
+            statement = _insert(table, as_one=self.is_postgres and 1 < len(values) <= _FEW)
+            self._session.connection().execute(statement, [{**row, "org_id": self.org_id} for row in values])
 
     def insert_unless_there(self, table: type[Owned], values: Mapping[str, Any]) -> None:
         dialect = postgresql if self.is_postgres else sqlite
@@ -129,7 +150,14 @@ class Db:
 
     def change(self, row: Owned | Org, /, *, expecting: str | None = None, **values: Any) -> None:
         """Update a row. `expecting` names a column that must still be as it was read, or this raises `Stale`."""
-        statement = _update(type(row), expecting)
+        self._change(row, expecting, values, alone=False)
+
+    def change_alone(self, row: Owned, /, *, expecting: str | None = None, **values: Any) -> None:
+        """Like `change`, for one that no later write depends on. It may commit at once, unless one came before it."""
+        self._change(row, expecting, values, alone=True)
+
+    def _change(self, row: Owned | Org, expecting: str | None, values: Json, *, alone: bool) -> None:
+        statement = _update(type(row), expecting, alone=alone)
         expected = {"expected": getattr(row, expecting)} if expecting else {}
         if not self.execute(statement, row_id=row.id, **expected, **values).rowcount:
             raise Stale(f"A row of {row.__tablename__} has changed")
@@ -166,7 +194,7 @@ class Db:
     def lock(self, name: str) -> None:
         """Keep other replicas out until the commit. SQLite has only one."""
         if self.is_postgres:
-            self.execute(select(func.pg_advisory_xact_lock(self.org_id % 2**31, func.hashtext(name))))
+            self.execute(_LOCK, org=self.org_id % 2**31, name=name)
 
     def allow_slow_work(self) -> None:
         """Lift the limit that frees a frozen replica's locks, for a job that computes between statements."""
@@ -191,6 +219,7 @@ class Db:
             self.journal.append({"table": row.__tablename__, "id": row.id, **change})
 
 
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("org", type_=Integer), func.hashtext(bindparam("name"))))
 _THE_ORG = select(Org).where(Org.id == ORG)
 _RAISE_REVISION = update(Org).where(Org.id == ORG).values(revision=Org.revision + 1)
 _REVISION = select(Org.revision).where(Org.id == ORG)
@@ -211,12 +240,14 @@ def _by_id(table: type[Row]) -> Select[Row]:
 
 
 @cache
-def _insert(table: type[Owned]) -> Executable:
-    return insert(table)
+def _insert(table: type[Owned], *, as_one: bool) -> Executable:
+    """SQLAlchemy puts several rows into one statement only if that returns something."""
+    return insert(table).returning(table.id) if as_one else insert(table).inline()
 
 
 @cache
-def _update(table: type[Owned | Org], expecting: str | None) -> Executable:
+def _update(table: type[Owned | Org], expecting: str | None, *, alone: bool) -> Executable:
     owner = table.org_id if issubclass(table, Owned) else Org.id
     statement = update(table).where(owner == ORG, table.id == bindparam("row_id"))
+    statement = statement.execution_options(**{postgres.ALONE: alone})
     return statement.where(getattr(table, expecting) == bindparam("expected")) if expecting else statement

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 _SQLITE_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
@@ -33,6 +33,11 @@ def is_busy(error: BaseException) -> bool:
 def is_broken(error: BaseException) -> bool:
     """Whether it will stay in trouble until a person mends it."""
     return _sqlite_code(error) in _SQLITE_BROKEN or _sqlstate(error).startswith(_POSTGRES_BROKEN)
+
+
+def is_conflict(error: BaseException) -> bool:
+    """Whether a key refused a row, as when another transaction has just inserted the same one."""
+    return isinstance(error, IntegrityError)
 
 
 def _sqlite_code(error: BaseException) -> int:

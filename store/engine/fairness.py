@@ -7,6 +7,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from cachetools import TTLCache
@@ -18,6 +19,17 @@ BETWEEN_STEPS = 0.1  # Someone who asked for something this lately is most likel
 LONGEST_REST = 0.02
 # The person for whom the running task works, where that is known. Tasks that it starts inherit it.
 PERSON: contextvars.ContextVar[str | None] = contextvars.ContextVar("person", default=None)
+IS_FOR_AN_ACK = contextvars.ContextVar("is_for_an_ack", default=False)
+
+
+@contextmanager
+def for_an_ack() -> Iterator[None]:
+    """Have the transactions of a block go first, as only an ack has a deadline."""
+    token = IS_FOR_AN_ACK.set(True)
+    try:
+        yield
+    finally:
+        IS_FOR_AN_ACK.reset(token)
 
 
 class Work(Generic[T]):

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 from sqlalchemy.orm import Session
 
 from store.engine.failures import is_busy, is_outage
-from store.engine.fairness import Rota, Work, hand_back
+from store.engine.fairness import IS_FOR_AN_ACK, Rota, Work, hand_back
 
 T = TypeVar("T")
 
@@ -34,9 +34,9 @@ class Writer:
         self._acks, self._steps = Rota(), Rota()
         self._is_at_work = False
 
-    async def run(self, org_id: int, do: Callable[[Session], T], *, is_for_an_ack: bool) -> T:
+    async def run(self, org_id: int, do: Callable[[Session], T]) -> T:
         """An ack has a deadline, so it goes first and gives up first."""
-        work = Work(org_id, do)
+        work, is_for_an_ack = Work(org_id, do), IS_FOR_AN_ACK.get()
         with self._changed:
             (self._acks if is_for_an_ack else self._steps).add(work)
             if not self._is_at_work:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.surfaces.slack import buttons, contents, forms, profiles
 from bot.surfaces.slack.api import SLACK
-from store.chat import conversations, inbox, outbox, strays
+from store.chat import conversations, early_replies, inbox, outbox
 from store.chat.approvals import Approval
 from store.chat.events import Click, Command, Message, ThreadPlace
 from store.chat.inbox import Event
@@ -55,23 +55,25 @@ def message(db: Db, body: Json) -> None:
     event = body["event"]
     channel, ts, user, written = event["channel"], event["ts"], event["user"], event.get("text") or ""
     thread_ts = event.get("thread_ts") or ts
-    thread = f"{channel}:{thread_ts}"
+    thread, key = f"{channel}:{thread_ts}", f"{channel}:{ts}"
     db.lock(thread)
-    if earlier := inbox.find(db, f"{channel}:{ts}"):
-        _complete(db, earlier, body)
-    elif _is_dm(channel):
-        _put(db, _in_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts), body, channel, thread_ts)
+    before = inbox.precedents(db, key, user if _is_dm(channel) else channel, thread_ts, user)
+    known = before.conversation_id
+    if before.has_a_copy:
+        _complete(db, inbox.find(db, key), body)
+    elif _is_dm(channel):  # A reply to a top-level message may have come first.
+        _put(db, known or _begin_dm_thread(db, user, thread_ts, is_top_level=thread_ts == ts), body, channel, thread_ts)
     elif event["type"] == "app_mention" or f"<@{body['bot_user_id']}" in written:
-        _to_us(db, body)
-        for stray in strays.take(db, thread, user):
-            if float(stray["ts"]) > float(ts):
-                message(db, body | {"event": stray})
+        _to_us(db, body, known)
+        for reply in early_replies.take(db, thread, user) if before.has_early_replies else ():
+            if float(reply["ts"]) > float(ts):
+                message(db, body | {"event": reply})
     elif thread_ts == ts or re.search("<[@!]", written):
         return  # It is for somebody else.
-    elif _was_last_answered(db, channel, thread_ts, user):
-        _to_us(db, body)
+    elif known and inbox.last_speaker(db, known) == user:  # They are still talking to us, and not to a colleague.
+        _to_us(db, body, known)
     elif not body.get("is_ext_shared_channel"):
-        strays.keep(db, thread, user, {name: event[name] for name in _OF_A_MESSAGE if name in event})
+        early_replies.keep(db, thread, user, {name: event[name] for name in _OF_A_MESSAGE if name in event})
 
 
 def click(db: Db, body: Json) -> None:
@@ -163,7 +165,8 @@ SPOOLED: dict[str, Callable[[Db, Json], None]] = {
 }
 
 
-def _to_us(db: Db, body: Json) -> None:
+def _to_us(db: Db, body: Json, known: int | None) -> None:
+    """`known` is the conversation that its thread has, if any."""
     event = body["event"]
     channel, user, team = event["channel"], event["user"], _team_of(event)
     could_be_ours = team in (None, body["team_id"]) or str(team).startswith("E")  # A Grid org's id may be a member's.
@@ -173,7 +176,6 @@ def _to_us(db: Db, body: Json) -> None:
         _put(db, conversations.in_dm(db, SLACK, user), body, user, None)
     else:
         thread_ts = event.get("thread_ts") or event["ts"]
-        known = conversations.find(db, channel, thread_ts)
         is_under_way = not known and thread_ts != event["ts"]
         joins = ThreadPlace(channel=channel, thread_ts=thread_ts, ts=event["ts"]) if is_under_way else None
         conversation_id = known or conversations.attach(db, channel, thread_ts, conversations.start(db, SLACK))
@@ -208,10 +210,9 @@ def _put(
     )
 
 
-def _complete(db: Db, earlier: Event, body: Json) -> None:
+def _complete(db: Db, earlier: Event | None, body: Json) -> None:
     """A mention comes twice, and the first copy may lack what it encloses. The other then takes its place."""
-    first = earlier.what
-    if not isinstance(first, Message) or first.has_enclosures or first.superseded:
+    if not earlier or not isinstance(first := earlier.what, Message) or first.has_enclosures or first.superseded:
         return
     brings_an_address = bool(contents.addresses_missing_from(first.text, body["event"]))
     if not (brings_an_address or contents.of(body["event"], body["bot_user_id"]).has_enclosures):
@@ -236,17 +237,10 @@ def _tell_privately(db: Db, to: Press, words: str) -> None:
     outbox.put(db, Address(SLACK, to.channel or to.user, to.thread_ts, to.user), note)
 
 
-def _in_dm_thread(db: Db, user: str, thread_ts: str, *, is_top_level: bool) -> int:
+def _begin_dm_thread(db: Db, user: str, thread_ts: str, *, is_top_level: bool) -> int:
     """A top-level message carries on the DM's conversation, and so does the thread that it starts."""
-    if is_top_level and not conversations.find(db, user, thread_ts):  # A reply to it may have come first.
-        return conversations.attach(db, user, thread_ts, conversations.in_dm(db, SLACK, user))
-    return conversations.in_thread(db, SLACK, user, thread_ts)
-
-
-def _was_last_answered(db: Db, channel: str, thread_ts: str, user: str) -> bool:
-    """Then they are still talking to us, and not to a colleague."""
-    conversation_id = conversations.find(db, channel, thread_ts)
-    return conversation_id is not None and inbox.last_speaker(db, conversation_id) == user
+    conversation_id = conversations.in_dm(db, SLACK, user) if is_top_level else conversations.start(db, SLACK)
+    return conversations.attach(db, user, thread_ts, conversation_id)
 
 
 def _is_dm(channel: str) -> bool:

@@ -39,8 +39,8 @@ class Draft:
         self._shown: Callable[[str], str | None] = str
         self._drafted = ""  # What was sent, as it was shown.
         self._is_accounted_for = True
-        self._rows: list[Json] = []  # As blocks.
-        self._rows_sent = 0
+        self._undrawn: list[Callable[[], View]] = []
+        self._rows: list[Json] = []  # The blocks that were sent.
         self._began, self._hurry = time.monotonic(), asyncio.Event()
         self._news, self._over = asyncio.Event(), asyncio.Event()
         self._task = None if quiet or not address.thread_ts else asyncio.create_task(self._show())
@@ -61,10 +61,10 @@ class Draft:
         self._unsent, self._shown = self._unsent + delta, shown
         self._news.set()
 
-    def rows(self, view: View) -> None:
+    def rows(self, view: Callable[[], View]) -> None:
         """They wait only until the whole turn has been slow. As many are shown as one message holds."""
-        if self._task and (parts := blocks.packed([*self._rows, *draw(view)])):
-            self._rows = parts[0].blocks
+        if self._task:
+            self._undrawn.append(view)
             asyncio.get_running_loop().call_later(self._began + WORTH_A_DRAFT - time.monotonic(), self._hurry.set)
             self._news.set()
 
@@ -130,8 +130,11 @@ class Draft:
 
     async def _append_rows(self, ts: str) -> None:
         """In a call of their own, so that the draft goes on if Slack will not take them."""
-        new, self._rows_sent = self._rows[self._rows_sent :], len(self._rows)
-        if new:
+        sent, views, self._undrawn = len(self._rows), self._undrawn, []
+        for view in views:
+            if parts := blocks.packed([*self._rows, *draw(view())]):
+                self._rows = parts[0].blocks
+        if new := self._rows[sent:]:
             with suppress(Undeliverable):
                 rows = {"channel": self._address.channel, "ts": ts, "chunks": [{"type": "blocks", "blocks": new}]}
                 await self._slack.call(self._event.org_id, "chat.appendStream", **rows)

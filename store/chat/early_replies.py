@@ -12,7 +12,7 @@ from store.engine.tables import Json, Owned
 KEPT = timedelta(minutes=70)
 
 
-class Stray(Owned):
+class EarlyReply(Owned):
     __tablename__ = "strays"
     if_it_names_the_erased = "go"
     __table_args__ = (Index(None, "org_id", "thread"),)
@@ -23,15 +23,15 @@ class Stray(Owned):
     received_at: Mapped[datetime]
 
 
+BY_AUTHOR = rows(EarlyReply).where(EarlyReply.thread == bindparam("thread"), EarlyReply.author == bindparam("author"))
+
+
 def keep(db: Db, thread: str, author: str, event: Json) -> None:
-    db.insert(Stray, {"thread": thread, "author": author, "event": event, "received_at": db.now})
+    db.insert(EarlyReply, {"thread": thread, "author": author, "event": event, "received_at": db.now})
 
 
 def take(db: Db, thread: str, author: str) -> list[Json]:
-    found = db.all(_THEIRS, thread=thread, author=author)
+    found = db.all(BY_AUTHOR, thread=thread, author=author)
     for each in found:
         db.remove(each)
     return [each.event for each in found]
-
-
-_THEIRS = rows(Stray).where(Stray.thread == bindparam("thread"), Stray.author == bindparam("author"))

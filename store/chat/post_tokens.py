@@ -1,8 +1,8 @@
 """Whether a button was drawn from this database's rows.
 
 A button names rows by id or ref, and after a restore those are given out again, to other rows. So each post has a
-random stamp, which its buttons carry. The stamp is stored no earlier than the rows that the post shows: a database
-that has the stamp has had those rows, however it was copied or put back.
+random token, which its buttons are stamped with. It is stored no earlier than the rows that the post shows: a database
+that has the token has had those rows, however it was copied or put back.
 """
 
 from datetime import datetime
@@ -16,8 +16,8 @@ from store.engine.db import Db, columns
 from store.engine.tables import Base, Owned
 
 
-class Stamp(Owned):
-    """It outlives its post's row, as a button stays in Slack for ever."""
+class PostToken(Owned):
+    """One post's token. It outlives the post's row, as a button stays in Slack for ever."""
 
     __tablename__ = "stamps"
     __table_args__ = (UniqueConstraint("org_id", "value"),)
@@ -35,24 +35,24 @@ class Restore(Base):
 
 
 class Origin(NamedTuple):
-    """Where a button comes from. Those of the first two releases have no stamp, and on the Home tab no time either."""
+    """Where a button comes from. Those of the first two releases have no token, and on the Home tab no time either."""
 
-    stamp: str | None = None
+    stamp: str | None = None  # Its post's token.
     posted_at: float | None = None  # In seconds since 1970.
 
 
-_KNOWN = columns(Stamp, Stamp.id).where(Stamp.value == bindparam("stamp"))
+_KNOWN = columns(PostToken, PostToken.id).where(PostToken.value == bindparam("stamp"))
 _EARLIEST_BACKUP = select(func.min(Restore.backed_up_at))
 
 
 def issue(db: Db) -> str:
     value = token_hex(12)
-    db.insert(Stamp, {"value": value})
+    db.insert(PostToken, {"value": value})
     return value
 
 
 def is_on_record(db: Db, origin: Origin) -> bool:
-    """A button with no stamp is trusted if it is older than every backup that was restored."""
+    """A button with no token is trusted if it is older than every backup that was restored."""
     if origin.stamp:
         return db.execute(_KNOWN, stamp=origin.stamp).first() is not None
     backed_up_at: datetime | None = db.execute(_EARLIEST_BACKUP).scalar()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.surfaces.slack import door
+from bot.surfaces.slack import receiver
 from store.engine.fairness import CROWD
 
 CROWDED, OTHER = 1, 2
@@ -24,8 +24,8 @@ def waits(people, org_id, monkeypatch, *, are_let_in=False):
                 stored.set()
                 await arriving
 
-        entrance = door.Door(SimpleNamespace(file=None, admit=lambda *_: stored.wait()))
-        arriving = asyncio.gather(*(entrance.admit(CROWDED, person, None, {}) for person in people))
+        entrance = receiver.Receiver(SimpleNamespace(file=None, step=lambda *_: stored.wait()))
+        arriving = asyncio.gather(*(entrance.store(CROWDED, person, None, {}) for person in people))
         await sleep(0)
         monkeypatch.setattr(asyncio, "sleep", pause)
         await entrance.make_way(org_id)
@@ -36,7 +36,7 @@ def waits(people, org_id, monkeypatch, *, are_let_in=False):
     return len(pauses)
 
 
-@pytest.mark.parametrize(("are_let_in", "times"), [(True, 1), (False, door.MOST_TIMES)])
+@pytest.mark.parametrize(("are_let_in", "times"), [(True, 1), (False, receiver.MOST_TIMES)])
 def test_a_turn_lets_a_crowd_in_first_but_not_for_ever(monkeypatch, are_let_in, times):
     assert waits(range(CROWD), CROWDED, monkeypatch, are_let_in=are_let_in) == times
 
