@@ -242,7 +242,7 @@ def _by_id(table: type[Row]) -> Select[Row]:
 @cache
 def _insert(table: type[Owned], *, as_one: bool) -> Executable:
     """SQLAlchemy puts several rows into one statement only if that returns something."""
-    return insert(table).returning(table.id) if as_one else insert(table).inline()
+    return insert(table).return_defaults(table.id) if as_one else insert(table).inline()
 
 
 @cache
