@@ -18,6 +18,7 @@ from tests.world import OAUTH
 
 QUESTION, ANSWER, MATCHES = "apartments in Alexandria", "Here are the cheapest.", "New matches"
 FLOOD, SAMPLES, CUSTOMERS, LISTINGS = 200, 30, 50_000, 100_000
+TWO_FIRMS = OAUTH | {"simsar_workspaces": "T1,T2", "simsar_messages_per_minute": 10**6}
 
 
 def main(checkouts, scale):
@@ -28,7 +29,7 @@ def main(checkouts, scale):
         ([MONA] * flood, KARIM, (f"One agent, in {flood} threads", "A colleague")),
     ):
         for checkout in checkouts:
-            with Stage(checkout=checkout, **OAUTH, simsar_messages_per_minute=10**6) as stage:
+            with Stage(checkout=checkout, **TWO_FIRMS) as stage:
                 stage.wait_until_idle()
                 alone, beside = stage.run(beside_a_flood(stage, flooders, quiet))
             ratio = f"{median(beside) / median(alone):.1f}"
