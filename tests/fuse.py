@@ -5,6 +5,8 @@ import threading
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
+from store.engine.postgres import ALONE
+
 
 class Dead(OperationalError):
     """The product takes it for a lost database, and so leaves everything as it is."""
@@ -25,12 +27,17 @@ class Fuse:
         """A step is a commit that wrote something, or a call to Slack, the model or the mail server."""
         sessions = service.database._sessions
         event.listen(service.database.engine, "after_cursor_execute", _note_write)
+        event.listen(service.database.engine, "before_cursor_execute", self._before_statement)
         event.listen(sessions, "before_commit", self._before_commit)
         event.listen(sessions, "after_commit", lambda session: session.info.pop("wrote", 0) and self._step("commit"))
         service.slack.call = self._sending("slack", service.slack.call)
         service.model.respond = self._sending("model", service.model.respond)
         for mailer in filter(None, [service.delivery.couriers.get("mail")]):
             mailer.send = self._sending("mail", mailer.send)
+
+    def _before_statement(self, _connection, _cursor, _statement, _values, context, _is_many):
+        if context.execution_options.get(ALONE):  # It is its own commit.
+            self._check()
 
     def _before_commit(self, session):
         session.info["wrote"] = session.connection().info.pop("wrote", False)

@@ -20,7 +20,8 @@ def environment(folder, **settings):
 
 
 class Server:
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, command=COMMAND, **settings):
+        self._command = [command, "serve"]
         self.folder, port = Path(folder), free_port()
         self.url, self.log = f"http://127.0.0.1:{port}", self.folder / f"{port}.log"
         self._environment = environment(folder, **settings | {"simsar_port": port})
@@ -28,7 +29,7 @@ class Server:
 
     def start(self):
         with self.log.open("a") as log:
-            self.process = subprocess.Popen([COMMAND, "serve"], env=self._environment, cwd=self.folder, stderr=log)
+            self.process = subprocess.Popen(self._command, env=self._environment, cwd=self.folder, stderr=log)
 
     def get(self, path):
         try:

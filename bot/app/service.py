@@ -19,7 +19,7 @@ from bot.surfaces.slack import app as bolt
 from bot.surfaces.slack.api import SLACK, Slack
 from bot.surfaces.slack.courier import SlackCourier
 from bot.surfaces.slack.directory import Directory
-from bot.surfaces.slack.door import Door
+from bot.surfaces.slack.receiver import Receiver
 from bot.surfaces.slack.surface import SlackSurface
 from bot.work import ticks
 from bot.work.backoff import Backoff
@@ -46,8 +46,8 @@ class Service:
         self.delivery = Delivery(
             database, {SLACK: SlackCourier(self.slack, surface, rules.policy), **wiring.mail_couriers(settings)}
         )
-        self.door = Door(database)
-        self.app = bolt.build(settings, self.slack, self.door, rules)
+        self.receiver = Receiver(database)
+        self.app = bolt.build(settings, self.slack, self.receiver, rules)
         self._backoff = Backoff()
         self._is_connected: Callable[[], bool] | None = None
         vault = rules.policy.vault
@@ -68,7 +68,7 @@ class Service:
                 await self.slack.introduce()
             await stack.enter_async_context(self._dispatching())
             housekeeping = partial(ticks.forget_old, self.database, self.model, settings.simsar_retention)
-            schedule = [(TICK_SECONDS, tick) for tick in (self.sweep, self.remind, self.door.drain)]
+            schedule = [(TICK_SECONDS, tick) for tick in (self.sweep, self.remind, self.receiver.drain)]
             schedule.append((DIRECTORY_SECONDS, Directory(self.slack).read_those_due))
             self.scheduler = await stack.enter_async_context(
                 ticks.ticking(*schedule, (HOUSEKEEPING_SECONDS, housekeeping))
@@ -88,7 +88,7 @@ class Service:
     async def _do(self, job: Job) -> None:
         match job.kind:
             case "advance":
-                await self.door.make_way(job.org_id)
+                await self.receiver.make_way(job.org_id)
                 await self.agent.advance(job.org_id, int(job.key))
             case "deliver":
                 await self.delivery.deliver(job.org_id, job.key)
@@ -112,7 +112,7 @@ class Service:
         await ticks.expire_cards(self.database, SLACK)
 
     async def close(self) -> None:
-        self.door.close()
+        self.receiver.close()
         await self.model.close()
         await self.slack.session.close()
 

@@ -12,7 +12,7 @@ from bot.app import config, resuming, wiring
 from bot.app.config import Settings, SetupError
 from bot.app.resuming import Fate
 from bot.cli import session
-from bot.surfaces.slack.door import Door
+from bot.surfaces.slack.receiver import Receiver
 from bot.surfaces.terminal import console
 from store.engine import backup, copying, files, spool
 from store.engine.database import Database, Unusable, connect, file_of
@@ -77,8 +77,8 @@ def _empty_the_spool(settings: Settings, database: Database) -> None:
     if not (database.file and spool.path_for(database.file).exists()):
         return
     alone = wiring.alone_on(database.file, "leave the spool to it", patience=0)
-    with suppress(SetupError), alone, session.log_to_file(settings), closing(Door(database)) as door:
-        asyncio.run(door.drain())
+    with suppress(SetupError), alone, session.log_to_file(settings), closing(Receiver(database)) as receiver:
+        asyncio.run(receiver.drain())
 
 
 @contextmanager

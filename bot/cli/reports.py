@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from bot.agent import cards, checking, items
+from bot.agent import cards, items, sources
 from bot.app import config, wiring
 from bot.app.config import SetupError
 from bot.cli import session
@@ -58,7 +58,7 @@ def _show(db: Db, conversation_id: int) -> None:
     for at, entry in enumerate(entries):
         line = _line(entry.item)
         if line and entry.item.get("role") == "assistant" and "{" in line:
-            line = references.write(line, checking.records_of((each.item for each in entries[:at]), db.now), "en").text
+            line = references.write(line, sources.records_of((each.item for each in entries[:at]), db.now), "en").text
         lines[entry.event_id] += filter(None, [line])
     for each in approvals.all_in(db, conversation_id):
         state = "Waiting." if each.status == CardState.PENDING else cards.ending_of(each)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Mention(NamedTuple):
     def admits(self, row: Row) -> bool:
         """False if the row, or the one that it is a part of, is another's."""
         nearest = next((each for each in row.lineage if each in self.rivals), None)
-        return not nearest or any(nearest in each.lineage for each in self.chosen)
+        return not nearest or nearest in _with_their_parents(self.chosen)
 
     def joined_with(self, other: "Mention") -> "Mention":
         members = (*(self.members or [self]), other)
@@ -56,6 +56,11 @@ class Mention(NamedTuple):
 
 
 Subject = list[Mention]
+
+
+@lru_cache(maxsize=16)
+def _with_their_parents(rows: frozenset[Row]) -> set[Row]:
+    return {each for row in rows for each in row.lineage}
 
 
 def admits(subject: Subject, row: Row) -> bool:

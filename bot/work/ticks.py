@@ -110,7 +110,7 @@ async def expire_cards(database: Database, surface: str) -> None:
 
 
 async def forget_old(database: Database, model: Eraser, retention: timedelta) -> None:
-    await database.tidy(sweeps.forget_old, database.clock(), retention)
+    await database.survey(sweeps.forget_old, database.clock(), retention)
     await erase_remote_copies(database, model)
 
 
@@ -125,7 +125,7 @@ async def erase_remote_copies(database: Database, model: Eraser) -> None:
                 raise
             refusal = error
         else:
-            await database.tidy(sweeps.drop_remote_copy, copy.id)
+            await database.survey(sweeps.drop_remote_copy, copy.id)
     if refusal:
         raise refusal
 

@@ -8,7 +8,7 @@ from sqlalchemy import UniqueConstraint, bindparam
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.engine.db import Db, rows
-from store.engine.tables import Owned, referable
+from store.engine.tables import Org, Owned, referable
 
 PROFILE_TRUSTED = timedelta(seconds=60)
 STAFF = ("admin", "member")  # Account types.
@@ -63,6 +63,7 @@ class Member(Owned):
 
 
 _BY_USER_ID = rows(Member).where(Member.user_id == bindparam("user_id"))
+_WITH_THE_ORG = _BY_USER_ID.add_columns(Org).join(Org, Org.id == Member.org_id)
 
 
 class Profile(NamedTuple):
@@ -75,6 +76,15 @@ class Profile(NamedTuple):
 
 def find(db: Db, user_id: str) -> Member | None:
     return db.first(_BY_USER_ID, user_id=user_id)
+
+
+def find_with_the_org(db: Db, user_id: str) -> Member | None:
+    """Like `find`, and `db.org` is read in the same statement."""
+    if not (found := db.together(_WITH_THE_ORG, user_id=user_id)):
+        return None
+    member: Member = found[0]
+    db.org = found[1]
+    return member
 
 
 def every(db: Db) -> Sequence[Member]:

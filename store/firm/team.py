@@ -1,6 +1,7 @@
 """Keeping up with who is in the firm, and who leads whom."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped
@@ -51,9 +52,13 @@ def update(db: Db, member: Member, profile: Profile) -> None:
     """When someone leaves, the managers are asked who should have their work."""
     if member.is_staff and profile.account_type not in STAFF and _is_the_first_to_hear(db, member, profile):
         reminders.add_for_managers(db, "left", db.now, text=member.user_id)
-    profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
-    if changed := {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}:
+    if changed := news_in(profile, member):
         db.change(member, **changed)
+
+
+def news_in(profile: Profile, member: Member) -> dict[str, Any]:
+    profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
+    return {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}
 
 
 def _is_the_first_to_hear(db: Db, member: Member, profile: Profile) -> bool:

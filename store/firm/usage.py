@@ -25,7 +25,7 @@ class ModelCall(Owned):
 
 
 _SINCE = ModelCall.at >= bindparam("since")
-_TOKENS = columns(ModelCall, func.sum(ModelCall.input_tokens + ModelCall.output_tokens)).where(_SINCE)
+TOKENS_SINCE = columns(ModelCall, func.sum(ModelCall.input_tokens + ModelCall.output_tokens)).where(_SINCE)
 
 
 class Day(NamedTuple):
@@ -36,10 +36,13 @@ class Day(NamedTuple):
     output_tokens: int
 
 
-def tokens_today(db: Db) -> int:
+def midnight(db: Db) -> datetime:
     """Days are UTC days, as on the provider's bill."""
-    midnight = db.now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    return int(db.execute(_TOKENS, since=midnight).scalar() or 0)
+    return db.now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def tokens_today(db: Db) -> int:
+    return int(db.execute(TOKENS_SINCE, since=midnight(db)).scalar() or 0)
 
 
 def by_day(db: Db, since: datetime) -> list[Day]:

@@ -8,15 +8,17 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import aiohttp
+import psutil
 
 from store.engine.database import Database
 from tests import postgres
+from tests.benchmarks.checkouts import THIS
 from tests.fakes import slack_events
 from tests.fakes.loopback import Background
 from tests.fakes.model import FakeModel
 from tests.fakes.slack import BOT, FakeSlack
 from tests.fakes.slack_objects import Person
-from tests.firm import PEOPLE, furnish
+from tests.firm import PEOPLE
 from tests.process import Server
 from tests.world import settings_for
 
@@ -26,19 +28,20 @@ AGENTS = [Person(f"U{number}", f"Agent {number}") for number in range(1000)]
 class Stage(ExitStack):
     """One process on SQLite, or several on PostgreSQL."""
 
-    def __init__(self, replicas=1, **settings):
+    def __init__(self, replicas=1, *, checkout=THIS, on_postgres=False, **settings):
         super().__init__()
         folder = self.enter_context(tempfile.TemporaryDirectory())
-        self.cluster = self.enter_context(postgres.cluster()) if replicas > 1 else None
+        self.cluster = self.enter_context(postgres.cluster()) if on_postgres or replicas > 1 else None
         url = self.cluster.url if self.cluster else f"sqlite:///{folder}/simsar.db"
-        self.database = self.enter_context(closing(Database(url)))
-        furnish(self.database)
+        checkout.furnish(url)
+        self.database = self.enter_context(closing(Database(url))) if checkout is THIS else None
         self.background = self.enter_context(closing(Background()))
         self.slack, self.model = FakeSlack(self.background, [*PEOPLE, *AGENTS]), FakeModel(self.background)
         self.model.keeps_requests = False
         settings |= settings_for(self.slack, self.model) | {"simsar_database_url": url, "simsar_daily_tokens": 10**12}
         if "slack_client_id" in settings:
             del settings["slack_bot_token"]
+        settings["command"] = checkout.programs / "simsar"
         self.servers = [self.enter_context(closing(Server(folder, **settings))).ready() for _ in range(replicas)]
         self._threads, self._seen = defaultdict(list), 0
 
@@ -73,6 +76,16 @@ class Stage(ExitStack):
             while not (found := self.posts(mention, words)):  # noqa: ASYNC110
                 await asyncio.sleep(pause)
         return found[0]
+
+    def wait_until_idle(self):
+        """A server that has just started is still training its classifier."""
+        before = 0
+        while (now := self.cpu_seconds()) - before > 0.1:
+            before = now
+            time.sleep(1)
+
+    def cpu_seconds(self):
+        return sum(sum(psutil.Process(server.process.pid).cpu_times()[:2]) for server in self.servers)
 
     def peak_megabytes(self):
         return max(peak_megabytes(server.process.pid) for server in self.servers)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.agent import items
-from bot.agent.checking import records_of
+from bot.agent.sources import records_of
 from bot.figures.check import check, draft
 from tests.evals.pairs import asked
 

@@ -18,6 +18,7 @@ from bot.app.config import Settings
 from store.chat.conversations import Conversation, Entry
 from store.chat.inbox import Event
 from store.engine.database import Database
+from store.engine.tables import Org
 from tests.evals.trial import furnished_database
 from tests.firm import HALA, KARIM, MONA, Clock, Desk
 from tools.kit.registry import discover
@@ -70,9 +71,8 @@ def asked(text, name=MONA.name):
 def turn_after(thread):
     event = Event(id=1, kind="message", payload={"text": ""}, at=Clock()())
     entries = [Entry.of(position, 1, item) for position, item in enumerate(thread)]
-    return Turn(
-        wiring.rules(Settings(_env_file=None)), Conversation(), event, event, None, None, None, entries, [], "EGP"
-    )
+    rules, org = wiring.rules(Settings(_env_file=None)), Org(currency="EGP")
+    return Turn(rules, Conversation(), event, event, None, None, None, entries, [], org)
 
 
 def score(name):

@@ -30,7 +30,7 @@ class Caller:
     open_cards: Sequence[Approval] = ()
 
     def context(self, db: Db) -> ToolContext:
-        user = members.find(db, self.user_id)
+        user = members.find_with_the_org(db, self.user_id)
         if not user or not user.is_staff:
             raise Refusal(_("{user} is not a member of this workspace whom I know.", user=self.user_id))
         SIZE_UNIT.set(db.org.size_unit)

@@ -62,9 +62,9 @@ class Slack:
         """Learn whose SLACK_BOT_TOKEN is, and give that workspace what was imported before."""
         answer = await who_is(self.client(self._own_token))
         self.own_team = answer["team_id"]
-        await self.database.tidy(orgs.adopt_local, answer["team_id"])
+        await self.database.survey(orgs.adopt_local, answer["team_id"])
         installed = orgs.Installed(answer["team_id"], answer.get("team"), answer["user_id"])
-        await self.database.tidy(orgs.install, installed, self.database.clock())
+        await self.database.survey(orgs.install, installed, self.database.clock())
 
     def token_of(self, org: Org) -> str | None:
         if not org.bot_user_id:

@@ -29,9 +29,10 @@ from bot.app.telemetry import report
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import manifest
 from bot.surfaces.slack.api import Slack, request
-from bot.surfaces.slack.door import Door
 from bot.surfaces.slack.listeners import Listeners
 from bot.surfaces.slack.lookups import Lookups
+from bot.surfaces.slack.receiver import Receiver
+from store.engine.fairness import for_an_ack
 from store.firm import orgs
 
 INSTALL_WITHIN = timedelta(minutes=10)
@@ -59,7 +60,7 @@ def check(settings: Settings) -> None:
         raise SetupError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.")
 
 
-def build(settings: Settings, slack: Slack, door: Door, rules: Rules) -> AsyncApp:
+def build(settings: Settings, slack: Slack, receiver: Receiver, rules: Rules) -> AsyncApp:
     oauth = settings.slack_client_id and AsyncOAuthSettings(
         client_id=settings.slack_client_id,
         client_secret=reveal(settings.slack_client_secret),
@@ -78,7 +79,7 @@ def build(settings: Settings, slack: Slack, door: Door, rules: Rules) -> AsyncAp
         attaching_conversation_kwargs_enabled=False,
     )
     app.error(_failed)
-    Listeners(slack, door, rules).register(app)
+    Listeners(slack, receiver, rules).register(app)
     return app
 
 
@@ -157,7 +158,8 @@ class _Authorize(AsyncAuthorize):
     async def __call__(
         self, *, context: AsyncBoltContext, team_id: str | None, **_others: Any
     ) -> AuthorizeResult | None:
-        org = await self._org_of(team_id or "")
+        with for_an_ack():
+            org = await self._org_of(team_id or "")
         if not org or not (token := self._slack.token_of(org)):
             return None
         self._slack.notice_org(org)
@@ -177,7 +179,7 @@ class _Installations(AsyncInstallationStore):
             raise BoltError("This Simsar does not serve your workspace. Ask whoever runs it to add you.")
         database = self._slack.database
         installed = orgs.Installed(team_id, installation.team_name, bot_user_id, self._slack.vault.seal(token))
-        await database.tidy(orgs.install, installed, database.clock())
+        await database.survey(orgs.install, installed, database.clock())
 
 
 class _InstallStates(AsyncOAuthStateStore):
@@ -186,8 +188,8 @@ class _InstallStates(AsyncOAuthStateStore):
 
     async def async_issue(self, *_: Any, **__: Any) -> str:
         state = token_urlsafe()
-        await self._database.tidy(orgs.keep_install_state, state, self._database.clock() + INSTALL_WITHIN)
+        await self._database.survey(orgs.keep_install_state, state, self._database.clock() + INSTALL_WITHIN)
         return state
 
     async def async_consume(self, state: str) -> bool:
-        return await self._database.tidy(orgs.use_install_state, state, self._database.clock())
+        return await self._database.survey(orgs.use_install_state, state, self._database.clock())

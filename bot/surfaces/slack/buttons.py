@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from store.chat.stamps import Origin
+from store.chat.post_tokens import Origin
 from store.engine.tables import Json
 from tools.kit.views import Action
 
@@ -16,7 +16,7 @@ _TO_STAMP = re.compile(r"act:\d+|feedback")
 
 
 def stamped(blocks: list[Json], stamp: str) -> list[Json]:
-    """The blocks, with a stamp in the id of each button that names rows. `store.chat.stamps` says why."""
+    """The blocks, with a stamp in the id of each button that names rows. `store.chat.post_tokens` says why."""
 
     def with_the_stamp(node: Any) -> Any:
         if isinstance(node, list):

@@ -4,7 +4,7 @@ import json
 from zoneinfo import ZoneInfo
 
 from bot.surfaces.slack.blocks import plain
-from store.chat.stamps import Origin
+from store.chat.post_tokens import Origin
 from store.engine.database import to_json
 from store.engine.tables import Json
 from tools.kit.annotations import Input, marker

@@ -6,7 +6,7 @@ from bot.surfaces.slack import buttons, messages
 from bot.surfaces.slack.blocks import DIVIDER, context, sections
 from bot.surfaces.slack.drawing import draw
 from bot.surfaces.slack.text import pieces, safe
-from store.chat import approvals, stamps
+from store.chat import approvals, post_tokens
 from store.chat.approvals import Approval
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -37,7 +37,7 @@ def view(db: Db, member: Member, policy: Policy) -> Json:
     drawn = parts[0]
     for part in parts[1:]:
         drawn += [DIVIDER, *part]
-    return {"type": "home", "blocks": buttons.stamped(drawn, stamps.issue(db))}
+    return {"type": "home", "blocks": buttons.stamped(drawn, post_tokens.issue(db))}
 
 
 def _drawn(ctx: ToolContext, part: View) -> list[Json]:

@@ -1,19 +1,22 @@
 """What Slack can send, and what each thing becomes. A listener stores and returns: the ack follows its commit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from re import compile as pattern
+from typing import Any, TypeVar
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
 from bot.agent.ports import Rules
 from bot.surfaces.slack import buttons, contents, forms, intake
 from bot.surfaces.slack.api import Slack
-from bot.surfaces.slack.door import Door, Intake
 from bot.surfaces.slack.intake import Press
-from store.chat import stamps
-from store.chat.stamps import Origin
+from bot.surfaces.slack.receiver import Intake, Receiver
+from store.chat import post_tokens
+from store.chat.post_tokens import Origin
 from store.engine.db import Db
+from store.engine.fairness import for_an_ack
 from store.engine.tables import Json
 from store.firm import members, orgs
 from tools.kit.errands import ErrandNeeded
@@ -22,6 +25,8 @@ from tools.kit.results import Refusal
 from tools.kit.views import Action
 from tools.leads import drafts
 
+T = TypeVar("T")
+
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 _NAMES_NO_ROW = Origin(posted_at=0)  # Older than any backup, and so always on record.
 
@@ -29,7 +34,7 @@ _NAMES_NO_ROW = Origin(posted_at=0)  # Older than any backup, and so always on r
 @dataclass
 class Listeners:
     slack: Slack
-    door: Door
+    receiver: Receiver
     rules: Rules
 
     def register(self, app: AsyncApp) -> None:
@@ -62,76 +67,78 @@ class Listeners:
         if event.get("user") and not event.get("bot_id") and event.get("subtype") in HUMAN_SUBTYPES:
             ours: Json = {"bot_user_id": context.bot_user_id, "team_id": context.team_id}
             ours["event"] = contents.without_secrets(event)
-            await self._admit(context, intake.message, body | ours)
+            await self._store(context, intake.message, body | ours)
 
     async def home_opened(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
         if event.get("tab") == "home":
-            await self._admit(context, intake.home_opened, body)
+            await self._store(context, intake.home_opened, body)
 
     async def stop(self, body: Json, context: AsyncBoltContext) -> None:
-        await self._admit(context, intake.stop, body)
+        await self._store(context, intake.stop, body)
 
     async def user_changed(self, body: Json, context: AsyncBoltContext) -> None:
-        await self._admit(context, intake.user_changed, body)
+        await self._store(context, intake.user_changed, body)
 
     async def uninstalled(self, event: Json, body: Json, context: AsyncBoltContext) -> None:
         if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):
             happened = datetime.fromtimestamp(body["event_time"], UTC) if "event_time" in body else None
-            await self.slack.database.tidy(orgs.uninstall, context.team_id or "", happened)
+            await self.slack.database.survey(orgs.uninstall, context.team_id or "", happened)
 
     async def decide(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await self._admit(context, intake.click, body)
+        await self._store(context, intake.click, body)
         await ack()
 
     async def act(self, ack: AsyncAck, action: Json, body: Json, context: AsyncBoltContext) -> None:
         wanted, origin = buttons.action_of(action), buttons.origin_of(body)
         if not await self._is_on_record(context, origin):
-            await self._admit(context, intake.out_of_date, body)
+            await self._store(context, intake.out_of_date, body)
         elif not wanted.asks:
-            await self._admit(context, intake.button, body)
-        elif form := await self.slack.database.receive(context["org_id"], self._form, Press.of(body), wanted, origin):
+            await self._store(context, intake.button, body)
+        elif form := await self._read(context, self._form, Press.of(body), wanted, origin):
             # Here and not in a worker, as a trigger lasts three seconds.
             await self.slack.call(context["org_id"], "views.open", trigger_id=body["trigger_id"], view=form)
         else:
-            await self._admit(context, intake.not_a_manager, body)
+            await self._store(context, intake.not_a_manager, body)
         await ack()
 
     async def submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         forms.seal_secrets(body["view"], self.rules.registry, self.rules.policy.vault)
         if not await self._is_on_record(context, forms.origin_of(body["view"])):
-            await self._admit(context, intake.out_of_date, body)
+            await self._store(context, intake.out_of_date, body)
             await ack()
-        elif errors := await self.slack.database.receive(context["org_id"], self._errors, body):
+        elif errors := await self._read(context, self._errors, body):
             await ack(response_action="errors", errors=errors)
         else:
-            await self._admit(context, intake.form, body)
+            await self._store(context, intake.form, body)
             await ack()
 
     async def save_as_lead(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         """It may be in a place where we cannot post, so its card goes to the DM."""
-        form = await self.slack.database.receive(
-            context["org_id"], self._lead_form, body["user"]["id"], body["message"]
-        )
+        form = await self._read(context, self._lead_form, body["user"]["id"], body["message"])
         await self.slack.call(context["org_id"], "views.open", trigger_id=body["trigger_id"], view=form)
         await ack()
 
     async def rate(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         if await self._is_on_record(context, buttons.origin_of(body)):
-            await self._admit(context, intake.rating, body)
+            await self._store(context, intake.rating, body)
         await ack()
 
     async def unknown_button(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await self._admit(context, intake.too_old, body)
+        await self._store(context, intake.too_old, body)
         await ack()
 
     async def ignore(self, ack: AsyncAck) -> None:
         await ack()
 
-    async def _admit(self, context: AsyncBoltContext, take_in: Intake, body: Json) -> None:
-        await self.door.admit(context["org_id"], context.user_id, take_in, body)
+    async def _store(self, context: AsyncBoltContext, take_in: Intake, body: Json) -> None:
+        await self.receiver.store(context["org_id"], context.user_id, take_in, body)
+
+    async def _read(self, context: AsyncBoltContext, work: Callable[..., T], *arguments: Any) -> T:
+        with for_an_ack():
+            return await self.slack.database.run(context["org_id"], work, *arguments)
 
     async def _is_on_record(self, context: AsyncBoltContext, origin: Origin) -> bool:
-        return await self.slack.database.receive(context["org_id"], stamps.is_on_record, origin)
+        return await self._read(context, post_tokens.is_on_record, origin)
 
     def _form(self, db: Db, press: Press, action: Action, origin: Origin) -> Json | None:
         """None if it is not for this person."""

@@ -214,7 +214,7 @@ class _Steps:
     def text(self, delta: str, shown: Callable[[str], str | None]) -> None:
         """The answer is printed whole, when it leaves the outbox."""
 
-    def rows(self, view: View) -> None:
+    def rows(self, view: Callable[[], View]) -> None:
         """They are printed with the answer, as what is printed cannot be replaced."""
 
     async def settle(self) -> bool:
