@@ -1,6 +1,7 @@
 """Keeping up with who is in the firm, and who leads whom."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Index, bindparam
 from sqlalchemy.orm import Mapped
@@ -62,9 +63,13 @@ def update(db: Db, member: Member, profile: Profile) -> None:
         reminders.add_for_managers(db, "left", db.now, text=member.user_id)
         if (leader := leader_of(db, member.id)) and not leader.is_manager:
             reminders.add(db, "left", leader, db.now, text=member.user_id)
-    profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
-    if changed := {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}:
+    if changed := news_in(profile, member):
         db.change(member, **changed)
+
+
+def news_in(profile: Profile, member: Member) -> dict[str, Any]:
+    profile = profile._replace(phone=member.phone or profile.phone)  # They may have given us another.
+    return {name: value for name, value in profile._asdict().items() if value != getattr(member, name)}
 
 
 def _is_the_first_to_hear(db: Db, member: Member, profile: Profile) -> bool:
