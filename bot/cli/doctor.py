@@ -79,7 +79,10 @@ def _lead_sources(settings: Settings) -> list[tuple[str, Callable[[Settings], Aw
     with wiring.database(settings) as database:
         with database.across_orgs() as across:
             org_ids = [org.id for org in orgs.every(across)]
-        sources = [each for org_id in org_ids for each in database.run(org_id, lead_sources.every)]
+        sources: list[lead_sources.LeadSource] = []
+        for org_id in org_ids:
+            with database.transaction(org_id) as db:
+                sources += lead_sources.every(db)
     return [(f"Leads from {each.name}", partial(checking.check, each, database.clock())) for each in sources]
 
 
