@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, pairwise, permutations, product
 from typing import NamedTuple
 
 from bot.figures.records import Field, Records
@@ -20,27 +20,24 @@ Values = dict[Field, Number]
 
 class Operands(NamedTuple):
     own: Sequence[Field]  # Of the rows in question.
-    others: Sequence[Field]  # What the answer has quoted, totals, and the user's figures.
-    sides: Sequence[Sequence[Field]]  # Each has one of a sum's operands. The first is of the figure's subject.
-
-    @property
-    def its(self) -> Sequence[Field]:
-        return self.sides[0] if self.sides else self.own
+    others: Sequence[Field] = ()  # What the answer has quoted, totals, and the user's figures.
+    sides: Sequence[Sequence[Field]] = ()  # Each has one of a sum's operands. The first is of the figure's subject.
 
     def allow(self, one: Field, other: Field) -> bool:
-        return _go_together(one, other) and all(one in side or other in side for side in self.sides)
+        is_alike = one.name == other.name or one.row is other.row or other.row not in one.row.siblings
+        return is_alike and all(one in side or other in side for side in self.sides)
 
 
 def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Records) -> bool:
     """By one of some kinds of sum, which go by the names of their words in `prose.toml`."""
     fields = [*operands.own, *operands.others]
-    if said.unit == "duration":
-        is_rough = said.hedge or said.high - said.value > 0.5  # In weeks, months or years.
-        slack = max(said.high - said.value, said.value / 5 if is_rough else 0)
-        return any(abs(days - said.value) <= slack for days in _durations(fields, sums, records.today))
     numbers = {each: each.value for each in fields if isinstance(each.value, Number) and each.value.value}
+    if said.unit == "duration":
+        slack = max(said.high - said.value, said.value / 5 if said.hedge else 0)
+        return any(abs(days - said.value) <= slack for days in _durations(numbers, fields, sums, records.today))
     like = said._replace(unit="amount" if said.unit in ("number", "percent") else said.unit, period=None)
-    values = {each: number for each, number in numbers.items() if _is_an_operand(each, number, like, records)}
+    values = {each: it for each, it in numbers.items() if it.unit == like.unit or it.value > _LAST_YEAR}
+    values = {each: number for each, number in values.items() if records.is_measured_alike(like, each)}
     if said.unit == "percent":
         if "gap" not in sums:  # A bare share of a target is the part that is reached.
             values = {each: number for each, number in values.items() if not each.name.startswith("left_to_")}
@@ -50,16 +47,12 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
     if said.unit == "percent":
         return any(map(said.could_be, _percentages(values, operands, is_a_change="gap" in sums)))
     rates = {each: rate for each in values if (rate := _per(said.period or "year", each, values[each]))}
-    results = [rates[each].value for each in operands.its if each in rates and numbers[each].period != said.period]
+    its = operands.sides[0] if operands.sides else operands.own
+    results = [rates[each].value for each in its if each in rates and numbers[each].period != said.period]
     results += [*_sums(sums, rates, operands), *_sums(sums, {} if said.period else values, operands)]
     if like.unit == "amount" and not sums.isdisjoint({"share", "total"}):
         results += _parts_and_multiples(_few(rates if said.period else values), numbers, sums)
     return any(said.low <= each * 1.00001 and each <= said.high * 1.00001 for each in results)  # Operands are rounded.
-
-
-def _is_an_operand(known: Field, number: Number, like: Number, records: Records) -> bool:
-    is_a_bare_amount = number.unit == "number" and not known.is_a_fact and number.value > _LAST_YEAR
-    return (number.unit == like.unit or is_a_bare_amount) and records.is_measured_alike(like, known)
 
 
 def _few(values: Values) -> Values:
@@ -72,24 +65,16 @@ def _few(values: Values) -> Values:
 
 def _sums(sums: set[str], values: Values, operands: Operands) -> Iterator[float]:
     for one, other in combinations(_few(values), 2):
-        its, theirs = values[one], values[other]
-        is_comparable = its.period == theirs.period or not (one.is_a_fact and other.is_a_fact)
-        if "gap" in sums and is_comparable and operands.allow(one, other):
-            yield abs(its.value - theirs.value)
-        if not sums.isdisjoint({"total", "midpoint"}) and _go_together(one, other):
-            yield (its.value + theirs.value) / (2 if "midpoint" in sums else 1)
+        its, theirs = values[one].value, values[other].value
+        if "gap" in sums and operands.allow(one, other):
+            yield abs(its - theirs)
+        is_counted_twice = "totals" in {one.row.key} ^ {other.row.key}
+        if not sums.isdisjoint({"total", "midpoint"}) and not is_counted_twice:
+            yield (its + theirs) / (2 if "midpoint" in sums else 1)
     if "column" in sums or "total" in sums:
-        yield from map(sum, [*_columns(values, operands.its), *_columns(values, operands.own)])
+        yield from (sum(each) for side in (*operands.sides[:1], operands.own) for each in _columns(values, side))
     if "mean" in sums:
         yield from (sum(each) / len(each) for each in _columns(values, operands.own))
-
-
-def _go_together(one: Field, other: Field) -> bool:
-    """The same field of two rows, two fields about one thing, or a field and a figure that is in no list."""
-    its, theirs = one.row, other.row
-    is_one_thing = its in theirs.lineage or theirs in its.lineage
-    is_one_thing |= bool(its.ref) and its.ref == theirs.ref and its.siblings is not theirs.siblings
-    return one.name == other.name or is_one_thing or min(len(its.siblings), len(theirs.siblings)) < 2
 
 
 def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
@@ -98,7 +83,7 @@ def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
     for each in fields:
         if each in values and each.is_a_fact:
             columns[each.name, each.row.key][each.row.data.get("ref") or each.row] = values[each].value
-    return [list(column.values()) for column in columns.values() if len(column) > 1]
+    return [list(column.values()) for column in columns.values() if len(column) > 1 or len(values) == 1]
 
 
 def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> Iterator[float]:
@@ -108,8 +93,6 @@ def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> It
                 yield 100 * abs(whole.value - part.value) / whole.value
             if one.name != other.name or one.row.siblings is not other.row.siblings or part.value > 1.5 * whole.value:
                 yield 100 * part.value / whole.value
-    for column in _columns(values, list(values)):
-        yield from (100 * each / sum(column) for each in column if sum(column))
 
 
 def _per(period: str, known: Field, number: Number) -> Number | None:
@@ -117,9 +100,10 @@ def _per(period: str, known: Field, number: Number) -> Number | None:
     size = known.row.data.get("size")
     if period in _A_YEAR and number.period in _A_YEAR:
         return number._replace(value=number.value * _A_YEAR[number.period] / _A_YEAR[period])
-    if period not in _A_YEAR and (number.period == "m2" or (known.name == "price" and isinstance(size, int | float))):
-        a_metre = number.value / (1 if number.period == "m2" else size or 1)
-        return number._replace(value=a_metre * (SQUARE_FOOT if period == "sqft" else 1))
+    if period not in _A_YEAR and known.name == "price" and isinstance(size, int | float) and size:
+        return number._replace(value=number.value / size * (SQUARE_FOOT if period == "sqft" else 1))
+    if period == "sqft" and number.period == "m2":
+        return number._replace(value=number.value * SQUARE_FOOT)
     return number if known.is_asked_for else None
 
 
@@ -133,10 +117,14 @@ def _parts_and_multiples(amounts: Values, numbers: Values, sums: set[str]) -> It
     yield from (each.value * _A_YEAR[each.period] for each in amounts.values() if each.period in _A_YEAR)
 
 
-def _durations(fields: Sequence[Field], sums: set[str], today: date) -> Iterator[float]:
-    """In days: from today to a date that is past or within a year, and from one time of day to another."""
-    ahead = ((each.value - today).days for each in fields if isinstance(each.value, date))
-    yield from (abs(days) for days in ahead if days <= (0 if "past" in sums else 365))
+def _durations(numbers: Values, fields: Sequence[Field], sums: set[str], today: date) -> Iterator[float]:
+    """In days: from today to a date, from one date or time to another, and an amount in months of rent."""
+    dates = [each.value for each in fields if isinstance(each.value, date)]
+    yield from (abs((each - today).days) for each in dates if (each - today).days <= (0 if "past" in sums else 365))
+    yield from (abs((late - early).days) for early, late in pairwise(dates[:MOST_OPERANDS]))
     times = (each.value for each in fields if not each.is_asked_for)
     minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
     yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))
+    for (known, amount), (other, rent) in permutations(_few(numbers).items(), 2):
+        if rent.period == "month" and other.row in known.row.lineage and amount.value <= 12 * rent.value:
+            yield 30 * amount.value / rent.value

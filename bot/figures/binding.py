@@ -1,175 +1,186 @@
 """Binding a figure that a model typed out to a field that it equals, among the rows that its sentence is about."""
 
 import re
-from datetime import date
+from functools import cached_property
 
 from bot.figures import counts
 from bot.figures.labels import labels_of
 from bot.figures.records import Field, Row
-from bot.figures.subjects import MOVING_ON, Subject, Subjects, admits, owns
+from bot.figures.subjects import MOVING_ON, REF, Subject, Subjects, admits, owns
 from tools.language.figures import Code, Day, Figure, Time
 from tools.language.outline import LOOK_BACK
-from tools.language.prose import VOCABULARY, cue, inflected
-from tools.language.rounded_numbers import Number
+from tools.language.prose import STARTS, cue, listed
+from tools.language.rounded_numbers import CURRENCY, Number
 
-_THEIRS, _SET_APART, _DENYING, _AGREEING = map(cue, ("theirs", "set_apart", "denying", "agreeing"))
-_STARTING, _ALL, _SOME, _THE_REST, _IN_TOTAL = map(cue, ("starting", "all", "some", "the_rest", "in_total"))
-_A_METRE = inflected(VOCABULARY["periods"]["m2"]["nouns"])
-_CLOSING, _FIRST, _LAST, _CONFIRMING = map(cue, ("closing", "first", "last", "confirming"))
-_UP_TO = re.compile(r" ?(?:to|and|-|و|الي|ل|لحد|حتي) ?(?:[a-z]{3} )?")
+_THEIRS, _SET_APART, _NO_LONGER, _AGREEING = map(cue, ("theirs", "set_apart", "no_longer", "agreeing"))
+_ALL, _SOME, _THE_REST, _IN_TOTAL, _AND = map(cue, ("all", "some", "the_rest", "in_total", "joining"))
+_CONFIRMING = cue("confirming")
+_PLACES = {0: cue("first"), 1: cue("second"), -1: cue("last")}
+_NEED_A_WORD = {"price_per_m2": cue("per_metre"), "monthly": cue("per_month"), "id": cue("numbering")}
+_STARTING = re.compile(rf"{cue('starting').pattern}|^{listed('from')} (?:{CURRENCY} ?)?$")
+_UP_TO = re.compile(rf" ?{listed('up_to')} ?(?:{CURRENCY} )?")
+_A_GAP = re.compile(rf"# {listed('comparatives')}(?<=[a-z])\b|{STARTS}{listed('comparatives')} (?:by|ب)\W*\w*\W*#")
+_DAYS = {"day", "due"}
+_GAPS = re.compile("left|outstanding|owed|due|discount|remaining|premium|to_pay")
 
 
 class Binding:
     def __init__(self, subjects: Subjects) -> None:
-        self.subjects, self.outline, self.records = subjects, subjects.outline, subjects.records
+        self.subjects = subjects
         self.bound: dict[int, list[Field]] = {}  # By where each figure starts.
 
     def bind(self, figure: Figure) -> bool:
-        said = figure.meaning
-        equal = [each for each in self.records.fields if self.records.agree(said, each)]
-        if isinstance(said, Day | Time):
-            days = self.outline.days_of(figure)
-            equal = [each for each in equal if all(self._falls_on(day, each) for day in days)]
-        if isinstance(said, Day) and (dated := self._dated_amounts(figure)):
-            equal = [each for each in equal if each.row in dated or each.is_asked_for]
-        is_a_ref = isinstance(said, Code) and not re.fullmatch(r"q\d", said.letters)
-        subjects = self.subjects.of_figure(figure)
-        found = [[each for each in equal if is_a_ref or self._is_meant(figure, each, its)] for its in subjects]
+        records, said = self.subjects.records, figure.meaning
+        equal = [each for each in records.fields if records.agree(said, each)]
+        for day in self.subjects.outline.days_of(figure) if isinstance(said, Day | Time) else ():
+            equal = [each for each in equal if not each.day or day.could_be(each.day, records.today)]
+        found = [equal]
+        if not isinstance(said, Code) or re.fullmatch(r"q\d", said.letters):
+            statements = (Statement(self, figure, subject) for subject in self.subjects.of_figure(figure))
+            found = [list(filter(each.gives, equal)) for each in statements]
         self.bound[figure.start] = found[0] if all(found) else []
         return all(found)
 
     def given_in(self, start: int, end: int) -> list[Field]:
         """The fields that a part of the text has been found to give."""
-        return [its for each in self.outline.figures_in(start, end) for its in self.bound.get(each.start, ())]
+        return [its for each in self.subjects.outline.figures_in(start, end) for its in self.bound.get(each.start, ())]
 
-    def _dated_amounts(self, day: Figure) -> set[Row]:
-        """The rows that a day may be of, as in "he paid 50,000 on 2 January"."""
-        given = self.given_in(self.outline.clause_at(day.start).start, day.start)
-        rows = {
-            each.row for each in given if each.name == "amount" and any(it.kind == "date" for it in each.row.fields)
-        }
-        return set() if _CLOSING.search(self.outline.before(day.start)) else rows
 
-    def _falls_on(self, day: Day, known: Field) -> bool:
-        on = known.value if isinstance(known.value, date) else known.day
-        return not on or day.could_be(on, self.records.today)
+class Statement:
+    """A figure as it is said of one subject."""
 
-    def _is_meant(self, figure: Figure, known: Field, subject: Subject) -> bool:
+    def __init__(self, binding: Binding, figure: Figure, subject: Subject) -> None:
+        self.binding, self.figure, self.subject, self.subjects = binding, figure, subject, binding.subjects
+        self.outline, self.records = self.subjects.outline, self.subjects.records
+        self.sentence, self.clause = self.outline.sentence_at(figure.start), self.outline.clause_at(figure.start)
+        self.before, self.after = self.outline.before(figure.start), self.outline.after(figure.end)
+        self.earlier = [it for it in self.outline.figures_in(self.sentence.start, figure.start) if it.kind != "Code"]
+        self.labels = labels_of(figure, self.outline, self.records)
+
+    @cached_property
+    def called(self) -> list[Field]:
+        """The subject's fields that its labels name. A sentence does not give one twice."""
+        given = set(self.binding.given_in(self.sentence.start, self.figure.start))
+        fields = (each for row in self.records.facts if admits(self.subject, row) for each in row.fields)
+        named = (each for each in fields if self.labels.call(each) and each not in given)
+        return [each for each in named if self.records.is_measured_alike(self.figure.meaning, each)]
+
+    def gives(self, known: Field) -> bool:
+        """Whether it is meant for a field that it equals."""
+        if known.row.key == "needs" and not any(each.kind == REF for each in self.subject):
+            return admits(self.subject, known.row) and self._fits_its_label(known)
         if known.is_asked_for or self.records.is_outdated(known):
-            return admits(subject, known.row) and self._is_given_as_theirs(figure, known, subject)
-        is_its = owns(subject, known.row) or self._is_an_aside(figure, known, subject)
-        return is_its and self._fits_its_words(figure, known, subject)
+            return self._is_given_as_theirs(known)
+        is_its = owns(self.subject, known.row) or self._is_an_aside(known)
+        return is_its and self._goes_with_the_last(known) and self._fits_its_words(known)
 
-    def _is_given_as_theirs(self, figure: Figure, known: Field, subject: Subject) -> bool:
+    def _is_given_as_theirs(self, known: Field) -> bool:
         """What the user wrote, or what used to be so, may be repeated as that and never as a row's own."""
-        said, outline = figure.meaning, self.outline
-        kind = said.unit if isinstance(said, Number) and known.kind != "amount" else known.kind
-        rows = self.subjects.rows_of(subject) if subject else self.records.the_one_thing
-        facts = [each for row in rows for each in row.fields if each.kind == kind and not each.is_asked_for]
-        if isinstance(said, Number) and said.hedge in ("under", "over"):
-            return said.hedge == "over" or not self._is_contradicted(figure, said)
-        if kind == "percent" and "understood" in known.row.data and _CONFIRMING.search(self.records.request):
-            return self._is_called_theirs(figure)
-        is_counted = kind == "count" and any(each.kind == kind and each.is_a_fact for each in self.records.fields)
-        if not (facts or is_counted or self._ends_a_range(figure)):
-            return True
-        sentence = outline.sentence_at(figure.start)
-        whole = outline.plain[slice(*sentence)].lstrip()
-        if kind != "amount" and _AGREEING.match(whole) and not _DENYING.search(whole):
-            return False
-        opening = "" if isinstance(said, Number) else outline.plain[sentence.start : figure.start]
-        return self._is_called_theirs(figure) or bool(_THEIRS.search(opening) or _SET_APART.search(opening))
+        said = self.figure.meaning
+        hedge, kind = (said.hedge, said.unit) if isinstance(said, Number) else (None, known.kind)
+        if hedge != "over" and any(it.row.key == "needs" and not self.records.agree(said, it) for it in self.called):
+            return bool(_NO_LONGER.search(self.before))
+        kind = "amount" if known.kind == "amount" else kind
+        rows = self.subjects.rows_of(self.subject) if self.subject else self.records.the_one_thing
+        rivals = [each for row in (self.records.facts if kind == "count" else rows) for each in row.fields]
+        if hedge in ("under", "over") or not (self._ends_a_range or any(each.kind == kind for each in rivals)):
+            return kind != "percent" or not _CONFIRMING.search(self.records.request) or self._is_called_theirs
+        opening = "" if isinstance(said, Number) else self.outline.plain[self.sentence.start : self.figure.start]
+        is_agreed_to = _AGREEING.match(self.outline.plain, self.sentence.start) and not self.earlier
+        return not is_agreed_to and (self._is_called_theirs or bool(_THEIRS.search(opening)))
 
-    def _is_called_theirs(self, figure: Figure) -> bool:
-        return bool(_THEIRS.search(self.outline.around(figure)) or _SET_APART.search(self.outline.before(figure.start)))
+    @cached_property
+    def _is_called_theirs(self) -> bool:
+        return bool(_THEIRS.search(self.outline.around(self.figure)) or _SET_APART.search(self.before))
 
-    def _is_contradicted(self, figure: Figure, said: Number) -> bool:
-        """As "her budget is up to 6M" is by a record of 5M."""
-        labels = labels_of(figure, self.outline, self.records).own
-        limits = (each for row in self.records.latest for each in row.fields if each.name.startswith("max_"))
-        named = [each.value for each in limits if any(label.names(each) for label in labels)]
-        return bool(named) and all(isinstance(each, Number) and each.value != said.value for each in named)
-
-    def _is_an_aside(self, figure: Figure, known: Field, subject: Subject) -> bool:
+    def _is_an_aside(self, known: Field) -> bool:
         """Whether a figure of another row, or a total, is not being said of the subject."""
-        outline = self.outline
-        clause, is_a_cell = outline.clause_at(figure.start), outline.headings_at(figure.start)
-        here = [each for each in subject if is_a_cell or clause.holds(each.start)]
-        given = self.given_in(outline.sentence_at(figure.start).start, figure.start)
-        given = [each for each in given if each.kind == known.kind and owns(subject, each.row)]
-        if not admits(subject, known.row):  # Once the subject's price is given, a second price is another's.
-            return any(each.name == known.name for each in given)
+        start, is_a_cell = self.figure.start, self.outline.headings_at(self.figure.start)
+        here = [each for each in self.subject if is_a_cell or self.clause.holds(each.start)]
+        named_at = min([start, *(each.start for each in self.subject if not is_a_cell)])
+        given = self.binding.given_in(max(self.outline.clause_at(max(named_at, 0)).start, start - LOOK_BACK), start)
+        given = [each for each in given if each.kind == known.kind and owns(self.subject, each.row)]
+        if not admits(self.subject, known.row):  # Once the subject's price is given, a second price is another's.
+            return any(each.name == known.name for each in given) and not self._ends_a_range
         own = (each for row in self.subjects.rows_of(here) for its in row.siblings or [row] for each in its.fields)
-        alike = (each.kind == "count" if known.name == "total" else each.name == known.name for each in own)
-        has_its_own = known.name and any(alike)
-        is_set_apart = self._is_called_theirs(figure) or _IN_TOTAL.search(outline.around(figure))
-        return bool(not has_its_own or given or is_set_apart)
+        has_its_own = any(each.kind == "count" if known.name == "total" else each.name == known.name for each in own)
+        return bool(not has_its_own or given or self._is_called_theirs)
 
-    def _fits_its_words(self, figure: Figure, known: Field, subject: Subject) -> bool:
-        said = figure.meaning
-        if known.name == "due" and known.kind == "date":
-            return self._is_in_its_place(figure, known.row)
+    def _goes_with_the_last(self, known: Field) -> bool:
+        """A figure picks out its row as a name does: in "50,000, due on 2 March" both are one payment's."""
+        earlier = [each for each in self.earlier if each.kind != "count"]
+        is_of_several = any(each.members for each in self.subjects.within(*self.sentence))
+        if not earlier or is_of_several or self.figure.kind in (each.kind for each in earlier):
+            return True
+        last, bound = earlier[-1], self.binding.bound.get(earlier[-1].start, [])
+        between = self.outline.masked[last.end : self.figure.start]
+        is_a_new_matter = (
+            MOVING_ON.search(between) or _AND.search(between) or " و" in between or _UP_TO.fullmatch(between)
+        )
+        if is_a_new_matter or self.subjects.within(last.end, self.figure.end):
+            return True
+        if known.kind == "date" and (
+            paid := [it.row for it in bound if it.name == "amount" and it.row.names.keys() & _DAYS]
+        ):
+            return known.row in paid
+        return any(it.row in known.row.lineage for it in bound) or not any(it.row in known.row.siblings for it in bound)
+
+    def _fits_its_words(self, known: Field) -> bool:
+        said = self.figure.meaning
+        if not self._is_in_its_place(known.row):
+            return False
         if not isinstance(said, Number) or not isinstance(known.value, Number):
             return True
         if known.name == "total":
-            return said.could_be(counts.of_a_part(figure, known.row, self.subjects) or known.value.value)
-        if known.value.period == "m2" and not said.period:
-            near = self.outline.masked[max(0, figure.start - LOOK_BACK) : figure.end + 100]
-            is_one_of_several = any(each.name == known.name for each in self.given_in(figure.start - 200, figure.start))
-            return is_one_of_several or bool(_A_METRE.search(f"{near} {self.records.request}"))
-        if known.name and len(known.row.siblings) > 1:
-            if not subject and self._speaks_of_a_total(figure, known):
+            return said.could_be(counts.of_a_part(self.figure, known.row, self.subjects) or known.value.value)
+        if known.kind in ("amount", "size") and _A_GAP.search(f"{self.before}#{self.after}"):  # "50k cheaper."
+            return not known.name or bool(_GAPS.search(known.name))
+        if (word := _NEED_A_WORD.get(known.name.removeprefix("median_"))) and not said.period:
+            near = self.outline.plain[max(0, self.figure.start - LOOK_BACK) : self.figure.end + 100]
+            if not word.search(self.before if known.name == "id" else f"{near} {self.records.request}"):
                 return False
-            if (is_right := self._bounds_its_column(figure, said, known, subject)) is not None:
-                return is_right
-        has_labels = known.kind in ("amount", "count") and not said.period
-        return not has_labels or self._fits_its_label(figure, known, subject)
-
-    def _is_in_its_place(self, figure: Figure, row: Row) -> bool:
-        """False if "the first instalment" or "the last" is given the day of another."""
-        kin = [each for each in row.siblings if each.data.get("kind") == row.data.get("kind")]
-        before = self.outline.before(figure.start)
-        meant = [*(kin[:1] if _FIRST.search(before) else ()), *(kin[-1:] if _LAST.search(before) else ())]
-        return not meant or row in meant
-
-    def _fits_its_label(self, figure: Figure, known: Field, subject: Subject) -> bool:
-        """False if the words call it by the name of another field."""
-        labels = labels_of(figure, self.outline, self.records)
-        rows = [row for row in self.records.facts if row.turn == known.row.turn and admits(subject, row)]
-        given = self.given_in(*self.outline.sentence_at(figure.start))  # A sentence does not give a field twice.
-        others = [each for row in rows for each in row.fields if each.kind == known.kind and each not in given]
-        if not known.name:  # A text, such as a timeline's, may tell of any field's past.
-            others = [each for each in others if each.is_asked_for]
-        is_another = any(label.names(each) for label in labels.own for each in others)
-        return not is_another or any(label.names(known) for label in labels.near)
-
-    def _speaks_of_a_total(self, figure: Figure, known: Field) -> bool:
-        """A lone amount in a sentence that names no row does, if it says so or the result has such a total."""
-        sentence, before = self.outline.sentence_at(figure.start), self.outline.before(figure.start)
-        amounts = [each for each in self.outline.figures_in(*sentence) if each.kind == "amount"]
-        if amounts != [figure] or self.subjects.within(*sentence) or MOVING_ON.search(before):
+        is_in_a_list = known.name and len(known.row.siblings) > 1
+        if is_in_a_list and (self._speaks_of_a_total(known) or not self._bounds_its_column(said, known)):
             return False
-        totals = (row for row in self.records.facts if row.parent is known.row.parent and len(row.siblings) < 2)
-        return bool(_IN_TOTAL.search(self.outline.around(figure))) or any(known.name in row.data for row in totals)
+        return self._fits_its_label(known)
 
-    def _bounds_its_column(self, figure: Figure, said: Number, known: Field, subject: Subject) -> bool | None:
-        """Whether "they start at X", "from X to Y" or "all are under Y" is true. None if it says no such thing."""
-        rows = (row for row in known.row.siblings if admits(subject, row))
+    def _is_in_its_place(self, row: Row) -> bool:
+        """False if "the first instalment" or "the last" is given the day or the amount of another."""
+        places = [place for place, words in _PLACES.items() if "due" in row.names and words.search(self.before)]
+        kin = [each for each in row.siblings if places and each.data.get("kind") == row.data.get("kind")]
+        return len(kin) < 2 or any(row is kin[place] for place in places)
+
+    def _fits_its_label(self, known: Field) -> bool:
+        rivals = (each for each in self.called if (each.kind, each.row.turn) == (known.kind, known.row.turn))
+        return not known.caption or not any(self.labels.prefer(each, known) for each in rivals)
+
+    def _speaks_of_a_total(self, known: Field) -> bool:
+        """An amount of no row in particular does, if it says so, or if it is alone and the result has such a total."""
+        rows = known.row.siblings
+        if known.kind != "amount" or not all(admits(self.subject, row) for row in rows):
+            return False
+        amounts = [each for each in self.outline.figures_in(*self.sentence) if each.kind == "amount"]
+        is_alone = amounts == [self.figure] and all(admits(self.subjects.within(*self.sentence), row) for row in rows)
+        varies = any(row.data.get(known.name) != known.row.data[known.name] for row in rows)
+        has_one = any(it.name == known.name and it.row.parent is known.row.parent for it in self.records.in_no_list)
+        is_implied = (is_alone or self.after.startswith(":")) and varies and has_one
+        return is_implied or bool(_IN_TOTAL.search(self.outline.around(self.figure)))
+
+    def _bounds_its_column(self, said: Number, known: Field) -> bool:
+        """False if "they start at X", "from X to Y" or "all are under Y" is."""
+        rows = (row for row in known.row.siblings if admits(self.subject, row))
         column = [number.value for row in rows if (number := row.number(known.name, row.data.get(known.name)))]
-        before, sentence = self.outline.before(figure.start), self.outline.sentence_at(figure.start)
-        if not column or _THE_REST.search(before):
-            return None
-        if _STARTING.search(before):
+        if not column or _THE_REST.search(self.before):
+            return True
+        if _STARTING.search(self.before):
             return said.could_be(min(column))
-        if self.subjects.named_refs or _SOME.search(self.outline.plain, *sentence):
-            return None
-        if said.hedge in ("under", "over") and _ALL.search(before):
+        if self.subjects.named_refs or _SOME.search(self.outline.plain, *self.sentence):
+            return True
+        if said.hedge in ("under", "over") and _ALL.search(self.before):
             return said.could_be(max(column) if said.hedge == "under" else min(column))
-        return said.could_be(max(column)) if self._ends_a_range(figure) else None
+        return not self._ends_a_range or said.could_be(max(column))
 
-    def _ends_a_range(self, figure: Figure) -> bool:
-        outline = self.outline
-        return any(
-            _STARTING.search(outline.before(each.start)) and _UP_TO.fullmatch(outline.plain, each.end, figure.start)
-            for each in outline.figures_in(outline.sentence_at(figure.start).start, figure.start)[-1:]
-        )
+    @cached_property
+    def _ends_a_range(self) -> bool:
+        starts = (each for each in self.earlier[-1:] if _STARTING.search(self.outline.before(each.start)))
+        return any(_UP_TO.fullmatch(self.outline.plain, each.end, self.figure.start) for each in starts)

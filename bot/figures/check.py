@@ -1,25 +1,23 @@
 """A model's text as it may be shown: its references written out, and each part that the records do not bear out."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.figures import counts, references
-from bot.figures.binding import Binding
+from bot.figures.binding import Binding, Statement
 from bot.figures.operands import is_derived
 from bot.figures.rankings import false_rankings
-from bot.figures.records import Records
+from bot.figures.records import Records, date_of
 from bot.figures.subjects import Subjects
 from tools.language.figures import Code, Day, Figure, Phone
 from tools.language.outline import Outline
-from tools.language.prose import STARTS, Prose, cue, listed
-from tools.language.rounded_numbers import CURRENCY, Number
+from tools.language.prose import Prose, cue
+from tools.language.rounded_numbers import Number
 
 MARK = "⚠"
 
 _SUGGESTING, _DENYING = cue("suggesting"), cue("denying")
-_NOT = re.compile(rf"(?:{STARTS}{listed('not')}|n't) (?:the |{CURRENCY} ?|ب ?)?$")
 
 Claims = Callable[[Prose], Iterable[tuple[int, int]]]  # Finds each "booked" or "sent" that is not so.
 
@@ -60,6 +58,7 @@ def draft(beginning: str, checked: Callable[[str], Checked]) -> str | None:
 
 def _unfounded(subjects: Subjects) -> Iterator[tuple[int, int]]:
     yield from false_rankings(subjects)
+    yield from subjects.mismatched()
     binding = Binding(subjects)
     doubted = [each for each in subjects.outline.figures if _is_stated(each, subjects) and not binding.bind(each)]
     for figure in doubted:  # Again, now that it is known what the rest of each sentence gives.
@@ -70,9 +69,9 @@ def _unfounded(subjects: Subjects) -> Iterator[tuple[int, int]]:
 def _is_stated(figure: Figure, subjects: Subjects) -> bool:
     """False of a figure that is denied ("not 2.5") or proposed ("shall I try 4 million, or Friday?")."""
     said, outline = figure.meaning, subjects.outline
-    if isinstance(said, Day) and not subjects.records.date_of(said):
+    if isinstance(said, Day) and not date_of(said, subjects.records.today):
         return True
-    if _NOT.search(outline.before(figure.start)) and not isinstance(said, Code):
+    if outline.is_denied(figure) and not isinstance(said, Code):
         return False
     is_particular = isinstance(said, Code | Phone) or (isinstance(said, Number) and not said.is_round)
     return is_particular or not _SUGGESTING.search(outline.plain, outline.sentence_at(figure.start).start, figure.start)
@@ -80,16 +79,20 @@ def _is_stated(figure: Figure, subjects: Subjects) -> bool:
 
 def _follows(figure: Figure, binding: Binding) -> bool:
     """Whether a figure that no field holds follows from them all the same."""
-    said, outline = figure.meaning, binding.outline
+    said, outline, records = figure.meaning, binding.subjects.outline, binding.subjects.records
     if isinstance(said, Day):  # "Nothing is on Friday."
-        return bool(_DENYING.search(outline.plain, *outline.clause_at(figure.start)) and binding.records.date_of(said))
+        return bool(_DENYING.search(outline.plain, *outline.clause_at(figure.start)) and date_of(said, records.today))
     if not isinstance(said, Number):
         return False
-    if said.unit in ("count", "number") and any(map(said.could_be, counts.possible(figure, binding.subjects))):
+    it = Statement(binding, figure, binding.subjects.at(figure.start, figure.end))
+    is_a_count = said.unit in ("count", "number") and not any(each.kind == "count" for each in it.called)
+    if is_a_count and any(map(said.could_be, counts.possible(figure, it.subjects))):
         return True
-    is_monthly = any(isinstance(each.value, Number) and each.value.period == "month" for each in binding.records.fields)
+    if said.hedge in ("under", "over") and any(each.kind == "count" for each in it.earlier[-1:]):
+        return any(counts.meets(row, figure, it.subjects) for row in records.latest)  # "Three are under 800k."
+    is_monthly = any(each.period == "month" and "ends" not in each.row.data for each in records.fields)
     if is_monthly and (said.unit, said.value) in (("number", 12), ("duration", 360)):  # "22k × 12", "twelve months".
         return True
-    if follows := is_derived(figure, said, binding):  # Another may be worked out from it.
-        binding.bound[figure.start] = [binding.records.loose(said)]
+    if follows := is_derived(said, it):  # Another may be worked out from it.
+        binding.bound[figure.start] = [records.loose(said)]
     return follows

@@ -13,6 +13,7 @@ from tools.language.rounded_numbers import Number
 _PICKING, _MORE = cue("picking"), cue("more")
 _FIRST_FEW = re.compile(f"{listed('first_few')} $")
 _OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| y?our| ال)? ?$")
+_OF_A_NUMBER = re.compile(r" (?:out of|of|من|من اصل)(?: the| ال)? ?")
 _PARTITIVE = re.compile(r"# (?:of the|منه|فيهم)|(?:منها|منهم|فيهم|of which|of them|of these) #")
 _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|(?!than){MOVING_ON.pattern}")
 
@@ -20,7 +21,7 @@ _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with th
 def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
     outline, records, named = subjects.outline, subjects.records, len(subjects.named_refs)
     before, after = outline.before(figure.start), outline.after(figure.end)
-    is_picked = _PICKING.search(f"{before} {after}") or before.endswith("-")
+    is_picked = _PICKING.search(f"{before} {after}") or _OF_A_NUMBER.fullmatch(after)
     for rows in records.lists:
         result, count = rows[0].lineage[1].data, _meeting(figure, rows, subjects)
         total = result["total"] if isinstance(result.get("total"), int) else len(rows)
@@ -33,8 +34,8 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
         is_of_a_part = _PARTITIVE.search(f"{before}#{after}") and count == len(rows)  # By what, the rows cannot tell.
         if _FIRST_FEW.search(before) or is_of_a_part:
             yield from range(len(rows) + 1)
-    plain_lists = (each for row in records.latest for each in row.data.values() if isinstance(each, list))
-    yield from (len(each) for each in plain_lists if not any(isinstance(its, dict) for its in each))
+    lists = (each for row in records.latest for each in row.data.values() if isinstance(each, list))
+    yield from (len(each) for each in lists if not any(isinstance(its, dict) for its in each))
     yield from records.applied.values()  # "I cancelled 2 viewings."
 
 
@@ -52,12 +53,11 @@ def is_a_condition(figure: Figure) -> bool:
 
 
 def meets(row: Row, condition: Figure, subjects: Subjects) -> bool:
-    said, labels = condition.meaning, labels_of(condition, subjects.outline, subjects.records).own
+    said, labels = condition.meaning, labels_of(condition, subjects.outline, subjects.records)
     if isinstance(said, Number) and said.hedge in ("under", "over"):  # But not by so far that it is another field.
         said = said._replace(low=said.value / 4) if said.hedge == "under" else said._replace(high=said.value * 4)
     fields = [each for its in (row.lineage if condition.kind == "Day" else [row]) for each in its.fields]
-    called = [each for each in fields if each.kind == condition.kind and any(label.names(each) for label in labels)]
-    return any(subjects.records.agree(said, each) for each in called or fields)
+    return any(subjects.records.agree(said, each) for each in list(filter(labels.call, fields)) or fields)
 
 
 def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:

@@ -8,12 +8,11 @@ from bot.figures.counts import is_a_condition, meets
 from bot.figures.labels import labels_in
 from bot.figures.records import Row
 from bot.figures.subjects import RANKING, REF, Mention, Subjects, admits
-from tools.language.figures import Time
 from tools.language.outline import CODE, FIGURE, Span
 from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, cue, listed
 from tools.language.rounded_numbers import Number
 
-# What "highest" is taken to be about, where no word says: the first of these that the rows have.
+# What "highest" may be about, where no word says.
 _ANY_AMOUNT = ["^(?:median_)?price$", "rent|^amount$", "commission", "value", "outstanding|owed", "^count$|customers"]
 _SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE}(?! is| are))[ -](?:\w+ )??(?:the )?$")
 _QUALIFIED = re.compile(rf"(?: \w+){{0,2}} {listed('qualifying')} (?!(?:\w+ )?{FIGURE})| {listed('several')}")
@@ -33,6 +32,8 @@ _RANKINGS = [
 class Ranking(NamedTuple):
     start: int
     end: int
+    clause: Span
+    sentence: Span
     field: str  # A pattern for its name. Empty if the words around must say.
     is_lowest: bool
 
@@ -43,14 +44,14 @@ def false_rankings(subjects: Subjects) -> Iterator[Span]:
     for words, meaning in _RANKINGS:
         for found in re.finditer(words, outline.masked):
             start, end = found.span()
-            is_a_question = outline.masked.endswith(("?", "؟"), 0, outline.clause_at(start).end)
-            if taken.intersection(range(start, end)) or is_a_question:
+            clause = outline.clause_at(start)
+            if taken & {start, end - 1} or outline.masked.endswith(("?", "؟"), 0, clause.end):
                 continue
             taken.update(range(start, end))
-            clause = outline.clause_at(start)
             before, after = outline.masked[clause.start : start], outline.masked[end : clause.end]
-            ranking = Ranking(start, end, meaning["field"], meaning["lowest"])
-            if _is_a_superlative(found, before, after):
+            ranking = Ranking(start, end, clause, outline.sentence_at(start), meaning["field"], meaning["lowest"])
+            compares = not before.endswith("the ") if found[0].isascii() else _COMPARES.match(after)
+            if found["best"] or found["the"] or found["of"] or not compares:
                 is_true = _SOFTENED.search(before) or _QUALIFIED.match(after) or _is_the_best(subjects, ranking)
             else:
                 is_true = _SOFTENED.search(before.rstrip(f"{FIGURE} ") + " ") or _is_better(subjects, ranking)
@@ -58,48 +59,36 @@ def false_rankings(subjects: Subjects) -> Iterator[Span]:
                 yield Span(start, end)
 
 
-def _is_a_superlative(found: re.Match[str], before: str, after: str) -> bool:
-    if found["best"] or found["the"] or found["of"]:
-        return True
-    if found[0].isascii():
-        return before.endswith("the ") and found[0].endswith("er") and "than" not in after
-    return not _COMPARES.match(after)
-
-
 def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
     outline, records, named = subjects.outline, subjects.records, _said_to_be_best(subjects, ranking)
     if not named:
         lists = [rows for rows in records.lists if len(rows) > 1]
         for rows in lists if len(lists) == 1 else ():
-            if best := _best(_scores(subjects, ranking, _contenders(subjects, ranking, None, rows))):
+            scorings = _scorings(subjects, ranking, _contenders(subjects, ranking, None, rows))
+            if best := frozenset().union(*map(_best, scorings)):
                 subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
         return True
     lists = [row.siblings for row in named.chosen if len(row.siblings) > 1]
-    if not lists or _AMONG.search(outline.plain, *outline.sentence_at(ranking.start)):
-        lists.append([row for each in subjects.refs for row in each])
-    scores = (_scores(subjects, ranking, _contenders(subjects, ranking, named, rows)) for rows in lists)
+    if not lists or _AMONG.search(outline.plain, *ranking.sentence):
+        lists.append([row for each in subjects.named_refs for row in each])
+    scores = (it for rows in lists for it in _scorings(subjects, ranking, _contenders(subjects, ranking, named, rows)))
     verdicts = [bool(_best(each) & named.chosen) for each in scores if not named.chosen.isdisjoint(each)]
     return bool(named.members) or any(verdicts) or not verdicts
 
 
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
-    outline = subjects.outline
-    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
+    outline, clause = subjects.outline, ranking.clause
     near = [it for it in subjects.within(*clause) if len(it.chosen) == 1 or not _IN.search(outline.before(it.start))]
     if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
-        carried = subjects.at(ranking.start, ranking.end)
-        near = [each for each in carried if sentence.holds(each.start) or each.kind == REF]
-    near = [each for each in near if each.kind == REF or each.members or each.chosen != each.rivals]
+        near = subjects.at(ranking.start, ranking.end)
+    near = [each for each in near if each.kind == REF or each.chosen != each.rivals]
     return min(near, key=lambda each: (each.kind != REF, len(each.chosen) / len(each.rivals)), default=None)
 
 
 def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, rows: list[Row]) -> list[Row]:
     """In "the largest in Maadi" the place narrows the field. In "S1, in Maadi, is the largest" it does not."""
-    outline = subjects.outline
-    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
+    outline, clause, sentence = subjects.outline, ranking.clause, ranking.sentence
     narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in (REF, RANKING)]
-    if any(each.kind == REF for each in subjects.within(sentence.start, clause.start)):
-        narrowing = [each for each in narrowing if clause.holds(each.start)]
     noun = _END_OF_ITS_NOUN.search(outline.masked, ranking.end, clause.end)
     end = noun.start() if noun else clause.end
     if named:
@@ -111,26 +100,28 @@ def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, row
 
 
 def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
-    outline = subjects.outline
-    rest = Span(ranking.end, outline.clause_at(ranking.start).end)
-    other = next(filter(subjects.is_an_object, subjects.within(*rest)), None)
-    earlier = subjects.within(outline.sentence_at(ranking.start).start, ranking.start)
+    outline, rest = subjects.outline, Span(ranking.end, ranking.clause.end)
+    earlier = subjects.within(ranking.sentence.start, ranking.start)
+    other = next(filter(subjects.is_an_object, [*subjects.within(*rest), *earlier[-1:]]), None)
     said = [each for each in earlier if not subjects.is_an_object(each)]
     candidates = [each for each in (*reversed(said), *subjects.at(ranking.start, ranking.start)) if each is not other]
-    kind = other.kind if other else REF if subjects.refs else next((each.kind for each in candidates), None)
+    kind = other.kind if other else REF if subjects.named_refs else next((each.kind for each in candidates), None)
     one = next((each for each in candidates if each.kind == kind), None)
     if not one or one.members:
         return True
     rivals = [other.chosen] if other else []
     has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.end + 7]
     if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, *rest):
-        named = subjects.refs if kind == REF else {each.chosen for each in subjects.mentions if each.kind == kind}
-        rivals = [each for each in named if each.isdisjoint(one.chosen)]
+        named = (its for each in (*subjects.mentions, *subjects.asked_about) for its in each.members or [each])
+        rivals = list({each.chosen for each in named if each.kind == kind and each.chosen.isdisjoint(one.chosen)})
     if len(rivals) != 1 or not one.chosen.isdisjoint(rivals[0]):
         return True
-    scores = _scores(subjects, ranking, [*one.chosen, *rivals[0]])
-    its, theirs = ([scores[row] for row in side if row in scores] for side in (one.chosen, rivals[0]))
-    return not its or not theirs or max(its) > min(theirs)
+    scorings = _scorings(subjects, ranking, [*one.chosen, *rivals[0]])
+    for scores in scorings:
+        its, theirs = ([scores[row] for row in side if row in scores] for side in (one.chosen, rivals[0]))
+        if not its or not theirs or max(its) > min(theirs):
+            return True
+    return not scorings
 
 
 def _best(scores: dict[Row, float]) -> frozenset[Row]:
@@ -138,40 +129,31 @@ def _best(scores: dict[Row, float]) -> frozenset[Row]:
     return frozenset(row for row, score in scores.items() if score == top)
 
 
-def _scores(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> dict[Row, float]:
-    """The highest is the best. There are none if the rows are in different currencies or periods."""
-    for pattern in _fields_meant(subjects, ranking, rows):
+def _scorings(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> list[dict[Row, float]]:
+    """By the field that the words say, or else by each that they could mean. The highest is the best."""
+    said = [each for each in _fields_meant(subjects, ranking) if sum(bool(_measure(it, each)) for it in rows) > 1]
+    found, sign = [], -1 if ranking.is_lowest else 1
+    for pattern in said[:1] or (_ANY_AMOUNT if ranking.field in ("", "^size$") else []):
         numbers = {row: number for row in rows if (number := _measure(row, pattern))}
-        if len(numbers) > 1:
-            is_one_scale = len({(each.currencies, each.period) for each in numbers.values()}) == 1
-            sign = -1 if ranking.is_lowest else 1
-            return {row: sign * each.value for row, each in numbers.items() if is_one_scale}
-    return {}
+        if len(numbers) > 1 and len({(each.currencies, each.period) for each in numbers.values()}) == 1:
+            found.append({row: sign * each.value for row, each in numbers.items()})
+    return found
 
 
-def _fields_meant(subjects: Subjects, ranking: Ranking, rows: Sequence[Row]) -> Iterator[str]:
+def _fields_meant(subjects: Subjects, ranking: Ranking) -> Iterator[str]:
     """Patterns for their names, the likeliest first."""
     outline, records, is_of_size = subjects.outline, subjects.records, "size" in ranking.field
-    clause, sentence = outline.clause_at(ranking.start), outline.sentence_at(ranking.start)
     beside = " ".join(outline.after(ranking.end).partition(CODE)[0].split()[:3]).partition(" than")[0]
-    if not is_of_size and _PER_METRE.search(outline.plain, sentence.start, clause.end):
+    if not is_of_size and _PER_METRE.search(outline.plain, ranking.sentence.start, ranking.clause.end):
         yield "per_m2"
-    if re.search("month|شهر", beside):
-        yield "monthly"
     yield from (each.fields for each in labels_in(beside, records) if "count" not in each.fields or not ranking.field)
     if ranking.field:
         yield f"{ranking.field}|^count$|customers" if is_of_size else ranking.field
     else:
-        words = outline.plain[clause.start : ranking.end + 20]
-        yield from (each.fields for each in labels_in(words, records))
-    if not ranking.field or (is_of_size and not any("ref" in row.data for row in rows)):  # "The biggest deal."
-        yield from _ANY_AMOUNT
+        yield from (each.fields for each in labels_in(outline.plain[ranking.clause.start : ranking.end + 20], records))
 
 
 def _measure(row: Row, pattern: str) -> Number | None:
-    for _row, name, value, day in row.fields:
-        if isinstance(value, Time) and day and re.search(pattern, name):
-            return Number("number", day.toordinal() * 1440 + min(value.minutes, default=0), 0, 0)
     numbers = {each.name: each.value for each in row.fields if each.name and isinstance(each.value, Number)}
     if pattern == "per_m2" and "price" in numbers and "size" in numbers and numbers["size"].value:
         return numbers["price"]._replace(value=numbers["price"].value / numbers["size"].value)

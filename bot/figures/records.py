@@ -16,16 +16,17 @@ from tools.language.figures import Code, Day, Figure, Meaning, Phone, Time
 from tools.language.message import Message
 from tools.language.numerals import LARGEST
 from tools.language.outline import Outline
+from tools.language.prose import Prose
 from tools.language.quantities import quantities
 from tools.language.rounded_numbers import Number
 
 UNSOURCED = "unsourced"
 LONGEST_REQUEST = 1000  # A longer message is a pasted text, and is read as a result's text is.
 
-_UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort")
+_UNREAD = (UNSOURCED, "text_to_paste", "weekday", "currency", "period", "every", "sort", "limit")
 # By a word of a number's name. Any other is an amount if a `currency` is beside it or above it, and else a count.
 _UNITS = {
-    "id|page|first|limit|number|year|^(?:plan|payment|tenancy|cheque|deal|fee_deal)$": "number",
+    "id|page|first|number|year|^(?:plan|payment|tenancy|cheque|deal|fee_deal)$": "number",
     "percent|rate|conversion|share$|override|rise": "percent",
     r"price|amount|budget|\d+_days": "amount",
     "sqft": "feet",
@@ -35,7 +36,6 @@ _UNITS = {
 } | {each: each for each in ("bedrooms", "bathrooms", "floor", "years", "months", "weeks", "days", "hours", "minutes")}
 _PERIODS = {"per_m2": "m2", "per_sqft": "sqft", "monthly": "month", "quarterly": "quarter", "yearly|annual": "year"}
 _MONTH = re.compile(r"20\d\d-(?:0\d|1[012])")
-_STAMP = re.compile(r"20\d\d-\d\d-\d\dT")
 _MAY_HOLD_A_FIGURE = re.compile(r"[\d@ ]|day|tomorrow|[^\x00-\x7f]")
 
 
@@ -43,16 +43,21 @@ class Field(NamedTuple):
     row: "Row"
     name: str  # Empty for a figure inside a text.
     value: Number | date | Time | Code | Phone
-    day: date | None = None  # That of a time.
+    day: date | None = None  # That of a date or a time.
+    words: str = ""  # Those before a figure inside a text.
 
     @property
     def kind(self) -> str:
         return self.value.unit if isinstance(self.value, Number) else type(self.value).__name__
 
     @property
+    def period(self) -> str | None:
+        return self.value.period if isinstance(self.value, Number) else None
+
+    @property
     def caption(self) -> str:
-        """Its name, or for a mere `amount` the kind of its row."""
-        return self.row.names.get("kind", self.name) if self.name == "amount" else self.name
+        """Its name, or for a mere `amount` the kind of its row, or the words before it in a text."""
+        return self.row.names.get("kind", self.name) if self.name == "amount" else self.name or self.words
 
     @property
     def is_a_fact(self) -> bool:
@@ -61,7 +66,7 @@ class Field(NamedTuple):
     @property
     def is_asked_for(self) -> bool:
         """Whether it is what somebody wants or believes, and no fact of a row."""
-        return self.row.key in ("asked", "filters") or self.name.startswith(("min_", "max_", "before"))
+        return self.row.key in ("asked", "filters", "earlier_terms") or self.name.startswith(("min_", "max_", "before"))
 
 
 @dataclass(eq=False)
@@ -83,7 +88,7 @@ class Row:
     @cached_property
     def names(self) -> dict[str, str]:
         """Its short texts, by which a sentence may pick it out. A search goes by its filters."""
-        filters = self.data.get("filters")
+        filters = self.data.get("filters", self.arguments if "overall" in self.data else None)
         first, last = (str(self.data.get("month") or self.data.get(each)) for each in ("day", "until"))
         month = {"month": month_name[int(first[5:7])]} if _MONTH.match(first) and first[:7] == last[:7] else {}
         texts = ((filters if isinstance(filters, dict) else {}) | self.data | month).items()
@@ -92,17 +97,21 @@ class Row:
     @cached_property
     def ref(self) -> Code | None:
         """That of the listing that it is, or is about."""
-        codes = (
-            each for each in self.fields if each.name in self.names and not re.search("[ @]", self.names[each.name])
-        )
-        return next((each.value for each in codes if isinstance(each.value, Code)), None)
+        bare = {key for key, text in self.names.items() if not re.search("[ @]", text)}
+        return next((each.value for each in self.fields if each.name in bare and isinstance(each.value, Code)), None)
+
+    @cached_property
+    def identity(self) -> object:
+        """The same for two results that tell of one record. Ids are unique only among records of one kind."""
+        identity = self.data.get("id"), self.ref, self.names.get("name"), "starts_at" in self.data
+        return identity if "ref" in self.data or "id" in self.data else self
 
     @cached_property
     def fields(self) -> list[Field]:
         found: list[Field] = []
         for name, value in self.data.items():
             for each in () if name in _UNREAD else value if isinstance(value, list) else [value]:
-                if isinstance(each, str) and not self._repeats_its_parent(each):
+                if isinstance(each, str) and not (each.isdecimal() and self.key == "other"):
                     found += self._in_text(name, each)
                 elif number := self.number(name, each):
                     found.append(Field(self, name, number))
@@ -134,21 +143,15 @@ class Row:
             period=period or str(self.data.get(beside) or "") or None,
         )
 
-    def _repeats_its_parent(self, text: str) -> bool:
-        """As a sheet's own cell does, beside the field that was read from it."""
-        return text.isdecimal() and bool(self.parent) and text in map(str, self.lineage[1].data.values())
-
     def _in_text(self, name: str, text: str) -> Iterator[Field]:
-        stamps = [
-            _figures_in(each)[0].meaning for each in self.data.values() if isinstance(each, str) and _STAMP.match(each)
-        ]
-        day = _date_of(stamps[0], self.today) if len(stamps) == 1 and isinstance(stamps[0], Day) else None
-        for meaning, _start, _end in _figures_in(text):
+        day = None
+        for meaning, start, _end in _figures_in(text):
             if isinstance(meaning, Day):
-                if day := _date_of(meaning, self.today):
-                    yield Field(self, name, day)
+                if day := date_of(meaning, self.today):
+                    yield Field(self, name, day, day)
             elif isinstance(meaning, Number):
-                yield Field(self, "", meaning._replace(low=meaning.value, high=meaning.value))
+                words = text[:start].lower() if name == "what" else ""  # A timeline's "Offered EGP 2M".
+                yield Field(self, "", meaning._replace(low=meaning.value, high=meaning.value), words=words)
             elif isinstance(meaning, Time) and self.key != "asked":  # A result's clock has 24 hours.
                 yield Field(self, name, Time(frozenset(sorted(meaning.minutes)[:1])), day)
             else:
@@ -163,16 +166,16 @@ class Records:
     currency: str | None = None  # The firm's, for an amount that has none beside it.
     rows: list[Row] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # As they were typed or stored.
-    request: str = ""
+    request: str = ""  # Folded.
     writer: str = ""  # Of the request, and so the "you" of its answer.
     turn: int = 0
     applied: Counter[str] = field(default_factory=Counter)  # The writes done for this request, by tool.
 
     def add_request(self, text: str, written_at: datetime) -> None:
         """People write "tomorrow at 5" and "مليونين ونص", which take more reading than a result does."""
-        self.turn, self.today, self.request = self.turn + 1, written_at.date(), text[:LONGEST_REQUEST]
+        self.turn, self.today, self.request = self.turn + 1, written_at.date(), Prose(text[:LONGEST_REQUEST]).plain
         self.applied.clear()
-        self.add({"text": text, "understood": list(_understood(self.request, written_at))}, "asked")
+        self.add({"text": text, "understood": list(_understood(text[:LONGEST_REQUEST], written_at))}, "asked")
 
     def add(self, data: Json, key: str = "", parent: Row | None = None, arguments: Json | None = None) -> Row:
         self.rows.append(row := Row(data, key, self.turn, self.today, parent, arguments=arguments or {}))
@@ -218,7 +221,7 @@ class Records:
 
     @cached_property
     def field_names(self) -> frozenset[str]:
-        return frozenset(each.caption for each in self.fields if each.kind in ("amount", "count"))
+        return frozenset(each.caption for each in self.fields if isinstance(each.value, Number))
 
     @cached_property
     def currencies(self) -> set[str]:
@@ -226,19 +229,24 @@ class Records:
         return {currency for number in numbers for currency in number.currencies} | set(filter(None, [self.currency]))
 
     def is_outdated(self, known: Field) -> bool:
-        """Whether a later result gives the same listing another value, or a later search has another total."""
+        """Whether a later result gives the same thing another value, or a later search has another total."""
         if known.name == "total" and "filters" in known.row.data and known.row not in self.latest:
             return any("filters" in row.data for row in self.latest)
-        ref, value = known.row.data.get("ref"), known.row.data.get(known.name)
-        later = (row for row in reversed(self.facts) if ref and row.data.get("ref") == ref and known.name in row.data)
-        return next(later, known.row).data.get(known.name) != value
+        for row, name in zip(known.row.lineage, (known.name, *(each.key for each in known.row.lineage)), strict=False):
+            later = self._last_of.get("schedule" in row.data or row.identity, row)
+            is_newer = later.turn > row.turn or "approved_by" in later.lineage[-1].data
+            if is_newer and name in later.data and later.data[name] != row.data.get(name):
+                return True
+        return False
+
+    @cached_property
+    def _last_of(self) -> dict[object, Row]:
+        """The last row about each record. Any payment schedule takes the place of an earlier one."""
+        return {"schedule" in row.data or row.identity: row for row in self.rows if row.key != "asked"}
 
     def loose(self, number: Number) -> Field:
         """A figure of the answer's own, which belongs to no row."""
         return Field(Row({}, "", self.turn, self.today), "", number._replace(low=number.value, high=number.value))
-
-    def date_of(self, said: Day) -> date | None:
-        return _date_of(said, self.today)
 
     def agree(self, said: Meaning, known: Field) -> bool:
         """Whether a typed figure is a field's value, rounding allowed."""
@@ -252,7 +260,7 @@ class Records:
             case Number(unit="number", value=value), date() as day:
                 return value in (day.year, day.day) and (value > 12 or known.name in ("day", "until"))
             case Number(unit="number", value=value), Time(minutes):  # "From 5 to 5:30."
-                return value in {each // 60 % 12 or 12 for each in minutes} and not known.is_asked_for
+                return value in {each / 60 % 12 or 12 for each in minutes} and not known.is_asked_for
             case Number(unit="number", value=value), Phone(digits):  # "The one that ends in 6789."
                 return value == int(digits[-4:])
             case Code(letters), date() as day:
@@ -263,15 +271,13 @@ class Records:
                 return digits.endswith(others) or others.endswith(digits)
         return isinstance(said, Code) and isinstance(known.value, Code) and said == known.value
 
-    def is_measured_alike(self, said: Number, known: Field) -> bool:
-        number = known.value
-        assert isinstance(number, Number)
+    def is_measured_alike(self, said: Meaning, known: Field) -> bool:
+        if not (isinstance(said, Number) and isinstance(number := known.value, Number)):
+            return False
         has_no_unit = number.unit == "number" and (said.value > 12 or known.is_asked_for or not known.name)
-        is_loose = has_no_unit and said.unit not in ("bathrooms", "floor")
+        is_loose = has_no_unit and said.unit not in ("bathrooms", "floor", "duration")
         currencies = number.currencies or self.currencies
-        is_for_a_span = said.period == "month" and any(
-            "until" in row.data or "month" in row.data for row in known.row.lineage
-        )
+        is_for_a_span = said.period == "month" and any("until" in row.data for row in known.row.lineage)
         has_no_period = not number.period and (not known.name or known.is_asked_for or is_for_a_span)
         return (
             (said.unit in (number.unit, "number") or is_loose)
@@ -285,7 +291,7 @@ def _figures_in(text: str) -> list[Figure]:
     return Outline(text).figures if _MAY_HOLD_A_FIGURE.search(text.lower()) else []
 
 
-def _date_of(said: Day, today: date) -> date | None:
+def date_of(said: Day, today: date) -> date | None:
     """The next one that fits, or else the last."""
     if said.year and said.month and said.day:
         with suppress(ValueError):

@@ -145,7 +145,7 @@ def _looked_up(path: str, records: Records) -> Value:
     rows = [row for row in rows if row.turn == rows[-1].turn]
     # A result's own `amount` comes before that of a part of it.
     outermost = [row for row in rows if not any(each in rows for each in row.lineage[1:])]
-    values = [_shown(row, name) for row in {_identity(row): row for row in outermost}.values()]
+    values = [_shown(row, name) for row in {row.identity: row for row in outermost}.values()]
     if len({each.words for each in values}) > 1:
         raise Unresolved("several rows have it, so put a ref, a name or an id before it")
     return values[0]
@@ -165,11 +165,6 @@ def _names_of(row: Row) -> list[str]:
     place = f"#{row.siblings.index(row) + 1}" if row.siblings else ""
     names = [*row.names.values(), row.data.get("id"), place, row.key, *row.arguments.values()]
     return [fold(str(each)) for each in names if each]
-
-
-def _identity(row: Row) -> object:
-    """The same for two results that tell of one record. Ids are unique only among records of one kind."""
-    return row.data.get("ref") or ((row.data["id"], row.ref, row.data.get("name")) if "id" in row.data else row)
 
 
 def _shown(row: Row, name: str) -> Value:

@@ -1,7 +1,7 @@
 """The rows that each part of a text is about: by a ref, a name, a place in a list, or a subject carried on."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
@@ -21,18 +21,18 @@ REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kin
 MOVING_ON, _IN_GENERAL, _YOU, _COMPARING = map(cue, ("moving_on", "in_general", "you", "gap"))
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
 _PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
-_OPENS_WITH_A_FIGURE = re.compile(rf" *(?:at|on|priced at|بسعر|بمساحه|يوم) [^,{FIGURE}]{{0,12}}{FIGURE}")
+_AT_A_FIGURE = re.compile(rf" *{listed('opening')} [^,{FIGURE}]{{0,12}}{FIGURE}")  # "At 3M, S1 is the cheapest."
 _COMPARED_WITH = rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})"
 _THAN = re.compile(rf"{_COMPARED_WITH}(?: |$)(?:the |those in |that of |\w+ )?$")
 # As in "3 million for S1164" and "3M (S1164)": the row belongs to the figure before it.
 _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging')} ?)")
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
+_EXCEPT = re.compile(rf"{STARTS}{listed('excepting')} $")
 _BOTH = re.compile(r"\b(?:both|each|الاتنين|كلاهما)\b")
 _NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
-_NOT_A_ROW = re.compile(r"(?:دفعه|مرحله|صفحه|سنه) $")
 _NTH = re.compile(
     rf"(?:the (?P<en>{ORDINAL}|last)(?= {listed('after_an_ordinal')}|\?)"
-    rf"|the (?P<which>former|latter)|{STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
+    rf"|the (?P<which>former|latter)|(?<!دفعه |صفحه )(?<!مرحله ){STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
 )
 
 
@@ -80,7 +80,7 @@ class Subjects:
         return [reduce(Mention.joined_with, alike)._replace(start=-1, end=-1) for _kind, alike in kinds]
 
     def add(self, mention: Mention) -> None:
-        self.mentions = sorted([*self.mentions, mention], key=lambda each: each.start)
+        insort(self.mentions, mention, key=lambda each: each.start)
         self._at.clear()
 
     def within(self, start: int, end: int) -> list[Mention]:
@@ -96,13 +96,20 @@ class Subjects:
         start = self.outline.clause_at(mention.start).start
         return bool(found and (found["plainly"] or _COMPARING.search(self.outline.masked, start, mention.start)))
 
+    def mismatched(self) -> Iterator[tuple[int, int]]:
+        """The ref in "Sara at S1260", if a list has each of them and no row has both."""
+        for _sentence, named in groupby(self.mentions, lambda each: self.outline.sentence_at(each.start)):
+            pair = sorted(named, key=lambda each: each.kind != REF)
+            is_a_pair = [each.kind for each in pair] == [REF, "customer"] and not any(map(self.is_an_object, pair))
+            if is_a_pair and not pair[0].chosen.isdisjoint(pair[1].rivals) and not self.rows_of(pair):
+                yield pair[0].start, pair[0].end
+
     def of_figure(self, figure: Figure) -> list[Subject]:
         """It must be true of each. "A and B cost X and Y" pairs them off, and "A and B are both X" says it twice."""
         subject, sentence = self.at(figure.start, figure.end), self.outline.sentence_at(figure.start)
         for group in (each for each in subject if each.members and sentence.start <= each.start < figure.start):
             alike = [each for each in self.outline.figures_in(group.end, sentence.end) if each.kind == figure.kind]
-            is_a_series = all(_AND.match(self.outline.plain, each.end) for each in alike[:-1])
-            if is_a_series and len(alike) == len(group.members) and figure in alike:
+            if len(alike) == len(group.members) and figure in alike:
                 is_a_range = "between" in self.outline.before(alike[0].start)
                 return [subject if is_a_range else [group.members[alike.index(figure)]]]
             if len(alike) == 1 and _BOTH.search(self.outline.plain, *sentence):
@@ -112,15 +119,16 @@ class Subjects:
     def at(self, start: int, end: int) -> Subject:
         text, clause = self.outline.masked, self.outline.clause_at(start)
         by_kind: dict[str, list[Mention]] = defaultdict(list)
-        for each in self.within(*clause):
-            # As in "2 villas".
+        for each in self.within(*clause):  # But not the villas of "2 villas".
             is_what_is_counted = text[each.start] == FIGURE and not any(row.has_counts for row in each.chosen)
             if not (is_what_is_counted or _is_a_label(each, self.outline, self.records)):
                 by_kind[each.kind].append(each)
         subject = [each for span in self.outline.headings_at(start)[1:] for each in self.within(*span)]
+        if subject:  # The other cells of its line are other columns'.
+            by_kind = {it.kind: [it] for it in self.within(*self.outline.headings_at(start)[0])}
         subject += filter(None, (self._nearest(mentions, start, end) for mentions in by_kind.values()))
         if len(subject) > 1 and not self.rows_of(subject):  # They are names of different things.
-            subject = [min(subject, key=lambda each: max(each.start - end, start - each.end))]
+            subject = [min(subject, key=lambda each: (each.start > start, max(each.start - end, start - each.end)))]
         if MOVING_ON.search(text, clause.start, start) or _IN_GENERAL.search(text, clause.start, start):
             return subject
         carried = [each for each in self._carried_to(clause.start) if each.kind not in {its.kind for its in subject}]
@@ -138,13 +146,13 @@ class Subjects:
         if after and _LOOKS_BACK.fullmatch(text, end, after.start):
             return after
         if before and self.is_an_object(before[-1]):  # In "A is larger than B, at 140 m²" the size is either's.
-            other = next(iter(before[-2:-1] or self._carried_to(clause.start)), None)
-            return before[-1]._replace(chosen=before[-1].chosen | other.chosen, members=()) if other else None
+            either = [*before[-2:-1], *self._carried_to(clause.start)[:1], before[-1]]
+            return before[-1]._replace(chosen=before[-1].chosen | either[0].chosen, members=())
         if before:
             return before[-1] if before[-1].members or not MOVING_ON.search(text, before[-1].end, start) else None
         if not after or MOVING_ON.search(text, clause.start, after.start):
             return None
-        return after if ":" not in text[end : after.start] or BULLET.match(text, clause.start) else None
+        return None if ":" in text[end : after.start] else after
 
     def _carried_to(self, at: int) -> Subject:
         """What a clause is about until it names something."""
@@ -158,38 +166,22 @@ class Subjects:
         line = text.rfind("\n", 0, at) + 1
         named = [each for each in self.within(at, sentence.end) if not self.is_an_object(each)]
         if at == sentence.start and named and not _PRONOUN.match(text, at):
-            if _OPENS_WITH_A_FIGURE.match(text, at):
-                return named[:1]
-            if at > line or not BULLET.match(text, at):
-                return []
-            heading = self._heading_of(line)
-            return heading if any(each.kind == REF and each.chosen & named[0].chosen for each in heading) else named[:1]
+            return named[:1] if (at == line and BULLET.match(text, at)) or _AT_A_FIGURE.match(text, at) else []
         last = len(text[:at].rstrip()) - 1
-        if last < 0 or (at == line and not _PRONOUN.match(text, at)):
-            return self._heading_of(line)
+        if last < 0 or at == line:  # A bullet is about what the line that it hangs under is, or else the request.
+            heading = self.outline.heading_of(line)
+            return self.at(heading.end - 1, heading.end - 1) if heading else self.asked_about
         subject = self.at(last, last)
         if at > sentence.start:
             return subject
-        if _PERSON.match(text, at):
-            return [each for each in subject if each.kind != REF]
         refs = [each for each in self.within(*self.outline.sentence_at(last)) if each.kind == REF]
-        return [reduce(Mention.joined_with, refs)._replace(members=())] if len(refs) > 1 else subject  # "It" is either.
-
-    def _heading_of(self, line: int) -> Subject:
-        """What the line that a bullet hangs under is about, or else the request."""
-        if heading := self.outline.heading_of(line):
-            return self.at(heading.end - 1, heading.end - 1)
-        return [] if self.within(0, line) and len(self.named_refs) > 1 else self.asked_about
+        if _PERSON.match(text, at) or len(refs) > 1:  # "She" is no listing, and "it" is either of two.
+            return [each for each in subject if each.kind != REF]
+        return subject
 
     @cached_property
     def named_refs(self) -> set[frozenset[Row]]:
         return {its.chosen for each in self.mentions if each.kind == REF for its in each.members or [each]}
-
-    @cached_property
-    def refs(self) -> set[frozenset[Row]]:
-        """The rows of each ref in the text or in the request."""
-        asked = (its for each in self.asked_about if each.kind == REF for its in each.members or [each])
-        return self.named_refs | {each.chosen for each in asked}
 
 
 def _is_a_label(mention: Mention, outline: Outline, records: Records) -> bool:
@@ -203,11 +195,8 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
         if row.ref:
             refs[row.ref].add(row)
     with_a_ref = frozenset().union(*refs.values())
-    by_ref = [
-        Mention(start, end, REF, frozenset(refs[code]), with_a_ref)
-        for code, start, end in outline.figures
-        if code in refs
-    ]
+    named = (each for each in outline.figures if each.meaning in refs)
+    by_ref = [Mention(start, end, REF, frozenset(refs[code]), with_a_ref) for code, start, end in named]
     yield from by_ref
     yield from _by_place(outline, records, by_ref)
     for find in (_by_name, _by_bedrooms, _as_you):
@@ -218,7 +207,7 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
     holders: dict[str, list[tuple[str, Row]]] = defaultdict(list)
     for row in records.facts:
         for key, name in row.names.items():
-            if not _NO_NAME.match(name):
+            if not _NO_NAME.match(name) and row.key != "other":  # A sheet's own cells.
                 holders[name].append((key, row))
     for span, names in names_in(outline.plain, holders):
         keys = {key for name in names for key, _row in holders[name]}
@@ -240,8 +229,7 @@ def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
 
 def _as_you(outline: Outline, records: Records) -> Iterator[Mention]:
     """The writer's own part of something that is divided, as a commission is."""
-    of_agents = (row for row in records.facts if row.siblings and "agent" in row.names)
-    parts = [row for row in of_agents if row.parent and "agent" in row.parent.names]
+    parts = [row for row in records.facts if row.key == "shares"]
     if theirs := frozenset(row for row in parts if row.names.get("agent") == records.writer):
         yield from (Mention(*each.span(), "agent", theirs, frozenset(parts)) for each in _YOU.finditer(outline.masked))
 
@@ -254,8 +242,6 @@ def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iter
         named = [each for each in by_ref if line <= each.start < found.start()]
         place = 1 if found["which"] == "former" else int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
         may_mean_the_other = found["ar"] and FIGURE in outline.masked[line : found.start()]
-        if _NOT_A_ROW.search(outline.before(found.start())):
-            continue
         if len(named) > 1 and 0 < place <= len(named):
             yield named[place - 1]._replace(start=found.start(), end=found.end())
         elif not named and 0 < place <= len(rows) and not may_mean_the_other:
@@ -264,7 +250,8 @@ def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iter
 
 def _grouped(outline: Outline, mentions: Iterable[Mention]) -> list[Mention]:
     found: list[Mention] = []
-    for each in sorted(mentions, key=lambda each: each.start):
+    meant = (each for each in mentions if not _EXCEPT.search(outline.before(each.start)))
+    for each in sorted(meant, key=lambda each: each.start):
         if found and found[-1].kind == each.kind and _AND.fullmatch(outline.masked, found[-1].end, each.start):
             found[-1] = found[-1].joined_with(each)
         else:
