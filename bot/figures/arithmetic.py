@@ -82,7 +82,7 @@ def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
     columns: dict[object, dict[object, float]] = defaultdict(dict)
     for each in fields:
         if each in values and each.is_a_fact:
-            columns[each.name, each.row.key][each.row.data.get("ref") or each.row] = values[each].value
+            columns[each.name, each.row.key][each.row.identity] = values[each].value
     return [list(column.values()) for column in columns.values() if len(column) > 1 or len(values) == 1]
 
 

@@ -62,7 +62,7 @@ class Statement:
         """The subject's fields that its labels name. A sentence does not give one twice."""
         given = set(self.binding.given_in(self.sentence.start, self.figure.start))
         fields = (each for row in self.records.facts if admits(self.subject, row) for each in row.fields)
-        named = (each for each in fields if self.labels.call(each) and each not in given)
+        named = (each for each in fields if each.kind != "number" and self.labels.call(each) and each not in given)
         return [each for each in named if self.records.is_measured_alike(self.figure.meaning, each)]
 
     def gives(self, known: Field) -> bool:
@@ -108,9 +108,9 @@ class Statement:
 
     def _goes_with_the_last(self, known: Field) -> bool:
         """A figure picks out its row as a name does: in "50,000, due on 2 March" both are one payment's."""
-        earlier = [each for each in self.earlier if each.kind != "count"]
+        earlier = [each for each in self.earlier if each.kind != "count" and each.end - each.start > 2]
         is_of_several = any(each.members for each in self.subjects.within(*self.sentence))
-        if not earlier or is_of_several or self.figure.kind in (each.kind for each in earlier):
+        if not earlier or is_of_several or self.figure.kind in (each.kind for each in self.earlier):
             return True
         last, bound = earlier[-1], self.binding.bound.get(earlier[-1].start, [])
         between = self.outline.masked[last.end : self.figure.start]
@@ -147,7 +147,8 @@ class Statement:
     def _is_in_its_place(self, row: Row) -> bool:
         """False if "the first instalment" or "the last" is given the day or the amount of another."""
         places = [place for place, words in _PLACES.items() if "due" in row.names and words.search(self.before)]
-        kin = [each for each in row.siblings if places and each.data.get("kind") == row.data.get("kind")]
+        kin = [it for it in row.siblings if places and it.names.get("kind") == row.names.get("kind")]
+        kin = [each for each in kin if admits(self.subject, each)]
         return len(kin) < 2 or any(row is kin[place] for place in places)
 
     def _fits_its_label(self, known: Field) -> bool:

@@ -80,8 +80,10 @@ def _is_stated(figure: Figure, subjects: Subjects) -> bool:
 def _follows(figure: Figure, binding: Binding) -> bool:
     """Whether a figure that no field holds follows from them all the same."""
     said, outline, records = figure.meaning, binding.subjects.outline, binding.subjects.records
-    if isinstance(said, Day):  # "Nothing is on Friday."
-        return bool(_DENYING.search(outline.plain, *outline.clause_at(figure.start)) and date_of(said, records.today))
+    if isinstance(said, Day):  # "Nothing is on today, or on Friday."
+        is_bare = len(outline.around(figure).rstrip(".").split()) <= 2 and not outline.days_of(figure)
+        scope = outline.sentence_at(figure.start) if is_bare else outline.clause_at(figure.start)
+        return bool(_DENYING.search(outline.plain, *scope) and date_of(said, records.today))
     if not isinstance(said, Number):
         return False
     it = Statement(binding, figure, binding.subjects.at(figure.start, figure.end))

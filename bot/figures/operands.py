@@ -26,16 +26,17 @@ def is_derived(said: Number, it: Statement) -> bool:
     quoted = binding.given_in(*it.sentence) + [records.loose(each) for each in rates if isinstance(each, Number)]
     others = [*quoted, *binding.given_in(it.figure.start - LOOK_BACK, it.sentence.start)[-20:], *records.in_no_list]
     (sums, is_a_gap), sides = _sums_spoken_of(it), _sides(it)
+    is_qualified = _BESIDES.search(it.outline.plain, it.sentence.start, it.figure.start)  # "Without maintenance".
     has_a_total = any(len(each.row.siblings) < 2 for each in it.called)  # Then there is nothing left to add up.
     if said.unit == "percent":
         sums |= {"of_counts"} if "amount" not in (each.kind for each in quoted) else set()
         if it.called:
-            return False
+            return is_worked_out(said, sums, Operands(quoted), records)
     elif not has_a_total and is_worked_out(said, {"column"}, Operands(it.called), records):
         return True
     elif any(records.agree(said._replace(period=None), each) for row in records.facts for each in row.fields):
         sums &= {"gap", "past", "mean"} if is_a_gap else {"past", "mean"}  # It is likelier the wrong field than a sum.
-    elif it.called and not is_a_gap and not _BESIDES.search(it.outline.plain, it.sentence.start, it.figure.start):
+    elif it.called and said.unit != "size" and not (is_a_gap or is_qualified):
         sums = (sums - {"gap", "total", "share"} if not rates else sums - {"gap"}) | {"column"}
     else:  # What is at hand needs no words, and nor does a figure too precise to come out right by chance.
         names = {each.name for each in quoted}

@@ -21,7 +21,7 @@ _COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}|
 _HAS_A_VERB = re.compile(rf"[{FIGURE}:]|\b(?:is|are|costs?|has|starts?|goes)\b")
 _END_OF_ITS_NOUN = re.compile(rf"[:(]|\b{listed('predicating')}\b")
 _IN = re.compile(r"(?:\b(?:in|of|among|on|for)|في|علي) $")
-_THAN = re.compile(r"\b(?:than|من|عن)\b")
+_THAN = re.compile(r"\b(?:than|above|below|من|عن)\b")
 _AMONG, _PER_METRE = re.compile(rf"{cue('among').pattern}(?! four| five)"), cue("per_metre")
 _RANKINGS = [
     (rf"{STARTS}(?:(?P<best>{any_of(each['best'])})|(?P<the>ال)?{any_of(each['better'])}(?P<of>ها|هم)?){ENDS}", each)
@@ -111,7 +111,7 @@ def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
         return True
     rivals = [other.chosen] if other else []
     has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.end + 7]
-    if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, *rest):
+    if not other and (ranking.field or has_a_gap) and not _THAN.search(outline.masked, ranking.start, rest.end):
         named = (its for each in (*subjects.mentions, *subjects.asked_about) for its in each.members or [each])
         rivals = list({each.chosen for each in named if each.kind == kind and each.chosen.isdisjoint(one.chosen)})
     if len(rivals) != 1 or not one.chosen.isdisjoint(rivals[0]):

@@ -251,6 +251,8 @@ class Records:
     def agree(self, said: Meaning, known: Field) -> bool:
         """Whether a typed figure is a field's value, rounding allowed."""
         match said, known.value:
+            case Number(unit="number", value=value), Number(unit="duration"):  # "Nine years against 8."
+                return value == known.row.data.get(known.name)
             case Number(), Number() as number:
                 is_a_limit = known.is_asked_for and said.hedge in ("under", "over")  # It is repeated, not rounded.
                 is_equal = said.value == number.value if is_a_limit else said.could_be(abs(number.value))
@@ -260,7 +262,7 @@ class Records:
             case Number(unit="number", value=value), date() as day:
                 return value in (day.year, day.day) and (value > 12 or known.name in ("day", "until"))
             case Number(unit="number", value=value), Time(minutes):  # "From 5 to 5:30."
-                return value in {each / 60 % 12 or 12 for each in minutes} and not known.is_asked_for
+                return value < 13 and value % 12 in {each / 60 % 12 for each in minutes} and not known.is_asked_for
             case Number(unit="number", value=value), Phone(digits):  # "The one that ends in 6789."
                 return value == int(digits[-4:])
             case Code(letters), date() as day:
@@ -277,7 +279,9 @@ class Records:
         has_no_unit = number.unit == "number" and (said.value > 12 or known.is_asked_for or not known.name)
         is_loose = has_no_unit and said.unit not in ("bathrooms", "floor", "duration")
         currencies = number.currencies or self.currencies
-        is_for_a_span = said.period == "month" and any("until" in row.data for row in known.row.lineage)
+        is_for_a_span = said.period == "month" and any(
+            row.data.keys() & {"until", "month"} for row in known.row.lineage
+        )
         has_no_period = not number.period and (not known.name or known.is_asked_for or is_for_a_span)
         return (
             (said.unit in (number.unit, "number") or is_loose)

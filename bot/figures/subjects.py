@@ -207,7 +207,7 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
     holders: dict[str, list[tuple[str, Row]]] = defaultdict(list)
     for row in records.facts:
         for key, name in row.names.items():
-            if not _NO_NAME.match(name) and row.key != "other":  # A sheet's own cells.
+            if not _NO_NAME.match(name) and row.key != "other" and key != "basis":  # These only describe.
                 holders[name].append((key, row))
     for span, names in names_in(outline.plain, holders):
         keys = {key for name in names for key, _row in holders[name]}

@@ -65,6 +65,7 @@ def doubted(text, thread=THREAD):
         "S1007 is 2,3 million, or EGP 2.300.000, and MD-A-101 has 140,5 m². She comes on 07.01.2027 at ٥:٣٠ م.",
         "S1007 costs 2.3 million, not 2.5, and MD-A-101 about 2.9. S1007 is 3.5 times the price of S1320.",
         "We've booked roughly 650k. الاتنين في سموحة.",
+        "Nothing is on Wednesday, or on Friday. She comes on Thursday, not Friday, at 5:30 pm.",
         "She is a customer already, so I added nobody.",
         "I've sent you a card to approve. I removed the filter on bedrooms.",
     ],
@@ -120,6 +121,33 @@ def test_a_right_sentence_is_not_doubted(text):
 )
 def test_a_wrong_part_is_found(text, wrong):
     assert doubted(text) == [wrong]
+
+
+DEAL = {"id": 1, "property": "S1320", "customer": "Sara Nabil", "currency": "EGP", "price": 4_300_000}
+DEAL |= {"commission": 129_000, "vat": 18_060, "collected": 50_000, "collected_vat": 7000, "outstanding": 79_000}
+PARTS = [{"amount": 77_400, "due": "2027-02-01"}, {"amount": 51_600, "due": "2027-06-01"}]
+PAID = [
+    asked("Sara's deal"),
+    *exchange("get_deal", DEAL | {"collected": 20_000, "outstanding": 109_000}),
+    asked("record 30k"),
+    *exchange("record_payment", DEAL | {"approved_by": "Mona Adel", "parts": PARTS}),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("The VAT is EGP {}.", "18,060", "7,000"),  # A longer name needs its own words.
+        ("We have collected EGP {} of commission.", "50,000", "129,000"),
+        ("EGP {} is left.", "79,000", "109,000"),  # That was so before the payment.
+        ("On 1 February she pays EGP {}.", "77,400", "51,600"),  # The day picks out the row.
+        ("The second part is EGP {}.", "51,600", "77,400"),
+        ("One part is EGP {} more than the other.", "25,800", "18,060"),  # A gap is no field.
+    ],
+)
+def test_one_of_a_records_amounts_does_not_pass_for_another(text, right, wrong):
+    assert doubted(text.format(right), PAID) == []
+    assert doubted(text.format(wrong), PAID) == [wrong]
 
 
 def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request():

@@ -15,7 +15,16 @@ def test_nearly_all_slips_are_caught_and_no_right_answer_is_marked():
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("name", "missed", "marked"),
-    [("daily_work", 3, 0), ("stock_and_clients", 11, 0), ("comparisons", 3, 0), ("money", 16, 3), ("ledger", 14, 1)],
+    [
+        ("daily_work", 3, 0),
+        ("stock_and_clients", 10, 0),
+        ("comparisons", 2, 0),
+        ("money", 14, 3),
+        ("ledger", 12, 0),
+        ("mixed", 6, 2),
+        ("searches", 7, 0),
+        ("whole_business", 12, 1),
+    ],
 )
 def test_no_more_slips_are_missed_and_no_more_right_answers_marked(name, missed, marked):
     verdicts = pairs.score(name)
