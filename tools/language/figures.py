@@ -146,7 +146,7 @@ _NOT_AN_HOUR = rf"[.,]\d| ?(?:{SCALE}|{CURRENCY}|{UNIT}|و(?:نص|ربع| ?\d))"
 
 _PAST_THE_HOUR = {"ونص": 30, "ونصف": 30, "والنصف": 30, "وربع": 15, "والربع": 15, "وتلت": 20, "الا ربع": -15}
 _PAST = any_of(_PAST_THE_HOUR)
-_AT_THE_HOUR = rf"{STARTS}(?:الساعه|في(?= \w+ه (?:صباح|مساء|ظهر|عصر)))"
+_AT_THE_HOUR = rf"{STARTS}(?:الساعه|(?:في|بحلول|قبل|حتي)(?= \w+ه (?:صباح|مساء|ظهر|عصر)))"
 _SPELLED = any_of(each for each in speech.NUMBERS.phrases if not each.isdigit())
 
 _NTH = r"(?:st|nd|rd|th)"
@@ -161,6 +161,7 @@ _LONE_WEEKDAY = rf"{STARTS}(?!{_ALSO_A_WORD})(?P<name>{any_of(WEEKDAYS.phrases)}
 
 _NTH_FLOOR = rf"(?:(?P<digits>\d\d?){_NTH}?|(?:ال)?(?P<word>{ORDINAL}))"
 _SINGULARS = (each.removesuffix("ة") + "ت" * each.endswith("ة") for each in chain(*VOCABULARY["units"].values()))
+_ARABIC_NOUNS = any_of(each for each in _SINGULARS if is_arabic(each) and len(each) > 2)
 
 _NOT_A_REF = rf"(?:{CURRENCY}\d|{UNIT}|{listed('prefixes')}-)"  # As in "EGP650k", "m2" and "mid-2028".
 _REF_TAIL = r"(?:[a-z]\w{0,20}|[-_/](?![a-z]+\d)\w{1,20}){0,4}"
@@ -177,7 +178,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "Thu 2027-01-07": (_day_in_digits, rf"{_WEEKDAY}?{dates.IN_TEXT.pattern}"),
     "T17:30:00+02:00": (_time, r"(?<=\0)t(?P<hour>\d\d):(?P<minute>\d\d)[\d:.+z-]*"),
     "+20 122 345 6789": (_phone, phones.IN_TEXT.pattern),
-    "Thu 7 January": (_day, rf"{_WEEKDAY}?(?<![\w:.,])(?P<day>\d\d?){_NTH}? (?:of |من )?{_MONTH}{ENDS}{_YEAR}"),
+    "Thu 7 January": (_day, rf"{_WEEKDAY}?(?<![a-z\d:.,])(?P<day>\d\d?){_NTH}? (?:of |من )?{_MONTH}{ENDS}{_YEAR}"),
     "Thu, Jan 7": (
         _day,
         rf"{_WEEKDAY}?(?<!\w){_MONTH}\.? (?P<day>\d\d?){_NTH}?(?![\w:]|[.,]\d| {_PART_OF_DAY}){_YEAR}",
@@ -199,7 +200,7 @@ _PATTERNS: dict[str, tuple[Callable[[re.Match[str]], Meaning | None], str]] = {
     "floor 8": (_floor, rf"{STARTS}(?:floor|(?:ال|ل)?(?:دور|طابق)):? {_NTH_FLOOR}(?![\w%]|[.,]\d)"),
     "غرفتين": (
         _pair,
-        rf"{STARTS}(?P<noun>{any_of(each for each in _SINGULARS if is_arabic(each) and len(each) > 2)})(?:ين|ان){ENDS}",
+        rf"{STARTS}(?:ال(?=غرف|اوض))?(?P<noun>{_ARABIC_NOUNS})(?:ين|ان){ENDS}",
     ),
     "MD-A-101": (
         _ref,

@@ -16,7 +16,7 @@ LOOK_BACK = 1000  # Likewise, no subject is looked for further back.
 BULLET = re.compile(r"(?P<indent> *)(?:(?P<dash>[-•·] | (?=\S))|\d+[.)] |\||[^\W\d][\w ]{0,20}:)")
 
 _SAME_DAY = re.compile(r"[ ,(]*(?:(?:is|يوم|الموافق|هو) )?")
-_AT = re.compile(r"\W*(?:(?:at|on|يوم)\W*)?")
+_AT = re.compile(r"\W*(?:(?:at|on|يوم|الساعه)\W*)?")
 _LINE = re.compile(".+")
 _STOP = re.compile(r"[\n!?؟;؛]|(?<!\bvs)(?<!\be\.g)(?<!\bapprox)\.(?!\S)")
 _CONJUNCTION = r"(?:and|but|while|whereas|or|so(?! far)|w|بينما|لكن|(?<!\0 )بس|اما|او|يعني) |و(?!احد|حد|سيط)"
@@ -25,6 +25,7 @@ _TABLE = re.compile(r"^ *\|(?P<headings>.*)\n(?: *\|.*\n?)+", re.MULTILINE)
 _PERIOD, _UNIT, _CURRENCY = (whole(f"(?P<it>{each})") for each in (rf"(?!a ){PERIOD}", UNIT, CURRENCY))
 _PER = re.compile(rf"(?P<it>(?=/){PERIOD})")
 _ANOTHER_AMOUNT = whole(rf"(?:ال)?(?:down|total|{listed('than')}|مقدم|اجمالي)")
+_NOT = re.compile(rf"(?:{STARTS}{listed('not')}|n't) (?:the |on |يوم |{CURRENCY} ?|ب ?)?$")
 _ROOMS = re.compile(rf"{STARTS}(?:ال)?(?P<it>{UNIT}|floor|دور){ENDS}[^:,]{{0,12}}: *$")
 
 
@@ -84,18 +85,24 @@ class Outline(Prose):
     def around(self, figure: Figure) -> str:
         return " ".join([self.before(figure.start), *self.after(figure.end).split()[:4]])
 
+    def is_denied(self, figure: Figure) -> bool:
+        return bool(_NOT.search(self.before(figure.start)))
+
     def readings(self, figure: Figure) -> Iterator[Figure]:
         """A bare number may be like one before it, as in "one is 2.5 million and the other 2.65"."""
         yield figure
-        if isinstance(bare := figure.meaning, Number) and bare.unit == "number":
+        if isinstance(bare := figure.meaning, Number) and bare.unit in ("number", "amount"):
             earlier = self.figures_in(self.sentence_at(figure.start).start, figure.start)[-4:]
             for like in (each.meaning for each in earlier if isinstance(each.meaning, Number)):
-                if like.unit in ("amount", "size") or (like.unit == "count" and bare.value > 12):
+                if bare.unit == "amount":
+                    yield figure._replace(meaning=bare._replace(period=bare.period or like.period))
+                elif like.unit in ("amount", "size") or like.hedge or (like.unit == "count" and bare.value > 12):
                     yield figure._replace(meaning=bare.like(like))
 
     def days_of(self, figure: Figure) -> list[Day]:
         """The day that a time is on, or the "tomorrow" that a day is said to be."""
         days = [each for each in self.figures_in(*self.sentence_at(figure.start)) if each.kind == "Day"]
+        days = [each for each in days if not self.is_denied(each)]
         if figure.kind == "Day":
             days = [
                 each
@@ -136,7 +143,8 @@ class Outline(Prose):
         if is_a_cell and not number.currencies and (currency := _CURRENCY.search(before)):
             number = number._replace(currencies=currencies_named(currency["it"]))
         named = _ROOMS.search(f"{before}:" if is_a_cell else before) or (is_a_cell and _UNIT.search(before))
-        if named and number.unit == "number" and not (number.period or number.currencies):
+        is_bare = number.unit == "number" and not (number.period or number.currencies)
+        if named and is_bare and (is_a_cell or number.value < 1000):
             unit = unit_named(named["it"]) or "floor"
             number = number if unit == "count" else number.measuring(unit)
         return figure._replace(meaning=number)

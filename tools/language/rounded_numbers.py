@@ -50,7 +50,8 @@ class Number(NamedTuple):
     def like(self, other: "Number") -> "Number":
         """In the other's unit and period, and in its thousands or millions if this is too small to have its own."""
         if not 0 < self.value < 1000 <= other.value:
-            return self._replace(unit=other.unit, period=self.period or other.period)
+            low, high = _rounded_from(self.value, None) if other.hedge == "about" else (self.low, self.high)
+            return self._replace(unit=other.unit, low=low, high=high, period=self.period or other.period)
         value = self.value * 1000 ** round(math.log(other.value / self.value, 1000))
         return Number(other.unit, value, *_rounded_from(value, self.hedge), period=other.period)
 
@@ -87,7 +88,8 @@ _SPELLED = any_of([*(each for each in speech.NUMBERS.phrases if not each.isdigit
 _WORD = rf"(?:{_SPELLED}|{listed('halves')}){ENDS}"
 _NO_QUANTITY = r"(?<=[\d#])|(?:(?<=\bm)|(?<=\bft)|(?<=\bم))2(?!\d)|\d+(?:st|nd|rd|th)\b"  # "#3", "m2", "2nd".
 _IN_DIGITS = rf"(?!{_NO_QUANTITY})(?P<digits>{_DIGITS})(?: ?(?P<scale>(?P<thousands>{_THOUSANDS})|{SCALE}))?"
-_IN_WORDS = rf"{STARTS}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?!\w+-b)(?:{_WORD}|{SCALE})){{0,8}})"
+_THE = rf"(?:ال(?=\w+ (?:غرف|اوض){ENDS}))?"  # "التلات غرف".
+_IN_WORDS = rf"{STARTS}{_THE}(?P<words>{_WORD}(?:(?:{_AND}|[ -]| a )(?!\w+-b)(?:{_WORD}|{SCALE})){{0,8}})"
 # What follows the millions in "2 million and a half" and "مليون و370 ألف".
 _SMALLER_PART = rf"\d{{2,3}}(?![,.]?\d| ?{UNIT})(?(thousands)|(?: ?{_THOUSANDS})?)(?! ?{SCALE})"
 _REST = rf"{_AND}(?:{listed('halves')}{ENDS}|{_SMALLER_PART})"
@@ -97,8 +99,8 @@ _BEFORE_A_PERIOD = (
 )
 
 NUMBER = re.compile(
-    rf"(?P<number>(?:{_IN_DIGITS}|{_IN_WORDS})"
-    rf"(?P<rest>(?(scale){_REST}|(?(words){_AND}\d{{2,3}} {SCALE}|(?!))))?)"
+    rf"(?P<number>(?P<whole>(?=\d+ ?[^\W\d]))?(?:{_IN_DIGITS}|{_IN_WORDS})"
+    rf"(?P<rest>(?(scale)(?(whole){_REST}|(?!))|(?(words){_AND}\d{{2,3}} {SCALE}|(?!))))?)"
     rf"(?:\+?[ -]?(?P<unit>{UNIT})|(?: ?(?P<currency>{CURRENCY}){ENDS}(?! ?\d)(?: مصريا?)?)?"
     rf"(?:{_BEFORE_A_PERIOD}(?P<period>{PERIOD}))?)"
 )
@@ -112,8 +114,9 @@ _LOOK_BACK = 32
 _SINCE_A_DIGIT = re.compile(r"\D*+\Z")
 _CURRENCY_AFTER = re.compile(rf" ?({CURRENCY}){ENDS}")
 _ABOUT_AFTER = re.compile(rf" {listed('about_after')}")
+_AND_A_PART = re.compile(rf"{_AND}(?:a half|نصف?|(?P<quarter>ربع)){ENDS}(?! سنوي| مليون)")
 _IN_A_WORD = re.compile("[a-z]")
-_SOME_OF_THEM = re.compile(r" (?:of them|of these|of those|of the|in(?! all)|are|have|match|منهم|منها|في|ل\w+)\b")
+_SOME_OF_THEM = re.compile(r" (?:of the(?:m|se)?|of those|in(?! all)|are|have|match|\d-beds|منهم|منها|في|ل\w+)\b")
 _TEEN = re.compile(r"(?P<units>\w+) عشره?")
 _EVERY = re.compile(r"(?:every|each|كل) $")
 _METRES = re.compile(rf"(?:m| ?م){ENDS}")
@@ -139,6 +142,8 @@ def number_in(found: re.Match[str]) -> Number | None:
         value, scale = _spoken(found) if found["words"] or found["rest"] else _written(found, has_decimals)
     except ValueError:  # Nothing bears out a number that cannot be read.
         return Number("number", math.nan, math.nan, math.nan)
+    if scale == 1 and (part := _AND_A_PART.match(text, end)):  # "٤ ساعات ونص".
+        value += 0.25 if part["quarter"] else 0.5
     if scale > 1 or currency:
         unit = unit if scale > 1 and unit in ("size", "feet") else "amount"
     elif not unit and (found["scale"] or _METRES.match(text, end)):
@@ -185,8 +190,9 @@ def _spoken(found: re.Match[str]) -> tuple[float, int]:
     if teen := _TEEN.fullmatch(found["number"]):
         units = {"احد": "1", "اثن": "2"}.get(teen["units"][:3])
         return 10 + float(units or speech.NUMBERS.exactly(teen["units"]) or "nan"), 1
-    said = first_number(Message(found["number"]))
-    return (float(said.value), said.scale) if said else (float(speech.NUMBERS.exactly(found["number"]) or 0), 1)
+    words = re.sub("^[وفبل]{0,2}ال(?!ف)", "", found["number"])
+    said = first_number(Message(words))
+    return (float(said.value), said.scale) if said else (float(speech.NUMBERS.exactly(words) or 0), 1)
 
 
 def _written(found: re.Match[str], has_decimals: bool) -> tuple[float, int]:
