@@ -63,10 +63,18 @@ def test_the_tool_reference_is_current():
 
 
 def test_every_setting_is_documented():
-    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in read("docs/setup.md")] == []
+    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in read("docs/commands.md")] == []
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)$", read(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\(([^):#]+)[#)]", read(page)):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for name, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]+))?\)", read(page)):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"

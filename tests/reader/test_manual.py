@@ -1,4 +1,4 @@
-"""Every sentence that the README, the guide and the Slack manifest show works on the sample firm."""
+"""Every sentence that the README, the pages for users and the Slack manifest show works on the sample firm."""
 
 import asyncio
 import re
@@ -20,6 +20,7 @@ from tests.fakes.unwatched import Unwatched
 from tests.firm import HALA, Clock, Desk
 
 ROOT = Path(__file__).parents[2]
+PAGES = ("agent", "manager", "money", "rules")
 FLATS = "apartments in Alexandria under 3 million"
 BOOKING = "book S1001 for Sara tomorrow at 5"
 # Each sentence, its tool, and what is said before it in its thread.
@@ -174,8 +175,35 @@ SENTENCES = {
     "what is vacant by June?": ("search_properties",),
     "the deposit on Nancy's tenancy is 80,000": ("update_tenancy",),
     "Hisham is staying after all": ("update_tenancy",),
+    "called Omar, no answer": ("log_call",),
+    "reached Sara": ("log_call",),
+    "Sara asked me to call back tomorrow at 5": ("log_call",),
+    "register Sara with Palm Hills for Badya, 60 days, ref PH-77": ("register_customer",),
+    "which registrations expire soon?": ("list_registrations",),
+    "we lost Omar, too expensive": ("update_customer",),
+    "Sara came from the Winter campaign": ("update_customer",),
+    "I'm away until Thursday, Karim covers": ("set_away",),
+    "Karim is on vacation till Monday, Mona is covering": ("set_away",),
+    "route Facebook leads to Karim and Hala in turn, 15 minutes each": ("set_routing",),
+    "Property Finder leads go to the listing's holder": ("set_routing",),
+    "from now on website leads are up for claim": ("set_routing",),
+    "remove the Facebook routing rule": ("remove_routing",),
+    "we work Saturday to Thursday, 10 to 7": ("set_working_hours",),
+    "share out the unassigned leads between Mona and Karim": ("assign_customers",),
+    "split the Facebook leads between Mona and Karim": ("assign_customers",),
+    "put the stale leads up for claim": ("assign_customers",),
+    "response times": ("get_report",),
+    "we spent 20k on the Winter campaign in December": ("record_spend",),
+    "list the ad spend": ("list_spend",),
+    "campaigns report for December": ("get_report",),
+    "leads from the Winter campaign": ("list_customers",),
+    "why did we lose clients last month?": ("get_report",),
+    "why did we lose clients, by agent?": ("get_report",),
+    "send me the weekly report": ("set_weekly_report",),
+    "erase Sara": ("erase_customer",),
+    "I'm back": ("end_away",),
 }
-# What the guide has had approved by the time that a sentence is said.
+# What the manual has had approved by the time that a sentence is said.
 DONE_BEFORE = {
     "what do we have for Laila?": (
         "create_customer",
@@ -186,14 +214,20 @@ DONE_BEFORE = {
     "close the deal on S1001 with Sara at 2.5%": ("accept_offer", {"offer": "Sara"}),
     "refund Omar's EOI": ("record_reservation", {"customer": "Omar", "amount": 50_000}),
     "Hisham is staying after all": ("end_tenancy", {"tenancy": "Hisham"}),
+    "from now on website leads are up for claim": ("update_settings", {"lead_channel": "C0123456789"}),
+    "remove the Facebook routing rule": ("set_routing", {"source": "Facebook", "to": "Mona, Karim"}),
+    "share out the unassigned leads between Mona and Karim": ("create_customer", {"name": "Hany", "agent": "nobody"}),
+    "leads from the Winter campaign": ("update_customer", {"customer": "Sara", "campaign": "Winter"}),
+    "I'm back": ("set_away", {"until": "thursday"}),
 }
 # These go with a file or an address, or are Simsar's own words.
-NOT_FOR_THE_READER = {"link", "load these", "these are S1001", "I didn't use", "1 month", "How did the viewing go?"}
+NOT_FOR_THE_READER = {"link", "these are S1001", "I didn't use", "How did the viewing go?"}
 NOT_FOR_THE_READER |= {"secret address in iCal format", "Publish a calendar"}
 
 
 def shown_in_the_manual():
-    readme, guide = ((ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "docs/guide.md"))
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    guide = "\n".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in PAGES)
     manifest = yaml.safe_load((ROOT / "manifest.yml").read_text(encoding="utf-8"))
     found = {each["message"] for each in manifest["features"]["agent_view"]["suggested_prompts"]}
     found |= set(re.findall(r"^> (..+)$", readme, re.MULTILINE))
