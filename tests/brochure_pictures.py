@@ -1,4 +1,4 @@
-"""`make pictures`: the guide's brochure pages, from the sample firm. It has no photos, so some are drawn here."""
+"""`make pictures`: the manual's brochure pages, from the sample firm. It has no photos, so some are drawn here."""
 
 import io
 from contextlib import closing

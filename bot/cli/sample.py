@@ -84,7 +84,7 @@ _TENANCIES = (
     ("New Cairo", "Nancy Leaser", 55, 38_000, 12),
 )
 
-# Those whom the guide names, by their ids. The agents of the last few months are known only from sheets.
+# Those whom the manual names, by their ids. The agents of the last few months are known only from sheets.
 COLLEAGUES = {"sample-karim": "Karim Sample", "sample-mona": "Mona Sample"}
 
 SALARY_SCALE = """\

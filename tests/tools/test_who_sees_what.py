@@ -1,4 +1,4 @@
-"""Each cell of the guide's table, by every way that there is of asking."""
+"""Each cell of the table in docs/manager.md, by every way that there is of asking."""
 
 import io
 import re
