@@ -21,6 +21,7 @@ from store.engine.database import Database
 from store.engine.db import Db, Stale
 from store.engine.failures import is_outage
 from store.engine.tables import Json
+from tools.kit.notices import tell_each
 from tools.language.phrases import _
 from tools.lead_sources import notices
 from tools.lead_sources.leads import Lead
@@ -181,16 +182,16 @@ class _Poll:
         if trouble:
             log.warning("a source of leads is in trouble", org=db.org_id, source=source.id, trouble=trouble.kind)
             if source.ailment != was_told or (trouble.kind == "dead_key" and is_a_new_key):
-                notices.tell_managers(db, notices.ailing(source, trouble.cause))
+                tell_each(db, notices.readers(db), notices.ailing(source, trouble.cause))
         elif was_told:
-            notices.tell_managers(db, notices.recovered(source))
+            tell_each(db, notices.readers(db), notices.recovered(source))
         notices.announce_old_leads(db, source)
 
     def _ailment(self, db: Db, trouble: Trouble | None, failing_for: timedelta) -> Ailment | None:
         """It waits for a manager who can be told, as Slack's people may not have been read yet."""
         if not trouble:
             return None
-        if not notices.managers(db):
+        if not notices.readers(db):
             return self.source.ailment
         if trouble.kind == "dead_key":
             return Ailment.DEAD_KEY

@@ -72,6 +72,12 @@ def kept(db: Db, offset: int, limit: int) -> Sequence[Arrival]:
     return db.all(found.order_by(Arrival.id.desc()).offset(offset).limit(limit))
 
 
+def unread(db: Db) -> Sequence[Any]:
+    """(id, lead) of each that still holds what was said."""
+    states = (ArrivalState.WAITING, ArrivalState.HELD, ArrivalState.KEPT)
+    return db.execute(columns(Arrival, Arrival.id, Arrival.lead).where(Arrival.state.in_(states))).all()
+
+
 def exists(db: Db, **values: Any) -> bool:
     return db.execute(columns(Arrival, Arrival.id).where(*having(Arrival, values)).limit(1)).first() is not None
 

@@ -100,6 +100,7 @@ def with_phone(db: Db, phone: str) -> Sequence[Customer]:
 
 
 def with_email(db: Db, email: str) -> Sequence[Customer]:
+    """It is written as the migration wrote `ix_customers_email`, so that both databases use that."""
     return _with_any(db, func.lower(Customer.email) == email.lower(), _has_alias(email.lower()))
 
 

@@ -3,7 +3,8 @@
 Only salted digests are kept, which tell a phone or a row when it comes again, and cannot be read.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from datetime import datetime
 from hashlib import sha256
 from secrets import token_hex
 
@@ -19,6 +20,7 @@ class Exclusion(Owned):
     salt: Mapped[str]  # The same throughout an org, so that a sheet's row is digested once.
     digest: Mapped[str]
     batch: Mapped[str]  # Those that were added together are lifted together.
+    added_at: Mapped[datetime | None]
 
 
 class Exclusions:
@@ -36,7 +38,7 @@ class Exclusions:
         return self._digest(text) in self._known
 
     def add(self, texts: Iterable[str]) -> None:
-        shared = {"salt": self._salt, "batch": token_hex(8)}
+        shared = {"salt": self._salt, "batch": token_hex(8), "added_at": self._db.now}
         self._db.insert(Exclusion, *(shared | {"digest": self._digest(text)} for text in texts))
 
     def lift(self, texts: Iterable[str]) -> None:
@@ -45,4 +47,13 @@ class Exclusions:
             self._db.delete(Exclusion, Exclusion.batch.in_(batches))
 
     def _digest(self, text: str) -> str:
-        return sha256(f"{self._salt}{text}".encode(errors="replace")).hexdigest()
+        return _digest(self._salt, text)
+
+
+def any_added_after(db: Db, moment: datetime, texts: Collection[str]) -> bool:
+    later = db.execute(columns(Exclusion, Exclusion.salt, Exclusion.digest).where(Exclusion.added_at > moment))
+    return any(_digest(salt, text) == digest for salt, digest in later for text in texts)
+
+
+def _digest(salt: str, text: str) -> str:
+    return sha256(f"{salt}{text}".encode(errors="replace")).hexdigest()

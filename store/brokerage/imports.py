@@ -73,15 +73,6 @@ def count(db: Db, **values: Any) -> int:
     return int(db.execute(columns(Import, func.count()).where(*having(Import, values))).scalar_one())
 
 
-def importers_of(db: Db, row: Owned) -> set[int]:
-    """The ids of the members whose sheets have had that row."""
-    of_it = (ImportedRow.table_name == row.__tablename__, ImportedRow.row_id == row.id)
-    theirs = columns(Import, Import.member_id).where(
-        Import.id.in_(columns(ImportedRow, ImportedRow.import_id).where(*of_it))
-    )
-    return set(db.execute(theirs).scalars())
-
-
 def note_additions(db: Db, record: Import, table: type[Owned], added: Iterable[tuple[int, str, Json]]) -> None:
     """Each is (row id, key, what was said). They go through the driver, as there may be half a million."""
     names = ("org_id", "import_id", "table_name", "is_added", "row_id", "key", "said")

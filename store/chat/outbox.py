@@ -88,7 +88,9 @@ def next_in(db: Db, lane: str) -> OutboxEntry | None:
 
 
 def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
-    return Address(**entry.address), POSTS.validate_python(entry.post)
+    return Address(**entry.address), POSTS.validate_python(
+        entry.post, extra="ignore"
+    )  # An older release may have stored it.
 
 
 def drafts_answered(db: Db, conversation_id: int) -> set[str]:

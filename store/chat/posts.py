@@ -25,7 +25,11 @@ class Address(NamedTuple):
         return cls(member.surface, member.user_id, None, member.user_id, member.language, is_direct=True)
 
 
-class Reply(BaseModel):
+class _Post(BaseModel, extra="forbid"):
+    """A keyword that was ignored could be the one that keeps a post private."""
+
+
+class Reply(_Post):
     kind: Literal["reply"] = "reply"
     text: str = ""
     links: list[str] = []  # The only addresses in the text that may be live.
@@ -35,14 +39,14 @@ class Reply(BaseModel):
     rated_event: int | None = None
 
 
-class Card(BaseModel):
+class Card(_Post):
     """Show an approval as it now stands: a new message at first, an edit afterwards."""
 
     kind: Literal["card"] = "card"
     approval_id: int
 
 
-class Handout(BaseModel):
+class Handout(_Post):
     """A file that a tool made."""
 
     kind: Literal["handout"] = "handout"
@@ -50,19 +54,19 @@ class Handout(BaseModel):
     name: str
 
 
-class PrivateNote(BaseModel):
+class PrivateNote(_Post):
     """In the channel, but for one person's eyes."""
 
     kind: Literal["whisper"] = "whisper"
     text: str
 
 
-class Status(BaseModel):
+class Status(_Post):
     kind: Literal["status"] = "status"
     status: Literal["active", "suspended"]
 
 
-class ClearDrafts(BaseModel):
+class ClearDrafts(_Post):
     """Remove any draft that a crash, or an answer that we never saw, may have left in the thread."""
 
     kind: Literal["clear_drafts"] = "clear_drafts"
@@ -70,11 +74,11 @@ class ClearDrafts(BaseModel):
     status: Literal["active", "suspended"]
 
 
-class Home(BaseModel):
+class Home(_Post):
     kind: Literal["home"] = "home"
 
 
-class Notice(BaseModel):
+class Notice(_Post):
     """A message that nobody has just asked for, such as a reminder."""
 
     kind: Literal["notice"] = "notice"
@@ -88,7 +92,7 @@ class Notice(BaseModel):
         return Note(news=self.news, customers=self.customers, private_to=self.private_to)
 
 
-class Announcement(BaseModel):
+class Announcement(_Post):
     """For a channel, such as a lead that anyone may claim. A later one on its topic replaces it."""
 
     kind: Literal["announcement"] = "announcement"
@@ -97,7 +101,7 @@ class Announcement(BaseModel):
     lead_id: int | None = None  # The lead that it offers, who goes to the managers if it cannot be posted.
 
 
-class ChannelCheck(BaseModel):
+class ChannelCheck(_Post):
     """Learn whether announcements can be posted in a channel. It posts nothing, and fails as one would."""
 
     kind: Literal["channel_check"] = "channel_check"
@@ -113,7 +117,7 @@ class Invitation(BaseModel):
     summary: str = "Property viewing"
 
 
-class Mail(BaseModel):
+class Mail(_Post):
     """Its address in the outbox is where a failure is reported."""
 
     kind: Literal["mail"] = "mail"

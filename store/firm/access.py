@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from store.engine.db import Db
-from store.firm import team
+from store.firm import members, team
 from store.firm.members import AgentIds, Appointment, Member
 
 MANAGERS = "managers"  # The circle that all managers share.
@@ -88,3 +88,17 @@ def of(db: Db, member: Member | None) -> Access:
         return Access(member.id, member.user_id, Rank.MANAGER if member.is_manager else Rank.ADMIN)
     led = team.led_by(db, member.id) if member.is_staff else ()
     return Access(member.id, member.user_id, Rank.LEADER if led else Rank.AGENT, led)
+
+
+def managers(db: Db) -> list[Member]:
+    return [each for each in members.staff(db) if each.is_manager]
+
+
+def office(db: Db) -> list[Member]:
+    """The managers and the admins, who look after the leads that have no agent."""
+    return [each for each in members.staff(db) if each.role != Appointment.AGENT]
+
+
+def takes_leads(member: Member) -> bool:
+    """An admin gives leads out, and is given none."""
+    return member.is_staff and member.role != Appointment.ADMIN

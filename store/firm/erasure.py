@@ -1,13 +1,14 @@
 """The text of every row, read from the schema, so that an erasure finds a customer wherever they were written down."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, Text, cast, inspect, null
 
 from store.chat.conversations import Conversation
 from store.engine import references
-from store.engine.db import Db, columns
+from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned
 from store.firm import members
 from store.firm.audit import AuditEntry
@@ -51,6 +52,14 @@ def who_dealt_with(db: Db, customer_id: int) -> set[str]:
     return set(
         db.execute(columns(AuditEntry, AuditEntry.asked_by).where(AuditEntry.customer_id == customer_id)).scalars()
     )
+
+
+def shows_no_use_of(db: Db, tools: Collection[str], customer_id: int, added_at: datetime | None) -> bool:
+    """Whether the record goes back to a customer's adding, and has none of those tools since."""
+    first = db.first(rows(AuditEntry).where(AuditEntry.customer_id == customer_id).order_by(AuditEntry.id).limit(1))
+    if not (first and added_at) or first.at > added_at:
+        return False
+    return not db.first(rows(AuditEntry).where(AuditEntry.id > first.id, AuditEntry.tool.in_(tools)).limit(1))
 
 
 def count_records(db: Db, customer_id: int) -> int:

@@ -14,7 +14,7 @@ def test_from_one_agents_dm_to_the_next(world):
     world.settle()
     [first] = world.slack.messages
     assert (first.channel, first.labels) == (MONA.dm, ["WhatsApp", "Reply on the portal", "Reached", "No answer"])
-    assert all(each in first.shown for each in (PHONE, "Facebook", "Spring", "S1001", "When: ", "Matches", "09:15"))
+    assert all(each in first.shown for each in (PHONE, "Facebook", "Spring", "S1001", "When?: ", "Matches", "09:15"))
     assert not any(each in str(first.blocks) for each in ("<!channel>", "<@UHALA>", "evil.example"))
     late_click = world.pressing(MONA, first, "Reached")
 

@@ -92,7 +92,7 @@ class Firm:
         clients = ("Client", "Phone", "Email", "Stage", "Source", "Agent", "Comment")
         self.clients = Sheet("clients.csv", (*clients, "Campaign", "Lost reason"), [])
         self.diary = Sheet("diary.csv", ("Date", "Time", "Phone", "Unit code", "Status"), [])
-        self._commissions = set()
+        self._commissions, self._last_post = set(), 0
         self._queries = {name: select(metadata().tables[name]).order_by("id") for name in _READ}
         self.read()
 
@@ -142,6 +142,15 @@ class Firm:
         with self.database.engine.connect() as connection:
             mails = connection.scalars(select(outbox.c.post).where(outbox.c.via == "mail").order_by(outbox.c.id))
             return [each for each in mails if markers(each["to"])]
+
+    def new_notices(self):
+        """(user id, text) of each since this was last asked."""
+        outbox = metadata().tables["outbox"]
+        new = select(outbox.c.id, outbox.c.address, outbox.c.post).where(outbox.c.id > self._last_post)
+        with self.database.engine.connect() as connection:
+            found = connection.execute(new).all()
+        self._last_post = max((each.id for each in found), default=self._last_post)
+        return [(each.address["channel"], to_json(each.post)) for each in found if each.post["kind"] == "notice"]
 
     def member(self, person):
         return next(row for row in self.rows["members"] if row["user_id"] == person.id)

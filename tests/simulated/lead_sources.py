@@ -25,5 +25,12 @@ class LeadSourceMoves:
     def dismiss_kept_lead(self):
         return self._one_of({"lead": self._a_kept_lead()}, {"all": True})
 
+    def a_lead_arrives(self):
+        """Of a new person, or of one whom the firm knows."""
+        firm, is_known = self._firm, self._chance.random() < 0.4
+        who = {"phone": self._known_phone()} if is_known else {"name": firm.name(), "phone": firm.phone()}
+        about = self._some(message=firm.secret, campaign=self.a_campaign, ref=self._ref)
+        arrive(Desk(firm.database, HALA, POLICY), who | about, self._one_of(*NAMES))
+
     def _a_kept_lead(self):
         return arrive(Desk(self._firm.database, HALA, POLICY), {"message": self._firm.secret()})

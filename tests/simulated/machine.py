@@ -43,6 +43,7 @@ HABITS = {
     **dict.fromkeys(("set_team", "set_role", "restrict_document"), 3),
     **dict.fromkeys(("record_spend", "register_customer"), 3),
     **dict.fromkeys(("set_routing", "log_call", "set_away", "assign_customers"), 4),
+    "a_lead_arrives": 12,
     **dict.fromkeys(("erase", "back_up_and_restore"), 1),
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
@@ -69,7 +70,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         self._home = Path(self._stack.enter_context(TemporaryDirectory()))
         self.firm, self._credit, self._erased = Firm(Database(self._url, self._clock)), recount.Credit(), set()
         self._first_day = self._today - timedelta(30)
-        self._losses = {}
+        self._losses, self._rows_last_checked = {}, None
         self._past = {}  # By report and agent: a last day that is over, and what was reported up to it.
 
     def teardown(self):
@@ -134,7 +135,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         if name in BACKDATING and "day" in arguments:
             self._past.clear()
         assert not is_a_hand_over or self._past_figures() == past
-        if name in ("hand_over", "update_customer"):
+        if name in ("hand_over", "update_customer", "assign_customers"):
             moved = ((agents[each], now) for each, now in self._agents_of_clients().items() if now != agents[each])
             assert all(viewer.may_reassign(*each) for each in moved)
         if name == "update_customer" and "stage" in arguments:
@@ -151,6 +152,12 @@ class SimulatedFirm(RuleBasedStateMachine):
         result = self._use(person, name, arguments)
         if (name, arguments) == ("list_customers", {}):
             assert result["total"] == len(self._viewer(person).clients())
+
+    def _a_lead_arrives(self, chance):
+        note("a lead arrives")
+        Moves(self.firm, HALA, chance).a_lead_arrives()
+        self.firm.read()
+        return True
 
     def _edit_a_sheet(self, chance):
         Moves(self.firm, HALA, chance).edit_a_sheet()
@@ -301,6 +308,17 @@ class SimulatedFirm(RuleBasedStateMachine):
             recounted = counting.campaigns(rows, self._credit, agent_id, *days, self._clock())
             assert dict(reported) == pytest.approx(dict(recounted), abs=0.1)
 
+    def _check_the_notices(self):
+        """What people are told unasked is held to their rights too."""
+        rows, before = self.firm.rows, self._rows_last_checked or self.firm.rows
+        for user_id, shown in self.firm.new_notices():
+            viewers = [
+                rights.Viewer(each, next(row for row in each["members"] if row["user_id"] == user_id))
+                for each in (before, rows)
+            ]
+            rights.check(*viewers, shown, self.firm.markers_in(shown))
+        self._rows_last_checked = rows
+
     def _check(self, chance):
         firm = self.firm
         accounts.check(firm.rows)
@@ -311,6 +329,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
         assert not phones & self._erased
         self._credit.watch(firm.rows)
+        self._check_the_notices()
         agent, last_day = chance.choice((None, *AGENTS)), self._today + timedelta(5)
         agent_id = agent and firm.member(agent)["id"]
         assert self._reported(agent, last_day) == recount.reports(

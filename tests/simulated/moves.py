@@ -372,7 +372,10 @@ class Moves(TenancyMoves, LeadSourceMoves, CountingMoves, RoutingMoves):
     def a_look_at_money(self):
         whose = {"agent": self._one_of(None, None, "me", self._colleague_or_team())}
         return self._one_of(
-            ("get_report", {"about": self._one_of("deals", "owed", "payouts", "campaigns", "lost"), **whose}),
+            (
+                "get_report",
+                {"about": self._one_of("deals", "owed", "payouts", "campaigns", "lost", "response"), **whose},
+            ),
             (self._one_of("list_deals", "list_payments"), whose),
         )
 

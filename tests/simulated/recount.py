@@ -146,4 +146,5 @@ def of_a_client(rows, client):
     """Their markers, past and present."""
     aliases = [each["value"] for each in rows["aliases"] if each["customer_id"] == client["id"]]
     notes = [each["text"] for each in rows["notes"] if each["customer_id"] == client["id"]]
-    return markers(client["name"], client["phone"], client["other_phone"], client["email"], *aliases, *notes)
+    answers = [each["answers"] for each in rows["enquiries"] if each["customer_id"] == client["id"]]
+    return markers(client["name"], client["phone"], client["other_phone"], client["email"], *aliases, *notes, *answers)

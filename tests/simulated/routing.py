@@ -33,10 +33,13 @@ class RoutingMoves:
 
     def set_away(self):
         cover = self._one_of({}, {"cover": self._colleague()}, {"cover": self._colleague()})
-        return {"until": self._day(1), **cover, **self._one_of({}, {}, {"day": self._day(1)})}
+        return {"until": self._day(1), **cover, **self._absentee(), **self._one_of({}, {}, {"day": self._day(1)})}
 
     def end_away(self):
-        return {}
+        return self._absentee()
+
+    def _absentee(self):
+        return self._one_of({}, {"agent": self._colleague()})
 
 
 def a_manager_has_a_lead(rows):

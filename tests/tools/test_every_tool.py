@@ -179,19 +179,7 @@ class Firm:
             self._for_one_tool[tool.name] = {"id": self.agent("import_customers", file=again)["id"]}
         if tool.name in ("update_plan", "remove_plan", "resell_property"):
             self.manager("add_plan", property="S1002", down_payment="10%", years=5, every="quarter")
-        if tool.name in LEAD_SOURCE_TOOLS and tool.name not in self._for_one_tool:
-            self._for_one_tool[tool.name] = sample_arguments(self.manager, tool.name)
-        if tool.name in ("update_spend", "remove_spend", "list_spend"):
-            self.manager("record_spend", campaign="Coast", amount=900)
-        if "registration" in tool.name:
-            self.agent("register_customer", customer=self.own["customer"], developer="Ora", days=30)
-        if tool.name in ("list_routing", "remove_routing"):
-            self.manager("set_routing", to=self.agent.person.id)
-        if tool.name == "end_away":
-            for desk in (self.manager, self.agent):
-                desk("set_away", until="friday")
-        if tool.name == "set_working_hours":
-            self._for_one_tool[tool.name] = {"days": "sun-thu"}
+        self._prepare_the_leads_for(tool)
         if tool.name == "remove_fee":
             self.manager("set_fee", name=self.own["name"], charge="2%", purpose="sale")
         if tool.name == "reverse_payment" and tool.name not in self._for_one_tool:
@@ -218,6 +206,21 @@ class Firm:
             self.manager("add_photos", property="S1001", files=[self.manager.upload("a.jpg", picture())])
         if tool.name == "add_photos":
             self._for_one_tool[tool.name] = {"files": [self.manager.upload("a.jpg", picture())]}
+
+    def _prepare_the_leads_for(self, tool):
+        if tool.name in LEAD_SOURCE_TOOLS and tool.name not in self._for_one_tool:
+            self._for_one_tool[tool.name] = sample_arguments(self.manager, tool.name)
+        if tool.name in ("update_spend", "remove_spend", "list_spend"):
+            self.manager("record_spend", campaign="Coast", amount=900)
+        if "registration" in tool.name:
+            self.agent("register_customer", customer=self.own["customer"], developer="Ora", days=30)
+        if tool.name in ("list_routing", "remove_routing"):
+            self.manager("set_routing", to=self.agent.person.id)
+        if tool.name == "end_away":
+            for desk in (self.manager, self.agent):
+                desk("set_away", until="friday")
+        if tool.name == "set_working_hours":
+            self._for_one_tool[tool.name] = {"days": "sun-thu"}
 
     def known(self, tool):
         self.prepare_for(tool)

@@ -10,6 +10,7 @@ from tests.firm import HALA, Desk
 from tests.simulated import accounts
 from tests.simulated.firm import NADIA, Firm
 from tests.simulated.moves import Moves
+from tests.tools.routing_desk import told
 
 STOCK = """Code,Type,District,Purpose,Price,Agent
 D1,Flat,Smouha,Sale,EGP 8000000,
@@ -332,3 +333,26 @@ def test_a_developer_keeps_one_name_however_it_is_written(mona):
     mona("close_deal", **EXAMPLE)
     closed = mona("close_deal", **PLAIN, payer="palm", partner="NILE HOMES", partner_share="10%")
     assert (closed["payer"], closed["shares"][0]["agent"]) == ("Palm Hills", "Nile Homes")
+
+
+def test_no_refusal_gives_away_a_colleagues_rate_and_the_managers_hear_of_a_shortfall(hala, mona):
+    hala("set_terms", agent="Karim", per_million=30_000)
+    shared = PLAIN | {"with_agent": "Karim"}
+    cards = [mona.card("close_deal", **shared, commission=each) for each in ("1000", "20000", "90000")]
+    assert ["error" in each for each in cards] == [False] * 3
+    assert "more than the whole" in hala.card("close_deal", **shared, agent="Mona", commission="20000")["error"]
+
+    assert shares(mona("close_deal", **shared, commission="20000")) == {
+        "Mona Adel": 4000,
+        "The firm and others": 16_000,
+    }
+    [(reader, view)] = told(hala)
+    assert (reader, "16,000" in str(view)) == (HALA.id, True)
+    assert shares(hala("update_deal", deal="D2", commission="30000"))["The firm"] == -9000
+    paid_in = hala("record_payment", deal="D2", amount=34_200)
+    assert shares(paid_in, "released") == {"Mona Adel": 6000, "Karim Tarek": 33_000, "The firm": -9000}
+
+
+def test_ones_own_rate_must_fit_in_the_commission(hala, mona):
+    hala("set_terms", agent="Mona", per_million=30_000)
+    assert "more than the whole" in mona("close_deal", **PLAIN)["error"]

@@ -2,6 +2,7 @@
 
 from store.brokerage import calls, reminders
 from store.brokerage.customers import Customer, Stage
+from store.firm import access
 from tools.calls import buttons
 from tools.calls.results import OUTCOME_NAMES
 from tools.customers.events import Contacted, Line, TimelineWanted
@@ -37,7 +38,8 @@ def remind_their_agent(ctx: ToolContext, customer_id: int | None) -> None:
     """Whoever has them by now. A customer of the whole firm is for whoever called."""
     customer = ctx.db.one(Customer, customer_id or 0)
     last = calls.of(ctx.db, customer.id)[-1]
-    if customer.stage == Stage.LOST or (customer.offered_at and not last.agent.is_manager):
+    caller = access.of(ctx.db, last.agent)
+    if customer.stage == Stage.LOST or (customer.offered_at and not caller.runs_the_office):
         return
     facts = {
         _("Customer"): customer.name,
@@ -48,4 +50,5 @@ def remind_their_agent(ctx: ToolContext, customer_id: int | None) -> None:
     }
     links, actions = buttons.whatsapp(customer), buttons.outcomes(customer)
     view = View(_("Time to call again"), facts=filled(facts), links=links, actions=actions, is_card=True)
-    notices.tell(ctx.db, customer.agent or last.agent, view, [customer.id])
+    circle = caller.circle if customer.offered_at else None
+    notices.tell(ctx.db, customer.agent or last.agent, view, [customer.id], private_to=circle)

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from store.brokerage import absences, assignments, routing
 from store.brokerage.absences import Absence
+from store.brokerage.customers import OPEN, Customer
+from store.firm import access
 from store.firm.members import Member
 from tools.cover import lending
-from tools.kit import notices
+from tools.customers.handover import Handover
+from tools.kit import alarms, notices
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, View
 from tools.language.phrases import _
@@ -35,6 +38,14 @@ def begin(ctx: ToolContext, absence: Absence) -> None:
     notices.tell(
         db, cover, View(_("You are covering for a colleague"), facts=facts, actions=[theirs_now], is_card=True)
     )
+
+
+def lend_as_well(ctx: ToolContext, customer: Customer) -> None:
+    """One who is open again while their agent is away goes to the cover, as the others did."""
+    absence = absences.of(ctx.db, customer.agent_id) if customer.agent_id else None
+    if absence and absence.has_begun and customer.stage in OPEN and (cover := _cover_at_work(ctx, absence)):
+        as_them = alarms.unattended(replace(ctx, user=absence.member))
+        lending.lend(as_them, absence, replace(Handover.of_a_customer(as_them, customer, cover), occasion="cover"))
 
 
 def take_work_back(ctx: ToolContext, absence: Absence) -> None:
@@ -71,4 +82,4 @@ def _cover_at_work(ctx: ToolContext, absence: Absence) -> Member | None:
         asked.add(cover.id)
         theirs = absences.of(ctx.db, cover.id)
         cover = theirs.cover if theirs else None
-    return cover if cover and cover.is_staff and cover.id not in away else None
+    return cover if cover and access.takes_leads(cover) and cover.id not in away else None

@@ -14,6 +14,7 @@ from tools.kit.arguments import Day, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
 from tools.kit.members import Colleague, find_member
+from tools.kit.people import WITHIN_THE_TEAM, require_an_agent
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal, Result
 from tools.kit.views import View, filled
@@ -101,8 +102,8 @@ def _ending(ctx: ToolContext, found: Absence) -> Proposal:
 
 def _absentee(ctx: ToolContext, agent: str | None) -> Member:
     member = find_member(ctx, agent) if agent else ctx.user
-    if member.id != ctx.user.id and not ctx.user.is_manager:
-        raise Refusal(_("Only a manager can say that a colleague is away, or back."))
+    if not ctx.access.sees_work_of(member.id):
+        raise Refusal(_("Only a manager, an admin or their team's leader can say that a colleague is away, or back."))
     return member
 
 
@@ -120,6 +121,9 @@ def _cover(ctx: ToolContext, member: Member, cover: str, starts_at: datetime) ->
     found = find_member(ctx, cover)
     if found.id == member.id:
         raise Refusal(_("Name two different colleagues."))
+    if not ctx.access.may_reassign(member.id, found.id):
+        raise Refusal(WITHIN_THE_TEAM)
+    require_an_agent(found)
     theirs = absences.of(ctx.db, found.id)
     if theirs and theirs.starts_at <= max(starts_at, ctx.db.now) < theirs.ends_at:
         raise Refusal(_("{name} is away then too. Choose another cover.", name=found.name))

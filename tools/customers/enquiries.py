@@ -1,17 +1,18 @@
 """A customer whom the firm knows has enquired again. Their agent is told, and one who was lost is reopened."""
 
-from store.brokerage import customers, reminders
+from dataclasses import replace
+
+from store.brokerage import absences, customers, reminders
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
-from store.chat import outbox
-from store.chat.posts import Address, Notice
 from store.engine.tables import Json
-from store.firm import access, members
+from store.firm import access
 from tools.customers import editing, rules
 from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
+from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Result
 from tools.kit.views import Action, Link, View, Words, filled
@@ -70,15 +71,18 @@ def reopen(ctx: ToolContext, customer: Customer) -> None:
 
 
 def announce(ctx: ToolContext, customer: Customer, enquiry: Enquiry) -> None:
-    """Tell their agent, or else the managers, of an enquiry that came by itself. It leaves with this commit."""
-    row, who = EnquiryRow.of(ctx, enquiry), joined(", ", [customer.name, wording.phone(customer.phone)])
-    view = _card(customer, {_("Customer"): who, **row.facts()}, row.links())
-    news = {"you_sent_the_user": view.title, "Customer": who, "enquiry": row.as_json()}
-    agent = customer.agent if customer.agent and customer.agent.is_staff else None
-    for reader in [agent] if agent else [each for each in members.staff(ctx.db) if each.is_manager]:
-        circle = None if agent else access.MANAGERS
-        post = Notice(view=view.stored(reader.language), news=news, customers=[customer.id], private_to=circle)
-        outbox.put(ctx.db, Address.of(reader), post)
+    """Tell their agent of an enquiry that came by itself. If that one is not at work, the office is told."""
+    db, agent = ctx.db, customer.agent
+    row, who = EnquiryRow.of(enquiry, ctx.zone), joined(", ", [customer.name, wording.phone(customer.phone)])
+    is_away = customer.agent_id in absences.who_is_away(db)
+    absence = _("{name} is away.", name=agent.name) if agent and is_away else ""
+    view = replace(_card(customer, {_("Customer"): who, **row.facts()}, row.links()), text=absence)
+    news = {"Customer": who, "enquiry": row.as_json()}
+    if agent:
+        notices.tell(db, agent, view, [customer.id], news=news)
+    if is_away or not (agent and agent.is_staff):
+        others = (each for each in access.office(db) if each is not agent)
+        notices.tell_each(db, others, view, [customer.id], news=news)
 
 
 def tell(ctx: ToolContext, customer: Customer, note: str, revision: int | None = None) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from store.brokerage import customers, deals, documents, imports, mentions, reminders
+from store.brokerage import customers, deals, documents, mentions, reminders
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Upload
 from store.brokerage.notes import CustomerNote
@@ -17,9 +17,9 @@ from store.chat.outbox import OutboxEntry
 from store.engine import references
 from store.engine.db import Db
 from store.engine.tables import Owned
-from store.firm import access, erasure, members
+from store.firm import erasure, members
 from store.firm.erasure import Writing
-from tools.customers import mail, rules
+from tools.customers import mail, rules, strangers
 from tools.customers.events import Erased
 from tools.customers.finders import stored_customers
 from tools.kit import hooks, uploads
@@ -83,13 +83,8 @@ class Erasure:
         db = ctx.db
         db.allow_slow_work()
         staff = members.every(db)
-        had_them = {customer.agent_id, customer.first_agent_id, customer.last_agent_id}
-        had_them |= imports.importers_of(db, customer)
-        may_know_them = (
-            each for each in staff if not customer.agent_id or any(map(access.of(db, each).sees_work_of, had_them))
-        )
-        self._could_mean_them = {each.user_id for each in may_know_them} | erasure.who_dealt_with(db, customer.id)
-        self.details = _pattern_of_details(db, customer)
+        self._strangers = strangers.to(db, customer)
+        self.details = pattern_of_details(db, customer)
         self.names = _pattern_of_names(db, customer, [each.name for each in staff])
         self._following = hooks.consequences(ctx, Erased(customer))
 
@@ -145,7 +140,7 @@ class Erasure:
         return self.names.sub(lambda found: "erased" if found["theirs"] else found[0], self.details.sub("erased", text))
 
     def _sort_the_writings(self) -> None:
-        """A full name alone means them only if it comes from someone who could know them."""
+        """A full name alone means them, unless it comes from someone who cannot have known them."""
         authors: dict[int | None, set[str | None]] = defaultdict(set)
         naming: list[tuple[Writing, bool]] = []
         for writing in erasure.writings(self._ctx.db):
@@ -156,7 +151,7 @@ class Erasure:
                 naming.append((writing, has_a_detail))
         for writing, has_a_detail in naming:
             wrote = authors[writing.conversation_id] if writing.conversation_id else {writing.author}
-            is_anothers = wrote != {None} and wrote.isdisjoint(self._could_mean_them)
+            is_anothers = wrote != {None} and wrote - {None} <= self._strangers
             self._sort(writing, means_them=has_a_detail or not is_anothers)
 
     def _sort(self, writing: Writing, *, means_them: bool) -> None:
@@ -223,7 +218,7 @@ def contacts(db: Db, customer: Customer, kind: str) -> set[str]:
     return set(filter(None, [*present, *former]))
 
 
-def _pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
+def pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
     """Their phones however they are typed, and their emails, but for any that another customer has."""
     options = []
     for phone in contacts(db, customer, "phone"):

@@ -33,7 +33,7 @@ def full_record(ctx: ToolContext, customer: Customer, page: int = 1) -> Customer
     if len(lines) > MOST_HAPPENINGS:
         record.timeline_total, record.next_page = len(lines), page_after(page, MOST_HAPPENINGS, len(lines))
     record.timeline = [Happening(at=at.astimezone(ctx.zone), what=what, by=by) for at, what, by in latest]
-    record.enquiries = [EnquiryRow.of(ctx, each) for each in enquiries.of(db, customer.id)[::-1][:MOST_ENQUIRIES]]
+    record.enquiries = [EnquiryRow.of(each, ctx.zone) for each in enquiries.of(db, customer.id)[::-1][:MOST_ENQUIRIES]]
     record.viewings_total = len(seen) if len(seen) > MOST_VIEWINGS else None
     record.viewings = [
         CustomersViewing(

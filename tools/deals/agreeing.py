@@ -66,14 +66,17 @@ def usual(
     return sold_by(ctx, agreement, {seller: 100}, day, is_a_sale=listing.purpose == "sale")
 
 
-def amended(ctx: ToolContext, agreement: Agreement, given: GivenTerms, day: date, *, is_a_sale: bool) -> Agreement:
-    """`day` is that of its closing. What cannot stand is refused."""
+def amended(
+    ctx: ToolContext, agreement: Agreement, given: GivenTerms, day: date, *, is_a_sale: bool, fell_short: bool = False
+) -> Agreement:
+    """`day` is that of its closing. What cannot stand is refused, but a manager may correct one that `fell_short`."""
     for share in filter(None, (given.commission, given.seller_commission, given.partner_share)):
         share.require(agreement.currency)
     agreement = replace(agreement, terms=_terms(ctx, agreement, given), stakes=_with_its_partner(ctx, agreement, given))
     if given.with_agent or given.with_agent_share is not None:
         agreement = sold_by(ctx, agreement, _sellers(ctx, agreement, given), day, is_a_sale=is_a_sale)
     _check(agreement, is_a_sale=is_a_sale)
+    _require_room_for_the_shares(ctx, agreement, counts_pay=not (fell_short and ctx.access.is_manager))
     if not given.parts:
         return agreement
     return replace(
@@ -187,7 +190,20 @@ def _check(agreement: Agreement, *, is_a_sale: bool) -> None:
         raise Refusal(_("No more can be kept than the commission, which is {whole}. Give the amount.", whole=whole))
     if is_a_sale and agreement.commission > agreement.price:
         raise Refusal(_("The commission cannot be more than the price."))
-    if not all(0 <= each <= agreement.commission for each in agreement.shares.values()):
+
+
+def _require_room_for_the_shares(ctx: ToolContext, agreement: Agreement, *, counts_pay: bool) -> None:
+    """Only those that the caller may see count, or the refusal would give away a colleague's rate.
+
+    If the others do not fit, the firm's own share is below nothing, and the managers are told.
+    """
+    seen = [
+        mills
+        for stake, mills in agreement.shares.items()
+        if stake.role == Role.PARTNER
+        or (counts_pay and stake.role != Role.FIRM and ctx.access.sees_pay_of(stake.member_id))
+    ]
+    if sum(max(each, 0) for each in seen) > agreement.commission:
         whole = wording.money(from_mills(agreement.commission), agreement.currency)
         raise Refusal(_("The shares come to more than the whole commission, which is {whole}.", whole=whole))
 

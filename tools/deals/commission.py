@@ -118,6 +118,11 @@ class Agreement:
         inside = {each: self._share(each, ours) for each in self.stakes if each.role != Role.PARTNER}
         return outside | inside | {THE_FIRM: ours - sum(inside.values())}
 
+    @property
+    def shortfall(self) -> int:
+        """By how much the shares exceed the commission, as a rate for each million can. The firm bears it."""
+        return max(0, -self.shares[THE_FIRM])
+
     def with_role(self, role: Role) -> list[Stake]:
         return [each for each in self.stakes if each.role == role]
 

@@ -127,7 +127,9 @@ def _amended(
         else:
             sellers = {seller if each is first else each: portion for each, portion in portions.items()}
         agreement = agreeing.sold_by(ctx, agreement, sellers, day, is_a_sale=is_a_sale)
-    return agreeing.amended(ctx, agreement, given, day, is_a_sale=is_a_sale)
+    return agreeing.amended(
+        ctx, agreement, given, day, is_a_sale=is_a_sale, fell_short=bool(Agreement.of(deal).shortfall)
+    )
 
 
 def _as_kept(agreement: Agreement, given: GivenTerms) -> tuple[Agreement, GivenTerms]:

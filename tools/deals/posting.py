@@ -7,11 +7,15 @@ from typing import Any, NamedTuple
 from store.brokerage import ledger, reminders
 from store.brokerage.deals import Deal, DealState, Part, Payer, Role, Share
 from store.brokerage.ledger import OF_A_DEAL, OF_A_SHARE, WITH_A_PAYER, Entry, EntryKind, ShareLine
-from store.engine.tables import Json
-from store.firm import members
+from store.engine.tables import Json, from_mills
+from store.firm import access, members
 from tools.deals.balances import Balance
 from tools.deals.commission import Agreement, Stake
+from tools.kit import notices
 from tools.kit.context import ToolContext
+from tools.kit.views import View
+from tools.language import wording
+from tools.language.phrases import _, joined
 
 OVERDUE = "overdue"  # A kind of reminder. Its text is the day on which the part was due.
 REMINDED_AT = time(9)
@@ -127,9 +131,21 @@ def _store_parts_and_shares(ctx: ToolContext, deal: Deal, agreement: Agreement) 
     _store_shares(ctx, deal, agreement.shares)
     db.read_afresh()
     reminders.redirect(db, deal.id, deal.agent)
+    if agreement.shortfall and not ctx.access.is_manager:
+        _tell_of_the_shortfall(ctx, deal, agreement)
     for day in sorted({each.due_on for each in deal.parts if each.due_on and each.due_on not in old_days}):
         due_at = datetime.combine(day + timedelta(1), REMINDED_AT, ctx.zone).astimezone(UTC)
         reminders.add(db, OVERDUE, deal.agent, max(due_at, db.now), deal_id=deal.id, text=day.isoformat())
+
+
+def _tell_of_the_shortfall(ctx: ToolContext, deal: Deal, agreement: Agreement) -> None:
+    facts: dict[str, str] = {
+        _("Deal"): joined(" · ", [deal.listing.ref, _("deal {id}", id=deal.id)]),
+        _("Commission"): wording.money(from_mills(agreement.commission), deal.currency),
+        _("The firm"): wording.money(from_mills(-agreement.shortfall), deal.currency),
+    }
+    view = View(_("A deal's shares come to more than its commission"), facts=facts, is_card=True)
+    notices.tell_each(ctx.db, access.managers(ctx.db), view)
 
 
 def _store_shares(ctx: ToolContext, deal: Deal, amounts: Mapping[Stake, int]) -> None:

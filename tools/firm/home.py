@@ -102,7 +102,7 @@ def the_firm(ctx: ToolContext) -> View:
     rates = _form_of(ctx, _("Commission"), "commission", "vat", "agent_share", "holder_share")
     leads = _form_of(ctx, _("Leads"), "lead_channel", "lead_minutes")
     lettings = _form_of(ctx, _("Tenancies"), "renewal_days", "cheque_days", "notice_days")
-    actions = [settings_action(ctx), rates, leads, Action(_("Routing"), "list_routing"), lettings, weekly]
+    actions = [settings_action(ctx), rates, leads, lettings, weekly]
     return View(_("The firm"), facts=facts, actions=actions, is_card=True)
 
 

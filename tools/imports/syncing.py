@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 from store.brokerage.links import SheetLink
-from store.chat import outbox
-from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import access, members
+from store.firm import access
 from store.firm.members import TERMINAL
 from tools.imports import importer, linking
 from tools.imports.downloads import SheetDownload
 from tools.imports.importer import Asked
+from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import Tool
@@ -121,8 +120,5 @@ def _record(db: Db, link: SheetLink, values: Json) -> None:
 def _tell(db: Db, link: SheetLink, view: View) -> None:
     """Whoever linked it. If they cannot act on it, or may not be looking, then every manager."""
     is_reachable = access.of(db, link.member).runs_the_office and link.member.user_id != TERMINAL
-    readers = [link.member] if is_reachable else [each for each in members.every(db) if each.is_manager]
-    news = filled({"you_sent_the_user": view.title, "text": view.text, "linked_source": link.source})
-    for reader in readers:
-        notice = Notice(view=view.stored(reader.language), news=news, private_to=access.of(db, reader).circle)
-        outbox.put(db, Address.of(reader), notice)
+    readers = [link.member] if is_reachable else access.managers(db)
+    notices.tell_each(db, readers, view, news=filled({"text": view.text, "linked_source": link.source}))

@@ -1,12 +1,12 @@
 """Telling a member something at once, in the transaction that makes it true."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from store.chat import outbox
 from store.chat.posts import Address, Notice
 from store.engine.db import Db
 from store.engine.tables import Json
-from store.firm import access, members
+from store.firm import access
 from store.firm.members import Member
 from tools.kit.views import View
 
@@ -30,9 +30,12 @@ def tell(
     outbox.put(db, Address.of(member), post, topic=topic)
 
 
-def tell_the_managers(db: Db, view: View, customer_ids: Sequence[int], *, news: Json | None = None) -> None:
-    for manager in (each for each in members.staff(db) if each.is_manager):
-        tell(db, manager, view, customer_ids, news=news, private_to=access.MANAGERS)
+def tell_each(
+    db: Db, readers: Iterable[Member], view: View, customer_ids: Sequence[int] = (), *, news: Json | None = None
+) -> None:
+    """For what they may see only by their rank. One who loses that rank is not sent it, or reminded of it."""
+    for reader in readers:
+        tell(db, reader, view, customer_ids, news=news, private_to=access.of(db, reader).circle)
 
 
 def replace(db: Db, member: Member, view: View, topic: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
-from store.firm import team
+from store.firm import access, team
 from store.firm.members import TERMINAL, AgentIds, Member
 from tools.kit.arguments import Line
 from tools.kit.context import ToolContext
@@ -77,6 +77,11 @@ def colleague_in_reach(ctx: ToolContext, text: str, *, past_or_present: bool = T
     if not ctx.access.sees_work_of(found.id):
         raise Refusal(OUT_OF_REACH)
     return found
+
+
+def require_an_agent(member: Member) -> None:
+    if not access.takes_leads(member):
+        raise Refusal(_("{name} is an admin, and so is given no clients. Name an agent.", name=member.name))
 
 
 def with_visible_pay(ctx: ToolContext, people: People) -> People:

@@ -1,4 +1,4 @@
-"""The sources, on a manager's Home tab. It is drawn as it is sent and never stored, so it may hold their addresses."""
+"""The sources, on the office's Home tab. It is drawn as it is sent and never stored, so it may hold their addresses."""
 
 from store.brokerage import arrivals, lead_sources
 from store.brokerage.arrivals import ArrivalState
@@ -23,6 +23,7 @@ def sources(ctx: ToolContext) -> View:
         Action(label, "add_lead_source", {"kind": kind, "name": name}, asks=["name", *KEYS[kind]], is_decision=True)
         for kind, (label, name) in _ADDING.items()
     ]
+    actions.append(Action(_("Routing"), "list_routing"))
     if len(rows) > MOST_SHOWN:
         actions.append(Action(_("All sources"), "show_lead_sources"))
     if count := arrivals.count(ctx.db, state=ArrivalState.KEPT):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from store.brokerage import customers, enquiries, lead_sources
+from store.brokerage import customers, enquiries, exclusions, lead_sources
 from store.brokerage.arrivals import Arrival, ArrivalState
 from store.brokerage.customers import OPEN, Customer
 from store.brokerage.enquiries import Enquiry
@@ -13,6 +13,7 @@ from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import access, audit, members
 from store.firm.members import Member
+from tools.cover import absence
 from tools.customers import rules
 from tools.customers.enquiries import announce, reopen
 from tools.customers.events import Added
@@ -70,13 +71,17 @@ def _approver(db: Db, source: LeadSource | None) -> Member:
 
 
 def _take(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> ArrivalState:
-    customer = _known(ctx.db, found.person)
+    person = found.person
+    customer = _known(ctx.db, person)
+    if not customer and exclusions.any_added_after(ctx.db, arrival.at, [*person.phones, person.email]):
+        return ArrivalState.DONE  # They were erased after they asked, and before we heard of it.
     if customer:
         found = _complete(ctx, customer, found, wishes.updated(customer.needs, found.needs))
         reopen(ctx, customer)
     customer = customer or _add(ctx, arrival, found)
     enquiry = _add_enquiry(ctx.db, customer, arrival, lead, found)
     if customer.stage not in OPEN or (customer.agent and customer.agent.is_with_the_firm):
+        absence.lend_as_well(ctx, customer)
         announce(ctx, customer, enquiry)
         return ArrivalState.DONE
     if customer.agent_id:

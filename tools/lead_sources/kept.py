@@ -7,13 +7,14 @@ from store.brokerage.arrivals import Arrival, ArrivalState
 from store.brokerage.reminders import Reminder
 from store.engine.db import Db
 from tools.customers.enquiry_rows import answer_lines
+from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Refusal, Result
 from tools.kit.views import Action, Item, View, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
-from tools.lead_sources import notices
 from tools.lead_sources.leads import Lead
+from tools.lead_sources.notices import readers
 from tools.leads import drafts
 
 SHOWN_AN_HOUR = 5  # The rest are counted in one message.
@@ -71,11 +72,11 @@ def keep(db: Db, arrival: Arrival) -> None:
     db.change(arrival, state=ArrivalState.KEPT)
     lately = arrivals.count(db, state=ArrivalState.KEPT, is_old=False, since=arrival.at - HOUR)
     if lately <= SHOWN_AN_HOUR and not arrival.is_old:
-        notices.tell_managers(db, _card(arrival))
+        notices.tell_each(db, readers(db), _card(arrival), news={})  # A model is told none of a stranger's words.
         return
-    for manager in notices.managers(db):
-        if not reminders.matching(db, kind=REMINDER, member_id=manager.id):
-            reminders.add(db, REMINDER, manager, db.now + HOUR)
+    for reader in readers(db):
+        if not reminders.matching(db, kind=REMINDER, member_id=reader.id):
+            reminders.add(db, REMINDER, reader, db.now + HOUR)
 
 
 def summary(ctx: ToolContext, _reminder: Reminder) -> View | None:

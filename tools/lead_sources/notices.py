@@ -1,29 +1,20 @@
-"""What the managers are told of a source: that it ails, that it is well again, and that its old leads are in."""
+"""What the office is told of a source: that it ails, that it is well again, and that its old leads are in."""
 
 from store.brokerage import arrivals
 from store.brokerage.arrivals import ArrivalState
 from store.brokerage.lead_sources import Ailment, LeadSource
-from store.chat import outbox
-from store.chat.posts import Address, Notice
 from store.engine.db import Db
-from store.firm import access, members
+from store.firm import access
 from store.firm.members import TERMINAL, Member
+from tools.kit import notices
 from tools.kit.views import Action, View
 from tools.language.phrases import _, plural
 from tools.lead_sources.results import new_key_button
 
 
-def managers(db: Db) -> list[Member]:
-    """Those whom a message can reach."""
-    return [each for each in members.every(db) if each.is_manager and each.surface != TERMINAL]
-
-
-def tell_managers(db: Db, view: View) -> None:
-    """A model is told only its title, as the rest may be a stranger's words."""
-    for manager in managers(db):
-        news = {"you_sent_the_user": view.title}
-        post = Notice(view=view.stored(manager.language), news=news, private_to=access.MANAGERS)
-        outbox.put(db, Address.of(manager), post)
+def readers(db: Db) -> list[Member]:
+    """Those of the office whom a message can reach."""
+    return [each for each in access.office(db) if each.surface != TERMINAL]
 
 
 def ailing(source: LeadSource, cause: str) -> View:
@@ -47,7 +38,7 @@ def announce_old_leads(db: Db, source: LeadSource) -> None:
     unannounced = {"source": source.name, "state": ArrivalState.UNANNOUNCED}
     if not source.read_at or arrivals.exists(db, source=source.name, state=ArrivalState.WAITING, is_old=True):
         return
-    if not (arrivals.exists(db, **unannounced) and managers(db) and (count := arrivals.finish(db, **unannounced))):
+    if not (arrivals.exists(db, **unannounced) and readers(db) and (count := arrivals.finish(db, **unannounced))):
         return
     text = plural(
         "{n} new customer enquired before it was connected. No agent can see them until you share them out.",
@@ -59,4 +50,5 @@ def announce_old_leads(db: Db, source: LeadSource) -> None:
         Action(_("Share them out"), "assign_customers", theirs, asks=["to"]),
         Action(_("List them"), "list_customers", theirs),
     ]
-    tell_managers(db, View(_("Old leads from {source}", source=source.name), text, actions=actions, is_card=True))
+    view = View(_("Old leads from {source}", source=source.name), text, actions=actions, is_card=True)
+    notices.tell_each(db, readers(db), view)

@@ -59,7 +59,8 @@ def give(
     db.change(lead, agent_id=agent.id, offered_at=None)
     assignment = waiting.begin(ctx, lead.id, route, came_at)
     view = messages.new_lead(ctx, lead, assignment, why)
-    notices.tell(db, agent, view, [lead.id], news=messages.news_of(lead), topic=messages.topic(assignment))
+    news = messages.news_for_its_agent(ctx, lead)
+    notices.tell(db, agent, view, [lead.id], news=news, topic=messages.topic(assignment))
 
 
 def _end_earlier_waits(ctx: ToolContext, routes: dict[NewLead, Route]) -> dict[NewLead, Route]:

@@ -1,6 +1,7 @@
 """What agents and managers are told of a lead. The lead's own words are only ever shown, as inert text."""
 
 from collections.abc import Sequence
+from datetime import UTC
 
 from store.brokerage import enquiries, notes
 from store.brokerage.assignments import Assignment, Way
@@ -8,9 +9,11 @@ from store.brokerage.customers import Customer
 from store.brokerage.enquiries import Enquiry
 from store.engine.db import Db
 from store.engine.tables import Json
+from store.firm import access
 from store.firm.members import Member
 from tools.calls import buttons
 from tools.customers import needs
+from tools.customers.enquiry_rows import EnquiryRow
 from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, Link, View, filled, only_the_first
@@ -18,13 +21,10 @@ from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.language.text import one_line, shorten
 from tools.leads import matches
-from tools.listings.wording import describe
 
 # These keep it to one message, which can later be redrawn without the phone.
-MOST_ANSWERS = 8
 LONGEST_LINE = 150
 LONGEST_NOTE = 400
-LONGEST_LINK = 3000
 
 NOBODY_AT_WORK = _("Its rule has no agent who is at work.")
 NO_RULE = _("No rule says who gets leads from this source.")
@@ -54,12 +54,18 @@ def new_lead(ctx: ToolContext, lead: Customer, assignment: Assignment, why: str)
 def ask_the_managers(db: Db, lead: Customer, why: str) -> None:
     facts = _facts(db, lead, latest_enquiry(db, lead))
     view = View(_("A lead is waiting"), why, facts, actions=[_give(lead)], is_card=True)
-    notices.tell_the_managers(db, view, [lead.id], news=news_of(lead))
+    notices.tell_each(db, access.office(db), view, [lead.id], news=news_of(lead))
 
 
 def news_of(lead: Customer) -> Json:
     """A model is told who it is, and nothing else that they wrote."""
     return filled({"Customer": _line(lead.name), "customer_id": lead.id, "Phone": lead.phone})
+
+
+def news_for_its_agent(ctx: ToolContext, lead: Customer) -> Json:
+    """They may ask about the enquiry, so the model has it too, marked as a stranger's words."""
+    enquiry = latest_enquiry(ctx.db, lead)
+    return news_of(lead) | ({"enquiry": EnquiryRow.of(enquiry, ctx.zone).as_json()} if enquiry else {})
 
 
 def no_longer_theirs() -> View:
@@ -87,11 +93,7 @@ def latest_enquiry(db: Db, lead: Customer) -> Enquiry | None:
 
 
 def ways_to_reply(lead: Customer, enquiry: Enquiry | None) -> list[Link]:
-    found = buttons.whatsapp(lead)
-    reply_link = (enquiry and enquiry.reply_link) or ""
-    if reply_link.startswith("https://") and len(reply_link) <= LONGEST_LINK:
-        found.append(Link(_("Reply on the portal"), reply_link, is_button=True))
-    return found
+    return [*buttons.whatsapp(lead), *(EnquiryRow.of(enquiry, UTC).links() if enquiry else [])]
 
 
 def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
@@ -100,22 +102,12 @@ def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
         _("Customer"): _line(lead.name),
         _("Phone"): wording.phone(lead.phone),
         _("Email"): _line(lead.email),
-        _("Source"): _line((enquiry and enquiry.source) or lead.source),
-        **(_asked(enquiry) if enquiry else {}),
+        _("Source"): _line(lead.source),
+        **(EnquiryRow.of(enquiry, UTC).facts() if enquiry else {}),
         _("Needs"): needs.in_words(lead.needs),
         _("Note"): shorten(written[-1], LONGEST_NOTE) if written else None,
     }
     return filled(facts)
-
-
-def _asked(enquiry: Enquiry) -> dict[str, str | None]:
-    answers = list(enquiry.answers.items())
-    lines = [f"{_line(label).rstrip(':?؟')}: {_line(str(answer))}" for label, answer in answers[:MOST_ANSWERS]]
-    return {
-        _("Campaign"): joined(" · ", [_line(enquiry.campaign), _line(enquiry.advert)]),
-        _("Property"): describe(enquiry.listing) if enquiry.listing else _line(enquiry.listing_ref),
-        _("Answers"): joined("\n", [*lines, *only_the_first(lines, len(answers))]),
-    }
 
 
 def _line(text: str | None) -> str:

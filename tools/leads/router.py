@@ -7,7 +7,7 @@ from store.brokerage import absences, routing
 from store.brokerage.assignments import NewLead, Way
 from store.brokerage.routing import DEFAULT, Rule
 from store.engine.db import Db
-from store.firm import members
+from store.firm import access, members
 from store.firm.members import TERMINAL, Member
 from tools.customers.arguments import usual_source
 from tools.language.text import key
@@ -36,7 +36,8 @@ class Router:
     @cached_property
     def at_work(self) -> dict[int, Member]:
         away = absences.who_is_away(self._db)
-        return {each.id: each for each in members.staff(self._db) if each.id not in away}
+        takers = filter(access.takes_leads, members.every(self._db))
+        return {each.id: each for each in takers if each.id not in away}
 
     def rule_for(self, source: str | None) -> Rule | None:
         return self.rules.get(key_of(source)) or self.rules.get(DEFAULT)

@@ -8,11 +8,12 @@ from store.brokerage import absences, assignments, customers, routing
 from store.brokerage.assignments import Way
 from store.brokerage.routing import Rule
 from store.engine.tables import Json
-from store.firm import members
+from store.firm import access, members
 from store.firm.members import Member
 from tools.kit.arguments import alternatives
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
+from tools.kit.people import require_an_agent
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.kit.working_hours import WorkingHours
@@ -38,6 +39,8 @@ class Takers(NamedTuple):
             raise Refusal(_("Name agents, with commas between them, or say holder, or claim."))
         if Way.CLAIM in ways and not ctx.org.lead_channel:
             raise Refusal(_("There is no leads channel to claim them in. Choose one on the Home tab, under Leads."))
+        for agent in agents:
+            require_an_agent(agent)
         return cls(ways[0] if ways else Way.TURN, agents)
 
     def in_words(self) -> str:
@@ -137,7 +140,7 @@ def listed(ctx: ToolContext) -> Routing:
 
 
 def _takers_of(ctx: ToolContext, router: Router, rule: Rule) -> Takers:
-    staff = {each.id: each for each in members.staff(ctx.db)}
+    staff = {each.id: each for each in members.every(ctx.db) if access.takes_leads(each)}
     return Takers(Way(rule.way), [staff[each] for each in router.last_turns(rule) if each in staff])
 
 

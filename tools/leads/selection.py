@@ -12,6 +12,7 @@ from tools.imports import rules as imports
 from tools.kit.arguments import Sum, about
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
+from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import Refusal
 from tools.kit.spreading import Arguments
 from tools.kit.views import filled
@@ -37,6 +38,10 @@ class Selection(Arguments):
         if not filled(dict(self)) and not wanting.as_arguments():
             raise Refusal(_("Say which customers: by their agent, source, stage, import or days of silence."))
         where = conditions_for(ctx, self.stage or "open", self.source, self.agent, self.silent_days)
+        if not ctx.access.runs_the_office:  # A leader sees the whole firm's customers, and may not give them out.
+            if self.agent and self.agent.lower() in NOBODY:
+                raise Refusal(WITHIN_THE_TEAM)
+            where += customers.those(agent_id=ctx.access.agent_ids)
         if self.imported:
             where += customers.those(added_in=imports.find(ctx, self.imported).revision)
         found = {row["id"]: row["agent_id"] for row in customers.values(ctx.db, ["id", "agent_id"], *where)}

@@ -10,6 +10,7 @@ from store.firm.members import Member
 from tools.customers.handover import Handover, counted
 from tools.kit import notices
 from tools.kit.context import ToolContext
+from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import View, filled
 from tools.language.phrases import _, joined
@@ -26,6 +27,9 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str) -> Proposal:
     db, takers = ctx.db, Takers.named(ctx, to)
     if takers.way == Way.HOLDER:
         raise Refusal(_("Name agents, with commas between them, or say claim."))
+    stays_in_reach = takers.agents and all(ctx.access.sees_work_of(each.id) for each in takers.agents)
+    if not (ctx.access.runs_the_office or stays_in_reach):
+        raise Refusal(WITHIN_THE_TEAM)
     away = absences.who_is_away(db)
     at_work = [each for each in takers.agents if each.id not in away]
     skipped = joined(", ", [each.name for each in takers.agents if each.id in away])

@@ -87,7 +87,7 @@ def alembic_config(connection: Connection) -> "Config":
 def is_ours(name: str | None, *_: object) -> bool:
     """False for what migrations make without a model: the indexes of text and of needs, and each release's queue."""
     return not (name or "").startswith(
-        ("passages_fts", "ix_customers_needs", "pgqueuer", "procrastinate_", "replicas", "leases")
+        ("passages_fts", "ix_customers_needs", "ix_customers_email", "pgqueuer", "procrastinate_", "replicas", "leases")
     )
 
 

@@ -33,3 +33,5 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_arrivals_state_org_id_expires_at", "arrivals", ["state", "org_id", "expires_at"])
+    op.add_column("exclusions", sa.Column("added_at", sa.DateTime()))
+    op.execute("CREATE INDEX ix_customers_email ON customers (org_id, lower(email))")
