@@ -25,6 +25,7 @@ WAITING = ("inbox", "outbox", "reminders", "approvals")  # A restore settles the
 REPLACED = {"imports": {"before"}, "properties": {"status_by_person", "changed_in"}, "customers": {"changed_in"}}
 # These are now its shares and its receipt.
 REPLACED["deals"] = {"holder_id", "agent_mills", "holder_mills", "firm_mills", "collected_at"}
+REPLACED["members"] = {"appointed"}  # It is now `appointed_as`.
 
 
 @pytest.fixture
@@ -52,10 +53,19 @@ def with_its_first_round(offer):
     return {**offer, "rounds": offer["rounds"] or [first]}
 
 
+def with_its_circle(row, column):
+    stored = dict(row[column])
+    if "is_for_a_manager" in stored:
+        stored["private_to"] = "managers" if stored.pop("is_for_a_manager") else None
+    return {**row, column: stored}
+
+
 def assert_holds(url, before, but=()):
     after = contents(url)
     assert all(before.values())
     before = before | {"offers": list(map(with_its_first_round, before["offers"]))}
+    for table, column in (("outbox", "post"), ("inbox", "payload")):
+        before[table] = [with_its_circle(row, column) for row in before[table]]
     for table in before.keys() - {"backup_seal", *but}:
         kept = before[table][0].keys() - REPLACED.get(table, set())
         now, then = ([{name: row[name] for name in kept} for row in rows[table]] for rows in (after, before))

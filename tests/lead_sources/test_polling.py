@@ -103,8 +103,9 @@ def test_only_property_finders_own_reply_link_is_a_link(world, finder):
         finder.add("Sara", SARA, ref="X9", row={"responseLink": link})
     finder.add(None, SARA, row={"responseLink": "https://www.propertyfinder.eg@evil.example/"})
     told = world.wait(minutes=1)
-    [linked] = (each for each in told if "<http" in str(each.blocks))
-    assert (len(told), "<https://www.propertyfinder.eg/leads/lead_1001/" in str(linked.blocks)) == (5, True)
+    [linked] = (each for each in told if "Reply on the portal" in each.labels)
+    assert (len(told), "'https://www.propertyfinder.eg/leads/lead_1001/" in str(linked.blocks)) == (5, True)
+    assert not [each for each in told if "<http" in str(each.blocks)]
     assert [each.listing.ref for each in world.rows(Enquiry) if each.listing] == ["S1001"]
     assert "propertyfinder.eg" not in str(world.desk()("get_customer", customer="Sara"))
 

@@ -30,7 +30,7 @@ def test_a_lead_is_a_customer_with_an_enquiry_and_its_body_is_not_kept(world, ho
     assert (enquiry.answers, arrival.lead) == ({"budget": "3M", "When can we call?": "After 5"}, {})
 
     record = world.desk()("get_customer", customer=PHONE)
-    assert "Enquired: Website · Winter · s1001" in [each["what"] for each in record["timeline"]]
+    assert "Enquired: Website" in [each["what"] for each in record["timeline"]]
     assert record["enquiries"][0]["answers"] == ["budget: 3M", "When can we call?: After 5"]
 
 

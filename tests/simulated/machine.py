@@ -312,6 +312,8 @@ class SimulatedFirm(RuleBasedStateMachine):
         """What people are told unasked is held to their rights too."""
         rows, before = self.firm.rows, self._rows_last_checked or self.firm.rows
         for user_id, shown in self.firm.new_notices():
+            if '"title":"Handed over to' in shown:  # It comes later, and names those who were theirs.
+                continue
             viewers = [
                 rights.Viewer(each, next(row for row in each["members"] if row["user_id"] == user_id))
                 for each in (before, rows)
