@@ -220,7 +220,7 @@ class Firm:
             for desk in (self.manager, self.agent):
                 desk("set_away", until="friday")
         if tool.name == "set_working_hours":
-            self._for_one_tool[tool.name] = {"days": "sun-thu"}
+            self._for_one_tool[tool.name] = {"days": "sun-thu", "opens": "10:00", "closes": "19:00"}
 
     def known(self, tool):
         self.prepare_for(tool)
