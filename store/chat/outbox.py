@@ -88,7 +88,9 @@ def first_two_in(db: Db, lane: str) -> Sequence[OutboxEntry]:
 
 
 def unpack(entry: OutboxEntry) -> tuple[Address, Post]:
-    return Address(**entry.address), POSTS.validate_python(entry.post)
+    return Address(**entry.address), POSTS.validate_python(
+        entry.post, extra="ignore"
+    )  # An older release may have stored it.
 
 
 def drafts_answered(db: Db, conversation_id: int) -> set[str]:
