@@ -58,7 +58,8 @@ class Offer(Owned):
     @property
     def counter_mills(self) -> int | None:
         """What the seller has asked for, if the buyer has yet to answer it."""
-        return int(self.rounds[-1]["mills"]) if self.rounds[-1]["by"] == "seller" else None
+        last = self.rounds[-1]
+        return int(last["mills"]) if last["by"] == "seller" and last["mills"] != self.amount_mills else None
 
 
 def is_live() -> Condition:

@@ -72,3 +72,7 @@ def totals(db: Db, *where: Condition, **values: Any) -> Sequence[Any]:
     query = columns(Reservation, Reservation.currency, func.count(), func.sum(Reservation.held_mills))
     query = query.where(Reservation.held_mills > 0, *where, *having(Reservation, values))
     return db.execute(query.group_by(Reservation.currency).order_by(Reservation.currency)).all()
+
+
+def is_held_for_another(db: Db, listing_id: int, customer_id: int) -> bool:
+    return any(each.customer_id != customer_id for each in held(db, listing_id=listing_id))

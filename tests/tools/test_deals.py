@@ -137,3 +137,10 @@ def test_older_deals_are_a_page_away(hala, mona):
         assert "error" not in mona("close_deal", property=f"E{number}", customer="Sara", price=2_000_000)
     [more] = hala.view("list_deals", status="due").actions
     assert [each["property"] for each in hala(more.tool, **more.arguments)["results"]] == ["E0"]
+
+
+@pytest.mark.parametrize("also", [{}, {"status": "due"}])
+def test_the_colleague_who_shared_a_sale_can_be_made_its_agent(hala, mona, also):
+    deal = mona("close_deal", property="D2", customer="Sara", price=100_000, vat=0, with_agent="Karim")["id"]
+    corrected = hala("update_deal", deal=deal, agent="Karim", **also)
+    assert (corrected.get("agent"), corrected.get("with_agent")) == ("Karim Tarek", "Mona Adel")

@@ -82,3 +82,12 @@ def test_a_letting_closes_at_the_commission_that_its_tenant_was_quoted(nora, ref
     nora("create_customer", name="Salma Fawzy", phone="+201001112223")
     assert lines(nora("calculate_costs", property=ref))["Commission"] == commission
     assert nora("close_deal", property=ref, customer="Salma", price=rent)["commission"] == commission
+
+
+def test_months_of_rent_change_the_lettings_fee_and_not_a_sales_of_the_same_name(hala):
+    hala("set_fee", name="Admin fee", charge="2%", purpose="sale")
+    hala("set_fee", name="Admin fee", charge="5%", purpose="rent")
+    assert hala("set_fee", name="Admin fee", charge="1 month")["results"] == [
+        {"name": "Admin fee", "purpose": "sale", "percent": 2},
+        {"name": "Admin fee", "purpose": "rent", "months_of_rent": 1},
+    ]

@@ -393,3 +393,10 @@ def test_a_letting_has_the_deposit_that_its_tenant_was_quoted(hala):
     hala.load("Code,Type,District,Purpose,Price,Deposit\nM9,Flat,Dubai Marina,Rent,AED 100000 per year,10%", "m9.csv")
     hala("close_deal", property="M9", customer="Sara", price=100_000, commission="5%")
     assert [each["deposit"] for each in hala("list_tenancies", tenancy="M9")["results"]] == [10_000]
+
+
+def test_a_home_still_comes_back_if_its_reminders_are_planned_again_on_the_last_day(hala, mona, let, clock):
+    mona("end_tenancy", tenancy="M1", day="2027-08-31")
+    clock.set("2027-08-31T12:00")
+    hala("update_settings", cheque_days="5")
+    assert {each.due_at.date() for each in hala.rows(Reminder) if each.kind == "vacant"} == {date(2027, 9, 1)}

@@ -154,3 +154,10 @@ def test_a_range_of_weekdays_runs_forward_and_yesterday_is_a_day(mona):
     assert [each["starts_at"][:10] for each in found] == ["2027-01-09", "2027-01-12"]
     mona.database.clock.move(days=1)
     assert [each["weekday"] for each in mona("list_viewings", day="yesterday")["results"]] == ["Monday"]
+
+
+def test_a_seller_who_has_come_down_to_the_bid_asks_for_nothing_more(mona):
+    offer = mona("create_offer", property="S1001", customer="Sara", amount="2m")["id"]
+    assert mona("counter_offer", offer=offer, amount="2.2m")["counter"] == 2_200_000
+    accepted = mona("accept_offer", offer=offer, amount="2m")
+    assert (accepted["amount"], accepted.get("counter")) == (2_000_000, None)

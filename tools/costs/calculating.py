@@ -13,10 +13,10 @@ from store.engine.tables import from_mills
 from tools.costs.arguments import Agreed
 from tools.costs.results import Cheques, Cost, Costs
 from tools.fees import charges, rules, vat
-from tools.kit import arguments
+from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.language import numbers, shares, wording
+from tools.language import shares, wording
 from tools.language.phrases import _, joined
 from tools.listings.plans import calculating, choosing, schedule, stored
 from tools.listings.plans.arguments import GivenTerms
@@ -27,7 +27,7 @@ from tools.sharing.adverts import Advert
 
 
 class _Bill:
-    """Its lines, as they are added."""
+    """The lines of a client's costs, as they are added."""
 
     def __init__(self, ctx: ToolContext, listing: Listing, price: Decimal) -> None:
         self._ctx, self._listing, self._price = ctx, listing, price
@@ -52,7 +52,7 @@ class _Bill:
         self.add("vat", _("VAT on commission"), amount, f"{wording.number(rate)}%")
 
     def first_cheque(self, count: int) -> None:
-        """They are equal, and the last takes up the rounding."""
+        """The year's cheques are equal, and the last takes up the rounding."""
         yearly, currency = self._price * TIMES_A_YEAR[self._listing.period], self._listing.currency
         each = shares.rounded(yearly / count) if count > 1 else yearly
         last = yearly - each * (count - 1)
@@ -104,14 +104,14 @@ class _Bill:
 def calculate(ctx: ToolContext, ref: str, agreed: Agreed, customer: Customer | None) -> Costs:
     """A customer's accepted offer takes the place of the asking price."""
     listing, _nearest = choosing.listing_and_plan(ctx.db, ref, GivenTerms.model_construct())
-    live = offers.live(ctx.db, "listing_id", [listing.id]) if not agreed.price else []
-    for offer in live:
-        if customer and offer.customer_id == customer.id and offer.status == OfferState.ACCEPTED:
-            price = arguments.amount(numbers.unambiguous(from_mills(offer.amount_mills)))
-            costs = _at(ctx, ref, agreed.model_copy(update={"price": price}))
-            costs.notes.append(_("This is at the price of their accepted offer."))
-            return costs
-    return _at(ctx, ref, agreed)
+    accepted = customer and offers.matching(
+        ctx.db, listing_id=listing.id, customer_id=customer.id, status=OfferState.ACCEPTED
+    )
+    if agreed.price or not accepted:
+        return _at(ctx, ref, agreed)
+    costs = _at(ctx, ref, agreed.model_copy(update={"price": Sum(from_mills(accepted[0].amount_mills))}))
+    costs.notes.append(_("This is at the price of their accepted offer."))
+    return costs
 
 
 def _at(ctx: ToolContext, ref: str, agreed: Agreed) -> Costs:
@@ -149,8 +149,8 @@ def _of_a_sale(ctx: ToolContext, listing: Listing, plan: Plan, agreed: Agreed) -
     for fee in bill.listed_fees("sale", *([] if is_from_its_developer else ["resale"])):
         bill.charge("fee", fee.name, fee.charge)
     if len(plans) > 1 and plan.down_payment != price:
-        numbers = [at for at, each in enumerate(plans, 1) if each.terms == plan.terms]
-        bill.notes += [_("This is on plan {number} of {count}.", number=at, count=len(plans)) for at in numbers]
+        places = [at for at, each in enumerate(plans, 1) if each.terms == plan.terms]
+        bill.notes += [_("This is on plan {number} of {count}.", number=at, count=len(plans)) for at in places]
     return bill.costs(price - sum(amount for _kind, amount in now))
 
 

@@ -1,4 +1,7 @@
-"""From the terms that a person gives to an agreement. Closing amends the usual one, and correcting a deal's own."""
+"""Working out an agreement from the terms that a person gives.
+
+Closing a deal amends the firm's usual agreement, and correcting one amends its own.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,7 +55,7 @@ class GivenTerms(Arguments):
 def usual(
     ctx: ToolContext, listing: Stated, price: int, seller: Member, day: date, vat: float | None = None
 ) -> Agreement:
-    """On the firm's own terms, and its agent's of that day. `vat` is a rate that was given."""
+    """The agreement on the firm's own terms, and its agent's of that day. `vat` is a rate that was given."""
     org = ctx.org
     payer = Payer.DEVELOPER if is_from_its_developer(listing) else Payer.BUYER
     rate = org.commission if listing.purpose == "sale" else fees.commission_on_a_letting(ctx, listing)
@@ -67,7 +70,7 @@ def usual(
 
 
 def amended(ctx: ToolContext, agreement: Agreement, given: GivenTerms, day: date, *, is_a_sale: bool) -> Agreement:
-    """`day` is that of its closing. What cannot stand is refused."""
+    """The agreement with the given terms in place of its own, or a refusal. `day` is that of its closing."""
     for share in filter(None, (given.commission, given.seller_commission, given.partner_share)):
         share.require(agreement.currency)
     agreement = replace(agreement, terms=_terms(ctx, agreement, given), stakes=_with_its_partner(ctx, agreement, given))
@@ -84,9 +87,9 @@ def amended(ctx: ToolContext, agreement: Agreement, given: GivenTerms, day: date
 def sold_by(
     ctx: ToolContext, agreement: Agreement, portions: dict[Member, float], day: date, *, is_a_sale: bool
 ) -> Agreement:
-    """With those as its selling agents. One who already was keeps their rate, and so does their leader."""
+    """The agreement with those selling agents. One who already was keeps their rate, and so does their leader."""
     kept = {(each.role, each.member_id): each.rate for each in agreement.stakes}
-    if portions == selling_agents(ctx, agreement):
+    if list(portions.items()) == list(selling_agents(ctx, agreement).items()):  # The first is the deal's own agent.
         return agreement
     stakes = [each for each in agreement.stakes if each.role not in (Role.AGENT, Role.LEADER)]
     led: dict[Member, float] = {}
@@ -127,8 +130,8 @@ def _terms(ctx: ToolContext, agreement: Agreement, given: GivenTerms) -> Terms:
 
 def _rates(rates: dict[Payer, str], given: GivenTerms) -> dict[Payer, str]:
     """`commission` is the first payer's. If both pay and the seller has no rate of their own, it is each one's."""
-    first = next(payer for payer in Payer if payer in rates)
     payers = [payer for payer in Payer if payer in rates]
+    first = payers[0]
     if given.payer:
         named = PAYERS.exactly(given.payer) or Payer.DEVELOPER
         payers = [Payer.BUYER, Payer.SELLER] if named == BOTH else [Payer(named)]

@@ -39,6 +39,8 @@ from tools.listings.changes import Change
 from tools.listings.plans import choosing, stored
 from tools.listings.wording import STATUS_NAMES, describe
 
+_NO_PRICE = _("At what price did it close? No offer of theirs was accepted.")
+
 
 class Sold(NamedTuple):
     """What a deal is on."""
@@ -60,7 +62,7 @@ class Sold(NamedTuple):
         *,
         stays_listed: bool | None,
     ) -> "Sold":
-        """With a unit's number, or where a developer pays, what is no ref is the project of an unlisted unit."""
+        """By its ref. If a unit's number is given or a developer pays, any other text names a project."""
         is_a_developers = bool(payer) and PAYERS.exactly(payer or "") in (None, Payer.DEVELOPER)
         ref, plan = choosing.ref_and_plan(text)
         if (is_a_developers or unit) and not rules.listing_if_a_ref(ctx, ref):
@@ -81,6 +83,11 @@ class Sold(NamedTuple):
             return self
         price = values.price_mills and values.price_mills * TIMES_A_YEAR[values.period] // TIMES_A_YEAR[period]
         return self._replace(values=values._replace(period=period, price_mills=price))
+
+    @property
+    def taken(self) -> Listing | None:
+        """The listing that leaves the market, if one does."""
+        return None if self.stays_listed else self.listing
 
     @property
     def kind(self) -> DealKind:
@@ -108,8 +115,8 @@ def propose(
     agreement = agreeing.amended(ctx, usual, given, day, is_a_sale=sold.kind == DealKind.SALE)
     booked: list[Deal] = []
     following = _consequences(ctx, sold, customer)
-    if sold.listing and sold.kind == DealKind.LETTING and not sold.stays_listed:
-        tenancy = hooks.consequences(ctx, Let(sold.listing, customer, agreement, day, letting, booked))
+    if sold.taken and sold.kind == DealKind.LETTING:
+        tenancy = hooks.consequences(ctx, Let(sold.taken, customer, agreement, day, letting, booked))
     elif letting.is_empty:
         tenancy = Consequence()
     else:
@@ -123,7 +130,7 @@ def propose(
         tenancy.apply()
         if own:
             ctx.db.change(own, status=OfferState.CLOSED)
-        changes.follow_dealings(ctx, listing, has_a_new_deal=bool(sold.listing) and not sold.stays_listed)
+        changes.follow_dealings(ctx, listing, has_a_new_deal=bool(sold.taken))
         customers.change(ctx, customer, stated_stage=None, stated_at=None)  # The deal speaks for itself.
         customers.touch(ctx, customer)
         row = DealRow.of(ctx, deal)
@@ -148,14 +155,14 @@ def propose(
         **following.facts,
         WARNING: joined("\n", [tenancy.facts.get(WARNING), *warnings]),
     }
-    subject = sold.listing.id if sold.listing and not sold.stays_listed else f"{sold.values.ref} to {customer.id}"
+    subject = sold.taken.id if sold.taken else f"{sold.values.ref} to {customer.id}"
     return Proposal(_("Close deal"), filled(facts), f"deal:{subject}", apply)
 
 
 def _unlisted(ctx: ToolContext, project: str, unit: str | None, payer: str | None, price: Sum | None) -> ListingValues:
-    """It is added as off the market, which it goes back to if the deal falls through."""
+    """A unit that was never listed. It is added as off the market, which it goes back to if the deal falls through."""
     if not price:
-        raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
+        raise Refusal(_NO_PRICE)
     city, district, compound = listings.locate(ctx.db, None, None, project)
     return ListingValues(
         ref="",
@@ -177,7 +184,7 @@ def _price(stated: Sum | None, sold: Sold, own: Offer | None) -> int:
     if sold.plan_price:
         return sold.plan_price
     if not own or own.status != OfferState.ACCEPTED:
-        raise Refusal(_("At what price did it close? No offer of theirs was accepted."))
+        raise Refusal(_NO_PRICE)
     return own.amount_mills
 
 
@@ -212,14 +219,13 @@ def _warnings(
     if sold.kind == DealKind.LETTING and percentages and not is_the_whole_lease:
         rent = wording.money(from_mills(agreement.price), agreement.currency, agreement.period)
         yield _("The commission is {share} of {rent}, not of the whole lease.", share=percentages[0], rent=rent)
-    reserved = reservations.held(ctx.db, listing_id=sold.listing.id) if sold.listing and not sold.stays_listed else ()
-    if any(each.customer_id != customer.id for each in reserved):
+    if sold.taken and reservations.is_held_for_another(ctx.db, sold.taken.id, customer.id):
         yield _("Another customer has paid to reserve it.")
 
 
 def _require_free(ctx: ToolContext, sold: Sold, customer: Customer, rivals: list[Offer]) -> None:
     """One that was only marked as sold can still have its deal recorded, and one that was let can be let again."""
-    if not sold.listing or sold.stays_listed:
+    if not sold.taken:
         _require_another_unit(ctx, sold, customer)
     if not (listing := sold.listing):
         return

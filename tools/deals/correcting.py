@@ -22,6 +22,7 @@ from tools.deals.results import DEAL_STATES, may_correct, money
 from tools.kit import hooks
 from tools.kit.arguments import Sum
 from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import numbers, wording
@@ -38,9 +39,9 @@ def propose_correction(
     seller: Member | None,
     at: datetime | None,
     *,
-    is_alone: bool = False,
+    spares_its_tenancy: bool = False,
 ) -> Proposal:
-    """It is worked out on the deal's own terms, not the firm's of today. Nothing follows one that `is_alone`."""
+    """A correction is worked out on the deal's own terms, and not on the firm's of today."""
     _require_right_to_correct(ctx, deal)
     if deal.status == DealState.FELL_THROUGH and not (given.commission or deal.keeps_its_fee):
         raise Refusal(_("That deal fell through. If it is on again, close it anew."))
@@ -56,7 +57,9 @@ def propose_correction(
     )
     if (after, day, keeps_its_fee) == (before, old_day, deal.keeps_its_fee):
         raise Refusal(_("That is already recorded."))
-    following = hooks.consequences(ctx, *[Repriced(deal, after.price)] * (after.price != before.price and not is_alone))
+    following = Consequence()
+    if after.price != before.price and not spares_its_tenancy:
+        following = hooks.consequences(ctx, Repriced(deal, after.price))
 
     def apply() -> DealRow:
         if at and day != old_day:
@@ -66,8 +69,8 @@ def propose_correction(
         return DealRow.of(ctx, deal)
 
     warnings = [following.facts.get(WARNING), *_overpaid(ctx, deal, after)]
-    for each in (old_day, day) if day != old_day else ():
-        warnings += cards.earlier_month(ctx, each)
+    if day != old_day:
+        warnings += [*cards.earlier_month(ctx, old_day), *cards.earlier_month(ctx, day)]
     facts = {**_which(ctx, deal), **_differences(old, new), **following.facts, WARNING: joined("\n", warnings)}
     if keeps_its_fee:
         facts[_("Commission that is kept")] = money(after.commission, deal.currency)

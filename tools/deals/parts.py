@@ -14,6 +14,7 @@ from tools.language import dates, numbers, wording
 from tools.language.phrases import _, cause_of
 from tools.language.text import fold, key, words
 from tools.language.vocabulary import MONTHS
+from tools.listings.plans.schedule import months_after
 
 REST = ("rest", "balance", "remainder", "الباقي", "المتبقي", "باقي")
 HALF = ("half", "نص", "النص", "نصف", "النصف")
@@ -79,10 +80,12 @@ def _weights(sizes: Sequence[Portion | None], agreement: Agreement) -> list[Deci
     is_in_percent = all(each.endswith("%") for each in stated)
     whole = Decimal(100) if is_in_percent else from_mills(agreement.commission)
     weights = [whole * Decimal(each[:-1]) / 100 if each.endswith("%") else Decimal(each) for each in stated]
-    total, has_vat = sum(weights, Decimal(0)), not any(each.endswith("%") for each in stated)
+    total, may_have_vat = sum(weights, Decimal(0)), not any(each.endswith("%") for each in stated)
     if len(stated) == len(sizes) - 1 and total < whole:
         weights.insert(sizes.index(None), whole - total)
-    elif len(stated) < len(sizes) or not (total == whole or (has_vat and total == whole + from_mills(agreement.vat))):
+    elif len(stated) < len(sizes) or not (
+        total == whole or (may_have_vat and total == whole + from_mills(agreement.vat))
+    ):
         if is_in_percent:
             raise Refusal(_("The parts add up to {total}%, and not to 100%.", total=numbers.plain(total)))
         about = {"total": wording.money(total, agreement.currency), "whole": wording.money(whole, agreement.currency)}
@@ -109,10 +112,8 @@ def _day(when: str, closed_on: date) -> date | None:
         return closed_on
     if (found := _FROM_CLOSING.fullmatch(said)) and found[2] in _DAYS_IN | _MONTHS_IN:
         count = int(found[1] or 1)
-        months = count * _MONTHS_IN.get(found[2], 0)
-        return _in_month(closed_on.year, closed_on.month + months, closed_on.day) + timedelta(
-            count * _DAYS_IN.get(found[2], 0)
-        )
+        months, days = count * _MONTHS_IN.get(found[2], 0), count * _DAYS_IN.get(found[2], 0)
+        return months_after(closed_on, months) + timedelta(days)
     if (found := _DAY_OF_A_MONTH.fullmatch(said)) and (month := int(MONTHS.exactly(found[2]) or 0)):
         return _next(month, int(found[1] or found[3] or 0), int(found[4] or 0), closed_on)
     return None
@@ -121,10 +122,4 @@ def _day(when: str, closed_on: date) -> date | None:
 def _next(month: int, day: int, year: int, closed_on: date) -> date:
     """With no year it is the next such day, and with no day it is the month's last."""
     year = year or closed_on.year + ((month, day or 31) < (closed_on.month, closed_on.day))
-    return dates.read(f"{year}-{month}-{day}") if day else _in_month(year, month, 31)
-
-
-def _in_month(year: int, month: int, day: int) -> date:
-    """The month may be past December, and the day past the month's end."""
-    years, months = divmod(month - 1, 12)
-    return date(year + years, months + 1, min(day, monthrange(year + years, months + 1)[1]))
+    return dates.read(f"{year}-{month}-{day}") if day else date(year, month, monthrange(year, month)[1])

@@ -1,7 +1,7 @@
 """Receipts, tax withheld and refunds, and the reversal of any payment."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from store.brokerage import ledger
@@ -52,9 +52,7 @@ def propose(
     warnings = [*_doubts(ctx, deal, before, after, kind, total - withheld), *cards.earlier_month(ctx, day)]
     facts: Json = {
         _("Deal"): cards.naming(ctx, deal),
-        _("To") if kind == EntryKind.REFUNDED else _("From"): _names(
-            deal, [*dict.fromkeys(each.payer for each in payments)]
-        ),
+        _("To") if kind == EntryKind.REFUNDED else _("From"): _names(deal, (each.payer for each in payments)),
         PAYMENT_NAMES[kind]: money(total - withheld, deal.currency),
         **({PAYMENT_NAMES[EntryKind.WITHHELD]: money(withheld, deal.currency)} if withheld else {}),
         _("Date"): wording.day(day),
@@ -147,9 +145,7 @@ def _by_payer(deal: Deal, mills: int, limits: dict[Payer, int]) -> dict[Payer, i
         return limits
     exact = [each for each in limits if limits[each] == mills]
     if len(fitting := exact or [each for each in limits if limits[each] >= mills]) != 1:
-        raise Refusal(
-            _("Whose money is it? Name one of: {payers}.", payers=_names(deal, list(limits))), hint="Give `payer`."
-        )
+        raise Refusal(_("Whose money is it? Name one of: {payers}.", payers=_names(deal, limits)), hint="Give `payer`.")
     return {fitting[0]: mills}
 
 
@@ -164,11 +160,10 @@ def _effects(ctx: ToolContext, deal: Deal, before: Balance, after: Balance) -> d
         changes[Stake.of(share).name or _("The firm")] += after.released(share) - before.released(share)
     released = [name_and_sum(name, money(abs(change), deal.currency)) for name, change in changes.items() if change]
     outstanding = sum(left.net for left in after.left_of_parts.values())
+    to_collect = with_vat(amount(outstanding), amount(after.owed()), deal.currency)
     facts = {
         _("It releases") if after.collected > before.collected else _("No longer released"): bulleted(released),
-        _("Left to collect"): with_vat(amount(outstanding), amount(after.owed()), deal.currency)
-        if deal.earns
-        else None,
+        _("Left to collect"): to_collect if deal.earns else None,
         _("Left to refund"): money(after.to_refund, deal.currency) if before.to_refund or after.to_refund else None,
     }
     return filled(facts) if after.settled != before.settled else {}
@@ -202,5 +197,7 @@ def _visible_shares(ctx: ToolContext, deal: Deal) -> list[Share]:
     return [each for each in deal.shares if ctx.access.sees_pay_of(each.member_id)]
 
 
-def _names(deal: Deal, payers: Sequence[Payer | None]) -> str:
-    return joined(", ", [payer_name(each, deal.terms.get("developer"), deal.kind) for each in payers if each])
+def _names(deal: Deal, payers: Iterable[Payer | None]) -> str:
+    return joined(
+        ", ", [payer_name(each, deal.terms.get("developer"), deal.kind) for each in dict.fromkeys(payers) if each]
+    )

@@ -18,33 +18,30 @@ from tools.kit import clock
 from tools.kit.arguments import Sum
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
+from tools.kit.ids import id_in
 from tools.kit.people import People
 from tools.kit.results import Refusal
-from tools.language import names, phones
+from tools.language import names
 from tools.language.phrases import _, plural
 from tools.language.text import fold
 from tools.listings import rules as stock
 
 _MOST_READ = 200
-_LARGEST_ID = 2**63
 _LIKE_A_REF = re.compile(r"\S*\d\S*")
 
 
 def find(ctx: ToolContext, which: str, fits: Callable[[Deal], object] = lambda deal: deal.status in STANDING) -> Deal:
     """By its id, its listing's ref, its customer or the developer who pays. Of several, those that `fits` are meant."""
     ctx.db.has_shown_secrets = True
-    written = fold(which).removeprefix("deal").strip(" #")
-    is_an_id = written.isdecimal() and not phones.looks_like_phone(written) and int(written) < _LARGEST_ID
-    if is_an_id and (deal := ctx.db.get(Deal, int(written))) and is_theirs(ctx, deal):
+    deal_id = id_in(which, "deal")
+    if deal_id and (deal := ctx.db.get(Deal, deal_id)) and is_theirs(ctx, deal):
         return deal
-    found = named(ctx, which, may_be_a_customer=not is_an_id)
+    found = named(ctx, which, may_be_a_customer=deal_id is None)
     found = list(filter(fits, found)) or found
     if not found:
-        reason = (
-            _("You have no deal with id {id}.", id=written)
-            if is_an_id
-            else _("No deal of yours matches {text!r}.", text=which)
-        )
+        reason = _("No deal of yours matches {text!r}.", text=which)
+        if deal_id is not None:
+            reason = _("You have no deal with id {id}.", id=deal_id)
         raise Refusal(reason, hint="Take an id from list_deals.")
     if_several = plural("{n} deal could be meant.", "{n} deals could be meant.", len(found))
     return only_one(found, lambda each: DealRow.of(ctx, each), if_several)

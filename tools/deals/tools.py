@@ -78,7 +78,7 @@ def update_deal(
     """Correct a deal, or mark it as collected in full or as fallen through (with any commission that is kept)."""
     found = rules.find(ctx, deal, lambda each: each.status not in (status, DealState.FELL_THROUGH))
     _check_price(price, found.currency, found.period)
-    if status == found.status and terms.is_empty and not price:
+    if status == found.status and terms.is_empty and not (price or agent):
         raise Refusal(_("That is already recorded."))
     if status in (None, found.status):
         if terms.is_empty and not (price or agent or day):

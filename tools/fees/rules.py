@@ -13,7 +13,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Refusal
 from tools.language import numbers, wording
 from tools.language.phrases import _, joined
-from tools.language.text import shorten, words
+from tools.language.text import key, shorten, words
 from tools.language.vocabulary import Lexicon
 from tools.listings import deposits
 
@@ -29,13 +29,16 @@ _SAYING_NOTHING = {"fee", "fees", "the", "our", "s", "رسوم", "رسم", "مص
 
 
 def essence(name: str) -> str:
-    """The same for "Ejari" and "the Ejari fee"."""
-    telling = [word.removeprefix("ال") for word in words(name) if word not in _SAYING_NOTHING]
-    return role_of(name) or " ".join(telling or words(name))
+    """What a fee is known by, which is the same for "Ejari" and "the Ejari fee"."""
+    return role_of(name) or _bare(name) or key(name)
 
 
 def role_of(name: str) -> str | None:
-    return _ROLES.exactly(" ".join(word.removeprefix("ال") for word in words(name) if word not in _SAYING_NOTHING))
+    return _ROLES.exactly(_bare(name))
+
+
+def _bare(name: str) -> str:
+    return " ".join(word.removeprefix("ال") for word in words(name) if word not in _SAYING_NOTHING)
 
 
 def usual_on_a_letting(ctx: ToolContext, role: Literal["commission", "deposit"], currency: str) -> str | None:
@@ -72,10 +75,8 @@ def own_deposit(listing: Stated) -> str | None:
 
 
 def setting(ctx: ToolContext, name: str, charge: Portion, purpose: str | None) -> Proposal:
+    purpose = purpose or _purpose_meant(ctx, name, charge)
     alike = _called(ctx, name, purpose)
-    purpose = purpose or (alike[0].purpose if len(alike) == 1 else "rent" if charge.endswith(charges.MONTHS) else None)
-    if not purpose:
-        raise Refusal(_("Is that fee for a sale, a resale or a letting?"))
     if purpose != "rent" and charge.endswith(charges.MONTHS):
         raise Refusal(_("Months of rent are only for a letting."))
     if purpose != "rent" and role_of(name) == "commission":
@@ -115,6 +116,14 @@ def removing(ctx: ToolContext, name: str, purpose: str | None) -> Proposal:
     facts: dict[str, str] = {_("Fee"): fee.name, _("Paid on"): PURPOSE_NAMES[fee.purpose]}
     facts[_("Amount")] = charges.in_words(fee.charge, fee.currency, fee.purpose)
     return Proposal(_("Remove fee"), facts, f"fee:{fee.purpose}:{essence(name)}", apply)
+
+
+def _purpose_meant(ctx: ToolContext, name: str, charge: Portion) -> str:
+    if len(alike := _called(ctx, name, None)) == 1:
+        return alike[0].purpose
+    if charge.endswith(charges.MONTHS):
+        return "rent"
+    raise Refusal(_("Is that fee for a sale, a resale or a letting?"))
 
 
 def _called(ctx: ToolContext, name: str, purpose: str | None) -> list[Fee]:

@@ -49,8 +49,9 @@ def record_payment(
     if not _may_record(ctx, what):
         raise Refusal(_("Only a manager can record a payout."))
     found = deals.find(ctx, deal, lambda each: _is_open_to(each, what)) if deal else None
-    for each in (each for each in (amount, withheld) if each is not None):
-        deals.check_payment(each, found.currency if found else each.currency or ctx.org.currency or "")
+    for each in (amount, withheld):
+        if each is not None:
+            deals.check_payment(each, found.currency if found else each.currency or ctx.org.currency or "")
     if withheld and what != EntryKind.RECEIVED:
         raise Refusal(_("Tax is withheld only from a receipt."))
     again: Json = filled({"deal": found and found.id, "kind": kind, "agent": agent, "payer": payer})
@@ -58,7 +59,7 @@ def record_payment(
         mills = None if is_another or not amount or isinstance(amount, Percentage) else to_mills(amount)
         payee = Payee.named(ctx, agent, found)
         earlier = payouts.made_on(ctx, payee, paid_on, found)
-        _query_a_repeat(earlier, mills and (mills if what == EntryKind.REPAID else -mills), paid_on, again)
+        _refuse_a_repeat(earlier, mills and (mills if what == EntryKind.REPAID else -mills), paid_on, again)
         return payouts.propose(ctx, payee, found, amount, paid_on, comes_back=what == EntryKind.REPAID)
     if not found:
         raise Refusal(_("Which deal? Name its customer or its listing."))
@@ -67,7 +68,7 @@ def record_payment(
     again |= {"withheld": str(withheld)} if withheld else {}
     same = (each for each in ledger.payments(ctx.db, found.id) if (each.kind, each.day) == (what, paid_on))
     earlier = {each: abs(each.moved_mills) for each in same if whose_money in (None, each.payer)}
-    _query_a_repeat(earlier, None if is_another else mills, paid_on, again)
+    _refuse_a_repeat(earlier, None if is_another else mills, paid_on, again)
     return receipts.propose(ctx, found, what, mills, whose_money, paid_on, to_mills(withheld) if withheld else 0)
 
 
@@ -159,9 +160,9 @@ def _payer(text: str | None) -> Payer | None:
     return None if named == BOTH else Payer(named)
 
 
-def _query_a_repeat(earlier: Mapping[Entry, int], mills: int | None, day: date, arguments: Json) -> None:
+def _refuse_a_repeat(earlier: Mapping[Entry, int], mills: int | None, day: date, arguments: Json) -> None:
     """The same amount on the same day is most likely one payment that is being entered twice."""
-    for entry in (each for each in earlier if earlier[each] == mills):
+    if entry := next((each for each in earlier if earlier[each] == mills), None):
         size = money(abs(earlier[entry]), entry.currency)
         reason = _(
             "{amount} on {day} is already recorded, as payment {id}. Is this a second one?",

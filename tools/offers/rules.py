@@ -10,10 +10,10 @@ from tools.customers import rules as customers
 from tools.customers.results import name_of
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
+from tools.kit.ids import id_in
 from tools.kit.results import Refusal
-from tools.language import phones, wording
+from tools.language import wording
 from tools.language.phrases import _, plural
-from tools.language.text import fold
 from tools.listings import changes
 from tools.listings import rules as listings
 from tools.listings.wording import STATUS_NAMES, describe, price
@@ -22,11 +22,11 @@ from tools.offers.results import STATE_NAMES, OfferRow
 
 def find(ctx: ToolContext, which: str, ref: str | None = None) -> Offer:
     """By its id, or by its customer."""
-    if not (written := fold(which).lstrip("#")).isdecimal() or phones.looks_like_phone(written):
+    if (offer_id := id_in(which, "offer")) is None:
         return _of_a_customer(ctx, which, ref)
-    found = ctx.db.get(Offer, int(written))
+    found = ctx.db.get(Offer, offer_id)
     if not found or not ctx.may_see(found.agent_id):
-        raise Refusal(_("You have no offer with id {id}.", id=written), hint="Take an id from get_offer.")
+        raise Refusal(_("You have no offer with id {id}.", id=offer_id), hint="Take an id from get_offer.")
     return found
 
 

@@ -42,18 +42,16 @@ def create_offer(
         raise Refusal(_("An offer needs an amount above zero."))
     amount.require(listing.currency, listing.period)
     party = customers.Party.named(ctx, customer)
-    if party.stored:
-        for earlier in offers.matching(
-            ctx.db, listing_id=listing.id, customer_id=party.stored.id, status=OfferState.OPEN
-        ):
-            about = {"name": party.name, "id": earlier.id, "ref": listing.ref}
-            raise Refusal(_("{name} already has open offer {id} on {ref}.", **about), hint="Use counter_offer.")
+    still_open = offers.matching(ctx.db, listing_id=listing.id, status=OfferState.OPEN)
+    if earlier := next((each for each in still_open if each.customer is party.stored), None):
+        about = {"name": party.name, "id": earlier.id, "ref": listing.ref}
+        raise Refusal(_("{name} already has open offer {id} on {ref}.", **about), hint="Use counter_offer.")
 
     def apply() -> OfferRow:
         bidder = party.ensure(ctx, ctx.own_agent_id)
         who = {"listing_id": listing.id, "customer_id": bidder.id, "agent_id": bidder.agent_id or ctx.user.id}
         terms: Json = {"amount_mills": to_mills(amount), "currency": listing.currency, "notes": note}
-        terms["rounds"] = [{"by": "buyer", "mills": to_mills(amount), "at": ctx.db.now.isoformat()}]
+        terms["rounds"] = [_round(ctx, "buyer", to_mills(amount))]
         row = OfferRow.of(ctx, ctx.db.add(Offer(**who, **terms, status=OfferState.OPEN, made_at=ctx.db.now)))
         customers.touch(ctx, bidder, outdates_their_stage=True)
         row.new_customer = not party.stored
@@ -84,7 +82,7 @@ def counter_offer(
         raise Refusal(_("A counter-offer needs another amount, above zero."))
 
     def apply() -> OfferRow:
-        rounds = [*found.rounds, {"by": by, "mills": mills, "at": ctx.db.now.isoformat()}]
+        rounds = [*found.rounds, _round(ctx, by, mills)]
         ctx.db.change(found, rounds=rounds, amount_mills=mills if by == "buyer" else found.amount_mills)
         customers.touch(ctx, found.customer)
         return OfferRow.of(ctx, found)
@@ -172,8 +170,7 @@ def accept_offer(
     def apply() -> OfferRow:
         if found.counter_mills:
             yielding = "buyer" if agreed == found.counter_mills else "seller"
-            met = {"by": yielding, "mills": agreed, "at": ctx.db.now.isoformat()}
-            ctx.db.change(found, amount_mills=agreed, rounds=[*found.rounds, met])
+            ctx.db.change(found, amount_mills=agreed, rounds=[*found.rounds, _round(ctx, yielding, agreed)])
         ctx.db.change(found, status=OfferState.ACCEPTED)
         customers.touch(ctx, found.customer)
         changes.follow_dealings(ctx, found.listing)
@@ -185,3 +182,7 @@ def accept_offer(
     if found.counter_mills:
         facts[_("Agreed at")] = wording.money(from_mills(agreed), found.currency, found.listing.period)
     return Proposal(_("Accept offer"), facts | following.facts, f"offer:{found.id}", apply)
+
+
+def _round(ctx: ToolContext, by: str, mills: int) -> Json:
+    return {"by": by, "mills": mills, "at": ctx.db.now.isoformat()}

@@ -6,11 +6,12 @@ from store.brokerage import reminders
 from store.brokerage.reminders import Reminder
 from tools.customers import rules as customers
 from tools.kit.context import ToolContext
+from tools.kit.ids import id_in
 from tools.kit.results import Refusal
 from tools.kit.views import View
 from tools.language.message import Message
 from tools.language.phrases import _
-from tools.language.text import fold, words
+from tools.language.text import words
 from tools.language.written_names import written_names
 from tools.reminders.results import ReminderRow
 
@@ -22,10 +23,10 @@ def own(ctx: ToolContext) -> Sequence[Reminder]:
 def find(ctx: ToolContext, which: str) -> Reminder:
     """By its id, or by some of its words."""
     ctx.db.has_shown_secrets = True
-    found = [each for each in own(ctx) if str(each.id) == fold(which).lstrip("#")]
-    found = found or [
-        each for each in own(ctx) if not which.isdecimal() and set(words(which)) <= set(words(each.text or ""))
-    ]
+    if (reminder_id := id_in(which, "reminder")) is not None:
+        found = [each for each in own(ctx) if each.id == reminder_id]
+    else:
+        found = [each for each in own(ctx) if set(words(which)) <= set(words(each.text or ""))]
     if len(found) == 1:
         return found[0]
     shown = [ReminderRow.of(ctx, each) for each in found or own(ctx)][:10]

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from store.brokerage import listings, reservations
-from store.brokerage.listings import Listing
 from store.brokerage.reservations import Outcome, Release, Reservation
 from store.engine.tables import Json, to_mills
 from store.firm.access import Rank
@@ -18,12 +17,12 @@ from tools.kit.arguments import Amount, Line, about
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
+from tools.kit.ids import id_in
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled, page_after
-from tools.language import phones, wording
+from tools.language import wording
 from tools.language.phrases import _, joined, plural
-from tools.language.text import fold
 from tools.listings import rules as stock
 from tools.listings.arguments import Page
 from tools.listings.wording import describe
@@ -52,18 +51,19 @@ def record_reservation(
     deals.check_payment(amount, currency)
     what: Json = {"listing_id": listing and listing.id, "project": None if listing else property, "day": paid_on}
     what |= {"customer_id": client.id, "currency": currency, "amount_mills": to_mills(amount)}
-    for same in reservations.held(ctx.db, **what):
-        raise Refusal(_("That is already recorded, as reservation {id}.", id=same.id))
+    if same := reservations.held(ctx.db, **what):
+        raise Refusal(_("That is already recorded, as reservation {id}.", id=same[0].id))
 
     def apply() -> ReservationRow:
         return ReservationRow.of(ctx, ctx.db.add(Reservation(**what, held_mills=to_mills(amount))))
 
+    is_anothers = listing and reservations.is_held_for_another(ctx.db, listing.id, client.id)
     facts = {
         _("Customer"): name_and_phone(ctx, client),
         _("Property") if listing else _("Project"): describe(listing) if listing else property,
         _("Held for them"): _("{amount}, refundable", amount=wording.money(amount, currency)),
         _("Date"): wording.day(paid_on),
-        WARNING: _("Another customer has paid to reserve it.") if _is_anothers(ctx, listing, client.id) else None,
+        WARNING: _("Another customer has paid to reserve it.") if is_anothers else None,
     }
     return Proposal(_("Record a reservation"), filled(facts), f"reservation:{client.id}", apply)
 
@@ -127,16 +127,10 @@ def list_reservations(ctx: ToolContext, customer: CustomerFilter | None = None, 
     )
 
 
-def _is_anothers(ctx: ToolContext, listing: Listing | None, customer_id: int) -> bool:
-    held = reservations.held(ctx.db, listing_id=listing.id) if listing else ()
-    return any(each.customer_id != customer_id for each in held)
-
-
 def _find(ctx: ToolContext, which: str) -> Reservation:
     """By its id, its listing's ref or its customer."""
-    written = fold(which).lstrip("#")
-    if written.isdecimal() and len(written) < 19 and not phones.looks_like_phone(written):
-        found = reservations.held(ctx.db, id=int(written))
+    if (reservation_id := id_in(which, "reservation")) is not None:
+        found = reservations.held(ctx.db, id=reservation_id)
     elif listing := listings.find(ctx.db, which):
         found = reservations.held(ctx.db, listing_id=listing.id)
     else:

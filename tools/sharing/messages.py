@@ -33,10 +33,15 @@ def compose(ctx: ToolContext, adverts: Sequence[Advert], customer: Customer | No
         texts.append(say(letter(ctx, customer.name if customer else None, body), language))
 
     phone = customer.phone if customer else None
-    for text in texts:
-        if "?text=" in (link := phones.whatsapp_link(phone, text, LONGEST_LINK)):
-            return SharedListings(text=text, whatsapp=link, note=_("Nothing is sent until you send it in WhatsApp."))
-    return SharedListings(text=texts[0], whatsapp=link, note=_("It is too long for the button, so copy it from here."))
+    links = {text: phones.whatsapp_link(phone, text, LONGEST_LINK) for text in texts}
+    text = next((each for each in texts if _holds_its_text(links[each])), texts[0])
+    return SharedListings(text=text, whatsapp=links[text], note=note_beside(links[text]))
+
+
+def note_beside(link: str) -> str:
+    if _holds_its_text(link):
+        return _("Nothing is sent until you send it in WhatsApp.")
+    return _("It is too long for the button, so copy it from here.")
 
 
 def letter(ctx: ToolContext, name: str | None, body: str) -> str:
@@ -46,11 +51,15 @@ def letter(ctx: ToolContext, name: str | None, body: str) -> str:
     return joined("\n\n", [joined("\n", [greeting, body]), signature])
 
 
+def _holds_its_text(link: str) -> bool:
+    return "?text=" in link
+
+
 def _in_full(advert: Advert) -> str:
     state = [advert.details.get(FIELDS["finishing"].label), *advert.amenities[:4]]
     delivery, permit = (advert.details.get(FIELDS[name].label) for name in ("delivery", "permit"))
     lines = [
-        joined(" · ", [_heading(advert), advert.place]),
+        joined(" · ", [joined(" ", [advert.title, advert.purpose]), advert.place]),
         joined(" · ", [advert.size, *state]),
         joined(" · ", [advert.price, advert.cheques, _("ref {ref}", ref=advert.ref)]),
         advert.plans_in_brief(),
@@ -63,7 +72,3 @@ def _in_full(advert: Advert) -> str:
 
 def _in_brief(advert: Advert) -> str:
     return joined(" · ", [advert.title, advert.place, advert.price, advert.ref])
-
-
-def _heading(advert: Advert) -> str:
-    return joined(" ", [advert.title, advert.purpose])

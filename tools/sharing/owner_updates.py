@@ -15,7 +15,7 @@ from tools.language.text import is_arabic
 from tools.listings import privacy
 from tools.listings.wording import kind_of, whereabouts
 from tools.sharing import feedback
-from tools.sharing.messages import LONGEST_LINK, letter
+from tools.sharing.messages import LONGEST_LINK, letter, note_beside
 
 USUAL_SPAN = timedelta(days=30)
 
@@ -50,10 +50,7 @@ def write(ctx: ToolContext, listing: Listing, since: datetime, before: datetime,
     language = language or ("ar" if is_arabic(name or "") else ctx.address.language)
     update.text = say(letter(ctx, name, _in_words(listing, update)), language)
     update.whatsapp = phones.whatsapp_link(phone and phone.split(", ")[0], update.text, LONGEST_LINK)
-    if "?text=" in update.whatsapp:
-        update.note = _("Nothing is sent until you send it in WhatsApp.")
-    else:
-        update.note = _("It is too long for the button, so copy it from here.")
+    update.note = note_beside(update.whatsapp)
     return update
 
 

@@ -38,8 +38,10 @@ def store(ctx: ToolContext, tenancy: Tenancy, contract: Contract, *, by_person: 
     columns = _columns(ctx, contract)
     changed = {name: value for name, value in columns.items() if getattr(tenancy, name) != value}
     if by_person:
-        has_other_cheques = Contract.of(tenancy).cells()["cheques"] != contract.cells()["cheques"]
-        changed["set_by_hand"] = including(tenancy.set_by_hand, [*changed, *["cheques"] * has_other_cheques])
+        by_hand = list(changed)
+        if Contract.of(tenancy).cells()["cheques"] != contract.cells()["cheques"]:
+            by_hand.append("cheques")
+        changed["set_by_hand"] = including(tenancy.set_by_hand, by_hand)
     if changed:
         ctx.db.change(tenancy, **changed)
     _save_cheques(ctx, tenancy, contract.cheques)

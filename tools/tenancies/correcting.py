@@ -18,8 +18,9 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.tenancies import changes, dealings, rules, schedule
+from tools.tenancies.cards import CHEQUE_STATES, cheques_in_words, differences, naming
 from tools.tenancies.contract import ChequeValues, Contract
-from tools.tenancies.results import CHEQUE_STATES, ChequeRow, TenancyRow, cheques_in_words, differences, naming
+from tools.tenancies.results import ChequeRow, TenancyRow
 
 
 def amended(ctx: ToolContext, before: Contract, given: Letting, rent: Sum | None, ends: date | None) -> Contract:
@@ -114,7 +115,7 @@ def _about_a_cheque(
 ) -> Iterator[str]:
     if new.status != old.status and new.status in SETTLED and new.due > ctx.today:
         yield _("Its date is still to come.")
-    if old.status == ChequeState.REPLACED != new.status:
+    if old.status == ChequeState.REPLACED and new.status != ChequeState.REPLACED:
         yield _("The cheque that replaced it stays too.")
     gap = (replacement or new).amount_mills - old.amount_mills
     if replacement and gap < 0:
@@ -124,7 +125,7 @@ def _about_a_cheque(
 
 
 def forgotten(before: Contract, after: Contract) -> Iterator[str]:
-    """Only a new list or number of cheques can do that."""
+    """A warning if a cheque that has cleared or bounced would be lost, as with a new list of them."""
 
     def settled(contract: Contract) -> Counter[tuple[int, int]]:
         return Counter((each.term, each.amount_mills) for each in contract.cheques if each.status in SETTLED)

@@ -17,8 +17,8 @@ from tools.kit.results import WARNING, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
 from tools.tenancies import changes, rules, schedule
+from tools.tenancies.cards import differences, term_in_words
 from tools.tenancies.contract import Contract, Term
-from tools.tenancies.results import differences, term_in_words
 
 
 def term_of(ctx: ToolContext, deal: Deal) -> tuple[Tenancy, int] | None:
@@ -54,7 +54,7 @@ def repricing_its_deal(ctx: ToolContext, tenancy: Tenancy, after: Contract) -> C
         return Consequence({WARNING: keeps_its_price(deal)})
     try:
         price = Sum(from_mills(after.rent_mills))
-        proposal = correcting.propose_correction(ctx, deal, price, GivenTerms(), None, None, is_alone=True)
+        proposal = correcting.propose_correction(ctx, deal, price, GivenTerms(), None, None, spares_its_tenancy=True)
     except Refusal as refusal:
         return Consequence({WARNING: joined(" ", [keeps_its_price(deal), refusal.reason])})
     facts = {label: fact for label, fact in proposal.facts.items() if label not in (_("Property"), _("Customer"))}
@@ -68,8 +68,9 @@ def left_behind(ctx: ToolContext, tenancy: Tenancy, after: Contract) -> list[Dea
     found = []
     for deal in deals.matching(ctx.db, listing_id=tenancy.listing_id, status=STANDING) if changed else ():
         its_tenancy, at = term_of(ctx, deal) or (None, 0)
-        if its_tenancy is tenancy and at in changed:
-            found += [deal] * (deal.price_mills != changed[at].rent_mills or not _have_one_period(deal, changed[at]))
+        term = changed.get(at) if its_tenancy is tenancy else None
+        if term and (deal.price_mills != term.rent_mills or not _have_one_period(deal, term)):
+            found.append(deal)
     return found
 
 

@@ -12,8 +12,9 @@ from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.listings.wording import STATUS_NAMES
 from tools.tenancies import changes, rules
+from tools.tenancies.cards import cheques_in_words, naming, term_in_words
 from tools.tenancies.contract import Contract
-from tools.tenancies.results import TenancyRow, cheques_in_words, naming, term_in_words
+from tools.tenancies.results import TenancyRow
 from tools.tenancies.schedule import A_DAY
 
 

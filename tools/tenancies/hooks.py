@@ -22,16 +22,9 @@ from tools.language.phrases import _, joined, plural
 from tools.listings.events import LeftTheMarket, PutBack
 from tools.listings.wording import STATUS_NAMES
 from tools.tenancies import changes, correcting, dealings, ending, notices, rules, schedule
+from tools.tenancies.cards import cheques_in_words, facts_of, naming, rent_in_words, term_in_words
 from tools.tenancies.contract import Contract
-from tools.tenancies.results import (
-    ChequeRow,
-    TenancyRow,
-    cheques_in_words,
-    facts_of,
-    naming,
-    rent_in_words,
-    term_in_words,
-)
+from tools.tenancies.results import ChequeRow, TenancyRow
 
 
 @on(Let)

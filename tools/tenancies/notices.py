@@ -25,11 +25,13 @@ def plan(ctx: ToolContext, tenancy: Tenancy, contract: Contract) -> None:
     agents = [db.one(Member, tenancy.agent_id)] if tenancy.agent_id else []
     managers = [each for each in members.every(db) if each.is_manager and each not in agents]
     planned = []
-    for kind, about, day in sorted(set(_occasions(ctx, contract))):
+    for kind, about, day in sorted(set(_occasions(ctx, contract, is_over=tenancy.is_over))):
         due_at = datetime.combine(day, REMINDED_AT, ctx.zone).astimezone(UTC)
+        if due_at <= db.now:
+            continue
         # A home must come back on the market even if its agent has left by then.
         needs_a_manager = kind == VACANT or not any(each.is_staff for each in agents)
-        for member in agents + managers * needs_a_manager if due_at > db.now else ():
+        for member in (agents + managers) if needs_a_manager else agents:
             to = {"member_id": member.id, "surface": member.surface, "tenancy_id": tenancy.id}
             planned.append({"kind": kind, "due_at": due_at, "text": about.isoformat(), **to})
     db.insert(Reminder, *planned)
@@ -51,7 +53,9 @@ def is_wanted(ctx: ToolContext, reminder: Reminder, tenancy: Tenancy) -> bool:
 
 def last_day_for_notice(ctx: ToolContext, contract: Contract) -> date | None:
     """Of a change in the rent or the terms. Unless the firm has set a period, only a rent in dirhams has one."""
-    days = DUBAIS_NOTICE_DAYS * (contract.currency == "AED") if ctx.org.notice_days is None else ctx.org.notice_days
+    days = ctx.org.notice_days
+    if days is None:
+        days = DUBAIS_NOTICE_DAYS if contract.currency == "AED" else 0
     day = contract.ends - timedelta(days)
     return day if days and day >= contract.starts and not contract.last_day else None
 
@@ -60,12 +64,12 @@ def days_in(setting: str) -> list[int]:
     return [int(each) for each in setting.split(",") if each.isdecimal()]
 
 
-def _occasions(ctx: ToolContext, contract: Contract) -> Iterator[tuple[str, date, date]]:
+def _occasions(ctx: ToolContext, contract: Contract, *, is_over: bool) -> Iterator[tuple[str, date, date]]:
     """(kind, the day that it is about, the day on which it comes)."""
     for cheque in (each for each in contract.cheques if each.status == ChequeState.DUE):
         yield from ((CHEQUE, cheque.due, cheque.due - timedelta(days)) for days in days_in(ctx.org.cheque_days))
     if contract.last_day:
-        if contract.last_day > ctx.today:
+        if not is_over:
             yield VACANT, contract.last_day, contract.last_day + A_DAY
         return
     ahead = (contract.ends - timedelta(days) for days in days_in(ctx.org.renewal_days))

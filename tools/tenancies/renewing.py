@@ -22,8 +22,9 @@ from tools.language.phrases import _, joined
 from tools.language.quantities import MOST_CHEQUES
 from tools.tenancies import arguments, changes, notices, rules, schedule
 from tools.tenancies.bands import RentRise
+from tools.tenancies.cards import facts_of, naming, rent_in_words
 from tools.tenancies.contract import Contract, Term
-from tools.tenancies.results import TenancyRow, facts_of, naming, rent_in_words
+from tools.tenancies.results import TenancyRow
 
 WILD = 2  # A rent that is so many times the last, or so small a part of it, is likely a slip.
 

@@ -1,116 +1,24 @@
-"""What the tools for tenancies and cheques give back, and how their terms are worded."""
+"""What the tools for tenancies and cheques give back."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
 from store.brokerage.tenancies import UNPAID, Cheque, ChequeState, Tenancy
-from store.engine.tables import Json, from_mills
-from tools.customers.results import name_and_phone, name_of
-from tools.deals.results import amount, money
+from store.engine.tables import Json
+from tools.customers.results import name_of
+from tools.deals.results import amount
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, joined, plural
 from tools.listings import privacy
-from tools.listings.wording import place
 from tools.tenancies import notices
-from tools.tenancies.contract import ChequeValues, Contract, Term
-from tools.tenancies.schedule import A_DAY, WHOLE_TERM
+from tools.tenancies.cards import CHEQUE_STATES, facts_of, home_in_words, rent_in_words, term_in_words
+from tools.tenancies.contract import Contract, Term
+from tools.tenancies.schedule import A_DAY
 
-MOST_CHEQUES_SHOWN = 12
-CHEQUE_STATES = {
-    ChequeState.DUE: _("due"),
-    ChequeState.CLEARED: _("cleared"),
-    ChequeState.BOUNCED: _("bounced"),
-    ChequeState.REPLACED: _("replaced"),
-    ChequeState.CANCELLED: _("void"),
-}
 Standing = Literal["running", "expired", "ending", "ended"]  # One that has expired awaits Renew or Ending.
-
-
-def rent_in_words(mills: int, currency: str, period: str) -> str:
-    if period == WHOLE_TERM:
-        return _("{amount} for the whole term", amount=money(mills, currency))
-    return wording.money(from_mills(mills), currency, period)
-
-
-def term_in_words(term: Term) -> str:
-    span = _("{first} to {last}", first=wording.day(term.starts), last=wording.day(term.ends))
-    months = plural("{n} month", "{n} months", int(term.months)) if term.months.denominator == 1 else None
-    return joined(" · ", [span, months])
-
-
-def cheques_in_words(
-    cheques: Sequence[ChequeValues], currency: str, *, with_states: bool = True, between: str = "\n"
-) -> str:
-    lines: list[str] = []
-    for each in sorted(cheques, key=lambda each: each.due)[:MOST_CHEQUES_SHOWN]:
-        state = CHEQUE_STATES[each.status] if with_states and each.status != ChequeState.DUE else None
-        number = _("no. {number}", number=each.number) if each.number else None
-        lines.append(joined(" · ", [wording.day(each.due), money(each.amount_mills, currency), number, state]))
-    more = len(cheques) - len(lines)
-    return joined(between, [*lines, _("and {more:,} more", more=more) if more else None])
-
-
-def facts_of(ctx: ToolContext, contract: Contract) -> dict[str, str]:
-    """Of its latest term."""
-    currency, notice = contract.currency, notices.last_day_for_notice(ctx, contract)
-    facts = {
-        _("Term"): term_in_words(contract),
-        _("Rent"): rent_in_words(contract.rent_mills, currency, contract.period),
-        _("Yearly rise"): f"{contract.yearly_rise:g}%" if contract.yearly_rise else None,
-        _("Rent for the term"): money(contract.total_mills, currency)
-        if contract.total_mills != contract.rent_mills
-        else None,
-        _("Cheques"): cheques_in_words(contract.own_cheques, currency),
-        _("Security deposit"): money(contract.deposit_mills, currency) if contract.deposit_mills else None,
-        _("Registration number"): contract.registration,
-        _("Last day for notice"): wording.day(notice) if notice else None,
-        _("Tenant's last day"): wording.day(contract.last_day) if contract.last_day else None,
-    }
-    return filled(facts)
-
-
-def differences(ctx: ToolContext, before: Contract, after: Contract, between: str = "\n") -> dict[str, str]:
-    """Of the latest term."""
-    old, new, found = facts_of(ctx, before), facts_of(ctx, after), {}
-    for label in (each for each in new | old if old.get(each) != new.get(each) and each != _("Cheques")):
-        was, becomes = old.get(label), new.get(label, _("none"))
-        found[label] = wording.change(was, becomes) if was else becomes
-    return found | _of_its_cheques(before, after, between)
-
-
-def _of_its_cheques(before: Contract, after: Contract, between: str) -> dict[str, str]:
-    """Each that changes, or else both lists, if they cannot be paired."""
-    is_renewed = len(before.terms) != len(after.terms)
-    old, new, currency = [] if is_renewed else before.own_cheques, after.own_cheques, after.currency
-    if len(old) != len(new):
-        lists = {_("Cheques until now"): old, _("Cheques"): new}
-        return filled({label: cheques_in_words(each, currency, between=between) for label, each in lists.items()})
-    lines: list[str] = []
-    for pair in (each for each in zip(old, new, strict=True) if each[0] != each[1]):
-        days, sums = [wording.day(each.due) for each in pair], [money(each.amount_mills, currency) for each in pair]
-        states, numbers = [CHEQUE_STATES[each.status] for each in pair], [each.number or _("none") for each in pair]
-        shown = [days, sums, *(each for each in (states, numbers) if each[0] != each[1])]
-        lines.append(joined(" · ", [was if was == now else wording.change(was, now) for was, now in shown]))
-    more = len(lines) - MOST_CHEQUES_SHOWN
-    rest = _("and {more:,} more", more=more) if more > 0 else None
-    return filled({_("Cheques"): joined(between, [*lines[:MOST_CHEQUES_SHOWN], rest])})
-
-
-def naming(ctx: ToolContext, tenancy: Tenancy) -> dict[str, str]:
-    """The facts that tell a person which tenancy is meant."""
-    tenant = name_and_phone(ctx, tenancy.customer) if tenancy.customer else _("erased")
-    return {_("Property"): _home(ctx, tenancy), _("Tenant"): tenant}
-
-
-def _home(ctx: ToolContext, tenancy: Tenancy) -> str:
-    ctx.db.has_shown_secrets = True
-    home = tenancy.listing
-    unit = home.unit_number if privacy.is_trusted_with(ctx, home) else None
-    return joined(" · ", [home.ref, place(home.compound, home.district or home.city), unit])
 
 
 class ChequeRow(Result):
@@ -235,7 +143,7 @@ class TenancyRow(TermRow, Result):
             yearly_rise=wording.number(contract.yearly_rise) if contract.yearly_rise else None,
             notice_by=notices.last_day_for_notice(ctx, contract),
             vacant_from=last_day + A_DAY if last_day else None,
-            heading=_home(ctx, tenancy),
+            heading=home_in_words(ctx, tenancy),
         )
         if in_full:
             row._add_the_rest(ctx, tenancy, contract)

@@ -70,18 +70,17 @@ def find_cheque(ctx: ToolContext, which: str, status: str | None) -> Cheque:
 
 
 def to_hand(ctx: ToolContext, cheques: Sequence[Cheque], status: str | None) -> list[Cheque]:
-    """Those whose day has come, or else each tenancy's next. It is one that bounced that is replaced.
+    """The cheques that could be meant: those whose day has come, or else each tenancy's next.
 
-    One that bounces may be the last that was taken to have cleared.
+    A replacement is first of all of one that bounced. A bounce may be of the last that was taken to have cleared.
     """
     unpaid = [each for each in cheques if each.status in UNPAID and each.status != status]
     bounced = [each for each in unpaid if each.status == ChequeState.BOUNCED and status == ChequeState.REPLACED]
     ripe = [each for each in unpaid if each.due <= ctx.today + PRESENTED_EARLY]
     past = (each for each in cheques if each.status in SETTLED and each.due <= ctx.today)
     latest = {each.tenancy_id: each for each in past if status == ChequeState.BOUNCED and not each.tenancy.is_over}
-    return (
-        bounced or ripe or list(latest.values()) or list({each.tenancy_id: each for each in reversed(unpaid)}.values())
-    )
+    coming = {each.tenancy_id: each for each in reversed(unpaid)}
+    return bounced or ripe or list(latest.values()) or list(coming.values())
 
 
 def require_the_home_free(ctx: ToolContext, home: Listing, contract: Contract, own: Tenancy | None = None) -> None:

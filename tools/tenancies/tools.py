@@ -23,9 +23,10 @@ from tools.listings.arguments import Page
 from tools.tenancies import arguments, correcting, ending, renewing, rules
 from tools.tenancies.arguments import ChequeRef, TenancyRef
 from tools.tenancies.bands import RentRise
+from tools.tenancies.cards import CHEQUE_STATES
 from tools.tenancies.contract import Contract
 from tools.tenancies.renewing import Renewal
-from tools.tenancies.results import CHEQUE_STATES, ChequeList, ChequeRow, Sum, TenancyList, TenancyRow
+from tools.tenancies.results import ChequeList, ChequeRow, Sum, TenancyList, TenancyRow
 
 TENANCIES_A_PAGE = 10
 CHEQUES_A_PAGE = 12

@@ -24,14 +24,11 @@ from tools.viewings.finders import (
 )
 
 
-def _present_day(ctx: ToolContext, arguments: Json) -> str | None:
-    viewing = rules.find(ctx, str(arguments["viewing"]))
-    return f"{viewing.starts_at.astimezone(ctx.zone):%Y-%m-%d}"
+def _present(pattern: str) -> Kept:
+    def written(ctx: ToolContext, arguments: Json) -> str:
+        return rules.find(ctx, str(arguments["viewing"])).starts_at.astimezone(ctx.zone).strftime(pattern)
 
-
-def _present_time(ctx: ToolContext, arguments: Json) -> str | None:
-    viewing = rules.find(ctx, str(arguments["viewing"]))
-    return f"{viewing.starts_at.astimezone(ctx.zone):%H:%M}"
+    return Kept(written)
 
 
 _ViewingId = Annotated[Line, about("its id, or its customer's name")]
@@ -41,8 +38,8 @@ ViewingToCancel = Annotated[_ViewingId, Finder(viewings_to_cancel, _WHICH)]
 ViewingToMove = Annotated[_ViewingId, Finder(viewings_to_move, _WHICH)]
 PastViewing = Annotated[_ViewingId, Finder(viewings_to_report_on, _WHICH)]
 BookedDay = Annotated[Day, replace(DAYS, implied=finders.day_in_mind).taking(None, "to")]
-NewDay = Annotated[Day, Kept(_present_day)]
-NewTime = Annotated[ClockTime, Kept(_present_time)]
+NewDay = Annotated[Day, _present("%Y-%m-%d")]
+NewTime = Annotated[ClockTime, _present("%H:%M")]
 _Outcome = Literal["liked", "not_interested", "no_show"]
 _HOW = _("Did they like it, were they not interested, or did they not come?")
 Outcome = Annotated[_Outcome, Finder(outcomes, _HOW)]

@@ -50,7 +50,7 @@ def on(ctx: ToolContext, agent: Member, day: date) -> FreeTimes:
     diary = busy.diary_of(ctx, agent, Span(opens, closes))
     travel = timedelta(minutes=ctx.org.travel_minutes)
     theirs: Json = {"agent_id": agent.id, "status": ViewingState.BOOKED}
-    booked = viewings.between(ctx.db, opens - LONGEST_VIEWING - travel, closes + travel, limit=None, **theirs)
+    booked = viewings.between(ctx.db, opens - LONGEST_VIEWING - travel, closes + travel, **theirs)
     taken = [*diary.busy, *(Span(each.starts_at - travel, each.ends_at + travel) for each in booked)]
 
     free = []

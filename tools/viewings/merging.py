@@ -164,7 +164,7 @@ class ViewingSheet(Sheet[Json]):
 
     def wanted(self, row: Json, stored: Json, news: Json, last: Json) -> Json:
         wanted = {name: value for name, value in news.items() if name in ("starts_at", "status", "outcome", "notes")}
-        if wanted.get("status") == ViewingState.BOOKED != row["status"]:
+        if wanted.get("status") == ViewingState.BOOKED and row["status"] != ViewingState.BOOKED:
             del wanted["status"]  # Nobody has brought that cell up to date.
         if wanted.get("status", ViewingState.DONE) != ViewingState.DONE:
             wanted["outcome"] = None

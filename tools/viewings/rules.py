@@ -16,10 +16,10 @@ from tools.customers.results import name_of
 from tools.kit import clock
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
+from tools.kit.ids import id_in
 from tools.kit.results import Refusal
 from tools.language import phones, wording
 from tools.language.phrases import _, joined, plural, say
-from tools.language.text import fold
 from tools.listings import rules as listings
 from tools.listings.wording import describe, whereabouts
 from tools.viewings import invitations
@@ -33,11 +33,11 @@ def find(
     ctx: ToolContext, which: str, ref: str | None = None, day: str | None = None, *, is_past: bool = False
 ) -> Viewing:
     """By its id, or by its customer."""
-    if not (written := fold(which).lstrip("#")).isdecimal() or phones.looks_like_phone(written):
+    if (viewing_id := id_in(which, "viewing")) is None:
         return _of_a_customer(ctx, which, ref, day, is_past)
-    found = ctx.db.get(Viewing, int(written))
+    found = ctx.db.get(Viewing, viewing_id)
     if not found or not _is_theirs(ctx, found):
-        raise Refusal(_("You have no viewing with id {id}.", id=written), hint="Take an id from list_viewings.")
+        raise Refusal(_("You have no viewing with id {id}.", id=viewing_id), hint="Take an id from list_viewings.")
     if found.status == ViewingState.CANCELLED:
         raise Refusal(_("That viewing has been cancelled."))
     return found

@@ -14,7 +14,7 @@ from tools.sheets.importing import Imported, Kind, Options, Prepared
 from tools.sheets.merging import Merge
 from tools.sheets.tables import Table
 from tools.tenancies import changes
-from tools.tenancies.results import rent_in_words, term_in_words
+from tools.tenancies.cards import rent_in_words, term_in_words
 from tools.tenancies.sheet.columns import HEADERS
 from tools.tenancies.sheet.merging import TenancyRecords, TenancySheet
 from tools.tenancies.sheet.rows import Reader, Row
@@ -54,13 +54,14 @@ def prepare(ctx: ToolContext, table: Table, options: Options) -> Prepared:
     let = {
         row.home.stored.id: row.home.stored for row in new if row.home.stored and not changes.is_over(ctx, row.contract)
     }
-    taking = changes.taking(ctx, [each for each in let.values() if each.status != "rented"])
+    newly_let = [each for each in let.values() if each.status != "rented"]
+    taking = changes.taking(ctx, newly_let)
     added = _(
         "{listings:,} listings, {customers:,} customers", listings=counts.new_listings, customers=counts.new_customers
     )
     summary: dict[str, str] = {
         _("Changes"): sheet.records.listed(changed),
-        _("Listings that become rented"): wording.some([each.ref for each in let.values() if each.status != "rented"]),
+        _("Listings that become rented"): wording.some([each.ref for each in newly_let]),
         _("Unusable rows"): problems.listed(unusable),
     }
     facts: dict[str, str | None] = {

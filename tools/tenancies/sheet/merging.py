@@ -21,8 +21,8 @@ from tools.sheets.memory import Memory
 from tools.sheets.merging import Changes, Records, Sheet
 from tools.sheets.problems import Problem
 from tools.tenancies import changes, correcting, dealings, ending, rules
+from tools.tenancies.cards import differences, term_in_words
 from tools.tenancies.contract import Contract, Term
-from tools.tenancies.results import differences, term_in_words
 from tools.tenancies.sheet.parties import Home, Parties, Tenant
 from tools.tenancies.sheet.rows import Row, with_the_past_cleared
 
@@ -204,7 +204,7 @@ class TenancySheet(Sheet[Row]):
         placed: dict[Row, Tenancy | None] = {}
         for row in sorted(rows, key=lambda each: each.number):
             same = next((each for each, its in standing.items() if _is_the_same(row, each, its, placed)), None)
-            others = [its for each, its in standing.items() if each is not same and not same]
+            others = [] if same else list(standing.values())
             others += [_stay(*each) for each in placed.items()]
             if any(_stay(row, same).shares_a_day_with(each) for each in others):
                 self.clashes.append(Problem(row.number, _("its home has another tenancy on some of those days")))
