@@ -193,3 +193,10 @@ def test_the_home_tab_and_the_weekly_report_say_what_is_owed_each_way(hala, mona
         home = summaries.month_so_far(Caller(MONA.id, Policy()).context(db)).facts
     assert picked(weekly, "Came in this week", "To pay agents") == ("EGP 20,000", "EGP 10,000")
     assert picked(home, "Owed to us", "To be paid to me") == ("EGP 34,200 · 30,000 before VAT", "EGP 8,000")
+
+
+@pytest.mark.parametrize("about", ["deals", "owed", "payouts", "vat", "pipeline", "sources", "agents"])
+def test_a_reports_method_is_a_note_and_does_not_head_it(hala, about):
+    report = hala.result("get_report", about=about)
+    assert report.counts in report.view().notes
+    assert report.counts not in report.view().text

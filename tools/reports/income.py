@@ -37,7 +37,8 @@ def report(scope: Scope) -> DealsReport:
     is_running = days.first <= ctx.today < days.last
     aims_by_today = targets.over(stored, Days(days.first, ctx.today)) if is_running else {}
     month = months_from(ctx.today)
-    aims_of_the_month = targets.over(stored, month) if days == (month.first, ctx.today) != month else {}
+    is_the_month_so_far = days == Days(month.first, ctx.today) and days != month
+    aims_of_the_month = targets.over(stored, month) if is_the_month_so_far else {}
     sums = [*_by_member(scope, days), *([] if agent_id else _together(scope, days))]
     due = figures.still_due(ctx.db, *scope.moments(days), days, scope.agent_ids)
     names = {member.id: member.name for member in members.every(ctx.db)}

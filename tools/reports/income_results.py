@@ -130,9 +130,9 @@ class DealsReport(Report):
         actions = [payments, *self.as_a_sheet("report")] if self.results else []
         if self.against:
             table, chart = self._compared(self.against)
-            return View(title, text=self.scope(), notes=notes, table=table, chart=chart)
+            return self.framed(title, notes=notes, table=table, chart=chart)
         table = table_of([each.cells() for each in self.results])
-        return View(title, self.scope(), self.facts(), notes=notes, table=table, chart=self._chart(), actions=actions)
+        return self.framed(title, self.facts(), notes=notes, table=table, chart=self._chart(), actions=actions)
 
     def facts(self) -> dict[str, str]:
         return by_currency([each.as_facts() for each in self.totals])

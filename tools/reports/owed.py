@@ -80,7 +80,7 @@ class OwedReport(Report):
         more = [_("Further deals: {count}", count=self.more_refunds)] if self.more_refunds else []
         facts |= filled({_("Whom to refund"): bulleted([*(each.in_words() for each in self.refunds), *more])})
         if not self.results:
-            return View(title, self.scope(), facts, notes=[_("Nobody owes us anything.")])
+            return self.framed(title, facts, notes=[_("Nobody owes us anything.")])
         main = next(each for each in self.totals if each.owed)
         chart = Chart(
             _("Owed in {currency}, by age", currency=wording.currency_name(main.currency)),
@@ -89,7 +89,7 @@ class OwedReport(Report):
         )
         listed = Action(_("The deals"), "list_deals", {"status": "due", **filled(self.arguments)})
         table = table_of([each.cells() for each in self.results])
-        return View(title, self.scope(), facts, table=table, chart=chart, actions=[listed, *self.as_a_sheet("owed")])
+        return self.framed(title, facts, table=table, chart=chart, actions=[listed, *self.as_a_sheet("owed")])
 
 
 def report(scope: Scope) -> OwedReport:

@@ -53,7 +53,7 @@ class PaymentList(Result):
         sheet = [Action(_("Excel"), "export_sheet", {"kind": "payments", **self.arguments}, is_private=True)]
         return View(
             plural("{n} payment", "{n} payments", self.total),
-            _("With VAT. What went out is below zero.") if self.results else "",
+            notes=[_("With VAT. What went out is below zero.")] if self.results else [],
             table=table_of([each.cells() for each in self.results], text_columns=4),
             actions=[*more_button("list_payments", self.arguments, self.next_page), *(sheet if self.results else ())],
         )

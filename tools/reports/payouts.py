@@ -75,9 +75,9 @@ class PayoutsReport(Report):
         title = _("Statement") if self.is_a_statement else _("What to pay each agent")
         facts = by_currency([each.as_facts() for each in self.totals])
         if not self.results:
-            return View(title, self.scope(), facts, notes=[_("Nothing to pay.")])
+            return self.framed(title, facts, notes=[_("Nothing to pay.")])
         table, actions = table_of([each.cells() for each in self.results]), self.as_a_sheet("payouts")
-        return View(title, self.scope(), facts, table=table, chart=self._chart(), actions=[*self._buttons(), *actions])
+        return self.framed(title, facts, table=table, chart=self._chart(), actions=[*self._buttons(), *actions])
 
     def _buttons(self) -> list[Action]:
         payable = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from store.brokerage.customers import Stage
 from store.brokerage.figures import Days
@@ -32,10 +33,13 @@ class Report(Result):
     note: Words = ""  # That its rows were cut short.
     arguments: Json = for_the_view({})
 
-    def scope(self) -> str:
-        """Whom and what it counts."""
+    def framed(
+        self, title: str, facts: Mapping[str, str] | None = None, notes: Sequence[str] = (), **rest: Any
+    ) -> View:
+        """A view of its figures, with whom and when it counts above them, and how in a note below."""
         days = in_words(Days(self.day, self.until)) if self.day and self.until else None
-        return joined("\n", [joined(" · ", [self.agent or _("The whole firm"), days]), self.counts, self.note])
+        scope = joined(" · ", [self.agent or _("The whole firm"), days])
+        return View(title, scope, dict(facts or {}), notes=list(filter(None, [*notes, self.note, self.counts])), **rest)
 
     def as_a_sheet(self, kind: str) -> list[Action]:
         return [Action(_("Excel"), "export_sheet", {"kind": kind, **filled(self.arguments)}, is_private=True)]
@@ -50,19 +54,16 @@ class PipelineReport(Report):
     results: list[StageCount]
 
     def view(self) -> View:
+        title = plural("{n} customer", "{n} customers", self.total)
+        if not self.total:
+            return self.framed(title)
         names: list[str] = [STAGE_NAMES[each.stage] for each in self.results]
         rows = [
             [name, f"{each.customers:,}", share(each.customers, self.total)]
             for name, each in zip(names, self.results, strict=True)
         ]
-        return View(
-            plural("{n} customer", "{n} customers", self.total),
-            text=self.scope(),
-            table=Table([_("Stage"), _("Customers"), _("Percent")], rows) if self.total else None,
-            chart=Chart(_("The pipeline"), names, {_("Customers"): [each.customers for each in self.results]})
-            if self.total
-            else None,
-        )
+        chart = Chart(_("The pipeline"), names, {_("Customers"): [each.customers for each in self.results]})
+        return self.framed(title, table=Table([_("Stage"), _("Customers"), _("Percent")], rows), chart=chart)
 
 
 class SourceFigures(Record):
@@ -80,7 +81,7 @@ class SourcesReport(Report):
     def view(self) -> View:
         title = plural("{n} customer", "{n} customers", self.total)
         if not self.results:
-            return View(title, text=self.scope())
+            return self.framed(title)
         headers: list[str] = [
             _("Source"),
             _("Customers"),
@@ -103,7 +104,7 @@ class SourcesReport(Report):
             _("Won"): [each.won for each in largest],
         }
         chart = Chart(_("Customers by source"), [each.source for each in largest], series)
-        return View(title, text=self.scope(), table=Table(headers, rows), chart=chart)
+        return self.framed(title, table=Table(headers, rows), chart=chart)
 
 
 class AgentsWork(Record):
@@ -120,16 +121,14 @@ class AgentsReport(Report):
 
     def view(self) -> View:
         if not self.results:
-            return View(_("Each agent's work"), text=self.scope(), notes=[_("Nothing.")])
+            return self.framed(_("Each agent's work"), notes=[_("Nothing.")])
         rows = [[each.agent, *(f"{getattr(each, kind):,}" for kind in WORK)] for each in self.results]
         busiest = self.results[:MOST_BARS]
         series: dict[str, list[float]] = {
             WORK[kind]: [getattr(each, kind) for each in busiest] for kind in ("viewings", "offers", "deals")
         }
         chart = Chart(_("Each agent's work"), [each.agent for each in busiest], series) if len(busiest) > 1 else None
-        return View(
-            _("Each agent's work"), text=self.scope(), table=Table([_("Agent"), *WORK.values()], rows), chart=chart
-        )
+        return self.framed(_("Each agent's work"), table=Table([_("Agent"), *WORK.values()], rows), chart=chart)
 
 
 class TargetSet(Result):

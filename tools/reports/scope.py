@@ -12,6 +12,7 @@ from store.firm.members import AgentIds
 from tools.kit import clock
 from tools.kit.context import ToolContext
 from tools.kit.people import People
+from tools.listings.plans import schedule
 
 MOST_ROWS = 40
 
@@ -52,8 +53,7 @@ class Scope(NamedTuple):
 
 def months_after(day: date, months: int) -> date:
     """The first day of that month."""
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    return date(year, month + 1, 1)
+    return schedule.months_after(day.replace(day=1), months)
 
 
 def months_from(day: date, months: int = 1) -> Days:

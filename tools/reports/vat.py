@@ -50,9 +50,9 @@ class VatReport(Report):
 
     def view(self) -> View:
         if not self.results:
-            return View(_("VAT"), self.scope(), notes=[_("Nothing.")])
+            return self.framed(_("VAT"), notes=[_("Nothing.")])
         facts, table = by_currency([each.as_facts() for each in self.totals]), [each.cells() for each in self.results]
-        return View(_("VAT"), self.scope(), facts, table=table_of(table), actions=self.as_a_sheet("vat"))
+        return self.framed(_("VAT"), facts, table=table_of(table), actions=self.as_a_sheet("vat"))
 
 
 def report(scope: Scope) -> VatReport:
