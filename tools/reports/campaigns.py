@@ -77,10 +77,10 @@ class CampaignsReport(Report):
 
     def view(self) -> View:
         if not self.results:
-            return View(_("Campaigns"), self.scope(), notes=[_("Nothing.")])
+            return self.framed(_("Campaigns"), notes=[_("Nothing.")])
         facts = {_("People who enquired"): f"{self.total:,}", **by_currency([each.as_facts() for each in self.totals])}
         table = table_of([each.cells() for each in self.results])
-        return View(_("Campaigns"), self.scope(), facts, table=table, actions=self.as_a_sheet("campaigns"))
+        return self.framed(_("Campaigns"), facts, table=table, actions=self.as_a_sheet("campaigns"))
 
 
 @dataclass

@@ -39,12 +39,12 @@ class LostReport(Report):
     def view(self) -> View:
         title = plural("{n} client lost", "{n} clients lost", self.total)
         if not self.results:
-            return View(title, self.scope())
+            return self.framed(title)
         is_split = bool(self.results[0].agent or self.results[0].source)
         bars: dict[str, list[float]] = {_("Lost"): [each.lost for each in self.results]}
         chart = None if is_split else Chart(_("Why lost"), [each.reason for each in self.results], bars)
         table = table_of([each.cells() for each in self.results], text_columns=1 + is_split)
-        return View(title, self.scope(), table=table, chart=chart, actions=self.as_a_sheet("lost"))
+        return self.framed(title, table=table, chart=chart, actions=self.as_a_sheet("lost"))
 
 
 def report(scope: Scope, by: Split | None = None) -> LostReport:

@@ -71,11 +71,11 @@ class ResponseReport(Report):
     def view(self) -> View:
         title = _("Response to leads")
         if not self.results:
-            return View(title, self.scope(), notes=[_("Nothing.")])
+            return self.framed(title, notes=[_("Nothing.")])
         if len(self.results) == 1 and self.agent:
-            return View(title, self.scope(), filled(self.overall.cells()))
+            return self.framed(title, filled(self.overall.cells()))
         rows = [{_("Agent"): each.agent or _("Total"), **each.cells()} for each in (*self.results, self.overall)]
-        return View(title, self.scope(), table=table_of(rows))
+        return self.framed(title, table=table_of(rows))
 
 
 def report(scope: Scope) -> ResponseReport:

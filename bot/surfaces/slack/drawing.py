@@ -21,7 +21,8 @@ def draw(view: View) -> list[Json]:
     else:
         drawn = sections(_lines(_bold(view.title), safe(view.text)))
     drawn += sections(_lines(*_facts(view.facts), _warning(view.warning)))
-    drawn += context(safe(_lines(*view.notes)))
+    notes = context(safe(_lines(*view.notes)))
+    drawn += [] if view.table else notes
     is_divided = len(view.items) <= MOST_DIVIDED and not view.is_card
     for at, item in enumerate(view.items):
         if is_divided and (at or view.text or view.facts):
@@ -31,6 +32,7 @@ def draw(view: View) -> list[Json]:
         drawn += _table(view.table)
     if view.chart:
         drawn.append(blocks.bar_chart(view.chart.title, view.chart.categories, view.chart.series))
+    drawn += notes if view.table else []
     drawn += context(_links(view.links))
     if view.items and view.actions:
         drawn.append(DIVIDER)

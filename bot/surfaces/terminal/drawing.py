@@ -52,6 +52,8 @@ def _figures(view: View) -> None:
     if view.chart:
         console.say(f"\n{view.chart.title}", "bold")
         console.table([], _bars(view.chart))
+    for note in view.notes if view.table else ():
+        _say(note, "dim")
 
 
 def _bars(chart: Chart) -> Iterator[list[str]]:
@@ -64,7 +66,7 @@ def _bars(chart: Chart) -> Iterator[list[str]]:
 
 def _body(view: View) -> list[str]:
     warning = [f"⚠ {view.warning}"] if view.warning else []
-    notes = [note for note in view.notes if note]
+    notes = [] if view.table else [note for note in view.notes if note]
     return [*view.text.splitlines(), *_facts(view.facts), *warning, *notes]
 
 
