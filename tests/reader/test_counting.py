@@ -20,6 +20,7 @@ READINGS = {
     "عمر لوست الرقم غلط": ("update_customer", LOST | {"lost_reason": "wrong_number"}),
     "lost reasons by agent": ("get_report", {"about": "lost", "by": "agent"}),
     "ليه بنخسر العملاء": ("get_report", {"about": "lost"}),
+    "why did we lose Sara?": ("get_customer", SARA),
     "lost clients": ("list_customers", {"stage": "lost"}),
     "campaigns report for December": ("get_report", {"about": "campaigns"} | DECEMBER),
     "send me the campaigns report as Excel": ("export_sheet", {"kind": "campaigns"}),

@@ -18,6 +18,8 @@ OF_A_MANAGER = {
     "make Dina an admin": AN_ADMIN,
     "Dina is our office admin now": AN_ADMIN,
     "خلي دينا أدمن": AN_ADMIN,
+    "Dina is no longer an admin": ("set_role", {"member": "Dina Fawzy", "role": "agent"}),
+    "دينا مبقتش أدمن": ("set_role", {"member": "Dina Fawzy", "role": "agent"}),
     "make Dina a manager": ("set_role", {"member": "Dina Fawzy", "role": "manager"}),
     "how is Mona's team doing against target": ("get_report", {"agent": HERS}),
     "the pipeline of Mona's team": ("get_report", {"about": "pipeline", "agent": HERS}),

@@ -6,7 +6,9 @@ from tools.customers.finders import stored_customers
 from tools.kit import finders
 from tools.kit.arguments import NOTES
 from tools.kit.finding import Found, Reading
+from tools.language import moods
 from tools.language.lead_talk import outcome_of_a_call, said
+from tools.language.message import Message
 
 _AGAIN = ("try", "retry", "call", "ring", "again", "اكلمه", "اكلمها", "هكلمه", "هكلمها", "تاني")
 
@@ -16,7 +18,20 @@ def outcomes(reading: Reading) -> Iterator[Found]:
     if found := outcome_of_a_call(message):
         outcome, words = found
         names = {at for each in reading.found(stored_customers) for at in each.words}
-        yield Found(outcome, sorted({*words, *said(message, "called", "about_a_call")} - names))
+        is_written = not said(message, "called") and bool(said(message, "written"))
+        is_an_order = outcome == "call_back" and words[0] == moods.opening(message) and words[-1] + 1 in names
+        if not (is_written or is_an_order or _has_another_object(message, words[-1], names)):
+            yield Found(outcome, sorted({*words, *said(message, "called", "about_a_call")} - names))
+
+
+def _has_another_object(message: Message, end: int, names: set[int]) -> bool:
+    """As "no answer from the bank" and "Sara reached the flat" have. `end` is the outcome's last word."""
+    rest = range(end + 1, message.clause(end).stop)
+    its_object = next((at for at in rest if message.term(at) not in ("from", "the")), None)
+    if its_object is None or its_object in names or message.term(its_object) in ("her", "customer"):
+        return False
+    is_a_source = message.term(end + 1) == "from" and message.key(end + 1) != "since"
+    return is_a_source or (message.key(end + 1) == "the" and end in said(message, "reached"))
 
 
 def days_to_call(reading: Reading) -> Iterator[Found]:

@@ -7,21 +7,36 @@ from tools.customers.finders import known_customers, stored_customers
 from tools.kit import clock, finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues_apart
-from tools.language import moments
+from tools.language import moments, speech
 from tools.language.lead_talk import said
+from tools.language.message import Message
+from tools.language.vocabulary import TYPES
 
 _BEFORE_THE_COVER = ("by", "is", ":", "بديل", "البديل", "بديلي")
 
 
 def _cues(reading: Reading) -> list[int]:
-    """None where it is a client who is away."""
+    """None where the one who is away is not of the staff."""
     message = reading.message
     staff = {at for each in reading.found(colleagues_apart) for at in each.words}
     is_of_a_client = any(staff.isdisjoint(each.words) for each in reading.found(known_customers))
-    if is_of_a_client or not message.terms.isdisjoint(("note", "viewing", "remind", "agenda", "assign")):
+    is_of_something_else = not message.terms.isdisjoint(("note", "viewing", "remind", "agenda", "assign"))
+    if is_of_a_client or is_of_something_else or _has_another_subject(message):
         return []
     is_of_leave = said(message, "away") or reading.found(finders.days)
     return said(message, "away", "covering") if is_of_leave else []
+
+
+def _has_another_subject(message: Message) -> bool:
+    """As "the owner is away", "Mona's mother is sick" and "the office is off" have."""
+    cues = said(message, "away")
+    before = [message.words[at] for at in range(message.clause(cues[0]).start, cues[0])] if cues else []
+    return any(
+        word.term in ("owner", "customer", "customers", "her")
+        or word.key in speech.OTHER_PEOPLE
+        or TYPES.exactly(word.key)
+        for word in before
+    )
 
 
 def days_away(reading: Reading) -> Iterator[Found]:

@@ -11,7 +11,7 @@ from tools.kit.finding import Find, Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.people import colleagues_or_me
 from tools.language import names, speech
-from tools.language.lead_talk import outcome_of_a_call
+from tools.language.lead_talk import outcome_of_a_call, said
 from tools.language.message import Message
 from tools.language.vocabulary import LEAD_SOURCES
 from tools.language.written_names import written_names
@@ -51,9 +51,9 @@ def silences(reading: Reading) -> Iterator[Found]:
     if not (cues := message.places_of("silent")):
         return
     for at in message.places_of(*_DAYS_IN):
-        said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
-        days = int((said.value if said else 1) * _DAYS_IN[message.term(at) or ""])
-        words = [*cues, *message.places_of("not", "in"), *(said.words if said else ()), at]
+        count = next((each for each in reading.quantities if at in each.words or each.end == at), None)
+        days = int((count.value if count else 1) * _DAYS_IN[message.term(at) or ""])
+        words = [*cues, *message.places_of("not", "in"), *(count.words if count else ()), at]
         yield Found(days, words)
         return
     yield Found(COLD_AFTER_DAYS, cues)
@@ -223,3 +223,18 @@ def stages(reading: Reading) -> Iterator[Found]:
         is_of_a_number = speech.is_name(message.key(following)) and message.term(following + 1) in ("number", "phone")
         if not has_an_object and not is_of_a_number:
             yield found
+
+
+def those_to_erase(reading: Reading) -> Iterator[Found]:
+    """Only one who is named beside a word for erasing. "Delete Sara's phone" and "remove Sara" erase nobody."""
+    message = reading.message
+    stressing = said(message, "for_good")
+    is_asked = said(message, "erasing") or (stressing and said(message, "removing"))
+    for found in reading.found(stored_customers) if is_asked else ():
+        rest = [word for at, word in enumerate(message.words) if at not in (*found.words, *stressing)]
+        is_of_a_part = any(word.kind in ("topics", "fields") for word in rest)
+        is_possessive = message.typed(found.words).endswith(("'s", "’s"))
+        is_from_somewhere = any(word.term == "from" for word in rest)  # "Delete Omar from my list"
+        says_more = is_possessive or is_from_somewhere or sum(word.is_telling for word in rest) > 1
+        if not is_of_a_part and (stressing or not says_more):
+            yield Found(found.value, sorted({*found.words, *stressing}))

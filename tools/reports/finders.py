@@ -16,8 +16,8 @@ from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.people import colleagues_or_me, teams
 from tools.language import moments
+from tools.language.lead_talk import said
 from tools.language.message import Message
-from tools.language.money_talk import any_of, compiled
 from tools.language.text import fold
 from tools.reports.scope import months_after, months_from
 
@@ -31,77 +31,6 @@ _OF_ONESELF = frozenset(map(fold, ("my", "me", "am", "ليا", "نصيبي", "م
 _SALES = frozenset(map(fold, ("sales", "sale", "sell", "volume", "مبيعات", "بيع", "يبيع", "تبيع")))
 _QUARTERS = {fold(word): number for number, word in enumerate(("أول", "ثاني", "ثالث", "رابع"), 1)}
 _QUARTERS |= {"first": 1, "second": 2, "third": 3, "fourth": 4, "تاني": 2, "تالت": 3}
-_WHY_LOST = (
-    *(
-        "lost reasons",
-        "lost reason report",
-        "loss reasons",
-        "reasons for loss",
-        "reasons for losses",
-        "lost report",
-        "loss report",
-        "losses",
-    ),
-    *(
-        "lost by",
-        "lost leads by",
-        "lost clients by",
-        "lost leads report",
-        "lost clients report",
-        "reasons we lose",
-        "reasons we lost",
-    ),
-    *(
-        "أسباب الخسارة",
-        "أسباب خسارة",
-        "أسباب الفقد",
-        "أسباب فقد",
-        "أسباب ضياع",
-        "أسباب الرفض",
-        "تقرير الخسائر",
-        "تقرير الخسارة",
-    ),
-)
-_LOSING = any_of(
-    ("lose", "losing", "lost", "بنخسر", "نخسر", "خسرنا", "بخسر", "بيخسر", "بتخسر", "بيضيعوا", "ضاعوا", "بنفقد", "نفقد")
-)
-_WHY = any_of(("why", "reasons", "by reason", "ليه", "ليش", "لماذا", "أسباب"))
-_CAMPAIGNS = (
-    *(
-        "campaigns",
-        "by campaign",
-        "per campaign",
-        "each campaign",
-        "which campaign",
-        "best campaign",
-        "campaign report",
-    ),
-    *(
-        "campaign performance",
-        "campaign results",
-        "cost per lead",
-        "cost per viewing",
-        "cost per deal",
-        "cost of a lead",
-        "cpl",
-        "roi",
-    ),
-    *(
-        "حملات",
-        "كل حملة",
-        "أنهي حملة",
-        "أي حملة",
-        "أحسن حملة",
-        "أفضل حملة",
-        "تكلفة الليد",
-        "تكلفة العميل",
-        "الكامبينات",
-    ),
-)
-_OF_LEADS = {
-    "lost": compiled(rf"{any_of(_WHY_LOST)}|{_WHY}(?=.*{_LOSING})|{_LOSING}(?=.*{_WHY})"),
-    "campaigns": compiled(rf"{any_of(_CAMPAIGNS)}|campaign (?:doing|do|going|perform\w*)\b"),
-}
 
 
 class Period(NamedTuple):
@@ -131,21 +60,19 @@ def report_subjects(reading: Reading) -> Iterator[Found]:
 def _subjects_of_leads(reading: Reading) -> Iterator[Found]:
     """Not "why did we lose Sara?", nor "leads from the Winter campaign", which are about clients."""
     message = reading.message
-    for subject, pattern in _OF_LEADS.items():
-        words = {at for places, _match in message.matches(pattern) for at in places}
-        if words and not reading.found(stored_customers):
-            words.update(at for each in reading.found(named_campaigns) for at in each.words)
-            beside = message.places_of("customers", "report", "why") + message.places_of_words("reasons", "reason")
-            beside += [at for places, _match in message.matches(compiled(_LOSING)) for at in places]
-            yield Found(subject, sorted({*words, *beside}))
-            return
+    why, losing = said(message, "why"), said(message, "losing")
+    of_losses = said(message, "loss_report") + (why if losing else [])
+    if (words := of_losses or said(message, "campaigns_report")) and not reading.found(stored_customers):
+        named = (at for each in reading.found(named_campaigns) for at in each.words)
+        beside = message.places_of("customers", "report", "why") + message.places_of_words("reasons", "reason")
+        yield Found("lost" if of_losses else "campaigns", sorted({*words, *named, *beside, *losing}))
 
 
 def splits(reading: Reading) -> Iterator[Found]:
     if any(each.value == "lost" for each in reading.found(_subjects_of_leads)):
         for term, split in (("team", "agent"), ("source", "source")):
             yield from (Found(split, [at]) for at in reading.message.places_of(term)[:1])
-        yield from (Found("agent", [at]) for at in reading.message.places_of_words("agent", "وسيط", "موظف", "سيلز")[:1])
+        yield from (Found("agent", [at]) for at in said(reading.message, "an_agent")[:1])
 
 
 def _of_each_agent(reading: Reading, places: list[int]) -> list[int]:
@@ -167,17 +94,17 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
     ]
     if amounts or "percent" in message.terms or "%" in message.text:
         return
-    said = list(message.phrases(lambda phrase: _subjects_by_phrase().get(_bare(phrase))))
+    named = list(message.phrases(lambda phrase: _subjects_by_phrase().get(_bare(phrase))))
     owing = message.places_of_words(*_OWING)
-    if not said and owing and reading.found(colleagues) and "deal" not in message.terms:  # "What is Mona owed?"
-        said = [(range(owing[0], owing[0] + 1), "payouts")]
-    if subjects := {subject for _words, subject in said}:
+    if not named and owing and reading.found(colleagues) and "deal" not in message.terms:  # "What is Mona owed?"
+        named = [(range(owing[0], owing[0] + 1), "payouts")]
+    if subjects := {subject for _words, subject in named}:
         subject = next(each for each in ("response", "vat", "payouts", "owed", "deals") if each in subjects)
         beside = message.places_of("team", "commission", "pay") + message.places_of_words(*_TO_US)
-        if message.term(before := said[0][0].start - 1) in ("is", "what", "listing"):
-            beside.append(before)  # By itself, "overdue" is said of clients who have not been called.
+        if message.term(before := named[0][0].start - 1) in ("is", "what", "listing"):
+            beside.append(before)  # By itself, "overdue" is named of clients who have not been called.
         yield Found(
-            subject, sorted({*beside, *(at for words, _subject in said for at in words)} - _naming_a_team(reading))
+            subject, sorted({*beside, *(at for words, _subject in named for at in words)} - _naming_a_team(reading))
         )
 
 
