@@ -12,11 +12,10 @@ from tools.kit.registry import Registry, Tool
 
 MORE_TOOLS = "more_tools"
 
-# Chances of a message asking for a tool.
-LIKELY = 0.3  # The tool is offered.
-PLAUSIBLE = 0.15  # It is offered too, unless the message is likeliest to want a daily tool.
-POSSIBLE = 0.02  # It is offered if there is room, and then so is the rest of its noun.
-SPARE_ROOM = 1900  # Bytes, for the plausible tools of a thread's first message.
+# Chances of a message needing a tool.
+POSSIBLE = 0.03  # The tool is offered, if there is room.
+LIKELY = 0.3  # It is worth a longer list in a thread that has begun, which costs the server's cache.
+SIBLINGS_SHARE = 0.05  # Of a tool's chance, what passes to the others of its noun.
 
 _ABOUT_MORE_TOOLS = (
     "Adds the tools of some nouns to yours. If a request needs a tool below that you lack, call this first,"
@@ -76,30 +75,27 @@ class Menu:
     def wanted(
         self, chances: Mapping[str, float], offered: Sequence[str], room: int, *, is_the_first: bool
     ) -> list[str]:
-        """What to add for a message, from each tool's chance. `room` is in bytes, for the whole list."""
-        by_offer = {name: sum(chances.get(each.name, 0) for each in its.tools) for name, its in self._further.items()}
-        possible = [name for name in sorted(by_offer, key=lambda name: -by_offer[name]) if by_offer[name] >= POSSIBLE]
-        wanted = [name for name in possible if by_offer[name] >= LIKELY and name not in offered]
-        plausible = [name for name in self._plausible(chances, by_offer) if name not in offered]
-        if not (wanted or is_the_first):
-            return plausible  # A longer list costs the thread's cache, which a mere possibility is not worth.
-        their_nouns = [self.of_nouns(self._further[name].noun) for name in possible]
-        for more in [*([name] for name in possible), *their_nouns]:
-            if self.size([*offered, *wanted, *more]) <= room:
-                wanted += more
-        for name in plausible:
-            if not is_the_first or self.size([*offered, *wanted, name]) <= room + SPARE_ROOM:
-                wanted.append(name)
-        return [name for name in dict.fromkeys(wanted) if name not in offered]
-
-    def _plausible(self, chances: Mapping[str, float], by_offer: Mapping[str, float]) -> list[str]:
-        """Among them the lists of the likeliest tool's noun, as a change often begins by looking its row up."""
-        likeliest = self.offer_of.get(max(chances, key=chances.__getitem__, default=""))
-        if not likeliest:
+        """What to add for a message: the likeliest, as many as fit beside the daily tools in `room` bytes."""
+        needs = self._needs(chances)
+        ranked = sorted((name for name in needs if name not in offered), key=lambda name: -needs[name])
+        if not (is_the_first or any(needs[name] >= LIKELY for name in ranked)):
             return []
-        of_its_noun = self.of_nouns(likeliest.noun) if likeliest.tools[0].is_a_write else []
-        lists = [name for name in of_its_noun if name.startswith("list_")]
-        return list(dict.fromkeys([*lists, *(name for name, chance in by_offer.items() if chance >= PLAUSIBLE)]))
+        wanted: list[str] = []
+        for name in ranked:
+            if needs[name] >= POSSIBLE and self.size([*wanted, name]) <= room:
+                wanted.append(name)
+        return wanted
+
+    def _needs(self, chances: Mapping[str, float]) -> dict[str, float]:
+        """Each offer's chance of being needed, from each tool's chance of being asked for."""
+        needs: dict[str, float] = {}
+        for asked in self._further.values():
+            chance = sum(chances.get(each.name, 0) for each in asked.tools)
+            for name in self.of_nouns(asked.noun):
+                # A change often begins by looking its row up.
+                goes_with_it = name == asked.name or (asked.tools[0].is_a_write and name.startswith("list_"))
+                needs[name] = max(needs.get(name, 0), chance if goes_with_it else chance * SIBLINGS_SHARE)
+        return needs
 
     def _more_tools(self) -> Json:
         names = {noun: [name for name, offer in self.offer_of.items() if offer.noun == noun] for noun in self.nouns}
