@@ -233,7 +233,9 @@ def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
     cues = [at for words in said(message, "leads", "reports_to") for at in words] + message.places_of("team")
     before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
     likely = [each for each in named if each.words[0] in before_a_leader]
-    likely += [each for each in named for words in said(message, "leads") if 0 < words.start - each.words[-1] <= 2]
+    # In "Mona's leads", the word is a noun.
+    subjects = [each for each in named if not message.typed(each.words).endswith(("'s", "’s"))]
+    likely += [each for each in subjects for words in said(message, "leads") if 0 < words.start - each.words[-1] <= 2]
     if not (leader := next(iter(likely), None)):
         return None
     return (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])

@@ -85,9 +85,10 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
     worth_trying = (tool for tool in tools if tool.name in likeliest or thread.to_follow(tool))
     tried = [filling.fill(tool, values, chances[tool.name], thread.to_follow(tool)) for tool in worth_trying]
     scored = sorted(((scoring.of_draft(each), each) for each in tried), key=lambda each: -each[0])
+    is_a_whole_order = scored[0][1].has_its_verb and scored[0][1].is_complete
     for score, draft in scored:
         # While a card is open, "Karim will take her" is about that card.
-        is_awaited = bool(latest and (latest.missing or (latest.is_open and not scored[0][1].has_its_verb)))
+        is_awaited = bool(latest and (latest.missing or (latest.is_open and not is_a_whole_order)))
         is_unrivalled = draft is scored[0][1] or is_awaited or _is_only_a_period(draft)
         if draft.earlier and draft.earlier is latest and is_unrivalled and _only_follows_up(draft):
             return Ranking(values, [draft], [score], tried)
