@@ -12,9 +12,8 @@ from store.engine.tables import Json
 from tools.language.phrases import _
 
 INSTRUCTIONS = (files("bot.agent") / "prompt.md").read_text(encoding="utf-8")
-# In bytes. Tools that are only possible are added up to this. So a search stays under 15 kB with the instructions,
-# even after a follow-up that was taken for something else.
-ROOM_FOR_TOOLS = 13_000 - len(INSTRUCTIONS.encode())
+# In bytes, for the daily tools and those that one message adds. So a search stays under 15 kB with the instructions.
+ROOM_FOR_TOOLS = 14_500 - len(INSTRUCTIONS.encode())
 
 APOLOGIES: dict[Trouble, str] = {
     "timeout": _("The model took too long to answer. Please try again."),

@@ -17,6 +17,7 @@ from tools.customers.detail_finders import (
     other_phones,
     silences,
     stages,
+    those_to_erase,
 )
 from tools.customers.finders import (
     customers_by_any_detail,
@@ -43,6 +44,7 @@ CustomerRef = Annotated[
     Finder(known_customers, _WHO, is_name=True),
 ]
 CustomerOrNew = Annotated[CustomerRef, Finder(customers_old_or_new, _WHO, is_name=True)]
+CustomerToErase = Annotated[CustomerRef, Finder(those_to_erase, _WHO, is_name=True)]
 CustomerFilter = Annotated[Line, Finder(known_customers, _WHO, novelty=2, is_name=True)]
 CustomerDetail = Annotated[Line, about("name, phone, email or id"), Finder(customers_by_any_detail, _WHO, is_name=True)]
 Name = Annotated[

@@ -14,6 +14,7 @@ from tools.customers.arguments import (
     Body,
     CustomerDetail,
     CustomerRef,
+    CustomerToErase,
     FirstAgent,
     LeadSource,
     Name,
@@ -194,7 +195,7 @@ def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged)
     "امسح بيانات العميلة سارة نهائي",
     needs=Rank.MANAGER,
 )
-def erase_customer(ctx: ToolContext, customer: Annotated[CustomerRef, erasure.WHOM]) -> Proposal:
+def erase_customer(ctx: ToolContext, customer: CustomerToErase) -> Proposal:
     """Erase a customer and all that names them, for good."""
     return erasure.propose(ctx, rules.find_one(ctx, customer))
 

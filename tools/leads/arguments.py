@@ -68,7 +68,7 @@ NewAgents = Annotated[
     Input(_("Agents (with commas) or claim")),
     Finder(finders.takers_of_customers, _TO_WHOM),
 ]
-PresentAgent = Annotated[Line, about('who has them now, or "nobody"'), Finder(finders.present_agents)]
+PresentAgent = Annotated[Line, about('who has them now, or "nobody"'), Finder(finders.present_agents, is_name=True)]
 ChosenSource = Annotated[LeadSource, Finder(finders.sources_named, is_name=True)]
 WhichImport = Annotated[Line, about('added by an import: its id, file or "last"'), Finder(finders.imports_meant)]
 ChosenStage = Annotated[StageFilter, about("else all that are open"), Finder(finders.stages_meant)]

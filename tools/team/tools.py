@@ -17,7 +17,7 @@ from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
 from tools.team import profiles
-from tools.team.finders import invitation_switches
+from tools.team.finders import invitation_switches, roles
 from tools.team.results import ROLE_NAMES, RoleChanged
 
 
@@ -46,7 +46,9 @@ def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
 
 
 @tool("make Karim a manager", "make Mona an admin", "demote Mona to agent", needs=Rank.MANAGER)
-def set_role(ctx: ToolContext, member: Colleague, role: Literal["manager", "admin", "agent"]) -> Proposal:
+def set_role(
+    ctx: ToolContext, member: Colleague, role: Annotated[Literal["manager", "admin", "agent"], Finder(roles)]
+) -> Proposal:
     """Make a colleague a manager, an office admin or an agent."""
     found = find_member(ctx, member)
     if found.role == role:
