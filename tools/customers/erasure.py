@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from store.brokerage import customers, deals, documents, mentions, reminders
 from store.brokerage.customers import Customer
@@ -21,14 +20,11 @@ from store.firm import erasure, members
 from store.firm.erasure import Writing
 from tools.customers import mail, rules, strangers
 from tools.customers.events import Erased
-from tools.customers.finders import stored_customers
 from tools.kit import hooks, uploads
 from tools.kit.context import ToolContext
-from tools.kit.finding import Finder, Found, Reading
 from tools.kit.results import WARNING, Proposal, Result
 from tools.kit.views import View, filled
 from tools.language import names, wording
-from tools.language.money_talk import any_of, compiled
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
 from tools.sheets import files
@@ -51,23 +47,6 @@ _KEPT_NAMES: dict[str, str] = {
     "conversations": _("conversation"),
     "reminders": _("reminder"),
 }
-_ERASING = ("erase", "delete", "wipe", "purge", "remove", "امسح", "احذف", "مسح", "حذف", "امحي", "محو", "شيل")
-_FOR_GOOD = (
-    *(
-        "for good",
-        "permanently",
-        "completely",
-        "forever",
-        "entirely",
-        "gdpr",
-        "personal data",
-        "data",
-        "record",
-        "records",
-    ),
-    *("from the system", "from the database", "from our records", "to be forgotten", "everything about"),
-    *("نهائي", "نهائيا", "خالص", "تماما", "بالكامل", "بيانات", "بياناته", "بياناتها", "من السيستم", "من النظام"),
-)
 
 
 class CustomerErased(Result):
@@ -188,23 +167,6 @@ def propose(ctx: ToolContext, customer: Customer) -> Proposal:
     }
     named: dict[str, str] = {_("Customer"): _in_full(customer)}
     return Proposal(_("Erase customer"), facts, f"erase:{customer.id}", apply, off_the_record=named, erases=found.is_in)
-
-
-def those_to_erase(reading: Reading) -> Iterator[Found]:
-    """Only one who is named beside a word for erasing. "Remove Sara's phone" and "delete it" erase nobody."""
-    message = reading.message
-    verbs = [at for words, _match in message.matches(compiled(any_of(_ERASING))) for at in words]
-    stressing = [at for words, _match in message.matches(compiled(any_of(_FOR_GOOD))) for at in words]
-    for found in reading.found(stored_customers) if verbs else ():
-        rest = [word for at, word in enumerate(message.words) if at not in (*found.words, *stressing)]
-        is_of_a_part = any(word.kind in ("topics", "fields") for word in rest)
-        is_possessive = message.typed(found.words).endswith(("'s", "’s"))
-        says_more = is_possessive or sum(word.is_telling for word in rest) > 1
-        if not is_of_a_part and (stressing or not says_more):
-            yield Found(found.value, sorted({*found.words, *stressing}))
-
-
-WHOM = Finder(those_to_erase, _("For which customer?"), is_name=True)
 
 
 def _in_full(customer: Customer) -> str:

@@ -10,7 +10,7 @@ from tools.customers.finders import stored_customers
 from tools.imports.finders import named_files
 from tools.kit import finders, pointers
 from tools.kit.finding import Found, Reading
-from tools.kit.members import colleagues_apart
+from tools.kit.members import colleagues, colleagues_apart
 from tools.language import moments
 from tools.language.lead_talk import said
 from tools.language.text import fold, key
@@ -109,7 +109,10 @@ def stages_meant(reading: Reading) -> Iterator[Found]:
 
 def _imports(reading: Reading) -> Iterator[Found]:
     cues = said(reading.message, "an_import")
-    named = [*pointers.numbered(reading, "import"), *reading.found(named_files)] if _is_about_leads(reading) else []
+    # A sheet is often named after an agent. Without its suffix, the name is the agent's.
+    people = [set(each.words) for each in reading.found(colleagues)]
+    files = [each for each in reading.found(named_files) if not any(set(each.words) <= name for name in people)]
+    named = [*pointers.numbered(reading, "import"), *files] if _is_about_leads(reading) else []
     if named:
         yield Found(str(named[0].value), [*named[0].words, *cues])
     elif cues:
