@@ -184,7 +184,7 @@ SENTENCES = {
     "Sara came from the Winter campaign": ("update_customer",),
     "I'm away until Thursday, Karim covers": ("set_away",),
     "Karim is on vacation till Monday, Mona is covering": ("set_away",),
-    "route Facebook leads to Karim and Hala in turn, 15 minutes each": ("set_routing",),
+    "route Facebook leads to Mona and Karim in turn, 15 minutes each": ("set_routing",),
     "Property Finder leads go to the listing's holder": ("set_routing",),
     "from now on website leads are up for claim": ("set_routing",),
     "remove the Facebook routing rule": ("remove_routing",),
