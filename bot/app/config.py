@@ -50,7 +50,15 @@ def _duration(value: Any) -> Any:
 def _url(*schemes: str) -> AfterValidator:
     def check(value: str | SecretStr) -> str | SecretStr:
         parts = urlsplit(value.get_secret_value() if isinstance(value, SecretStr) else value)
-        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        if ":" in parts.netloc and "@" in parts.path + parts.query + parts.fragment:
+            raise ValueError("in a password, write / as %2F, ? as %3F and # as %23")
+        try:
+            port = parts.port
+        except ValueError:  # Its message quotes the port, which may be a misplaced password.
+            port = 0
+        if port == 0:
+            raise ValueError("its port must be a number from 1 to 65535")
+        if parts.scheme not in schemes or not parts.hostname:
             raise ValueError(f"write an address that starts with {' or '.join(f'{each}://' for each in schemes)}")
         return value
 

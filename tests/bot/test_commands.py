@@ -13,6 +13,7 @@ import pytest
 
 from bot.cli.doctor import PROBE
 from bot.surfaces.slack import blocks
+from bot.surfaces.terminal import drawing
 from store.brokerage.customers import Customer
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation
@@ -20,6 +21,7 @@ from store.engine.database import Database
 from tests.fakes.model import Refused, call
 from tests.firm import RITA
 from tests.world import OAUTH, booking
+from tools.kit.views import Action, Item, View
 
 SHEET = "id,Cost,Beds\n1,2.5M,3\n2,900k,2\n"
 BOOK = "/create_viewing property=S1001 customer=Sara day=tomorrow time=17:00"
@@ -95,6 +97,20 @@ def test_new_starts_afresh_and_y_answers_the_latest_card(simsar):
 
 
 @pytest.mark.slow
+def test_a_yes_to_a_question_approves_no_earlier_card(simsar):
+    typed = f"{BOOK}\nbook S1002 for Omar on friday at 1 with a helicopter\nyes\nyes\n/list_viewings\n"
+    out = simsar("run", typed=typed).out
+    assert "Say yes" in out
+    assert ["Omar" in (listed := out.rpartition("/list_viewings")[2]), "Sara" in listed] == [True, False]
+
+
+def test_a_card_in_the_terminal_shows_its_rows_and_their_buttons(capsys):
+    cheque = Item("Cheque 3", ["EGP 45,000"], actions=[Action("Cleared", "update_cheque")])
+    drawing.draw(View("A cheque is due", items=[cheque], is_card=True), drawing.Buttons())
+    assert "Cheque 3 · EGP 45,000   /1 Cleared" in capsys.readouterr().out
+
+
+@pytest.mark.slow
 def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):
     world.model.on("book it", call("search_properties", district="Maadi"), booking(), "Booked \x1b[2J[bold]it.")
     out = configured("chat", "--sample", typed="book it\ny\n").out
@@ -113,6 +129,9 @@ def test_the_chat_shows_each_call_and_asks_before_a_write(configured, world):
         ("chat", {"simsar_reminders": "soon"}, "Mend SIMSAR_REMINDERS: write times like 24h,1h"),
         ("chat", {"simsar_timezone": "Mars"}, "Mend SIMSAR_TIMEZONE"),
         ("chat", {"simsar_database_url": "mysql://u:secret@127.0.0.1/db"}, "Set SIMSAR_DATABASE_URL"),
+        ("chat", {"simsar_smtp_url": "smtp://u:secret/1@127.0.0.1"}, "Mend SIMSAR_SMTP_URL: in a password, write /"),
+        ("chat", {"simsar_smtp_url": "smtp://localhost:25#secret@127.0.0.1"}, "Mend SIMSAR_SMTP_URL: in a password"),
+        ("chat", {"simsar_smtp_url": "smtp://localhost:secret"}, "Mend SIMSAR_SMTP_URL: its port"),
         ("import missing.csv", {}, "missing.csv cannot be read"),
         ("tool list_viewings --org T7", {}, "There is no org T7"),
     ],

@@ -37,6 +37,8 @@ from tools.language.text import storable
 _DECISION = re.compile(
     r"/?(?:(y|yes|approve|نعم|ايوه|أيوه|ايوة|أيوة|موافق)|n|no|reject|لا)(?: #?(\d{1,18})| (all|الكل))?", re.IGNORECASE
 )
+# These answer a question, if one was asked after the last card. Any other decision is always a card's.
+_PLAIN_ANSWERS = ("yes", "no", "نعم", "ايوه", "أيوه", "ايوة", "أيوة", "موافق", "لا")
 
 
 class Terminal:
@@ -61,6 +63,7 @@ class Terminal:
         self._delivery = Delivery(database, {**mail, TERMINAL: self})
         self._conversation_id = 0
         self._buttons = drawing.Buttons()
+        self._has_asked_a_question = False
         self._busy = asyncio.Lock()
 
     async def chat(self) -> None:
@@ -78,7 +81,8 @@ class Terminal:
 
     async def _hear(self, line: str) -> None:
         pending = await self._database.run(self._org_id, approvals.pending_in, self._conversation_id)
-        if pending and (decision := _DECISION.fullmatch(line)):
+        answers_a_question = self._has_asked_a_question and line.lower() in _PLAIN_ANSWERS
+        if pending and not answers_a_question and (decision := _DECISION.fullmatch(line)):
             newest = next(each for each in pending if each.batch == pending[-1].batch)
             if (chosen := int(decision[2] or newest.id)) not in [each.id for each in pending]:
                 raise SetupError(f"Card {chosen} is not open.")
@@ -179,10 +183,12 @@ class Terminal:
                 await self._database.run(self._org_id, inbox.put, self._conversation_id, post.note())
             case Card():
                 _card(await self._database.run(entry.org_id, Db.one, Approval, post.approval_id), address.language)
+                self._has_asked_a_question = False
                 return Receipt(TERMINAL, str(entry.id))
         return None
 
     def _reply(self, post: Reply) -> None:
+        self._has_asked_a_question = "?" in post.text or "؟" in post.text
         if post.text:
             console.say(post.text)
         if post.views:

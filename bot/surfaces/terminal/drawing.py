@@ -26,14 +26,12 @@ class Buttons:
 def draw(view: View, buttons: Buttons) -> None:
     if view.is_card:
         card(view, buttons.line(view.actions))
-        _figures(view)
+        _rows(view, buttons)
         return
     _say(view.title, "bold")
     for line in _body(view):
         _say(line)
-    for item in view.items:
-        _item(item, buttons)
-    _figures(view)
+    _rows(view, buttons)
     _links(view.links)
     _say(buttons.line(view.actions), "dim")
 
@@ -46,7 +44,10 @@ def card(view: View, footer: str = "", *, stderr: bool = False) -> None:
     console.say(f"└ {footer}".strip(), "bold", stderr=stderr)
 
 
-def _figures(view: View) -> None:
+def _rows(view: View, buttons: Buttons) -> None:
+    """Its items, its table and its chart."""
+    for item in view.items:
+        _item(item, buttons)
     if view.table:
         console.table(view.table.headers, view.table.rows, view.table.text_columns)
     if view.chart:
