@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from tools.kit import clock
 from tools.kit.annotations import Input
 from tools.kit.arguments import Line
-from tools.language import numbers
 from tools.language.phrases import _
 from tools.language.text import fold
 
@@ -19,11 +18,6 @@ def _channel(text: str) -> str:
     if not (found := re.fullmatch(r"<?#?([CG][A-Z0-9]+)(?:\|[^>]*)?>?", text)):
         raise ValueError(_("give the channel's id, which starts with C, or none"))
     return found[1]
-
-
-def _percentage(value: object) -> object:
-    written = numbers.percentage(value) if isinstance(value, str) else None
-    return value if written is None else written
 
 
 def _days(value: object) -> str:
@@ -47,4 +41,3 @@ LeadMinutes = Annotated[int, Field(ge=1, le=43_200), Input(_("Minutes before a w
 RenewalDays = Annotated[str, BeforeValidator(_days), Input(_("Remind before a tenancy ends (days: 120,100)"))]
 ChequeDays = Annotated[str, BeforeValidator(_days), Input(_("Remind before a cheque (days)"))]
 NoticeDays = Annotated[int, Field(ge=0, le=730), Input(_("Days of notice that a change of rent needs"))]
-Percentage = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]

@@ -11,6 +11,7 @@ from tools.calendars import tools as calendars
 from tools.customers.detail_finders import COLD_AFTER_DAYS
 from tools.customers.records import CustomerRow
 from tools.customers.results import name_and_phone
+from tools.firm.results import as_written
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, Item, View
 from tools.language import wording
@@ -102,11 +103,11 @@ def the_firm(ctx: ToolContext) -> View:
     rates = _form_of(ctx, _("Commission"), "commission", "vat", "agent_share", "holder_share")
     leads = _form_of(ctx, _("Leads"), "lead_channel", "lead_minutes")
     lettings = _form_of(ctx, _("Tenancies"), "renewal_days", "cheque_days", "notice_days")
-    actions = [settings_action(ctx), rates, leads, Action(_("Routing"), "list_routing"), lettings, weekly]
+    actions = [_general_settings(ctx), rates, leads, Action(_("Routing"), "list_routing"), lettings, weekly]
     return View(_("The firm"), facts=facts, actions=actions, is_card=True)
 
 
-def settings_action(ctx: ToolContext) -> Action:
+def _general_settings(ctx: ToolContext) -> Action:
     """Its form opens with the settings as they are."""
     present = {
         "firm_name": ctx.org.firm_name,
@@ -121,6 +122,5 @@ def settings_action(ctx: ToolContext) -> Action:
 
 
 def _form_of(ctx: ToolContext, label: str, *settings: str) -> Action:
-    present = {name: getattr(ctx.org, name) for name in settings}
-    shown = {name: wording.number(value) if isinstance(value, float) else value for name, value in present.items()}
-    return Action(label, "update_settings", shown, asks=list(settings), is_decision=True)
+    present = {name: as_written(getattr(ctx.org, name)) for name in settings}
+    return Action(label, "update_settings", present, asks=list(settings), is_decision=True)

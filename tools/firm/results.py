@@ -28,6 +28,11 @@ SETTING_LABELS = {
 }
 
 
+def as_written(setting: object) -> object:
+    """A percentage of 14.0 is written as 14."""
+    return wording.number(setting) if isinstance(setting, float) else setting
+
+
 class ActivityRow(Record):
     """Its facts are the record's own, which is kept in English."""
 
@@ -79,6 +84,4 @@ class SettingsChanged(Result):
     notice_days: int | None = None
 
     def view(self) -> View:
-        return View(
-            facts={SETTING_LABELS[name]: str(value).removesuffix(".0") for name, value in self.as_json().items()}
-        )
+        return View(facts={SETTING_LABELS[name]: str(as_written(value)) for name, value in self.as_json().items()})

@@ -15,7 +15,6 @@ from tools.firm.arguments import (
     LeadMinutes,
     NoticeDays,
     NoticeTimes,
-    Percentage,
     RenewalDays,
     SizeUnit,
     TravelMinutes,
@@ -25,7 +24,7 @@ from tools.firm.arguments import (
 from tools.firm.results import Activity, ActivityRow, SettingsChanged
 from tools.kit import clock
 from tools.kit.annotations import Input
-from tools.kit.arguments import Currency, FirstDay, LastDay, Line, Share, about
+from tools.kit.arguments import Currency, FirstDay, LastDay, Line, Percent, Share, about
 from tools.kit.context import ToolContext
 from tools.kit.members import find_member
 from tools.kit.people import AgentFilter
@@ -69,7 +68,7 @@ def get_activity(
         where.append(audit.during(*clock.span(ctx, day, until, past=True)))
         asked |= clock.as_arguments(ctx, day, until, past=True)
     having = {
-        "asked_by": find_member(ctx, agent).user_id if agent else None,
+        "asked_by": find_member(ctx, agent, past_or_present=True).user_id if agent else None,
         "customer_id": customers.find_one(ctx, customer).id if customer else None,
         "tool": action,
     }
@@ -105,9 +104,9 @@ def update_settings(
     lead_channel: LeadChannel | None = None,
     lead_minutes: LeadMinutes | None = None,
     commission: Annotated[Share, Input(_("Usual commission on a sale (2.5%)"))] | None = None,
-    vat: Annotated[Percentage, Input(_("VAT on commission (%)"))] | None = None,
-    agent_share: Annotated[Percentage, Input(_("The selling agent's share (%)"))] | None = None,
-    holder_share: Annotated[Percentage, Input(_("The holder's share (%)"))] | None = None,
+    vat: Annotated[Percent, Input(_("VAT on commission (%)"))] | None = None,
+    agent_share: Annotated[Percent, Input(_("The selling agent's share (%)"))] | None = None,
+    holder_share: Annotated[Percent, Input(_("The holder's share (%)"))] | None = None,
     renewal_days: RenewalDays | None = None,
     cheque_days: ChequeDays | None = None,
     notice_days: NoticeDays | None = None,
