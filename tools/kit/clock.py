@@ -46,11 +46,6 @@ def as_arguments(ctx: ToolContext, day: str | None, until: str | None, *, past: 
     return {"day": since.isoformat(), "until": (before - timedelta(1)).isoformat()}
 
 
-def month_of(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
-    first = day.replace(day=1)
-    return midnight(first, zone), midnight((first + timedelta(32)).replace(day=1), zone)
-
-
 def midnight(day: date, zone: ZoneInfo) -> datetime:
     return datetime.combine(day, time.min, zone).astimezone(UTC)
 

@@ -67,7 +67,7 @@ def written_finishings(reading: Reading) -> Iterator[Found]:
         is_of_payments = FREQUENCIES.exactly(f"semi {reading.message.key(found.words[-1] + 1)}") == "half_year"
         is_vague = len(found.words) == 1 and reading.message.key(found.words[0]) in ("full", "fully", "كامل", "طوب")
         if not is_vague and not is_of_payments:
-            yield replace(found)
+            yield found
 
 
 def written_floors(reading: Reading) -> Iterator[Found]:

@@ -23,9 +23,8 @@ class Limits(NamedTuple):
 def run_within(limits: Limits, work: Callable[[], T]) -> T:
     """Run the work in this process, which ends if it passes its memory limit or its parent is gone."""
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A handler in Python would wait for a library's C code to return.
-    os.dup2(
-        os.open(os.devnull, os.O_WRONLY), 2
-    )  # What libraries print may quote the file, and does not belong in logs.
+    # What libraries print may quote the file, and does not belong in logs.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     threading.Thread(target=_watch, args=(limits.megabytes * 2**20,), daemon=True).start()
     _set_the_kernels_limits(limits)
     return work()

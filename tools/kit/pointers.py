@@ -7,9 +7,9 @@ from store.engine.tables import Json
 from tools.kit.finding import Evidence, Found, Reading
 from tools.language import moments, speech
 from tools.language.message import Message
+from tools.language.numerals import ORDINAL_ENDINGS
 from tools.language.quantities import Quantity
 
-_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _NUMBER_SIGNS = ("#", "number", "no", "option", "رقم")
 
 
@@ -52,7 +52,7 @@ def _positions(reading: Reading) -> Iterator[tuple[range, list[int]]]:
             position = -1
         elif word.term == "top" and (end in counts or message.key(end) == "one"):
             position = 0
-        elif at in counts and message.key(end) in _ORDINAL_ENDINGS:
+        elif at in counts and message.key(end) in ORDINAL_ENDINGS:
             position, end = int(counts[at].value) - 1, end + 1
         elif (at in counts and message.key(at - 1 - (message.key(at - 1) == ".")) in _NUMBER_SIGNS) or (
             at in counts and _is_among_positions(message, at, counts)

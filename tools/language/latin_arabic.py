@@ -24,6 +24,7 @@ _LONG_VOWELS = ("ee", "oo", "aa")
 _WITH_DIGITS = re.compile(r"(?=.*[a-z].*[a-z]|.*[a-z]\d[a-z])(?!.*(\d)(?!\1)\d[^a-z])(?!.*\d{3})[a-z2-9]*\d[a-z2-9]*")
 _PLAIN_LETTERS = str.maketrans({"2": "", "3": "", "5": "kh", "6": "t", "7": "h", "8": "gh"})
 _NUMBER_ENDINGS = ("st", "nd", "rd", "th", "x", "am", "moro", "morrow", "nite", "day")
+_TERMS_AFTER_A_NUMBER = ("years", "far", "floor", "to")
 
 
 def is_written_in(words: Sequence[str]) -> bool:
@@ -57,12 +58,7 @@ def _is_a_measure(word: str, runs: list[str]) -> bool:
 
 def _is_a_unit(word: str) -> bool:
     lexicons = (vocabulary.AREAS, vocabulary.CURRENCIES, vocabulary.MONTHS, vocabulary.SCALES, vocabulary.TYPES)
-    is_a_term = speech.kind_of(word) in ("fields", "measures") or speech.TERMS.get(word) in (
-        "years",
-        "far",
-        "floor",
-        "to",
-    )
+    is_a_term = speech.kind_of(word) in ("fields", "measures") or speech.TERMS.get(word) in _TERMS_AFTER_A_NUMBER
     return word in _NUMBER_ENDINGS or is_a_term or any(each.exactly(word) for each in lexicons)
 
 

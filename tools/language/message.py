@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from tools.language import emails, latin_arabic, numerals, speech
@@ -155,9 +156,8 @@ def _words_in(text: str, sounded: list[Word]) -> list[Word]:
 
 def _sounded_words(text: str) -> list[Word]:
     """Those that are Arabic in Latin letters. An "el" is one word with what follows it, as it is in Arabic."""
-    tokens = [token for token in _LATIN_WORD.finditer(text) if not token[0].isdecimal() and not _is_a_surname(token)][
-        :_MOST_SOUNDED
-    ]
+    candidates = (token for token in _LATIN_WORD.finditer(text) if not (token[0].isdecimal() or _is_a_surname(token)))
+    tokens = list(islice(candidates, _MOST_SOUNDED))
     if not latin_arabic.is_written_in([token[0].lower() for token in tokens]):
         return []
     words: list[Word] = []

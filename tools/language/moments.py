@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from tools.language import dates
 from tools.language.message import Message
+from tools.language.numerals import ORDINAL_ENDINGS
 from tools.language.quantities import FRACTIONS, Quantity
 from tools.language.speech import HOURS, NUMBERS
 from tools.language.text import fold
@@ -19,7 +20,6 @@ _SATURDAY = 5  # The first day of the week.
 _DAY_AND_MONTH = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)(?![\w/])")
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)")
 _FOUR_DIGIT_CLOCK = re.compile(r"[01]\d[0-5][05]")
-_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _DAY_PARTS = ("morning", "noon", "evening")
 _UNITS = {"minutes": timedelta(minutes=1), "hours": timedelta(hours=1), "days": timedelta(1), "week": timedelta(7)}
 # As terms, these are "at", "on" and "over".
@@ -124,7 +124,7 @@ def _written_dates(message: Message, numbers: list[Quantity], today: date) -> It
         yield words, 0, int(match[2]), int(match[1])
     for number in (each for each in numbers if each.value % 1 == 0 and 1 <= each.value <= 31 and not each.unit):
         start = next(at for at in number.words if message.term(at) not in ("under", "over"))
-        is_ordinal = message.key(number.end) in _ORDINAL_ENDINGS
+        is_ordinal = message.key(number.end) in ORDINAL_ENDINGS
         end = number.end + is_ordinal
         after = end + (message.term(end) == "of")
         if month := _month_at(message, after):
@@ -156,7 +156,7 @@ def named_months(message: Message) -> Iterator[tuple[range, int, int]]:
     """(words, year or 0, month), of those that are no part of a date."""
     for at in range(len(message.words)):
         year = int(message.key(at + 1)) if re.fullmatch(r"20\d\d", message.key(at + 1)) else 0
-        has_a_day = message.key(at - 1).isdecimal() or message.key(at - 1) in _ORDINAL_ENDINGS
+        has_a_day = message.key(at - 1).isdecimal() or message.key(at - 1) in ORDINAL_ENDINGS
         has_a_day |= message.key(at + 1).isdecimal() and len(message.key(at + 1)) <= 2
         is_a_verb = message.key(at) == "may" and message.term(at - 1) not in ("in", "for", "of", "from")
         is_a_verb &= message.key(at - 1) not in ("by", "until")
@@ -243,7 +243,7 @@ def _clock_readings(message: Message, numbers: list[Quantity]) -> Iterator[tuple
             minutes, start = minutes + (part if message.key(start - 1) == "past" else -part), start - 2
         elif message.key(end) in ("thirty", "30", "15", "45") and message.term(end + 1) not in ("bedrooms", "minutes"):
             minutes, end = minutes + int(message.key(end).replace("thirty", "30")), end + 1
-        if minutes > 0 and message.key(end) not in _ORDINAL_ENDINGS:
+        if minutes > 0 and message.key(end) not in ORDINAL_ENDINGS:
             hour = str(minutes // 60).zfill(2 if message.key(number.start).startswith("0") else 1)
             yield range(start, end), hour, str(minutes % 60), (start, end) != (number.start, number.end)
 

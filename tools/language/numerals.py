@@ -7,6 +7,7 @@ from tools.language.phrases import _
 
 LARGEST = 10**13
 THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD"}
+ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 # One space may part two numbers, as in "floor 3 120 sqm", so running text needs two of them. A phone has no such end.
 IN_TEXT = r"(?<![\d+])(?<!\d )[1-9١-٩]\d{0,2}(?:\s\d{3}){2,4}(?![\d:])|\d+(?:[.,٫٬]\d+|['’]\d{3}(?!\d))*"
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # Its mark could be for decimals or for thousands.

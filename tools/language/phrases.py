@@ -19,7 +19,7 @@ _RIGHT_TO_LEFT = "\u200f"
 _ARABIC_SEPARATORS = str.maketrans({",": f"،{_RIGHT_TO_LEFT}", ";": "؛", "·": f"{_RIGHT_TO_LEFT}·"})
 _LATIN_START_OF_AN_ARABIC_LINE = re.compile(r"^(?=[\W\d]*[A-Za-z].*[ء-ي])", re.MULTILINE)
 # Without this one, the "+" of a phone is drawn at its other end.
-_LEFT_TO_RIGHT = "\u200e"
+LEFT_TO_RIGHT = "\u200e"
 _BEFORE_A_PLUS = re.compile(r"(?<![^\s\u200f(:،*])(?=\+\d)")
 
 
@@ -77,7 +77,7 @@ def say(words: str, language: str) -> str:
         return str(words)
     if isinstance(words, Phrase):
         words = _LATIN_START_OF_AN_ARABIC_LINE.sub(_RIGHT_TO_LEFT, words.render(language))
-    return _BEFORE_A_PLUS.sub(_LEFT_TO_RIGHT, words)
+    return _BEFORE_A_PLUS.sub(LEFT_TO_RIGHT, words)
 
 
 def cause_of(error: Exception) -> str:

@@ -8,6 +8,7 @@ from tools.language import numerals
 from tools.language.bounds import Bound, bound_around
 from tools.language.message import Message
 from tools.language.money_words import EACH, frequency_at, is_currency
+from tools.language.numerals import ORDINAL_ENDINGS
 from tools.language.speech import NUMBERS
 from tools.language.vocabulary import AREAS, CURRENCIES, PERIODS, SCALES
 
@@ -24,7 +25,6 @@ _UNITS: dict[str | None, Unit] = {"price": "price", "bedrooms": "bedrooms", "bat
 _UNITS |= {"deposit": "deposit", "instalment": "instalment", "floor": "floor", "per metre": "other"}
 _COUNTED: dict[str | None, Unit] = {"percent": "percent", "years": "years", "floor": "floor"}
 _COUNTED |= dict.fromkeys(("days", "hours", "minutes", "week", "far"), "other")
-_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BETWEEN_LABEL_AND_NUMBER = ("the", "is", "of", "to", "with", "it", "her", "my", "change", "around", "at", "from")
 _RENTING = ("rent", "rental", "renting", "ايجار")
 
@@ -203,7 +203,7 @@ def _label_before(message: Message, start: int) -> Unit | None:
 def _with_unit(message: Message, number: Quantity) -> Quantity:
     at = number.end + (message.key(number.end) in ("-", "+") or message.term(number.end) in ("or more", "or less"))
     label = _label_before(message, number.start)
-    after = at + (message.key(at) in _ORDINAL_ENDINGS)
+    after = at + (message.key(at) in ORDINAL_ENDINGS)
     if _counts_cheques(message, number, at):
         return replace(number, unit="cheques")
     if counted := _COUNTED.get(message.term(after)) if number.scale == 1 else None:

@@ -6,13 +6,12 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from tools.language.phrases import Phrase, _, joined
+from tools.language.phrases import LEFT_TO_RIGHT, Phrase, _, joined
 
 SQUARE_FOOT = 0.09290304  # In square metres.
 # That of the firm whose tool is running. Sizes are worded in so many places that it is not handed down to each.
 SIZE_UNIT = ContextVar("size_unit", default="sqm")
 OWN_PLACES: ContextVar[Mapping[str, Sequence[str]]] = ContextVar("own_places")  # Likewise: each one's other names.
-_LEFT_TO_RIGHT = "\u200e"
 
 
 def number(value: Decimal | float) -> int | float:
@@ -106,7 +105,7 @@ def phone(international: str | None) -> str | None:
 
 
 def left_to_right(signed: str) -> Phrase:
-    return Phrase(lambda language: signed if language == "en" else _LEFT_TO_RIGHT + signed)
+    return Phrase(lambda language: signed if language == "en" else LEFT_TO_RIGHT + signed)
 
 
 def change(before: object, after: object) -> Phrase:

@@ -167,6 +167,11 @@ async def request(client: AsyncWebClient, method: str, **arguments: Any) -> Json
     return {**response.data, "headers": response.headers}
 
 
+def next_cursor(page: Json) -> str | None:
+    """None on a list's last page."""
+    return (page.get("response_metadata") or {}).get("next_cursor") or None
+
+
 def _meaning(response: Any) -> Exception:
     status = getattr(response, "status_code", None) or response.status
     if status == 429:

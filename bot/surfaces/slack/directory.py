@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.app.telemetry import log
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import profiles
-from bot.surfaces.slack.api import Slack
+from bot.surfaces.slack.api import Slack, next_cursor
 from store import sweeps
 from store.engine.db import Db
 from store.firm.members import Profile
@@ -43,7 +43,7 @@ class Directory:
             listed |= {
                 each["id"]: profiles.of(each["id"], each, team_id) for each in people if each["id"] != profiles.SLACKBOT
             }
-            if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
+            if not (cursor := next_cursor(page)):
                 return listed
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot.outbound.delivery import Later, Undeliverable
-from bot.surfaces.slack.api import Place, Slack
+from bot.surfaces.slack.api import Place, Slack, next_cursor
 from store.chat.outbox import OutboxEntry
 from store.engine.db import Db
 from store.engine.tables import Json
@@ -61,22 +61,21 @@ async def remove_draft(slack: Slack, org_id: int, channel: str, ts: str, status:
             await slack.call(org_id, "chat.update", channel=channel, ts=ts, text="…", blocks=[])
 
 
+async def read_page(slack: Slack, org_id: int, place: Place, since: float, cursor: str | None) -> Json:
+    """One page of the messages of a thread or a channel, with their marks."""
+    query = {"channel": place.channel, "oldest": f"{since - CLOCK_SKEW:.6f}", "cursor": cursor, "limit": 200}
+    if place.thread_ts:
+        return await slack.call(org_id, "conversations.replies", **query, ts=place.thread_ts, include_all_metadata=True)
+    return await slack.call(org_id, "conversations.history", **query, include_all_metadata=True)
+
+
 async def _since(slack: Slack, entry: OutboxEntry, place: Place, since: float) -> AsyncIterator[Json]:
     """Page by page. The place that was reached is stored, since the next page may have to wait a minute."""
-    method = "conversations.replies" if place.thread_ts else "conversations.history"
-    query = {
-        "channel": place.channel,
-        "oldest": f"{since - CLOCK_SKEW:.6f}",
-        "limit": 200,
-        "include_all_metadata": True,
-    }
-    if place.thread_ts:
-        query["ts"] = place.thread_ts
     while True:
-        page = await slack.call(entry.org_id, method, **query, cursor=entry.lookup_cursor)
+        page = await read_page(slack, entry.org_id, place, since, entry.lookup_cursor)
         for message in page.get("messages", ()):
             yield message
-        cursor = (page.get("response_metadata") or {}).get("next_cursor") or None
+        cursor = next_cursor(page)
         if cursor != entry.lookup_cursor:
             await slack.database.run(entry.org_id, Db.change, entry, expecting="attempts", lookup_cursor=cursor)
         if not cursor:

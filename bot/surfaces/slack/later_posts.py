@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import history
-from bot.surfaces.slack.api import Slack
+from bot.surfaces.slack.api import Slack, next_cursor
 from store import catching_up
 from store.chat.posts import Address
 from store.engine.db import Db
@@ -34,15 +34,12 @@ class LaterPosts:
 
     async def _read(self, address: Address, since: datetime) -> list[Json]:
         place = await self._slack.place(self._org_id, address)
-        method = "conversations.replies" if place.thread_ts else "conversations.history"
-        query: Json = {"channel": place.channel, "oldest": f"{since.timestamp() - history.CLOCK_SKEW:.6f}"}
-        query |= {"limit": 200, "include_all_metadata": True} | ({"ts": place.thread_ts} if place.thread_ts else {})
         messages: list[Json] = []
         cursor = None
         while True:
-            page = await self._slack.call(self._org_id, method, **query, cursor=cursor)
+            page = await history.read_page(self._slack, self._org_id, place, since.timestamp(), cursor)
             messages += page.get("messages", ())
-            if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
+            if not (cursor := next_cursor(page)):
                 return messages
 
     def _is_a_later_post(self, message: Json) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from bot.agent.ports import Attachment, Live, Unreachable
 from bot.outbound.delivery import Later, Undeliverable
 from bot.surfaces.slack import contents, profiles
-from bot.surfaces.slack.api import INERT, Slack
+from bot.surfaces.slack.api import INERT, Slack, next_cursor
 from bot.surfaces.slack.downloads import download
 from bot.surfaces.slack.live import Draft
 from bot.surfaces.slack.lookups import Lookups
@@ -67,7 +67,7 @@ class SlackSurface:
             except (Later, Undeliverable):
                 break
             found += [each for each in page.get("messages", ()) if float(each["ts"]) < float(message.ts)]
-            query["cursor"] = (page.get("response_metadata") or {}).get("next_cursor")
+            query["cursor"] = next_cursor(page)
             if not query["cursor"]:
                 once_each = {each["ts"]: each for each in found}.values()  # Every page may begin with the parent.
                 return [quotation for each in once_each for quotation in contents.earlier(each)]
