@@ -2,7 +2,7 @@
 
 from alembic import op
 
-revision = "0027"
+revision = "0026"
 down_revision = "0025"
 
 # PostgreSQL reads no value of a document that has a null character, which a sheet could have put there.
