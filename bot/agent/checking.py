@@ -9,7 +9,8 @@ from bot.agent import items, sources
 from bot.agent.turn import Turn
 from bot.figures import references
 from bot.figures.check import Checked, Doubt, check
-from bot.figures.records import LONGEST_REQUEST, UNSOURCED, Records
+from bot.figures.records import LONGEST_REQUEST, Records
+from bot.figures.rows import UNSOURCED
 from store.chat.conversations import Entry
 from store.engine.database import to_json
 from store.engine.tables import Json

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from bot.agent import sources
 from bot.agent.turn import Turn
 from store.chat import emptying, inbox
 from store.chat.approvals import Approval
@@ -56,6 +57,9 @@ def refuse_among_others(proposal: Proposal) -> None:
 async def scrub_after(turn: Turn, scrub: Scrub | None) -> None:
     """The click is not finished until this is, so after a crash it is done again."""
     click = turn.event.what
-    if scrub and isinstance(click, Click) and click.has_erased and not await scrub(turn.event.org_id, turn.erased):
+    if not (isinstance(click, Click) and click.has_erased):
+        return
+    sources.forget_all()
+    if scrub and not await scrub(turn.event.org_id, turn.erased):
         waiting = _("The model's server still has a copy. I will go on trying to erase it.")
         turn.show_with_the_reply(View(warning=waiting))

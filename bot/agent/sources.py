@@ -1,6 +1,6 @@
 """A thread's items as the records that an answer is checked against.
 
-Reading an item's figures costs far more than the rest of a turn, so the records of earlier turns are kept in memory.
+Reading an item's figures costs far more than the rest of a turn, so the records of the last check are kept in memory.
 They are used only while the thread begins with the very same items, so an erasure or another reader makes new ones.
 """
 
@@ -15,7 +15,8 @@ from typing import NamedTuple
 from cachetools import TTLCache
 
 from bot.agent import items
-from bot.figures.records import UNSOURCED, Records
+from bot.figures.records import Records
+from bot.figures.rows import UNSOURCED
 from store.engine.tables import Json
 
 MOST_ROWS_KEPT = 10_000
@@ -33,24 +34,34 @@ _lock = threading.Lock()
 
 def in_conversation(conversation_id: int, thread: list[Json], now: datetime) -> Records:
     """Like `records_of`, without reading again what was read for an earlier answer."""
-    latest = next((at for at in reversed(range(len(thread))) if items.begins_turn(thread[at])), 0)
-    if not latest:
-        return records_of(thread, now)
     with _lock:
         earlier = _kept.get(conversation_id)
-    if not earlier or thread[:latest][: len(earlier.thread)] != earlier.thread:
+    if not earlier or thread[: len(earlier.thread)] != earlier.thread:
         earlier = _Earlier([], Records(now.date()))
-    earlier = _Earlier(thread[:latest], records_of(thread[len(earlier.thread) : latest], now, earlier.records))
-    if 0 < len(earlier.records.rows) <= MOST_ROWS_KEPT:
+    records = _copy(earlier.records)
+    _read(records, thread, now, start=len(earlier.thread))
+    if 0 < len(records.rows) <= MOST_ROWS_KEPT:
+        records.indexed()  # Before it is copied, so that the next check has the index too.
         with _lock:
-            _kept[conversation_id] = earlier
-    return records_of(thread[latest:], now, earlier.records)
+            _kept[conversation_id] = _Earlier(thread, _copy(records))
+    return records
 
 
-def records_of(thread: Iterable[Json], now: datetime, earlier: Records | None = None) -> Records:
-    """`earlier` are those of the turns before these, and stay as they are."""
-    records, calls = _copy(earlier) if earlier else Records(now.date()), {}
-    for item in thread:
+def forget_all() -> None:
+    """After an erasure, as any thread may have named the one who was erased."""
+    with _lock:
+        _kept.clear()
+
+
+def records_of(thread: Iterable[Json], now: datetime) -> Records:
+    records = Records(now.date())
+    _read(records, list(thread), now, start=0)
+    return records
+
+
+def _read(records: Records, thread: list[Json], now: datetime, *, start: int) -> None:
+    calls = {item["call_id"]: item for item in thread[:start] if item.get("type") == items.CALL}
+    for item in thread[start:]:
         if (text := items.typed_in(item)) is not None:
             records.add_request(text, items.written_at(item) or now)
             records.writer = item["content"].removeprefix("[").partition(",")[0]
@@ -65,9 +76,8 @@ def records_of(thread: Iterable[Json], now: datetime, earlier: Records | None = 
                 )
             records.add(news, arguments=arguments)
             records.applied[call["name"]] += "approved_by" in news.get("result", news)
-    return records
 
 
 def _copy(records: Records) -> Records:
-    """It shares the rows, which remember what has been read from them."""
+    """It shares the index and the rows, which remember what has been read from them."""
     return replace(records, **{each.name: copy(getattr(records, each.name)) for each in fields(records)})

@@ -6,7 +6,8 @@ from datetime import date
 from itertools import combinations, islice, pairwise, permutations, product
 from typing import NamedTuple
 
-from bot.figures.records import Field, Records
+from bot.figures.records import Records
+from bot.figures.rows import Field
 from tools.language.figures import Time
 from tools.language.rounded_numbers import Number
 from tools.language.wording import SQUARE_FOOT

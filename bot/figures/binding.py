@@ -1,11 +1,13 @@
 """Binding a figure that a model typed out to a field that it equals, among the rows that its sentence is about."""
 
+import math
 import re
+from collections import deque
 from functools import cached_property
 
 from bot.figures import counts
 from bot.figures.labels import labels_of
-from bot.figures.records import Field, Row
+from bot.figures.rows import Field, Row
 from bot.figures.subjects import MOVING_ON, REF, Subject, Subjects, admits, owns
 from tools.language.figures import Code, Day, Figure, Time
 from tools.language.outline import LOOK_BACK
@@ -25,25 +27,52 @@ _GAPS = re.compile("left|outstanding|owed|due|discount|remaining|premium|to_pay"
 
 
 class Binding:
+    """The fields that a text's figures give. One bears a figure out, so the others are found only when asked for."""
+
     def __init__(self, subjects: Subjects) -> None:
         self.subjects = subjects
-        self.bound: dict[int, list[Field]] = {}  # By where each figure starts.
+        self._bound: dict[int, list[Field]] = {}  # By where each figure starts.
+        self._unlisted: deque[tuple[Statement, list[Field]]] = deque()  # Each with the fields that it equals.
 
     def bind(self, figure: Figure) -> bool:
         records, said = self.subjects.records, figure.meaning
-        equal = [each for each in records.fields if records.agree(said, each)]
+        equal = records.equal_to(said)
         for day in self.subjects.outline.days_of(figure) if isinstance(said, Day | Time) else ():
             equal = [each for each in equal if not each.day or day.could_be(each.day, records.today)]
-        found = [equal]
-        if not isinstance(said, Code) or re.fullmatch(r"q\d", said.letters):
-            statements = (Statement(self, figure, subject) for subject in self.subjects.of_figure(figure))
-            found = [list(filter(each.gives, equal)) for each in statements]
-        self.bound[figure.start] = found[0] if all(found) else []
-        return all(found)
+        self._bound[figure.start] = []
+        if isinstance(said, Code) and not re.fullmatch(r"q\d", said.letters):
+            self._bound[figure.start] = equal
+            return bool(equal)
+        statements = [Statement(self, figure, subject) for subject in self.subjects.of_figure(figure)]
+        if is_bound := all(any(map(each.gives, reversed(equal))) for each in statements):
+            self._unlisted.append((statements[0], equal))
+        return is_bound
+
+    def given_by(self, figure: Figure) -> list[Field]:
+        """The fields that a figure has been found to give."""
+        self._list_up_to(figure.start)
+        return self._bound.get(figure.start, [])
 
     def given_in(self, start: int, end: int) -> list[Field]:
         """The fields that a part of the text has been found to give."""
-        return [its for each in self.subjects.outline.figures_in(start, end) for its in self.bound.get(each.start, ())]
+        return [its for each in self.subjects.outline.figures_in(start, end) for its in self.given_by(each)]
+
+    def bind_again(self, figure: Figure) -> bool:
+        """Like `bind`, out of the text's order. So the others are listed first, as this must not change them."""
+        self._list_up_to(math.inf)
+        is_bound = self.bind(figure)
+        self._list_up_to(math.inf)
+        return is_bound
+
+    def take_as_worked_out(self, figure: Figure, number: Number) -> None:
+        """Another may be worked out from it."""
+        self._bound[figure.start] = [self.subjects.records.loose(number)]
+
+    def _list_up_to(self, start: float) -> None:
+        """In order, as what a figure gives depends on those before it."""
+        while self._unlisted and self._unlisted[0][0].figure.start <= start:
+            statement, equal = self._unlisted.popleft()
+            self._bound[statement.figure.start] = list(filter(statement.gives, equal))
 
 
 class Statement:
@@ -60,10 +89,12 @@ class Statement:
     @cached_property
     def called(self) -> list[Field]:
         """The subject's fields that its labels name. A sentence does not give one twice."""
+        if not self.labels.own:
+            return []
         given = set(self.binding.given_in(self.sentence.start, self.figure.start))
-        fields = (each for row in self.records.facts if admits(self.subject, row) for each in row.fields)
-        named = (each for each in fields if each.kind != "number" and self.labels.call(each) and each not in given)
-        return [each for each in named if self.records.is_measured_alike(self.figure.meaning, each)]
+        named = (each for each in self.records.indexed().called(self.labels.call) if each.row.is_a_fact)
+        its = (each for each in named if each.kind != "number" and admits(self.subject, each.row) and each not in given)
+        return [each for each in its if self.records.is_measured_alike(self.figure.meaning, each)]
 
     def gives(self, known: Field) -> bool:
         """Whether it is meant for a field that it equals."""
@@ -81,13 +112,17 @@ class Statement:
         if hedge != "over" and any(it.row.key == "needs" and not self.records.agree(said, it) for it in self.called):
             return bool(_NO_LONGER.search(self.before))
         kind = "amount" if known.kind == "amount" else kind
-        rows = self.subjects.rows_of(self.subject) if self.subject else self.records.the_one_thing
-        rivals = [each for row in (self.records.facts if kind == "count" else rows) for each in row.fields]
+        rows = self.records.facts if kind == "count" else self._own_rows
+        rivals = (each for row in rows for each in row.fields)
         if hedge in ("under", "over") or not (self._ends_a_range or any(each.kind == kind for each in rivals)):
             return kind != "percent" or not _CONFIRMING.search(self.records.request) or self._is_called_theirs
         opening = "" if isinstance(said, Number) else self.outline.plain[self.sentence.start : self.figure.start]
         is_agreed_to = _AGREEING.match(self.outline.plain, self.sentence.start) and not self.earlier
         return not is_agreed_to and (self._is_called_theirs or bool(_THEIRS.search(opening)))
+
+    @cached_property
+    def _own_rows(self) -> list[Row]:
+        return self.subjects.rows_of(self.subject) if self.subject else self.records.the_one_thing
 
     @cached_property
     def _is_called_theirs(self) -> bool:
@@ -112,7 +147,7 @@ class Statement:
         is_of_several = any(each.members for each in self.subjects.within(*self.sentence))
         if not earlier or is_of_several or self.figure.kind in (each.kind for each in self.earlier):
             return True
-        last, bound = earlier[-1], self.binding.bound.get(earlier[-1].start, [])
+        last, bound = earlier[-1], self.binding.given_by(earlier[-1])
         between = self.outline.masked[last.end : self.figure.start]
         is_a_new_matter = (
             MOVING_ON.search(between) or _AND.search(between) or " و" in between or _UP_TO.fullmatch(between)

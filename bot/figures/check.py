@@ -8,7 +8,8 @@ from bot.figures import counts, references
 from bot.figures.binding import Binding, Statement
 from bot.figures.operands import is_derived
 from bot.figures.rankings import false_rankings
-from bot.figures.records import Records, date_of
+from bot.figures.records import Records
+from bot.figures.rows import date_of
 from bot.figures.subjects import Subjects
 from tools.language.figures import Code, Day, Figure, Phone
 from tools.language.outline import Outline
@@ -62,7 +63,7 @@ def _unfounded(subjects: Subjects) -> Iterator[tuple[int, int]]:
     binding = Binding(subjects)
     doubted = [each for each in subjects.outline.figures if _is_stated(each, subjects) and not binding.bind(each)]
     for figure in doubted:  # Again, now that it is known what the rest of each sentence gives.
-        if not any(binding.bind(each) or _follows(each, binding) for each in subjects.outline.readings(figure)):
+        if not any(binding.bind_again(each) or _follows(each, binding) for each in subjects.outline.readings(figure)):
             yield figure.start, figure.end
 
 
@@ -95,6 +96,6 @@ def _follows(figure: Figure, binding: Binding) -> bool:
     is_monthly = any(each.period == "month" and "ends" not in each.row.data for each in records.fields)
     if is_monthly and (said.unit, said.value) in (("number", 12), ("duration", 360)):  # "22k × 12", "twelve months".
         return True
-    if follows := is_derived(said, it):  # Another may be worked out from it.
-        binding.bound[figure.start] = [records.loose(said)]
+    if follows := is_derived(said, it):
+        binding.take_as_worked_out(figure, said)
     return follows

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.figures.labels import labels_of
-from bot.figures.records import Row
+from bot.figures.rows import Row
 from bot.figures.subjects import MOVING_ON, RANKING, Subjects, admits
 from tools.language.figures import Figure
 from tools.language.prose import cue, listed
@@ -41,7 +41,7 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
 
 def of_a_part(figure: Figure, result: Row, subjects: Subjects) -> int | None:
     """How many rows of a whole list meet what the figure's clause says of them, if that leaves some out."""
-    rows = [row for row in subjects.records.facts if row.parent is result and row.key == "results"]
+    rows = [row for row in result.parts if row.parent is result and row.key == "results"]
     count = _meeting(figure, rows, subjects)
     return count if count < len(rows) == result.data.get("total") and not rows[0].has_counts else None
 

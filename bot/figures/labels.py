@@ -5,7 +5,8 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.figures.records import Field, Records
+from bot.figures.records import Records
+from bot.figures.rows import Field
 from tools.language.figures import Figure
 from tools.language.outline import FIGURE, Outline
 from tools.language.phrases import _
@@ -57,7 +58,7 @@ class Labels(NamedTuple):
 def labels_in(words: str, records: Records) -> list[Label]:
     """The longest win: "not yet due" is no "due"."""
     found: dict[tuple[int, int], list[str]] = defaultdict(list)
-    for fields, pattern in _patterns(records.field_names).items():
+    for fields, pattern in _patterns(records.indexed().captions_of_numbers).items():
         for each in pattern.finditer(words):
             found[each.span()].append(fields)
     longest = (it for it in sorted(found) if sum(start <= it[0] and it[1] <= end for start, end in found) == 1)

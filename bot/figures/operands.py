@@ -5,7 +5,7 @@ import re
 from bot.figures.arithmetic import Operands, is_worked_out
 from bot.figures.binding import Statement
 from bot.figures.labels import labels_in
-from bot.figures.records import Field, Row
+from bot.figures.rows import Field, Row
 from bot.figures.subjects import REF, owns
 from tools.language.outline import LOOK_BACK
 from tools.language.prose import cue
@@ -34,7 +34,7 @@ def is_derived(said: Number, it: Statement) -> bool:
             return is_worked_out(said, sums, Operands(quoted), records)
     elif not has_a_total and is_worked_out(said, {"column"}, Operands(it.called), records):
         return True
-    elif any(records.agree(said._replace(period=None), each) for row in records.facts for each in row.fields):
+    elif any(each.row.is_a_fact for each in records.equal_to(said._replace(period=None))):
         sums &= {"gap", "past", "mean"} if is_a_gap else {"past", "mean"}  # It is likelier the wrong field than a sum.
     elif it.called and said.unit != "size" and not (is_a_gap or is_qualified):
         sums = (sums - {"gap", "total", "share"} if not rates else sums - {"gap"}) | {"column"}
@@ -89,7 +89,7 @@ def _choices(it: Statement, sums: set[str]) -> list[list[Field]]:
     if takes_more:
         named += [*subjects.within(it.figure.start - LOOK_BACK, it.figure.start)[-8:], *subjects.asked_about]
     named = named if "gap" in sums else [each for each in named if each.kind == REF] or named
-    rows = [row for row in reversed(records.facts) if any(owns([each], row) for each in named)]
+    rows = sorted({row for each in named for row in subjects.rows_of([each])}, key=lambda row: -row.position)
     choices = [rows, subjects.rows_of(subjects.within(*it.clause))]
     if not rows or takes_more or ("column" in sums and not here):
         choices += [[*rows, *records.latest], *map(list, records.lists)]

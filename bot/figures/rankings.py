@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.figures.counts import is_a_condition, meets
 from bot.figures.labels import labels_in
-from bot.figures.records import Row
+from bot.figures.rows import Row
 from bot.figures.subjects import RANKING, REF, Mention, Subjects, admits
 from tools.language.outline import CODE, FIGURE, Span
 from tools.language.prose import ENDS, STARTS, VOCABULARY, any_of, cue, listed
@@ -68,12 +68,15 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
             if best := frozenset().union(*map(_best, scorings)):
                 subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
         return True
-    lists = [row.siblings for row in named.chosen if len(row.siblings) > 1]
+    if named.members:
+        return True
+    latest_first = sorted(named.chosen, key=lambda row: -row.position)
+    lists = [row.siblings for row in latest_first if len(row.siblings) > 1]
     if not lists or _AMONG.search(outline.plain, *ranking.sentence):
         lists.append([row for each in subjects.named_refs for row in each])
     scores = (it for rows in lists for it in _scorings(subjects, ranking, _contenders(subjects, ranking, named, rows)))
-    verdicts = [bool(_best(each) & named.chosen) for each in scores if not named.chosen.isdisjoint(each)]
-    return bool(named.members) or any(verdicts) or not verdicts
+    verdicts = (bool(_best(each) & named.chosen) for each in scores if not named.chosen.isdisjoint(each))
+    return next(verdicts, True) or any(verdicts)  # It stands if no list can tell, or if any bears it out.
 
 
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:

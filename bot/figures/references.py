@@ -5,7 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from bot.figures.records import Records, Row
+from bot.figures.records import Records
+from bot.figures.rows import Row
 from tools.language import wording
 from tools.language.detection import language_of
 from tools.language.numerals import THREE_DECIMALS

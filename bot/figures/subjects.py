@@ -9,8 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.figures.labels import labels_in
-from bot.figures.records import Records, Row
-from tools.language.figures import Figure, Meaning
+from bot.figures.records import Records
+from bot.figures.rows import Row
+from tools.language.figures import Figure
 from tools.language.mentions import names_in
 from tools.language.outline import BULLET, FIGURE, Outline
 from tools.language.prose import ENDS, ORDINAL, ORDINALS, STARTS, cue, listed
@@ -29,7 +30,6 @@ _LOOKS_BACK = re.compile(rf"(?: [^\W\d][\w.]*){{0,2}} ?(?:\(|{listed('belonging'
 _AND = re.compile(r"(?:,? (?:and|or|&|او|w) |, ?| و ?|/)(?:ال)?")
 _EXCEPT = re.compile(rf"{STARTS}{listed('excepting')} $")
 _BOTH = re.compile(r"\b(?:both|each|الاتنين|كلاهما)\b")
-_NO_NAME = re.compile(r"[\d+]+\b|.*(?:\d\d|@|[a-z]\d)", re.IGNORECASE)
 _NTH = re.compile(
     rf"(?:the (?P<en>{ORDINAL}|last)(?= {listed('after_an_ordinal')}|\?)"
     rf"|the (?P<which>former|latter)|(?<!دفعه |صفحه )(?<!مرحله ){STARTS}ال(?P<ar>{ORDINAL}|اخيره)(?<=[هي]){ENDS})"
@@ -93,7 +93,9 @@ class Subjects:
         return self.mentions[first : bisect_left(self.mentions, end, key=lambda each: each.start)]
 
     def rows_of(self, subject: Subject) -> list[Row]:
-        return [row for row in self.records.facts if owns(subject, row)] if subject else []
+        """The facts that it owns, in the thread's order."""
+        under = {part for each in subject for row in each.chosen for part in row.parts}
+        return sorted((row for row in under if row.is_a_fact and admits(subject, row)), key=lambda row: row.position)
 
     def is_an_object(self, mention: Mention) -> bool:
         """As S1164 is in "cheaper than S1164"."""
@@ -195,12 +197,9 @@ def _is_a_label(mention: Mention, outline: Outline, records: Records) -> bool:
 
 
 def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
-    refs: dict[Meaning, set[Row]] = defaultdict(set)
-    for row in records.facts:
-        if row.ref:
-            refs[row.ref].add(row)
-    with_a_ref = frozenset().union(*refs.values())
-    named = (each for each in outline.figures if each.meaning in refs)
+    refs = records.indexed().by_ref
+    named = [each for each in outline.figures if each.meaning in refs]
+    with_a_ref = frozenset[Row]().union(*refs.values() if named else ())
     by_ref = [Mention(start, end, REF, frozenset(refs[code]), with_a_ref) for code, start, end in named]
     yield from by_ref
     yield from _by_place(outline, records, by_ref)
@@ -209,15 +208,12 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
 
 
 def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
-    holders: dict[str, list[tuple[str, Row]]] = defaultdict(list)
-    for row in records.facts:
-        for key, name in row.names.items():
-            if not _NO_NAME.match(name) and row.key != "other" and key != "basis":  # These only describe.
-                holders[name].append((key, row))
+    index = records.indexed()
+    holders = index.by_name
     for span, names in names_in(outline.plain, holders):
         keys = {key for name in names for key, _row in holders[name]}
         chosen = frozenset(row for name in names for _key, row in holders[name])
-        rivals = frozenset(row for row in records.facts if not keys.isdisjoint(row.names))
+        rivals = frozenset[Row]().union(*(index.by_key_of_a_name[key] for key in keys))
         tells_no_row_apart = chosen == rivals and any(len(row.siblings) > 1 for row in chosen) and len(chosen) > 1
         if not (tells_no_row_apart or (chosen == rivals and "month" in keys)):
             yield Mention(*span, min(keys), chosen, rivals)
@@ -225,9 +221,11 @@ def _by_name(outline: Outline, records: Records) -> Iterator[Mention]:
 
 def _by_bedrooms(outline: Outline, records: Records) -> Iterator[Mention]:
     """The rows of a tally by bedrooms have no other name."""
-    groups = frozenset(row for row in records.facts if row.has_counts and "bedrooms" in row.data and not row.ref)
     said = [(it.value, at, to) for it, at, to in outline.figures if isinstance(it, Number) and it.unit == "bedrooms"]
-    for bedrooms, start, end in (*said, *((0, *each.span()) for each in re.finditer("studio|ستوديو", outline.plain))):
+    said += [(0, *each.span()) for each in re.finditer("studio|ستوديو", outline.plain)]
+    rows = records.facts if said else []
+    groups = frozenset(row for row in rows if "bedrooms" in row.data and not row.ref and row.has_counts)
+    for bedrooms, start, end in said:
         if chosen := frozenset(row for row in groups if row.data["bedrooms"] == bedrooms):
             yield Mention(start, end, "bedrooms", chosen, groups)
 
@@ -241,8 +239,8 @@ def _as_you(outline: Outline, records: Records) -> Iterator[Mention]:
 
 def _by_place(outline: Outline, records: Records, by_ref: list[Mention]) -> Iterator[Mention]:
     """An ordinal counts the refs before it on its line, or else the latest list."""
-    rows = next((each for each in records.lists if len(each) > 1), [])
     for found in _NTH.finditer(outline.masked):
+        rows = next((each for each in records.lists if len(each) > 1), [])
         line = outline.masked.rfind("\n", 0, found.start()) + 1
         named = [each for each in by_ref if line <= each.start < found.start()]
         place = 1 if found["which"] == "former" else int(ORDINALS.get(found["en"] or found["ar"], len(named or rows)))
