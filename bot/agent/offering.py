@@ -26,7 +26,7 @@ def menu(turn: Turn) -> Menu:
 async def foresee(turn: Turn, model: Model, room: int) -> None:
     """Add the noun of any tool that was called without being offered, as by a button, and what a message may want."""
     offers = menu(turn)
-    for name in (entry.item["name"] for entry in turn.entries if entry.item.get("type") == items.CALL):
+    for name in dict.fromkeys(entry.item["name"] for entry in turn.entries if entry.item.get("type") == items.CALL):
         if (called := offers.offer_of.get(name)) and called.name not in turn.tools_offered:
             _add(turn, offers.of_nouns(called.noun))
     if offers.nouns and (text := items.typed_in(turn.entries[-1].item)):

@@ -16,7 +16,8 @@ _WITHHELD = items.data({"left_out": "An exchange that this person may not see."}
 
 
 def hidden_from(reader: Access, entries: Sequence[Entry]) -> list[int]:
-    return [entry.position for entry in entries if not reader.may_read(entry.private_to)]
+    private = (entry for entry in entries if entry.private_to is not None)
+    return [entry.position for entry in private if not reader.may_read(entry.private_to)]
 
 
 def without(hidden: Sequence[int], entries: Sequence[Entry], registry: Registry) -> list[Entry]:
