@@ -30,3 +30,24 @@ def test_nothing_is_kept_of_an_item_that_has_changed_or_may_not_be_seen():
     first, second = search(100), search(200)
     for thread in ([*first, *first, *second], [*first, *second], [*search(999), *second], second):
         assert contents(sources.in_conversation(2, thread, NOW)) == contents(sources.records_of(thread, NOW))
+
+
+def test_a_turn_is_carried_on_from_wherever_it_was_last_checked():
+    thread = [*search(100), *search(200)]
+    for end in range(1, len(thread) + 1):
+        kept, afresh = sources.in_conversation(3, thread[:end], NOW), sources.records_of(thread[:end], NOW)
+        assert contents(kept) == contents(afresh)
+        assert [each[1:] for each in kept.fields] == [each[1:] for each in afresh.fields]
+
+
+def test_what_is_added_for_one_check_is_not_kept():
+    thread = search(100)
+    sources.in_conversation(4, thread, NOW).add({"price": 999})
+    assert contents(sources.in_conversation(4, thread, NOW)) == contents(sources.records_of(thread, NOW))
+
+
+def test_what_was_kept_can_be_forgotten():
+    thread = search(100)
+    earlier = sources.in_conversation(5, thread, NOW)
+    sources.forget_all()
+    assert sources.in_conversation(5, thread, NOW).rows[0] is not earlier.rows[0]
