@@ -1,4 +1,4 @@
-"""The job that makes customers of an org's waiting leads. Each has a transaction, so one that fails blocks no other."""
+"""The job that makes customers of an org's waiting leads. Each is a step, so one that fails blocks no other."""
 
 from bot.app.telemetry import report
 from store.brokerage import arrivals
@@ -15,7 +15,8 @@ async def take_in_leads(database: Database, policy: Policy, org_id: int) -> None
     while waiting := await database.run(org_id, arrivals.waiting, BATCH):
         for arrival_id in waiting:
             try:
-                await database.run(org_id, intake.take_in, arrival_id, policy)
+                # As a step it waits its turn. SQLite would not share its lock fairly with an unbroken run of these.
+                await database.step(org_id, intake.take_in, arrival_id, policy)
             except Exception as error:
                 if isinstance(error, Stale) or is_outage(error):
                     raise
