@@ -21,6 +21,19 @@ def on_behalf_of(person: str | None) -> contextvars.Context:
     return context
 
 
+def conversation_of(job: Job) -> str | None:
+    """The id of the conversation whose turns or posts the job sees to."""
+    if job.kind == "deliver" and job.key.startswith("conversation:"):
+        return job.key.split(":")[1]
+    return job.key if job.kind == "advance" else None
+
+
+def stand_in(job: Job) -> str | None:
+    """Who a job is for, if the sweep found it. Somebody waits on each conversation, so each has turns of its own."""
+    conversation = conversation_of(job)
+    return conversation and f"conversation:{conversation}"
+
+
 class Dispatcher:
     """A job is a task of this process."""
 
@@ -41,7 +54,8 @@ class Dispatcher:
 
     async def sweep(self, jobs: set[Job]) -> None:
         """Start those of the jobs that nobody is doing."""
-        self._start(jobs - self._running.keys())
+        for job in jobs - self._running.keys():
+            on_behalf_of(stand_in(job)).run(self._start, {job})
 
     async def stop(self) -> None:
         """Give running jobs a little time. What is left stays in the rows, for whoever comes next."""

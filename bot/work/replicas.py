@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, suppress
 from bot.app import keys
 from bot.app.config import SetupError
 from bot.app.telemetry import log
-from bot.work.dispatch import Dispatcher, Runner, on_behalf_of
+from bot.work.dispatch import Dispatcher, Runner, conversation_of, on_behalf_of, stand_in
 from store.engine import presence
 from store.engine.database import Database
 from store.engine.db import Job
@@ -23,6 +23,7 @@ from tools.kit.vault import Vault
 FIRST_PAUSE = 0.125
 LONGEST_PAUSE = 0.5
 GATHERING = 0.02  # The least time between two offers, so that a crowd shares its statements.
+UNHURRIED = 0.2  # The same, for jobs that are for nobody in particular, as a flood of leads brings.
 
 Wanted = dict[Job, str | None]  # With the person for whom each is done.
 
@@ -56,7 +57,7 @@ class ReplicaDispatcher(Dispatcher):
     async def sweep(self, jobs: set[Job]) -> None:
         """A job whose key is taken is left to the replica that has it, whose own sweep finds it too."""
         if self.is_alive:
-            await self._offer(dict.fromkeys(jobs - self._running.keys()))
+            await self._offer({job: stand_in(job) for job in jobs - self._running.keys()})
 
     async def stop(self) -> None:
         self._queue.take_no_more()
@@ -93,7 +94,14 @@ class ReplicaDispatcher(Dispatcher):
             wanted, self._wanted = self._wanted, {}
             refused = await self._offer(wanted)
             self._wanted |= refused
+            await self._gather(GATHERING if any(wanted.values()) else UNHURRIED)
+
+    async def _gather(self, seconds: float) -> None:
+        """Let wake-ups add up for that long, or until one is for a person."""
+        for _time in range(round(seconds / GATHERING)):
             await asyncio.sleep(GATHERING)
+            if any(self._wanted.values()):
+                return
 
     async def _offer(self, wanted: Wanted) -> Wanted:
         """Start each job here or queue it. Gives those whose key is taken."""
@@ -141,6 +149,6 @@ def _unpack(payload: bytes) -> tuple[Job, str | None]:
 
 def _key(job: Job) -> str:
     """A job's key in the queue. A conversation's lanes of posts have that of its turns."""
-    if job.kind == "deliver" and job.key.startswith("conversation:"):
-        return f"advance:{job.org_id}:{job.key.split(':')[1]}"
+    if conversation := conversation_of(job):
+        return f"advance:{job.org_id}:{conversation}"
     return f"{job.kind}:{job.org_id}:{job.key}"
