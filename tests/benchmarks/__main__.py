@@ -9,7 +9,7 @@ from bot.app import telemetry
 from tests.benchmarks.checkouts import THIS, Checkout
 
 SIDE_BY_SIDE = ("statements", "turns", "load", "fairness")
-PARTS = (*SIDE_BY_SIDE, "stock", "clients", "money", "reminders", "outside", "heavy")
+PARTS = (*SIDE_BY_SIDE, "stock", "clients", "money", "reminders", "leads", "outside", "heavy")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

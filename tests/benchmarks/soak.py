@@ -1,4 +1,4 @@
-"""make soak: two real processes on PostgreSQL take bookings while they are killed, frozen, cut off and lied to."""
+"""make soak: two real processes on PostgreSQL take bookings and leads while killed, frozen, cut off and lied to."""
 
 import argparse
 import asyncio
@@ -11,11 +11,13 @@ from random import Random
 
 from sqlalchemy import update
 
+from store import sweeps
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Item
 from store.chat.inbox import Event
 from store.chat.outbox import OutboxEntry
 from tests.benchmarks.report import row, table
+from tests.benchmarks.soak_leads import PATIENCE, Leads
 from tests.benchmarks.stage import AGENTS, Stage
 from tests.fakes import slack_events
 from tests.fakes.model import call
@@ -25,6 +27,7 @@ from tests.world import booking
 
 TALKERS, FREEZE_SECONDS, OUTAGE_SECONDS, ANSWER = 40, 20, 25, "That is settled."
 POISONED_ONE_IN = 50
+LEADS_FOR_EACH_BOOKING = 10
 POISONS = ('{"role": "user", "content": "\\ud83d"}', "{cut", '{"type": "function_call"}')
 POSTING = ("chat.postMessage", "chat.update", "chat.startStream", "chat.stopStream")
 
@@ -37,11 +40,22 @@ class Soak:
         self.chance.shuffle(self.plan)
         self.mentions, self.wanted, self.waits, self.done, self.killed, self.lost = [], set(), [], 0, 0, 0
         self.pages = self.poisoned = 0
+        self.leads = Leads(stage, LEADS_FOR_EACH_BOOKING * bookings)
 
     async def run(self):
         self.stage.model.seconds = 1.2  # Slow enough for a draft, after a look-up.
-        await asyncio.gather(self.wreak_havoc(), *map(self.talk, range(TALKERS)))
+        leads = self.leads.arrive(lambda: (self.killed + 1) / self.kills)
+        await asyncio.gather(self.wreak_havoc(), leads, *map(self.talk, range(TALKERS)))
+        await self.drain()
         await asyncio.sleep(15)  # For any straggler to repeat itself.
+
+    async def drain(self):
+        """Wait until the inbox and the outbox are empty, or have stopped shrinking."""
+        least, quiet = float("inf"), 0
+        while least and quiet < PATIENCE:
+            left = sum((await self.stage.database.survey(sweeps.queue_depths)).values())
+            least, quiet = min(least, left), 0 if left < least else quiet + 1
+            await asyncio.sleep(1)
 
     async def talk(self, agent):
         for number in range(agent, len(self.plan), TALKERS):
@@ -90,7 +104,7 @@ class Soak:
 
     async def wreak_havoc(self):
         for kill in range(self.kills):
-            while self.done < kill * len(self.plan) / self.kills:  # noqa: ASYNC110
+            while min(self.done / len(self.plan), self.leads.sent / self.leads.count) < kill / self.kills:  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
             victim = self.chance.choice(self.stage.servers)
             self.killed += 1
@@ -136,7 +150,8 @@ class Soak:
             ),
             "Requests that the fakes refused, apart from poisoned ones": refused,
         }
-        return faults, {
+        lead_faults, lead_counts = self.leads.findings()
+        return faults | lead_faults, lead_counts | {
             "Viewings": made.total(),
             "Cards and replies": sum(posts),
             "Streamed drafts": len(stage.slack.called("chat.startStream")),
@@ -148,7 +163,7 @@ class Soak:
 
 def main():
     parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
-    parser.add_argument("--bookings", type=int, default=1000)
+    parser.add_argument("--bookings", type=int, default=1000, help=f"with {LEADS_FOR_EACH_BOOKING} leads for each")
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--pgbouncer", action="store_true", help="put PgBouncer, in transaction mode, between")
     options = parser.parse_args()

@@ -15,15 +15,17 @@ from pathlib import Path
 import aiohttp
 import psutil
 
+from bot.app.config import Settings
 from store.engine.database import Database
 from tests import postgres
 from tests.benchmarks.checkouts import THIS
 from tests.fakes import slack_events
+from tests.fakes.lead_services import FakeMeta, FakePropertyFinder
 from tests.fakes.loopback import Background, eventually
 from tests.fakes.model import FakeModel
 from tests.fakes.slack import BOT, FakeSlack
 from tests.fakes.slack_objects import Person
-from tests.firm import PEOPLE
+from tests.firm import HALA, PEOPLE, Desk
 from tests.process import Server
 from tests.world import settings_for
 
@@ -56,6 +58,9 @@ class Stage(ExitStack):
         self.background = self.enter_context(closing(Background()))
         self.slack, self.model = FakeSlack(self.background, [*PEOPLE, *AGENTS]), FakeModel(self.background)
         self.model.keeps_requests = False
+        self.meta, self.finder = FakeMeta(self.background), FakePropertyFinder(self.background)
+        settings |= {"simsar_meta_url": self.meta.url, "simsar_property_finder_url": self.finder.url}
+        self.settings = Settings(_env_file=None, simsar_home=folder, **settings)
         settings |= settings_for(self.slack, self.model) | {"simsar_database_url": url, "simsar_daily_tokens": 10**12}
         if "slack_client_id" in settings:
             del settings["slack_bot_token"]
@@ -70,6 +75,10 @@ class Stage(ExitStack):
                 return await play
 
         return self.background.run(with_http(), timeout=3600)
+
+    def manager(self):
+        """Her desk, which seals keys as the servers do."""
+        return Desk(self.database, HALA, self.settings.policy)
 
     def mention(self, person, text, **others):
         message = slack_events.message(person, f"<@{BOT}> {text}", "C1", self.slack.new_ts(), **others)
@@ -104,6 +113,13 @@ class Stage(ExitStack):
 
     def cpu_seconds(self):
         return sum(sum(psutil.Process(server.process.pid).cpu_times()[:2]) for server in self.servers)
+
+    def database_cpu_seconds(self):
+        """PostgreSQL's, with that of its processes that have ended."""
+        if not self.cluster:
+            return 0
+        server = psutil.Process(self.cluster.process_id)
+        return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children()))
 
     def peak_megabytes(self):
         return max(peak_megabytes(server.process.pid) for server in self.servers)
