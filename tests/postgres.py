@@ -35,6 +35,10 @@ class Cluster:
         self._folder, self.port = folder, free_port()
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
 
+    @property
+    def process_id(self):
+        return int(Path(self._folder, "data", "postmaster.pid").read_text().split()[0])
+
     def run(self, program, *arguments):
         user = "nobody" if os.geteuid() == 0 else None  # The server will not run as root.
         if user:

@@ -5,7 +5,20 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint, and_, case, false, func, or_, true
+from sqlalchemy import (
+    Executable,
+    Index,
+    UniqueConstraint,
+    and_,
+    bindparam,
+    case,
+    false,
+    func,
+    literal,
+    or_,
+    true,
+    union_all,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.brokerage.by_hand import SetByHand
@@ -95,21 +108,29 @@ class Alias(Owned):
 IS_HOT = and_(Customer.stage.in_(OPEN), or_(Customer.is_hot, Customer.stage.in_((Stage.VIEWING, Stage.NEGOTIATING))))
 
 
+def _ids_by(*ways: Condition) -> Executable:
+    """A query for each, so that each can use its index. They go as one, as every new lead asks them all."""
+    each = [columns(Customer, Customer.id, literal(rank).label("way")).where(way) for rank, way in enumerate(ways)]
+    return union_all(*each).order_by("way", "id")
+
+
+_VALUE = bindparam("value", type_=Customer.phone.type)
+_HAS_THE_ALIAS = Customer.id.in_(columns(Alias, Alias.customer_id).where(Alias.value == _VALUE, Alias.is_current))
+_BY_PHONE = _ids_by(Customer.phone == _VALUE, Customer.other_phone == _VALUE, _HAS_THE_ALIAS)
+_BY_EMAIL = _ids_by(func.lower(Customer.email) == _VALUE, _HAS_THE_ALIAS)
+
+
 def with_phone(db: Db, phone: str) -> Sequence[Customer]:
-    return _with_any(db, Customer.phone == phone, Customer.other_phone == phone, _has_alias(phone))
+    return _with_any(db, _BY_PHONE, phone)
 
 
 def with_email(db: Db, email: str) -> Sequence[Customer]:
-    return _with_any(db, func.lower(Customer.email) == email.lower(), _has_alias(email.lower()))
+    return _with_any(db, _BY_EMAIL, email.lower())
 
 
-def _has_alias(value: str) -> Condition:
-    return Customer.id.in_(columns(Alias, Alias.customer_id).where(Alias.value == value, Alias.is_current))
-
-
-def _with_any(db: Db, *conditions: Condition) -> Sequence[Customer]:
-    """A query for each, so that each can use its index."""
-    return list(dict.fromkeys(each for condition in conditions for each in db.all(rows(Customer).where(condition))))
+def _with_any(db: Db, ids: Executable, value: str) -> Sequence[Customer]:
+    found = dict.fromkeys(db.execute(ids, value=value).scalars())
+    return [customer for each in found if (customer := db.get(Customer, each))]
 
 
 def aliases(db: Db, **values: Any) -> Sequence[Alias]:

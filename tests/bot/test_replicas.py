@@ -10,6 +10,7 @@ import psycopg
 import pytest
 from pgqueuer import Queries
 
+from bot.work.dispatch import on_behalf_of
 from bot.work.replicas import ReplicaDispatcher
 from store.chat.conversations import Item
 from store.engine import presence, queue
@@ -112,6 +113,25 @@ def test_a_turn_and_its_posts_are_one_job_done_for_one_person(replicas, database
     PERSON.reset(token)
     eventually(lambda: len(replicas.jobs) == 3)
     assert (len(queued(database)), replicas.people) == (1, ["U1"] * 3)
+
+
+def test_conversations_that_the_sweep_finds_do_not_count_as_one_person(replicas):
+    replicas.background.run(replicas.first.sweep({TURN, Job("deliver", 1, "conversation:8"), ANOTHER}))
+    eventually(lambda: len(replicas.people) == 3)
+    assert set(replicas.people) == {"conversation:7", "conversation:8", None}
+
+
+def test_jobs_for_nobody_gather_until_one_is_for_a_person(replicas, monkeypatch):
+    monkeypatch.setattr("bot.work.replicas.UNHURRIED", 3600)
+    offers, put = [], queue.Queue.put
+    monkeypatch.setattr(queue.Queue, "put", lambda self, payloads: offers.append(len(payloads)) or put(self, payloads))
+    replicas.take(ANOTHER)
+    for number in range(3):
+        replicas.first.wake({Job("deliver", 1, f"slack:assignment:{number}")})
+        replicas.background.run(asyncio.sleep(0.05))
+    on_behalf_of("U1").run(replicas.first.wake, {TURN})
+    eventually(lambda: len(replicas.jobs) == 5)
+    assert offers == [1, 4]
 
 
 def test_the_queue_goes_on_after_every_connection_is_cut(replicas, database):

@@ -1,9 +1,11 @@
 """The few listings that an agent can mention in a first call."""
 
+from collections.abc import Sequence
+
 from store.brokerage import searching
 from store.brokerage.customers import Customer
 from store.brokerage.enquiries import Enquiry
-from store.brokerage.listings import Listing
+from store.brokerage.listings import Listing, Market
 from store.engine.db import Db
 from tools.kit.views import filled
 from tools.language.phrases import joined
@@ -22,10 +24,16 @@ def in_words(db: Db, lead: Customer, enquiry: Enquiry | None) -> str:
         return ""
     search = Search(db, Filter.of(**wanted))
     # Counting reads every match, and is needed only to choose among prices that do not compare.
-    markets = search.markets if len(search.markets) < 2 else list(search.counts(by_price=True))
-    found = searching.page(db, search.criteria, markets, "price_asc", 0, MOST_SHOWN + 1) if markets else ()
+    usual = [each for each in search.markets if (each.purpose, each.currency) == ("sale", db.org.currency)]
+    found = _cheapest(search, search.markets if len(search.markets) < 2 else usual)
+    if not found and len(search.markets) > 1:
+        found = _cheapest(search, list(search.counts(by_price=True)))
     others = [each for each in found if each is not asked_about][:MOST_SHOWN]
     return joined("\n", [describe_match(each, search.criteria) for each in others])
+
+
+def _cheapest(search: Search, markets: list[Market]) -> Sequence[Listing]:
+    return searching.page(search.db, search.criteria, markets, "price_asc", 0, MOST_SHOWN + 1) if markets else ()
 
 
 def _like(listing: Listing) -> dict[str, object]:

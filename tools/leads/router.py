@@ -1,6 +1,7 @@
 """Choosing who gets a lead, by the firm's rules."""
 
-from functools import cached_property
+from collections.abc import Container, Iterable
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from store.brokerage import absences, routing
@@ -32,11 +33,19 @@ class Router:
         self.rules = {each.key: each for each in routing.rules(db)}
         self._last_turns: dict[int, dict[int, int]] = {}
         self._turns_taken: set[tuple[int, int]] = set()
+        self._member = cache(partial(db.one, Member))  # A large firm's whole staff takes longer to read than a lead.
 
     @cached_property
-    def at_work(self) -> dict[int, Member]:
-        away = absences.who_is_away(self._db)
-        return {each.id: each for each in members.staff(self._db) if each.id not in away}
+    def _away(self) -> Container[int]:
+        return absences.who_is_away(self._db)
+
+    @cached_property
+    def _managers(self) -> list[Member]:
+        return [each for each in members.staff(self._db) if each.is_manager and each.surface != TERMINAL]
+
+    def _first_at_work(self, member_ids: Iterable[int]) -> Member | None:
+        present = (self._member(each) for each in member_ids if each not in self._away)
+        return next((each for each in present if each.is_staff), None)
 
     def rule_for(self, source: str | None) -> Rule | None:
         return self.rules.get(key_of(source)) or self.rules.get(DEFAULT)
@@ -48,8 +57,8 @@ class Router:
             if has_a_channel:
                 return Route(Way.CLAIM)
             return Route(Way.HELD) if lead.came_by_itself else None
-        if rule.way == Way.HOLDER and lead.holder_id in self.at_work:
-            return Route(Way.HOLDER, self.at_work[lead.holder_id], rule)
+        if rule.way == Way.HOLDER and lead.holder_id and (holder := self._first_at_work([lead.holder_id])):
+            return Route(Way.HOLDER, holder, rule)
         rota = self._rota_of(rule)
         if agent := self._take_turn(rota):
             return Route(Way.TURN, agent, rule)
@@ -66,20 +75,19 @@ class Router:
             seats = seats[place:] + seats[:place]
         else:
             seats.sort(key=last_turns.__getitem__)
-        agent = next((self.at_work[each] for each in seats if each in self.at_work and each not in had_it), None)
+        agent = self._first_at_work(each for each in seats if each not in had_it)
         return Route(Way.TURN, agent, rule) if agent else self.to_a_manager(rule)
 
     def to_a_manager(self, rule: Rule) -> Route | None:
         """The one who set the rule, or else another who is at work."""
-        managers = [each for each in self.at_work.values() if each.is_manager and each.surface != TERMINAL]
+        managers = [each for each in self._managers if each.id not in self._away]
         manager = max(managers, key=lambda each: each.id == rule.manager_id, default=None)
         return Route(Way.MANAGER, manager, rule) if manager else None
 
     def whose_turn(self, rule: Rule) -> Member | None:
         """Whoever has waited longest. So one who is back from leave gets the next lead, not all that they missed."""
         last_turns = self.last_turns(rule)
-        present = [each for each in last_turns if each in self.at_work]
-        return self.at_work[min(present, key=last_turns.__getitem__)] if present else None
+        return self._first_at_work(sorted(last_turns, key=last_turns.__getitem__))
 
     def last_turns(self, rule: Rule) -> dict[int, int]:
         if rule.id not in self._last_turns:
