@@ -125,7 +125,7 @@ class Criteria:
         if self.outside and any(self.outside):
             yield _is_inside(self.outside).is_not(true())
         for name, values in self.other_than.items():
-            yield _is_one_of(name, *values).is_not(true())
+            yield _is_among(name, values).is_not(true())
         yield from map(_says, self.words)
         if self.new_in_revision is not None:
             yield Listing.revision == self.new_in_revision
@@ -139,9 +139,7 @@ class Criteria:
 
     def tests(self) -> dict[str, Condition]:
         """By the column that each is of."""
-        found = {name: _is_one_of(name, *values) for name, values in self.among.items()}
-        if "studio" in self.among.get("type", ()):  # Many firms list one as an apartment with no bedroom.
-            found["type"] |= and_(Listing.type == "apartment", Listing.bedrooms.is_not_distinct_from(0))
+        found = {name: _is_among(name, values) for name, values in self.among.items()}
         for name, (least, most) in self.ranges.items():
             bounds = and_(*_between(getattr(Listing, name), least, most))
             if name in _OF_A_PLAN:
@@ -250,6 +248,13 @@ def _is_of(market: Market) -> Condition:
 def _is_inside(area: Area) -> Condition:
     named = [_is_one_of(level, *area.names) for level in ("city", "district", "compound")] if area.names else []
     return or_(false(), *named, *map(_address_has, area.in_address))
+
+
+def _is_among(name: str, values: Sequence[Any]) -> Condition:
+    is_one = _is_one_of(name, *values)
+    if name == "type" and "studio" in values:  # Many firms list one as an apartment with no bedroom.
+        return is_one | and_(Listing.type == "apartment", Listing.bedrooms.is_not_distinct_from(0))
+    return is_one
 
 
 @_built_once

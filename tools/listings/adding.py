@@ -86,6 +86,8 @@ def _priced(ctx: ToolContext, given: NewListing, purpose: str | None) -> Listing
     rent_period = given.period or (given.price.period if given.price else None)
     is_rent = purpose == "rent" if purpose else bool(rent_period)
     currency = given.currency or _currency_of(ctx, given.price)
+    if given.price:
+        given.price.require(currency, rent_period or "")
     return ListingValues(
         ref="",
         purpose="rent" if is_rent else "sale",

@@ -175,6 +175,7 @@ class Filter(Wishes):
             return None if amount is None else wording.money(amount, currency, per)
 
         down, monthly = money(self.max_down_payment), money(self.max_monthly, "month")
+        untouched = _days(self.untouched_days) if self.untouched_days else None
         described = {
             "price": _bounds(money(self.min_price or None, period), money(self.max_price, period)),
             "down_payment": down and _("up to {most} down", most=down),
@@ -187,9 +188,7 @@ class Filter(Wishes):
             "owner": self.owner and _("owned by {owner}", owner=str(self.owner)),
             "permit_expiry": self.permit_expiry_by and _expiring(self.permit_expiry_by),
             "days_listed": _listed_for(self.min_days_listed, self.max_days_listed),
-            "untouched_days": _("untouched for {days}", days=_days(self.untouched_days))
-            if self.untouched_days
-            else None,
+            "untouched_days": untouched and _("untouched for {days}", days=untouched),
         }
         as_they_are = {name: getattr(self, name) for name in ("developer", "source", "agent", "words", "status")}
         return filled(described | as_they_are)
@@ -221,9 +220,9 @@ def filter_in_words(name: str, value: str | int) -> str:
         case "status":
             return STATUS_NAMES[str(value)]
         case "bedrooms":
-            return _("bedrooms: {count}", count=value)
+            return _bedrooms(value)
         case "bathrooms":
-            return _("bathrooms: {count}", count=value)
+            return _("{count} bathrooms", count=value)
         case "floor":
             return _("floor: {which}", which=value)
         case "source":
@@ -235,6 +234,13 @@ def filter_in_words(name: str, value: str | int) -> str:
         case _ if name in FIELDS and name not in _SELF_EXPLAINING:
             return _("{label}: {value}", label=FIELDS[name].label, value=value)
     return value if isinstance(value, str) else str(value)
+
+
+def _bedrooms(wanted: str | int) -> str:
+    """From a number, or from bounds that are in words already, such as "up to 2"."""
+    if isinstance(wanted, int):
+        return plural("{n} bedroom", "{n} bedrooms", wanted)
+    return _("{count} bedroom", count=wanted) if wanted.split()[-1] == "1" else _("{count} bedrooms", count=wanted)
 
 
 def _features_in_words(asked: str) -> str:

@@ -46,10 +46,12 @@ def require_right_to_change(ctx: ToolContext, listing: Listing) -> None:
     if listing.holder and not is_trusted_with(ctx, listing):
         about = {"ref": listing.ref, "holder": listing.holder}
         raise Refusal(_("{ref} is held by {holder}. Only its holder or a manager can change it.", **about))
+    if listing.status == "removed" and not ctx.access.is_manager:
+        raise Refusal(_("Only a manager can change a deleted listing."))
 
 
 def hide_contacts(texts: Json, names: Iterable[str], private: dict[str, str]) -> None:
-    """Moves them from those texts to the private columns."""
+    """Move any contact details from those texts to the private columns."""
     for name in names:
         if name in texts and (split := phones.hidden_in(texts[name])):
             texts[name], hidden = split

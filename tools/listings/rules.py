@@ -49,8 +49,8 @@ def locate(
     db: Db, city: str | None, district: str | None, compound: str | None = None
 ) -> tuple[str | None, str | None, str | None]:
     """Their usual spellings, the city of a district, and the place of a compound that other listings are in."""
-    names = tuple(areas.names_like(db, "compound", compound)) if compound else ()
-    for neighbour in searching.page(db, Criteria(None, (Area(names),)), [], "newest", 0, 1) if len(names) == 1 else ():
+    names = areas.names_like(db, "compound", compound) if compound else []
+    if len(names) == 1 and (neighbour := _newest(db, Criteria(None, among={"compound": names}))):
         compound = neighbour.compound
         if not (city or district):
             return neighbour.city, neighbour.district, compound
@@ -62,7 +62,7 @@ def in_building(db: Db, name: str | None, city: str | None) -> Listing | None:
     """A listing in the building of that very name, from which another there takes its place."""
     known = [each for each in listings.names_in(db, "building") if key(each) == key(name)] if name else []
     inside = Criteria(None, (Area((city,)),) if city else (), among={"building": known})
-    return next(iter(searching.page(db, inside, [], "newest", 0, 1)), None) if known else None
+    return _newest(db, inside) if known else None
 
 
 def require_available(ctx: ToolContext, listing: Listing) -> None:
@@ -72,6 +72,10 @@ def require_available(ctx: ToolContext, listing: Listing) -> None:
     reason = _("{ref} is no longer available: it is {status}.", ref=listing.ref, status=STATUS_NAMES[listing.status])
     shown = View(items=[each.item() for each in similar], notes=[_("These are similar:")] if similar else [])
     raise Refusal(reason, shown=shown, similar=[each.as_json() for each in similar])
+
+
+def _newest(db: Db, criteria: Criteria) -> Listing | None:
+    return next(iter(searching.page(db, criteria, [], "newest", 0, 1)), None)
 
 
 def _similar(db: Db, listing: Listing) -> list[ListingRow]:

@@ -33,8 +33,6 @@ class Update(Arguments):
 
 def propose(ctx: ToolContext, listing: Listing, given: Update, agent: str | None, pairs: Sequence[str]) -> Proposal:
     privacy.require_right_to_change(ctx, listing)
-    if listing.status == "removed" and not ctx.access.is_manager:
-        raise Refusal(_("Only a manager can change a deleted listing."))
     before = ListingValues.of(listing)
     is_trusted = privacy.is_trusted_with(ctx, listing)
     if not is_trusted:

@@ -24,7 +24,7 @@ from tools.language.vocabulary import (
     SALE_TYPES,
     STATUSES,
     TYPES,
-)  # fmt: skip
+)
 from tools.listings.plans import reading
 from tools.sheets import cells
 from tools.sheets.headers import spaced
@@ -165,11 +165,12 @@ def delivery(cell: str) -> str:
     if _WITHIN.fullmatch(text):
         return text
     text = re.sub(r"^(q[1-4]|[a-z]{3,9})[-/ ']+([23]\d)$", r"\1 20\2", text)  # "Dec-28", as a spreadsheet shows it.
-    if len(years := _YEAR.findall(text)) != 1:
+    month = re.match(r"\d{4}-(\d\d)", text)
+    is_a_span = month and not 1 <= int(month[1]) <= 12  # As "2027-28" is.
+    if len(years := _YEAR.findall(text)) != 1 or is_a_span:
         raise ValueError(_("it is not a year, a quarter or ready"))
     if quarter := re.search(r"q ?([1-4])(?!\d)", text):
         return f"Q{quarter[1]} {years[0]}"
-    month = re.match(r"\d{4}-(\d\d)", text)
     number = month[1] if month else MONTHS.within(_YEAR.sub("", re.sub(r"(?<!\d)\d\d?(?!\d)", "", text)))
     return f"{years[0]}-{int(number):02}" if number else years[0]
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import BinaryIO
 
 from tools.kit.results import Refusal
 from tools.language.numbers import unambiguous
@@ -24,15 +23,9 @@ def write(path: Path, title: str, rows: Iterable[Sequence[Cell]]) -> None:
         case ".csv":
             _write_csv(path, rows)
         case ".xlsx":
-            with path.open("wb") as file:
-                _write_xlsx(file, title, rows)
+            path.write_bytes(workbook(title, rows))
         case _other:
             raise Refusal(_("Name a file that ends in .csv or .xlsx."))
-
-
-def workbook(title: str, rows: Iterable[Sequence[Cell]]) -> bytes:
-    _write_xlsx(file := io.BytesIO(), title, rows)
-    return file.getvalue()
 
 
 def _guarded(row: Sequence[Cell]) -> list[Cell]:
@@ -46,9 +39,10 @@ def _write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
         )
 
 
-def _write_xlsx(file: BinaryIO, title: str, rows: Iterable[Sequence[Cell]]) -> None:
-    from xlsxwriter import Workbook
+def workbook(title: str, rows: Iterable[Sequence[Cell]]) -> bytes:
+    from xlsxwriter import Workbook  # Slow to import, and seldom needed.
 
+    file = io.BytesIO()
     with Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
         day, moment = (book.add_format({"num_format": each}) for each in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm"))
@@ -65,3 +59,4 @@ def _write_xlsx(file: BinaryIO, title: str, rows: Iterable[Sequence[Cell]]) -> N
                     sheet.write_number(number, at, cell)
                 elif isinstance(cell, date):
                     sheet.write_datetime(number, at, cell, moment if isinstance(cell, datetime) else day)
+    return file.getvalue()

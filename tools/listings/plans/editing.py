@@ -92,8 +92,6 @@ def reselling(ctx: ToolContext, listing: Listing, count: int, premium: Sum | Non
 
 def _require_plans_of_its_own(ctx: ToolContext, listing: Listing) -> None:
     privacy.require_right_to_change(ctx, listing)
-    if listing.status == "removed" and not ctx.access.is_manager:
-        raise Refusal(_("Only a manager can change a deleted listing."))
     if listing.purpose == "rent":
         raise Refusal(_("{ref} is for rent, so it has no instalments.", ref=listing.ref))
     if stored.is_resold(listing):

@@ -95,4 +95,5 @@ def _expected(delivery: str | None, signed: date) -> date | None:
     if not delivery or not (year := values.year_of(delivery)):
         return None
     month = 3 * int(delivery[1]) if delivery.startswith("Q") else int(delivery.partition("-")[2] or 12)
+    month = month if 1 <= month <= 12 else 12  # "2027-28" was once stored as a month.
     return max(signed, date(year, month, monthrange(year, month)[1]))
