@@ -77,5 +77,5 @@ def drop_upload(db: Db, upload_id: int) -> None:
 
 
 def uploads_ending(db: Db, suffixes: tuple[str, ...]) -> list[int]:
-    named = db.execute(columns(Upload, Upload.id, Upload.name))
-    return [upload_id for upload_id, name in named if name.lower().endswith(suffixes)]
+    uploads = db.execute(columns(Upload, Upload.id, Upload.name))
+    return [upload_id for upload_id, name in uploads if name.lower().endswith(suffixes)]

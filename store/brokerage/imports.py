@@ -65,12 +65,12 @@ def sources(db: Db, kind: str | None = None) -> Sequence[Source]:
     return db.all(rows(Source).where(*having(Source, {"kind": kind})).order_by(Source.id.desc()))
 
 
-def latest(db: Db, limit: int, **values: Any) -> Sequence[Import]:
-    return db.all(rows(Import).where(*having(Import, values)).order_by(Import.id.desc()).limit(limit))
+def latest(db: Db, limit: int) -> Sequence[Import]:
+    return db.all(rows(Import).order_by(Import.id.desc()).limit(limit))
 
 
-def count(db: Db, **values: Any) -> int:
-    return int(db.execute(columns(Import, func.count()).where(*having(Import, values))).scalar_one())
+def count(db: Db) -> int:
+    return int(db.execute(columns(Import, func.count())).scalar_one())
 
 
 def importers_of(db: Db, row: Owned) -> set[int]:

@@ -36,7 +36,7 @@ class ListingValues(_Values):
         return cls._make(_VALUES_OF(row))
 
     def _replace(self, **changed: Any) -> Self:
-        """A named tuple's own looks up each of the sixty fields."""
+        """As a named tuple's own, which is slow because it looks up each of the sixty fields."""
         values = list(self)
         for name, value in changed.items():
             values[_PLACE_OF[name]] = value
@@ -91,11 +91,8 @@ def with_ids(db: Db, ids: Collection[int]) -> list[Stocked]:
 
 
 def added_in(db: Db, revision: int) -> Sequence[int]:
-    return (
-        db.execute(columns(Listing, Listing.id).where(Listing.added_in == revision).order_by(Listing.id))
-        .scalars()
-        .all()
-    )
+    added = columns(Listing, Listing.id).where(Listing.added_in == revision)
+    return db.execute(added.order_by(Listing.id)).scalars().all()
 
 
 def held_by(db: Db, member: Member) -> list[Stocked]:
@@ -107,11 +104,7 @@ def insert(db: Db, new: Sequence[ListingValues], derive: Callable[[ListingValues
     """A column that is empty in all of them is left out, as SQLite's driver is slow to bind a null."""
     places = range(len(ListingValues._fields))
     is_used = [any(map(is_not, map(itemgetter(at), new), repeat(None))) for at in places]
-    constant = {
-        "revision": db.org.revision,
-        "added_in": db.org.revision,
-        "org_id": db.org_id,
-    }
+    constant = {"revision": db.org.revision, "added_in": db.org.revision, "org_id": db.org_id}
     names = (*compress(ListingValues._fields, is_used), *Derived._fields, "stated_status", *constant)
     values = ((*compress(listing, is_used), *derive(listing), listing.status, *constant.values()) for listing in new)
     cursor = db.driver.cursor()

@@ -46,9 +46,9 @@ DocumentName = Annotated[Line, Finder(document_names, _("Which document?"), is_t
 )
 def search_documents(ctx: ToolContext, query: Query) -> PassageList:
     """Search the firm's rules, fees and contracts by keywords, in the document's language. Name the file you cite."""
-    terms = list(dict.fromkeys(passages.terms(query)))
-    found = documents.search(ctx.db, terms, MOST_FOUND, readable(ctx)) if terms else []
-    ctx.db.has_shown_secrets |= any(each.for_managers for each in readable(ctx))
+    terms, searched = list(dict.fromkeys(passages.terms(query))), readable(ctx)
+    found = documents.search(ctx.db, terms, MOST_FOUND, searched) if terms else []
+    ctx.db.has_shown_secrets |= any(each.for_managers for each in searched)
     if not found:
         return PassageList(
             results=[], note=_("Nothing about that is recorded in the firm's documents."), files=_names(ctx)
@@ -83,11 +83,7 @@ def add_document(ctx: ToolContext, file: UploadId, for_managers: bool | None = N
     return Proposal(_("Add document"), facts, f"document:{upload.name.casefold()}", apply)
 
 
-@tool(
-    "remove the old handbook",
-    "delete the document fees.pdf",
-    needs=Rank.MANAGER,
-)
+@tool("remove the old handbook", "delete the document fees.pdf", needs=Rank.MANAGER)
 def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     """Remove a document."""
     found = _find(ctx, name)
@@ -99,11 +95,7 @@ def remove_document(ctx: ToolContext, name: DocumentName) -> Proposal:
     return Proposal(_("Remove document"), {_("File"): found.name}, f"document:{found.name.casefold()}", apply)
 
 
-@tool(
-    "keep the handbook for managers only",
-    "let everyone read the handbook",
-    needs=Rank.MANAGER,
-)
+@tool("keep the handbook for managers only", "let everyone read the handbook", needs=Rank.MANAGER)
 def restrict_document(ctx: ToolContext, name: DocumentName, for_managers: ForManagers = True) -> Proposal:
     """Keep a document for managers only, or open it to all again."""
     found = _find(ctx, name)

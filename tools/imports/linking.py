@@ -30,9 +30,8 @@ def propose(ctx: ToolContext, url: str, every: timedelta | None, given: Asked) -
     assert download
     known = links.every(ctx.db)
     same = next((each for each in known if each.url == url), None)
-    given = given._replace(
-        source=given.source or (same.source if same else None), withdraw=given.withdraw or bool(every)
-    )
+    named = given.source or (same.source if same else None)
+    given = given._replace(source=named, withdraw=given.withdraw or bool(every))
     table = importer.table_of(ctx, download.file, given)
     draft = importer.draft(ctx, download.file.name, table, given)
     subject = f"link:{sha256(url.encode()).hexdigest()[:16]}"
@@ -81,7 +80,7 @@ def find(ctx: ToolContext, source: str | None) -> SheetLink:
 
 
 def copy(download: Download, table: Table) -> Json:
-    """By which the same rows are known again. A feed may stamp each copy with the time, so its bytes will not do."""
+    """What tells that a later download has the same rows. A feed may stamp each with the time, so bytes will not do."""
     digest = sha256(to_json(table.headers).encode())
     for _number, row in table.numbered():
         digest.update("\x1f".join([*row, "\n"]).encode(errors="replace"))

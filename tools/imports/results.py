@@ -1,3 +1,5 @@
+"""What the tools for imports give back."""
+
 from zoneinfo import ZoneInfo
 
 from store.brokerage.imports import Import
@@ -7,6 +9,11 @@ from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, more_button
 from tools.language import wording
 from tools.language.phrases import _, in_english_or, joined, plural
+
+
+def link_actions(source: str) -> list[Action]:
+    which = {"source": source}
+    return [Action(_("Review"), "review_sheet", which), Action(_("Unlink"), "unlink_sheet", which)]
 
 
 class ImportRow(Record):
@@ -48,12 +55,9 @@ class LinkRow(Record):
         return cls(source=link.source, every=wording.duration(link.every), trouble=link.trouble)
 
     def item(self) -> Item:
-        which = {"source": self.source}
-        actions = [Action(_("Review"), "review_sheet", which), Action(_("Unlink"), "unlink_sheet", which)]
         warning = in_english_or(self.trouble, _("Its changes are not being applied.")) if self.trouble else ""
-        return Item(
-            self.source, [_("It is read again every {time}.", time=self.every)], warning=warning, actions=actions
-        )
+        schedule = _("It is read again every {time}.", time=self.every)
+        return Item(self.source, [schedule], warning=warning, actions=link_actions(self.source))
 
 
 class ImportList(Result):

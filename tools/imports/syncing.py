@@ -12,11 +12,12 @@ from store.firm.members import TERMINAL
 from tools.imports import importer, linking
 from tools.imports.downloads import SheetDownload
 from tools.imports.importer import Asked
+from tools.imports.results import link_actions
 from tools.kit.context import ToolContext
 from tools.kit.invoke import Caller, Consent, invoke
 from tools.kit.registry import Tool
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import Action, View, filled
+from tools.kit.views import View, filled
 from tools.language.phrases import _, joined
 from tools.language.text import key
 from tools.language.wording import some
@@ -31,7 +32,7 @@ class _Unchanged(Exception):
 
 
 def sync(db: Db, caller: Caller, link_id: int) -> None:
-    """The caller is whoever linked it. Until there is something to change, it only reads."""
+    """Apply a linked sheet's news as whoever linked it. Until there is something to change, it only reads."""
     link = db.one(SheetLink, link_id)
     try:
         if not access.of(db, link.member).runs_the_office:
@@ -47,21 +48,17 @@ def sync(db: Db, caller: Caller, link_id: int) -> None:
 
 
 def hold(db: Db, link_id: int, reason: str) -> None:
-    """The managers are asked once for each cause."""
+    """Record why a linked sheet was not applied, and tell of it once for each cause."""
     link = db.one(SheetLink, link_id)
     if link.trouble != reason:
         db.change(link, trouble=str(reason))
-        actions = [
-            Action(_("Review"), "review_sheet", {"source": link.source}),
-            Action(_("Unlink"), "unlink_sheet", {"source": link.source}),
-        ]
         advice = _("Nothing was changed. Mend the sheet and I will carry on, or review it and approve it as it is.")
         title = _("{source} was not applied", source=link.source)
-        _tell(db, link, View(title, text=reason, notes=[advice], actions=actions, is_card=True))
+        _tell(db, link, View(title, text=reason, notes=[advice], actions=link_actions(link.source), is_card=True))
 
 
 def sync_sheet(ctx: ToolContext, link_id: int) -> Proposal:
-    """No registry has it, so nobody can ask for it."""
+    """Read a linked sheet again. No registry has this tool, so nobody can ask for it."""
     link = ctx.db.one(SheetLink, link_id)
     download = ctx.errands.result(SheetDownload(link.url, tuple(link.validators.items())))
     if not download:

@@ -1,3 +1,5 @@
+"""The tools for imports and linked sheets."""
+
 from typing import Annotated, Literal
 
 from store.brokerage import imports, links
@@ -56,15 +58,12 @@ def import_customers(
     kind: Literal["customers"] | None = None,
 ) -> Proposal:
     """Import an agent's own clients, from a sheet or a phone's contacts."""
+    # An agent's sheet is judged by its columns, so that one of listings is refused and not misread as clients.
     kind = "customers" if ctx.access.runs_the_office else kind
     return importer.propose(ctx, uploads.find(ctx, file), Asked(set or [], map or [], sheet, kind))
 
 
-@tool(
-    "link our sheet https://a.example",
-    "read this feed every 2 hours https://a.example",
-    needs=Rank.ADMIN,
-)
+@tool("link our sheet https://a.example", "read this feed every 2 hours https://a.example", needs=Rank.ADMIN)
 def link_sheet(
     ctx: ToolContext,
     url: SheetAddress,
@@ -90,11 +89,7 @@ def review_sheet(
     return linking.propose(ctx, link.url, link.every, given._replace(set=set or given.set, map=map or []))
 
 
-@tool(
-    "unlink the sheet",
-    "stop syncing that feed",
-    needs=Rank.ADMIN,
-)
+@tool("unlink the sheet", "stop syncing that feed", needs=Rank.ADMIN)
 def unlink_sheet(ctx: ToolContext, source: LinkedSource | None = None) -> Proposal:
     """Stop reading a linked sheet. What it brought stays."""
     link = linking.find(ctx, source)
@@ -120,11 +115,7 @@ def list_imports(ctx: ToolContext, page: Page = 1) -> ImportList:
     )
 
 
-@tool(
-    "undo the last import",
-    "that sheet was wrong, revert it",
-    needs=Rank.ADMIN,
-)
+@tool("undo the last import", "that sheet was wrong, revert it", needs=Rank.ADMIN)
 def undo_import(ctx: ToolContext, id: WhichImport) -> Proposal:
     """Undo an import, except for rows that have changed since."""
     return undoing.propose(ctx, rules.find(ctx, id))

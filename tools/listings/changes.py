@@ -81,9 +81,9 @@ def change(ctx: ToolContext, listing: Listing, **changed: Any) -> None:
 def follow_dealings(
     ctx: ToolContext, listing: Listing, *, has_a_new_deal: bool = False, is_given_up: bool = False
 ) -> None:
-    """Call when one of its offers, deals or tenancies has changed.
+    """Bring a listing's status up to date, after one of its offers, deals or tenancies has changed.
 
-    A deal takes the place of whatever was said before it. A tenant's giving it up does too, and of any deal.
+    A new deal overrides whatever status was stated before it. A tenant's giving it up overrides any deal too.
     """
     stocked, [dealings] = Stocked.of(listing), statuses.dealings_of(ctx.db, [listing.id]).values()
     marks = stocked.marks
@@ -102,15 +102,14 @@ def follow_dealings(
 def save(
     ctx: ToolContext, new: Sequence[ListingValues] = (), changes: Sequence[Change] = (), *, by_person: bool = False
 ) -> None:
-    """No sheet overwrites what is set `by_person`, and such a status holds whatever went before."""
+    """Add and change listings. No sheet overwrites what is set `by_person`, and such a status overrides any deal."""
     dealings = statuses.dealings_of(ctx.db, [each.stocked.id for each in changes])
     standing, marks = [], []
     for change in changes:
         its_dealings, stated = dealings[change.stocked.id], _stated(change)
         if by_person:
-            stated = stated._replace(
-                set_by_hand=including(stated.set_by_hand, change.after.differing_from(change.before))
-            )
+            edited = change.after.differing_from(change.before)
+            stated = stated._replace(set_by_hand=including(stated.set_by_hand, edited))
         if by_person and change.before.status != change.after.status:
             stated = stated._replace(stated_after_deal=its_dealings.latest_deal)
             # These end as a consequence, except that a home may be under offer before its tenant has left.

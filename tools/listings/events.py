@@ -26,4 +26,4 @@ class AddressChanged(Change):
 
 @dataclass(frozen=True)
 class CameWithinReach(Change):
-    """Some are new on the market cheaper or on an easier plan: those that bear this write's revision."""
+    """Some listings are new on the market, cheaper, or on an easier plan. They bear this write's revision."""

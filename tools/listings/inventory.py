@@ -27,9 +27,8 @@ def count(search: Search, by: str) -> Inventory:
         if grouped:
             overall.append(_figures(market, [each for found in grouped.values() for each in found]))
         for group, found in grouped.items():
-            groups.append(
-                _figures(market, found).model_copy(update={by: _("not recorded") if group is None else group})
-            )
+            name = _("not recorded") if group is None else group
+            groups.append(_figures(market, found).model_copy(update={by: name}))
     groups.sort(key=lambda group: (-group.count, str(getattr(group, by))))
     inventory = Inventory(
         total=sum(each.count for each in overall), overall=overall, results=groups[:MOST_GROUPS], by=by

@@ -17,6 +17,11 @@ from tools.listings.fields import PRIVATE
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.listings.results import PrivacySet
 
+_SEEN_BY = {
+    True: _("A listing's holder, their leader, admins and managers"),
+    False: _("Every agent, the model, and channels"),
+}
+
 
 def propose_privacy(ctx: ToolContext, column: str, *, private: bool) -> Proposal:
     moved = _with_column_moved(ctx.db, column, private=private)
@@ -27,12 +32,7 @@ def propose_privacy(ctx: ToolContext, column: str, *, private: bool) -> Proposal
         stocktaking.refresh(ctx.db)  # Or what it spoke of would still be among the firm's features.
         return PrivacySet(column=column, private=private, listings=len(moved))
 
-    who = (
-        _("A listing's holder, their leader, admins and managers")
-        if private
-        else _("Every agent, the model, and channels")
-    )
-    facts = {_("Column"): column, _("Seen by"): who, _("Listings"): f"{len(moved):,}"}
+    facts = {_("Column"): column, _("Seen by"): _SEEN_BY[private], _("Listings"): f"{len(moved):,}"}
     if private and not moved and not HEADERS.evidence(column).keys().isdisjoint(MAIN_FIELDS):
         facts[WARNING] = _(
             "{column} was read into the listings' own details, which stay as they are."

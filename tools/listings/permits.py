@@ -88,7 +88,7 @@ def _is_a_colleagues(ctx: ToolContext, listing: Listing) -> bool:
 
 def _in_words(ctx: ToolContext, listing: Listing) -> str:
     expiry = date.fromisoformat(listing.permit_expiry or "")
-    if expiry < ctx.db.now.astimezone(ctx.zone).date():
+    if expiry < ctx.today:
         when = _("Expired on {day}", day=wording.day(expiry))
     else:
         when = _("Expires on {day}", day=wording.day(expiry))

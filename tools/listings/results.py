@@ -42,7 +42,7 @@ def details_action(ref: str) -> Action:
 
 
 class ListingRow(Record):
-    """What is usual, a sale that is available, goes unsaid."""
+    """A listing in brief. Its purpose and status are left out where they are the usual ones: sale, and available."""
 
     ref: str
     price: Number | None
@@ -231,8 +231,10 @@ class Inventory(Result):
 
     def _group(self, figures: Figures) -> str:
         group = getattr(figures, self.by)
-        if isinstance(group, int | Phrase):
-            return group if isinstance(group, Phrase) else str(group)
+        if isinstance(group, Phrase):
+            return group
+        if isinstance(group, int):
+            return str(group)
         return type_name(group) if self.by == "type" else place(group)
 
 
@@ -257,8 +259,8 @@ def in_brief(listing: Listing, criteria: Criteria | None = None) -> Json:
         "period": listing.period or None,
         "type": listing.type,
         "bedrooms": listing.bedrooms,
-        "bathrooms": None if listing.bathrooms is None else wording.number(listing.bathrooms),
-        "size": None if listing.size is None else wording.number(listing.size),
+        "bathrooms": number(listing.bathrooms),
+        "size": number(listing.size),
         "district": listing.district,
         "city": listing.city,
         "title": shorten(one_line(listing.title), 80) if listing.title else None,

@@ -39,13 +39,13 @@ _OF_THE_HOME = (
 
 
 def other_listings(ctx: ToolContext, listing: Stated) -> list[Listing]:
-    """As far as the caller can tell."""
+    """The same home's listings for the other purpose, as far as the caller can tell."""
     pairs = _candidates(ctx.db, [listing], (*ON_THE_MARKET, "rented"))
     return [other for _one, other in pairs if _is_the_same(listing, other, _shown_to(ctx))]
 
 
 def other_purpose(ctx: ToolContext, first: Listing, asked: str | None) -> str:
-    """That of a second listing of the home, if the caller may add one."""
+    """The purpose of a second listing of the home, if the caller may add one."""
     privacy.require_right_to_change(ctx, first)
     purpose = asked or _OTHER[first.purpose]
     for each in (first, *other_listings(ctx, first)):
@@ -69,7 +69,7 @@ def facts(others: Sequence[Listing]) -> dict[str, str]:
 
 
 def asking_about_the_others(ctx: ToolContext, sold_ids: Collection[int]) -> Consequence:
-    """Nothing is changed, as the buyer may want it let."""
+    """Ask whether homes that were sold are still to let. Nothing is changed, as the buyer may want them let."""
     db = ctx.db
     sold = [each.listing for each in stock.with_ids(db, sold_ids) if each.listing.purpose == "sale"]
     pairs = list(_candidates(db, sold, ON_THE_MARKET))

@@ -141,10 +141,7 @@ def get_inventory(
     return inventory.count(matching, by)
 
 
-@tool(
-    "is it near the airport?",
-    "how far is S1001 from Smouha?",
-)
+@tool("is it near the airport?", "how far is S1001 from Smouha?")
 def calculate_distance(ctx: ToolContext, property: ListingRef, to: Destination) -> Distance:
     """Give the straight-line distance from a listing. There are no driving times."""
     return distance.measure(ctx.db, rules.find(ctx.db, property), to)
@@ -181,11 +178,7 @@ def update_property(
     return updating.propose(ctx, rules.find(ctx.db, property), update, agent, set or [])
 
 
-@tool(
-    "raise all of Palm Court by 5%",
-    "take every unit of that developer off the market",
-    needs=Rank.ADMIN,
-)
+@tool("raise all of Palm Court by 5%", "take every unit of that developer off the market", needs=Rank.ADMIN)
 def update_properties(
     ctx: ToolContext,
     source: SourceName | None = None,

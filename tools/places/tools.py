@@ -11,11 +11,17 @@ from store.firm.access import Rank
 from tools.kit.arguments import Line, Lines
 from tools.kit.context import ToolContext
 from tools.kit.registry import tool
-from tools.kit.results import Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.results import Proposal, Refusal, Result
+from tools.kit.views import View, filled
 from tools.language.phrases import _
 from tools.places import atlas
-from tools.places.results import PlaceTaught
+
+
+class PlaceTaught(Result):
+    place: str
+
+    def view(self) -> View:
+        return View(text=_("I now know {place}.", place=self.place))
 
 
 @tool(needs=Rank.ADMIN, for_the_model=False)

@@ -15,9 +15,8 @@ from tools.sheets.tables import HEADER_WITHIN, STRAY_BYTE, BrokenRow, Row, Score
 
 DELIMITERS = ",;\t|،"
 MOST_BROKEN = 1000
-_PADDING = re.compile(
-    rf'(?<![\d\0])\0++(?=[{DELIMITERS}"\r\n]|$)'
-)  # A fixed-width export's. After a digit it may be damage.
+# The NULs with which a fixed-width export fills its cells. After a digit they may be damage.
+_PADDING = re.compile(rf'(?<![\d\0])\0++(?=[{DELIMITERS}"\r\n]|$)')
 
 
 def read(name: str, text: str, score: Scorer) -> Table:

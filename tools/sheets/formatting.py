@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from xml.etree.ElementTree import Element
@@ -22,14 +22,13 @@ def applied(table: Table, archive: zipfile.ZipFile, title: str) -> Table:
         return table
     units, struck = _styles(archive)
     hidden: set[int] = set()
-    struck_cells: dict[int, int] = {}
+    struck_cells: Counter[int] = Counter()
     for xml in _whole_rows(archive, member):
         hidden.update(map(int, _HIDDEN_ROW.findall(xml)) if b"hidden=" in xml else ())
         for unit, styles in units.items():
             for number, column in _cells_styled(xml, styles):
                 _show_with(unit, table, number - table.first_number, column)
-        for number, _column in _cells_styled(xml, struck):
-            struck_cells[number] = struck_cells.get(number, 0) + 1
+        struck_cells.update(number for number, _column in _cells_styled(xml, struck))
     left_out = []
     for number in sorted(hidden | struck_cells.keys()):
         at = number - table.first_number

@@ -48,10 +48,11 @@ class Headers:
         if not whole or len(header) > 200 or is_a_rate(header):
             return {}
         forms = {each.replace(" ", "") for each in (whole, _PACKAGING.sub("", whole))}
-        bare = _without_units(spaced(re.sub(r"[(\[].*", "", header)))
+        before_brackets = spaced(re.sub(r"[(\[].*", "", header))
+        bare = _without_units(before_brackets)
         if bare in TOTALS and AREAS.within(re.sub(r"\b[mم]\b(?! 2)", "", whole)):  # "Total sq ft" is no sum of money.
             return self._partial(whole)
-        in_brackets = whole.removeprefix(spaced(re.sub(r"[(\[].*", "", header)))
+        in_brackets = whole.removeprefix(before_brackets)
         is_qualified = self.is_about_something_else(_without_units(in_brackets))
         spellings = [*forms, *([] if is_qualified else [bare.replace(" ", "")])]
         exact = dict(sorted((each for form in spellings for each in self._exactly.get(form, ())), key=itemgetter(1)))

@@ -100,11 +100,8 @@ def _careful(use: Use, read: Reader) -> Reader:
         except ValueError as error:
             return Unread(cause_of(error), spoils_the_row=not isinstance(error, Undecided))
 
-    return (
-        reader
-        if use.column.uniqueness > 0.95 and use.field in ("ref", "description", "phone", "note")
-        else remembered(reader)
-    )
+    seldom_repeats = use.column.uniqueness > 0.95 and use.field in ("ref", "description", "phone", "note")
+    return reader if seldom_repeats else remembered(reader)
 
 
 def _fit(row: Row, width: int) -> None:

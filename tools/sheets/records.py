@@ -88,11 +88,10 @@ def _lists_of_records(name: str, value: Any, depth: int = 0) -> Iterator[list[An
     if not isinstance(inner, list) or not inner:
         return
     are_records = [isinstance(each, dict) and bool(each) for each in inner]
+    are_alike = all(are_records) and all(each.keys() == inner[0].keys() and len(each) > 2 for each in inner)
     if isinstance(value, list) and any(are_records):
         yield inner
-    elif (
-        all(are_records) and len(inner) > 1 and all(each.keys() == inner[0].keys() and len(each) > 2 for each in inner)
-    ):
+    elif are_alike and len(inner) > 1:  # Each is under its id.
         yield [{"id": its_id} | each for its_id, each in value.items()]
     elif isinstance(value, dict):
         for each in inner:

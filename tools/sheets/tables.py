@@ -51,10 +51,6 @@ class Table(NamedTuple):
     def problems(self) -> list[Problem]:
         return [Problem(each.number, each.cause) for each in self.broken]
 
-    @property
-    def caption(self) -> str:
-        return " ".join(self.titles)
-
     def cells_at(self, at: int) -> set[str]:
         return {row[at] for row in self.rows if at < len(row)}
 

@@ -29,9 +29,8 @@ def carried_through(
         return after
     restated = after.differing_from(before).keys()
     if plans[0].is_a_resale:
-        return (
-            after._replace(**_of_a_resale(before, plans[0], new - old)) if restated.isdisjoint(OF_A_RESALE) else after
-        )
+        resale = _of_a_resale(before, plans[0], new - old) if restated.isdisjoint(OF_A_RESALE) else {}
+        return after._replace(**resale)
     moves_amounts = in_proportion or before.sale_type == "primary"
     moved = [
         _moved(terms, plan, from_mills(old), from_mills(new), moves_amounts=moves_amounts)

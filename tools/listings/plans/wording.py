@@ -23,14 +23,10 @@ def payments_in_words(plan: Plan) -> str:
     said = [
         _down_payment(plan),
         _instalments(plan),
-        *lump_sums_of(plan),
+        *(joined(" ", [amount, when]) for when, amount in lump_sum_amounts(plan)),
         _("{amount} more, on dates not recorded", amount=_money(unscheduled, plan)) if unscheduled else None,
     ]
     return joined(", ", said) or _("terms not recorded")
-
-
-def lump_sums_of(plan: Plan) -> list[str]:
-    return [joined(" ", [amount, when]) for when, amount in lump_sum_amounts(plan)]
 
 
 def lump_sum_amounts(plan: Plan) -> list[tuple[str, str]]:

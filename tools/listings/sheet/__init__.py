@@ -1,1 +1,1 @@
-"""From a sheet to listings: `columns` names its columns, `rows` reads their values, and `plan` compares."""
+"""From a sheet to listings: `fields` names its columns, `rows` reads their values, and `merging` compares."""

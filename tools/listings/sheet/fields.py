@@ -33,7 +33,7 @@ def is_a_status(cell: str) -> bool:
 
 
 def is_a_deal(cell: str) -> bool:
-    """Or a status, which firms write in the same column."""
+    """Whether it says sale or rent, primary or resale, or a status, which firms all write in the same column."""
     is_exactly_one = any(each.exactly(cell) for each in (vocabulary.PURPOSES, vocabulary.SALE_TYPES))
     return is_exactly_one or cell in vocabulary.FEED_CODES["purposes"] or is_a_status(cell)
 
@@ -114,12 +114,12 @@ def _has_phones(column: Column) -> bool:
 
 
 def _has_permits(column: Column) -> bool:
-    """And not a yes or a no."""
+    """Whether it holds permits' numbers, and not a yes or a no."""
     return column.share(lambda cell: sum(map(str.isdigit, cell)) > 2) >= HALF
 
 
 def _has_gardens(column: Column) -> bool:
-    """And not a 1 for yes."""
+    """Whether it holds gardens' sizes, and not a 1 for yes."""
     return column.share(lambda cell: (numbers.area(cell) or 0) > 1) > FEW
 
 

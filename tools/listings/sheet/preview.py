@@ -124,15 +124,12 @@ def _assumptions(plan: Plan, reading: Reading, reader: ListingReader) -> Iterato
     if cities and "city" not in {*reader.layout.fields, *reader.given}:
         worked_out = some([f"{city} ({count:,})" for city, count in cities.most_common()])
         yield _("No column gives the city. From the locations I make it: {cities}. Is that right?", cities=worked_out)
+    names_no_currency = any(each.price_mills and not each.currency for each in reading.listings)
     if reading.lent_currency:
         yield _(
             "Prices that name no currency are taken as {currency}, like the others.", currency=reading.lent_currency
         )
-    elif (
-        plan.new
-        and plan.sheet.assumed_currency
-        and not all(each.currency for each in reading.listings if each.price_mills)
-    ):
+    elif plan.new and plan.sheet.assumed_currency and names_no_currency:
         yield _("Prices that name no currency are taken as {currency}.", currency=plan.sheet.assumed_currency)
     if strangers := sorted({each.holder for each in reading.listings if each.holder and not each.holder_id}):
         yield _(

@@ -1,4 +1,4 @@
-"""From rows of text to listings. What a row does not state stays None, for `plan` to fill."""
+"""From rows of text to listings. What a row does not state stays None, for `merging` to fill."""
 
 import re
 from collections import Counter
@@ -88,8 +88,7 @@ class ListingReader:
 
     def _start_section(self, heading: dict[str, Any]) -> None:
         """What is sold ends at the next heading of any kind."""
-        self._defaults = {name: value for name, value in self._defaults.items() if name != "status"}
-        self._defaults |= {name: self.given[name] for name in ("status",) if name in self.given} | heading
+        self._defaults |= {"status": self.given.get("status")} | heading
 
     def _listing(self, read: Read, row: Row) -> ListingValues:
         found = read.found
@@ -122,9 +121,9 @@ class ListingReader:
             self._settle_a_resale(found)
         if "sold_on" in found:
             found.setdefault("status", "sold")
-        if "purpose" not in found and (
-            purpose := "rent" if is_a_rent or "period" in found else self._purpose(found, row)
-        ):
+        if is_a_rent or "period" in found:
+            found.setdefault("purpose", "rent")
+        elif "purpose" not in found and (purpose := self._purpose(found, row)):
             found["purpose"] = purpose
 
     def _settle_a_resale(self, found: dict[str, Any]) -> None:
@@ -163,9 +162,8 @@ class ListingReader:
         if self.is_our_export:
             found["city"] = city or usual_city or None
         elif "address" in found and not (city or district or location):
-            found["city"], found["district"], _rest = self._locate(
-                "", "", locations.of_address(found["address"]), usual_city
-            )
+            town = locations.of_address(found["address"])
+            found["city"], found["district"], _rest = self._locate("", "", town, usual_city)
         else:
             found["city"], found["district"], rest = self._locate(city, district, location, usual_city)
             found["address"] = found.get("address") or rest or None

@@ -1,5 +1,6 @@
-"""Listings that were stored before a sheet's compounds, plans and owners were read in full. They gain them from the
-columns that they kept, and what is personal in those becomes private.
+"""Upgrading listings that were stored before a sheet's compounds, plans and owners were read in full.
+
+They gain those from the columns that they kept, and what is personal in those columns becomes private.
 """
 
 import json
@@ -14,7 +15,7 @@ from store.engine.db import Db
 from tools.kit.context import ToolContext
 from tools.language.wording import SQUARE_FOOT
 from tools.listings import changes, permits, stocktaking, values
-from tools.listings.fields import as_stored
+from tools.listings.fields import FREE_TEXT, as_stored
 from tools.listings.headers import HEADERS, MAIN_FIELDS
 from tools.listings.sheet import fields
 from tools.listings.sheet.cells import ListingCells, Read
@@ -24,9 +25,8 @@ from tools.places.locations import Locator
 from tools.sheets import layout
 from tools.sheets.tables import Table
 
-_NEW_FIELDS = set(ListingValues._fields[ListingValues._fields.index("compound") :])
+_REREAD = {*ListingValues._fields[ListingValues._fields.index("compound") :], *FREE_TEXT}
 _OF_A_LETTING = ("cheques", "building", "permit", "permit_expiry")
-_TEXTS = ("title", "description", "address")
 
 
 def catch_up(ctx: ToolContext) -> None:
@@ -111,10 +111,10 @@ def _reread(ctx: ToolContext, currency: str, headers: list[str], alike: Sequence
             read = cells.read(row)
         except ValueError:  # Such as a first cell that says "Total". Nothing is read, and so nothing is shown.
             read = Read({}, {}, dict(zip(headers, row, strict=True)), [])
-        read.found.update({name: text for name in _TEXTS if (text := getattr(listing, name))})
+        read.found.update({name: text for name in FREE_TEXT if (text := getattr(listing, name))})
         read.found["price_mills"] = listing.price_mills
         cells.hide_phones(read._replace(public={}))
-        gained = {name: value for name, value in stored_details(read.found).items() if name in {*_NEW_FIELDS, *_TEXTS}}
+        gained = {name: value for name, value in stored_details(read.found).items() if name in _REREAD}
         if listing.title and "owner_phone" in gained and fields.is_a_person(listing.title):
             gained |= {"title": None, "owner_name": listing.title}
         if (city := known.find(listing.city or "")) and not city.within:
