@@ -82,7 +82,7 @@ def test_customers_are_found_by_phone_never_doubled_and_searched_for(world):
     assert "belongs to Sara Nabil" in thread.say("new client Sara Nabeel", double, relay).shown
     assert len(world.rows(Customer)) == 4
     reply = thread.say("what do we have for Sara?", call("search_properties", for_customer="Sara"), "These.")
-    assert "Smouha · for sale · up to EGP 5,000,000 · bedrooms: 3 or more" in reply.shown
+    assert "Smouha · for sale · up to EGP 5,000,000 · 3 or more bedrooms" in reply.shown
 
 
 def test_which_ahmed_then_a_colleagues_clash_then_the_outcome(world):
