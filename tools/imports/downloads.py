@@ -1,13 +1,15 @@
 """From the link that a person pasted to the file behind it."""
 
-import asyncio
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from store.engine.tables import Json
+from tools.imports.importer import SHEET_LIMITS
+from tools.kit import children
 from tools.kit.errands import Errand, Page, Web
 from tools.kit.results import File, Refusal
 from tools.kit.uploads import MAX_BYTES
@@ -61,9 +63,8 @@ async def _with_exact_numbers(web: Web, address: str, shown: File) -> File:
     """Google's CSV has the right tab, but its cells are as they are displayed. Its workbook has their values."""
     try:
         workbook = await web.get(_GOOGLE_CSV.sub(r"\1=xlsx", address), most_bytes=MAX_BYTES, seconds=SECONDS)
-        return File(
-            shown.name, await asyncio.to_thread(unrounding.restored, shown.name, shown.content, workbook.content)
-        )
+        restore = partial(unrounding.restored, shown.name, shown.content, workbook.content)
+        return File(shown.name, await children.run(shown.name, restore, SHEET_LIMITS))
     except Refusal as refusal:
         if not unrounding.has_short_amounts(shown.content):
             return shown
