@@ -10,13 +10,13 @@ from tools.kit.hooks import together
 from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
-from tools.sheets.merging import MOST_SHOWN
+from tools.sheets.merging import MOST_SHOWN, by_row
 
 
 def propose(ctx: ToolContext, record: Import, row_id: int | None) -> Proposal:
     ctx.db.allow_slow_work()
     records, entries = KINDS[record.kind].records(ctx), imports.differences(ctx.db, import_id=record.id, row_id=row_id)
-    held = {each.row_id: each.held or {} for each in entries}
+    held = by_row((each.row_id, each.held or {}) for each in entries)
     changes: dict[int, Json] = {}
     parts, refused = [], []
     for stored in records.stored(held):

@@ -141,11 +141,11 @@ class Merge(Generic[Row]):
 
     @property
     def changes(self) -> dict[int, Json]:
-        return _by_row((each.row_id, each.taken) for each in self._news)
+        return by_row((each.row_id, each.taken) for each in self._news)
 
     @property
     def differences(self) -> dict[int, Json]:
-        return _by_row((each.row_id, each.held) for each in self._news)
+        return by_row((each.row_id, each.held) for each in self._news)
 
     @property
     def has_news(self) -> bool:
@@ -204,7 +204,7 @@ class Merge(Generic[Row]):
         return {(stored["id"], self.sheet.says(row)[0]) for row, stored in self.sheet.identified() if stored}
 
     def _hold(self, cells: Iterable[tuple[int, str]]) -> None:
-        names = _by_row((row_id, {name: True}) for row_id, name in cells)
+        names = by_row((row_id, {name: True}) for row_id, name in cells)
         for each in (each for each in self._news if each.row_id in names):
             each.hold(self.records.with_their_groups(names[each.row_id]))
 
@@ -219,7 +219,7 @@ class Merge(Generic[Row]):
 
     def _drop_outdated_differences(self) -> None:
         """An old button must not take a value that a sheet has since withdrawn."""
-        said = _by_row((each.row_id, dict.fromkeys(each.names)) for each in self._news)
+        said = by_row((each.row_id, dict.fromkeys(each.names)) for each in self._news)
         for each in imports.differences(self._db, table_name=self.records.table.__tablename__):
             if each.held and each.row_id in said:
                 outdated = self.records.with_their_groups(said[each.row_id])
@@ -249,8 +249,8 @@ def _stated(cells: Json) -> Json:
     return {name: value for name, value in cells.items() if value is not None}
 
 
-def _by_row(parts: Iterable[tuple[int, Json]]) -> dict[int, Json]:
-    """Two rows of a sheet may be one here, as after a merge of two customers."""
+def by_row(parts: Iterable[tuple[int, Json]]) -> dict[int, Json]:
+    """Two rows of a sheet may be one here, as after a merge of two customers. Where they differ, the first wins."""
     found: dict[int, Json] = {}
     for row_id, values in parts:
         if values:
