@@ -13,7 +13,7 @@ from tools.kit.arguments import Amount, Currency, about
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder, Kept
 from tools.kit.results import Refusal
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import _, joined
 from tools.language.text import storable
 from tools.listings.filters import Filter, Wishes, filter_in_words, subject
 from tools.listings.finders import budget_steps, wanted_purposes
@@ -41,10 +41,8 @@ class Needs(Wishes):
 
 def in_words(needs: Json) -> str:
     named = {name: needs[name] for name in ("city", "district", "compound", "type", "purpose") if name in needs}
-    rest = Filter.of(**needs).but(min_bedrooms=None)
+    rest = Filter.of(**needs).but(min_bedrooms=needs.get("min_bedrooms") or None)
     said = [filter_in_words(*each) for each in (named | rest.in_words(rest.currency, rest.period)).items()]
-    if least := needs.get("min_bedrooms"):
-        said.insert(len(named), plural("{n} bedrooms or more", "{n} bedrooms or more", least))
     return joined(", ", said)
 
 
