@@ -14,13 +14,12 @@ from tools.kit.views import Action, Item, View, Words, filled, links
 from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.language.text import shorten
-from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
 from tools.listings import deposits, features, headers, permits, privacy, same_home
 from tools.listings.fields import FIELDS, HOLDER, KEY, LINE, LONGEST_SHOWN, Field
 from tools.listings.kinds import YES_OR_NO
 from tools.listings.plans import stored
 from tools.listings.plans.results import PlanRow, number
-from tools.listings.results import ListingRow, amount, in_brief
+from tools.listings.results import ListingRow, amount, in_brief, per_sqft
 from tools.listings.wording import AMENITY_NAMES, LETTING_TERMS, interest_in_words, map_link
 
 MOST_PRICE_CHANGES = 5
@@ -46,6 +45,7 @@ class ListingDetails(ListingRow, Result):
     is_public = True  # It has a listing's private details only in a DM.
 
     price_per_m2: int | None = None
+    price_per_sqft: Number | None = None  # For a firm that works in square feet.
     plans: list[PlanRow] = []
     listed: date | None = None
     url: str | None = None
@@ -149,11 +149,9 @@ class ListingDetails(ListingRow, Result):
         return [joined(": ", [each.label, each.line]) for each in self.plans] if len(self.plans) > 1 else [self.plan]
 
     def _rate(self) -> dict[str, str]:
-        if not self.price_per_m2:
-            return {}
-        if SIZE_UNIT.get() == "sqft":
-            return {_("Price per sq ft"): wording.money(round(self.price_per_m2 * SQUARE_FOOT), self.currency)}
-        return {_("Price per m²"): wording.money(self.price_per_m2, self.currency)}
+        if self.price_per_sqft:
+            return {_("Price per sq ft"): wording.money(self.price_per_sqft, self.currency)}
+        return {_("Price per m²"): wording.money(self.price_per_m2, self.currency)} if self.price_per_m2 else {}
 
     def _price_change(self, change: PriceChangeRow) -> str:
         before, after = (wording.money(each, self.currency) for each in (change.before, change.after))
@@ -183,10 +181,12 @@ def photos_of(listing: Listing) -> list[str]:
 
 def _public(listing: Listing) -> Json:
     plans = stored.plans_of(listing)
+    per_m2 = float(listing.price) / listing.size if listing.price and listing.size else None
     return _keys(listing, _PUBLIC) | {
         "status": listing.status,
         "purpose": listing.purpose,
-        "price_per_m2": round(float(listing.price) / listing.size) if listing.price and listing.size else None,
+        "price_per_m2": round(per_m2) if per_m2 else None,
+        "price_per_sqft": per_sqft(per_m2),
         "url": listing.url,
         "map": map_link(listing),
         "other": _shortened(listing.extra),

@@ -9,8 +9,8 @@ from store.brokerage.listings import Market
 from store.engine.tables import MILLS
 from tools.kit.views import filled
 from tools.language.phrases import _
-from tools.language.wording import number
-from tools.listings.results import Figures, Inventory
+from tools.language.wording import SIZE_UNIT, number
+from tools.listings.results import Figures, Inventory, per_sqft
 from tools.listings.search import Search
 
 MOST_GROUPS = 25
@@ -31,7 +31,11 @@ def count(search: Search, by: str) -> Inventory:
             groups.append(_figures(market, found).model_copy(update={by: name}))
     groups.sort(key=lambda group: (-group.count, str(getattr(group, by))))
     inventory = Inventory(
-        total=sum(each.count for each in overall), overall=overall, results=groups[:MOST_GROUPS], by=by
+        total=sum(each.count for each in overall),
+        overall=overall,
+        results=groups[:MOST_GROUPS],
+        by=by,
+        in_feet=SIZE_UNIT.get() == "sqft",
     )
     if not groups:
         inventory.note = _("No available listings match.")
@@ -42,10 +46,12 @@ def count(search: Search, by: str) -> Inventory:
 
 def _figures(market: Market, found: Sequence[PriceAndSize]) -> Figures:
     prices = [price for price, _size in found if price]
-    per_m2 = [price / size for price, size in found if price and size]
+    rates = [price / size for price, size in found if price and size]
+    per_m2 = median(rates) / MILLS if rates else None
     return Figures(
         **filled(market._asdict()),
         count=len(found),
         median_price=number(median(prices) / MILLS) if prices else None,
-        median_price_per_m2=round(median(per_m2) / MILLS) if per_m2 else None,
+        median_price_per_m2=round(per_m2) if per_m2 else None,
+        median_price_per_sqft=per_sqft(per_m2),
     )

@@ -31,6 +31,18 @@ ORDER_NAMES = {
     "price_per_m2_desc": _("highest price per m² first"),
     "newest": _("newest first"),
 }
+_ORDER_NAMES_IN_FEET = ORDER_NAMES | {
+    "price_per_m2_asc": _("lowest price per sq ft first"),
+    "price_per_m2_desc": _("highest price per sq ft first"),
+}
+
+
+def per_sqft(per_m2: float | None) -> int | float | None:
+    """The price of a square foot, for a firm that works in them. A small one, such as a rent, keeps its cents."""
+    if not per_m2 or SIZE_UNIT.get() != "sqft":
+        return None
+    price = per_m2 * SQUARE_FOOT
+    return wording.number(round(price, 2 if price < 100 else 0))
 
 
 def book_action(ref: str) -> Action:
@@ -176,7 +188,8 @@ class SearchResult(Result):
                     "{total}, showing {first}–{last}", total=title, first=first, last=first + len(self.results) - 1
                 )
         filters = [filter_in_words(name, value) for name, value in self.filters.items()]
-        order = ORDER_NAMES[self.sort] if self.total > 1 else None
+        orders = _ORDER_NAMES_IN_FEET if any(each.size_sqft for each in self.results) else ORDER_NAMES
+        order = orders[self.sort] if self.total > 1 else None
         return View(
             title,
             text=joined(" · ", [*filters, order]),
@@ -200,11 +213,17 @@ class Figures(Record):
     count: int
     median_price: Number | None = None
     median_price_per_m2: int | None = None
+    median_price_per_sqft: Number | None = None  # For a firm that works in square feet.
 
-    def cells(self) -> list[str]:
+    def cells(self, *, in_feet: bool) -> list[str]:
         median = wording.money(self.median_price, self.currency, self.period)
-        per_m2 = wording.money(self.median_price_per_m2, self.currency) if self.median_price_per_m2 else "–"
-        return [PURPOSE_NAMES[self.purpose], f"{self.count:,}", median, per_m2]
+        rate = self.median_price_per_sqft if in_feet else self.median_price_per_m2
+        return [
+            PURPOSE_NAMES[self.purpose],
+            f"{self.count:,}",
+            median,
+            wording.money(rate, self.currency) if rate else "–",
+        ]
 
 
 class Inventory(Result):
@@ -213,10 +232,12 @@ class Inventory(Result):
     results: list[Figures]
     note: Words = ""
     by: str = for_the_view()
+    in_feet: bool = for_the_view(False)
 
     def view(self) -> View:
-        headers: list[str] = [FIELDS[self.by].label, _("Purpose"), _("Listings"), _("Median price"), _("Per m²")]
-        rows = [[self._group(each), *each.cells()] for each in self.results]
+        rate = _("Per sq ft") if self.in_feet else _("Per m²")
+        headers: list[str] = [FIELDS[self.by].label, _("Purpose"), _("Listings"), _("Median price"), rate]
+        rows = [[self._group(each), *each.cells(in_feet=self.in_feet)] for each in self.results]
         markets = [
             joined(" ", [f"{each.count:,}", market_name(Market(each.purpose, each.currency or "", each.period or ""))])
             for each in self.overall
