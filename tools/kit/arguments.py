@@ -170,6 +170,11 @@ Id = Annotated[int, Field(ge=1, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=200)]
 Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percentage)]
 Several = Annotated[Line, BeforeValidator(_with_commas)]
+# Colleagues, of whom a large firm may name all its agents at once: as a list, or as one text with commas.
+Names = Annotated[list[Line], BeforeValidator(several), Field(max_length=500)]
+ListedNames = Annotated[
+    str, Field(min_length=1, max_length=12_000), AfterValidator(one_line), BeforeValidator(_with_commas)
+]
 Size = Annotated[Extent, PlainValidator(_size), WithJsonSchema({"type": "number"})]
 Share = Annotated[
     Portion,
