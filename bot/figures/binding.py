@@ -18,7 +18,12 @@ _THEIRS, _SET_APART, _NO_LONGER, _AGREEING = map(cue, ("theirs", "set_apart", "n
 _ALL, _SOME, _THE_REST, _IN_TOTAL, _AND = map(cue, ("all", "some", "the_rest", "in_total", "joining"))
 _CONFIRMING = cue("confirming")
 _PLACES = {0: cue("first"), 1: cue("second"), -1: cue("last")}
-_NEED_A_WORD = {"price_per_m2": cue("per_metre"), "monthly": cue("per_month"), "id": cue("numbering")}
+_NEED_A_WORD = {
+    "price_per_m2": cue("per_metre"),
+    "price_per_sqft": cue("per_foot"),
+    "monthly": cue("per_month"),
+    "id": cue("numbering"),
+}
 _STARTING = re.compile(rf"{cue('starting').pattern}|^{listed('from')} (?:{CURRENCY} ?)?$")
 _UP_TO = re.compile(rf" ?{listed('up_to')} ?(?:{CURRENCY} )?")
 _A_GAP = re.compile(rf"# {listed('comparatives')}(?<=[a-z])\b|{STARTS}{listed('comparatives')} (?:by|ب)\W*\w*\W*#")

@@ -77,6 +77,13 @@ def test_code_writes_a_reference_out(typed, shown):
     assert check(typed, records(FLATS, TENANCY), "en") == (shown, [])
 
 
+def test_a_price_per_square_foot_is_no_price():
+    flat = records({"ref": "D1", "price": 900_000, "currency": "AED", "price_per_m2": 9688, "price_per_sqft": 900})
+    assert check("{D1.price_per_sqft}", flat, "en") == ("AED 900 per sq ft", [])
+    assert check("D1 is AED 900 per sq ft.", flat, "en")[1] == []
+    assert check("D1 is AED 900.", flat, "en")[1] != []
+
+
 @pytest.mark.parametrize(
     "typed", ["{price}", "{S2.price}", "{S1.garden}", "{results}", "{S1.price + D9.price}", "{S1.price + 5}", "{500}"]
 )

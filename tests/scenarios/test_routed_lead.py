@@ -1,6 +1,12 @@
 """A routed lead in Slack: its message, its buttons, and what is left of it once it is passed on."""
 
-from tests.firm import KARIM, MONA
+from itertools import product
+
+import pytest
+
+from tests.fakes.model import call
+from tests.fakes.slack_objects import Person
+from tests.firm import HALA, KARIM, MONA
 from tests.tools.routing_desk import arrive
 
 PHONE, REPLY = "+201002003004", "https://portal.example/reply/1"
@@ -26,3 +32,24 @@ def test_from_one_agents_dm_to_the_next(world):
     [answer] = world.press(KARIM, brought[KARIM.dm], "Reached")
     assert ("Approve" in answer.labels, world.wait(hours=3)) == (False, [])
     assert hala("get_customer", customer=PHONE).items() >= {"agent": KARIM.name, "stage": "contacted"}.items()
+
+
+@pytest.mark.slow
+def test_two_hundred_agents_take_turns(world):
+    first = ["Amira", "Bassem", "Dalia", "Emad", "Farida", "Gamal", "Heba", "Ismail", "Jamila", "Khaled"]
+    last = ["Abbas", "Badawi", "Darwish", "Ezzat", "Fahmy", "Ghanem", "Hegazy", "Idris", "Kamel", "Labib"]
+    last += ["Morsi", "Naguib", "Osman", "Qasim", "Radwan", "Sabry", "Tawfik", "Wahba", "Yassin", "Zaki"]
+    agents = [Person(f"UAGENT{at:05}", " ".join(name)) for at, name in enumerate(product(first, last))]
+    for each in agents:
+        world.desk(each)
+    names, mentions = [each.name for each in agents], [f"<@{each.id}>" for each in agents]
+    hala, dm = world.desk(), world.dm(HALA)
+    assert hala("set_team", leader="Mona", members=mentions)["members"] == names
+    assert hala("assign_customers", to=mentions, agent="Mona")["total"]
+
+    dm.approve("route leads to them all", call("set_routing", to=", ".join(names)))
+    assert all(name in "".join(each.shown for each in dm.messages) for name in names)
+    assert hala("list_routing")["results"][0]["to"] == ", ".join(names)
+    rules = dm.say("show the routing rules", call("list_routing"), "Here they are.")
+    world.press(HALA, rules, "Change")
+    assert not world.submit(HALA, to="Mona", minutes="15")

@@ -16,7 +16,7 @@ from store.engine.fairness import PERSON
 from tests import heavy_files
 from tests.fakes.loopback import eventually
 from tests.firm import MONA, picture
-from tools.imports import importer
+from tools.imports import downloads, importer
 from tools.kit import children
 from tools.kit.limits import Limits
 from tools.language.phrases import say
@@ -47,6 +47,14 @@ def test_a_small_workbook_that_needs_much_memory_is_refused(hala, monkeypatch):
     monkeypatch.setattr(importer, "SHEET_LIMITS", Limits(megabytes=200, seconds=60))
     refused = hala.load(heavy_files.workbook_of_one_long_text(rows=3000), "stock.xlsx")
     assert refused["error"] == "stock.xlsx is too heavy: it needs over 200 MB of memory."
+
+
+def test_so_is_the_workbook_behind_a_google_sheet(world, site, monkeypatch):
+    monkeypatch.setattr(downloads, "SHEET_LIMITS", Limits(megabytes=200, seconds=60))
+    site.put("/spreadsheets/d/ID/export?format=csv", "Code,Type,Price\nG1,Flat,EGP 2.9M")
+    site.put("/spreadsheets/d/ID/export?format=xlsx", heavy_files.workbook_of_one_long_text(rows=3000))
+    refused = world.desk()("link_sheet", url=f"{site.origin}/spreadsheets/d/ID/edit")
+    assert refused["error"].endswith("is too heavy: it needs over 200 MB of memory.")
 
 
 def test_a_picture_that_needs_much_memory_is_refused_and_an_ordinary_one_is_not(hala, little_memory):

@@ -14,6 +14,7 @@ from tests.firm import HALA, Desk
 from tests.store import released
 from tests.tools.test_matches import add_customers, counting
 from tools.customers import matches, wanting
+from tools.customers.needs import in_words
 from tools.listings.filters import Filter
 
 CHOICES = {
@@ -100,3 +101,14 @@ def test_needs_that_a_release_stored_are_found(new_database):
         engine.dispose()
         with closing(Database(url)) as database:
             assert Desk(database, HALA)("list_customers", area="Maadi")["total"] == 1
+
+
+@pytest.mark.parametrize(
+    ("wanted", "said"),
+    [
+        ({"min_bedrooms": 1}, "1 or more bedrooms"),
+        ({"min_bedrooms": 2, "max_bedrooms": 3}, "from 2 up to 3 bedrooms"),
+    ],
+)
+def test_bedrooms_are_worded_as_in_a_search(wanted, said):
+    assert in_words(wanted) == said

@@ -112,6 +112,6 @@ def test_new_needs_show_what_they_change_and_what_they_drop(mona):
     card = mona.card("update_customer", customer="Hany", needs={"max_price": 6_000_000}, clear=["needs"])
     before, after = card["Needs"].split(" → ")
     assert ("5,000,000" in before, "6,000,000" in after) == (True, True)
-    assert card["No longer needed"] == "Zamalek, 3 bedrooms or more"
+    assert card["No longer needed"] == "Zamalek, 3 or more bedrooms"
     kept = {"district": "Maadi", "min_bedrooms": 3, "max_price": 5_000_000}
     assert "No longer needed" not in mona.card("update_customer", customer="Hany", needs=kept)

@@ -143,6 +143,23 @@ def test_a_firm_works_in_square_feet(nora):
     assert "1,000 sq ft" in nora.card("update_property", property="A", price="1m")["Property"]
 
 
+def test_a_price_by_size_is_in_the_firms_unit(nora):
+    nora("update_settings", size_unit="sqft", currency="AED")
+    nora.load("ref,price,size,district,purpose\nA,900000,1000,Marina,sale\nB,4500 a month,1000,JLT,rent")
+    stock = nora("get_inventory", purpose="sale")["overall"][0]
+    assert (stock["median_price_per_m2"], stock["median_price_per_sqft"]) == (9688, 900)
+    assert [each["price_per_sqft"] for each in nora("get_property", ref="A, B")["results"]] == [900, 4.5]
+    assert nora.view("get_property", ref="B").items[0].facts["Price per sq ft"] == "AED 4.50"
+    table = nora.view("get_inventory", purpose="sale").table
+    assert (table.headers[-1], table.rows[0][-1]) == ("Per sq ft", "AED 900")
+
+    nora.load("ref,price,size\nC,800000,600", "more.csv")
+    assert "lowest price per sq ft first" in nora.view("search_properties", sort="price_per_m2_asc").text
+    nora("update_settings", size_unit="sqm")
+    assert "price_per_sqft" not in nora("get_property", ref="A")["results"][0]
+    assert nora.view("get_inventory", purpose="sale").table.headers[-1] == "Per m²"
+
+
 def test_a_filter_says_how_many_do_not_record_it(nora):
     nora.load("ref,price,beds,floor\nA,900000,3,2\nB,900000,3,\nC,900000,2,\nD,POA,3,1\nE,900000,3,9")
     found = nora("search_properties", bedrooms=3, max_floor=3, max_price="1m")

@@ -22,6 +22,7 @@ NAMES = {
     "amount a year": "rent index most_rent",
     "amount a quarter": "instalment last_instalment",
     "amount a m2": "price_per_m2 median_price_per_m2",
+    "amount a sqft": "price_per_sqft median_price_per_sqft",
     "percent": "percent share agent_share override vat conversion most_rise yearly_rise percent_below",
     "count": """total count deals sales customers new_customers listings viewings offers notes reminders others passages
         photos added rows new changed unchanged repeated unusable not_in_file removed restored kept_in_all won lost

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from tools.customers.arguments import LeadSource, SilentDays, StageFilter
 from tools.kit.annotations import Input
-from tools.kit.arguments import ClockTime, Line, Several, about, alternatives
+from tools.kit.arguments import ClockTime, Line, ListedNames, Several, about, alternatives
 from tools.kit.finding import Finder
 from tools.language.phrases import _
 from tools.language.vocabulary import WEEKDAYS
@@ -39,7 +39,7 @@ def _checked_days(text: str) -> str:
 _TO_WHOM = _("To whom?")
 
 RuleTakers = Annotated[
-    Several,
+    ListedNames,
     about('agents to take turns, with commas, or "holder" or "claim"'),
     Input(_("Agents (with commas), holder or claim")),
     Finder(finders.takers_of_a_rule, _TO_WHOM),
@@ -63,7 +63,7 @@ Opens = Annotated[ClockTime, Input(_("Opens at"), "time"), Finder(finders.workin
 Closes = Annotated[ClockTime, Input(_("Closes at"), "time"), Finder(finders.working_times, roles=("max",))]
 
 NewAgents = Annotated[
-    Several,
+    ListedNames,
     about('agents to share them, with commas, or "claim"'),
     Input(_("Agents (with commas) or claim")),
     Finder(finders.takers_of_customers, _TO_WHOM),

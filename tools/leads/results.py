@@ -13,6 +13,8 @@ from tools.language import wording
 from tools.language.phrases import Phrase, _, joined
 from tools.leads.messages import in_minutes
 
+LONGEST_FILLED_IN = 1400  # A button holds only so much. For more agents than that, its form opens without them.
+
 
 class RuleRow(Result):
     source: str | None = None
@@ -35,7 +37,9 @@ class RuleRow(Result):
 
     def item(self) -> Item:
         facts, which = self.facts(), filled({"source": self.source})
-        present = which | {"to": self.to, "minutes": self.minutes}
+        present = which | filled(
+            {"to": self.to if len(self.to) <= LONGEST_FILLED_IN else None, "minutes": self.minutes}
+        )
         change = Action(_("Change"), "set_routing", present, asks=["to", "minutes"])
         return Item(facts.pop(_("Source")), facts=facts, actions=[change, Action(_("Remove"), "remove_routing", which)])
 

@@ -7,7 +7,7 @@ from pydantic import PlainValidator, WithJsonSchema
 from tools.deals.arguments import DealRef
 from tools.kit import finders as common
 from tools.kit.annotations import Input
-from tools.kit.arguments import Amount, Day, Id, Line, Lines, Percent, Sum, about, amount
+from tools.kit.arguments import Amount, Day, Id, Line, Names, Percent, Sum, about, amount
 from tools.kit.finding import Finder
 from tools.kit.members import Colleague
 from tools.language import numbers
@@ -50,4 +50,4 @@ PerMillion = Annotated[Amount, Finder(finders.sums_per_million)]
 Override = Annotated[Percent, about("% on their team's deals"), Finder(finders.overrides)]
 StartingDay = Annotated[Day, about("from when, if not today"), Finder(finders.starting_days, is_name=True)]
 Leader = Annotated[Colleague, Finder(finders.leaders, _("Who leads the team?"), is_name=True)]
-TeamMembers = Annotated[Lines, about("or none"), Finder(finders.team_members, _("Who is in the team?"), is_name=True)]
+TeamMembers = Annotated[Names, about("or none"), Finder(finders.team_members, _("Who is in the team?"), is_name=True)]

@@ -158,6 +158,16 @@ def test_another_agent_and_an_outweighed_stage_are_differences(boss):
     assert (client(boss).agent.name, client(boss, "Rasha").stage) == ("Karim Nabil", "negotiating")
 
 
+def test_what_is_taken_for_two_rows_of_one_merged_client_is_what_was_shown(boss):
+    sheet = f"Client,Mobile,Agent\nRasha Amin,{RASHA},{{}}\nAdel Samy,{ADEL},{{}}\n"
+    boss.load(sheet.format("Mona Fathy", "Mona Fathy"), "clients.csv")
+    boss("merge_customers", customer="Rasha", other="Adel")
+    edited = boss.upload("clients.csv", sheet.format("Karim Nabil", boss.person.name))
+    [shown] = boss.result("import_listings", file=edited).first_differences.values()
+    take(boss)
+    assert (shown, client(boss, "Rasha").agent.name) == ("Rasha Amin: Agent Karim Nabil", "Karim Nabil")
+
+
 @pytest.mark.parametrize("name", ["clients.csv", "March.csv"])
 def test_a_second_import_brings_back_no_corrected_phone_moved_viewing_or_merged_client(boss, name):
     boss.load(STOCK), boss.load(CLIENTS, "clients.csv"), boss.load(VIEWINGS, "v-clients.csv")
