@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
@@ -16,7 +17,7 @@ from pgqueuer.models import TableChangedEvent
 from pgqueuer.ports.driver import NotifyCallback
 from sqlalchemy import Engine
 
-from store.engine import presence
+from store.engine import failures, presence
 
 T = TypeVar("T")
 
@@ -24,9 +25,13 @@ POLL = timedelta(seconds=2)  # For the jobs of a replica that has gone silent.
 BATCH = 100
 RETRY_SECONDS = 0.5
 CLOSING_SECONDS = 1
+DEAD_AFTER_SECONDS = 20  # Without a look for jobs, which is due at each poll.
 LOG_SECONDS = 600  # How often the queue's log is cleared of entries that are older than this.
 
+_log = logging.getLogger(__name__)
 _ENTRYPOINT = "job"
+# A new connection may mend these: a server that a failover has made read-only, and what some poolers call any fault.
+_OF_THIS_CONNECTION = ("25006", "XX000")
 _NAMES = DBSettings.model_construct()  # The migration's. They would be read from variables as common as CHANNEL.
 _TRIM_THE_LOG = "DELETE FROM pgqueuer_log WHERE created < now() - $1::interval"
 
@@ -39,20 +44,42 @@ class Worker(Protocol):
         """Offer the job anew. It is about to leave the queue undone."""
 
 
+class Refused(Exception):
+    """The database will not let the queue work. The message is its reason."""
+
+
+class _WatchedQueries(Queries):
+    """PgQueuer's statements, with the time of its last look for jobs.
+
+    Only that shows its manager to be alive. The task of one that has died goes on waiting for the replica's own job.
+    """
+
+    looked_at = 0.0
+
+    async def dequeue(self, *args: Any, **kwargs: Any) -> list[Job]:
+        jobs = await super().dequeue(*args, **kwargs)
+        self.looked_at = time.monotonic()
+        return jobs
+
+
 class Queue:
     """Jobs under keys. A key has at most one job, waiting or running, among all replicas."""
 
     def __init__(self, engine: Engine, replica: str, worker: Worker) -> None:
         self._driver, self._worker = Driver(engine), worker
         builders = (QueryBuilderEnvironment(_NAMES), QueryQueueBuilder(_NAMES), QuerySchedulerBuilder(_NAMES))
-        self._queries = Queries(self._driver, *builders)
+        self._queries = _WatchedQueries(self._driver, *builders)
         self._manager = QueueManager(self._queries, _NAMES.channel)
         self._manager.entrypoint(_ENTRYPOINT)(self._take)
         self._manager.entrypoint(replica)(self._be_present)
         self._is_present, self._is_closing = asyncio.Event(), asyncio.Event()
 
+    @property
+    def is_taking_jobs(self) -> bool:
+        return time.monotonic() - self._queries.looked_at < DEAD_AFTER_SECONDS
+
     async def open(self) -> None:
-        """Begin to take jobs."""
+        """Begin to take jobs. Raises `Refused`."""
         run = self._manager.run(
             dequeue_timeout=POLL,
             batch_size=BATCH,
@@ -62,8 +89,8 @@ class Queue:
         self._managing = asyncio.create_task(run)
         self._managing.add_done_callback(lambda _task: self._is_present.set())
         await self._is_present.wait()
-        if self._managing.done():
-            self._managing.result()  # Raises what stopped it.
+        if self._managing.done() and (error := self._managing.exception()):
+            raise Refused(str(error).partition("\n")[0]) from error
 
     async def put(self, payloads: Mapping[str, bytes]) -> set[str]:
         """Queue a job under each key, in one statement. Gives the keys that had none already."""
@@ -114,8 +141,8 @@ class Queue:
 class Driver:
     """PgQueuer's way to the database: one connection that keeps nothing in its session, so a pooler may stand between.
 
-    Notifications stay in this process, as LISTEN needs a session. A statement that fails is repeated on a new
-    connection, as PgQueuer's manager would otherwise stop. At worst that runs a job once too often.
+    Notifications stay in this process, as LISTEN needs a session. After trouble that may pass, a statement is
+    repeated on a new connection, as PgQueuer's manager would otherwise stop. At worst that runs a job once too often.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -154,8 +181,12 @@ class Driver:
             while not self.shutdown.is_set():
                 try:
                     return await send(PsycopgDriver(await self._connect()))
-                except Exception:
-                    logging.getLogger(__name__).warning("a statement failed", exc_info=True)
+                except Exception as error:
+                    state = getattr(error, "sqlstate", None)
+                    if not _may_pass(error):
+                        _log.error("the database refused the queue (SQLSTATE %s)", state, exc_info=True)
+                        raise
+                    _log.warning("a statement failed (SQLSTATE %s)", state, exc_info=True)
                     await self._disconnect()
                     await asyncio.sleep(RETRY_SECONDS)
         raise psycopg.InterfaceError("The queue is closed")
@@ -170,6 +201,12 @@ class Driver:
         connection, self._connection = self._connection, None
         if connection:
             await connection.close()
+
+
+def _may_pass(error: Exception) -> bool:
+    if state := getattr(error, "sqlstate", None):
+        return failures.is_busy(error) or state in _OF_THIS_CONNECTION
+    return isinstance(error, psycopg.OperationalError | psycopg.InterfaceError | OSError)
 
 
 def _news_of_an_insert() -> str:
