@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 from sqlalchemy.orm import Mapped, mapped_column
 
+from store.engine.tables import UNAUDITED
+
 
 class SetByHand:
     """A part of each table that a sheet can fill."""
 
-    set_by_hand: Mapped[str] = mapped_column(server_default="")  # The fields' names, with spaces between.
+    # The fields' names, with spaces between.
+    set_by_hand: Mapped[str] = mapped_column(server_default="", info=UNAUDITED)
 
 
 def including(set_by_hand: str, names: Iterable[str]) -> str:

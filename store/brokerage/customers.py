@@ -10,7 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.brokerage.by_hand import SetByHand
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
-from store.engine.tables import Json, Owned, State, referable, within_org
+from store.engine.tables import UNAUDITED, Json, Owned, State, referable, within_org
 from store.firm.members import AgentIds, Member
 
 
@@ -58,7 +58,7 @@ class Customer(Stated, SetByHand, Owned):
     )
     audited = True
 
-    sound: Mapped[str]  # The name's consonants, alike in both scripts.
+    sound: Mapped[str] = mapped_column(info=UNAUDITED)  # The name's consonants, alike in both scripts.
     agent_id: Mapped[int | None]  # Empty for a customer of the whole firm, and for a lead that is on offer.
     # A hand-over fills these, so that the past stays with those who did it.
     first_agent_id: Mapped[int | None]  # To whom they first came.
@@ -66,9 +66,10 @@ class Customer(Stated, SetByHand, Owned):
     stated_stage: Mapped[Stage | None] = mapped_column(State(Stage))  # The latest word of a person, or of a sheet.
     stated_at: Mapped[datetime | None]  # A viewing after this outweighs it. With none, any viewing does.
     added_at: Mapped[datetime | None]
-    touched_at: Mapped[datetime | None]  # The last note, viewing, offer or mail; before any, when they were added.
+    # The last note, viewing, offer or mail; before any, when they were added.
+    touched_at: Mapped[datetime | None] = mapped_column(info=UNAUDITED)
     offered_at: Mapped[datetime | None]  # Set while they are a lead that anyone may claim.
-    added_in: Mapped[int | None]  # The org's revision.
+    added_in: Mapped[int | None] = mapped_column(info=UNAUDITED)  # The org's revision.
 
     agent: Mapped[Member | None] = relationship(
         viewonly=True, lazy="joined", foreign_keys="[Customer.org_id, Customer.agent_id]"

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.deals import DealKind, Payer, Role
 from store.engine.db import Db, columns, having, rows
-from store.engine.tables import Owned, State, referable, within_org
+from store.engine.tables import UNAUDITED, Owned, State, referable, within_org
 
 # A deal's figures. Its selling agents are credited with the first four, each for their portion.
 CREDITED = ("deals", "price_mills", "commission_mills", "collected_mills")
@@ -69,7 +69,8 @@ class Entry(Dated, Owned):
     moved_mills: Mapped[int]  # The money itself, with any VAT: above zero if it came in, and below if it went out.
     payer: Mapped[Payer | None] = mapped_column(State(Payer))
     reverses_id: Mapped[int | None]  # A reversal has the kind of what it reverses, and the opposite amount.
-    revision: Mapped[int | None]  # The org's. One payout over several deals has one, and is reversed as one.
+    # The org's. One payout over several deals has one, and is reversed as one.
+    revision: Mapped[int | None] = mapped_column(info=UNAUDITED)
 
 
 class ShareLine(Dated, Owned):

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.by_hand import SetByHand
 from store.engine.db import Db, columns, in_batches, rows
-from store.engine.tables import Owned, from_mills, referable, within_org
+from store.engine.tables import UNAUDITED, Owned, from_mills, referable, within_org
 
 ON_THE_MARKET = ("available", "under_offer")
 READY = 0  # The delivery year of what is already built.
@@ -103,14 +103,15 @@ class Listing(Stated, SetByHand, Owned):
     audited = True
 
     # Worked out from what is stated, for searching. Those of a plan are its first plan's.
-    words: Mapped[str]
-    down_mills: Mapped[int | None]
-    monthly_mills: Mapped[int | None]
-    delivery_year: Mapped[int | None]
+    words: Mapped[str] = mapped_column(info=UNAUDITED)
+    down_mills: Mapped[int | None] = mapped_column(info=UNAUDITED)
+    monthly_mills: Mapped[int | None] = mapped_column(info=UNAUDITED)
+    delivery_year: Mapped[int | None] = mapped_column(info=UNAUDITED)
 
-    added_in: Mapped[int | None]  # The org's revision.
-    revision: Mapped[int]  # The org's revision when it came on the market, or its price or a plan last got easier.
-    was_mills: Mapped[int | None]  # The price before that.
+    added_in: Mapped[int | None] = mapped_column(info=UNAUDITED)  # The org's revision.
+    # The org's revision when it came on the market, or its price or a plan last got easier.
+    revision: Mapped[int] = mapped_column(info=UNAUDITED)
+    was_mills: Mapped[int | None] = mapped_column(info=UNAUDITED)  # The price before that.
     stated_status: Mapped[str] = mapped_column(server_default="available")  # The latest word of a person or a sheet.
     stated_after_deal: Mapped[int] = mapped_column(server_default="0")  # The latest deal that a person's word overrode.
     vacant_from: Mapped[date | None]  # While it is still rented, and its tenant is known to be leaving.

@@ -8,7 +8,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.engine.db import Db, columns, in_batches, rows
-from store.engine.tables import Owned, within_org
+from store.engine.tables import UNAUDITED, Owned, within_org
 from store.firm.members import Member
 
 
@@ -27,7 +27,7 @@ class CustomerNote(Owned):
     at: Mapped[datetime]
     kind: Mapped[str] = mapped_column(default="note")  # Or Simsar's own: stage, agent, mail, shared, merged or enquiry.
     text: Mapped[str]
-    revision: Mapped[int | None]  # Of the import that brought it.
+    revision: Mapped[int | None] = mapped_column(info=UNAUDITED)  # Of the import that brought it.
 
     author: Mapped[Member] = relationship(viewonly=True, lazy="joined")
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.listings import Listing
 from store.engine.db import Db, columns, in_batches, rows
-from store.engine.tables import Json, Owned
+from store.engine.tables import UNAUDITED, Json, Owned
 
 
 class OwnPlace(Owned):
@@ -19,8 +19,8 @@ class OwnPlace(Owned):
     audited = True
 
     name: Mapped[str]
-    key: Mapped[str]
-    medians: Mapped[Json] = mapped_column(default=dict)  # Market to [price, price per m²], in mills.
+    key: Mapped[str] = mapped_column(info=UNAUDITED)
+    medians: Mapped[Json] = mapped_column(default=dict, info=UNAUDITED)  # Market to [price, price per m²], in mills.
     taught: Mapped[bool] = mapped_column(default=False)
     within: Mapped[str | None]
     aliases: Mapped[list[Any]] = mapped_column(default=list)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sqlalchemy import UniqueConstraint
-from sqlalchemy.orm import Mapped
+from sqlalchemy.orm import Mapped, mapped_column
 
 from store.engine.db import Db, columns, rows
-from store.engine.tables import Owned, referable, within_org
+from store.engine.tables import UNAUDITED, Owned, referable, within_org
 
 DEFAULT = ""  # The key of the rule for sources that have none of their own.
 
@@ -17,7 +17,7 @@ class Rule(Owned):
     __table_args__ = referable(within_org("manager_id", "members", cascades=False), UniqueConstraint("org_id", "key"))
     audited = True
 
-    key: Mapped[str]  # Its source, folded.
+    key: Mapped[str] = mapped_column(info=UNAUDITED)  # Its source, folded.
     source: Mapped[str | None]
     way: Mapped[str]  # turn, holder or claim.
     minutes: Mapped[int | None]  # Without them, the org's `lead_minutes`.

@@ -12,7 +12,7 @@ from store.brokerage.by_hand import SetByHand, including
 from store.brokerage.customers import Customer
 from store.brokerage.listings import Listing
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
-from store.engine.tables import Owned, State, referable, within_org
+from store.engine.tables import UNAUDITED, Owned, State, referable, within_org
 from store.firm.members import Member
 
 
@@ -43,7 +43,7 @@ class Viewing(SetByHand, Owned):
     starts_at: Mapped[datetime]
     ends_at: Mapped[datetime]
     outcome: Mapped[str | None]
-    calendar_uid: Mapped[str]
+    calendar_uid: Mapped[str] = mapped_column(info=UNAUDITED)
     sequence: Mapped[int] = mapped_column(default=0)
 
     listing: Mapped[Listing] = relationship(viewonly=True, lazy="joined")

@@ -27,17 +27,13 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
 from store.engine import postgres
-from store.engine.tables import Json, Org, Owned
+from store.engine.tables import Json, Org, Owned, is_audited
 
 Row = TypeVar("Row", bound=Owned)
 Condition = ColumnElement[bool]
 
 # Every statement that runs through a `Db` gets this parameter from it.
 ORG = bindparam("bound_org", type_=Org.id.type)
-_UNAUDITED = {"id", "org_id", "words", "sound", "key", "revision", "was_mills", "markets", "medians", "calendar_uid"}
-_UNAUDITED |= {"features"}
-_UNAUDITED |= {"added_in", "set_by_hand", "down_mills", "monthly_mills", "delivery_year", "touched_at"}
-_UNAUDITED |= {"sealed_calendar", "last_ref_number"}
 _BATCH = 5000  # Both databases limit a statement's parameters.
 _FEW = 100  # Rows. More are inserted faster with a statement each, as the driver sends those without waiting.
 
@@ -213,7 +209,7 @@ class Db:
     def _note(self, row: Owned | Org, before: Json | None, after: Callable[[], Json | None]) -> None:
         if not row.audited:
             return
-        change = {"before": _audited(before), "after": _audited(after())}
+        change = {"before": _audited(row, before), "after": _audited(row, after())}
         if any(change.values()):
             self.touched.append(row)
             self.journal.append({"table": row.__tablename__, "id": row.id, **change})
@@ -229,8 +225,9 @@ def _values(row: Owned) -> Json:
     return {name: value for name, value in vars(row).items() if name in row.__table__.c and value is not None}
 
 
-def _audited(values: Json | None) -> Json | None:
-    return {name: value for name, value in (values or {}).items() if name not in _UNAUDITED} or None
+def _audited(row: Owned | Org, values: Json | None) -> Json | None:
+    table = row.__table__.c
+    return {name: value for name, value in (values or {}).items() if is_audited(table[name])} or None
 
 
 # Building a statement costs more than running it, so the common ones are built once.

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Column,
     ColumnElement,
     DateTime,
     Dialect,
@@ -25,6 +26,7 @@ from sqlalchemy import (
     true,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.sql.elements import KeyedColumnElement
 
 Json = dict[str, Any]
 
@@ -32,6 +34,14 @@ Json = dict[str, Any]
 MILLS = 1000
 # For the inbox and the outbox. Written out, so that both databases see that a query may use the partial index.
 UNFINISHED = text("outcome IS NULL")
+# For a column's `info`: it is worked out or kept for our own use, so the record of changes leaves it out.
+UNAUDITED = {"audited": False}
+
+
+def is_audited(column: KeyedColumnElement[Any]) -> bool:
+    """Whether the record of changes has this column. It never has a sealed one."""
+    is_marked = isinstance(column, Column) and not column.info.get("audited", True)
+    return not (is_marked or column.key in ("id", "org_id") or column.key.startswith("sealed_"))
 
 
 def to_mills(amount: Decimal) -> int:
@@ -164,7 +174,8 @@ class Org(Base):
     private_columns: Mapped[Json] = mapped_column(default=dict, server_default="{}")
     has_unread_stock: Mapped[bool] = mapped_column(server_default="0")  # Stored before sheets were read in full.
     has_unread_columns: Mapped[bool] = mapped_column(server_default="0")  # Stored before listings had some fields.
-    features: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")  # That its sheets' columns speak of.
+    # That its sheets' columns speak of.
+    features: Mapped[list[Any]] = mapped_column(default=list, server_default="[]", info=UNAUDITED)
     viewing_minutes: Mapped[int] = mapped_column(default=30)
     travel_minutes: Mapped[int] = mapped_column(default=30)
     reminders: Mapped[str | None]
@@ -182,6 +193,8 @@ class Org(Base):
     cheque_days: Mapped[str] = mapped_column(server_default="3")
     notice_days: Mapped[int | None]  # That a change of rent needs.
     directory_read_at: Mapped[datetime | None]
-    markets: Mapped[list[Any]] = mapped_column(default=list)  # Each (purpose, currency, period) in the stock.
-    last_ref_number: Mapped[int] = mapped_column(server_default="0")  # As it was when listings were last deleted.
-    revision: Mapped[int] = mapped_column(default=0)  # Counts approved writes.
+    # Each (purpose, currency, period) in the stock.
+    markets: Mapped[list[Any]] = mapped_column(default=list, info=UNAUDITED)
+    # As it was when listings were last deleted.
+    last_ref_number: Mapped[int] = mapped_column(server_default="0", info=UNAUDITED)
+    revision: Mapped[int] = mapped_column(default=0, info=UNAUDITED)  # Counts approved writes.

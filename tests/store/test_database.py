@@ -48,3 +48,9 @@ def test_an_update_that_expects_an_old_value_is_stale(database, mona):
         db.change(first, expecting="name", name="Winner")
         with pytest.raises(Stale):
             db.change(second, expecting="name", name="Loser")
+
+
+def test_no_sealed_column_is_audited(database, hala):
+    with database.transaction(hala.org_id) as db:
+        db.change(db.org, sealed_token="a secret", markets=["worked out"], firm_name="Nile Homes")
+        assert [each["after"] for each in db.journal] == [{"firm_name": "Nile Homes"}]
