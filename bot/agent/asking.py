@@ -102,6 +102,8 @@ class Asking:
             self._under_way.pop(turn.event.id, None)
         if task.cancelled():
             raise Stale("Stopped")
+        if isinstance(error := task.exception(), ModelError) and error.usage:
+            thinking.count(turn, error.usage, 0)
         return Thought(task.result(), time.monotonic() - began, window, conversation.version)
 
     async def _remember(self, turn: Turn, note: Json) -> None:

@@ -23,6 +23,7 @@ from tools.kit.invoke import Consent, invoke
 from tools.kit.registry import Outcome, Tool
 from tools.kit.results import Proposal, Refusal
 from tools.language.phrases import _
+from tools.language.text import shorten
 
 T = TypeVar("T")
 
@@ -142,4 +143,15 @@ def capped(result: Json, turn: Turn) -> Json:
         shorter = to_json(result | {"results": rows[:kept], "left_out": note})
         if len(shorter) <= cap:
             return dict(json.loads(shorter))
-    return {"start": text[: cap // 2], "left_out": f"The last {len(text) - cap // 2:,} characters, for size."}
+    return _with_its_large_fields_cut(json.loads(text), cap)
+
+
+def _with_its_large_fields_cut(result: Json, cap: int) -> Json:
+    """The small fields and the error stay fields, as code reads them too. The others become the start of one text."""
+    share = cap // 4 // len(result)
+    kept = {name: value for name, value in result.items() if len(to_json(value)) <= share}
+    large = to_json({name: value for name, value in result.items() if name not in kept})
+    if "error" in result:
+        kept["error"] = shorten(result["error"], share)
+    room = (cap - len(to_json(kept))) // 2 - 50  # Escapes may double it, and the note needs room.
+    return kept | {"start": large[:room], "left_out": f"The last {len(large[room:]):,} characters, for size."}

@@ -175,8 +175,6 @@ class Agent:
         try:
             has_answered = await self._asking.ask(self.model, turn, live)
         except ModelError as error:
-            if error.usage:
-                thinking.count(turn, error.usage, 0)
             reference = report("model failed", trouble=error.trouble, detail=error.detail)
             if items.is_a_check(turn.entries[-1].item):
                 return self._answer_or_send_back(turn)

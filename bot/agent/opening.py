@@ -1,5 +1,6 @@
 """The first step of an event: who it is from, whether it may go on, and what it adds to the transcript."""
 
+import re
 from collections.abc import Mapping
 
 from bot.agent import closing, decisions, items
@@ -19,6 +20,8 @@ from tools.language.phrases import LANGUAGES, _, joined, say
 from tools.language.text import one_line, shorten
 
 MAX_MESSAGE = 12_000
+
+_SEPARATORS = re.compile(r"[\[\],\s]+")  # Of a message's header. With them, a name could forge one, or pass for data.
 
 
 def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
@@ -150,8 +153,8 @@ def _add_what_was_said(turn: Turn, author: Member, text: str) -> None:
     """The clock and the speaker go here, and not in the instructions, which must stay the same to be cached."""
     zone = turn.rules.policy.zone(turn.org, author)
     sent = turn.event.at.astimezone(zone)
-    role = turn.access.rank.name.lower()
-    turn.append(items.said(f"[{author.name}, {role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
+    name, role = _SEPARATORS.sub(" ", author.name).strip(), turn.access.rank.name.lower()
+    turn.append(items.said(f"[{name}, {role}, wrote on {sent:%A %Y-%m-%d at %H:%M} ({zone}):]\n{text}"))
     if not turn.conversation.title:
         turn.change(title=shorten(one_line(text), 80) or "…")
 

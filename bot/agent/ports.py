@@ -51,6 +51,10 @@ class Usage(NamedTuple):
     cached_tokens: int = 0
     output_tokens: int = 0
 
+    @classmethod
+    def total(cls, usages: Sequence["Usage"]) -> "Usage":
+        return cls(*map(sum, zip(*usages, strict=True)))
+
 
 @dataclass(frozen=True)
 class Request:
@@ -76,15 +80,16 @@ class Consult(Protocol):
 
 
 class Answer(NamedTuple):
-    items: list[Json]  # None, from a model that writes no prose, once a tool has answered.
+    items: list[Json]  # Empty, from a model that writes no prose, once a tool has answered.
     usage: Usage
     note: Json
 
 
 class ModelError(Exception):
-    def __init__(self, trouble: Trouble, detail: str = "", usage: Usage | None = None, wait: float = 0) -> None:
+    def __init__(self, trouble: Trouble, detail: str = "", *, wait: float = 0) -> None:
         super().__init__(trouble)
-        self.trouble, self.detail, self.usage, self.wait = trouble, detail, usage, wait
+        self.trouble, self.detail, self.wait = trouble, detail, wait
+        self.usage: Usage | None = None  # What the failed attempts cost.
         self.servers_words = ""  # For the operator's own check, and never for the log: they may quote the request.
         self.parameter = ""  # The one that the server blames, if it says.
 

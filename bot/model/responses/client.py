@@ -10,7 +10,7 @@ import openai
 import pydantic_core
 from openai import AsyncOpenAI, DefaultAioHttpClient
 
-from bot.agent.ports import Answer, ModelError, Request
+from bot.agent.ports import Answer, ModelError, Request, Usage
 from bot.app.config import Settings, reveal
 from bot.app.telemetry import log
 from bot.model import guessing
@@ -56,9 +56,18 @@ class ResponsesModel:
         return await guessing.likely_tools(discover(), text)
 
     async def respond(self, request: Request) -> Answer:
+        """The answer, or the error, has the usage of every attempt, as each is paid for."""
+        spent: list[Usage] = []
+        try:
+            return await self._in_time(request, spent)
+        except ModelError as error:
+            error.usage = Usage.total(spent) if spent else None
+            raise
+
+    async def _in_time(self, request: Request, spent: list[Usage]) -> Answer:
         try:
             async with asyncio.timeout(self.deadline) as limit:
-                return await self._with_retries(request, limit.when() or 0)
+                return await self._with_retries(request, limit.when() or 0, spent)
         except TimeoutError:
             raise ModelError("timeout") from None
 
@@ -93,13 +102,13 @@ class ResponsesModel:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _with_retries(self, request: Request, deadline: float) -> Answer:
+    async def _with_retries(self, request: Request, deadline: float, spent: list[Usage]) -> Answer:
         end = request.window[-1].position + 1
         state = State.resume(request.note, self.mode, self.name, request.epoch, end)
         failures, rebuilt = 0, False
         while True:
             try:
-                return await self._as_the_server_takes_it(request, state, end)
+                return await self._as_the_server_takes_it(request, state, end, spent)
             except Forgetful:
                 log.warning("the model's server keeps no state: replaying our transcript instead", asked=state.mode)
                 self.mode = "local"
@@ -121,12 +130,12 @@ class ResponsesModel:
                 else:
                     raise
 
-    async def _as_the_server_takes_it(self, request: Request, state: State, end: int) -> Answer:
+    async def _as_the_server_takes_it(self, request: Request, state: State, end: int, spent: list[Usage]) -> Answer:
         """Try again without each optional part that is refused. That is remembered only if it then works."""
         left_out = set(self.left_out)
         while True:
             try:
-                answer = await self._attempt(request, state, end, left_out)
+                answer = await self._attempt(request, state, end, left_out, spent)
                 break
             except ModelError as error:
                 if state.mode != "local" and optional.refuses_state(error):
@@ -139,7 +148,9 @@ class ResponsesModel:
             self.left_out |= news
         return answer
 
-    async def _attempt(self, request: Request, state: State, end: int, left_out: set[str]) -> Answer:
+    async def _attempt(
+        self, request: Request, state: State, end: int, left_out: set[str], spent: list[Usage]
+    ) -> Answer:
         try:
             if state.mode == "conversation":
                 state = await self._open_conversation(request, state)
@@ -151,10 +162,11 @@ class ResponsesModel:
             raise found from None
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError("failed", f"unreadable answer: {type(error).__name__}") from None
+        spent.append(errors.usage_of(response))
         if not state.is_echoed_by(response):
             raise Forgetful
         output = [_storable(item) for item in errors.usable_output(response)]
-        return Answer(output, errors.usage_of(response), asdict(state.after(response, end + len(output))))
+        return Answer(output, Usage.total(spent), asdict(state.after(response, end + len(output))))
 
     async def _open_conversation(self, request: Request, state: State) -> State:
         created = None

@@ -81,22 +81,22 @@ def _wait_in(message: str) -> float:
 
 def usable_output(response: Json) -> list[Json]:
     """A failure, a cut-off answer and a refusal all arrive with status 200."""
-    output, usage = response.get("output") or [], usage_of(response)
+    output = response.get("output") or []
     if response.get("status") == "incomplete":
         reason = str((response.get("incomplete_details") or {}).get("reason"))
-        raise ModelError("refused" if reason == "content_filter" else "incomplete", reason, usage)
+        raise ModelError("refused" if reason == "content_filter" else "incomplete", reason)
     if response.get("status") not in ("completed", None):
         raise from_body(response.get("error"), "failed")
     parts = (part for item in output if isinstance(item.get("content"), list) for part in item["content"])
     if any(part.get("type") == "refusal" for part in parts):
-        raise ModelError("refused", "", usage)
+        raise ModelError("refused")
     calls = [item for item in output if item.get("type") == items.CALL]
     if not all(isinstance(call.get(name), str) for call in calls for name in ("call_id", "name", "arguments")):
-        raise ModelError("failed", "malformed call", usage)
+        raise ModelError("failed", "malformed call")
     if len({call["call_id"] for call in calls}) < len(calls):
-        raise ModelError("failed", "two calls with one id", usage)
+        raise ModelError("failed", "two calls with one id")
     if not calls and not items.spoken(output):
-        raise ModelError("failed", "empty answer", usage)
+        raise ModelError("failed", "empty answer")
     return output
 
 
