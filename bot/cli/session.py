@@ -95,7 +95,15 @@ class Session:
 
     def scrub(self) -> None:
         """After an erasure: the files here, and the copies on the model's server."""
-        scrubbing.scrub_files(self.database, wiring.home(self.settings))
+        is_scrubbed = scrubbing.scrub_files(self.database, wiring.home(self.settings))
+        self._erase_remote_copies()
+        if not is_scrubbed:
+            raise SetupError(
+                "A backup or another reader keeps a copy in the database's files:"
+                " simsar serve will go on trying to erase it."
+            )
+
+    def _erase_remote_copies(self) -> None:
         with self.database.across_orgs() as across:
             if not sweeps.orphaned_remote_copies(across):
                 return

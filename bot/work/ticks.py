@@ -29,8 +29,6 @@ from tools.language.phrases import _
 
 Tick = Callable[[], Awaitable[object]]
 
-CRASHES_ME = _("I crashed twice while reading it, so I will not read it again until it is reviewed.")
-
 
 class Eraser(Protocol):
     async def erase(self, kind: str, remote_id: str) -> None: ...
@@ -53,12 +51,15 @@ async def ticking(*ticks: tuple[float, Tick]) -> AsyncIterator[AsyncIOScheduler]
 
 async def send_reminders(database: Database, policy: Policy, job: Job) -> None:
     surface, kind = job.key.split(":")
+    overtaken: set[int] = set()
     while due := await database.run(job.org_id, reminders.due, surface, kind):
-        for reminder_id in due:
+        if not (untried := [each for each in due if each not in overtaken]):
+            return
+        for reminder_id in untried:
             try:
                 await _send_reminder(database, policy, job.org_id, reminder_id)
             except Stale:
-                continue  # Another replica has it.
+                overtaken.add(reminder_id)  # Another replica has it. If it has not, the next tick brings it back.
             except Exception as error:
                 if is_outage(error):
                     raise
@@ -81,8 +82,10 @@ async def sync_sheet(database: Database, rules: Rules, job: Job) -> None:
         if not (link := await database.run(job.org_id, _begin_sync, int(job.key))):
             return
         caller = Caller(link.member.user_id, rules.policy)
+        # Only the reading is counted. A stop or an outage during the download is no crash.
+        read = attempts.counted(database, link, partial(syncing.sync, caller=caller, link_id=link.id))
         try:
-            await caller.errands.around(lambda: database.run(job.org_id, syncing.sync, caller, link.id), rules.web)
+            await caller.errands.around(lambda: database.run(job.org_id, read), rules.web)
         except Exception as error:
             if isinstance(error, Stale) or is_outage(error):
                 raise
@@ -92,15 +95,12 @@ async def sync_sheet(database: Database, rules: Rules, job: Job) -> None:
 
 
 def _begin_sync(db: Db, link_id: int) -> SheetLink | None:
-    """Take the link's turn and count the attempt. None if it is not to be read now."""
+    """Take the link's turn. None if it is not to be read now. One that is given up stays so until it is reviewed."""
     link = links.take_turn(db, link_id)
     if link and attempts.is_given_up(link):
-        syncing.hold(db, link_id, CRASHES_ME)
-        attempts.forgive(db, link)
+        reason = _("I crashed twice while reading it, so I will not read it again until it is reviewed.")
+        syncing.hold(db, link_id, reason)
         return None
-    if not link or link.trouble == CRASHES_ME:
-        return None
-    attempts.count(db, link, +1)
     return link
 
 
@@ -111,6 +111,7 @@ async def expire_cards(database: Database, surface: str) -> None:
 
 async def forget_old(database: Database, model: Eraser, retention: timedelta) -> None:
     await database.survey(sweeps.forget_old, database.clock(), retention)
+    await asyncio.to_thread(database.empty_the_log, seconds=1)  # A reader may have kept an erasure from doing so.
     await erase_remote_copies(database, model)
 
 

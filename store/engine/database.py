@@ -5,7 +5,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,7 @@ THREADS = 4  # For turns, for acks and for surveys.
 COMPILED_STATEMENTS = 2000  # That are kept. The tools alone use about the 500 that SQLAlchemy would.
 OLDEST_SQLITE = (3, 34)  # That of RHEL 9 and Debian 11. It has no RETURNING.
 
+READERS_SECONDS = 5  # How long a scrub waits for them. Nobody can write meanwhile.
 BROKEN_FOR_SECONDS = 20  # After a write has failed. Whatever made it is tried again sooner than this.
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
@@ -82,7 +83,7 @@ class Database:
 
     @contextmanager
     def across_orgs(self) -> Iterator[Session]:
-        """An unbound transaction, for `store.orgs` and `store.sweeps`. No tool can reach one."""
+        """An unbound transaction, for `store.firm.orgs` and `store.sweeps`. No tool can reach one."""
         with self._sessions() as session:
             try:
                 yield session
@@ -126,12 +127,20 @@ class Database:
 
         return await (self._acks if IS_FOR_AN_ACK.get() else self._surveys).run(None, transact)
 
-    def scrub(self) -> None:
-        """SQLite leaves what was deleted in its free pages and its log, until they are needed again."""
+    def scrub(self) -> bool:
+        """Clear what was deleted from SQLite's free pages and its log. False if a reader keeps it there for now."""
         if self.file:
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("VACUUM")
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return self.empty_the_log(seconds=READERS_SECONDS)
+
+    def empty_the_log(self, *, seconds: float) -> bool:
+        """Move SQLite's log into its file. False if a reader, such as a backup, is still at work after that long."""
+        if not self.file:
+            return True
+        with closing(sqlite3.connect(self.file, timeout=seconds)) as connection:
+            is_busy, *_pages = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not is_busy
 
     def copies(self, home: Path) -> list[Path]:
         """Those that were kept before an upgrade or a restore."""

@@ -14,7 +14,9 @@ def drop_from_the_spool(database: Database, org_id: int, is_erased: Callable[[st
             spool.remove_those(org_id, is_erased)
 
 
-def scrub_files(database: Database, home: Path) -> None:
-    database.scrub()
+def scrub_files(database: Database, home: Path) -> bool:
+    """False if a reader keeps the erased text in the database's files, until housekeeping clears it."""
+    is_scrubbed = database.scrub()
     for copy in database.copies(home):
         copy.unlink(missing_ok=True)
+    return is_scrubbed

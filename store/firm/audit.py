@@ -25,7 +25,7 @@ class AuditEntry(Owned):
 
     at: Mapped[datetime]
     tool: Mapped[str]
-    asked_by: Mapped[str]  # Slack user ids: the record outlives any renaming.
+    asked_by: Mapped[str]  # Slack user ids, as the record outlives any renaming. Or a surface, for its own change.
     approved_by: Mapped[str]
     facts: Mapped[Json]
     changes: Mapped[list[Any]]
@@ -42,6 +42,13 @@ def record(db: Db, tool: str, facts: Json, asked_by: Member, approved_by: Member
             if about := row.id if row.__tablename__ == table else getattr(row, column, None):
                 entry[column] = about
     db.insert(AuditEntry, entry)
+
+
+def record_a_demotion(db: Db, member: Member) -> None:
+    """Write down that their surface has taken a manager's rights from someone. No tool of ours was asked to."""
+    by = {"asked_by": member.surface, "approved_by": member.surface}
+    facts = {"Colleague": member.name, "Role": f"manager → {member.role}"}
+    db.insert(AuditEntry, {"at": db.now, "tool": "set_role", "facts": facts, "changes": [], **by})
 
 
 def during(since: datetime, until: datetime) -> Condition:

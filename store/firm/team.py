@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped
 from store.brokerage import reminders
 from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, within_org
-from store.firm import members
+from store.firm import audit, members
 from store.firm.members import STAFF, TERMINAL, Member, Profile
 
 
@@ -64,7 +64,10 @@ def update(db: Db, member: Member, profile: Profile) -> None:
         if (leader := leader_of(db, member.id)) and not leader.is_manager:
             reminders.add(db, "left", leader, db.now, text=member.user_id)
     if changed := news_in(profile, member):
+        was_a_manager = member.is_manager
         db.change(member, **changed)
+        if was_a_manager and not member.is_manager:  # An erasure must know that they once saw every client.
+            audit.record_a_demotion(db, member)
 
 
 def news_in(profile: Profile, member: Member) -> dict[str, Any]:

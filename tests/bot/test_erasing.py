@@ -1,7 +1,10 @@
 """Erasing a customer takes all that is theirs, and nothing that is anybody else's."""
 
+import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 from store.brokerage.reminders import Reminder
 from store.chat.conversations import Conversation
@@ -110,3 +113,28 @@ def test_the_tool_scrubs_the_files_from_the_command_line_too(configured, world):
     if file := world.database.file:
         left += b"".join(each.read_bytes() for each in Path(file).parent.iterdir()).decode(errors="ignore")
     assert [each for each in THEIRS if each in left] == []
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_command_fails_while_a_reader_keeps_her_in_the_files(configured, world, monkeypatch):
+    monkeypatch.setattr("store.engine.database.READERS_SECONDS", 0.01)
+    with closing(sqlite3.connect(world.database.file)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM customers").fetchall()
+        erased = configured("erase", "customer", "Sara", "--org", "T1", "--yes")
+    assert (erased.code, "keeps a copy" in erased.err) == (1, True)
+
+
+def test_someone_who_was_an_admin_of_the_workspace_may_have_known_her(configured, world):
+    world.change_flags(KARIM, "is_admin")
+    world.clock.move(minutes=2)
+    world.dm(KARIM).say("hello", "Hi.")
+    gone = world.desk(MONA)("create_customer", name="Laila Hamdy", phone="01001112223")["id"]
+    world.thread(KARIM).say("Laila Hamdy is a hard one", "Noted.")
+    world.change_flags(KARIM)
+    world.clock.move(minutes=2)
+    world.dm(KARIM).say("hello again", "Hi.")
+
+    configured("erase", "customer", str(gone), "--org", "T1", "--yes")
+    assert "Laila Hamdy" not in world.everything()
+    assert "manager → agent" in str(world.desk(HALA)("get_activity"))

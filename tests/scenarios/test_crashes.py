@@ -1,14 +1,17 @@
 """A whole booking, with the process dying after each commit and each send in turn."""
 
+import asyncio
 from contextlib import suppress
 from itertools import count
 
 import pytest
 
-from bot.work import notices
+from bot.work import notices, ticks
+from store.brokerage.links import SheetLink
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
 from store.chat.conversations import Conversation, Item
+from store.engine.db import Job, Stale
 from store.firm.audit import AuditEntry
 from tests.fakes.loopback import eventually
 from tests.fakes.model import call
@@ -16,6 +19,7 @@ from tests.firm import HALA, KARIM, MONA
 from tests.fuse import Dead
 from tests.world import booking
 from tools.imports import importer
+from tools.kit.errands import Errands
 from tools.listings import rules as listings
 
 
@@ -156,3 +160,37 @@ def test_a_linked_sheet_that_kills_the_process_waits_for_a_review(world, site, m
     hala("review_sheet")
     site.put("/stock.csv", SHEET.replace("1000000", "990000"))
     assert "was updated" in world.wait(hours=1)[0].shown
+
+
+@pytest.mark.parametrize("interruption", [Stale, asyncio.CancelledError])
+def test_two_downloads_that_are_cut_short_are_no_crashes(world, site, monkeypatch, interruption):
+    async def interrupted(*_given):
+        raise interruption
+
+    world.desk(HALA)("link_sheet", url=site.put("/stock.csv", SHEET))
+    rules, [link] = world.bot.service.agent.rules, world.rows(SheetLink)
+    world.stop()
+    with monkeypatch.context() as patch:
+        patch.setattr(Errands, "run", interrupted)
+        for _turn in range(2):
+            world.clock.move(hours=1)
+            with suppress(asyncio.CancelledError):
+                asyncio.run(ticks.sync_sheet(world.database, rules, Job("sync", link.org_id, str(link.id))))
+    site.put("/stock.csv", SHEET.replace("1000000", "990000"))
+    assert "was updated" in world.wait(hours=1)[0].shown
+
+
+def test_a_reminder_that_stays_stale_is_tried_once_a_tick(world, monkeypatch):
+    tries = []
+
+    def stale(*_given, **_named):
+        tries.append(1)
+        assert len(tries) < 5
+        raise Stale
+
+    world.desk(MONA)("set_reminder", text="ring Sara", day="today", time="17:00")
+    [reminder] = [each for each in world.rows(Reminder) if each.text == "ring Sara"]
+    monkeypatch.setattr(notices, "fire", stale)
+    world.clock.set("2027-01-04T17:01")
+    asyncio.run(ticks.send_reminders(world.database, None, Job("remind", reminder.org_id, f"slack:{reminder.kind}")))
+    assert len(tries) == 1

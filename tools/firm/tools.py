@@ -85,7 +85,7 @@ def get_activity(
         next_page=page_after(page, MOST_LISTED, total),
         arguments=filled(asked),
         results=[_activity_row(ctx, entry, names, listing.ref if listing else None) for entry in entries],
-        per_agent=[{"agent": names[user_id], **counts} for user_id, counts in per_agent.items()],
+        per_agent=[{"agent": names.get(user_id, user_id), **counts} for user_id, counts in per_agent.items()],
         note="" if entries else _("No changes match."),
         zone=ctx.zone,
     )
@@ -144,8 +144,8 @@ def _activity_row(ctx: ToolContext, entry: AuditEntry, names: dict[str, str], re
     return ActivityRow(
         at=entry.at.astimezone(ctx.zone),
         action=entry.tool,
-        asked_by=names[entry.asked_by],
-        approved_by=names[entry.approved_by],
+        asked_by=names.get(entry.asked_by, entry.asked_by),
+        approved_by=names.get(entry.approved_by, entry.approved_by),
         facts={label: shorten(fact, 120) for label, fact in entry.facts.items()},
         changes=[{"before": each["before"], "after": each["after"]} for each in changes],
     )
