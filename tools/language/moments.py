@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -183,7 +183,11 @@ def _weeks_and_months(message: Message, today: date) -> Iterator[SaidDay]:
 
 def _from_now(message: Message, numbers: list[Quantity], now: datetime) -> Iterator[tuple[range, datetime]]:
     for words, length in lengths_of_time(message, numbers):
-        if whole := counted_from_now(message, words):
+        if not (whole := counted_from_now(message, words)):
+            continue
+        if now.tzinfo and not _is_in_days(message, words):  # Hours pass as they do, though the clocks may change.
+            yield whole, (now.astimezone(UTC) + length).astimezone(now.tzinfo)
+        else:
             yield whole, now + length
 
 
