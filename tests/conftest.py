@@ -46,7 +46,11 @@ def _statements_are_compiled_once():
 
     def create(*given, **options):
         engine = create_engine(*given, **options, execution_options={"compiled_cache": compiled})
-        engine.dialect = dialects.setdefault(engine.dialect.name, engine.dialect)
+        shared = dialects.setdefault(engine.dialect.name, engine.dialect)
+        if shared.server_version_info:
+            engine.dialect = shared
+        else:  # A dialect learns of its server only when its own engine connects, which that one has not.
+            dialects[engine.dialect.name] = engine.dialect
         return engine
 
     with patch("store.engine.database.create_engine", create):
