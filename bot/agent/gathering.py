@@ -82,7 +82,7 @@ class Gathering:
         if not _may_be_readable(self.turn, file):
             return Attachment(file.name)
         if not _may_be_fetched(self.turn, file):
-            return Attachment(file.name, problem=_("Only a manager can add a sheet or document."))
+            return Attachment(file.name, problem=_("Only a manager can add a document."))
         if self._fetched == MAX_FILES:
             about = {"file": file.name, "limit": MAX_FILES}
             problem = _("{file} was not read: the limit is {limit} files a message. Send it again.", **about)

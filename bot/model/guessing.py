@@ -17,7 +17,7 @@ _BETWEEN_REQUESTS = re.compile(r"[.!?؟;,،:]\s|\n|\s(?:and|then|also|w|we|wa|ث
 
 @cache
 def learning(registry: Registry) -> Future[Classifier]:
-    """Begin to train the classifier, once, in a thread. It is no daemon, as one that is inside numpy aborts an exit."""
+    """Begin to train the classifier, once, in a thread. It is no daemon, so an exit waits for it."""
     learnt: Future[Classifier] = Future()
 
     def learn() -> None:

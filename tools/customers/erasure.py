@@ -209,5 +209,4 @@ def _pattern_of_names(db: Db, customer: Customer, colleagues: list[str]) -> re.P
 
 
 def _listed(lines: list[str]) -> str:
-    more = [f"and {len(lines) - MOST_LISTED:,} more"] if len(lines) > MOST_LISTED else []
-    return "\n".join(lines[:MOST_LISTED] + more)
+    return joined("\n", [*lines[:MOST_LISTED], wording.and_more(len(lines) - MOST_LISTED)])

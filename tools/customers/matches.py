@@ -17,6 +17,7 @@ from tools.kit.arguments import alternatives
 from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language.phrases import _, joined, plural
+from tools.language.wording import and_more
 from tools.listings.filters import Filter
 from tools.listings.search import Search, describe_match
 
@@ -80,8 +81,7 @@ def _new_for(db: Db, needs: Filter, revision: int | None) -> str:
         return ""
     found = searching.page(db, search.criteria, list(counts), "price_asc", 0, MOST_SHOWN)
     lines = (describe_match(each, search.criteria) for each in found)
-    more = sum(counts.values()) - len(found)
-    return joined("\n", [*lines, _("and {more:,} more", more=more) if more else None])
+    return joined("\n", [*lines, and_more(sum(counts.values()) - len(found))])
 
 
 def _wanting(

@@ -57,8 +57,7 @@ def cold_customers(ctx: ToolContext) -> View:
     items = [
         CustomerRow.of(ctx, each).item() for each in customers.page(ctx.db, where, 0, MOST_COLD, coldest_first=True)
     ]
-    more = customers.count(ctx.db, *where) - len(items)
-    note = _("and {more:,} more", more=more) if more else ""
+    note = wording.and_more(customers.count(ctx.db, *where) - len(items))
     return View(
         _("Going cold"), items=items, notes=[note if items else _("Nobody has waited over two weeks.")], is_card=True
     )

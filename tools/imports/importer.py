@@ -78,7 +78,7 @@ def draft(ctx: ToolContext, file_name: str, table: Table, given: Asked, *, is_un
     kind = KINDS[given.kind] if given.kind else _kind_of(table, _mapped(given))
     if kind is not CUSTOMERS and not ctx.access.runs_the_office:
         raise Refusal(
-            _("Only a manager can add a sheet or document."), hint="An agent can import only their own clients."
+            _("Only a manager or an admin can import that sheet."), hint="An agent can import only their own clients."
         )
     corrections = pairs_in("set", given.set, kind.settable), pairs_in("map", given.map, kind.headers.fields)
     asked = Options(file_name, *corrections, given.source, given.withdraw, is_unattended)

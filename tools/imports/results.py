@@ -95,9 +95,7 @@ class ImportUndone(Result):
         return View(facts=self.facts())
 
     def facts(self) -> dict[str, str]:
-        kept = joined(", ", self.kept)
-        if self.kept_in_all > len(self.kept):
-            kept = _("{some} and {more:,} more", some=kept, more=self.kept_in_all - len(self.kept))
+        kept = wording.some(self.kept, len(self.kept), out_of=self.kept_in_all)
         counts = _(
             "{removed:,} removed, {restored:,} put back as they were", removed=self.removed, restored=self.restored
         )

@@ -112,9 +112,15 @@ def change(before: object, after: object) -> Phrase:
     return _("{before} → {after}", before=before, after=after)
 
 
-def some(names: Sequence[str], most: int = 10) -> Phrase:
-    listed = joined(", ", names[:most])
-    return _("{some} and {more:,} more", some=listed, more=len(names) - most) if len(names) > most else listed
+def some(names: Sequence[str], most: int = 10, *, out_of: int = 0) -> Phrase:
+    """The first few names, in a sentence. `out_of` is how many there are, if not all are given."""
+    listed, more = joined(", ", names[:most]), max(out_of, len(names)) - len(names[:most])
+    return _("{some} and {more:,} more", some=listed, more=more) if more else listed
+
+
+def and_more(left_out: int) -> str:
+    """The last line of a list that is cut short. It is empty if nothing is left out."""
+    return _("and {more:,} more", more=left_out) if left_out > 0 else ""
 
 
 def _date_in(language: str, on: date, pattern: str) -> str:

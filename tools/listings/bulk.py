@@ -96,8 +96,8 @@ def _facts(changed: Sequence[Change], of: Sequence[Stocked]) -> dict[str, str]:
     for market, totals in sums.items():
         before, after = (wording.money(from_mills(each), market.currency, market.period) for each in totals)
         lines.append(before if before == after else wording.change(before, after))
-    shown, more = changed[: cards.MOST_CHANGES], len(changed) - cards.MOST_CHANGES
-    listed = [*map(cards.change_in_words, shown), _("and {more:,} more", more=more) if more > 0 else None]
+    shown = changed[: cards.MOST_CHANGES]
+    listed = [*map(cards.change_in_words, shown), wording.and_more(len(changed) - len(shown))]
     said = {
         _("Listings"): _(
             "{changed:,} changed, {unchanged:,} unchanged", changed=len(changed), unchanged=len(of) - len(changed)

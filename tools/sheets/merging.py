@@ -19,7 +19,8 @@ from store.engine.db import in_batches
 from store.engine.tables import Json, Owned
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
-from tools.language.phrases import _, joined
+from tools.language.phrases import joined
+from tools.language.wording import and_more
 from tools.sheets.memory import Memory, Saying
 
 Row = TypeVar("Row")
@@ -77,8 +78,7 @@ class Records(ABC):
         return {each["id"]: self.describe(each, changes[each["id"]]) for each in self.stored(first)}
 
     def listed(self, changes: Changes) -> str:
-        more = len(changes) - MOST_SHOWN
-        return joined("\n", [*self.in_words(changes).values(), _("and {more:,} more", more=more) if more > 0 else None])
+        return joined("\n", [*self.in_words(changes).values(), and_more(len(changes) - MOST_SHOWN)])
 
 
 class Sheet(ABC, Generic[Row]):

@@ -94,8 +94,7 @@ def _of_its_cheques(before: Contract, after: Contract, between: str) -> dict[str
 
 
 def _first_few(lines: Sequence[str], between: str) -> str:
-    more = len(lines) - MOST_CHEQUES_SHOWN
-    return joined(between, [*lines[:MOST_CHEQUES_SHOWN], _("and {more:,} more", more=more) if more > 0 else None])
+    return joined(between, [*lines[:MOST_CHEQUES_SHOWN], wording.and_more(len(lines) - MOST_CHEQUES_SHOWN)])
 
 
 def naming(ctx: ToolContext, tenancy: Tenancy) -> dict[str, str]:

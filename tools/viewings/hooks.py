@@ -141,5 +141,4 @@ def _listed(ctx: ToolContext, booked: Sequence[Viewing]) -> str:
         if ctx.may_see(viewing.agent_id) and ctx.address.is_direct:
             line = _("{viewing} with {customer}", viewing=line, customer=name_of(ctx, viewing.customer))
         lines.append(line)
-    more = len(booked) - MOST_LISTED
-    return joined("\n", [*lines, _("and {more:,} more", more=more) if more > 0 else None])
+    return joined("\n", [*lines, wording.and_more(len(booked) - MOST_LISTED)])

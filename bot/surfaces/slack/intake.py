@@ -16,6 +16,7 @@ from store.chat.posts import Address, Home, PrivateNote, Status
 from store.engine.db import Db
 from store.engine.tables import Json
 from store.firm import members
+from tools.kit.registry import ONLY_FOR, discover
 from tools.language.phrases import _, say
 
 _OF_A_MESSAGE = ("type", "user", "team", "user_team", "channel", "ts", "thread_ts", *contents.PARTS)
@@ -105,7 +106,9 @@ def form(db: Db, body: Json) -> None:
 
 
 def not_a_manager(db: Db, body: Json) -> None:
-    _tell_privately(db, Press.of(body), _("Only a manager can do that."))
+    """Tell someone whose role is too low for a button who may press it."""
+    tool = discover().find(buttons.action_of(body["actions"][0]).tool)
+    _tell_privately(db, Press.of(body), ONLY_FOR[tool.needs])
 
 
 def too_old(db: Db, body: Json) -> None:
