@@ -13,8 +13,8 @@ from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.views import View
 from tools.language.phrases import _
 
-# From an org's id and a test for the erased one's text, to whether the model's server has let go of its copies.
-Scrub = Callable[[int, Callable[[str], bool] | None], Awaitable[bool]]
+# From an org's id and a test for the erased one's text, to a warning for each copy that is left.
+Scrub = Callable[[int, Callable[[str], bool] | None], Awaitable[list[str]]]
 
 
 @dataclass
@@ -56,6 +56,6 @@ def refuse_among_others(proposal: Proposal) -> None:
 async def scrub_after(turn: Turn, scrub: Scrub | None) -> None:
     """The click is not finished until this is, so after a crash it is done again."""
     click = turn.event.what
-    if scrub and isinstance(click, Click) and click.has_erased and not await scrub(turn.event.org_id, turn.erased):
-        waiting = _("The model's server still has a copy. I will go on trying to erase it.")
-        turn.show_with_the_reply(View(warning=waiting))
+    if scrub and isinstance(click, Click) and click.has_erased:
+        for warning in await scrub(turn.event.org_id, turn.erased):
+            turn.show_with_the_reply(View(warning=warning))

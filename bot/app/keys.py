@@ -14,7 +14,7 @@ _SHARE_ONE = (
 OTHER_KEY = f"A replica with another secret key is using this database. {_SHARE_ONE}"
 
 
-def check_calendars(database: Database, vault: Vault) -> None:
+def check_seals(database: Database, vault: Vault) -> None:
     """Refuse a key that nobody chose and that cannot read them. Move those of `secret.key` to a key that is set."""
     with database.across_orgs() as across:
         org_ids = [org.id for org in orgs.every(across)]

@@ -167,7 +167,7 @@ class Service:
             await runner.cleanup()
 
     async def _health(self, _request: web.Request) -> web.Response:
-        worker = self.dispatcher.is_alive and time.monotonic() - self._swept_at < UNHEALTHY_AFTER
+        worker = self.dispatcher.is_taking_jobs and time.monotonic() - self._swept_at < UNHEALTHY_AFTER
         health = {"database": await self._measure_queues() and not self.database.is_broken, "worker": worker}
         if self._is_connected:
             health["slack"] = self._is_connected()

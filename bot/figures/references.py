@@ -15,6 +15,7 @@ from tools.language.prose import VOCABULARY, Prose, any_of
 from tools.language.rounded_numbers import CURRENCY, PERIOD, Number
 from tools.language.text import fold, key
 from tools.language.vocabulary import WEEKDAYS
+from tools.language.wording import SQUARE_FOOT
 
 GAP = "…"  # In place of a reference that does not resolve.
 
@@ -44,6 +45,7 @@ class Value(NamedTuple):
     words: str
     number: Number | None = None
     has_a_weekday: bool = False
+    is_in_feet: bool = False
 
 
 class Written(NamedTuple):
@@ -97,15 +99,16 @@ def _worked_out(expression: str, records: Records) -> Value:
         raise Unresolved("* and / take two values")
     if not rest:
         return value
-    number = value.number
+    number, in_feet = value.number, value.is_in_feet
     for sign, operand in zip(rest[::2], rest[1::2], strict=True):
         factor = _FACTOR.fullmatch(operand.strip()) if sign in "*/" else None
-        other = _factor(factor) if factor else _looked_up(operand, records).number
-        if not number or not other:
+        other = Value(operand, _factor(factor)) if factor else _looked_up(operand, records)
+        if not number or not other.number:
             raise Unresolved("only numbers can be worked with")
-        number = _combined(number, sign, other)
+        number, in_feet = _combined(number, sign, other.number), in_feet or other.is_in_feet
     assert number
-    return Value(_in_words(number._replace(value=abs(number.value))), number)
+    shown = number._replace(value=abs(number.value))
+    return Value(_in_feet(shown) if in_feet else _in_words(shown), number)
 
 
 def _factor(found: re.Match[str]) -> Number:
@@ -171,7 +174,7 @@ def _shown(row: Row, name: str) -> Value:
     value: Any = row.data[name]
     if number := row.number(name, value):
         if number.unit == "size" and (feet := row.data.get(f"{name.removesuffix('_sqft')}_sqft")):
-            return Value(_("{size:,} sq ft", size=feet), number)
+            return Value(_("{size:,} sq ft", size=feet), number._replace(value=feet * SQUARE_FOOT), is_in_feet=True)
         is_bare = number.unit in ("duration", "number")
         return Value(f"{wording.number(value)}" if is_bare else _in_words(number), number)
     texts = value if isinstance(value, list) else [value]
@@ -189,6 +192,15 @@ def _in_words(number: Number) -> str:
     figure = wording.number(round(number.value, 1))
     units = {"size": _("{size:,} m²", size=figure), "percent": f"{figure:,}%", "distance": _("{km:,} km", km=figure)}
     return units.get(number.unit, f"{figure:,}")
+
+
+def _in_feet(number: Number) -> str:
+    """What is worked out from a size in square feet is given in them too."""
+    if number.unit == "size":
+        return _("{size:,} sq ft", size=round(number.value / SQUARE_FOOT))
+    if number.period == "m2":
+        return _in_words(number._replace(value=number.value * SQUARE_FOOT, period="sqft"))
+    return _in_words(number)
 
 
 def _text_in_words(text: str) -> str:

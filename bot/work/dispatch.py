@@ -31,6 +31,10 @@ class Dispatcher:
         self._again: set[Job] = set()
         self.is_alive = False
 
+    @property
+    def is_taking_jobs(self) -> bool:
+        return self.is_alive
+
     async def start(self) -> None:
         self.is_alive = True
 

@@ -10,13 +10,13 @@ from contextlib import AsyncExitStack, suppress
 
 from bot.app import keys
 from bot.app.config import SetupError
-from bot.app.telemetry import log
+from bot.app.telemetry import log, report
 from bot.work.dispatch import Dispatcher, Runner, on_behalf_of
 from store.engine import presence
 from store.engine.database import Database
 from store.engine.db import Job
 from store.engine.fairness import PERSON
-from store.engine.queue import Queue
+from store.engine.queue import Queue, Refused
 from tools.kit.vault import Vault
 
 # Between offers of a job whose key is taken. PgQueuer records a job's end within the first.
@@ -36,6 +36,10 @@ class ReplicaDispatcher(Dispatcher):
         self._is_woken = asyncio.Event()
         self._leaving = AsyncExitStack()
 
+    @property
+    def is_taking_jobs(self) -> bool:
+        return self.is_alive and self._queue.is_taking_jobs
+
     async def start(self) -> None:
         try:
             replica = await self._database.survey(presence.join, self._vault.fingerprint())
@@ -44,11 +48,14 @@ class ReplicaDispatcher(Dispatcher):
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._leave, replica)
             # Only now, when no replica with another key is left to need the old seals.
-            await asyncio.to_thread(keys.check_calendars, self._database, self._vault)
+            await asyncio.to_thread(keys.check_seals, self._database, self._vault)
             await super().start()
             self._queue = Queue(self._database.engine, replica, self)
             stack.push_async_callback(self._queue.close)
-            await self._queue.open()
+            try:
+                await self._queue.open()
+            except Refused as cause:
+                raise SetupError(f"The queue of jobs could not be opened ({cause}).") from None
             stack.callback(asyncio.create_task(self._keep_offering()).cancel)
             stack.callback(asyncio.create_task(self._watch_for_a_freeze()).cancel)
             self._leaving = stack.pop_all()
@@ -91,8 +98,11 @@ class ReplicaDispatcher(Dispatcher):
             pause = FIRST_PAUSE if self._is_woken.is_set() else min(2 * pause, LONGEST_PAUSE)
             self._is_woken.clear()
             wanted, self._wanted = self._wanted, {}
-            refused = await self._offer(wanted)
-            self._wanted |= refused
+            try:
+                refused = await self._offer(wanted)
+                self._wanted |= refused
+            except Exception as error:
+                report("jobs were not queued", error)  # The sweep will find them again.
             await asyncio.sleep(GATHERING)
 
     async def _offer(self, wanted: Wanted) -> Wanted:

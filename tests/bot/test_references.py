@@ -58,6 +58,7 @@ def records(*results, said="tell me"):
     [
         ("{total} flats, from {S1.price}.", "9 flats, from EGP 2,000,000."),
         ("{{ s1.size }} and {D9.size}", "100 m² and 1,000 sq ft"),
+        ("{D9.size * 3}", "3,000 sq ft"),
         ("{A.7-B.instalment}", "EGP 90,000 every quarter"),
         ("It is USD {D9.price} a month.", "It is AED 95,000 a year."),
         ("**{S1.size} m²**, for **{S1.price}**", "**100 m²**, for **EGP 2,000,000**"),
@@ -133,3 +134,8 @@ def test_braces_that_a_user_or_a_record_holds_are_never_expanded(forged, before,
         assert not any(value in check(echo, known, "en").text for value in ("EGP", "9"))
     if is_in_a_note:
         assert check("{note}", known, "en").text == text
+
+
+def test_a_price_over_a_size_in_feet_is_per_square_foot():
+    flat = {"ref": "D1", "price": 1_500_000, "currency": "AED", "size": 92.9, "size_sqft": 1000}
+    assert check("{D1.price / D1.size}", records(flat), "en").text == "AED 1,500 per sq ft"

@@ -1,7 +1,12 @@
 """A manager erases a client with a card, in a thread that names her and goes on working."""
 
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
 import pytest
 
+from bot.work import ticks
 from store.engine import scrubbing
 from tests.fakes.model import call
 from tests.firm import HALA, MONA
@@ -61,7 +66,7 @@ def test_a_failure_to_scrub_is_tried_again_before_anyone_is_told(world, monkeypa
         tries.append(len(world.slack.messages))
         if len(tries) == 1:
             raise RuntimeError("busy")
-        scrub(*given)
+        return scrub(*given)
 
     monkeypatch.setattr(scrubbing, "scrub_files", failing_once)
     told = world.press(HALA, world.dm(HALA).say("erase Laila", ERASING), "Approve")
@@ -83,3 +88,17 @@ def test_the_reason_for_a_loss_is_asked_for_beside_a_models_answer(world):
     dm.approve("we lost Omar", call("update_customer", customer="Omar", stage="lost"), "Marked.")
     world.press(MONA, dm.messages[-1], "bought elsewhere")
     assert world.desk(MONA)("get_customer", customer="Omar")["lost_reason"] == "bought_elsewhere"
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.usefixtures("laila")
+def test_what_a_backup_keeps_in_the_files_is_owned_up_to_and_goes_after_it(world, monkeypatch):
+    monkeypatch.setattr("store.engine.database.READERS_SECONDS", 0.01)
+    card = world.dm(HALA).say("erase Laila", ERASING)
+    with closing(sqlite3.connect(world.database.file)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM customers").fetchall()
+        assert "keeps a copy in my files" in world.press(HALA, card, "Approve")[-1].shown
+    service = world.bot.service
+    world.background.run(ticks.forget_old(service.database, service.model, timedelta(days=90)))
+    assert left_of_her(world) == []
