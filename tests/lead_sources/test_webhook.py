@@ -153,8 +153,8 @@ def test_its_address_is_on_a_managers_home_tab_and_nowhere_else(world, hook):
     assert "/leads/" not in json.dumps(world.open_home(MONA).blocks)
 
     stored = []
-    admit = world.bot.service.door.admit
-    world.bot.service.door.admit = lambda *given: stored.append(str(given)) or admit(*given)
+    admit = world.bot.service.receiver.store
+    world.bot.service.receiver.store = lambda *given: stored.append(str(given)) or admit(*given)
     opened = {"type": "app_home_opened", "user": HALA.id, "tab": "home", "view": {"blocks": [secret]}}
     world.send(slack_events.event(opened, HALA.team))
     world.dm(HALA).say("and now?", "Nothing.")
