@@ -103,7 +103,9 @@ class Meta(LeadService):
     def _trouble_with(self, status: int, body: Json) -> Trouble | None:
         code = part(body, "error", "code")
         if code in _DEAD_TOKEN:
-            return Trouble("dead_key", _("Meta refuses the token: it has expired, or was withdrawn. Give a new one."))
+            return Trouble(
+                "dead_key", _("Meta refuses the token: it is mistyped, expired or withdrawn. Give a new one.")
+            )
         if code in _NO_PERMISSION:
             cause = _("Meta does not let the token read a Page's leads. Check its permissions, and Leads Access.")
             return Trouble("dead_key", cause)

@@ -54,7 +54,7 @@ class PropertyFinder(LeadService):
         self._renew_at = now + timedelta(seconds=float(answer["expiresIn"])) - RENEWED_BEFORE
 
     def _trouble_with(self, status: int, body: Json) -> Trouble | None:
-        cause = _("Property Finder refuses the key: it has expired, or lacks leads:read. Give a new one.")
+        cause = _("Property Finder refuses the key: it is mistyped, has expired, or lacks leads:read. Give a new one.")
         return Trouble("dead_key", cause) if status in (401, 403) else None
 
 

@@ -1,11 +1,13 @@
 """Who is away, and what they have lent to a colleague meanwhile."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint, true
 from sqlalchemy.orm import Mapped, relationship
 
+from store.brokerage.customers import Customer
 from store.engine.db import Db, columns, in_batches, rows
 from store.engine.references import Rows
 from store.engine.tables import AboutAnyRow, Owned, referable, within_org
@@ -77,6 +79,14 @@ def loans_of(db: Db, lent: Rows) -> list[Loan]:
         for batch in in_batches(sorted(ids)):
             found += db.all(rows(Loan).where(Loan.table_name == table.__tablename__, Loan.row_id.in_(batch)))
     return found
+
+
+def customers_lent_by(db: Db, lender_ids: Collection[int]) -> Sequence[Any]:
+    """(id, name, phone, who has them, when the absence ends) of each."""
+    lent = columns(Loan, Customer.id, Customer.name, Customer.phone, Member.name, Absence.ends_at).select_from(Loan)
+    lent = lent.join(Customer, Customer.id == Loan.row_id).join(Member, Member.id == Loan.holder_id)
+    lent = lent.join(Absence, Absence.id == Loan.absence_id)
+    return db.execute(lent.where(Loan.table_name == Customer.__tablename__, Loan.lender_id.in_(lender_ids))).all()
 
 
 def lend(db: Db, absence: Absence, holder_id: int, lent: Rows) -> None:

@@ -11,9 +11,11 @@ from sqlalchemy import Index, false, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 from sqlalchemy.orm.attributes import set_committed_value
 
+from store.brokerage import traces
 from store.brokerage.customers import Customer
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.listings import Listing
+from store.brokerage.traces import Trace, Traced
 from store.engine.db import Db, columns, having, in_batches, rows
 from store.engine.tables import UNFINISHED, Owned, State, referable, unfinished_index, within_org
 from store.firm.members import Member
@@ -34,6 +36,7 @@ class Outcome(StrEnum):
     CONTACTED = "contacted"
     TRIED = "tried"  # Its agent has called, and has not yet got through.
     PASSED = "passed"  # Its agent did nothing, and it went to another.
+    AWAY = "away"  # It went to another as its agent went on leave.
     OVERTAKEN = "overtaken"  # It was claimed, handed over, merged or closed, or a colleague dealt with it.
 
 
@@ -144,6 +147,10 @@ def withdraw_credit(db: Db, passed: Iterable[tuple[int, int | None]]) -> None:
 
 
 def given_between(db: Db, since: datetime, until: datetime) -> Sequence[Any]:
-    """(agent id, outcome, minutes taken) of each."""
-    given = columns(Assignment, Assignment.agent_id, Assignment.outcome, Assignment.minutes_taken)
-    return db.execute(given.where(Assignment.given_at >= since, Assignment.given_at < until)).all()
+    """(agent id, person, outcome, minutes taken) of each, with those of the erased."""
+    given = columns(
+        Assignment, Assignment.agent_id, Assignment.customer_id, Assignment.outcome, Assignment.minutes_taken
+    )
+    given = given.where(Assignment.given_at >= since, Assignment.given_at < until)
+    traced = columns(Trace, Trace.agent_id, Trace.person, Trace.outcome, Trace.minutes_taken)
+    return db.execute(given.union_all(traced.where(*traces.of_kind(Traced.ASSIGNMENT, since, until)))).all()

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index, func
+from sqlalchemy import Index, func, select
 from sqlalchemy.orm import Mapped, relationship
 
+from store.brokerage import traces
+from store.brokerage.traces import Trace, Traced
 from store.engine.db import Db, columns, rows
 from store.engine.tables import Owned, within_org
 from store.firm.members import Member
@@ -39,5 +41,8 @@ def of(db: Db, customer_id: int) -> Sequence[Call]:
 
 def counts(db: Db, since: datetime, until: datetime) -> Sequence[Any]:
     """(agent id, calls, those that were answered) for each agent."""
-    counted = columns(Call, Call.agent_id, func.count(), func.count().filter(Call.outcome.in_(ANSWERED)))
-    return db.execute(counted.where(Call.at >= since, Call.at < until).group_by(Call.agent_id)).all()
+    made = columns(Call, Call.agent_id, Call.outcome).where(Call.at >= since, Call.at < until)
+    traced = columns(Trace, Trace.agent_id, Trace.outcome).where(*traces.of_kind(Traced.CALL, since, until))
+    each = made.union_all(traced).subquery().c
+    counted = select(each.agent_id, func.count(), func.count().filter(each.outcome.in_(ANSWERED)))
+    return db.execute(counted.group_by(each.agent_id)).all()

@@ -1,6 +1,7 @@
 """What each campaign has brought. A viewing or a deal is credited to its customer's latest enquiry before it.
 
 A customer who was added before any enquiry of theirs counts as having enquired then, from their source.
+One who has been erased counts by their traces.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -13,8 +14,10 @@ from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealKind, Role, Share, sold_by
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.spend import Spend
+from store.brokerage.traces import CAME, Trace, Traced
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Condition, Db, columns, having, in_batches
+from store.engine.tables import Json
 from store.firm.members import AgentIds
 
 
@@ -64,9 +67,10 @@ class Attribution(NamedTuple):
 
     def viewings(self) -> dict[Origin, tuple[int, int]]:
         """How many people have been to one, and how many were booked and not cancelled."""
-        has_come = and_(Viewing.starts_at <= self.db.now, Viewing.outcome.is_distinct_from("no_show"))
-        where = [Viewing.status != ViewingState.CANCELLED, *having(Viewing, {"agent_id": self.agent_ids})]
-        each = self._credited(Viewing, Viewing.starts_at, where, viewer=case((has_come, Viewing.customer_id))).c
+        booked = self._viewings().c
+        traced = self._traced(Traced.VIEWING, case((Trace.outcome == CAME, Trace.person)))
+        traced = traced.where(*having(Trace, {"agent_id": self.agent_ids}))
+        each = union_all(select(booked.campaign, booked.source, booked.viewer), traced).subquery().c
         query = select(each.campaign, each.source, func.count(each.viewer.distinct()), func.count())
         found = self.db.execute(query.group_by(each.campaign, each.source))
         return {Origin(campaign, source): (viewers, count) for campaign, source, viewers, count in found}
@@ -81,21 +85,57 @@ class Attribution(NamedTuple):
             "commission": Deal.commission_mills - to_partners,
             "portion": portion if self.agent_ids else literal(100),
         }
-        found = self.db.execute(select(self._credited(Deal, Deal.closed_at, where, **figures)))
+        known = self._credited(Deal, Deal.closed_at, where, **figures).c
+        of_customers = select(known.campaign, known.source, *(known[name] for name in figures))
+        # One with no trace, such as a later renewal, counts on its own day and for no campaign.
+        of_the_erased = columns(Deal, *self._origin(Trace.campaign, Trace.source), *figures.values())
+        of_the_erased = of_the_erased.outerjoin(Trace, Trace.deal_id == Deal.id).where(
+            Deal.customer_id.is_(None),
+            *where,
+            *self._within(func.coalesce(Trace.at, Deal.closed_at)),
+            *having(Trace, {"credited_id": self.agent_ids}),
+        )
+        found = [*self.db.execute(of_customers), *self.db.execute(of_the_erased)]
         return [
             Credited(Origin(campaign, source), kind == DealKind.RENEWAL, currency, int(mills), float(percent))
             for campaign, source, kind, currency, mills, percent in found
         ]
 
+    def as_traces(self) -> list[Json]:
+        """All that is counted of its customers."""
+        asked = union_all(*self._asked_and_added()).subquery().c
+        booked = self._viewings().c
+        closed = self._credited(Deal, Deal.closed_at, [], deal_id=Deal.id)
+        came = case((booked.viewer.is_not(None), CAME)).label("outcome")
+        queries = {
+            Traced.ENQUIRY: select(asked.campaign, asked.source, asked.at),
+            Traced.VIEWING: select(booked.campaign, booked.source, booked.at, booked.agent_id, came),
+            Traced.DEAL: select(closed),
+        }
+        return [{"kind": kind, **row} for kind, query in queries.items() for row in self.db.execute(query).mappings()]
+
     def _enquiries(self) -> Any:
-        asked = columns(Enquiry, Enquiry.customer_id, *self._origin(Enquiry.campaign, Enquiry.source))
+        return union_all(*self._asked_and_added(), self._traced(Traced.ENQUIRY, Trace.person, Trace.at)).subquery()
+
+    def _asked_and_added(self) -> tuple[Any, Any]:
+        asked = columns(Enquiry, *self._origin(Enquiry.campaign, Enquiry.source), Enquiry.customer_id, Enquiry.at)
         asked = asked.join(Customer, Customer.id == Enquiry.customer_id).where(*self._within(Enquiry.at))
-        added = columns(Customer, Customer.id, *self._origin(null().cast(Text), Customer.source))
+        added = columns(Customer, *self._origin(null().cast(Text), Customer.source), Customer.id, Customer.added_at)
         added = added.where(_CAME_UNASKED, *self._within(Customer.added_at))
-        return union_all(asked.where(*self.customers), added.where(*self.customers)).subquery()
+        return asked.where(*self.customers), added.where(*self.customers)
+
+    def _viewings(self) -> Any:
+        has_come = and_(Viewing.starts_at <= self.db.now, Viewing.outcome.is_distinct_from("no_show"))
+        where = [Viewing.status != ViewingState.CANCELLED, *having(Viewing, {"agent_id": self.agent_ids})]
+        viewer = case((has_come, Viewing.customer_id))
+        return self._credited(Viewing, Viewing.starts_at, where, viewer=viewer, agent_id=Viewing.agent_id)
+
+    def _traced(self, kind: Traced, *wanted: Any) -> Any:
+        query = columns(Trace, *self._origin(Trace.campaign, Trace.source), *wanted).where(Trace.kind == kind)
+        return query.where(*self._within(Trace.at), *having(Trace, {"credited_id": self.agent_ids}))
 
     def _credited(self, table: Any, at: Any, where: Sequence[Condition], **wanted: Any) -> Any:
-        """Each row's campaign and source, and then what is wanted of it."""
+        """Each row's campaign and source, the time of its enquiry, and then what is wanted of it."""
         earlier = columns(Enquiry, Enquiry.id).where(Enquiry.customer_id == table.customer_id, Enquiry.at <= at)
         latest = earlier.order_by(Enquiry.at.desc(), Enquiry.id.desc()).limit(1).correlate(table).scalar_subquery()
         labelled = (value.label(name) for name, value in wanted.items())
@@ -103,11 +143,11 @@ class Attribution(NamedTuple):
 
         has_enquired = Enquiry.id.is_not(None)
         origin = self._origin(Enquiry.campaign, case((has_enquired, Enquiry.source), else_=Customer.source))
-        query = select(*origin, *(rows.c[name] for name in wanted)).select_from(rows)
+        asked_at = func.coalesce(Enquiry.at, Customer.added_at)
+        query = select(*origin, asked_at.label("at"), *(rows.c[name] for name in wanted)).select_from(rows)
         query = query.join(Customer, Customer.id == rows.c.customer_id)
         query = query.outerjoin(Enquiry, Enquiry.id == rows.c.enquiry_id)
-        is_in_time = self._within(func.coalesce(Enquiry.at, Customer.added_at))
-        return query.where(or_(has_enquired, _CAME_UNASKED), *is_in_time, *self.customers).subquery()
+        return query.where(or_(has_enquired, _CAME_UNASKED), *self._within(asked_at), *self.customers).subquery()
 
     def _origin(self, campaign: Any, source: Any) -> tuple[Any, Any]:
         source = case((campaign.is_(None), self._as_usual(source)))
@@ -130,6 +170,12 @@ def spellings(db: Db, column: str = "campaign") -> list[str]:
     name = getattr(Enquiry, column)
     query = columns(Enquiry, name).where(name.is_not(None)).group_by(name)
     return list(db.execute(query.order_by(func.count().desc(), func.min(Enquiry.id))).scalars())
+
+
+def traced_spellings(db: Db, column: str = "campaign") -> list[str]:
+    name = getattr(Trace, column)
+    query = columns(Trace, name).where(name.is_not(None)).group_by(name)
+    return list(db.execute(query.order_by(func.min(Trace.id))).scalars())
 
 
 def paid_for(db: Db) -> list[str]:

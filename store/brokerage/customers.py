@@ -170,10 +170,6 @@ def those(**wanted: Any) -> list[Condition]:
     return having(Customer, wanted)
 
 
-def untouched_since(moment: datetime) -> Condition:
-    return Customer.touched_at < moment
-
-
 def added_between(since: datetime, until: datetime) -> Condition:
     return and_(Customer.added_at >= since, Customer.added_at < until)
 
@@ -192,9 +188,13 @@ def credited_to(agent_ids: AgentIds, *, as_they_came: bool) -> list[Condition]:
     """For a report on some agents. A hand-over moves only the clients who are still open, and only from now on."""
     if agent_ids is None:
         return []
+    return [credited_agent(as_they_came=as_they_came).in_(agent_ids)]
+
+
+def credited_agent(*, as_they_came: bool) -> Any:
     while_open = func.coalesce(Customer.first_agent_id, Customer.agent_id) if as_they_came else Customer.agent_id
     at_the_end = func.coalesce(Customer.last_agent_id, Customer.agent_id)
-    return [case((Customer.stage.in_(OPEN), while_open), else_=at_the_end).in_(agent_ids)]
+    return case((Customer.stage.in_(OPEN), while_open), else_=at_the_end)
 
 
 def give(db: Db, ids: Sequence[int], agent_id: int) -> None:

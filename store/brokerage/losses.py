@@ -9,7 +9,7 @@ from sqlalchemy import Index, false, func, insert, literal
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.brokerage.customers import Customer, Stage
-from store.engine.db import Condition, Db, columns, having, in_batches
+from store.engine.db import Condition, Db, columns, having, in_batches, rows
 from store.engine.tables import Owned, State, within_org
 from store.firm.members import AgentIds
 
@@ -86,6 +86,11 @@ def give_reason(db: Db, customer_id: int, reason: str | None) -> None:
     """For a customer who is lost now. An earlier loss of theirs keeps its own."""
     if loss_id := db.execute(_standing(Customer.id == customer_id)).scalar():
         db.update(Loss, Loss.id == loss_id, reason=reason)
+
+
+def standing_since(db: Db, customer_id: int, since: datetime) -> Loss | None:
+    """The loss of a customer who is lost now, if it is no older than that."""
+    return db.first(rows(Loss).where(Loss.id.in_(_standing(Customer.id == customer_id)), Loss.at >= since))
 
 
 def forget(db: Db, revision: int) -> None:

@@ -54,6 +54,10 @@ def last_turns(db: Db, rule_id: int) -> dict[int, int]:
     return dict(db.execute(seats).all())
 
 
+def has_a_seat(db: Db, member_id: int) -> bool:
+    return db.first(rows(Seat).where(Seat.member_id == member_id).limit(1)) is not None
+
+
 def note_turn(db: Db, rule_id: int, member_id: int, turn: int) -> None:
     db.update(Seat, Seat.rule_id == rule_id, Seat.member_id == member_id, last_turn=turn)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import case, exists, literal, or_, type_coerce
@@ -12,7 +12,8 @@ from store.brokerage.customers import OPEN, Customer, Stage
 from store.brokerage.deals import STANDING, Deal
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer, is_live
-from store.brokerage.viewings import Viewing, ViewingState
+from store.brokerage.reminders import Reminder
+from store.brokerage.viewings import Viewing, ViewingState, is_upcoming
 from store.engine.db import Condition, Db, columns, in_batches
 
 
@@ -35,6 +36,16 @@ def _stage(stated: Any, stated_at: Any) -> Any:
 
 def _has(table: Any, *where: Condition) -> Condition:
     return exists().where(table.org_id == Customer.org_id, table.customer_id == Customer.id, *where)
+
+
+def has_something_ahead(now: datetime) -> Condition:
+    """A live offer, a coming viewing or a call-back."""
+    is_a_call_back = Reminder.kind.in_(("follow_up", "call_again")) & (Reminder.due_at > now)
+    return or_(_has(Offer, is_live()), _has(Viewing, is_upcoming(now)), _has(Reminder, is_a_call_back))
+
+
+def is_stale(now: datetime, days: int) -> Condition:
+    return (Customer.touched_at < now - timedelta(days)) & ~has_something_ahead(now)
 
 
 _AS_STORED = _stage(Customer.stated_stage, Customer.stated_at)

@@ -10,6 +10,7 @@ import pytest
 
 from store.brokerage.customers import Customer
 from store.brokerage.enquiries import Enquiry
+from store.chat.outbox import OutboxEntry
 from store.firm import members
 from tests.fakes.model import call
 from tests.firm import HALA, MONA
@@ -67,12 +68,12 @@ def test_she_is_known_by_an_email_or_an_alias_and_nothing_of_hers_is_replaced(ha
         mona("merge_customers", customer="Sara", other=twin)
     before = record(hala, SARA)
     arrive(hala, {"phone": "01098765430", "email": "another@example.com"})
-    arrive(hala, {"name": "Hany Lotfy", "phone": "01098765439", "email": HER_EMAIL.upper()})
+    arrive(hala, {"name": "Hany Lotfy", "email": HER_EMAIL.upper()})
     after, asked = record(hala, SARA), hala.rows(Enquiry)
     assert (after.name, after.other_phone, after.email) == (before.name, before.other_phone, HER_EMAIL)
     assert [(each.customer_id, each.answers) for each in asked] == [
         (after.id, {"Email": "another@example.com"}),
-        (after.id, {"Name": "Hany Lotfy", "Phone": "+201098765439"}),
+        (after.id, {"Name": "Hany Lotfy"}),
     ]
 
 
@@ -140,3 +141,17 @@ def test_it_stays_text_in_a_workbook(hala):
     book = ZipFile(io.BytesIO(hala.result("export_sheet", kind="customers").attachment.content))
     sheet = book.read("xl/worksheets/sheet1.xml").decode()
     assert ("HYPERLINK" in sheet, "<f>" in sheet, "<hyperlink" in sheet) == (True, False, False)
+
+
+@pytest.mark.parametrize("to", ["Mona", "claim"])
+def test_an_erased_leads_messages_are_scrubbed(world, hook, to):
+    world.desk()("update_settings", lead_channel="C0LEADS99")
+    world.desk()("set_routing", to=to)
+    lead = {"name": "Fadi Three", "phone": "01098765439"}
+    posted = hook.send(lead, lead | {"message": "Again"})
+    assert posted
+    world.desk()("erase_customer", customer="Fadi Three")
+    world.settle()
+    for each in posted:
+        assert ("has been erased" in each.shown, "Fadi" in each.shown, each.labels) == (True, False, [])
+    assert "Fadi" not in str([each.post for each in world.rows(OutboxEntry)])

@@ -96,7 +96,7 @@ def test_two_replicas_make_one_customer_of_one_person(world, hook):
 
 
 def test_a_lead_with_no_phone_is_shown_to_a_manager_who_saves_it(world, hook):
-    [card] = hook.send({"name": NAME, "campaign": "Winter", "message": "Ring me on 01098765432 please"})
+    [card] = hook.send({"name": NAME, "campaign": "Winter", "message": "Ring me on 01098765432 or 01098765433"})
     assert (card.channel, "Ring me on" in card.shown, new_customers(world)) == (HALA.dm, True, [])
     world.press(HALA, card, "Save as lead")
     assert "not a valid phone" in world.submit(HALA, phone="123").popitem()[1]

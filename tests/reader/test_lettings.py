@@ -20,6 +20,7 @@ T403,Khaled Mansour,2026-03-01,12,EGP 120000,6,Mona
 PRIYA, KHALED = {"tenancy": "Priya Nair"}, {"tenancy": "Khaled Mansour"}
 LET = {"property": "S1022", "customer": "Omar Fathy", "commission": "5000"}
 READINGS = {
+    "sold S1022 to Omar for 12,000, commission 5000": ("close_deal", LET | {"price": 12_000, "purpose": "sale"}),
     "let S1022 to Omar at 12,000 a month from 1 March, 4 cheques, deposit 24,000, commission 5000": (
         "close_deal",
         LET | {"price": "12000 month", "starts": "2027-03-01", "cheques": [4], "deposit": "24000"},

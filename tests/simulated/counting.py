@@ -86,6 +86,7 @@ def campaigns(rows, credit, agent_id, first_day, last_day, now):
     for client in rows["customers"]:
         if agent_id in (None, credit.of_a_client(client, as_they_came=True)):
             figures += _of_a_client(rows, client, agent_id, lambda at: first_day <= _day(at) <= last_day, now)
+    figures += _of_the_erased(rows, agent_id, lambda at: first_day <= _day(at) <= last_day)
     for each in [] if agent_id else rows["spend"]:
         days = [each["first_day"] + timedelta(n) for n in range((each["last_day"] - each["first_day"]).days + 1)]
         within = sum(first_day <= day <= last_day for day in days)
@@ -118,13 +119,37 @@ def _of_a_client(rows, client, agent_id, is_within, now):
             figures[name, "viewings"] += 1
             figures[name, "viewed_count"] |= each["starts_at"] <= now and each["outcome"] != "no_show"
     for deal in own["deals"]:
-        shares = [each for each in rows["deal_shares"] if each["deal_id"] == deal["id"]]
-        sold = sum(each["portion"] for each in shares if (each["role"], each["member_id"]) == ("agent", agent_id))
-        if deal["status"] != "fell_through" and (sold or not agent_id) and (name := credited(deal["closed_at"])):
-            kept = sum(each["amount_mills"] for each in shares if each["role"] != "partner")
-            figures[name, "deals"] += deal["kind"] != "renewal"
-            figures[name, "commission", deal["currency"]] += kept / 1000 * (sold / 100 if agent_id else 1)
+        if name := credited(deal["closed_at"]):
+            figures += _of_a_deal(rows, deal, name, agent_id)
     return figures
+
+
+def _of_a_deal(rows, deal, name, agent_id):
+    shares = [each for each in rows["deal_shares"] if each["deal_id"] == deal["id"]]
+    sold = sum(each["portion"] for each in shares if (each["role"], each["member_id"]) == ("agent", agent_id))
+    if deal["status"] == "fell_through" or (agent_id and not sold):
+        return Counter()
+    kept = sum(each["amount_mills"] for each in shares if each["role"] != "partner")
+    commission = kept / 1000 * (sold / 100 if agent_id else 1)
+    return Counter({(name, "deals"): deal["kind"] != "renewal", (name, "commission", deal["currency"]): commission})
+
+
+def _of_the_erased(rows, agent_id, is_within):
+    figures, people = Counter(), set()
+    for each in rows["traces"]:
+        if agent_id in (None, each["credited_id"]) and is_within(each["at"]):
+            name = _name(each["campaign"], each["source"])
+            if each["kind"] == "enquiry":
+                people.add((name, "leads", each["person"]))
+            elif each["kind"] == "viewing" and agent_id in (None, each["agent_id"]):
+                figures[name, "viewings"] += 1
+                people |= {(name, "viewed_count", each["person"])} if each["outcome"] else set()
+    traced = {each["deal_id"]: each for each in rows["traces"]}
+    for deal in (each for each in rows["deals"] if not each["customer_id"]):
+        trace = traced.get(deal["id"], {"at": deal["closed_at"]})
+        if agent_id in (None, trace.get("credited_id")) and is_within(trace["at"]):
+            figures += _of_a_deal(rows, deal, _name(trace.get("campaign"), trace.get("source")), agent_id)
+    return figures + Counter(each[:2] for each in people)
 
 
 def check_losses(rows, before):

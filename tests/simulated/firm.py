@@ -51,7 +51,7 @@ _READ = (
     "imports",
     "imported_rows",
     *("deal_parts", "deal_shares", "ledger", "ledger_shares", "reservations", "reservation_releases"),
-    *("enquiries", "losses", "spend", "registrations"),
+    *("enquiries", "losses", "traces", "spend", "registrations"),
 )
 
 

@@ -220,6 +220,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         others = (recount.of_a_client(self.firm.rows, each) for each in clients if each is not client)
         theirs = recount.of_a_client(self.firm.rows, client).difference(*others)
         note(f"customer {client['id']} is erased")
+        leads = self._leads_by_campaign()
         settings = {"SIMSAR_DATABASE_URL": self._url, "SIMSAR_HOME": str(self._home)}
         with patch.dict(os.environ, settings), redirect_stdout(io.StringIO()):
             erase.erase("customer", str(client["id"]), HALA.team, yes=True)
@@ -228,7 +229,12 @@ class SimulatedFirm(RuleBasedStateMachine):
         assert not places, places
         self._erased |= {each for each in theirs if each.isdecimal()}
         self.firm.read()
+        assert self._leads_by_campaign() == leads
         return True
+
+    def _leads_by_campaign(self):
+        figures = counting.as_reported("campaigns", self.firm.use(HALA, "get_report", about="campaigns")[0])
+        return {key: count for key, count in figures.items() if key[1] in ("leads", "viewings", "viewed_count")}
 
     def _back_up_and_restore(self, _chance):
         firm, file, before = self.firm, self._home / "firm.backup", self.firm.rows

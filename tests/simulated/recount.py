@@ -69,7 +69,7 @@ class Credit:
 
     def watch(self, rows):
         for each in rows["assignments"]:  # One who let a lead pass is not credited with it.
-            if each["outcome"] == "passed" and each["id"] not in self._passed:
+            if each["outcome"] in ("passed", "away") and each["id"] not in self._passed:
                 self._passed.add(each["id"])
                 if self.first.get(key := ("customers", each["customer_id"])) == each["agent_id"]:
                     del self.first[key]

@@ -206,7 +206,7 @@ def test_a_merge_keeps_one_clock_and_takes_nobodys_client_away(hala, mona, rota)
     mona("update_customer", customer="Sara", note="Spoke")
     hala("merge_customers", customer="Sara", other=third)
     wait(hala, minutes=0)
-    assert wait(hala, minutes=15) == [(DINA.id, "New lead"), (MONA.id, PASSED)]  # Karim has had the other record.
+    assert wait(hala, minutes=15) == [(KARIM.id, "New lead"), (MONA.id, PASSED)]  # Karim let nothing pass.
     assert mona("get_customer", customer="Sara").items() >= {"agent": MONA.name, "stage": "contacted"}.items()
 
 
@@ -244,4 +244,4 @@ def test_leads_can_be_taken_back_to_be_claimed(hala, mona, karim):
     assert [to for to, _view in told(hala, seen)] == ["CLEADS"] * 4 + [MONA.id]
     assert mona("list_customers")["total"] == 0
     assert karim("claim_lead", customer=hala.rows(Customer)[0].id)["agent"] == KARIM.name
-    assert wait(hala, hours=1) == [(HALA.id, "A lead is waiting")] * 4
+    assert wait(hala, hours=1) == [(HALA.id, "3 leads are waiting"), (HALA.id, "A lead is waiting")]

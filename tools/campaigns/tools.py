@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from datetime import date
+from difflib import get_close_matches
 from typing import Annotated
 
-from store.brokerage import campaigns, spend
+from store.brokerage import campaigns, customers, lead_sources, spend
 from store.brokerage.figures import Days
 from store.brokerage.spend import Spend
 from store.engine.tables import Json, to_mills
 from store.firm.access import Rank
 from tools.campaigns import finders
 from tools.campaigns.results import SpendList, SpendRow
+from tools.customers.arguments import usual_source
 from tools.customers.campaigns import key_of, usual_spellings
 from tools.deals import rules as deals
 from tools.kit import clock
@@ -23,7 +25,7 @@ from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled, page_after, page_of
 from tools.language import wording
-from tools.language.phrases import _, plural
+from tools.language.phrases import _, joined, plural
 from tools.language.text import fold
 from tools.listings.arguments import Page
 
@@ -167,4 +169,19 @@ def _warning(ctx: ToolContext, new: Spend) -> dict[str, str]:
             raise Refusal(_("That is already recorded, as spend {id}.", id=each.id))
     sums = wording.some([wording.money(SpendRow.of(each).amount, each.currency) for each in others])
     overlap = _("It is added to what is on record for some of those days: {sums}.", sums=sums) if others else None
-    return filled({WARNING: overlap})
+    return filled({WARNING: joined("\n", [_if_unknown(ctx, new.campaign), overlap])})
+
+
+def _if_unknown(ctx: ToolContext, campaign: str) -> str | None:
+    db = ctx.db
+    sources = [
+        *customers.sources(db),
+        *campaigns.spellings(db, "source"),
+        *(each.name for each in lead_sources.every(db)),
+    ]
+    known = usual_spellings([*campaigns.spellings(db), *campaigns.paid_for(db), *sources])
+    if key_of(campaign) in known or key_of(usual_source(campaign)) in known:
+        return None
+    if near := get_close_matches(key_of(campaign), known, n=1, cutoff=0.7):
+        return _("No lead has come from {name}. Did you mean {near}?", name=campaign, near=known[near[0]])
+    return _("No customer has come from {source} yet. Check that it is spelled so.", source=campaign)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from store.brokerage import absences, assignments, routing
 from store.brokerage.absences import Absence
+from store.brokerage.assignments import Outcome
 from store.brokerage.customers import OPEN, Customer
 from store.firm import access
 from store.firm.members import Member
@@ -26,7 +27,7 @@ def begin(ctx: ToolContext, absence: Absence) -> None:
     db.change(absence, has_begun=True)
     cover, why = _cover_at_work(ctx, absence), _("{name} is away.", name=agent.name)
     for assignment in assignments.on_the_clock(db, agent.id):
-        if not escalation.pass_on(ctx, assignment, why) and not cover:
+        if not escalation.pass_on(ctx, assignment, why, Outcome.AWAY) and not cover:
             escalation.leave_to_the_managers(db, assignment, why)
     if not cover:
         return

@@ -84,7 +84,7 @@ def propose(
     facts |= offering.facts
     if namesakes:
         others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
-        facts[WARNING] = _("Not the same person as: {names}.", names=others)
+        facts[WARNING] = _("Is this someone other than {names}? If not, reject this card.", names=others)
     return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
 
 

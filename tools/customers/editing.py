@@ -9,7 +9,7 @@ from tools.customers import needs, rules
 from tools.customers.events import Contacted, EmailChanged, Lost
 from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.customers.losses import LABEL, REASON_NAMES
-from tools.kit import hooks
+from tools.kit import clock, hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Change, Consequence
 from tools.kit.results import Refusal
@@ -78,7 +78,16 @@ def consequences(ctx: ToolContext, customer: Customer, values: Json) -> Conseque
     events: list[Change] = [Lost([customer.id])] if values.get("stage") == Stage.LOST else []
     if values.get("email") and not events:
         events.append(EmailChanged([customer.id]))
-    return hooks.consequences(ctx, *events)
+    return hooks.together([hooks.consequences(ctx, *events), _taking_back_a_loss(ctx, customer, values.get("stage"))])
+
+
+def _taking_back_a_loss(ctx: ToolContext, customer: Customer, stage: Stage | None) -> Consequence:
+    """One that a person takes back on its own day was a slip."""
+    is_reopened = customer.stage == Stage.LOST and stage not in (None, Stage.LOST)
+    slip = losses.standing_since(ctx.db, customer.id, clock.midnight(ctx.today, ctx.zone)) if is_reopened else None
+    if not slip:
+        return Consequence()
+    return Consequence({_("Today's loss"): _("Taken back. No report will count it.")}, lambda: ctx.db.remove(slip))
 
 
 def save(ctx: ToolContext, customer: Customer, values: Json) -> None:

@@ -10,14 +10,17 @@ from store.engine.tables import Json
 from store.firm import access
 from tools.customers import editing, rules
 from tools.customers.enquiry_rows import EnquiryRow
+from tools.customers.events import Reopened
 from tools.customers.records import CustomerRecord
 from tools.customers.results import STAGE_NAMES, name_and_phone, name_of
-from tools.kit import notices
+from tools.kit import hooks, notices
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Result
 from tools.kit.views import Action, Link, View, Words, filled
 from tools.language import wording
 from tools.language.phrases import _, joined
+
+REOPENED = _("They were lost, and are reopened.")
 
 
 class EnquiryNoted(Result):
@@ -58,25 +61,32 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Jso
 
 def record(ctx: ToolContext, customer: Customer, note: str) -> None:
     rules.note(ctx, customer, note, "enquiry")
-    reopen(ctx, customer)
-    tell(ctx, customer, note)
+    is_news_to_their_agent = reopen(ctx, customer) and customer.agent is not ctx.user
+    if not (is_news_to_their_agent and any(hooks.answers(ctx, Reopened(customer, filled({_("Note"): note}))))):
+        tell(ctx, customer, note)
 
 
-def reopen(ctx: ToolContext, customer: Customer) -> None:
-    """They have been in touch. If they were lost, they are new again."""
+def reopen(ctx: ToolContext, customer: Customer) -> bool:
+    """They have been in touch. Gives whether they were lost, and so are new again."""
     db = ctx.db
     reopened = {"stated_stage": Stage.NEW, "stated_at": db.now} if customer.stage == Stage.LOST else {}
     rules.change(ctx, customer, touched_at=db.now, **reopened)
     rules.derive_stages(ctx, [customer.id])
+    return bool(reopened)
 
 
-def announce(ctx: ToolContext, customer: Customer, enquiry: Enquiry) -> None:
+def announce(
+    ctx: ToolContext, customer: Customer, enquiry: Enquiry, changes: dict[str, str], *, was_lost: bool
+) -> None:
     """Tell their agent of an enquiry that came by itself. If that one is not at work, the office is told."""
+    if was_lost and any(hooks.answers(ctx, Reopened(customer, changes))):
+        return
     db, agent = ctx.db, customer.agent
     row, who = EnquiryRow.of(enquiry, ctx.zone), joined(", ", [customer.name, wording.phone(customer.phone)])
     is_away = customer.agent_id in absences.who_is_away(db)
     absence = _("{name} is away.", name=agent.name) if agent and is_away else ""
-    view = replace(_card(customer, {_("Customer"): who, **row.facts()}, row.links()), text=absence)
+    text = joined(" ", [REOPENED if was_lost else None, absence])
+    view = replace(_card(customer, {_("Customer"): who, **row.facts(), **changes}, row.links()), text=text)
     news = {"Customer": who, "enquiry": row.as_json()}
     if agent:
         notices.tell(db, agent, view, [customer.id], news=news)

@@ -29,6 +29,14 @@ class Contacted(Change):
 
 
 @dataclass(frozen=True)
+class Reopened(Event[bool]):
+    """They were lost, and have enquired again. A listener answers whether it has told their agent."""
+
+    customer: Customer
+    news: dict[str, str]  # Facts for that message.
+
+
+@dataclass(frozen=True)
 class Lost(Change):
     ids: Collection[int]
 

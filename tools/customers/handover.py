@@ -34,6 +34,7 @@ class Handover:
     listings: Sequence[Change]
     work: dict[Reference, list[int]]  # Every other table's rows that go along.
     occasion: events.Occasion = "choice"
+    is_of_a_merge: bool = False
 
     @classmethod
     def of_a_customer(cls, ctx: ToolContext, customer: Customer, taker: Member) -> "Handover":
@@ -73,7 +74,8 @@ class Handover:
             changes.save(self.ctx, changes=self.listings, by_person=True)
         db.read_afresh()
         following.apply()
-        if self.occasion in ("choice", "everything"):  # Cover and routing have messages of their own.
+        # Cover, routing and a merge have messages of their own.
+        if self.occasion in ("choice", "everything") and not self.is_of_a_merge:
             self._tell_both()
         return self.counts().model_copy(update={"clashes": following.summary.get("clashes", [])})
 

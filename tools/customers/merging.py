@@ -1,5 +1,7 @@
 """Making one record of two that are of the same person."""
 
+from dataclasses import replace
+
 from store.brokerage.customers import Customer, Stage
 from store.engine import references
 from store.engine.tables import Json
@@ -9,10 +11,11 @@ from tools.customers.fields import BY_COLUMN, PLAIN
 from tools.customers.handover import Handover
 from tools.customers.records import CustomerRecord
 from tools.customers.results import name_and_phone
-from tools.kit import hooks
+from tools.kit import hooks, notices
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.results import Proposal
+from tools.kit.views import View
 from tools.language import wording
 from tools.language.phrases import _
 
@@ -48,9 +51,19 @@ def _one_agent(ctx: ToolContext, kept: Customer, gone: Customer) -> Consequence:
     taker, customer = (kept.agent, gone) if kept.agent else (gone.agent, kept)
     if not taker or customer.agent is taker:
         return Consequence()
-    handover = Handover.of_a_customer(ctx, customer, taker)
+    handover = replace(Handover.of_a_customer(ctx, customer, taker), is_of_a_merge=True)
     agent = wording.change(customer.agent.name, taker.name) if customer.agent else taker.name
-    return Consequence({_("Agent"): agent} | handover.facts(), handover.apply)
+
+    def apply() -> None:
+        giver = customer.agent
+        handover.apply()
+        text = _("{name} has merged two records of this customer.", name=ctx.user.name)
+        facts = {_("Customer"): customer.name, _("Agent"): agent, **handover.counts().work()}
+        for member in (giver, taker):
+            if member and member.id != ctx.user.id:
+                notices.tell(ctx.db, member, View(_("Records merged"), text, facts, is_card=True), [kept.id])
+
+    return Consequence({_("Agent"): agent} | handover.facts(), apply)
 
 
 def _gained(kept: Customer, gone: Customer) -> Json:

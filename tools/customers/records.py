@@ -133,11 +133,13 @@ class CustomerList(Result):
     results: list[CustomerRow]
     next_page: int | None = None
     arguments: Json = for_the_view({})
+    filters: Words = for_the_view("")
 
     def view(self) -> View:
         title = plural("{n} customer", "{n} customers", self.total)
         return View(
             title,
+            self.filters,
             items=[row.item() for row in self.results],
             actions=more_button("list_customers", self.arguments, self.next_page),
         )
@@ -156,11 +158,13 @@ class HandedOver(Result):
         return View(_("Handed over to {name}", name=self.to), facts=self.facts(), warning=joined("\n", self.clashes))
 
     def facts(self) -> dict[str, str]:
+        return filled({_("Customers"): f"{self.customers:,}" if self.customers else None}) | self.work()
+
+    def work(self) -> dict[str, str]:
         counts = {
-            _("Customers"): self.customers,
             _("Listings"): self.listings,
             _("Future viewings"): self.viewings,
-            _("Reminders"): self.reminders,
+            _("Reminders that move too"): self.reminders,
             _("Other work in hand"): self.others,
         }
         return {label: f"{count:,}" for label, count in counts.items() if count}

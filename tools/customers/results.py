@@ -5,7 +5,7 @@ from tools.kit.context import ToolContext
 from tools.kit.results import Result, for_the_view
 from tools.kit.views import View
 from tools.language import wording
-from tools.language.phrases import _, joined
+from tools.language.phrases import Phrase, _, joined
 
 # How a viewing stands, or how it went.
 VIEWING_WORDS = {
@@ -43,3 +43,11 @@ def name_of(ctx: ToolContext, customer: Customer) -> str:
 
 def name_and_phone(ctx: ToolContext, customer: Customer) -> str:
     return joined(", ", [name_of(ctx, customer), wording.phone(customer.phone) if ctx.reveal(customer) else None])
+
+
+def with_their_agent(customer: str, agent: str) -> str:
+    """What stands in for a name is set apart, as "a customer of Mona with Mona" is no sentence."""
+    if not isinstance(customer, Phrase):
+        return _("{customer} with {agent}", customer=customer, agent=agent)
+    who = _("an erased customer") if customer == _("erased") else customer
+    return joined(" · ", [who, _("agent: {agent}", agent=agent)])

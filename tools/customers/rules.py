@@ -1,9 +1,10 @@
 """Finding the customer who is meant, and adding one."""
 
 from collections.abc import Callable, Collection, Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
-from store.brokerage import customers, losses, stages
+from store.brokerage import absences, customers, losses, stages
 from store.brokerage.by_hand import including
 from store.brokerage.customers import Alias, Customer, Stage
 from store.brokerage.exclusions import Exclusions
@@ -82,7 +83,7 @@ def find_one(ctx: ToolContext, text: str, fits: Callable[[Customer], object] | N
     if fits and len(found) > 1:
         found = list(filter(fits, found)) or found
     if not found:
-        raise Refusal(_("No customer of yours matches {text!r}.", text=text))
+        raise Refusal(_why_none(ctx, text))
     if len(found) > 1:
         reason = plural("{n} customer matches {text!r}.", "{n} customers match {text!r}.", len(found), text=text)
         if len(found) == MOST_COUNTED:
@@ -204,6 +205,15 @@ def _lift_their_erasure(ctx: ToolContext, values: Json) -> None:
     """Someone who was erased, and whom a person enters again, may come in sheets again."""
     if contacts := [values[name].lower() for name in ("phone", "other_phone", "email") if values.get(name)]:
         Exclusions(ctx.db).lift(contacts)
+
+
+def _why_none(ctx: ToolContext, text: str) -> str:
+    for its_id, name, phone, cover, ends_at in absences.customers_lent_by(ctx.db, ctx.access.agent_ids or ()):
+        is_their_phone = phone and phone == phones.international(text, ctx.countries)
+        if is_their_phone or text == str(its_id) or (is_name(text) and names.is_heard_in(text, name)):
+            last_day = wording.day_with_weekday(ends_at.astimezone(ctx.zone).date() - timedelta(1))
+            return _("{text!r} is lent to {cover} until {day}.", text=text, cover=cover, day=last_day)
+    return _("No customer of yours matches {text!r}.", text=text)
 
 
 def _which_one(ctx: ToolContext, found: Sequence[Customer], reason: str) -> Refusal:

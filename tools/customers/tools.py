@@ -1,14 +1,13 @@
 """The tools for customers."""
 
-from datetime import timedelta
 from typing import Annotated
 
-from store.brokerage import customers
+from store.brokerage import customers, stages
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
 from store.firm.access import Rank
-from tools.customers import adding, campaigns, erasure, mail, matches, merging, rules, timeline, updating
+from tools.customers import adding, campaigns, erasure, filters, mail, matches, merging, rules, timeline, updating
 from tools.customers.adding import NOBODY, FirstDetails
 from tools.customers.arguments import (
     Body,
@@ -113,7 +112,8 @@ def list_customers(
 ) -> CustomerList:
     """List customers, the most recently in touch first. Area, purpose and budget are those of their needs."""
     by_needs = wanting.as_arguments()
-    where = conditions_for(ctx, stage or ("open" if silent_days or by_needs else None), source, agent, silent_days)
+    at_stage = stage or ("open" if silent_days or by_needs else None)
+    where = conditions_for(ctx, at_stage, source, agent, silent_days)
     if campaign:
         where.append(campaigns.came_by(ctx.db, campaign))
     size = ctx.page_size(PAGE)
@@ -128,7 +128,10 @@ def list_customers(
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
     arguments = filled(asked | {"campaign": campaign}) | by_needs
-    return CustomerList(total=total, results=shown, next_page=page_after(page, size, total), arguments=arguments)
+    said = filters.in_words(ctx, at_stage, agent, silent_days, [source, campaign, for_property], wanting)
+    return CustomerList(
+        total=total, results=shown, next_page=page_after(page, size, total), arguments=arguments, filters=said
+    )
 
 
 @tool(
@@ -211,7 +214,7 @@ def conditions_for(
     if source:
         where += customers.those(source=tuple(each for each in customers.sources(ctx.db) if key(each) == key(source)))
     if silent_days:
-        where.append(customers.untouched_since(ctx.db.now - timedelta(silent_days)))
+        where.append(stages.is_stale(ctx.db.now, silent_days))
     return where
 
 

@@ -16,7 +16,7 @@ from store.engine.tables import from_mills, to_mills
 from store.firm.members import Member
 from tools.customers import rules as customers
 from tools.customers.results import name_and_phone
-from tools.deals import agreeing, cards, posting, rules
+from tools.deals import agreeing, cards, posting, purposes, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.commission import Agreement
 from tools.deals.deal_rows import DealRow
@@ -111,7 +111,9 @@ def propose(
     on_loan = not seller and absences.loans_of(ctx.db, {Customer: [customer.id]})
     seller = seller or customer.agent or (own.agent if own else ctx.user)
     day = at.astimezone(ctx.zone).date()
-    usual = agreeing.usual(ctx, sold.values, _price(price, sold, own), seller, day, given.vat)
+    mills = _price(price, sold, own)
+    purposes.require_a_price_of_its_kind(sold.values, mills)
+    usual = agreeing.usual(ctx, sold.values, mills, seller, day, given.vat)
     agreement = agreeing.amended(ctx, usual, given, day, is_a_sale=sold.kind == DealKind.SALE)
     booked: list[Deal] = []
     following = _consequences(ctx, sold, customer)

@@ -5,7 +5,7 @@ from datetime import date
 from store.brokerage import ledger
 from store.brokerage.deals import Deal, DealKind, DealState
 from store.engine.tables import Json
-from tools.customers.results import name_of
+from tools.customers.results import name_of, with_their_agent
 from tools.deals.commission import Stake
 from tools.deals.results import (
     DEAL_STATES,
@@ -111,7 +111,7 @@ class DealRow(Result):
         price = wording.money(self.price, self.currency, self.period)
         renewal = _("renewal") if self.kind == DealKind.RENEWAL else None
         title = joined(" · ", [price, self.property, self.unit, renewal, _("deal {id}", id=self.id)])
-        who = _("{customer} with {agent}", customer=self.customer, agent=joined(", ", [self.agent, self.with_agent]))
+        who = with_their_agent(self.customer, joined(", ", [self.agent, self.with_agent]))
         line = joined(" · ", [who, wording.day(self.closed_on), DEAL_STATES[self.status]])
         facts = {
             **self._money_facts(),

@@ -7,7 +7,7 @@ from store.brokerage.deals import DealState
 from store.engine.tables import Json
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerFilter, CustomerRef
-from tools.deals import arguments, closing, correcting, receipts, rules
+from tools.deals import arguments, closing, correcting, purposes, receipts, rules
 from tools.deals.agreeing import GivenTerms
 from tools.deals.arguments import DealRef, NewState, SoldListing, StateFilter
 from tools.deals.closing import Sold
@@ -46,10 +46,12 @@ def close_deal(
     day: Annotated[Day | None, about("if not today")] = None,
     unit: arguments.Unit | None = None,
     stays_listed: arguments.StaysListed | None = None,
+    purpose: Annotated[purposes.StatedPurpose | None, about("if said")] = None,
     letting: Annotated[Letting, Spread()],
 ) -> Proposal:
     """Record a sale or a letting, with its commission."""
     sold = Sold.named(ctx, property, unit, terms.payer, price, stays_listed=stays_listed)
+    purposes.require(sold.values, purpose, price)
     sold = sold.let_by_the(price.period if price and letting.months else None)
     listing_id = sold.listing.id if sold.listing else 0
     buyer = customers.find_one(

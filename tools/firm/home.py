@@ -1,8 +1,6 @@
 """A member's own page: their viewings, their agenda and, for a manager, the firm."""
 
-from datetime import timedelta
-
-from store.brokerage import customers, listings, viewings
+from store.brokerage import customers, listings, stages, viewings
 from store.brokerage.customers import OPEN
 from store.brokerage.viewings import ViewingState
 from store.engine.tables import Json
@@ -52,7 +50,7 @@ def upcoming_viewings(ctx: ToolContext) -> View:
 def cold_customers(ctx: ToolContext) -> View:
     where = [
         *customers.those(agent_id=ctx.user.id, stage=OPEN),
-        customers.untouched_since(ctx.db.now - timedelta(COLD_AFTER_DAYS)),
+        stages.is_stale(ctx.db.now, COLD_AFTER_DAYS),
     ]
     items = [
         CustomerRow.of(ctx, each).item() for each in customers.page(ctx.db, where, 0, MOST_COLD, coldest_first=True)

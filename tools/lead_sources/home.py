@@ -7,7 +7,7 @@ from tools.kit.context import ToolContext
 from tools.kit.views import Action, Link, View
 from tools.language.phrases import _
 from tools.lead_sources import kept
-from tools.lead_sources.results import KEYS, SourceRow
+from tools.lead_sources.results import ASKED, SourceRow
 
 MOST_SHOWN = 4
 _ADDING = {
@@ -20,7 +20,7 @@ _ADDING = {
 def sources(ctx: ToolContext) -> View:
     rows = [SourceRow.of(ctx, each) for each in lead_sources.every(ctx.db)]
     actions = [
-        Action(label, "add_lead_source", {"kind": kind, "name": name}, asks=["name", *KEYS[kind]], is_decision=True)
+        Action(label, "add_lead_source", {"kind": kind, "name": name}, asks=["name", *ASKED[kind]], is_decision=True)
         for kind, (label, name) in _ADDING.items()
     ]
     actions.append(Action(_("Routing"), "list_routing"))

@@ -14,7 +14,7 @@ from store.engine.tables import Json
 from store.firm import access, audit, members
 from store.firm.members import Member
 from tools.cover import absence
-from tools.customers import rules
+from tools.customers import editing, rules
 from tools.customers.enquiries import announce, reopen
 from tools.customers.events import Added
 from tools.customers.sheet import wishes
@@ -75,14 +75,18 @@ def _take(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> Ar
     customer = _known(ctx.db, person)
     if not customer and exclusions.any_added_after(ctx.db, arrival.at, [*person.phones, person.email]):
         return ArrivalState.DONE  # They were erased after they asked, and before we heard of it.
+    changes: dict[str, str] = {}
+    was_lost = False
     if customer:
-        found = _complete(ctx, customer, found, wishes.updated(customer.needs, found.needs))
-        reopen(ctx, customer)
+        needs = wishes.updated(customer.needs, found.needs)
+        changes = editing.differences(ctx, customer, {"needs": needs}) if needs != customer.needs else {}
+        found = _complete(ctx, customer, found, needs)
+        was_lost = reopen(ctx, customer)
     customer = customer or _add(ctx, arrival, found)
     enquiry = _add_enquiry(ctx.db, customer, arrival, lead, found)
     if customer.stage not in OPEN or (customer.agent and customer.agent.is_with_the_firm):
         absence.lend_as_well(ctx, customer)
-        announce(ctx, customer, enquiry)
+        announce(ctx, customer, enquiry, changes, was_lost=was_lost)
         return ArrivalState.DONE
     if customer.agent_id:
         ctx.db.change(customer, first_agent_id=customer.first_agent_id or customer.agent_id, agent_id=None)
@@ -108,11 +112,18 @@ def _take_an_old_one(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enqu
 
 
 def _known(db: Db, person: Person) -> Customer | None:
-    """Where a phone and an email are two people's, the phone decides."""
+    """A phone decides. An email is not enough under another name and another phone."""
     for phone in person.own_phones:
         if theirs := customers.with_phone(db, phone):
             return theirs[0]
-    return next(iter(customers.with_email(db, person.email)), None) if person.email else None
+    sharing = customers.with_email(db, person.email) if person.email else ()
+    alike = [each for each in sharing if not _has_another_name(person, each)]
+    return next(iter(alike if person.phones else alike or sharing), None)
+
+
+def _has_another_name(person: Person, customer: Customer) -> bool:
+    is_the_same = names.is_heard_in(person.name, customer.name) or names.is_heard_in(customer.name, person.name)
+    return person.is_named and customer.name != _("No name") and not is_the_same
 
 
 def _add(ctx: ToolContext, arrival: Arrival, found: Enquirer) -> Customer:
@@ -127,13 +138,13 @@ def _complete(ctx: ToolContext, customer: Customer, found: Enquirer, needs: Json
     db, person = ctx.db, found.person
     news: Json = {"needs": needs} if needs != customer.needs else {}
     differing: list[Answer] = []
-    is_the_same_name = names.is_heard_in(person.name, customer.name) or names.is_heard_in(customer.name, person.name)
+    has_another_name = _has_another_name(person, customer)
     if person.is_named and customer.name == _("No name"):
         news["name"] = person.name
-    elif person.is_named and not is_the_same_name:
+    elif has_another_name:
         differing.append(Answer("Name", person.name))
 
-    places = ("phone",) if differing else ("phone", "other_phone")  # Two people may share an email.
+    places = ("phone",) if has_another_name else ("phone", "other_phone")  # Two people may share a phone.
     blanks = [name for name in places if not getattr(customer, name)]
     for phone in person.phones:
         holders = customers.with_phone(db, phone)
@@ -141,6 +152,8 @@ def _complete(ctx: ToolContext, customer: Customer, found: Enquirer, needs: Json
             news[blanks.pop(0)] = phone
         elif customer not in holders:
             differing.append(Answer("Phone", phone))
+            if not holders and not has_another_name:
+                rules.keep_alias(ctx, customer, "phone", phone, is_current=True)
     if person.email and person.email != (customer.email or "").lower():
         if customer.email or customers.with_email(db, person.email):
             differing.append(Answer("Email", person.email))

@@ -11,9 +11,11 @@ from tools.lead_sources import addresses
 
 KIND_NAMES = {WEBHOOK: _("Webhook"), "meta": "Meta Lead Ads", "property_finder": "Property Finder"}
 KEYS = {WEBHOOK: [], "meta": ["token"], "property_finder": ["token", "secret"]}  # The arguments that each kind needs.
+ASKED = KEYS | {"meta": ["token", "secret"]}  # By a form. Only some Meta apps need their secret.
 _STATUS_NAMES = {
     "on": _("connected"),
     "paused": _("paused"),
+    "checking": _("checking"),
     "removed": _("removed"),
     Ailment.DEAD_KEY: _("its key is refused"),
     Ailment.OUTAGE: _("not answering"),
@@ -30,10 +32,11 @@ class SourceRow(Result):
 
     @classmethod
     def of(cls, ctx: ToolContext, source: LeadSource) -> "SourceRow":
+        ailment = "checking" if source.ailment and not source.failing_since else source.ailment  # As after a new key.
         return cls(
             name=source.name,
             kind=source.kind,
-            status="paused" if source.is_paused else source.ailment or "on",
+            status="paused" if source.is_paused else ailment or "on",
             read_at=source.read_at and source.read_at.astimezone(ctx.zone),
             url=addresses.of(source, ctx.policy),
         )
@@ -73,4 +76,4 @@ class SourceList(Result):
 def new_key_button(name: str, kind: str) -> Action:
     if kind == WEBHOOK:
         return Action(_("New address"), "update_lead_source", {"source": name, "new_address": True})
-    return Action(_("New key"), "update_lead_source", {"source": name}, asks=KEYS[kind], is_decision=True)
+    return Action(_("New key"), "update_lead_source", {"source": name}, asks=ASKED[kind], is_decision=True)

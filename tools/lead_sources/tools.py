@@ -29,8 +29,15 @@ LONGEST_NAME = 40
 KEPT_A_PAGE = 5
 
 SourceName = Annotated[arguments.LeadSource, Input(_("Name"))]
-Token = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("Access token or API key"))]
-ApiSecret = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("API secret"))]
+Token = Annotated[
+    str, Field(min_length=1, max_length=4000), Secret(), Input(_("Meta's access token, or Property Finder's API key"))
+]
+ApiSecret = Annotated[
+    str,
+    Field(min_length=1, max_length=4000),
+    Secret(),
+    Input(_("Meta's app secret if it needs one, or Property Finder's API secret")),
+]
 
 
 @tool(for_the_model=False, needs=Rank.ADMIN)

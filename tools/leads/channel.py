@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from store.brokerage.customers import Customer
+from store.brokerage.customers import Customer, Stage
 from store.chat import outbox
 from store.chat.posts import SHARED_CHANNEL, Address, Announcement, ChannelCheck, Reply
 from store.engine.db import Db
@@ -42,12 +42,18 @@ def warn_of_channel(db: Db, cause: str) -> None:
 
 def offer(db: Db, lead: Customer) -> None:
     claim = Action(_("Claim"), "claim_lead", {"customer": lead.id}, is_decision=True, is_private=True)
-    _announce(db, lead, View(_("New lead"), facts=_in_public(lead), actions=[claim], is_card=True))
+    _announce(db, lead, View(_title(lead), facts=_in_public(lead), actions=[claim], is_card=True))
 
 
 def close(db: Db, lead: Customer, agent: str | None) -> None:
     ending = _("Claimed by {agent}.", agent=agent) if agent else _("No longer on offer.")
-    _announce(db, lead, View(_("New lead"), facts=_in_public(lead), notes=[ending], is_card=True), is_an_update=True)
+    _announce(db, lead, View(_title(lead), facts=_in_public(lead), notes=[ending], is_card=True), is_an_update=True)
+
+
+def _title(lead: Customer) -> str:
+    """One who has had an agent is no new lead. Their number tells namesakes apart."""
+    is_new = lead.stage == Stage.NEW and not lead.first_agent_id
+    return _("New lead") if is_new else _("Up for claim: customer {id}", id=lead.id)
 
 
 def _in_public(lead: Customer) -> dict[str, str]:

@@ -66,7 +66,11 @@ def after_a_merge(ctx: ToolContext, kept: Customer) -> None:
     both = assignments.waiting(ctx.db, [kept.id])
     fitting = [each for each in both if each.agent_id == kept.agent_id and kept.stage == Stage.NEW]
     going_on = max(fitting, key=lambda each: (each.is_posted, bool(each.due_at)), default=None)
-    waiting.end(ctx.db, [each for each in both if each is not going_on], Outcome.OVERTAKEN)
+    ending = [each for each in both if each is not going_on]
+    waiting.end(ctx.db, ending, Outcome.OVERTAKEN)
+    for each in ending:
+        if each.way == Way.BY_HAND and each.given_at == ctx.db.now:  # The merge's own hand-over gave nobody a lead.
+            ctx.db.remove(each)
     if going_on and going_on.due_at:
         waiting.set_clock(ctx, going_on)
 

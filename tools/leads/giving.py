@@ -9,9 +9,11 @@ from store.brokerage import assignments, customers, routing
 from store.brokerage.assignments import NewLead, Outcome, Way
 from store.brokerage.customers import Customer
 from store.firm.members import Member
+from tools.customers.enquiries import REOPENED
 from tools.customers.handover import MOST_NAMED, Handover
 from tools.kit import alarms, notices
 from tools.kit.context import ToolContext
+from tools.language.phrases import _
 from tools.leads import channel, messages, waiting
 from tools.leads.router import Route, Router
 
@@ -61,6 +63,21 @@ def give(
     view = messages.new_lead(ctx, lead, assignment, why)
     news = messages.news_for_its_agent(ctx, lead)
     notices.tell(db, agent, view, [lead.id], news=news, topic=messages.topic(assignment))
+
+
+def give_again(ctx: ToolContext, lead: Customer, changes: dict[str, str]) -> bool:
+    """Time one who was lost and has come back. They stay their agent's. False if that agent is not at work."""
+    db, router = ctx.db, Router(ctx.db)
+    if not (agent := router.at_work.get(lead.agent_id or 0)):
+        return False
+    [asked] = assignments.new_leads(db, [lead.id])
+    waiting.end(db, assignments.waiting(db, [lead.id]), Outcome.OVERTAKEN)
+    assignment = waiting.begin(ctx, lead.id, Route(Way.BY_HAND, agent, router.rule_for(asked.source)))
+    view = messages.new_lead(ctx, lead, assignment, REOPENED)
+    view = replace(view, title=_("They have enquired again"), facts=view.facts | changes)
+    news = messages.news_for_its_agent(ctx, lead)
+    notices.tell(db, agent, view, [lead.id], news=news, topic=messages.topic(assignment))
+    return True
 
 
 def _end_earlier_waits(ctx: ToolContext, routes: dict[NewLead, Route]) -> dict[NewLead, Route]:

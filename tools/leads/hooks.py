@@ -5,12 +5,12 @@ from collections import Counter
 from store.brokerage import assignments
 from store.brokerage.assignments import Outcome, Way
 from store.brokerage.routing import Rule
-from tools.customers.events import Added, Closed, Contacted, HandedOver, Line, Merged, TimelineWanted
+from tools.customers.events import Added, Closed, Contacted, Erased, HandedOver, Line, Merged, Reopened, TimelineWanted
 from tools.kit.alarms import on_alarm
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on
 from tools.language.phrases import _, joined
-from tools.leads import escalation, following, giving, rules
+from tools.leads import escalation, following, giving, messages, rules
 from tools.leads.giving import MOST_OFFERED
 from tools.leads.router import Router
 
@@ -41,6 +41,16 @@ def route_them(ctx: ToolContext, event: Added) -> Consequence:
     return Consequence(facts, apply, summary)
 
 
+@on(Reopened)
+def time_them_again(ctx: ToolContext, event: Reopened) -> bool:
+    return giving.give_again(ctx, event.customer, event.news)
+
+
+@on(Erased)
+def scrub_their_messages(ctx: ToolContext, event: Erased) -> Consequence:
+    return Consequence(apply=lambda: messages.scrub(ctx.db, event.customer))
+
+
 @on(Contacted)
 def stop_their_clock(ctx: ToolContext, event: Contacted) -> Consequence:
     return Consequence(apply=lambda: following.after_a_contact(ctx, event))
@@ -69,7 +79,7 @@ def say_who_had_them(ctx: ToolContext, event: TimelineWanted) -> list[Line]:
     lines = []
     for each in assignments.of(ctx.db, event.customer.id):
         if each.agent and each.way != Way.BY_HAND:
-            ending = _("passed on") if each.outcome == Outcome.PASSED else None
+            ending = _("passed on") if each.outcome in (Outcome.PASSED, Outcome.AWAY) else None
             lines.append(Line(each.given_at, joined(" · ", [_("Routed to {agent}", agent=each.agent.name), ending])))
     return lines
 

@@ -114,7 +114,7 @@ class Assigned(Result):
 
     def facts(self) -> dict[str, str]:
         shares = joined("\n", [joined(": ", [each.agent, f"{each.customers:,}"]) for each in self.results])
-        return filled({_("Customers"): f"{self.total:,}", _("They go to"): shares or self.note})
+        return filled({_("Customers"): f"{self.total:,}", _("They go to"): shares, _("Up for claim"): self.note})
 
     def view(self) -> View:
         return View(facts=self.facts())

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import time
 from typing import NamedTuple
 
-from store.brokerage import absences, assignments, customers, routing
+from store.brokerage import absences, assignments, customers, lead_sources, routing
 from store.brokerage.assignments import Way
 from store.brokerage.routing import Rule
 from store.engine.tables import Json
@@ -84,7 +84,8 @@ def propose_rule(ctx: ToolContext, source: str | None, to: str, minutes: int | N
 
     facts = row.facts() | filled({_("In place of"): whom(ctx, router, before) if before else None})
     facts[_("Working hours")] = hours_in_words(WorkingHours.of_the_firm(ctx))
-    if source and not before and key_of(source) not in map(key_of, customers.sources(db)):
+    known = [*customers.sources(db), *(each.name for each in lead_sources.every(db))]
+    if source and not before and key_of(source) not in map(key_of, known):
         facts[WARNING] = _("No customer has come from {source} yet. Check that it is spelled so.", source=source)
     return Proposal(_("Set routing"), facts, f"routing:{key_of(source)}", apply)
 

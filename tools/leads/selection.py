@@ -3,24 +3,20 @@
 from typing import Annotated
 
 from store.brokerage import customers
-from store.brokerage.customers import Stage
+from tools.customers import filters
 from tools.customers.adding import NOBODY
-from tools.customers.results import STAGE_NAMES
 from tools.customers.tools import by_their_needs, conditions_for
 from tools.customers.wanting import Wanting
 from tools.imports import rules as imports
-from tools.kit.arguments import Sum, about
+from tools.kit.arguments import about
 from tools.kit.context import ToolContext
-from tools.kit.members import find_member
 from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import Refusal
 from tools.kit.spreading import Arguments
 from tools.kit.views import filled
-from tools.language import wording
-from tools.language.phrases import _, joined, plural
+from tools.language.phrases import _
 from tools.leads.arguments import ChosenSource, ChosenStage, PresentAgent, StaleDays, WhichImport
 from tools.listings.arguments import ListingFilter
-from tools.listings.filters import filter_in_words
 
 
 class Selection(Arguments):
@@ -52,28 +48,6 @@ class Selection(Arguments):
         return found
 
     def in_words(self, ctx: ToolContext, wanting: Wanting) -> str:
-        stage = {None: _("still open"), "open": _("still open"), "hot": _("hot")}.get(self.stage)
-        parts = [
-            stage or STAGE_NAMES[Stage(self.stage or "")],
-            self._whose(ctx),
-            self.source,
-            plural("silent for {n} day", "silent for {n} days", self.silent_days) if self.silent_days else None,
-            imports.find(ctx, self.imported).file if self.imported else None,
-            self.for_property,
-            wanting.area,
-            filter_in_words("purpose", wanting.purpose) if wanting.purpose else None,
-            _("budget from {amount}", amount=_money(wanting.min_budget)) if wanting.min_budget else None,
-            _("budget up to {amount}", amount=_money(wanting.max_budget)) if wanting.max_budget else None,
-        ]
-        return joined(" · ", parts)
-
-    def _whose(self, ctx: ToolContext) -> str | None:
-        if not self.agent:
-            return None
-        if self.agent.lower() in NOBODY:
-            return _("with no agent")
-        return _("with {name}", name=find_member(ctx, self.agent, past_or_present=True).name)
-
-
-def _money(amount: Sum) -> str:
-    return wording.money(amount, amount.currency, amount.period)
+        file = imports.find(ctx, self.imported).file if self.imported else None
+        named = [self.source, file, self.for_property]
+        return filters.in_words(ctx, self.stage or "open", self.agent, self.silent_days, named, wanting)

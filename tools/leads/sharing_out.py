@@ -3,16 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from store.brokerage import absences, assignments, work
+from store.brokerage import absences, assignments, customers, stages, work
 from store.brokerage.assignments import Outcome, Way
+from store.engine.db import in_batches
 from store.firm import members
 from store.firm.members import Member
-from tools.customers.handover import Handover, counted
+from tools.customers.handover import MOST_NAMED, Handover, counted
+from tools.customers.results import name_of
 from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import View, filled
+from tools.kit.views import View, filled, only_the_first
+from tools.language import wording
 from tools.language.phrases import _, joined
 from tools.leads import giving, rules, waiting
 from tools.leads.results import Assigned, Share
@@ -22,8 +25,8 @@ from tools.leads.rules import Takers
 Agents = dict[int, int | None]  # Each customer's present agent, by their ids.
 
 
-def propose(ctx: ToolContext, chosen: Agents, to: str, which: str) -> Proposal:
-    """`which` is the filters in words."""
+def propose(ctx: ToolContext, chosen: Agents, to: str, which: str, *, are_stale: bool) -> Proposal:
+    """`which` is the filters in words. Those who are stale do not stay with the agent who let them go cold."""
     db, takers = ctx.db, Takers.named(ctx, to)
     if takers.way == Way.HOLDER:
         raise Refusal(_("Name agents, with commas between them, or say claim."))
@@ -36,7 +39,7 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str) -> Proposal:
     warning = _("Away, and so given none: {names}.", names=skipped) if skipped else ""
     if takers.agents and not at_work:
         raise Refusal(warning)
-    shares = _deal(chosen, at_work)
+    shares = _deal(chosen, at_work) if are_stale else _even_out(chosen, at_work)
     moving = sorted(each for theirs in shares.values() for each in theirs) if at_work else _not_posted(ctx, chosen)
     if not moving:
         raise Refusal(_("They are there already."))
@@ -56,13 +59,15 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str) -> Proposal:
             giving.offer(ctx, dict.fromkeys(moving, Route(Way.CLAIM)))
             db.journal.append({"table": "customers", "before": None, "after": {"offered": len(moving)}})
         assignments.withdraw_credit(db, untouched)
-        _tell_the_givers(ctx, givers)
+        _tell_the_givers(ctx, {each: chosen[each] for each in moving})
         return result
 
     names = {each.id: each.name for each in members.every(db)}
     taken = [joined(": ", [names[agent_id], f"{count:,}"]) for agent_id, count in givers.most_common() if agent_id]
     facts = {_("Which"): which, **result.facts(), _("Taken from"): joined("\n", taken), **counted(handovers)}
-    facts[WARNING] = joined("\n", [warning, *(each.facts().get(WARNING) for each in handovers)])
+    facts[WARNING] = joined(
+        "\n", [warning, _those_in_play(ctx, moving), *(each.facts().get(WARNING) for each in handovers)]
+    )
     return Proposal(_("Assign customers"), filled(facts), "assign", apply)
 
 
@@ -75,6 +80,31 @@ def _deal(chosen: Agents, takers: Sequence[Member]) -> dict[Member, list[int]]:
         if others := [each for each in takers if each.id != chosen[customer_id]]:
             shares[min(others, key=lambda each: len(shares[each]))].append(customer_id)
     return {agent: theirs for agent, theirs in shares.items() if theirs}
+
+
+def _even_out(chosen: Agents, takers: Sequence[Member]) -> dict[Member, list[int]]:
+    """Even shares, by moving as few as can be. Gives only those that move."""
+    if not takers:
+        return {}
+    held = {agent: [each for each in chosen if chosen[each] == agent.id] for agent in takers}
+    share, spare = divmod(len(chosen), len(takers))
+    for place, agent in enumerate(sorted(takers, key=lambda each: -len(held[each]))):
+        del held[agent][share + (place < spare) :]
+    staying = {each for theirs in held.values() for each in theirs}
+    shares: dict[Member, list[int]] = {each: [] for each in takers}
+    for customer_id in (each for each in chosen if each not in staying):
+        others = [each for each in takers if each.id != chosen[customer_id]]
+        shares[min(others, key=lambda each: len(held[each]) + len(shares[each]))].append(customer_id)
+    return {agent: theirs for agent, theirs in shares.items() if theirs}
+
+
+def _those_in_play(ctx: ToolContext, ids: Sequence[int]) -> str | None:
+    db, is_in_play = ctx.db, stages.has_something_ahead(ctx.db.now)
+    batches = (customers.values(db, ["id"], is_in_play, *customers.those(id=tuple(each))) for each in in_batches(ids))
+    names = [name_of(ctx, each) for each in customers.with_ids(db, [row["id"] for rows in batches for row in rows])]
+    return (
+        _("These have an offer, a viewing or a call-back ahead: {names}.", names=wording.some(names)) if names else None
+    )
 
 
 def _not_posted(ctx: ToolContext, chosen: Agents) -> list[int]:
@@ -105,9 +135,13 @@ def _end_their_waits(ctx: ToolContext, ids: Sequence[int], *, on_offer_too: bool
     return untouched
 
 
-def _tell_the_givers(ctx: ToolContext, givers: Counter[int | None]) -> None:
+def _tell_the_givers(ctx: ToolContext, moved: Agents) -> None:
     for giver in members.staff(ctx.db):
-        if givers[giver.id] and giver.id != ctx.user.id:
+        theirs = [each for each, agent_id in moved.items() if agent_id == giver.id]
+        if theirs and giver.id != ctx.user.id:
             text = _("{name} has reassigned some of your customers.", name=ctx.user.name)
-            facts: dict[str, str] = {_("Customers"): f"{givers[giver.id]:,}"}
-            notices.tell(ctx.db, giver, View(_("Customers reassigned"), text, facts, is_card=True))
+            facts: dict[str, str] = {_("Customers"): f"{len(theirs):,}"}
+            named = theirs[:MOST_NAMED]
+            facts[_("Who")] = joined(", ", [each.name for each in customers.with_ids(ctx.db, named)])
+            notes = only_the_first(named, len(theirs))
+            notices.tell(ctx.db, giver, View(_("Customers reassigned"), text, facts, notes=notes, is_card=True), named)

@@ -66,10 +66,15 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
         raise Refusal(_("That lead is no longer on offer."))
 
     def apply() -> Result:
-        clashes = Handover.of_a_customer(ctx, lead, ctx.user).apply().clashes
+        moved = Handover.of_a_customer(ctx, lead, ctx.user).apply()
         links = messages.ways_to_reply(lead, messages.latest_enquiry(ctx.db, lead))
-        news = {"note": _("They are yours."), "clashes": clashes, "buttons": buttons.outcomes(lead), "links": links}
-        return ClaimedLead.of(ctx, lead).model_copy(update=news)
+        news = {
+            "note": _("They are yours."),
+            "clashes": moved.clashes,
+            "buttons": buttons.outcomes(lead),
+            "links": links,
+        }
+        return ClaimedLead.of(ctx, lead).model_copy(update=news | {"also": moved.work()})
 
     return Proposal(_("Claim lead"), {_("Lead"): f"#{lead.id}", _("Agent"): ctx.user.name}, f"claim:{lead.id}", apply)
 
@@ -111,4 +116,5 @@ def assign_customers(
     ctx: ToolContext, to: NewAgents, which: Annotated[Selection, Spread()], wanting: Annotated[Wanting, Spread()]
 ) -> Proposal:
     """Give all the customers that match some filters to other agents, or offer them to be claimed."""
-    return sharing_out.propose(ctx, which.agents(ctx, wanting), to, which.in_words(ctx, wanting))
+    chosen = which.agents(ctx, wanting)
+    return sharing_out.propose(ctx, chosen, to, which.in_words(ctx, wanting), are_stale=bool(which.silent_days))

@@ -4,7 +4,7 @@ from datetime import date
 
 from store.brokerage.offers import Offer, OfferState
 from store.engine.tables import Json, from_mills
-from tools.customers.results import name_of
+from tools.customers.results import name_of, with_their_agent
 from tools.kit.context import ToolContext
 from tools.kit.results import Number, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, more_button
@@ -59,7 +59,7 @@ class OfferRow(Result):
 
     def item(self) -> Item:
         title = joined(" · ", [wording.money(self.amount, self.currency, self.period), self.property])
-        who = _("{customer} with {agent}", customer=self.customer, agent=self.agent)
+        who = with_their_agent(self.customer, self.agent)
         line = joined(" · ", [who, wording.day(self.made_on), STATE_NAMES[self.status], _("offer {id}", id=self.id)])
         facts = {
             _("The seller asks"): wording.money(self.counter, self.currency, self.period) if self.counter else None,

@@ -18,6 +18,9 @@ from tools.language.phrases import _, joined
 from tools.reports.results import Report, by_currency, figure, first_of, main_currency_first, table_of
 from tools.reports.scope import Scope
 
+_NOT_RECORDED = _("not recorded")
+_SHOWN_WHOLE_FROM = 100
+
 
 class CampaignFigures(Record):
     """A campaign with money in a second currency has a second row, which has only that money."""
@@ -36,7 +39,8 @@ class CampaignFigures(Record):
     cost_per_deal: Number | None = None
 
     def cells(self) -> dict[str, str]:
-        name = self.campaign or _("No campaign: {source}", source=self.source)
+        has_a_source = self.source != _NOT_RECORDED
+        no_campaign = _("No campaign: {source}", source=self.source) if has_a_source else _("No campaign or source")
         counts = {
             _("Leads"): self.leads,
             _("Viewed"): self.viewed_count,
@@ -46,12 +50,12 @@ class CampaignFigures(Record):
         money = {
             _("Commission"): self.commission,
             _("Spent"): self.spent,
-            _("Per lead"): self.cost_per_lead,
-            _("Per viewing"): self.cost_per_viewing,
-            _("Per deal"): self.cost_per_deal,
+            _("Per lead"): _roughly(self.cost_per_lead),
+            _("Per viewing"): _roughly(self.cost_per_viewing),
+            _("Per deal"): _roughly(self.cost_per_deal),
         }
         return {
-            _("Campaign"): name,
+            _("Campaign"): self.campaign or no_campaign,
             **{label: "" if count is None else f"{count:,}" for label, count in counts.items()},
             **{label: "" if value is None else figure(value, self.currency) for label, value in money.items()},
         }
@@ -93,7 +97,7 @@ class _Tally:
     spent: Counter[str] = field(default_factory=Counter)
 
     def rows(self, origin: Origin, firms_currency: str | None) -> list[CampaignFigures]:
-        source = None if origin.campaign else origin.source or _("not recorded")
+        source = None if origin.campaign else origin.source or _NOT_RECORDED
         name: Json = {"campaign": origin.campaign, "source": source}
         counts = {"leads": self.leads, "viewed_count": self.viewed, "viewings": self.viewings, "deals": self.deals}
         currencies = main_currency_first([*self.commission, *self.spent], firms_currency)
@@ -113,14 +117,18 @@ class _Tally:
 
 def report(scope: Scope) -> CampaignsReport:
     ctx, db = scope.ctx, scope.ctx.db
-    named, sources = campaigns.spellings(db), [*campaigns.spellings(db, "source"), *customers.sources(db)]
+    if scope.days and scope.days.first <= ctx.today < scope.days.last:  # Days to come have cost nothing yet.
+        scope = scope._replace(days=Days(scope.days.first, ctx.today))
+    named = [*campaigns.spellings(db), *campaigns.traced_spellings(db)]
+    sources = [*campaigns.spellings(db, "source"), *customers.sources(db), *campaigns.traced_spellings(db, "source")]
     usual = usual_spellings([*named, *sources, *campaigns.paid_for(db)])
     respelled = {name: usual[key_of(name)] for name in (*named, *sources) if name != usual[key_of(name)]}
     theirs = scope._replace(days=None).customers(as_they_came=True)
     attribution = Attribution(db, scope.days and scope.moments(scope.days), theirs, scope.agent_ids, respelled)
     tallies = _tallies(attribution)
 
-    sums = spend.touching(db, scope.days) if scope.agent_ids is None else ()
+    has_begun = not scope.days or scope.days.first <= ctx.today
+    sums = spend.touching(db, scope.days) if scope.agent_ids is None and has_begun else ()
     source_keys = set(map(key_of, sources)).difference(map(key_of, named))
     for each in sums:
         as_a_source = key_of(usual_source(each.campaign))
@@ -134,9 +142,8 @@ def report(scope: Scope) -> CampaignsReport:
 
     is_apportioned = any(_days_within(each.days, scope.days) < each.days.length for each in sums)
     counts = [
-        _("Those who enquired in those days, and all that has come of it since.") if scope.days else None,
-        _("A viewing or a deal counts for one campaign: that of the client's latest enquiry before it."),
-        _("Cancelled viewings and fallen deals are left out. Commission is before VAT, and after a partner's share."),
+        _("Those days' enquiries, and what came of them.") if scope.days else None,
+        _("Commission is before VAT, and after a partner's share."),
         _("Spend that runs beyond those days is apportioned, by days.") if is_apportioned else None,
     ]
     in_order = sorted(
@@ -176,3 +183,7 @@ def _totals(tallies: list[_Tally], firms_currency: str | None) -> list[CampaignT
 
 def _days_within(days: Days, period: Days | None) -> int:
     return Days(max(days.first, period.first), min(days.last, period.last)).length if period else days.length
+
+
+def _roughly(cost: Number | None) -> Number | None:
+    return round(cost) if cost and cost >= _SHOWN_WHOLE_FROM else cost

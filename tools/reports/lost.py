@@ -21,7 +21,7 @@ class LostFor(Record):
     source: Words | None = None
     reason: Words
     lost: int
-    percent: float  # Of that agent's or that source's losses, or else of all.
+    percent: float  # Of all the losses in the report.
 
     def cells(self) -> dict[str, str]:
         return {
@@ -62,7 +62,7 @@ def report(scope: Scope, by: Split | None = None) -> LostReport:
             **{by: whose} if by else {},
             reason=REASON_NAMES[reason] if reason else _("not given"),
             lost=counted[whose, reason],
-            percent=round(100 * counted[whose, reason] / of_each[whose], 1),
+            percent=round(100 * counted[whose, reason] / of_each.total(), 1),
         )
         for whose, reason in in_order
     ]

@@ -26,6 +26,7 @@ class Response(Record):
     contacted: int
     tried: int
     passed_on: int
+    ended_otherwise: int = 0  # By leave, a hand-over, a merge, an erasure or a colleague.
     waiting: int
     median_minutes: Number | None = None
     slow_minutes: Number | None = None  # Nine in ten took no longer.
@@ -42,6 +43,7 @@ class Response(Record):
             contacted=outcomes[Outcome.CONTACTED],
             tried=outcomes[Outcome.TRIED],
             passed_on=outcomes[Outcome.PASSED],
+            ended_otherwise=outcomes[Outcome.OVERTAKEN] + outcomes[Outcome.AWAY],
             waiting=outcomes[None],
             median_minutes=_rounded(statistics.median(minutes)) if minutes else None,
             slow_minutes=_rounded(minutes[math.ceil(SLOW_END * len(minutes)) - 1]) if minutes else None,
@@ -55,6 +57,7 @@ class Response(Record):
             _("Contacted"): self.contacted,
             _("Only tried"): self.tried,
             _("Went to another"): self.passed_on,
+            _("Ended otherwise"): self.ended_otherwise,
             _("Still waiting"): self.waiting,
             _("Median minutes"): self.median_minutes,
             _("9 in 10 within"): self.slow_minutes,
@@ -65,6 +68,7 @@ class Response(Record):
 
 
 class ResponseReport(Report):
+    people: int  # Each lead once, however many agents had them.
     overall: Response
     results: list[Response]
 
@@ -75,14 +79,16 @@ class ResponseReport(Report):
         if len(self.results) == 1 and self.agent:
             return self.framed(title, filled(self.overall.cells()))
         rows = [{_("Agent"): each.agent or _("Total"), **each.cells()} for each in (*self.results, self.overall)]
-        return self.framed(title, table=table_of(rows))
+        return self.framed(title, {_("People who enquired"): f"{self.people:,}"}, table=table_of(rows))
 
 
 def report(scope: Scope) -> ResponseReport:
     db, days = scope.ctx.db, scope.days or week_ending(scope.ctx.today)
     given: dict[int, list[Given]] = defaultdict(list)
-    for agent_id, outcome, minutes in assignments.given_between(db, *scope.moments(days)):
+    people: dict[int, set[int]] = defaultdict(set)
+    for agent_id, person, outcome, minutes in assignments.given_between(db, *scope.moments(days)):
         given[agent_id].append((outcome, minutes))
+        people[agent_id].add(person)
     called = {agent_id: [(made, answered)] for agent_id, made, answered in calls.counts(db, *scope.moments(days))}
     busy = [each for each in members.every(db) if each.id in {*given, *called} and scope.people.include(each.id)]
     counted = [scope.people.member] if scope.people.member else busy
@@ -98,7 +104,10 @@ def report(scope: Scope) -> ResponseReport:
         "Minutes are of working time, until the first call or other contact, answered or not."
     )
     shown = first_of(rows, scope.most_rows)
-    return ResponseReport(total=len(rows), counts=counts, overall=overall, **shown, **scope.described(days))
+    everyone = {person for each in counted for person in people[each.id]}
+    return ResponseReport(
+        total=len(rows), people=len(everyone), counts=counts, overall=overall, **shown, **scope.described(days)
+    )
 
 
 def _rounded(minutes: float) -> Number:

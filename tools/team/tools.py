@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from store.brokerage import routing
 from store.firm.access import Rank
 from store.firm.members import WORKSPACE_ADMIN, Appointment
 from tools.customers.arguments import Giver, Taker
@@ -12,10 +13,10 @@ from tools.kit.finding import Finder
 from tools.kit.members import Colleague, find_member
 from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.registry import tool
-from tools.kit.results import Proposal, Refusal
+from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 from tools.team import profiles
 from tools.team.finders import invitation_switches, roles
 from tools.team.results import ROLE_NAMES, RoleChanged
@@ -36,6 +37,12 @@ def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
     handover = Handover.of_everything(ctx, giver, taker)
     if not (facts := handover.facts()):
         raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
+    if giver.is_staff and routing.has_a_seat(ctx.db, giver.id):
+        stays = _(
+            "{name} stays in the rotation, and will get new leads. Change that under Routing, on the Home tab.",
+            name=giver.name,
+        )
+        facts[WARNING] = joined("\n", [facts.get(WARNING), stays])
 
     return Proposal(
         _("Hand over"),

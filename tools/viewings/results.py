@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.tables import Json
-from tools.customers.results import VIEWING_WORDS, name_of
+from tools.customers.results import VIEWING_WORDS, name_of, with_their_agent
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, Words, filled, links, more_button
@@ -68,7 +68,7 @@ class ViewingRow(Result):
         )
 
     def item(self) -> Item:
-        who = _("{customer} with {agent}", customer=self.customer, agent=self.agent)
+        who = with_their_agent(self.customer, self.agent)
         line = joined(" · ", [who, self.property, self.place, VIEWING_WORDS[self.outcome or self.status]])
         actions = []
         if self.status == ViewingState.BOOKED:

@@ -2,11 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 
 from store.engine.tables import Json
 from tools.customers.needs import Needs
 from tools.kit.context import ToolContext
+from tools.kit.finding import Reading
 from tools.kit.results import Refusal
 from tools.language import numbers
 from tools.language.message import Message
@@ -15,7 +17,9 @@ from tools.language.quantities import quantities
 from tools.language.text import key, words
 from tools.language.vocabulary import AREAS, CURRENCIES, NEGATIONS, PERIODS, PURPOSES, SCALES, TYPES
 from tools.language.wording import number
+from tools.places import atlas
 from tools.places.atlas import Atlas
+from tools.places.finders import named_places
 from tools.sheets.headers import Hints
 
 SMALLEST_BUDGET, LARGEST_BUDGET = 1000, 10**11
@@ -95,6 +99,19 @@ def request(ctx: ToolContext, cell: str) -> Json:
     if not wishes:
         raise ValueError(_("it names no type, no rooms, and neither sale nor rent"))
     return wishes
+
+
+def in_a_message(ctx: ToolContext, text: str) -> Json:
+    """The place, type, purpose and rooms that a lead's own words plainly ask for. A sum there could be anything."""
+    if text.startswith("{") or not (_AGAINST | _SELLING).isdisjoint(words(text)):
+        return {}
+    wishes: Json = {}
+    with suppress(ValueError):
+        wishes = request(ctx, text)
+    known = atlas.of_org(ctx.db)
+    named = [each.value for each in named_places(Reading(Message(text), ctx)) if known.find(each.value)]
+    # By itself, a place may be where they live.
+    return wishes | {"district": ", ".join(dict.fromkeys(named))} if wishes and named else wishes
 
 
 def bedrooms(cell: str) -> Json:

@@ -1,4 +1,4 @@
-"""Losses, what campaigns cost, and registrations with developers. A loss from before has no reason."""
+"""Losses, what campaigns cost, registrations, and traces of the erased. A loss from before has no reason."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -45,6 +45,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("org_id", "id", name="uq_registrations_org_id_id"),
         sqlite_autoincrement=True,
     )
+    create(
+        "traces",
+        *required(kind=sa.Text(), person=ID),
+        *(sa.Column(name, ID) for name in ("credited_id", "agent_id", "deal_id")),
+        *(sa.Column(name, sa.Text()) for name in ("campaign", "source", "outcome")),
+        sa.Column("at", sa.DateTime()),
+        sa.Column("minutes_taken", sa.Double()),
+        reference("traces", "agent_id", "members"),
+        reference("traces", "credited_id", "members"),
+        reference("traces", "deal_id", "deals", ondelete="CASCADE"),
+    )
+    op.create_index("ix_traces_org_id_kind_at", "traces", ["org_id", "kind", "at"])
     indexed = {"losses": ("customer_id", "at"), "spend": ("last_day",), "registrations": ("customer_id", "until")}
     for table, names in indexed.items():
         for name in names:
