@@ -130,7 +130,7 @@ def _after_sending(db: Db, entry: OutboxEntry, receipt: Receipt) -> None:
     address, post = outbox.unpack(entry)
     if isinstance(post, Card):
         db.update(Approval, Approval.id == post.approval_id, card_channel=receipt.channel, card_ts=receipt.ts)
-    if isinstance(post, Announcement) or (isinstance(post, Notice) and entry.topic):
+    if isinstance(post, Announcement) or (isinstance(post, Notice) and (entry.topic or post.customers)):
         db.change(entry, posted_as=receipt.ts)
     if not (receipt.is_private and address.user):
         return

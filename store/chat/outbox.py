@@ -61,7 +61,10 @@ def put(
     *,
     topic: str | None = None,
     expires_at: datetime | None = None,
+    replaces: OutboxEntry | None = None,
 ) -> None:
+    """An update that `replaces` an entry has that one's message id and a lane of its own, so the entry may go."""
+    topic = f"replaces:{replaces.id}" if replaces else topic
     via = "mail" if isinstance(post, Mail) else address.surface
     lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
     if isinstance(post, Status | Home | ClearDrafts):
@@ -75,6 +78,7 @@ def put(
         "address": address._asdict(),
         "post": post.model_dump(mode="json"),
         "topic": topic,
+        "posted_as": replaces and replaces.posted_as,
         "created_at": db.now,
         "due_at": db.now,
         "expires_at": expires_at or db.now + KEEP_TRYING,
@@ -114,3 +118,9 @@ def about_a_customer(db: Db, customer_id: int, topics: Collection[str]) -> set[i
     """The ids of the posts outside conversations that are on one of those topics, or that hold their details."""
     entries = db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id.is_(None)))
     return {each.id for each in entries if each.topic in topics or customer_id in each.post.get("customers", ())}
+
+
+def posted_about(db: Db, customer_id: int, topic: str) -> list[OutboxEntry]:
+    """The messages that can be redrawn, and that are on that topic or about that customer alone."""
+    posted = db.all(rows(OutboxEntry).where(OutboxEntry.conversation_id.is_(None), OutboxEntry.posted_as.is_not(None)))
+    return [each for each in posted if each.topic == topic or each.post.get("customers") == [customer_id]]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from store.brokerage import customers, deals, documents, mentions, reminders
+from store.brokerage import customers, deals, documents, mentions, reminders, tracing
 from store.brokerage.customers import Customer
 from store.brokerage.documents import Upload
 from store.brokerage.notes import CustomerNote
@@ -81,7 +81,7 @@ class Erasure:
         counts = {label: len(going[table]) for table, label in _COUNTED.items()}
         counts[_("Sheets that wait for a card, to be sent again")] = len(going[Upload])
         counts[_("Deals, which stay without their name")] = deals.count(db, customer_id=customer.id)
-        counts[_("Records of changes, which keep only who acted and when")] = erasure.count_records(db, customer.id)
+        counts[_("Audit entries, made nameless")] = erasure.count_records(db, customer.id)
         kept = [joined(" ", [_KEPT_NAMES.get(name, name), str(row_id)]) for name, row_id in sorted(self._kept)]
         return {
             **{label: f"{count:,}" for label, count in counts.items() if count},
@@ -113,6 +113,7 @@ class Erasure:
         erasure.empty_records(db, customer.id)
         for writing in self._to_blot:
             erasure.blot(db, writing.table, writing.row_id, self.without_them)
+        tracing.keep(db, customer.id, self.without_them)
         references.erase(db, self._going)
 
     def without_them(self, text: str) -> str:

@@ -9,6 +9,7 @@ from tools.kit.views import filled
 from tools.language.phrases import joined
 from tools.listings.filters import Filter
 from tools.listings.search import Search, describe_match
+from tools.listings.wording import place
 
 MOST_SHOWN = 3
 NEAR_IN_PRICE = 5  # Within a fifth.
@@ -25,7 +26,11 @@ def in_words(db: Db, lead: Customer, enquiry: Enquiry | None) -> str:
     markets = search.markets if len(search.markets) < 2 else list(search.counts(by_price=True))
     found = searching.page(db, search.criteria, markets, "price_asc", 0, MOST_SHOWN + 1) if markets else ()
     others = [each for each in found if each is not asked_about][:MOST_SHOWN]
-    return joined("\n", [describe_match(each, search.criteria) for each in others])
+    by_place: dict[str, list[str]] = {}
+    for each in others:
+        line = describe_match(each, search.criteria, with_its_place=False)
+        by_place.setdefault(place(each.compound, each.district, each.city), []).append(line)
+    return joined("\n", [line for where, lines in by_place.items() for line in (where, *lines)])
 
 
 def _like(listing: Listing) -> dict[str, object]:

@@ -207,11 +207,11 @@ def results(db: Db, wanted: Filter, sort: str | None = None, page: int = 1, limi
     return result
 
 
-def describe_match(listing: Listing, criteria: Criteria) -> str:
+def describe_match(listing: Listing, criteria: Criteria, *, with_its_place: bool = True) -> str:
     """One line. Where a plan was asked for, it has that plan and its price in place of the listing's."""
     if not (plan := plan_asked_for(stored.plans_of(listing), criteria)):
-        return describe(listing)
-    return joined(" · ", [describe(listing, with_its_price=False), plan_in_words(plan)])
+        return describe(listing, with_its_place=with_its_place)
+    return joined(" · ", [describe(listing, with_its_price=False, with_its_place=with_its_place), plan_in_words(plan)])
 
 
 def _kind_of(market: Market) -> tuple[str, str, bool]:

@@ -79,13 +79,14 @@ def kind_of(listing: Stated) -> str:
     return kind
 
 
-def describe(listing: Stated, *, with_its_price: bool = True) -> str:
+def describe(listing: Stated, *, with_its_price: bool = True, with_its_place: bool = True) -> str:
     """One line that tells a person which listing is meant."""
     kind = kind_of(listing)
     if listing.purpose == "rent":
         kind = joined(" ", [kind, PURPOSE_NAMES["rent"]])
     size = wording.area(listing.size) if listing.size else None
-    return joined(" · ", [listing.ref, price(listing) if with_its_price else None, kind, size, whereabouts(listing)])
+    where = whereabouts(listing) if with_its_place else None
+    return joined(" · ", [listing.ref, price(listing) if with_its_price else None, kind, size, where])
 
 
 def market_name(market: Market) -> str:
