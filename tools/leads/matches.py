@@ -11,6 +11,7 @@ from tools.kit.views import filled
 from tools.language.phrases import joined
 from tools.listings.filters import Filter
 from tools.listings.search import Search, describe_match
+from tools.listings.wording import place
 
 MOST_SHOWN = 3
 NEAR_IN_PRICE = 5  # Within a fifth.
@@ -29,7 +30,11 @@ def in_words(db: Db, lead: Customer, enquiry: Enquiry | None) -> str:
     if not found and len(search.markets) > 1:
         found = _cheapest(search, list(search.counts(by_price=True)))
     others = [each for each in found if each is not asked_about][:MOST_SHOWN]
-    return joined("\n", [describe_match(each, search.criteria) for each in others])
+    by_place: dict[str, list[str]] = {}
+    for each in others:
+        line = describe_match(each, search.criteria, with_its_place=False)
+        by_place.setdefault(place(each.compound, each.district, each.city), []).append(line)
+    return joined("\n", [line for where, lines in by_place.items() for line in (where, *lines)])
 
 
 def _cheapest(search: Search, markets: list[Market]) -> Sequence[Listing]:
