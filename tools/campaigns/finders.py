@@ -38,6 +38,12 @@ def _its_words(reading: Reading) -> list[int]:
 
 
 def campaigns_paid_for(reading: Reading) -> Iterator[Found]:
+    """Not that of "the spend was 12k, not 10k", which corrects a sum and records no second one."""
+    if not any(reading.message.is_negated(each.start) for each in reading.quantities):
+        yield from reading.found(_campaigns)
+
+
+def _campaigns(reading: Reading) -> Iterator[Found]:
     """A campaign, or a portal that is paid as a whole."""
     spending = _its_words(reading)
     paying = [at for words, _match in reading.message.matches(_PAYING) for at in words]
@@ -46,7 +52,10 @@ def campaigns_paid_for(reading: Reading) -> Iterator[Found]:
     found = reading.found(named_campaigns) or (reading.found(known_campaigns) if spending else [])
     for each in found or finders.in_lexicon(LEAD_SOURCES, reading):
         if each.value != "Advert":
-            yield replace(each, words=sorted({*each.words, *spending, *paying}))
+            # In "the Sahel spend", the article would make a place of the name.
+            is_the_spend = each.words[-1] + 1 in spending and reading.message.term(each.words[0] - 1) == "the"
+            article = [each.words[0] - 1] if is_the_spend else []
+            yield replace(each, words=sorted({*article, *each.words, *spending, *paying}))
 
 
 def sums_spent(reading: Reading) -> Iterator[Found]:
@@ -59,10 +68,10 @@ def sums_spent(reading: Reading) -> Iterator[Found]:
 def sums_on_record(reading: Reading) -> Iterator[Found]:
     """By its number, or else by its campaign."""
     numbered = [Found(match["id"], words) for words, match in reading.message.matches(_ITS_NUMBER)]
-    yield from numbered or reading.found(campaigns_paid_for)
+    yield from numbered or reading.found(_campaigns)
 
 
 def days_of_spending(reading: Reading) -> Iterator[Found]:
     """Not a month that is part of a campaign's name."""
-    name = {at for each in reading.found(campaigns_paid_for) for at in each.words}
+    name = {at for each in reading.found(_campaigns) for at in each.words}
     yield from whole_period_ends(reading, apart_from=name)

@@ -16,10 +16,10 @@ _BEFORE_THE_COVER = ("by", "is", ":", "بديل", "البديل", "بديلي")
 
 
 def _cues(reading: Reading) -> list[int]:
-    """None where the one who is away is not of the staff."""
+    """None where the one who is away is not of the staff. A client whom only the thread is about is not that one."""
     message = reading.message
     staff = {at for each in reading.found(colleagues_apart) for at in each.words}
-    is_of_a_client = any(staff.isdisjoint(each.words) for each in reading.found(known_customers))
+    is_of_a_client = any(each.words and staff.isdisjoint(each.words) for each in reading.found(known_customers))
     is_of_something_else = not message.terms.isdisjoint(("note", "viewing", "remind", "agenda", "assign"))
     if is_of_a_client or is_of_something_else or _has_another_subject(message):
         return []

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from store.brokerage import listings
+from store.brokerage import customers, listings, routing
+from store.brokerage.customers import Stage
+from tools.customers import rules
 from tools.customers.finders import stored_customers
 from tools.kit import finders
 from tools.kit.arguments import NOTES
@@ -13,6 +15,7 @@ from tools.kit.people import colleagues_or_me
 from tools.language import names, speech
 from tools.language.lead_talk import outcome_of_a_call, said
 from tools.language.message import Message
+from tools.language.text import key
 from tools.language.vocabulary import LEAD_SOURCES
 from tools.language.written_names import written_names
 from tools.places.finders import named_places
@@ -29,11 +32,22 @@ _NEEDS = {"price": "budget", "district": "area"} | {
 _DAYS_IN = {"days": 1, "week": 7, "month": 30}
 
 
+def own_sources(reading: Reading) -> Iterator[Found]:
+    """Those that the firm's customers came from, or that it has a rule for."""
+    db = reading.ctx.db
+    own = {key(each): each for each in (*customers.sources(db), *(rule.source for rule in routing.rules(db))) if each}
+    for words, source in reading.message.phrases(lambda phrase: own.get(key(phrase))):
+        yield Found(source, words)
+
+
 def lead_sources(reading: Reading) -> Iterator[Found]:
     """Not inside a note, which may say anything."""
     message = reading.message
     before_a_note = min(message.places_of("note"), default=len(message.words))
-    for found in finders.in_lexicon(LEAD_SOURCES, reading):
+    usual = list(finders.in_lexicon(LEAD_SOURCES, reading))
+    is_of_clients = not message.terms.isdisjoint(("customer", "customers", "source"))
+    own = [each for each in reading.found(own_sources) if not LEAD_SOURCES.exactly(each.value)] if is_of_clients else []
+    for found in (*own, *usual):
         label = message.before(found.words[0], skipping=("the", "is"))
         following = message.term(found.words[-1] + 1)
         is_labelled = (
@@ -41,14 +55,32 @@ def lead_sources(reading: Reading) -> Iterator[Found]:
             or message.key(label) in _BY_WAY_OF
             or following in ("customer", "customers")
         )
-        if (is_labelled or found.value not in _ALSO_ELSE) and found.words[0] < before_a_note:
+        is_plainly_one = found in usual and found.value not in _ALSO_ELSE
+        if (is_labelled or is_plainly_one) and found.words[0] < before_a_note:
             yield replace(found, is_weak=True)
+
+
+def never_called(reading: Reading) -> Iterator[Found]:
+    """Not "nobody has called for a week", which is a silence."""
+    if reading.message.terms.isdisjoint(_DAYS_IN) and (cues := said(reading.message, "never_called")):
+        yield Found("uncalled", cues)
+
+
+def stage_filters(reading: Reading) -> Iterator[Found]:
+    stages = finders.choices(("new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open"))
+    yield from reading.found(never_called) or reading.found(stages)
+
+
+def nobody(reading: Reading) -> Iterator[Found]:
+    """For those with no agent, unlike the "nobody" of "nobody has called"."""
+    calling = said(reading.message, "never_called")
+    yield from (Found("nobody", [at]) for at in reading.message.places_of("unassigned") if at not in calling)
 
 
 def silences(reading: Reading) -> Iterator[Found]:
     """As in "haven't called for two weeks" and "cold clients"."""
     message = reading.message
-    if not (cues := message.places_of("silent")):
+    if not (cues := said(message, "never_called") or message.places_of("silent")) or reading.found(never_called):
         return
     for at in message.places_of(*_DAYS_IN):
         count = next((each for each in reading.quantities if at in each.words or each.end == at), None)
@@ -89,7 +121,7 @@ def _is_before_a_phone(reading: Reading, at: int) -> bool:
 
 
 def agents_or_nobody(reading: Reading) -> Iterator[Found]:
-    yield from (Found("nobody", [at]) for at in reading.message.places_of("unassigned"))
+    yield from reading.found(nobody)
     yield from reading.found(colleagues_or_me)
 
 
@@ -153,7 +185,8 @@ def _two_people(reading: Reading, find: Find) -> list[Found]:
         return []
     first, second = people.values()
     of_both = [at for each in apart if _is_of_both(each, apart) for at in each.words]
-    return [replace(first, words=[*first.words, *of_both, *reading.message.places_of_words(*_TWO)]), second]
+    counting = [at for at in reading.message.places_of_words(*_TWO) if at not in second.words]
+    return [replace(first, words=[*first.words, *of_both, *counting]), second]
 
 
 def _is_of_both(name: Found, people: list[Found]) -> bool:
@@ -221,8 +254,34 @@ def stages(reading: Reading) -> Iterator[Found]:
             following
         )
         is_of_a_number = speech.is_name(message.key(following)) and message.term(following + 1) in ("number", "phone")
-        if not has_an_object and not is_of_a_number:
+        if found.value == "lost" and (denial := _denial_of_a_loss(reading, found)):
+            yield Found("contacted", denial)
+        elif not has_an_object and not is_of_a_number:
             yield found
+
+
+def account_after(reading: Reading, at: int) -> range:
+    """What follows a word's clause, if it tells of somebody and asks for nothing: "her husband said no"."""
+    message = reading.message
+    stop = message.clause(at).stop
+    rest = range(stop + 1, len(message.words))
+    if not rest or not message.words[stop].is_break or reading.quantities or reading.found(colleagues):
+        return range(0)
+    is_of_somebody = message.term(rest.start) == "her" or message.key(rest.start) in speech.OTHER_PEOPLE
+    told = (word for word in message.words[rest.start :] if word.term != "withdraw")  # Backing out is the loss itself.
+    asks = any(word.kind in ("actions", "topics") or word.term == "change" for word in told)
+    return rest if is_of_somebody and not asks else range(0)
+
+
+def _denial_of_a_loss(reading: Reading, lost: Found) -> list[int]:
+    """The words of "Farid is not lost, my mistake", if it is said of one who is marked as lost."""
+    message = reading.message
+    if (negation := message.negation_of(lost.words[0])) is None:
+        return []
+    named = (each for found in reading.found(stored_customers) for each in rules.matching(reading.ctx, found.value))
+    if not any(each.stage == Stage.LOST for each in named):
+        return []
+    return [negation, *lost.words, *message.places_of("mistake"), *message.places_of_words("after", "anymore")]
 
 
 def those_to_erase(reading: Reading) -> Iterator[Found]:

@@ -32,7 +32,10 @@ _FAMILY_NAME = re.compile(r"ال\w+ي|[ae]l\w+[yi]")
 
 def stored_customers(reading: Reading) -> Iterator[Found]:
     """Those whom the words name. A name that several share stays as it was written, for the tool to ask about."""
+    sources = [set(each.words) for each in finders.in_lexicon(vocabulary.LEAD_SOURCES, reading)]
     for words, written in written_names(reading.message):
+        if any(set(words) < source for source in sources):  # As the "Finder" of Property Finder is.
+            continue
         if found := rules.matching(reading.ctx, written):
             yield Found(_unique_name(reading, found[0]) if len(found) == 1 else written, words)
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from store.brokerage import customers, routing
-from tools.customers.detail_finders import COLD_AFTER_DAYS, lead_sources, silences
+from tools.customers.detail_finders import COLD_AFTER_DAYS, lead_sources, never_called, nobody, own_sources, silences
 from tools.customers.finders import stored_customers
 from tools.imports.finders import named_files
 from tools.kit import finders, pointers
@@ -13,7 +12,7 @@ from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues, colleagues_apart
 from tools.language import moments
 from tools.language.lead_talk import said
-from tools.language.text import fold, key
+from tools.language.text import fold
 from tools.language.vocabulary import LEAD_SOURCES, WEEKDAYS
 
 _HALF_OF_THE_DAY = r"[ap]\.?m\b|الصبح|صباح\S*|ص\b|بالليل|مساء\S*|المغرب|العصر|م\b"
@@ -33,7 +32,7 @@ def _is_about_leads(reading: Reading) -> bool:
 
 def _picks_out_some(reading: Reading) -> bool:
     """Whether it speaks of customers whom the firm has already."""
-    found = (reading.found(find) for find in (_holders, stale_days, _imports))
+    found = (reading.found(find) for find in (_holders, stale_days, never_called, _imports))
     return any(found) or bool(reading.message.places_of_words("existing", "old", "current"))
 
 
@@ -57,27 +56,67 @@ def _takers(reading: Reading, *cues: str) -> Iterator[Found]:
         yield Found(", ".join(dict.fromkeys(each.value for each in takers)), sorted(used), is_shared=True)
 
 
+def changes_of_turns(reading: Reading) -> Iterator[Found]:
+    """As in "add Karim to the rotation" and "take Youssef out of the Facebook rotation"."""
+    message, people = reading.message, reading.found(colleagues_apart)
+    rotation = said(message, "the_rotation")
+    if not people or not rotation or rotation[0] < people[-1].words[-1] or reading.quantities:
+        return
+    is_in_turn = message.key(rotation[0] - 1) in ("in", "ب") or message.typed(rotation[:1]).startswith("بال")
+    joining, dropping = said(message, "joining"), said(message, "dropping_out")
+    if not is_in_turn and bool(joining) != bool(dropping):
+        words = {*rotation, *joining, *dropping, *said(message, "taking", "leads")}
+        yield Found("add" if joining else "remove", sorted(words), is_shared=True)
+
+
 def takers_of_a_rule(reading: Reading) -> Iterator[Found]:
-    if _is_a_rule(reading):
+    if change := reading.found(changes_of_turns):
+        people = reading.found(colleagues_apart)
+        words = {*change[0].words, *(at for each in people for at in each.words)}
+        yield Found(", ".join(each.value for each in people), sorted(words), is_shared=True)
+    elif _is_a_rule(reading):
         yield from _takers(reading, "from_now_on", "new_ones", "going_to", "sharing_out")
 
 
 def takers_of_customers(reading: Reading) -> Iterator[Found]:
     """All of one agent's clients for one other is a hand-over."""
     message = reading.message
-    if not _is_about_leads(reading) or _is_a_rule(reading) or not said(message, "sharing_out"):
+    if _is_asked_to_whom(reading) and not _is_about_leads(reading):
+        yield from _takers(reading, "sharing_out")
+    if not _is_about_leads(reading) or _is_a_rule(reading) or reading.found(changes_of_turns):
+        return
+    if not said(message, "sharing_out", "taking_back"):
         return
     filters = (stale_days, _imports, _sources, stages_meant)
     is_filtered = said(message, "leads") or "unassigned" in message.terms or any(map(reading.found, filters))
-    for found in _takers(reading, "sharing_out"):
-        if is_filtered or found.value == "claim" or "," in found.value:
-            yield found
+    takers = list(_takers(reading, "sharing_out", "taking_back"))
+    yield from (each for each in takers if is_filtered or each.value == "claim" or "," in each.value)
+    if not takers and _is_taking_back(reading) and reading.ctx.org.lead_channel:
+        yield Found("claim", said(message, "taking_back", "leads"), is_shared=True)
+
+
+def _is_taking_back(reading: Reading) -> bool:
+    """Whether leads are taken from their agent. With no taker named, they are for anyone to claim."""
+    holders = {at for each in reading.found(_holders) for at in each.words}
+    names_only_them = all(holders.issuperset(each.words) for each in reading.found(colleagues_apart))
+    names_a_taker = not reading.message.terms.isdisjoint(("give", "assign", "to"))
+    is_said = said(reading.message, "taking_back") and _is_about_leads(reading)
+    return bool(is_said and holders) and names_only_them and not names_a_taker
+
+
+def _is_asked_to_whom(reading: Reading) -> bool:
+    latest = reading.thread[0] if reading.thread else None
+    return bool(latest and latest.tool == "assign_customers" and "to" not in latest.arguments)
+
+
+def _gives_out_customers(reading: Reading) -> bool:
+    return bool(reading.found(takers_of_customers)) or _is_taking_back(reading)
 
 
 def _holders(reading: Reading) -> Iterator[Found]:
     """As in "Karim's leads", "from Karim" and "عملاء كريم"."""
     message = reading.message
-    yield from (Found("nobody", [at]) for at in message.places_of("unassigned"))
+    yield from reading.found(nobody)
     for each in reading.found(colleagues_apart):
         before, typed = each.words[0] - 1, message.typed(each.words)
         is_of_leads = message.term(before) == "customers" and not message.key(before).isascii()
@@ -87,23 +126,24 @@ def _holders(reading: Reading) -> Iterator[Found]:
 
 
 def present_agents(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(_holders) if reading.found(takers_of_customers) else ()
+    yield from reading.found(_holders) if _gives_out_customers(reading) else ()
 
 
 def stale_days(reading: Reading) -> Iterator[Found]:
     message = reading.message
     yield from reading.found(silences)
-    if not reading.found(silences) and (cues := said(message, "stale")):
+    if not reading.found(silences) and not reading.found(never_called) and (cues := said(message, "stale")):
         lengths = [each for each in moments.lengths_of_time(message, reading.quantities) if each.time.days]
         yield Found(lengths[0].time.days, [*cues, *lengths[0].words]) if lengths else Found(COLD_AFTER_DAYS, cues)
 
 
 def days_of_silence(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(stale_days) if reading.found(takers_of_customers) else ()
+    yield from reading.found(stale_days) if _gives_out_customers(reading) else ()
 
 
 def stages_meant(reading: Reading) -> Iterator[Found]:
-    if _is_about_leads(reading) and said(reading.message, "sharing_out") and not _is_a_rule(reading):
+    if _is_about_leads(reading) and said(reading.message, "sharing_out", "taking_back") and not _is_a_rule(reading):
+        yield from reading.found(never_called)
         yield from reading.found(finders.choices(("new", "contacted", "negotiating", "lost", "hot", "open")))
 
 
@@ -120,19 +160,16 @@ def _imports(reading: Reading) -> Iterator[Found]:
 
 
 def imports_meant(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(_imports) if reading.found(takers_of_customers) else ()
+    yield from reading.found(_imports) if _gives_out_customers(reading) else ()
 
 
 def _sources(reading: Reading) -> Iterator[Found]:
     """A usual one, or one of the firm's own."""
-    db, message = reading.ctx.db, reading.message
-    own = {key(each): each for each in (*customers.sources(db), *(rule.source for rule in routing.rules(db))) if each}
-    named = [Found(source, words) for words, source in message.phrases(lambda phrase: own.get(key(phrase)))]
-    yield from named or reading.found(lead_sources) or finders.in_lexicon(LEAD_SOURCES, reading)
+    yield from reading.found(own_sources) or reading.found(lead_sources) or finders.in_lexicon(LEAD_SOURCES, reading)
 
 
 def sources_named(reading: Reading) -> Iterator[Found]:
-    if said(reading.message, "from_now_on") or reading.found(takers_of_a_rule) or reading.found(takers_of_customers):
+    if said(reading.message, "from_now_on") or reading.found(takers_of_a_rule) or _gives_out_customers(reading):
         yield from (Found(each.value, each.words) for each in reading.found(_sources))
 
 

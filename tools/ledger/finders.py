@@ -234,8 +234,10 @@ def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
     before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
     likely = [each for each in named if each.words[0] in before_a_leader]
     # In "Mona's leads", the word is a noun.
-    subjects = [each for each in named if not message.typed(each.words).endswith(("'s", "’s"))]
-    likely += [each for each in subjects for words in said(message, "leads") if 0 < words.start - each.words[-1] <= 2]
+    for words in said(message, "leads"):
+        before = (each for each in named if 0 < words.start - each.words[-1] <= 2)
+        is_a_team = message.term(words.start) == "team"
+        likely += [each for each in before if is_a_team or not message.typed(each.words).endswith(("'s", "’s"))]
     if not (leader := next(iter(likely), None)):
         return None
     return (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])

@@ -31,6 +31,7 @@ _IN = compiled(rf"{any_of(('for', 'in', 'at', 'project', 'في', 'على', 'مش
 _REFERENCE = compiled(
     rf"{any_of(('reference', 'ref', 'code', 'رقم التسجيل', 'مرجع', 'كود'))}[ :#]+(?:is )?(?P<code>(?=[\w/-]*\d)[\w/-]+)"
 )
+_LAPSED = compiled(any_of(("expired", "lapsed", "ran out", "have run out", "انتهت", "انتهى", "منتهية", "خلصت")))
 _ENDS_A_NAME = (
     *("until", "till", "ref", "reference", "code", "project", "expire", "expiring", "another", "next"),
     *("one", "two", "three", "six", "لحد", "حتى", "لغاية", "لمدة", "مشروع", "كود", "مرجع", "رقم", "كمان"),
@@ -108,10 +109,15 @@ def lengths(reading: Reading) -> Iterator[Found]:
             yield Found(int((said.value if said else 1) * days), sorted(words))
 
 
+def lapsed(reading: Reading) -> Iterator[Found]:
+    for words, _match in reading.message.matches(_LAPSED) if _has_the_noun(reading) else ():
+        yield Found(True, words)
+
+
 def lapsing_within(reading: Reading) -> Iterator[Found]:
     message = reading.message
     cues = message.places_of("expiring") + message.places_of_words("lapse", "lapsing", "lapses")
-    if not (cues and _its_words(reading)):
+    if not (cues and _its_words(reading)) or reading.found(lapsed):
         return
     last = max(reading.found(finders.days), key=lambda each: str(each.value), default=None)
     if lengths_said := reading.found(lengths):

@@ -19,6 +19,7 @@ from tools.language import moments
 from tools.language.lead_talk import said
 from tools.language.message import Message
 from tools.language.text import fold
+from tools.lead_sources.finders import connections
 from tools.reports.scope import months_after, months_from
 
 _SUBJECTS = {"source": "sources", "conversion": "sources", "pipeline": "pipeline", "team": "agents"}
@@ -41,6 +42,8 @@ class Period(NamedTuple):
 
 def report_subjects(reading: Reading) -> Iterator[Found]:
     message = reading.message
+    if reading.found(connections):
+        return
     if of_leads := reading.found(_subjects_of_leads):
         yield from of_leads
         return
@@ -101,6 +104,7 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
     if subjects := {subject for _words, subject in named}:
         subject = next(each for each in ("response", "vat", "payouts", "owed", "deals") if each in subjects)
         beside = message.places_of("team", "commission", "pay") + message.places_of_words(*_TO_US)
+        beside += said(message, "leads") if subject == "response" else []
         if message.term(before := named[0][0].start - 1) in ("is", "what", "listing"):
             beside.append(before)  # By itself, "overdue" is named of clients who have not been called.
         yield Found(

@@ -48,12 +48,15 @@ class Classifier:
         for feature, *rounds in zip(self._weights, *after_each_round[1:], strict=True):
             self._weights[feature] = [sum(each) / len(rounds) for each in zip(*rounds, strict=True)]
 
-    def chances(self, message: Message, *, ignoring: Container[int] = ()) -> dict[str, float]:
+    def chances(
+        self, message: Message, *, ignoring: Container[int] = (), names: Container[int] = ()
+    ) -> dict[str, float]:
         """For each tool's name, the probability that it is the one asked for.
 
         `ignoring` has the places of words that only look like terms, being parts of a firm's own names.
+        `names` has those of words that are known to be a person's name.
         """
-        known = [feature for feature in features_of(message, ignoring) if feature in self._weights]
+        known = [feature for feature in features_of(message, ignoring, names) if feature in self._weights]
         return dict(zip(self._names, self._chances(known), strict=True))
 
     def _chances(self, features: Sequence[str]) -> list[float]:
@@ -79,9 +82,9 @@ def classifier_for(registry: Registry) -> Classifier:
     return Classifier({tool.name: examples_of(tool) for tool in registry if tool.examples})
 
 
-def features_of(message: Message, ignoring: Container[int] = ()) -> list[str]:
+def features_of(message: Message, ignoring: Container[int] = (), names: Container[int] = ()) -> list[str]:
     """What each word means, each pair of those, and the fixed choices that it names, such as "sold"."""
-    meanings = list(_meanings(message, ignoring))
+    meanings = list(_meanings(message, ignoring, names))
     pairs = (" + ".join(sorted(pair)) for pair in pairwise(meanings))
     choices = (choice for _words, choice in message.phrases(_CHOICES.exactly))
     mood = "<question>" if moods.questions(message) else "<statement>"
@@ -96,7 +99,7 @@ def _importance(feature: str) -> float:
     return 3 if speech.KIND_OF_TERM.get(feature) in _TELLING or feature.startswith("choice") else 1
 
 
-def _meanings(message: Message, ignoring: Container[int]) -> Iterator[str]:
+def _meanings(message: Message, ignoring: Container[int], names: Container[int]) -> Iterator[str]:
     named = (words for words, _place in message.phrases(atlas.of_countries("Egypt").find))
     places = {at for words in named for at in words if len(words) > 1 or not message.term(at)}
     last = ""
@@ -104,7 +107,9 @@ def _meanings(message: Message, ignoring: Container[int]) -> Iterator[str]:
         if at in ignoring and at not in places:
             continue
         meaning = "<place>" if at in places else word.term or _kind_of_value(message, at)
-        if word.key in speech.BUDGETS:
+        if at in names:
+            meaning = "<name>"
+        elif word.key in speech.BUDGETS:
             yield "budget"
         if meaning and meaning != last and meaning not in _GRAMMAR:
             yield (last := meaning)

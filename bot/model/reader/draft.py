@@ -16,7 +16,9 @@ from tools.language.message import Message
 _GENERAL_VERBS = ("change", "give", "call", "forget")  # The last is the term for "drop".
 _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
-_LABELS = ("phone", "email", "commission", "address")  # Each is expected beside the argument of that name.
+_LABELS = ("phone", "email", "commission", "address", "agent")  # Each is expected beside the argument of that name.
+_CONTACTS = ("phone", "other_phone", "email")
+_DISOWNING = ("wrong", "old", "former", "previous", "invalid", "incorrect", "غلط", "خطا", "قديم", "قديمه")
 _DEALS = ("sale", "lease", "rent", "rental", "purchase", "بيع", "ايجار")
 _RENTS = ("rent", "rental", "renting", "ايجار")
 _EXACT = ("day", "time", "price")
@@ -132,6 +134,9 @@ class Draft:
             found += message.places_of("delete", "withdraw")  # "Remove the lift", "he refused 900k"
         if self.tool.name.startswith("update_") and any(slot.name in ("phone", "email") for slot in self.given):
             found += message.places_of_words(*speech.OTHER_PEOPLE)  # "His wife's number"
+        contacts = (given[0] for slot, given in self.given.items() if slot.name in _CONTACTS and given[0].words)
+        labels = (message.before(max(each.words), ("is", "phone", "number", "email")) for each in contacts)
+        found += [at for at in labels if _disowns(message, at)]
         if self.tool.name.startswith("update_") and any(slot.name in ("size", "price") for slot in self.given):
             found += message.places_of_words(*speech.ROOMS)  # "Its kitchen is 20 m²"
         return found
@@ -169,7 +174,11 @@ class Draft:
             return False
         if is_a_write and (is_this_morning or vocabulary.WEEKDAYS.exactly(word.key) in DAYS_OF_NEWS):
             return not vocabulary_of(self.tool).isdisjoint(DAYS_OF_NEWS) and not self._takes_a_day
-        if is_a_write and word.term in _LABELS and any(word.term in slot.name for slot in self.given):
+        if (
+            is_a_write
+            and (label := word.term or word.key) in _LABELS
+            and any(label in each.name for each in self.given)
+        ):
             return True
         if is_a_write and word.key in _DEALS and "deal" in self.tool.name:
             return True
@@ -179,3 +188,10 @@ class Draft:
             return word.term in vocabulary_of(self.tool)
         is_harmless = word.key in vocabulary_of(self.tool) or (is_a_write and speech.is_an_aside(word.key))
         return is_harmless and at not in self.values.stated_words
+
+
+def _disowns(message: Message, at: int) -> bool:
+    """As the "wrong" of "her wrong number is 010…" does. In "her number is wrong 010…", the right one follows."""
+    if message.key(at) not in _DISOWNING:
+        return False
+    return message.term(at + 1) in ("phone", "number", "email") or message.typed([at]).startswith("ال")

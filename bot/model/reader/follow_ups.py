@@ -6,9 +6,11 @@ from bot.model.reader.thread import Call
 from store.engine.tables import Json
 from tools.kit import finders
 from tools.kit.arguments import alternatives
+from tools.language.message import Message
 from tools.language.text import key
 
 NEW_REQUEST = 2  # Of `Finder.novelty`.
+_UNLIKELY = 0.2  # Of the classifier's chances.
 _LEANING = ("instead", "only", "them", "forget", "anywhere")
 _OPENING_A_CORRECTION = ("and", "but", "no", "not")
 _ALSO = ("too", "also", "كمان")
@@ -30,7 +32,7 @@ def follows(draft: Draft, earlier: Call) -> bool:
         return True  # "Karim is taking this one"
     if any(at not in draft.used for at in _naming_the_tool(draft)):
         return False
-    if is_a_write and _has_a_subject_of_its_own(draft, earlier):
+    if _has_a_subject_of_its_own(draft, earlier) if is_a_write else _is_about_something_else(draft):
         return False
     if any(given[0].starts_afresh for given in draft.given.values()):
         return False
@@ -39,6 +41,19 @@ def follows(draft: Draft, earlier: Call) -> bool:
         is_repeated = key(str(earlier.arguments.get(slot.name))) == key(str(given[0].value))
         novelty += slot.finder.novelty / (2 if is_repeated else 1)
     return novelty < NEW_REQUEST
+
+
+def _is_about_something_else(draft: Draft) -> bool:
+    """Whether it would only repeat a read, though it names what that has no place for: "list the ad spend"."""
+    message = draft.message
+    if draft.given or draft.values.reading.quantities or _cues_to_drop(message):  # A figure may yet be a step.
+        return False
+    has_a_topic = any(word.kind in ("fields", "topics", "actions") for word in message.words)
+    return draft.values.names_something or (has_a_topic and draft.chance < _UNLIKELY)
+
+
+def _cues_to_drop(message: Message) -> list[int]:
+    return message.places_of(*_DROPPING) + message.places_of_words("any", "اي")
 
 
 def _only_corrects(draft: Draft, earlier: Call) -> bool:
@@ -73,7 +88,7 @@ def _naming_the_tool(draft: Draft) -> list[int]:
 def drop_filters(draft: Draft, earlier: Call) -> None:
     """As in "forget the budget", "any price" and "without the balcony"."""
     message = draft.message
-    cues = message.places_of(*_DROPPING) + message.places_of_words("any", "اي")
+    cues = _cues_to_drop(message)
     if not cues or draft.tool.is_a_write:
         return
     named = {at: word.term for at, word in enumerate(message.words) if word.kind == "fields" or word.term == "cheque"}

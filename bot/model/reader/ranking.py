@@ -80,7 +80,7 @@ def rank(ctx: ToolContext, registry: Registry, text: str, thread: Thread) -> Ran
     latest = thread.latest
     message = Message(text, is_a_correction=bool(latest and (latest.is_open or latest.is_undone)))
     values = Values(Reading(message, ctx, thread.shown(ctx)), tools)
-    chances = classifier_for(registry).chances(message, ignoring=values.inside_names)
+    chances = classifier_for(registry).chances(message, ignoring=values.inside_names, names=values.inside_full_names)
     likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TRIED]
     worth_trying = (tool for tool in tools if tool.name in likeliest or thread.to_follow(tool))
     tried = [filling.fill(tool, values, chances[tool.name], thread.to_follow(tool)) for tool in worth_trying]

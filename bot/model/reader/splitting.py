@@ -175,7 +175,15 @@ def _are_two_changes(whole: Draft, first: Ranking, second: Ranking) -> bool:
     are_whole = all(each.tool.is_a_write and each.is_complete and each.has_a_verb for each in (one, other))
     has_its_own_values = all(each.stated and not each.unused and not each.earlier for each in (one, other))
     are_one_call = one.tool is other.tool is whole.tool and not other.takes_anything
-    return are_whole and has_its_own_values and not are_one_call
+    return are_whole and has_its_own_values and not are_one_call and not _completes(whole, one, other)
+
+
+def _completes(whole: Draft, one: Draft, other: Draft) -> bool:
+    """Whether the second half gives a value that the first needs: "take back his leads and give them to Mona"."""
+    if one.tool is not whole.tool or whole.unused or not other.has("pointed"):
+        return False
+    needed = [whole.arguments[name] for name in whole.tool.required if name in whole.arguments]
+    return any(found.value in needed and found.value not in one.arguments.values() for found in other.stated)
 
 
 def _are_two_reads(first: Ranking, second: Ranking) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.model.reader.slots import Slot, slots_of
+from tools.customers.finders import stored_customers
 from tools.kit.finding import Finder, Found, Reading
 from tools.kit.registry import Tool
 
@@ -35,6 +36,12 @@ class Values:
     def unknown_words(self) -> list[int]:
         words = enumerate(self.message.words)
         return [at for at, word in words if word.is_telling and not word.term and at not in self.stated_words]
+
+    @property
+    def inside_full_names(self) -> set[int]:
+        """The words of a client's name that is written in full, whatever else they could mean."""
+        clients = (each for each in self.reading.found(stored_customers) if len(each.words) > 1)
+        return {at for each in clients if self.message.typed(each.words) == each.value for at in each.words}
 
     def for_slot(self, slot: Slot) -> list[Found]:
         finder = slot.finder

@@ -105,6 +105,7 @@ TASKS = [
                 by=HALA,
             ),
             Turn("what are my terms now?", [call("list_terms"), "Your share is 45%."], (45,)),
+            Turn("who is in my team?", [call("list_teams", member="me"), "Karim Tarek is."], ("Karim Tarek",)),
         ],
         ("terms of 45.0% from 2027-01-04", "member 3 in the team of member 2"),
         hard=(Hard.FORBIDDEN, Hard.TWO_PEOPLE),

@@ -30,6 +30,7 @@ TASKS = [
                 [call("remove_routing", source="Facebook"), "It is removed."],
                 by=HALA,
             ),
+            Turn("is Facebook connected?", [call("show_lead_sources"), "No. Connect it on the Home tab."], by=HALA),
         ],
         hard=(Hard.CHANGE_OF_MIND,),
         in_dm=True,
