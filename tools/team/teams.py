@@ -14,7 +14,9 @@ class TeamList(Result):
     results: list[Team]
 
     def view(self) -> View:
-        facts = {_("{leader}'s team", leader=each.leader): joined(", ", each.members) for each in self.results}
+        facts: dict[str, str] = {
+            _("{leader}'s team", leader=each.leader): joined(", ", each.members) for each in self.results
+        }
         return View(facts=facts) if facts else View(text=_("There is no such team."))
 
 
