@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import Index, func
 from sqlalchemy.orm import Mapped, relationship
 
-from store.engine.db import Db, columns, rows
+from store.brokerage.customers import Customer
+from store.engine.db import Condition, Db, columns, rows
 from store.engine.tables import Owned, within_org
 from store.firm.members import Member
 
@@ -35,6 +36,11 @@ class Call(Owned):
 
 def of(db: Db, customer_id: int) -> Sequence[Call]:
     return db.all(rows(Call).where(Call.customer_id == customer_id).order_by(Call.at, Call.id))
+
+
+def never_made() -> Condition:
+    """Of the customers whom nobody has tried to call."""
+    return Customer.id.not_in(columns(Call, Call.customer_id))
 
 
 def counts(db: Db, since: datetime, until: datetime) -> Sequence[Any]:

@@ -16,6 +16,7 @@ from tools.customers.detail_finders import (
     one_of_a_pair,
     other_phones,
     silences,
+    stage_filters,
     stages,
     those_to_erase,
 )
@@ -65,7 +66,9 @@ StageName = Annotated[
     Literal["new", "contacted", "viewing", "negotiating", "won", "lost"], spelled_as(STAGES), Finder(stages)
 ]
 StageFilter = Annotated[
-    Literal["new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open"], spelled_as(STAGES)
+    Literal["new", "contacted", "viewing", "negotiating", "won", "lost", "hot", "open", "uncalled"],
+    spelled_as(STAGES),
+    Finder(stage_filters),
 ]
 LeadSource = Annotated[
     Line, AfterValidator(usual_source), about("such as Facebook"), Input(_("Source")), Finder(lead_sources)

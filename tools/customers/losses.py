@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Annotated
 
 from store.brokerage.losses import Reason
-from tools.customers.detail_finders import stages
+from tools.customers.detail_finders import account_after, stages
 from tools.customers.finders import stored_customers
 from tools.kit.arguments import NOTES, Line, about
 from tools.kit.finding import Finder, Found, Reading
@@ -78,6 +78,8 @@ def reasons_for_a_loss(reading: Reading) -> Iterator[Found]:
     said = [(places, match[0]) for places, match in message.matches(_ANY_NAMED) if noted.isdisjoint(places)]
     if len(reasons := {_reason_of(message, places, phrase) for places, phrase in said}) == 1:
         yield Found(reasons.pop().value, [at for places, _phrase in said for at in places], is_shared=True)
+    elif not reasons and not noted and (account := account_after(reading, max([*lost, *named]))):
+        yield Found(message.typed(account).rstrip(" .!"), account)
 
 
 def _reason_of(message: Message, places: range, phrase: str) -> Reason:

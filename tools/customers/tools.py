@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated
 
-from store.brokerage import customers
+from store.brokerage import calls, customers
 from store.brokerage.customers import IS_HOT, OPEN, Stage
 from store.chat.posts import Mail
 from store.engine.db import Condition
@@ -206,6 +206,8 @@ def conditions_for(
     where = _of_an_agent(ctx, agent)
     if stage == "hot":
         where.append(IS_HOT)
+    elif stage == "uncalled":
+        where += [*customers.those(stage=Stage.NEW), calls.never_made()]
     elif stage:
         where += customers.those(stage=OPEN if stage == "open" else Stage(stage))
     if source:

@@ -9,7 +9,7 @@ from tools.language.message import Message
 from tools.language.text import fold, is_arabic
 
 _PHRASES: dict[str, list[str]] = vocabulary.load("money")
-_SPELLINGS = {ord("ا"): "[اأإآ]", ord("ه"): "[هة]", ord("ي"): "[يى]"}
+_SPELLINGS = {ord("ا"): "[اأإآ]", ord("ه"): "[هة]", ord("ي"): "[يىئ]", ord("و"): "[وؤ]"}
 _ARABIC_PREFIX = "(?:و?(?:ب?ال|لل|ب|ل)?)"
 PERCENT = r"\d+(?:[.٫]\d+)? ?(?:[%٪]|percent\b|في الم[يئ][هة]|بالم[يئ][هة])"
 

@@ -34,4 +34,6 @@ def _could_be_a_name(message: Message, at: int) -> bool:
 
 def _spelling(message: Message, at: int) -> str:
     word = message.words[at]
-    return message.typed([at]) if word.is_mended else word.key
+    typed = message.typed([at])
+    is_a_plural = typed.istitle() and typed.lower() == f"{word.key}s"
+    return typed if word.is_mended or is_a_plural else word.key

@@ -66,6 +66,7 @@ class SourceList(Result):
 
     def view(self) -> View:
         notes: list[str] = [_WHERE_ADDRESSES_ARE] if any(row.url for row in self.results) else []
+        notes.append(_("To connect a source, open my Home tab and see Sources of leads."))
         title = plural("{n} source of leads", "{n} sources of leads", self.total)
         return View(title, notes=notes, items=[row.item() for row in self.results])
 

@@ -1,4 +1,4 @@
-"""The tools for sources of leads. None is for the model, as keys pass through them."""
+"""The tools for sources of leads. Only their list is for the model, as keys pass through the others."""
 
 from typing import Annotated, Literal
 
@@ -11,14 +11,16 @@ from store.engine.tables import Json
 from store.firm.access import Rank
 from tools.customers import arguments, rules
 from tools.kit.annotations import Input, Secret
-from tools.kit.arguments import Email, Id, Phone
+from tools.kit.arguments import Email, Id, Line, Phone, about
 from tools.kit.context import ToolContext
+from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.kit.results import WARNING, Proposal, Refusal
 from tools.kit.views import filled, page_after
 from tools.language.phrases import _
 from tools.language.text import fold
 from tools.lead_sources import addresses, kept
+from tools.lead_sources.finders import connections
 from tools.lead_sources.kept import KeptLead, KeptLeads, KeptLeadSettled
 from tools.lead_sources.labels import Answer
 from tools.lead_sources.leads import Lead
@@ -29,6 +31,9 @@ LONGEST_NAME = 40
 KEPT_A_PAGE = 5
 
 SourceName = Annotated[arguments.LeadSource, Input(_("Name"))]
+SourceAskedAbout = Annotated[
+    Line, about("to put first"), Finder(connections, novelty=2, is_name=True, is_a_subject=True)
+]
 Token = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("Access token or API key"))]
 ApiSecret = Annotated[str, Field(min_length=1, max_length=4000), Secret(), Input(_("API secret"))]
 
@@ -66,10 +71,10 @@ def add_lead_source(
     return Proposal(_("Connect a source of leads"), facts, f"lead_source:{name}", apply)
 
 
-@tool(for_the_model=False, needs=Rank.ADMIN)
-def show_lead_sources(ctx: ToolContext) -> SourceList:
-    """List the sources of leads, and how each is doing."""
-    found = lead_sources.every(ctx.db)
+@tool("show the lead sources", "is Facebook connected?", needs=Rank.ADMIN)
+def show_lead_sources(ctx: ToolContext, source: SourceAskedAbout | None = None) -> SourceList:
+    """List the sources of leads, and how each is doing. They are connected and paused on the Home tab."""
+    found = sorted(lead_sources.every(ctx.db), key=lambda each: fold(each.name) != fold(source or ""))
     return SourceList(total=len(found), results=[SourceRow.of(ctx, each) for each in found])
 
 

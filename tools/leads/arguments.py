@@ -1,7 +1,7 @@
 """The types of arguments about routing and working hours."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -43,6 +43,9 @@ RuleTakers = Annotated[
     about('agents to take turns, with commas, or "holder" or "claim"'),
     Input(_("Agents (with commas), holder or claim")),
     Finder(finders.takers_of_a_rule, _TO_WHOM),
+]
+TurnsChange = Annotated[
+    Literal["add", "remove"], about("only those agents, and keep the others"), Finder(finders.changes_of_turns)
 ]
 RuleSource = Annotated[LeadSource, about("else the default rule"), Finder(finders.sources_named, is_name=True)]
 RuleMinutes = Annotated[

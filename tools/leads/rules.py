@@ -54,7 +54,7 @@ class Takers(NamedTuple):
 
 
 def whom(ctx: ToolContext, router: Router, rule: Rule) -> str:
-    return _takers_of(ctx, router, rule).in_words()
+    return takers_of(ctx, router, rule).in_words()
 
 
 def about_the_channel(count: int) -> str:
@@ -127,7 +127,7 @@ def propose_hours(ctx: ToolContext, days: frozenset[int] | None, opens: time | N
 def listed(ctx: ToolContext) -> Routing:
     router, rows = Router(ctx.db), []
     for rule in sorted(router.rules.values(), key=lambda each: not each.source):
-        row = _row(ctx, rule.source, _takers_of(ctx, router, rule), rule.minutes)
+        row = _row(ctx, rule.source, takers_of(ctx, router, rule), rule.minutes)
         row.next = agent.name if (agent := router.whose_turn(rule)) else None
         rows.append(row)
     return Routing(
@@ -139,7 +139,7 @@ def listed(ctx: ToolContext) -> Routing:
     )
 
 
-def _takers_of(ctx: ToolContext, router: Router, rule: Rule) -> Takers:
+def takers_of(ctx: ToolContext, router: Router, rule: Rule) -> Takers:
     staff = {each.id: each for each in members.every(ctx.db) if access.takes_leads(each)}
     return Takers(Way(rule.way), [staff[each] for each in router.last_turns(rule) if each in staff])
 

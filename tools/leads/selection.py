@@ -52,7 +52,7 @@ class Selection(Arguments):
         return found
 
     def in_words(self, ctx: ToolContext, wanting: Wanting) -> str:
-        stage = {None: _("still open"), "open": _("still open"), "hot": _("hot")}.get(self.stage)
+        stage = {"open": _("still open"), "hot": _("hot"), "uncalled": _("never called")}.get(self.stage or "open")
         parts = [
             stage or STAGE_NAMES[Stage(self.stage or "")],
             self._whose(ctx),

@@ -20,7 +20,7 @@ from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.spreading import Spread
 from tools.kit.views import View
 from tools.language.phrases import _
-from tools.leads import drafts, messages, rules, sharing_out
+from tools.leads import drafts, messages, rotation, rules, sharing_out
 from tools.leads.arguments import (
     Closes,
     NewAgents,
@@ -28,6 +28,7 @@ from tools.leads.arguments import (
     RuleMinutes,
     RuleSource,
     RuleTakers,
+    TurnsChange,
     WorkingDays,
     weekdays,
 )
@@ -76,9 +77,15 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
 
 @tool("route Facebook leads to Mona and Karim in turn", "new leads go to the listing's holder", needs=Rank.ADMIN)
 def set_routing(
-    ctx: ToolContext, to: RuleTakers, source: RuleSource | None = None, minutes: RuleMinutes | None = None
+    ctx: ToolContext,
+    to: RuleTakers,
+    source: RuleSource | None = None,
+    minutes: RuleMinutes | None = None,
+    change: TurnsChange | None = None,
 ) -> Proposal:
     """Set who gets new leads from now on."""
+    if change:
+        source, to = rotation.changed(ctx, source, to, is_joining=change == "add")
     return rules.propose_rule(ctx, source, to, minutes)
 
 

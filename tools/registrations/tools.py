@@ -120,11 +120,14 @@ def list_registrations(
     customer: CustomerFilter | None = None,
     developer: OnRecord | None = None,
     ending_within: Within | None = None,
+    lapsed: Annotated[bool, Finder(finders.lapsed, is_name=True)] = False,
     page: Page = 1,
 ) -> RegistrationList:
-    """List the registrations with developers that are in force, the soonest to lapse first."""
+    """List the registrations with developers in force, the soonest to lapse first. A customer's include the lapsed."""
     by = None if ending_within is None else ctx.today + timedelta(ending_within)
-    where = (registrations.in_force(ctx.today, by), registrations.of_customers(visible_to(ctx.access.agent_ids)))
+    first = date.min if lapsed or (customer and not by) else ctx.today
+    last = ctx.today - timedelta(1) if lapsed else by
+    where = (registrations.in_force(first, last), registrations.of_customers(visible_to(ctx.access.agent_ids)))
     wanted: Json = {"customer_id": customers.find_one(ctx, customer).id if customer else None}
     if developer:
         wanted["developer"] = tuple(each for each in registrations.developers(ctx.db) if key(each) == key(developer))
@@ -134,7 +137,9 @@ def list_registrations(
         total=total,
         results=[RegistrationRow.of(ctx, each) for each in found],
         next_page=page_after(page, size, total),
-        arguments=filled({"customer": customer, "developer": developer, "ending_within": ending_within}),
+        arguments=filled(
+            {"customer": customer, "developer": developer, "ending_within": ending_within, "lapsed": lapsed or None}
+        ),
     )
 
 

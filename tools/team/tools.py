@@ -16,8 +16,8 @@ from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
 from tools.language import wording
 from tools.language.phrases import _
-from tools.team import profiles
-from tools.team.finders import invitation_switches, roles
+from tools.team import profiles, teams
+from tools.team.finders import invitation_switches, roles, teams_asked_about
 from tools.team.results import ROLE_NAMES, RoleChanged
 
 
@@ -65,6 +65,15 @@ def set_role(
     if role == "admin":
         facts[_("From now on")] = _("They see every client, owner and commission, and nobody's pay, not even theirs.")
     return Proposal(_("Change role"), facts, f"role:{found.id}", apply)
+
+
+@tool("who is in Karim's team?", "show the teams", "مين في فريق منى؟")
+def list_teams(
+    ctx: ToolContext,
+    member: Annotated[Colleague, Finder(teams_asked_about, novelty=2, is_name=True, is_a_subject=True)] | None = None,
+) -> teams.TeamList:
+    """List who is in each team, or in one colleague's."""
+    return teams.listed(ctx, find_member(ctx, member) if member else None)
 
 
 @tool(
