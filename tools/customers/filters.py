@@ -24,7 +24,11 @@ def in_words(
 ) -> str:
     """`named` are those that need no more words, such as a source or a ref."""
     parts = [
-        stage and ({"open": _("still open"), "hot": _("hot")}.get(stage) or STAGE_NAMES[Stage(stage)]),
+        stage
+        and (
+            {"open": _("still open"), "hot": _("hot"), "uncalled": _("never called")}.get(stage)
+            or STAGE_NAMES[Stage(stage)]
+        ),
         agent and _whose(ctx, agent),
         *named,
         plural("silent for {n} day", "silent for {n} days", silent_days) if silent_days else None,
