@@ -24,11 +24,7 @@ def in_words(
 ) -> str:
     """`named` are those that need no more words, such as a source or a ref."""
     parts = [
-        stage
-        and (
-            {"open": _("still open"), "hot": _("hot"), "uncalled": _("never called")}.get(stage)
-            or STAGE_NAMES[Stage(stage)]
-        ),
+        stage and _stage_in_words(stage),
         agent and _whose(ctx, agent),
         *named,
         plural("silent for {n} day", "silent for {n} days", silent_days) if silent_days else None,
@@ -39,6 +35,11 @@ def in_words(
         _("budget up to {amount}", amount=_money(wanting.max_budget)) if wanting.max_budget else None,
     ]
     return joined(" · ", parts)
+
+
+def _stage_in_words(stage: str) -> str:
+    groups = {"open": _("still open"), "hot": _("hot"), "uncalled": _("never called")}
+    return groups.get(stage) or STAGE_NAMES[Stage(stage)]
 
 
 def _whose(ctx: ToolContext, agent: str) -> str | None:

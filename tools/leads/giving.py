@@ -68,7 +68,8 @@ def give(
 def give_again(ctx: ToolContext, lead: Customer, changes: dict[str, str]) -> bool:
     """Time one who was lost and has come back. They stay their agent's. False if that agent is not at work."""
     db, router = ctx.db, Router(ctx.db)
-    if not (agent := router.at_work.get(lead.agent_id or 0)):
+    agent = router.first_at_work([lead.agent_id]) if lead.agent_id else None
+    if not agent:
         return False
     [asked] = assignments.new_leads(db, [lead.id])
     waiting.end(db, assignments.waiting(db, [lead.id]), Outcome.OVERTAKEN)

@@ -43,7 +43,7 @@ class Router:
     def _managers(self) -> list[Member]:
         return [each for each in members.staff(self._db) if each.is_manager and each.surface != TERMINAL]
 
-    def _first_at_work(self, member_ids: Iterable[int]) -> Member | None:
+    def first_at_work(self, member_ids: Iterable[int]) -> Member | None:
         present = (self._member(each) for each in member_ids if each not in self._away)
         return next((each for each in present if access.takes_leads(each)), None)
 
@@ -57,7 +57,7 @@ class Router:
             if has_a_channel:
                 return Route(Way.CLAIM)
             return Route(Way.HELD) if lead.came_by_itself else None
-        if rule.way == Way.HOLDER and lead.holder_id and (holder := self._first_at_work([lead.holder_id])):
+        if rule.way == Way.HOLDER and lead.holder_id and (holder := self.first_at_work([lead.holder_id])):
             return Route(Way.HOLDER, holder, rule)
         rota = self._rota_of(rule)
         if agent := self._take_turn(rota):
@@ -75,7 +75,7 @@ class Router:
             seats = seats[place:] + seats[:place]
         else:
             seats.sort(key=last_turns.__getitem__)
-        agent = self._first_at_work(each for each in seats if each not in had_it)
+        agent = self.first_at_work(each for each in seats if each not in had_it)
         return Route(Way.TURN, agent, rule) if agent else self.to_a_manager(rule)
 
     def to_a_manager(self, rule: Rule) -> Route | None:
@@ -87,7 +87,7 @@ class Router:
     def whose_turn(self, rule: Rule) -> Member | None:
         """Whoever has waited longest. So one who is back from leave gets the next lead, not all that they missed."""
         last_turns = self.last_turns(rule)
-        return self._first_at_work(sorted(last_turns, key=last_turns.__getitem__))
+        return self.first_at_work(sorted(last_turns, key=last_turns.__getitem__))
 
     def last_turns(self, rule: Rule) -> dict[int, int]:
         if rule.id not in self._last_turns:
