@@ -4,14 +4,14 @@ from datetime import date
 
 from pydantic import Field
 
-from store.brokerage.listings import Listing, Market
+from store.brokerage.listings import Listing
 from store.brokerage.searching import Criteria
 from store.engine.tables import Json, from_mills
-from tools.kit.homes import PURPOSE_NAMES, type_name
+from tools.kit.homes import PURPOSE_NAMES
 from tools.kit.results import Number, Record, Result, for_the_view
-from tools.kit.views import Action, Item, Table, View, Words, links, more_button
+from tools.kit.views import Action, Item, View, Words, links, more_button
 from tools.language import wording
-from tools.language.phrases import Phrase, _, joined, plural
+from tools.language.phrases import _, joined, plural
 from tools.language.text import one_line, shorten
 from tools.language.wording import SIZE_UNIT, SQUARE_FOOT
 from tools.listings.fields import FIELDS
@@ -20,7 +20,7 @@ from tools.listings.plans import stored
 from tools.listings.plans.arithmetic import Plan
 from tools.listings.plans.results import number
 from tools.listings.plans.wording import payments_in_words, plan_in_words
-from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, cheques_in_words, market_name, place, shown_type
+from tools.listings.wording import DELIVERY_NAMES, STATUS_NAMES, cheques_in_words, place, shown_type
 
 ORDER_NAMES = {
     "price_asc": _("cheapest first"),
@@ -197,66 +197,6 @@ class SearchResult(Result):
             items=[each.item() for each in self.results],
             actions=more_button("search_properties", self.arguments, self.next_page),
         )
-
-
-class Figures(Record):
-    """Of the listings in one market, or of one group of them. The group is under the name of what they are by."""
-
-    city: Words = ""
-    compound: Words = ""
-    district: Words = ""
-    type: Words = ""
-    bedrooms: int | Words = ""
-    purpose: str
-    currency: str | None = None
-    period: str | None = None
-    count: int
-    median_price: Number | None = None
-    median_price_per_m2: int | None = None
-    median_price_per_sqft: Number | None = None  # For a firm that works in square feet.
-
-    def cells(self, *, in_feet: bool) -> list[str]:
-        median = wording.money(self.median_price, self.currency, self.period)
-        rate = self.median_price_per_sqft if in_feet else self.median_price_per_m2
-        return [
-            PURPOSE_NAMES[self.purpose],
-            f"{self.count:,}",
-            median,
-            wording.money(rate, self.currency) if rate else "–",
-        ]
-
-
-class Inventory(Result):
-    total: int
-    overall: list[Figures]
-    results: list[Figures]
-    note: Words = ""
-    by: str = for_the_view()
-    in_feet: bool = for_the_view(False)
-
-    def view(self) -> View:
-        rate = _("Per sq ft") if self.in_feet else _("Per m²")
-        headers: list[str] = [FIELDS[self.by].label, _("Purpose"), _("Listings"), _("Median price"), rate]
-        rows = [[self._group(each), *each.cells(in_feet=self.in_feet)] for each in self.results]
-        markets = [
-            joined(" ", [f"{each.count:,}", market_name(Market(each.purpose, each.currency or "", each.period or ""))])
-            for each in self.overall
-        ]
-        title = plural("{n} available listing", "{n} available listings", self.total)
-        return View(
-            title,
-            text=joined(" · ", markets),
-            notes=[self.note],
-            table=Table(headers, rows, text_columns=2) if rows else None,
-        )
-
-    def _group(self, figures: Figures) -> str:
-        group = getattr(figures, self.by)
-        if isinstance(group, Phrase):
-            return group
-        if isinstance(group, int):
-            return str(group)
-        return type_name(group) if self.by == "type" else place(group)
 
 
 class Distance(Result):

@@ -49,8 +49,9 @@ from tools.listings.changes import Change
 from tools.listings.details import Comparison, ListingDetails
 from tools.listings.editing import Details, MoreDetails
 from tools.listings.filters import Filter
+from tools.listings.inventory import Inventory
 from tools.listings.repricing import NewPrice
-from tools.listings.results import Distance, Inventory, ListingDeleted, SearchResult
+from tools.listings.results import Distance, ListingDeleted, SearchResult
 from tools.listings.updating import Update
 from tools.places.arguments import AnyPlace, Compounds, Developer, Districts, SourceName
 
