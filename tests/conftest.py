@@ -104,7 +104,7 @@ def _sqlite(folders, source):
     if source:
         shutil.copy(source.removeprefix("sqlite:///"), file)
     yield f"sqlite:///{file}"
-    shutil.rmtree(file.parent)
+    shutil.rmtree(file.parent, ignore_errors=True)  # SQLite may be removing its own log at this moment.
 
 
 @pytest.fixture

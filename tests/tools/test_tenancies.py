@@ -145,7 +145,7 @@ def test_cheques_may_be_given_one_by_one(mona):
 
 
 def test_a_sale_has_no_term(mona):
-    assert "Only the letting" in mona("close_deal", **EXAMPLE | {"property": "M3"})["error"]
+    assert "Only the letting" in mona("close_deal", **EXAMPLE | {"property": "M3", "price": 2_000_000})["error"]
 
 
 def test_a_cheque_bounces_and_is_replaced(mona, let, clock):

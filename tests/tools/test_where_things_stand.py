@@ -5,6 +5,7 @@ import pytest
 from store.brokerage.offers import Offer
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
+from store.chat.outbox import OutboxEntry
 
 TO_LET = "ref,purpose,price,period,city\nL1,rent,9000,monthly,Cairo"
 
@@ -115,7 +116,8 @@ def test_a_lost_client_who_enquires_again_is_reopened_and_their_agent_is_told(ha
     karim(button.tool, **button.arguments)
 
     assert (card, stage(mona)) == ({"Customer": "a customer of Mona Adel", "To be told": "Mona Adel"}, "new")
-    assert [each.member.name for each in mona.rows(Reminder) if each.kind == "enquiry"] == ["Mona Adel"] * 2
+    told = [each.address["user"] for each in mona.rows(OutboxEntry) if "They have enquired again" in str(each.post)]
+    assert told == [mona.person.id] * 2
 
 
 def test_what_a_returning_client_now_wants_is_saved(mona):
