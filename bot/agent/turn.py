@@ -66,7 +66,7 @@ class Turn:
         entries = [] if is_new else conversations.entries(db, conversation_id, conversation.window_start)
         pending = list(approvals.pending_in(db, conversation_id)) if found.has_open_cards else []
         turn = cls(rules, conversation, event, origin, approval, author, requester, entries, pending, found.org)
-        turn.access = access.of(db, requester)
+        turn.access = access.of(db, requester, may_lead=requester is not author or found.author_leads_a_team)
         turn.is_resumed = turn.may_have_lost_a_draft = event.started
         turn.is_the_last = not found.has_more_events
         return turn

@@ -12,6 +12,7 @@ from store.engine.db import Db, columns
 from store.engine.tables import Org
 from store.firm import usage
 from store.firm.members import Member
+from store.firm.team import TeamPlace
 
 
 class Upcoming(NamedTuple):
@@ -23,6 +24,7 @@ class Upcoming(NamedTuple):
     author: Member | None
     has_open_cards: bool
     has_more_events: bool
+    author_leads_a_team: bool
 
 
 class Spent(NamedTuple):
@@ -39,8 +41,9 @@ _OPEN_CARDS = columns(Approval, Approval.id).where(
 _MORE_EVENTS = select(_OTHER.id).where(
     _OTHER.conversation_id == Conversation.id, _OTHER.outcome.is_(None), _OTHER.id != Event.id
 )
+_TEAM = columns(TeamPlace, TeamPlace.id).where(TeamPlace.leader_id == Member.id)
 _NEXT = (
-    columns(Event, Event, Conversation, Org, Member, _OPEN_CARDS.exists(), _MORE_EVENTS.exists())
+    columns(Event, Event, Conversation, Org, Member, _OPEN_CARDS.exists(), _MORE_EVENTS.exists(), _TEAM.exists())
     .join(Conversation, Conversation.id == Event.conversation_id)
     .join(Org, Org.id == Event.org_id)
     .outerjoin(Member, and_(Member.org_id == Event.org_id, Member.user_id == Event.author))

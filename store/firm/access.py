@@ -81,12 +81,13 @@ class Access:
 NOBODY = Access(0, "nobody", Rank.AGENT)  # Someone whom we do not know.
 
 
-def of(db: Db, member: Member | None) -> Access:
+def of(db: Db, member: Member | None, *, may_lead: bool = True) -> Access:
+    """A caller who already knows that they lead nobody says so, which saves a query."""
     if not member:
         return NOBODY
     if member.role != Appointment.AGENT:
         return Access(member.id, member.user_id, Rank.MANAGER if member.is_manager else Rank.ADMIN)
-    led = team.led_by(db, member.id) if member.is_staff else ()
+    led = team.led_by(db, member.id) if member.is_staff and may_lead else ()
     return Access(member.id, member.user_id, Rank.LEADER if led else Rank.AGENT, led)
 
 

@@ -52,7 +52,7 @@ SHEET = "ref,price,bedrooms\nN1,EGP 900000,3"
 PLAIN = {"property": "S1002", "ref": "S1001", "to": "S1001", "day": "friday", "time": "12:00", "amount": 500_000}
 PLAIN |= {"subject": "Hi", "body": "Hello", "text": "Call", "on": True, "outcome": "liked", "query": "commission"}
 PLAIN |= {"type": "flat", "role": "manager", "column": "Floor", "private": True, "status": "fell_through"}
-PLAIN |= {"same_home_as": "S1001", "token": "a key"}
+PLAIN |= {"same_home_as": "S1001", "token": "a key", "secret": "a secret"}
 PLAIN |= {"note": "Called", "phone": "01001112223", "commission": "2.5%", "price": 650_000}
 PLAIN |= dict.fromkeys(("against", "against_until"), "2026-12-01")
 PLAIN |= {"properties": ["S1001", "S1002"], "email": "a@example.com"}
@@ -119,9 +119,10 @@ OPTIONAL |= dict.fromkeys(("deposit", "rent", "fee", "index", "registration", "n
 OPTIONAL |= dict.fromkeys(("starts", "ends", "vacant_by"), "2027-03-01") | {"staying": True, "bank": "CIB"}
 OPTIONAL |= {"min_cheques": 4, "max_cheques": 4, "building": "Ibis Tower", "permit": "7112345678"}
 OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
-OPTIONAL |= {"secret": "a secret", "paused": True, "new_address": True, "all": True}
+OPTIONAL |= {"paused": True, "new_address": True, "all": True}
 OPTIONAL |= {"advert": "Villas", "lost_reason": "price", "project": "Badya", "reference": "A-1", "days": 30}
 OPTIONAL |= {"minutes": 15, "opens": "10:00", "closes": "19:00", "imported": "last", "cover": "me"}
+OPTIONAL |= {"lapsed": True}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
