@@ -17,7 +17,6 @@ _LIVING = ("lives", "living", "based", "works", "working", "ساكن", "ساكن
 def named_places(reading: Reading) -> Iterator[Found]:
     db, message = reading.ctx.db, reading.message
     known = atlas.of_org(db)
-    cities = places.cities(db)
     compounds = set(listings.names_in(db, "compound"))
     own = {place.key: place.name for place in places.every(db)}
     spellings = _first_words(compounds) | own | known.spellings()
@@ -36,7 +35,7 @@ def named_places(reading: Reading) -> Iterator[Found]:
     elsewhere = [each for each in _placed_in(abroad, message) if not meaning(" ".join(map(message.key, each[0])))]
     for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings), *elsewhere]):
         its_atlas = abroad if (words, name) in elsewhere else known
-        place = its_atlas.find(name) or Place(name, None if name in cities else "", None, ())
+        place = its_atlas.find(name) or Place(name, None if name in places.cities(db) else "", None, ())
         if name in compounds and not known.find(name) and not _is_something_else(message, words):
             yield Found(name, words, role="compound")
         elif not _is_something_else(message, words):

@@ -108,10 +108,11 @@ def in_a_message(ctx: ToolContext, text: str) -> Json:
     wishes: Json = {}
     with suppress(ValueError):
         wishes = request(ctx, text)
+    if not wishes:
+        return {}  # By itself, a place may be where they live.
     known = atlas.of_org(ctx.db)
     named = [each.value for each in named_places(Reading(Message(text), ctx)) if known.find(each.value)]
-    # By itself, a place may be where they live.
-    return wishes | {"district": ", ".join(dict.fromkeys(named))} if wishes and named else wishes
+    return wishes | {"district": ", ".join(dict.fromkeys(named))} if named else wishes
 
 
 def bedrooms(cell: str) -> Json:
