@@ -37,7 +37,9 @@ class Call(Owned):
 
 
 def of(db: Db, customer_id: int) -> Sequence[Call]:
-    return db.all(rows(Call).where(Call.customer_id == customer_id).order_by(Call.at, Call.id))
+    """Oldest first. They are sorted here for the reason that notes are."""
+    theirs = db.all(rows(Call).where(Call.customer_id == customer_id))
+    return sorted(theirs, key=lambda each: (each.at, each.id))
 
 
 def never_made() -> Condition:

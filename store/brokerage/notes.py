@@ -33,9 +33,9 @@ class CustomerNote(Owned):
 
 
 def of(db: Db, customer_id: int) -> Sequence[CustomerNote]:
-    return db.all(
-        rows(CustomerNote).where(CustomerNote.customer_id == customer_id).order_by(CustomerNote.at, CustomerNote.id)
-    )
+    """Oldest first. Asked to sort them, SQLite would walk the whole firm's notes by their index of time."""
+    theirs = db.all(rows(CustomerNote).where(CustomerNote.customer_id == customer_id))
+    return sorted(theirs, key=lambda each: (each.at, each.id))
 
 
 def written(db: Db) -> Sequence[Any]:
