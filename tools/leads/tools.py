@@ -59,10 +59,11 @@ def note_enquiry(ctx: ToolContext, phone: Phone, note: Note | None = None) -> Pr
 @tool(for_the_model=False)
 def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     """Take a lead that has no agent. The first to ask gets it."""
+    # In this order, a claim that commits between the two reads is seen with its winner.
+    is_posted = any(each.way == Way.CLAIM and each.is_posted for each in assignments.waiting(ctx.db, [customer]))
     lead = ctx.db.get(Customer, customer)
     if lead and lead.agent:
         raise Refusal(_("{agent} has already claimed that lead.", agent=lead.agent.name))
-    is_posted = any(each.way == Way.CLAIM and each.is_posted for each in assignments.waiting(ctx.db, [customer]))
     if not lead or not (is_posted or (lead.stage in OPEN and ctx.may_know(lead))):
         raise Refusal(_("That lead is no longer on offer."))
 
