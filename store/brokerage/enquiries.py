@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, bindparam
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from store.brokerage.listings import Listing
@@ -34,8 +34,11 @@ class Enquiry(Owned):
     listing: Mapped[Listing | None] = relationship(viewonly=True, lazy="joined")
 
 
+_OF_A_CUSTOMER = rows(Enquiry).where(Enquiry.customer_id == bindparam("customer")).order_by(Enquiry.at, Enquiry.id)
+
+
 def of(db: Db, customer_id: int) -> Sequence[Enquiry]:
-    return db.all(rows(Enquiry).where(Enquiry.customer_id == customer_id).order_by(Enquiry.at, Enquiry.id))
+    return db.all(_OF_A_CUSTOMER, customer=customer_id)
 
 
 def has_one_at(db: Db, customer_id: int, at: datetime) -> bool:

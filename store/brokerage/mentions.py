@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Index, false
+from sqlalchemy import Index, bindparam, false
 from sqlalchemy.orm import Mapped
 
 from store.brokerage.customers import Customer
@@ -23,14 +23,16 @@ class Mention(Owned):
     conversation_id: Mapped[int]
 
 
+_IS_KNOWN = columns(Mention, Mention.id).where(
+    Mention.customer_id == Customer.id, Mention.conversation_id == bindparam("conversation")
+)
+_NEW = columns(Customer, Customer.id).where(Customer.id.in_(bindparam("ids", expanding=True)), ~_IS_KNOWN.exists())
+
+
 def add(db: Db, conversation_id: int, customer_ids: Collection[int]) -> None:
-    if not customer_ids:
-        return
-    known = columns(Mention, Mention.customer_id).where(Mention.conversation_id == conversation_id)
-    new = columns(Customer, Customer.id).where(Customer.id.in_(customer_ids), Customer.id.not_in(known))
-    db.insert(
-        Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in db.execute(new).scalars())
-    )
+    if customer_ids:
+        new = db.execute(_NEW, conversation=conversation_id, ids=list(customer_ids)).scalars()
+        db.insert(Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in new))
 
 
 def conversations_about(db: Db, customer: Customer) -> set[int]:

@@ -10,7 +10,7 @@ from sqlalchemy import Index, UniqueConstraint, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from store.chat import conversations, early_replies
-from store.chat.events import HAPPENINGS, Happening
+from store.chat.events import HAPPENINGS, Happening, Note
 from store.engine.db import Db, Job, columns, rows
 from store.engine.tables import UNFINISHED, Json, Owned, referable, unfinished_index, within_org
 
@@ -111,7 +111,10 @@ def put(
     is_direct: bool = False,
     at: datetime | None = None,
 ) -> None:
-    """Store an event and wake its conversation. The table refuses a second event with the same key."""
+    """Store an event and wake its conversation. The table refuses a second event with the same key.
+
+    Nobody waits for a note, so it is left to the next event or the next sweep, on whichever replica that is.
+    """
     event = {
         "conversation_id": conversation_id,
         "key": key or token_hex(12),
@@ -125,7 +128,8 @@ def put(
         "received_at": db.now,
     }
     db.insert(Event, event)
-    wake(db, conversation_id)
+    if not isinstance(what, Note):
+        wake(db, conversation_id)
 
 
 def revise(db: Db, event: Event, what: Happening) -> None:

@@ -231,7 +231,7 @@ def connect(address: str) -> Engine:
         return engine
     if url and url.get_backend_name() in ("postgresql", "postgres"):
         try:
-            # No statement is prepared, as a pooler such as PgBouncer may give each transaction another session.
+            # No statement is prepared until `postgres.prepare` has seen that no pooler is between.
             options = {"connect_timeout": 5, "prepare_threshold": None, "client_encoding": "utf8"}
             engine = create(url.set(drivername="postgresql+psycopg"), connect_args=options)
         except ImportError as error:

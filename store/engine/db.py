@@ -193,9 +193,9 @@ class Db:
             self.execute(_LOCK, org=self.org_id % 2**31, name=name)
 
     def allow_slow_work(self) -> None:
-        """Lift the limit that frees a frozen replica's locks, for a job that computes between statements."""
+        """For a job that computes between statements, or that writes many rows."""
         if self.is_postgres:
-            self._session.connection().exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+            postgres.allow_slow_work(self._session.connection())
 
     def rollback(self) -> None:
         self._session.rollback()

@@ -16,6 +16,8 @@ from sqlalchemy.exc import DisconnectionError
 BEGINS_LATE = "begins_late"
 ALONE = "alone"
 
+PREPARED_AFTER = 2  # Runs of a statement on one connection. Most of ours take longer to plan than to run.
+
 # A replica that freezes inside a transaction must not keep its locks.
 _LIMIT_IDLENESS = "idle_in_transaction_session_timeout = '10s'"
 _IS_POOLED = "is_pooled"
@@ -38,12 +40,19 @@ def begin(connection: Connection) -> None:
             connection.exec_driver_sql(f"SET LOCAL {_LIMIT_IDLENESS}")
 
 
+def allow_slow_work(connection: Connection) -> None:
+    """Lift the limit on idleness, and use no plan that was kept from when a table was small."""
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+    connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+
+
 def _on_connect(driver: Any, record: Any) -> None:
     """A pooler may give each transaction another session, so nothing is kept in one. It makes up its process id."""
     [process_id] = driver.execute("SELECT pg_backend_pid()").fetchone()
     record.info[_IS_POOLED] = process_id != driver.info.backend_pid
     if not record.info[_IS_POOLED]:
         driver.execute(f"SET {_LIMIT_IDLENESS}")
+        driver.prepare_threshold = PREPARED_AFTER
     driver.commit()
 
 

@@ -43,6 +43,9 @@ def set_up(stage):
     manager, *_ = stage.manager(), *(Desk(stage.database, each._replace(id=f"{each.id}OLD")) for each in AGENTS)
     assert "error" not in manager.load(sample.listings_csv(LISTINGS))
     assert manager.load(clients_csv(CLIENTS), "clients.csv")["new"] == CLIENTS
+    if stage.cluster:
+        with stage.database.engine.begin() as connection:
+            connection.exec_driver_sql("ANALYZE")  # As PostgreSQL does by itself within a minute of an import.
     enquirers.route_in_turn(stage)
     return enquirers.add_webhook(stage)
 

@@ -47,6 +47,23 @@ def test_behind_a_pooler_the_limit_on_idleness_is_set_in_each_transaction(databa
         assert db.execute(limit).scalar() == "10s"
 
 
+@pytest.mark.parametrize("is_pooled", [False, True])
+def test_a_statement_is_prepared_only_where_no_pooler_is_between(database, mona, monkeypatch, is_pooled):
+    if is_pooled:
+        monkeypatch.setattr("psycopg.ConnectionInfo.backend_pid", -1)
+    database.engine.dispose()
+    with database.transaction(mona.org_id) as db:
+        for _time in range(10):
+            members.every(db)
+        assert db.execute(text("SELECT count(*) FROM pg_prepared_statements")).scalar() == (0 if is_pooled else 1)
+
+
+def test_slow_work_plans_each_statement_for_the_rows_as_they_are(database, mona):
+    with database.transaction(mona.org_id) as db:
+        db.allow_slow_work()
+        assert db.execute(text("SHOW plan_cache_mode")).scalar() == "force_custom_plan"
+
+
 def test_a_change_that_may_stand_alone_joins_a_transaction_that_is_open(database, mona):
     with database.transaction(mona.org_id) as db:
         db.change_alone(members.find(db, MONA.id), name="Kept")

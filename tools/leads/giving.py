@@ -60,9 +60,9 @@ def give(
         replace(Handover.of_a_customer(alarms.unattended(ctx), lead, agent), occasion="routing").apply()
     db.change(lead, agent_id=agent.id, offered_at=None)
     assignment = waiting.begin(ctx, lead.id, route, came_at)
-    view = messages.new_lead(ctx, lead, assignment, why)
-    news = messages.news_for_its_agent(ctx, lead)
-    notices.tell(db, agent, view, [lead.id], news=news, topic=messages.topic(assignment))
+    enquiry = messages.latest_enquiry(db, lead)
+    view = messages.new_lead(ctx, lead, enquiry, assignment, why)
+    messages.tell_its_agent(ctx, agent, lead, enquiry, assignment, view)
 
 
 def give_again(ctx: ToolContext, lead: Customer, changes: dict[str, str]) -> bool:
@@ -74,10 +74,10 @@ def give_again(ctx: ToolContext, lead: Customer, changes: dict[str, str]) -> boo
     [asked] = assignments.new_leads(db, [lead.id])
     waiting.end(db, assignments.waiting(db, [lead.id]), Outcome.OVERTAKEN)
     assignment = waiting.begin(ctx, lead.id, Route(Way.BY_HAND, agent, router.rule_for(asked.source)))
-    view = messages.new_lead(ctx, lead, assignment, REOPENED)
+    enquiry = messages.latest_enquiry(db, lead)
+    view = messages.new_lead(ctx, lead, enquiry, assignment, REOPENED)
     view = replace(view, title=_("They have enquired again"), facts=view.facts | changes)
-    news = messages.news_for_its_agent(ctx, lead)
-    notices.tell(db, agent, view, [lead.id], news=news, topic=messages.topic(assignment))
+    messages.tell_its_agent(ctx, agent, lead, enquiry, assignment, view)
     return True
 
 

@@ -41,8 +41,7 @@ def in_minutes(minutes: int) -> str:
     return plural("{n} minute", "{n} minutes", minutes)
 
 
-def new_lead(ctx: ToolContext, lead: Customer, assignment: Assignment, why: str) -> View:
-    enquiry = latest_enquiry(ctx.db, lead)
+def new_lead(ctx: ToolContext, lead: Customer, enquiry: Enquiry | None, assignment: Assignment, why: str) -> View:
     facts = _facts(ctx.db, lead, enquiry) | filled({_("Matches"): matches.in_words(ctx.db, lead, enquiry)})
     actions, deadline = buttons.outcomes(lead), []
     if assignment.way == Way.MANAGER:
@@ -94,10 +93,12 @@ def news_of(lead: Customer) -> Json:
     return filled({"Customer": _line(lead.name), "customer_id": lead.id, "Phone": lead.phone})
 
 
-def news_for_its_agent(ctx: ToolContext, lead: Customer) -> Json:
+def tell_its_agent(
+    ctx: ToolContext, agent: Member, lead: Customer, enquiry: Enquiry | None, assignment: Assignment, view: View
+) -> None:
     """They may ask about the enquiry, so the model has it too, marked as a stranger's words."""
-    enquiry = latest_enquiry(ctx.db, lead)
-    return news_of(lead) | ({"enquiry": EnquiryRow.of(enquiry, ctx.zone).as_json()} if enquiry else {})
+    news = news_of(lead) | ({"enquiry": EnquiryRow.of(enquiry, ctx.zone).as_json()} if enquiry else {})
+    notices.tell(ctx.db, agent, view, [lead.id], news=news, topic=topic(assignment))
 
 
 def no_longer_theirs() -> View:
