@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from store.brokerage import customers, listings, reminders, searching
@@ -17,13 +18,14 @@ from tools.kit.arguments import alternatives
 from tools.kit.context import ToolContext
 from tools.kit.views import View
 from tools.language.phrases import _, joined, plural
+from tools.language.text import fold
 from tools.language.wording import and_more
 from tools.listings.filters import Filter
 from tools.listings.search import Search, describe_match
 
 MOST_SHOWN = 3
 MOST_CUSTOMERS = 20
-_SIFTED = {"city", "district", "purpose", "type", "min_bedrooms", "min_price", "max_price"}
+_TOLD_WITHOUT_A_SEARCH = {"city", "district", "purpose", "type", "min_bedrooms", "min_price", "max_price"}
 _STILL_LOOKING = customers.those(stage=OPEN)
 
 
@@ -39,8 +41,15 @@ class Profile(NamedTuple):
 
 
 class Fall(NamedTuple):
+    """A listing's price before a write and after it, in mills."""
+
     before: int | None  # None for a listing that is new on the market.
     now: int | None
+
+
+class Candidates(NamedTuple):
+    profiles: list[Profile]
+    is_unsure: bool  # The place may be part of an address, and a profile has none.
 
 
 def announce(db: Db) -> None:
@@ -99,14 +108,15 @@ class _Sieve:
 
     def __init__(self, db: Db, on_offer: dict[Profile, list[Fall]], criteria: Json) -> None:
         self._db, self._on_offer, self._criteria = db, on_offer, criteria
-        self._by_area: dict[tuple[object, ...], list[Profile]] = {}
-        self._by_outline: dict[tuple[object, ...], list[Profile]] = {}
+        self._in_area = cache(self._find_in_area)
+        self._of_a_kind = cache(self._find_of_a_kind)
 
     def may_meet(self, outline: Json) -> bool:
-        return bool(self._wanted(outline))
+        return bool(self._candidates(outline).profiles)
 
     def meets(self, saved: Json) -> bool:
-        if not (wanted := self._wanted(saved)):
+        wanted, is_unsure = self._candidates(saved)
+        if not wanted:
             return False
         needs = Filter.of(**saved)
         has_rents = any(each.market.period for each in wanted)
@@ -114,18 +124,27 @@ class _Sieve:
         falls = (fall for each in wanted for fall in self._on_offer[each])
         if not (has_rents or is_of_a_plan or any(_is_within_budget(needs, fall) for fall in falls)):
             return False
-        only_a_search_can_tell = has_rents or not saved.keys() <= _SIFTED
+        only_a_search_can_tell = is_unsure or has_rents or not saved.keys() <= _TOLD_WITHOUT_A_SEARCH
         return not only_a_search_can_tell or _finds_any(self._db, needs, self._criteria)
 
-    def _wanted(self, needs: Json) -> list[Profile]:
-        """Those of the right place, purpose, type and bedrooms."""
-        area = {name: needs.get(name) for name in ("city", "district", "purpose")}
-        place, kind = tuple(area.values()), (needs.get("type"), needs.get("min_bedrooms"))
-        if place not in self._by_area:
-            self._by_area[place] = _in_area(self._db, list(self._on_offer), Filter.of(**area))
-        if (place, kind) not in self._by_outline:
-            self._by_outline[place, kind] = [each for each in self._by_area[place] if _is_wanted(each, *kind)]
-        return self._by_outline[place, kind]
+    def _candidates(self, needs: Json) -> Candidates:
+        return self._of_a_kind(*map(needs.get, ("type", "min_bedrooms", "city", "district", "purpose")))
+
+    def _find_of_a_kind(self, types: str | None, min_bedrooms: int | None, *area: str | None) -> Candidates:
+        found = self._in_area(*area)
+        return found._replace(profiles=[each for each in found.profiles if _is_wanted(each, types, min_bedrooms)])
+
+    def _find_in_area(self, city: str | None, district: str | None, purpose: str | None) -> Candidates:
+        search = Search(self._db, Filter.of(city=city, district=district, purpose=purpose))
+        in_no_address = set(map(fold, search.places.unknown))
+        by_name = [each for each in search.criteria.areas if in_no_address.issuperset(each.in_address)]
+        profiles = [
+            each
+            for each in self._on_offer
+            if each.market in search.markets
+            and all({each.city, each.district, each.compound}.intersection(area.names) for area in by_name)
+        ]
+        return Candidates(profiles, is_unsure=len(by_name) < len(search.criteria.areas))
 
 
 def _finds_any(db: Db, needs: Filter, criteria: Json) -> bool:
@@ -133,16 +152,10 @@ def _finds_any(db: Db, needs: Filter, criteria: Json) -> bool:
     return any(searching.count(db, replace(search.criteria, **criteria), market).total for market in search.markets)
 
 
-def _in_area(db: Db, profiles: list[Profile], wanted: Filter) -> list[Profile]:
-    search = Search(db, wanted)
-    profiles = [each for each in profiles if each.market in search.markets]
-    for area in (each for each in search.criteria.areas if not each.in_address or search.places.unknown):
-        profiles = [each for each in profiles if not {each.city, each.district, each.compound}.isdisjoint(area.names)]
-    return profiles
-
-
 def _is_wanted(profile: Profile, types: str | None, min_bedrooms: int | None) -> bool:
-    is_of_a_type = not types or profile.type in alternatives(types)
+    is_a_studio = (profile.type, profile.bedrooms) == ("apartment", 0)  # As in a search.
+    its_types = {profile.type, "studio"} if is_a_studio else {profile.type}
+    is_of_a_type = not types or not its_types.isdisjoint(alternatives(types))
     return is_of_a_type and (profile.bedrooms or 0) >= (min_bedrooms or 0)
 
 
