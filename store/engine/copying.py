@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, Engine, Table, func, select, text
+from sqlalchemy import Connection, Engine, LargeBinary, Table, func, select, text
 
 from store.engine.schema import metadata
 
@@ -38,7 +38,8 @@ def replace_rows(source: Connection, target: Connection, progress: Callable[[flo
     for table in reversed(_tables()):
         target.execute(table.delete())
     for table in _tables():
-        batch = 1 if table.name == "uploads" else BATCH  # Its rows are whole files.
+        holds_files = any(isinstance(each.type, LargeBinary) for each in table.c)
+        batch = 1 if holds_files else BATCH
         rows = source.execute(table.select().order_by(*table.primary_key).execution_options(yield_per=batch))
         for some in rows.partitions():
             target.execute(table.insert(), [dict(zip(table.c.keys(), row, strict=True)) for row in some])
