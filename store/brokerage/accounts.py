@@ -56,10 +56,11 @@ def debtors(db: Db, today: date, agent_ids: AgentIds, limit: int) -> tuple[int, 
     who = case((is_a_client, Deal.customer_id), (Part.payer_name.is_(None), -Deal.listing_id), else_=0).label("who")
     groups, owed = (Part.currency, Part.payer, Part.payer_name), func.sum(Part.owed_mills)
     rank = func.row_number().over(partition_by=Part.currency, order_by=(owed.desc(), func.max(Part.deal_id)))
-    query = columns(Part, *groups, func.max(Part.deal_id), func.count().over(), who, *_aged(today))
+    query = columns(Part, *groups, func.max(Part.deal_id), func.count().over().label("debtors"), who, *_aged(today))
     query = query.join(Deal, Deal.id == Part.deal_id).where(IS_OWED, *_on_the_deals_of(agent_ids))
     found = db.execute(query.group_by(*groups, who).order_by(rank, Part.currency).limit(limit)).all()
-    return found[0][4] if found else 0, [Debtor._make((*row[:4], Debt(*map(int, row[6:])))) for row in found]
+    largest = [Debtor._make((*row[:4], Debt(*map(int, row[6:])))) for row in found]
+    return (found[0].debtors if found else 0), largest
 
 
 def with_a_refund(agent_ids: AgentIds) -> list[Condition]:

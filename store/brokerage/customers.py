@@ -1,4 +1,4 @@
-"""Finding and counting customers."""
+"""Customers, and the queries that find and count them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -115,6 +115,7 @@ def _ids_by(*ways: Condition) -> Executable:
     return union_all(*each).order_by("way", "id")
 
 
+_WITH_IDS = rows(Customer).where(Customer.id.in_(bindparam("ids", expanding=True)))
 _VALUE = bindparam("value", type_=Customer.phone.type)
 _HAS_THE_ALIAS = Customer.id.in_(columns(Alias, Alias.customer_id).where(Alias.value == _VALUE, Alias.is_current))
 _BY_PHONE = _ids_by(Customer.phone == _VALUE, Customer.other_phone == _VALUE, _HAS_THE_ALIAS)
@@ -130,8 +131,7 @@ def with_email(db: Db, email: str) -> Sequence[Customer]:
 
 
 def _with_any(db: Db, ids: Executable, value: str) -> Sequence[Customer]:
-    found = dict.fromkeys(db.execute(ids, value=value).scalars())
-    return [customer for each in found if (customer := db.get(Customer, each))]
+    return with_ids(db, db.execute(ids, value=value).scalars().all())
 
 
 def aliases(db: Db, **values: Any) -> Sequence[Alias]:
@@ -143,7 +143,10 @@ def forget_aliases(db: Db, revision: int) -> None:
 
 
 def with_ids(db: Db, ids: Sequence[int]) -> list[Customer]:
-    return [each for batch in in_batches(ids) for each in db.all(rows(Customer).where(Customer.id.in_(batch)))]
+    """In the order of those ids, and each once."""
+    batches = (db.all(_WITH_IDS, ids=list(batch)) for batch in in_batches(ids))
+    found = {each.id: each for batch in batches for each in batch}
+    return [found[each] for each in dict.fromkeys(ids) if each in found]
 
 
 def names_sounding_like(db: Db, sounds: Iterable[str], agent_ids: AgentIds) -> Sequence[str]:
@@ -160,11 +163,10 @@ def named(db: Db, names: Sequence[str], sounds: Sequence[str], agent_ids: AgentI
     return sorted(db.all(found.limit(limit)), key=lambda each: each.id) if names else []
 
 
-def page(db: Db, where: Sequence[Condition], offset: int, limit: int, *, coldest_first: bool) -> Sequence[Customer]:
+def page(db: Db, where: Sequence[Condition], offset: int, limit: int, *, coldest_first: bool) -> list[Customer]:
     order = (Customer.touched_at, Customer.id) if coldest_first else (Customer.touched_at.desc(), Customer.id.desc())
     ids = db.execute(columns(Customer, Customer.id).where(*where).order_by(*order).offset(offset).limit(limit))
-    place = {customer_id: at for at, customer_id in enumerate(ids.scalars())}
-    return sorted(with_ids(db, list(place)), key=lambda each: place[each.id])
+    return with_ids(db, ids.scalars().all())
 
 
 def count(db: Db, *where: Condition) -> int:

@@ -192,6 +192,9 @@ class Target(Owned):
     measure: Mapped[str] = mapped_column(server_default="commission")  # Or "sales".
 
 
+_IS_A_SELLERS_SHARE = and_(Share.role == Role.AGENT, Share.portion > 0)
+
+
 def closed_between(since: datetime, until: datetime) -> Condition:
     return and_(Deal.closed_at >= since, Deal.closed_at < until)
 
@@ -202,12 +205,11 @@ def takes_its_listing() -> Condition:
 
 def sold_by(*member_ids: int) -> Condition:
     """By any of them, alone or with a colleague."""
-    return _has_a_share(member_ids, and_(Share.role == Role.AGENT, Share.portion > 0))
+    return _has_a_share(member_ids, _IS_A_SELLERS_SHARE)
 
 
 def involving(member_id: int) -> Condition:
-    has_sold = and_(Share.role == Role.AGENT, Share.portion > 0)
-    return _has_a_share([member_id], has_sold | (Share.amount_mills > 0) | (Share.paid_mills != 0))
+    return _has_a_share([member_id], _IS_A_SELLERS_SHARE | (Share.amount_mills > 0) | (Share.paid_mills != 0))
 
 
 def in_compound(name: str) -> Condition:

@@ -6,7 +6,7 @@ from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped
 
 from store.brokerage.customers import Customer
-from store.engine.db import Db, columns
+from store.engine.db import Db, columns, in_batches
 from store.engine.tables import Owned, within_org
 
 
@@ -24,13 +24,10 @@ class Mention(Owned):
 
 
 def add(db: Db, conversation_id: int, customer_ids: Collection[int]) -> None:
-    if not customer_ids:
-        return
-    known = columns(Mention, Mention.customer_id).where(Mention.conversation_id == conversation_id)
-    new = columns(Customer, Customer.id).where(Customer.id.in_(customer_ids), Customer.id.not_in(known))
-    db.insert(
-        Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in db.execute(new).scalars())
-    )
+    for batch in in_batches(sorted(customer_ids)):
+        known = columns(Mention, Mention.customer_id).where(Mention.conversation_id == conversation_id)
+        new = db.execute(columns(Customer, Customer.id).where(Customer.id.in_(batch), Customer.id.not_in(known)))
+        db.insert(Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in new.scalars()))
 
 
 def conversations_about(db: Db, customer: Customer) -> set[int]:

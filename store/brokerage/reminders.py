@@ -16,6 +16,7 @@ from store.firm.members import Member
 FOLLOWING = ("follow_up", "registration")  # The kinds that go to whoever takes over.
 # The kinds that set work going. See `tools.kit.alarms`.
 ALARMS = ("unclaimed", "untouched", "call_again", "absence")
+_AT_ONCE = 500
 
 
 class Reminder(Owned):
@@ -69,9 +70,9 @@ def add(db: Db, kind: str, member: Member, due_at: datetime, **about: Any) -> No
     db.insert(Reminder, {"kind": kind, "member_id": member.id, "surface": member.surface, "due_at": due_at, **about})
 
 
-def due(db: Db, surface: str, kind: str, limit: int = 500) -> Sequence[int]:
+def due(db: Db, surface: str, kind: str) -> Sequence[int]:
     found = columns(Reminder, Reminder.id).where(Reminder.surface == surface, Reminder.kind == kind)
-    return db.execute(found.where(Reminder.due_at <= db.now).order_by(Reminder.due_at).limit(limit)).scalars().all()
+    return db.execute(found.where(Reminder.due_at <= db.now).order_by(Reminder.due_at).limit(_AT_ONCE)).scalars().all()
 
 
 def topic(viewing_id: int) -> str:

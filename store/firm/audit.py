@@ -37,10 +37,11 @@ def record(db: Db, tool: str, facts: Json, asked_by: Member, approved_by: Member
     """Write down what this transaction has changed, and for which customer and listing."""
     entry = {"at": db.now, "tool": tool, "facts": facts, "changes": db.journal}
     entry |= {"asked_by": asked_by.user_id, "approved_by": approved_by.user_id}
-    for row in reversed(db.touched):
+    for row in reversed(db.touched):  # So the first row that was touched decides.
         for table, column in (("customers", "customer_id"), ("properties", "listing_id")):
-            if about := row.id if row.__tablename__ == table else getattr(row, column, None):
-                entry[column] = about
+            its_id = row.id if row.__tablename__ == table else getattr(row, column, None)
+            if its_id:
+                entry[column] = its_id
     db.insert(AuditEntry, entry)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from store.brokerage.customers import Customer
 from store.firm.members import Member
 from tools.customers import campaigns, editing, enquiries, rules
 from tools.customers.events import Added
@@ -13,7 +14,7 @@ from tools.kit import hooks
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.members import find_member
-from tools.kit.results import WARNING, Proposal, Refusal, Result
+from tools.kit.results import WARNING, Proposal, Result
 from tools.kit.spreading import Arguments, with_optional
 from tools.kit.views import filled
 from tools.language.phrases import _, joined
@@ -39,18 +40,10 @@ def propose(
     campaign: str | None = None,
     advert: str | None = None,
 ) -> Proposal:
-    if not rules.is_name(name):
-        raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
+    rules.require_a_name(name)
     phone, email, stage = (getattr(details, each) for each in ("phone", "email", "stage"))
     if phone and (lost := enquiries.lost_customer(ctx, phone)):
-        stated = filled(editing.checked(ctx, details, lost))
-        again = enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
-
-        def reopen() -> Result:
-            campaigns.add(ctx, lost, campaign, advert, stated.get("source"))
-            return again.apply()
-
-        return replace(again, facts=again.facts | campaigns.facts(campaign, advert), apply=reopen)
+        return _reopening(ctx, lost, details, note, campaign, advert)
     values = filled(editing.checked(ctx, details))
     namesakes = rules.matching(ctx, name)
     same = [each for each in namesakes if key(each.name) == key(name)]
@@ -58,18 +51,18 @@ def propose(
         reason = _("{name} is already a customer. If this is someone else, give a phone.", name=name)
         raise rules.refusal_naming(ctx, same, reason)
     ctx.db.has_shown_secrets = True
-    keeper = _keeper(ctx, agent)
+    taker = _first_agent(ctx, agent)
     new_ids: list[int] = []
-    is_a_lead = not keeper and stage in (None, "new")
+    is_a_lead = not taker and stage in (None, "new")
     offering = hooks.consequences(ctx, Added(1, new_ids, [values.get("source")])) if is_a_lead else Consequence()
 
     def apply() -> CustomerRecord:
-        added = rules.add(ctx, name, **values, agent_id=ctx.user.id if keeper is ctx.user else None)
+        added = rules.add(ctx, name, **values, agent_id=ctx.user.id if taker is ctx.user else None)
         campaigns.add(ctx, added, campaign, advert, added.source)
         if note:
             rules.note(ctx, added, note)
-        if keeper and keeper is not ctx.user:
-            Handover.of_a_customer(ctx, added, keeper).apply()
+        if taker and taker is not ctx.user:
+            Handover.of_a_customer(ctx, added, taker).apply()
         ctx.db.read_afresh()
         record = CustomerRecord.of(ctx, added)
         new_ids.append(added.id)
@@ -80,7 +73,7 @@ def propose(
     facts: dict[str, str] = {_("Name"): name}
     facts |= {BY_COLUMN[column].label: BY_COLUMN[column].in_words(value) for column, value in values.items()}
     facts |= campaigns.facts(campaign, advert)
-    facts |= filled({_("Note"): note, _("Agent"): keeper.name if keeper and agent else None})
+    facts |= filled({_("Note"): note, _("Agent"): taker.name if taker and agent else None})
     facts |= offering.facts
     if namesakes:
         others = joined(", ", [name_of(ctx, each) for each in namesakes[:MOST_NAMESAKES]])
@@ -88,7 +81,21 @@ def propose(
     return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
 
 
-def _keeper(ctx: ToolContext, agent: str | None) -> Member | None:
+def _reopening(
+    ctx: ToolContext, lost: Customer, details: FirstDetails, note: str | None, campaign: str | None, advert: str | None
+) -> Proposal:
+    """Adding someone who was lost is taken as their enquiring again."""
+    stated = filled(editing.checked(ctx, details, lost))
+    again = enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
+
+    def apply() -> Result:
+        campaigns.add(ctx, lost, campaign, advert, stated.get("source"))
+        return again.apply()
+
+    return replace(again, facts=again.facts | campaigns.facts(campaign, advert), apply=apply)
+
+
+def _first_agent(ctx: ToolContext, agent: str | None) -> Member | None:
     if not agent:
         return ctx.user if ctx.own_agent_id else None
     return None if agent.lower() in NOBODY else find_member(ctx, agent)

@@ -1,6 +1,7 @@
 """The campaign and the advert that brought a customer, as a person types them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated
 
 from store.brokerage import campaigns, enquiries
@@ -13,7 +14,6 @@ from tools.kit.finding import Finder, Found, Reading
 from tools.kit.hooks import Consequence
 from tools.kit.views import filled
 from tools.language import wording
-from tools.language.message import Message
 from tools.language.money_talk import any_of, compiled, words_of
 from tools.language.phrases import _
 from tools.language.text import fold
@@ -21,93 +21,22 @@ from tools.language.text import fold
 LABELS = {"campaign": _("Campaign"), "advert": _("Advert")}
 
 _CAMPAIGN = any_of(("campaign", "حملة", "كامبين"))
-_ENDS_A_NAME = (
-    *(
-        "a",
-        "an",
-        "the",
-        "our",
-        "my",
-        "this",
-        "that",
-        "each",
-        "every",
-        "which",
-        "what",
-        "by",
-        "per",
-        "his",
-        "her",
-        "their",
-        "one",
-    ),
-    *(
-        "from",
-        "on",
-        "of",
-        "for",
-        "in",
-        "to",
-        "via",
-        "through",
-        "with",
-        "and",
-        "is",
-        "was",
-        "as",
-        "until",
-        "last",
-        "best",
-    ),
-    *(
-        "report",
-        "spend",
-        "cost",
-        "costs",
-        "results",
-        "today",
-        "yesterday",
-        "phone",
-        "note",
-        "advert",
-        "ad",
-        "set",
-        "show",
-    ),
-    *(
-        "في",
-        "من",
-        "على",
-        "عن",
-        "لحد",
-        "الشهر",
-        "شهر",
-        "النهارده",
-        "امبارح",
-        "اليوم",
-        "أمس",
-        "رقمه",
-        "رقمها",
-        "إعلان",
-        "كام",
-        "كم",
-    ),
-    *("جابت", "كلفت", "كلفتنا", "أحسن", "أفضل", "دي", "هذه", "كانت"),
-)
-_WORD = rf"(?!{any_of(_ENDS_A_NAME)})(?!\d+(?:[.,]\d|k\b|m\b| ?[أا]لف)|\d{{5}})\w[\w&|-]*(?![\w'’])"
+_ENDS_A_NAME = """
+    a an the our my this that each every which what by per his her their one
+    from on of for in to via through with and is was as until last best
+    report spend cost costs results today yesterday phone note advert ad set show
+    في من على عن لحد الشهر شهر النهارده امبارح اليوم أمس رقمه رقمها إعلان كام كم
+    جابت كلفت كلفتنا أحسن أفضل دي هذه كانت
+"""
+_WORD = rf"(?!{any_of(_ENDS_A_NAME.split())})(?!\d+(?:[.,]\d|k\b|m\b| ?[أا]لف)|\d{{5}})\w[\w&|-]*(?![\w'’])"
 _NAME = rf"(?P<name>{_WORD}(?: {_WORD}){{0,3}})"
 _QUOTED = r"[\"“«](?P<name>[^\"”»]+)[\"”»]"
 _WAY_IN = any_of(("from", "on", "for", "of", "via", "through", "to", "the", "our"))
-_WRITTEN = tuple(
-    map(
-        compiled,
-        (
-            rf"{_CAMPAIGN}:? {_QUOTED}",
-            rf"{_QUOTED} {_CAMPAIGN}",
-            rf"{_WAY_IN} {_NAME} campaign\b",
-            rf"{_CAMPAIGN}(?: ?[:=]| is| was| to)? {_NAME}",
-        ),
-    )
+_WRITTEN = (
+    compiled(rf"{_CAMPAIGN}:? {_QUOTED}"),
+    compiled(rf"{_QUOTED} {_CAMPAIGN}"),
+    compiled(rf"{_WAY_IN} {_NAME} campaign\b"),
+    compiled(rf"{_CAMPAIGN}(?: ?[:=]| is| was| to)? {_NAME}"),
 )
 _ADVERT = compiled(rf"(?:{any_of(('advert', 'ad', 'إعلان'))} ?[:=]|\badvert\b|(?<=[,،] )(?:ad|[إا]علان)\b) {_NAME}")
 
@@ -131,13 +60,13 @@ def facts(campaign: str | None, advert: str | None) -> dict[str, str]:
 
 
 def add(ctx: ToolContext, customer: Customer, campaign: str | None, advert: str | None, source: str | None) -> None:
-    """They have just enquired."""
+    """Record that they have just enquired, if a campaign or an advert is named."""
     if campaign or advert:
         ctx.db.add(Enquiry(customer_id=customer.id, at=ctx.db.now, source=source, campaign=campaign, advert=advert))
 
 
 def correction(ctx: ToolContext, customer: Customer, said: dict[str, str | None]) -> Consequence:
-    """It is of their latest enquiry. With none, it says how they first came."""
+    """A correction of their latest enquiry. If they have none, it records how they first came."""
     db = ctx.db
     latest = next(reversed(enquiries.of(db, customer.id)), None) if said else None
     before = {name: getattr(latest, name, None) for name in said}
@@ -175,12 +104,8 @@ def known_campaigns(reading: Reading) -> Iterator[Found]:
     paid_for = campaigns.paid_for(db) if reading.ctx.access.runs_the_office else []
     known = usual_spellings([*campaigns.spellings(db), *paid_for])
     for name in (name for its_key, name in known.items() if its_key in key_of(message.text)):
-        for places in _places_of(message, name):
+        for places, _match in islice(message.matches(compiled(any_of([name]))), 1):
             yield Found(name, places)
-
-
-def _places_of(message: Message, name: str) -> list[range]:
-    return [places for places, _match in message.matches(compiled(any_of([name])))][:1]
 
 
 def named_adverts(reading: Reading) -> Iterator[Found]:

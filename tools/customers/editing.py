@@ -1,4 +1,4 @@
-"""Changing a customer's record."""
+"""Checking, describing and saving a change to a customer's record, wherever it comes from."""
 
 from store.brokerage import losses, stages
 from store.brokerage.by_hand import including
@@ -27,8 +27,10 @@ _OUTWEIGHED = {
 
 
 def checked(ctx: ToolContext, given: Arguments, customer: Customer | None = None) -> Json:
-    """By their columns. The phones are in their usual form, and nobody else has them."""
+    """The details that were given, by their columns. The phones are in their usual form, and nobody else has them."""
     values: Json = {FIELDS[name].column: value for name, value in filled(dict(given)).items()}
+    if "name" in values:
+        rules.require_a_name(values["name"])
     if "needs" in values:
         values["needs"] = values["needs"].stored(ctx)
     if "stage" in values:
@@ -82,7 +84,7 @@ def consequences(ctx: ToolContext, customer: Customer, values: Json) -> Conseque
 
 
 def _taking_back_a_loss(ctx: ToolContext, customer: Customer, stage: Stage | None) -> Consequence:
-    """One that a person takes back on its own day was a slip."""
+    """A loss that a person takes back on the same day was a slip, so it is deleted."""
     is_reopened = customer.stage == Stage.LOST and stage not in (None, Stage.LOST)
     slip = losses.standing_since(ctx.db, customer.id, clock.midnight(ctx.today, ctx.zone)) if is_reopened else None
     if not slip:

@@ -67,10 +67,12 @@ def _one_agent(ctx: ToolContext, kept: Customer, gone: Customer) -> Consequence:
 
 
 def _gained(kept: Customer, gone: Customer) -> Json:
+    """The details that fill the blanks of the record that is kept."""
     phones = dict.fromkeys(filter(None, (kept.phone, kept.other_phone, gone.phone, gone.other_phone)))
     values: Json = dict(zip(("phone", "other_phone"), phones, strict=False))
     for name in (*(each.column for each in PLAIN), "is_hot"):
         values[name] = getattr(kept, name) or getattr(gone, name)
+    values["name"] = gone.name if kept.name == rules.NO_NAME else kept.name
     values["notes"] = "\n".join(filter(None, (kept.notes, gone.notes))) or None
     return {name: value for name, value in values.items() if value != getattr(kept, name)}
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict
 from pydantic_core import from_json
 
 from store.engine.tables import Json
-from tools.customers import rules as customers
+from tools.customers import rules
 from tools.kit import homes
 from tools.kit.arguments import Amount, Currency, about
 from tools.kit.context import ToolContext
@@ -56,7 +56,7 @@ def _from_the_command_line(value: object) -> object:
 
 
 def _saved(ctx: ToolContext, arguments: Json) -> Json:
-    return as_arguments(customers.find_one(ctx, arguments["customer"]).needs)
+    return as_arguments(rules.find_one(ctx, arguments["customer"]).needs)
 
 
 FirstNeeds = Annotated[Needs, BeforeValidator(_from_the_command_line), about("as in search_properties")]

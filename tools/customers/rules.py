@@ -1,4 +1,4 @@
-"""Finding the customer who is meant, and adding one."""
+"""Finding the customer who is meant, and the steps that every change to one shares."""
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
@@ -23,6 +23,8 @@ from tools.language.text import fold, key
 
 MOST_NAMED_IN_A_CHANNEL = 3
 MOST_COUNTED = 100
+LONGEST_ID = 18  # Digits. A database refuses a longer number.
+NO_NAME = _("No name")  # Stored for someone who came with only a phone.
 CONTACTS = {"phone": "phone", "other_phone": "phone", "email": "email", "name": "name"}  # Each one's kind of alias.
 BY_HAND = tuple(customers.Stated.__annotations__)  # What a person can set.
 
@@ -73,7 +75,7 @@ def matching(ctx: ToolContext, text: str) -> list[Customer]:
         found = customers.with_phone(ctx.db, normal_phone(ctx, text))
     else:
         digits = fold(text).lstrip("#")
-        found = [ctx.db.get(Customer, int(digits))] if digits.isdecimal() else []
+        found = [ctx.db.get(Customer, int(digits))] if digits.isdecimal() and len(digits) <= LONGEST_ID else []
     return [each for each in found if each and ctx.may_know(each)]
 
 
@@ -141,7 +143,8 @@ def note(ctx: ToolContext, customer: Customer, text: str, kind: str = "note") ->
 def touch(ctx: ToolContext, customer: Customer, *, outdates_their_stage: bool = False) -> None:
     """Call when something has been done with them. An offer or a deal outdates whatever was said of their stage."""
     is_outdated = customer.stated_stage == Stage.NEW or (outdates_their_stage and customer.stated_stage != Stage.WON)
-    change(ctx, customer, touched_at=ctx.db.now, **{"stated_stage": None, "stated_at": None} if is_outdated else {})
+    unstated = {"stated_stage": None, "stated_at": None} if is_outdated else {}
+    change(ctx, customer, touched_at=ctx.db.now, **unstated)
     derive_stages(ctx, [customer.id])
     hooks.consequences(ctx, Contacted(customer)).apply()
 
@@ -195,6 +198,11 @@ def normal_phone(ctx: ToolContext, text: str) -> str:
 
 def is_name(text: str) -> bool:
     return "@" not in text and any(letter.isalpha() for letter in text)
+
+
+def require_a_name(text: str) -> None:
+    if not is_name(text):
+        raise Refusal(_("Give the customer's name, and any phone or email apart from it."))
 
 
 def sound_of(name: str) -> str:

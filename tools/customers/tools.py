@@ -44,6 +44,8 @@ from tools.language.text import key
 from tools.listings import rules as listings
 from tools.listings.arguments import ListingFilter, Page
 
+PAGE = 10
+
 
 @tool(
     "send Sara an email, subject: Keys, text: They are ready",
@@ -71,9 +73,6 @@ def send_email(ctx: ToolContext, customer: CustomerRef, subject: Subject, body: 
 
     facts: dict[str, str] = {_("To"): f"{found.name} ({address})", _("Subject"): subject, _("Text"): body}
     return Proposal(_("Send email"), facts, f"mail:{found.id}", apply)
-
-
-PAGE = 10
 
 
 @tool(
@@ -121,10 +120,10 @@ def list_customers(
     if for_property or by_needs:
         ids = by_their_needs(ctx, where, wanting, for_property)
         newest_first = ids[::-1]
-        total, found = len(ids), list(reversed(customers.with_ids(ctx.db, newest_first[skipped : skipped + size])))
+        total, found = len(ids), customers.with_ids(ctx.db, newest_first[skipped : skipped + size])
     else:
         total = customers.count(ctx.db, *where)
-        found = list(customers.page(ctx.db, where, skipped, size, coldest_first=bool(silent_days)))
+        found = customers.page(ctx.db, where, skipped, size, coldest_first=bool(silent_days))
     asked = {"stage": stage, "source": source, "agent": agent, "silent_days": silent_days, "for_property": for_property}
     shown = [CustomerRow.of(ctx, each) for each in found]
     arguments = filled(asked | {"campaign": campaign}) | by_needs
@@ -181,9 +180,7 @@ def update_customer(
     return updating.propose(ctx, found, details, history, note, agent, clear or [], drop_needs or [])
 
 
-@tool(
-    "Ahmed Hassan and Ahmed Hussein are the same person, merge them",
-)
+@tool("Ahmed Hassan and Ahmed Hussein are the same person, merge them")
 def merge_customers(ctx: ToolContext, customer: RecordKept, other: RecordMerged) -> Proposal:
     """Merge two records of the same person."""
     kept, gone = rules.find_one(ctx, customer), rules.find_one(ctx, other)

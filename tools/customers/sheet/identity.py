@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from rapidfuzz.distance import OSA
 
@@ -77,18 +78,17 @@ class Directory:
         """The surest first. A phone that was corrected here may really be somebody else's, so the name must agree."""
         by_card = self._former.get(person.key, []) if person.uid else []
         by_phone = [self._present[each] for each in person.own_phones if each in self._present]
-        once = [
+        formerly = [
             each for contact in person.keys for each in self._former.get(contact, ()) if self._is_called(each, person)
         ]
-        if once and by_phone and not self._is_called(by_phone[0], person):
+        if formerly and by_phone and not self._is_called(by_phone[0], person):
             by_phone = []
         by_email = [self._present[person.email]] if person.email in self._present else []
         by_email = [each for each in by_email if not (person.phones and each["phone"])]
         by_name = [] if person.phones or person.email else self._named.get(key(person.name), [])
         by_name = [each for each in reversed(by_name) if not each["phone"]]
-        return next(iter([*by_card, *by_phone, *filter(self._may_know, once), *once, *by_email]), None) or next(
-            filter(self._may_know, by_name), None
-        )
+        known_formerly, known_by_name = filter(self._may_know, formerly), filter(self._may_know, by_name)
+        return next(chain(by_card, by_phone, known_formerly, formerly, by_email, known_by_name), None)
 
     def _with_a_corrected_phone(self, person: Person, claimed: set[int], left_behind: set[int]) -> Json | None:
         """A namesake whom the sheet otherwise lacks, if more than the name says that it is them."""

@@ -164,7 +164,8 @@ class CustomerSheet(Sheet[Person]):
     def says(self, row: Person) -> tuple[str, Json]:
         cells = {name: value for name, value in row.details.items() if name != "added_at"}
         cells |= dict(zip(_PHONES, (*row.phones, None, None), strict=False))
-        cells |= {"name": str(row.name), "agent": row.agent, "noted": [text for _at, text in row.notes]}
+        cells |= {"name": str(row.name)} if row.is_named else {}
+        cells |= {"agent": row.agent, "noted": [text for _at, text in row.notes]}
         asked = [f"{self._day(each.at)} {each.campaign or ''}" for each in row.enquiries]
         cells |= filled({"lost_reason": row.lost_reason, "asked": asked})
         return row.key, cells | {"contacted_on": self._day(row.last_contact), "enquired_on": self._day(row.enquired_at)}
@@ -172,12 +173,12 @@ class CustomerSheet(Sheet[Person]):
     def wanted(self, row: Person, stored: Json, news: Json, last: Json) -> Json:
         wanted: Json = {name: news[name] for name in _TAKEN_AS_SAID if name in news}
         for name in news.keys() & {"name", "source"}:  # Another sheet's word for them is no correction.
-            if not stored[name] or stored[name] == last.get(name):
+            if stored[name] in (None, "", rules.NO_NAME, last.get(name)):
                 wanted[name] = news[name]
         if "phone" in news:
             wanted |= zip(_PHONES, self._directory.phones_after(row, stored, last), strict=False)
         if "needs" in news:
-            wanted["needs"] = wishes.updated(stored["needs"], news["needs"])
+            wanted["needs"] = wishes.over_saved(self._ctx.db, stored["needs"], news["needs"])
         if (agent := news.get("agent")) and not self.agents.is_member(agent, stored["agent_id"]):
             wanted["agent"] = agent
         if (news.get("contacted_on") or "") > self._day(stored["touched_at"]) and row.last_contact:
@@ -192,7 +193,7 @@ class CustomerSheet(Sheet[Person]):
         return wanted
 
     def offering(self, new: Sequence[Person], ids: Sequence[int] = ()) -> Consequence:
-        """Of those who are leads. Their ids are needed only to apply it. An agent's own import has none."""
+        """What follows for those who are leads. An agent's own import has none. `ids` is needed only to apply it."""
         if not self._ctx.access.runs_the_office:
             return Consequence()
         leads = [at for at, each in enumerate(new) if each.is_a_lead]
@@ -209,9 +210,10 @@ class CustomerSheet(Sheet[Person]):
         for batch in in_batches(new):
             db.insert(Customer, *map(self._row, batch))
         ids = [each["id"] for each in customers.values(db, ["id"], *customers.those(added_in=revision))]
-        for batch in in_batches(list(zip(ids, new, strict=True))):
+        added = dict(zip(ids, new, strict=True))
+        for batch in in_batches(list(added.items())):
             db.insert(CustomerNote, *(note for each in batch for note in self._first_notes(*each)))
-        self._write_history(dict(zip(ids, new, strict=True)), changed)
+        self._write_history(added, changed)
         following.apply()
         self.offering(new, ids).apply()
         rules.derive_stages(ctx, changed)
@@ -224,12 +226,12 @@ class CustomerSheet(Sheet[Person]):
         return filled({"asked": asked, "lost_reason": reason})
 
     def _write_history(self, new: Mapping[int, Person], changed: Changes) -> None:
-        ctx, enquiries = self._ctx, self._enquiries
-        enquiries.write((row_id, each) for row_id, values in changed.items() for each in values.get("asked", ()))
-        enquiries.write(
+        ctx, asked = self._ctx, self._enquiries
+        asked.write((row_id, each) for row_id, values in changed.items() for each in values.get("asked", ()))
+        asked.write(
             (row_id, each)
             for row_id, person in new.items()
-            for each in enquiries.of_a_newcomer(person, row_id, self._added_at(person))
+            for each in asked.of_a_newcomer(person, row_id, self._added_at(person))
         )
         lost_now = {
             row_id: each.get("lost_reason") for row_id, each in changed.items() if each.get("stage") == Stage.LOST

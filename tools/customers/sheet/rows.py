@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from store.brokerage.customers import Stage
 from store.engine.tables import Json
-from tools.customers import losses
+from tools.customers import losses, rules
 from tools.customers.arguments import usual_source
 from tools.customers.fields import BY_COLUMN, IN_SHEETS
 from tools.customers.sheet import wishes
@@ -221,7 +221,6 @@ class PeopleReader:
         )
         kept = [(at, header) for at, header in self._others if not cells.is_blank(row[at]) and row[at] not in _UNSET]
         kept += [(column.at, column.header) for (_name, column), _cause in failed]
-        name = full_name or _("No name")
         numbers = said.get("phone", [])
         if len(numbers) > 1:
             numbers = sorted(numbers, key=phones.is_a_landline)
@@ -231,11 +230,22 @@ class PeopleReader:
         lost_reason, why = _why_lost(said)
         noted += [said.get("not_phones"), why]
         text, noted_on = "\n".join(filter(None, noted)), said.get("noted_on")
-        notes, uid = [(noted_on, text)] if text else [], next((row[at] for at in self._uids), None)
-        about = (said.get("agent"), notes, noted_on, said.get("added_on"), uid, bool(full_name))
         asked = Asked(*map(said.get, ("added_on", "source", "campaign", "advert")))
         is_an_enquiry = self._has_campaigns and bool(asked.campaign or asked.advert or asked.at)
-        return Person(number, name, numbers[:2], details, *about, lost_reason, [asked] * is_an_enquiry)
+        return Person(
+            row=number,
+            name=full_name or rules.NO_NAME,
+            phones=numbers[:2],
+            details=details,
+            agent=said.get("agent"),
+            notes=[(noted_on, text)] if text else [],
+            last_contact=noted_on,
+            enquired_at=said.get("added_on"),
+            uid=next((row[at] for at in self._uids), None),
+            is_named=bool(full_name),
+            lost_reason=lost_reason,
+            enquiries=[asked] if is_an_enquiry else [],
+        )
 
     def _reader_for(self, use: Use) -> Callable[[str], Any]:
         match use.field:
@@ -316,8 +326,11 @@ def _join(earlier: Person, later: Person) -> None:
     earlier.details |= later.details | first | filled({"needs": needs})
     earlier.last_contact = max(filter(None, (earlier.last_contact, later.last_contact)), default=None)
     earlier.enquired_at = max(filter(None, (earlier.enquired_at, later.enquired_at)), default=None)
-    earlier.phones = list(dict.fromkeys([*earlier.phones, *later.phones]))[:2]
+    if not earlier.is_named:
+        earlier.name, earlier.is_named = later.name, later.is_named
+    numbers = list(dict.fromkeys([*earlier.phones, *later.phones]))
+    earlier.phones, spare_phones = numbers[:2], [(None, each) for each in numbers[2:]]
     earlier.lost_reason = later.lost_reason or earlier.lost_reason
     earlier.enquiries += later.enquiries
     earlier.agent = later.agent or earlier.agent
-    earlier.notes += [each for each in later.notes if each not in earlier.notes]
+    earlier.notes += [each for each in (*later.notes, *spare_phones) if each not in earlier.notes]

@@ -5,7 +5,9 @@ import re
 from contextlib import suppress
 from decimal import Decimal
 
+from store.engine.db import Db
 from store.engine.tables import Json
+from tools.customers import changing_needs
 from tools.customers.needs import Needs
 from tools.kit.context import ToolContext
 from tools.kit.finding import Reading
@@ -42,18 +44,29 @@ def budget(cell: str, hints: Hints = NO_HINTS, usual_bound: str = "max") -> Json
     if min(bounds.values()) < SMALLEST_BUDGET or max(bounds.values()) >= LARGEST_BUDGET:
         raise ValueError(_("it could be in thousands or in millions"))
     wishes: Json = {f"{bound}_price": number(Decimal(value)) for bound, value in bounds.items()}
-    words = re.sub(r"[\d.,]", " ", text)
-    if period := PERIODS.within(words) or hints.period:
+    units = re.sub(r"[\d.,]", " ", text)
+    if period := PERIODS.within(units) or hints.period:
         wishes |= {"purpose": "rent", "period": period}
-    if currency := CURRENCIES.within(words) or hints.currency:
+    if currency := CURRENCIES.within(units) or hints.currency:
         wishes["currency"] = currency
     return wishes
 
 
 def updated(needs: Json, later: Json) -> Json:
     """What is said again replaces what was said, and the rest stands."""
+    return _not_said_again(needs, later) | later
+
+
+def over_saved(db: Db, saved: Json, later: Json) -> Json:
+    """Like `updated`, for a stored customer. Saved needs that the later ones contradict go, as in a change by hand."""
+    if updated(saved, later) == saved:
+        return saved
+    return changing_needs.changed(db, _not_said_again(saved, later), later, dropped=())
+
+
+def _not_said_again(needs: Json, later: Json) -> Json:
     outdated = {name for group in _SAID_TOGETHER if not later.keys().isdisjoint(group[:2]) for name in group}
-    return {name: value for name, value in needs.items() if name not in outdated} | later
+    return {name: value for name, value in needs.items() if name not in outdated}
 
 
 def areas(known: Atlas, cell: str) -> Json:
