@@ -155,3 +155,9 @@ def test_an_erased_leads_messages_are_scrubbed(world, hook, to):
     for each in posted:
         assert ("has been erased" in each.shown, "Fadi" in each.shown, each.labels) == (True, False, [])
     assert "Fadi" not in str([each.post for each in world.rows(OutboxEntry)])
+
+
+def test_a_leads_place_replaces_a_saved_city_that_it_is_not_in(hala, karim):
+    karim("create_customer", name="Hany Lotfy", phone="01098765439", needs={"city": "Alexandria"})
+    arrive(hala, {"phone": "01098765439", "preferred area": "Maadi"})
+    assert record(hala, "+201098765439").needs == {"district": "Maadi"}

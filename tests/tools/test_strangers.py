@@ -43,3 +43,10 @@ def test_it_stays_only_if_he_never_could(database, hala, mona, karim, past):
     done += [hala(name, **arguments) for name, arguments in (*after, ("erase_customer", HER))]
     assert not [each for each in done if "error" in each]
     assert ("Ring Laila Hamdy" in [each.text for each in hala.rows(Reminder)]) == (past == "never")
+
+
+def test_erasing_a_client_who_has_no_name_leaves_those_words_alone(hala):
+    hala.load("Client,Phone\n,01098765432\nHany Lotfy,01002003004", "clients.csv", kind="customers")
+    hala("set_reminder", text="The gate has no name on it", day="friday", time="10:00")
+    assert hala("erase_customer", customer="01098765432") == {"erased": True}
+    assert "The gate has no name on it" in [each.text for each in hala.rows(Reminder)]

@@ -197,7 +197,7 @@ def pattern_of_details(db: Db, customer: Customer) -> re.Pattern[str]:
 def _pattern_of_names(db: Db, customer: Customer, colleagues: list[str]) -> re.Pattern[str]:
     """Each full name of theirs that nobody else has. A longer name that holds one matches without `theirs`."""
     theirs, longer = [], []
-    for name in contacts(db, customer, "name"):
+    for name in contacts(db, customer, "name") - {rules.NO_NAME}:
         alike = customers.names_sounding_like(db, names.sounds(name), None)
         holding = [each for each in (*alike, *colleagues) if name.casefold() in each.casefold()]
         same = [each for each in holding if len(each) == len(name)]

@@ -78,7 +78,7 @@ def _take(ctx: ToolContext, arrival: Arrival, lead: Lead, found: Enquirer) -> Ar
     changes: dict[str, str] = {}
     was_lost = False
     if customer:
-        needs = wishes.updated(customer.needs, found.needs)
+        needs = wishes.over_saved(ctx.db, customer.needs, found.needs)
         changes = editing.differences(ctx, customer, {"needs": needs}) if needs != customer.needs else {}
         found = _complete(ctx, customer, found, needs)
         was_lost = reopen(ctx, customer)
