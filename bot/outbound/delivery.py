@@ -19,7 +19,7 @@ from store.engine.failures import is_outage
 from tools.language.phrases import _, in_english_or, say
 from tools.leads import channel, escalation
 
-MAX_PAUSE = 60
+MAX_PAUSE = 15  # Seconds. After an outage, an answer is this late at most, and as much again for each further fault.
 FAULTS_ALLOWED = 3
 
 

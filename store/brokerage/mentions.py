@@ -6,7 +6,7 @@ from sqlalchemy import Index, bindparam, false
 from sqlalchemy.orm import Mapped
 
 from store.brokerage.customers import Customer
-from store.engine.db import Db, columns
+from store.engine.db import Db, columns, in_batches
 from store.engine.tables import Owned, within_org
 
 
@@ -30,8 +30,8 @@ _NEW = columns(Customer, Customer.id).where(Customer.id.in_(bindparam("ids", exp
 
 
 def add(db: Db, conversation_id: int, customer_ids: Collection[int]) -> None:
-    if customer_ids:
-        new = db.execute(_NEW, conversation=conversation_id, ids=list(customer_ids)).scalars()
+    for batch in in_batches(sorted(customer_ids)):
+        new = db.execute(_NEW, conversation=conversation_id, ids=batch).scalars()
         db.insert(Mention, *({"customer_id": each, "conversation_id": conversation_id} for each in new))
 
 

@@ -120,6 +120,18 @@ def test_a_lost_client_who_enquires_again_is_reopened_and_their_agent_is_told(ha
     assert told == [mona.person.id] * 2
 
 
+def test_a_lost_client_who_is_added_again_for_another_agent_goes_to_that_agent(hala, mona, karim):
+    phone = mona("update_customer", customer="Sara", stage="lost")["phone"]
+    again = {"name": "Sara", "phone": phone, "agent": "Karim"}
+    card = hala.card("create_customer", **again)
+    assert (card["Agent"], card.get("To be told")) == (karim.person.name, None)
+    hala("create_customer", **again)
+    assert stage(karim) == "new"
+    assert "error" in mona("get_customer", customer=phone)
+    told = [each.address["user"] for each in mona.rows(OutboxEntry) if "They have enquired again" in str(each.post)]
+    assert told == [karim.person.id]
+
+
 def test_what_a_returning_client_now_wants_is_saved(mona):
     phone = mona("update_customer", customer="Sara", stage="lost")["phone"]
     again = {"name": "Sara", "phone": phone, "needs": {"district": "Smouha", "max_price": 4_000_000}}

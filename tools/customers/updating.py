@@ -8,6 +8,7 @@ from pydantic import BeforeValidator
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.losses import reason_of
 from store.engine.tables import Json
+from store.firm.members import Member
 from tools.customers import campaigns, changing_needs, editing, losses, rules
 from tools.customers.detail_finders import emptied_fields
 from tools.customers.fields import FIELDS
@@ -71,11 +72,7 @@ def propose(
     emptied = {name: None for name in clear if name in campaigns.LABELS}
     came_by = campaigns.correction(ctx, found, emptied | filled(history.model_dump(include=set(campaigns.LABELS))))
     taker = find_member(ctx, agent) if agent else None
-    if taker and not ctx.access.may_reassign(found.agent_id, taker.id):
-        if ctx.access.led:
-            raise Refusal(WITHIN_THE_TEAM)
-        raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
-    handover = Handover.of_a_customer(ctx, found, taker) if taker and taker.id != found.agent_id else None
+    handover = handover_to(ctx, found, taker)
     if not (values or note or handover or came_by.facts):
         raise Refusal(_("That would change nothing in {name}'s record.", name=found.name))
 
@@ -97,12 +94,28 @@ def propose(
         **filled({_("Note"): note}),
         **editing.consequences(ctx, found, values).facts,
     }
-    if handover:
-        facts |= {_("Agent"): handover.taker.name} | handover.facts()
-        del facts[_("Customers")]
+    facts |= handover_facts(handover)
     others = {"notes": note, "agent_id": handover, "campaign": came_by.facts}
     changed = [*_names_of(found, values), *filled(others)]
     return Proposal(_("Update customer"), facts, f"customer:{found.id}:{','.join(changed)}", apply)
+
+
+def handover_to(ctx: ToolContext, customer: Customer, taker: Member | None) -> Handover | None:
+    """None if their agent stays. Refuses a caller who may not move them."""
+    if taker and not ctx.access.may_reassign(customer.agent_id, taker.id):
+        if ctx.access.led:
+            raise Refusal(WITHIN_THE_TEAM)
+        raise Refusal(_("Only a manager, or their own agent, can hand a customer to another agent."))
+    return Handover.of_a_customer(ctx, customer, taker) if taker and taker.id != customer.agent_id else None
+
+
+def handover_facts(handover: Handover | None) -> dict[str, str]:
+    """For the card of one customer, on which their number is no news."""
+    if not handover:
+        return {}
+    facts = {_("Agent"): handover.taker.name} | handover.facts()
+    del facts[_("Customers")]
+    return facts
 
 
 def _why_lost(ctx: ToolContext, found: Customer, stage: Stage, written: str) -> Json:
