@@ -17,7 +17,7 @@ def outcomes(reading: Reading) -> Iterator[Found]:
     message = reading.message
     if found := outcome_of_a_call(message):
         outcome, words = found
-        names = {at for each in reading.found(stored_customers) for at in each.words}
+        names = finders.words_taken(reading, stored_customers)
         is_written = not said(message, "called") and bool(said(message, "written"))
         is_an_order = outcome == "call_back" and words[0] == moods.opening(message) and words[-1] + 1 in names
         if not (is_written or is_an_order or _has_another_object(message, words[-1], names)):
@@ -62,10 +62,8 @@ def remarks(reading: Reading) -> Iterator[Found]:
     if noted := reading.found(NOTES.find):
         yield from noted
         return
-    taken = [
-        *found[1],
-        *(at for each in (*reading.found(days_to_call), *reading.found(times_to_call)) for at in each.words),
-    ]
+    _outcome, words = found
+    taken = {*words, *finders.words_taken(reading, days_to_call, times_to_call)}
     rest = range(message.clause(max(taken)).stop + 1, len(message.words))
     is_a_request = any(message.words[at].kind == "actions" or message.term(at) == "change" for at in rest)
     if any(message.words[at].is_telling for at in rest) and not is_a_request:

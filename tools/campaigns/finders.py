@@ -11,30 +11,11 @@ from tools.language.money_talk import any_of, compiled
 from tools.language.vocabulary import LEAD_SOURCES
 from tools.reports.finders import whole_period_ends
 
-_SPENDING = compiled(
-    any_of(
-        (
-            "spent",
-            "spend",
-            "spending",
-            "cost us",
-            "صرفنا",
-            "صرفت",
-            "صرف",
-            "مصروف",
-            "مصاريف",
-            "أنفقنا",
-            "إنفاق",
-            "كلفتنا",
-        )
-    )
-)
+_WORDS_FOR_SPENDING = ["spent", "spend", "spending", "cost us"]
+_WORDS_FOR_SPENDING += ["صرفنا", "صرفت", "صرف", "مصروف", "مصاريف", "أنفقنا", "إنفاق", "كلفتنا"]
+_SPENDING = compiled(any_of(_WORDS_FOR_SPENDING))
 _PAYING = compiled(any_of(("we paid", "i paid", "دفعنا")))
 _ITS_NUMBER = compiled(rf"{any_of(('spend', 'مصروف'))} (?:#|رقم )?(?P<id>\d{{1,2}})(?![\w.,]| ?(?:k|[أا]لف)\b)")
-
-
-def _its_words(reading: Reading) -> list[int]:
-    return [at for words, _match in reading.message.matches(_SPENDING) for at in words]
 
 
 def campaigns_paid_for(reading: Reading) -> Iterator[Found]:
@@ -45,8 +26,8 @@ def campaigns_paid_for(reading: Reading) -> Iterator[Found]:
 
 def _campaigns(reading: Reading) -> Iterator[Found]:
     """A campaign, or a portal that is paid as a whole."""
-    spending = _its_words(reading)
-    paying = [at for words, _match in reading.message.matches(_PAYING) for at in words]
+    spending = reading.message.places_matching(_SPENDING)
+    paying = reading.message.places_matching(_PAYING)
     if not spending and not paying:
         return
     found = reading.found(named_campaigns) or (reading.found(known_campaigns) if spending else [])
@@ -59,7 +40,7 @@ def _campaigns(reading: Reading) -> Iterator[Found]:
 
 
 def sums_spent(reading: Reading) -> Iterator[Found]:
-    taken = {at for find in (sums_on_record, days_of_spending) for each in reading.found(find) for at in each.words}
+    taken = finders.words_taken(reading, sums_on_record, days_of_spending)
     for each in reading.found(sums_of_money) if reading.found(sums_on_record) else ():
         if taken.isdisjoint(each.words):
             yield each
@@ -73,5 +54,5 @@ def sums_on_record(reading: Reading) -> Iterator[Found]:
 
 def days_of_spending(reading: Reading) -> Iterator[Found]:
     """Not a month that is part of a campaign's name."""
-    name = {at for each in reading.found(_campaigns) for at in each.words}
+    name = finders.words_taken(reading, _campaigns)
     yield from whole_period_ends(reading, apart_from=name)

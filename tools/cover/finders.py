@@ -18,9 +18,9 @@ _BEFORE_THE_COVER = ("by", "is", ":", "بديل", "البديل", "بديلي")
 def _cues(reading: Reading) -> list[int]:
     """None where the one who is away is not of the staff. A client whom only the thread is about is not that one."""
     message = reading.message
-    staff = {at for each in reading.found(colleagues_apart) for at in each.words}
+    staff = finders.words_taken(reading, colleagues_apart)
     is_of_a_client = any(each.words and staff.isdisjoint(each.words) for each in reading.found(known_customers))
-    is_of_something_else = not message.terms.isdisjoint(("note", "viewing", "remind", "agenda", "assign"))
+    is_of_something_else = message.has_any("note", "viewing", "remind", "agenda", "assign")
     if is_of_a_client or is_of_something_else or _has_another_subject(message):
         return []
     is_of_leave = said(message, "away") or reading.found(finders.days)

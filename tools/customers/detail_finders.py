@@ -7,7 +7,7 @@ from store.brokerage import customers, listings, routing
 from store.brokerage.customers import Stage
 from tools.customers import rules
 from tools.customers.finders import stored_customers
-from tools.kit import finders
+from tools.kit import finders, span_finders
 from tools.kit.arguments import NOTES
 from tools.kit.finding import Find, Found, Reading
 from tools.kit.members import colleagues
@@ -26,10 +26,8 @@ _TAKING = ("take", "took", "inherits", "يمسك", "تمسك", "يستلم", "ت
 _TWO = ("two", "both", "الاتنين", "اتنين", "الاثنين")
 _BY_WAY_OF = ("via", "through", "thru", "off", "طريق")
 _ALSO_ELSE = ("WhatsApp", "Website", "Advert", "Bayut", "Walk-in", "Cold call")  # Their words have other meanings.
-_NEEDS = {"price": "budget", "district": "area"} | {
-    name: name for name in ("bedrooms", "bathrooms", "size", "finishing")
-}
-_DAYS_IN = {"days": 1, "week": 7, "month": 30}
+_NEEDS = {"price": "budget", "district": "area"}
+_NEEDS |= {name: name for name in ("bedrooms", "bathrooms", "size", "finishing")}
 
 
 def own_sources(reading: Reading) -> Iterator[Found]:
@@ -45,7 +43,7 @@ def lead_sources(reading: Reading) -> Iterator[Found]:
     message = reading.message
     before_a_note = min(message.places_of("note"), default=len(message.words))
     usual = list(finders.in_lexicon(LEAD_SOURCES, reading))
-    is_of_clients = not message.terms.isdisjoint(("customer", "customers", "source"))
+    is_of_clients = message.has_any("customer", "customers", "source")
     own = [each for each in reading.found(own_sources) if not LEAD_SOURCES.exactly(each.value)] if is_of_clients else []
     for found in (*own, *usual):
         label = message.before(found.words[0], skipping=("the", "is"))
@@ -62,7 +60,7 @@ def lead_sources(reading: Reading) -> Iterator[Found]:
 
 def never_called(reading: Reading) -> Iterator[Found]:
     """Not "nobody has called for a week", which is a silence."""
-    if reading.message.terms.isdisjoint(_DAYS_IN) and (cues := said(reading.message, "never_called")):
+    if not reading.found(span_finders.lengths_in_days) and (cues := said(reading.message, "never_called")):
         yield Found("uncalled", cues)
 
 
@@ -82,13 +80,10 @@ def silences(reading: Reading) -> Iterator[Found]:
     message = reading.message
     if not (cues := said(message, "never_called") or message.places_of("silent")) or reading.found(never_called):
         return
-    for at in message.places_of(*_DAYS_IN):
-        count = next((each for each in reading.quantities if at in each.words or each.end == at), None)
-        days = int((count.value if count else 1) * _DAYS_IN[message.term(at) or ""])
-        words = [*cues, *message.places_of("not", "in"), *(count.words if count else ()), at]
-        yield Found(days, words)
-        return
-    yield Found(COLD_AFTER_DAYS, cues)
+    if lengths := reading.found(span_finders.lengths_in_days):
+        yield Found(lengths[0].value, [*cues, *message.places_of("not", "in"), *lengths[0].words])
+    else:
+        yield Found(COLD_AFTER_DAYS, cues)
 
 
 def hot_marks(reading: Reading) -> Iterator[Found]:
@@ -107,17 +102,17 @@ def other_phones(reading: Reading) -> Iterator[Found]:
         for at in message.places_of_words(*_OTHER)
         if at + 1 in labels or at - 1 in labels or _is_before_a_phone(reading, at)
     ]
-    for phone in reading.found(finders.phones)[-1:] if marks else ():
-        yield replace(phone, words=[*marks, *phone.words])
-    if not marks:
-        yield from reading.found(finders.phones)[1:2]
+    phones = reading.found(finders.phones)
+    if marks and phones:
+        yield replace(phones[-1], words=[*marks, *phones[-1].words])
+    else:
+        yield from phones[1:2]
 
 
 def _is_before_a_phone(reading: Reading, at: int) -> bool:
     """Arabic puts it after the name: "رقم عمر التاني ٠١٠…"."""
-    return not reading.message.key(at).isascii() and any(
-        each.words[0] == at + 1 for each in reading.found(finders.phones)
-    )
+    is_arabic = not reading.message.key(at).isascii()
+    return is_arabic and any(each.words[0] == at + 1 for each in reading.found(finders.phones))
 
 
 def agents_or_nobody(reading: Reading) -> Iterator[Found]:
@@ -147,7 +142,7 @@ def about_customers(find: Find) -> Find:
     """For "clients who want Smouha". Where the talk is of one client, a place or a price is for a search."""
 
     def found(reading: Reading) -> list[Found]:
-        return [] if reading.message.terms.isdisjoint(("customers", "wanting")) else reading.found(find)
+        return reading.found(find) if reading.message.has_any("customers", "wanting") else []
 
     return found
 
@@ -156,7 +151,7 @@ def customer_notes(reading: Reading) -> Iterator[Found]:
     """Also an account of a call, as in "called Omar, he is away until March"."""
     message = reading.message
     yield from reading.found(NOTES.find)
-    named = {at for found in reading.found(stored_customers) for at in found.words}
+    named = finders.words_taken(reading, stored_customers)
     if named and not reading.found(NOTES.find) and _tells_of_a_call(reading, min(named)):
         yield Found(message.text, [at for at in range(len(message.words)) if at not in named])
 
@@ -165,7 +160,7 @@ def _tells_of_a_call(reading: Reading, customer_at: int) -> bool:
     """Unlike "when did I call Sara?", and "Sara called, move her viewing"."""
     message = reading.message
     calls = [at for at in message.places_of("call") if message.key(at) != "call"] + message.places_of_words("called")
-    if not calls or outcome_of_a_call(message) or not message.terms.isdisjoint(("when", "who", "remind")):
+    if not calls or outcome_of_a_call(message) or message.has_any("when", "who", "remind"):
         return False
     holds_a_request = any(word.kind in ("actions", "topics") and word.key != "left" for word in message.words)
     return min(calls) < customer_at or not (holds_a_request or "change" in message.terms or reading.quantities)
@@ -214,7 +209,7 @@ def _colleagues_or_holders(reading: Reading) -> Iterator[Found]:
     """Beside one colleague, also an agent whom only a sheet of listings has named, for the tool to explain."""
     message, known = reading.message, reading.found(colleagues)
     yield from known
-    if len({each.value for each in known}) == 1 and not message.terms.isdisjoint(("assign", "give", "leaving")):
+    if len({each.value for each in known}) == 1 and message.has_any("assign", "give", "leaving"):
         holders, named = listings.names_in(reading.ctx.db, "holder"), {at for each in known for at in each.words}
         for words, written in written_names(message):
             if named.isdisjoint(words) and any(names.is_heard_in(written, each) for each in holders):
@@ -250,9 +245,8 @@ def stages(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for found in reading.found(finders.choices(("new", "contacted", "viewing", "negotiating", "won", "lost"))):
         following = found.words[-1] + 1
-        has_an_object = message.key(following) in ("his", "her", "their", "a") and following + 1 in message.clause(
-            following
-        )
+        goes_on = following + 1 in message.clause(following)
+        has_an_object = goes_on and message.key(following) in ("his", "her", "their", "a")
         is_of_a_number = speech.is_name(message.key(following)) and message.term(following + 1) in ("number", "phone")
         if found.value == "lost" and (denial := _denial_of_a_loss(reading, found)):
             yield Found("contacted", denial)
@@ -292,7 +286,7 @@ def those_to_erase(reading: Reading) -> Iterator[Found]:
     for found in reading.found(stored_customers) if is_asked else ():
         rest = [word for at, word in enumerate(message.words) if at not in (*found.words, *stressing)]
         is_of_a_part = any(word.kind in ("topics", "fields") for word in rest)
-        is_possessive = message.typed(found.words).endswith(("'s", "’s"))
+        is_possessive = message.is_possessive(found.words)
         is_from_somewhere = any(word.term == "from" for word in rest)  # "Delete Omar from my list"
         says_more = is_possessive or is_from_somewhere or sum(word.is_telling for word in rest) > 1
         if not is_of_a_part and (stressing or not says_more):

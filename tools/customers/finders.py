@@ -47,9 +47,9 @@ def _unique_name(reading: Reading, customer: Customer) -> str:
 
 def known_customers(reading: Reading) -> Iterator[Found]:
     yield from reading.found(stored_customers)
+    is_choosing = bool(reading.thread) and "matches" in reading.thread[0].result
+    is_still_the_subject = bool(reading.thread) and any(map(_customer_in, reading.thread[0].rows))
     for found in pointers.pointed_at(reading, _customer_in, pronouns=("her",)):
-        is_choosing = bool(reading.thread) and "matches" in reading.thread[0].result
-        is_still_the_subject = bool(reading.thread) and any(map(_customer_in, reading.thread[0].rows))
         if {"stated": is_choosing, "pointed": True, "implied": is_still_the_subject}[found.evidence]:
             yield found
 
@@ -230,10 +230,8 @@ def new_names(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for found in reading.found(personal_names) if "name" in message.terms else ():
         is_corrected = message.key(found.words[0] - 1) in ("should be", "المفروض")
-        if (
-            message.term(message.before(found.words[0], skipping=("is", "her", "change"))) in ("name", "to")
-            or is_corrected
-        ):
+        label = message.before(found.words[0], skipping=("is", "her", "change"))
+        if is_corrected or message.term(label) in ("name", "to"):
             yield Found(found.value, [found.words[0] - 1, *found.words])
 
 
@@ -258,5 +256,6 @@ def email_subjects(reading: Reading) -> Iterator[Found]:
     """If none is given, the text's first words will do."""
     if stated := reading.found(_STATED_SUBJECTS):
         yield from stated
-    for body in [] if stated else reading.found(email_bodies):
+        return
+    for body in reading.found(email_bodies):
         yield Found(textwrap.shorten(body.value, _LONGEST_SUBJECT, placeholder="…"), [], "implied")

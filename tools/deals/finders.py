@@ -1,35 +1,34 @@
 """How the reader finds a deal, and what has become of it, in a message."""
 
-from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
 from store.brokerage import deals
 from store.brokerage.deals import STANDING, Deal
 from tools.customers import rules as customers
 from tools.customers.finders import stored_customers
 from tools.deals import deal_talk, part_finders, rules, term_finders, unit_finders
-from tools.kit import finders, pointers
+from tools.kit import finders, pointers, span_finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.people import colleagues_or_teams, myself
-from tools.language import moments, names, numbers, speech
-from tools.language.money_talk import any_of, compiled, said
+from tools.language import names, numbers, speech
+from tools.language.money_talk import any_of, compiled, places_said, said
 from tools.language.text import is_arabic
 from tools.language.written_names import written_names
 from tools.listings.finders import refs, written_refs
 from tools.listings.plans.finders import named_plans
-from tools.offers.finders import _MOST_IN_MIND, _live_offers
+from tools.offers.finders import live_offers
 from tools.viewings.finders import by_its_particulars
 
 SMALLEST_PAYMENT = 100
+MOST_IN_MIND = 200
 _FROM_A_PAYER = ("received", "withheld", "refunded")
 
 
 def standing_deals(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
-    return deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=_MOST_IN_MIND, status=STANDING))
+    return deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND, status=STANDING))
 
 
 def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]:
@@ -50,7 +49,7 @@ def deals_among(reading: Reading, candidates: Sequence[Deal]) -> Iterator[Found]
         also_said = [at for each in developers for at in each.words]
         yield from (replace(each, words=[*each.words, *also_said]) for each in found)
         return
-    cues = [at for words in said(reading.message, *_FROM_A_PAYER) for at in words]
+    cues = places_said(reading.message, *_FROM_A_PAYER)
     cues += reading.message.places_of("deal", "commission")
     named = [*reading.found(written_refs), *clients, *developers] if cues else []
     for each in named:
@@ -96,15 +95,12 @@ def firms_among(reading: Reading, known: Sequence[str]) -> Iterator[Found]:
 
 def closing_days(reading: Reading) -> Iterator[Found]:
     """The ends of "last month" or "in December", or else the days that were said."""
-    today, days = reading.ctx.today, reading.found(finders.days)
-    for words, year, month in moments.named_months(reading.message):
-        first = date(year or today.year - (month > today.month), month, 1)
-        last = first.replace(day=monthrange(first.year, month)[1])
-        days = [Found(first.isoformat(), words, role="min"), Found(last.isoformat(), words, role="max")]
-    both_ends = sorted({at for each in days if each.role in ("min", "max") for at in each.words})
-    is_of_closing = not reading.message.terms.isdisjoint(("deal", "close")) and not reading.found(part_finders.parts)
-    for day in days if is_of_closing else ():
-        yield replace(day, words=both_ends, is_shared=True) if day.role in ("min", "max") else day
+    if not reading.message.has_any("deal", "close") or reading.found(part_finders.parts):
+        return
+    if months := span_finders.runs_of_months(reading, looking_back=True):
+        yield from span_finders.both_ends(months[-1].first, months[-1].last, months[-1].words)
+    else:
+        yield from span_finders.days_or_their_span(reading.found(finders.days))
 
 
 def deal_states(reading: Reading) -> Iterator[Found]:
@@ -119,13 +115,13 @@ def deal_states(reading: Reading) -> Iterator[Found]:
         else:
             yield found
     for at in message.places_of("commission"):
-        if message.typed([at]).endswith("'s") and message.key(at + 1) == "in":  # "The commission's in"
+        if message.is_possessive([at]) and message.key(at + 1) == "in":  # "The commission's in"
             yield Found("collected", [at + 1])
 
 
 def sold_listings(reading: Reading) -> Iterator[Found]:
     """If none is named, it is the one that the customer has an offer on."""
-    units = {at for each in reading.found(unit_finders.units) for at in each.words}
+    units = finders.words_taken(reading, unit_finders.units)
     plan = next(iter(reading.found(named_plans)), None)
     for ref in (each for each in reading.found(refs) if units.isdisjoint(each.words)):
         yield replace(ref, value=f"{ref.value} plan {plan.value}", words=[*ref.words, *plan.words]) if plan else ref
@@ -133,14 +129,14 @@ def sold_listings(reading: Reading) -> Iterator[Found]:
     ctx = reading.ctx
     for named in sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]:
         ids = {each.id for each in customers.matching(ctx, named.value)}
-        theirs = [each for each in _live_offers(reading) if each.customer_id in ids]
+        theirs = [each for each in live_offers(reading) if each.customer_id in ids]
         if len(theirs) == 1:
             yield Found(theirs[0].listing.ref, [], "implied")
 
 
 def closing_prices(reading: Reading) -> Iterator[Found]:
     """The "a month" of "half a month's commission" is not the rent's period."""
-    of_a_commission = {at for each in reading.found(term_finders.commissions) for at in each.words}
+    of_a_commission = finders.words_taken(reading, term_finders.commissions)
     periods = [each for each in reading.found(finders.periods)[:1] if of_a_commission.issuperset(each.words)]
     for price in reading.found(finders.prices):
         if periods:
@@ -165,7 +161,7 @@ def corrected_agents(reading: Reading) -> Iterator[Found]:
     for colleague in named:
         start, end = colleague.words[0], colleague.words[-1] + 1
         cues = [at for words in said(message, "agent_is") if words.stop == start for at in words]
-        is_possessive = message.typed(colleague.words).endswith(("'s", "’s")) and end == message.clause(start).stop
+        is_possessive = message.is_possessive(colleague.words) and end == message.clause(start).stop
         if cues or (is_possessive and message.term(start - 1) == "is" and "deal" in message.terms):
             yield Found(colleague.value, [*cues, *colleague.words, *ruling_out])
 
@@ -178,14 +174,12 @@ def agents_or_me(reading: Reading) -> Iterator[Found]:
 
 def sums_of_money(reading: Reading) -> Iterator[Found]:
     """Each figure as it was written, with its currency. None is taken to be in millions, as a price may be."""
-    others = {at for find in (finders.days, finders.phones) for each in reading.found(find) for at in each.words}
-    currency = reading.found(finders.currencies)[:1]
+    others = finders.words_taken(reading, finders.days, finders.phones)
     for figure in reading.quantities:
         is_an_id = reading.message.term(figure.start - 1) in ("deal", "number")
         is_money = figure.unit in (None, "price", "deposit", "instalment") and figure.value >= SMALLEST_PAYMENT
         if is_money and not is_an_id and others.isdisjoint(figure.words):
-            written = " ".join([numbers.unambiguous(figure.value), *(each.value for each in currency)])
-            yield Found(written, [*figure.words, *(at for each in currency for at in each.words)])
+            yield finders.with_its_currency(reading, numbers.unambiguous(figure.value), figure.words)
 
 
 def days_of_payment(reading: Reading) -> Iterator[Found]:

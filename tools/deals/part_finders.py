@@ -6,7 +6,7 @@ from tools.deals.deal_talk import is_about_a_deal
 from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.language import numbers
-from tools.language.money_talk import said
+from tools.language.money_talk import places_said, said
 from tools.language.quantities import Quantity
 from tools.listings.finders import written_refs
 
@@ -14,16 +14,17 @@ from tools.listings.finders import written_refs
 def parts(reading: Reading) -> Iterator[Found]:
     """Two or more in a row, such as "60% on 1 March and the rest on delivery", or else one day that it all is due."""
     message = reading.message
-    run = _longest_run(reading) if is_about_a_deal(reading) else []
+    if not is_about_a_deal(reading):
+        return
+    run = _longest_run(reading)
     if len(run) > 1:
         leads_in = [at for words in said(message, "in_parts") if 0 < run[0][0] - words[-1] <= 3 for at in words]
         for words in run:
             written = message.typed(words)
-            written = (
-                written.removeprefix("و") if message.key(words[0] - 1) == "و" or written.startswith("وال") else written
-            )
+            if message.key(words[0] - 1) == "و" or written.startswith("وال"):
+                written = written.removeprefix("و")
             yield Found(written, [*words, *(leads_in if words is run[0] else ())])
-    elif is_about_a_deal(reading):
+    else:
         for words in said(message, "falls_due"):
             if when := _when_after(reading, words[-1] + 1, stops=()):
                 yield Found(f"100% {message.typed(when)}", range(words[0], when.stop))
@@ -45,7 +46,7 @@ def _longest_run(reading: Reading) -> list[range]:
 
 
 def _sizes(reading: Reading) -> list[range]:
-    in_a_date = {at for each in reading.found(finders.days) for at in each.words}
+    in_a_date = finders.words_taken(reading, finders.days)
 
     def is_a_size(number: Quantity) -> bool:
         is_an_amount = number.value >= 1000 and not (number.is_bare and 2020 <= number.value < 2100)
@@ -61,7 +62,7 @@ def _sizes(reading: Reading) -> list[range]:
 def _when_after(reading: Reading, start: int, stops: Sequence[int]) -> range | None:
     """The words that say when a part is due, as far as the end of their clause."""
     message = reading.message
-    if not any(start in words for words in said(message, "when")):
+    if start not in places_said(message, "when"):
         return None
     end = min([message.clause(start).stop, *(at for at in stops if at > start)])
     names_a_listing = any(

@@ -3,23 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from tools.customers.finders import stored_customers
 from tools.deals import rules
 from tools.deals.deal_talk import is_about_a_deal, without_an_and
 from tools.deals.payers import PAYERS
-from tools.kit.finding import Found, Reading
+from tools.kit import finders
+from tools.kit.finding import Find, Found, Reading
 from tools.language import numbers
 from tools.language.money_talk import PERCENT, compiled, cue, name, words_of
-
-
-class Sharer(NamedTuple):
-    """Someone who has a part of the sale: a colleague, or else an outside agency."""
-
-    name: Found
-    share: Found | None
-    is_a_colleague: bool
 
 
 @cache
@@ -37,51 +29,32 @@ def _sharing_patterns() -> list[re.Pattern[str]]:
     ]
 
 
-def _sharers(reading: Reading) -> list[Sharer]:
-    message, found, taken = reading.message, [], set[int]()
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+def shared(reading: Reading) -> Iterator[Found]:
+    """Each colleague or outside agency that has a part of the sale, and their share. The role says which it is."""
+    message, taken = reading.message, set[int]()
+    clients = finders.words_taken(reading, stored_customers)
     for pattern in _sharing_patterns() if is_about_a_deal(reading) else ():
         for words, match in message.matches(pattern):
             written, its_name = without_an_and(match), words_of(message, match, "name")
             colleagues = rules.colleagues_called(reading.ctx, written)
-            if (
-                not taken.isdisjoint(words)
-                or PAYERS.exactly(written)
-                or (clients.issuperset(its_name) and not colleagues)
-            ):
+            is_a_client = clients.issuperset(its_name) and not colleagues
+            if is_a_client or PAYERS.exactly(written) or not taken.isdisjoint(words):
                 continue
             taken.update(words)
             share = words_of(message, match, "share") if match["share"] else []
-            percent = numbers.percentage(match["share"] or "")
-            size = Found("50%" if percent is None else f"{numbers.plain(percent)}%", share) if share else None
-            who = Found(colleagues[0] if len(colleagues) == 1 else written, [at for at in words if at not in share])
-            found.append(Sharer(who, size, bool(colleagues)))
-    return found
+            who = colleagues[0] if len(colleagues) == 1 else written
+            role = "colleague" if colleagues else "partner"
+            yield Found(who, [at for at in words if at not in share], role=role)
+            if share:
+                percent = numbers.percentage(match["share"])
+                yield Found("50%" if percent is None else f"{numbers.plain(percent)}%", share, role=f"{role}'s share")
 
 
-def shared(reading: Reading) -> Iterator[Found]:
-    for each in _sharers(reading):
-        whose = "colleague" if each.is_a_colleague else "partner"
-        yield Found(each.name.value, each.name.words, role=whose)
-        if each.share:
-            yield Found(each.share.value, each.share.words, role=f"{whose}'s share")
+def _in_the_role(role: str) -> Find:
+    return lambda reading: (Found(each.value, each.words) for each in reading.found(shared) if each.role == role)
 
 
-def _in_the_role(reading: Reading, role: str) -> Iterator[Found]:
-    return (Found(each.value, each.words) for each in reading.found(shared) if each.role == role)
-
-
-def partners(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "partner")
-
-
-def partners_shares(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "partner's share")
-
-
-def second_agents(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "colleague")
-
-
-def second_agents_shares(reading: Reading) -> Iterator[Found]:
-    return _in_the_role(reading, "colleague's share")
+partners = _in_the_role("partner")
+partners_shares = _in_the_role("partner's share")
+second_agents = _in_the_role("colleague")
+second_agents_shares = _in_the_role("colleague's share")

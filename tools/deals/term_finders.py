@@ -45,21 +45,17 @@ def _paying_patterns() -> tuple[re.Pattern[str], ...]:
 
 def _paying(reading: Reading) -> Iterator[Found]:
     """A bare "the seller", or "from Ora", says who pays only beside a commission."""
-    message, taken = reading.message, {at for each in reading.found(shared) for at in each.words}
-    beside = {at + step for each in reading.found(_rates) for at in each.words for step in (-1, 1)}
+    message, taken = reading.message, finders.words_taken(reading, shared)
+    beside = {at + step for at in finders.words_taken(reading, _rates) for step in (-1, 1)}
     beside |= {at + 1 for at in message.places_of("commission")}
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    clients = finders.words_taken(reading, stored_customers)
     for pattern in _paying_patterns() if is_about_a_deal(reading) else ():
         for words, match in message.matches(pattern):
             groups = match.groupdict()
             if not taken.isdisjoint(words) or ("loose" in groups and beside.isdisjoint(words)):
                 continue
             if groups.get("role"):
-                payer = next(
-                    each
-                    for each in PAYERS.names
-                    if compiled(any_of(PAYERS.spellings_of(each))).fullmatch(match["role"])
-                )
+                payer = _payer_called(match["role"])
             elif clients.issuperset(words_of(message, match, "name")) or (
                 "loose" in groups and not _may_be_a_firm(reading, match)
             ):
@@ -70,17 +66,18 @@ def _paying(reading: Reading) -> Iterator[Found]:
             yield Found(payer, words)
 
 
+def _payer_called(role: str) -> str:
+    return next(each for each in PAYERS.names if compiled(any_of(PAYERS.spellings_of(each))).fullmatch(role))
+
+
 def _may_be_a_firm(reading: Reading, match: re.Match[str]) -> bool:
     """After "on" or "from", it is one that we know, or its words are no day and mean nothing else."""
-    if any(key(each) == key(match["name"]) for each in known_developers(reading)):
+    known = [*deals.developers(reading.ctx.db), *listings.names_in(reading.ctx.db, "developer")]
+    if key(match["name"]) in map(key, known):
         return True
     its_words = set(words_of(reading.message, match, "name"))
-    is_a_day = any(its_words.intersection(each.words) for each in reading.found(finders.days))
+    is_a_day = not its_words.isdisjoint(finders.words_taken(reading, finders.days))
     return key(match["loose"]) in ("from", "من") and not is_a_day and not reading.message.term(min(its_words))
-
-
-def known_developers(reading: Reading) -> list[str]:
-    return [*deals.developers(reading.ctx.db), *listings.names_in(reading.ctx.db, "developer")]
 
 
 def payers(reading: Reading) -> Iterator[Found]:
@@ -99,7 +96,7 @@ def _rates(reading: Reading) -> Iterator[Found]:
     message = reading.message
     yield from reading.found(_kept)
     others = (shared, parts, minimum_fees, vat.rates, _kept, portions_paid, deposits)
-    claimed = {at for find in others for each in reading.found(find) for at in each.words}
+    claimed = finders.words_taken(reading, *others)
     free = [each for each in reading.quantities if claimed.isdisjoint(each.words)]
     labels = [
         at for at in message.places_of("commission") + message.places_of_words("fee", "fees") if at not in claimed
@@ -137,10 +134,8 @@ def _kept(reading: Reading) -> Iterator[Found]:
     for words in said(message, "kept") if reading.found(finders.choices(("fell_through",))) else ():
         for figure in (each for each in reading.quantities if 0 <= each.start - words.stop <= 2):
             if figure.value > _SMALLEST_FEE:
-                currency = reading.found(finders.currencies)[:1]
-                written = " ".join([numbers.plain(figure.value), *(each.value for each in currency)])
-                labels = [*message.places_of("commission"), *(at for each in currency for at in each.words)]
-                yield Found(written, sorted({*words, *figure.words, *labels}))
+                kept = finders.with_its_currency(reading, numbers.plain(figure.value), figure.words)
+                yield Found(kept.value, sorted({*words, *kept.words, *message.places_of("commission")}))
 
 
 def _months_of_rent(reading: Reading, labels: Sequence[int]) -> Iterator[Found]:
@@ -156,8 +151,8 @@ def _months_of_rent(reading: Reading, labels: Sequence[int]) -> Iterator[Found]:
 
 
 def commissions(reading: Reading) -> Iterator[Found]:
-    sellers = {at for each in reading.found(sellers_commissions) for at in each.words}
-    says_who_pays = {at for each in reading.found(_paying) for at in each.words}
+    sellers = finders.words_taken(reading, sellers_commissions)
+    says_who_pays = finders.words_taken(reading, _paying)
     if set(reading.message.places_of_words("side", "sides", "party", "parties", "طرف", "الطرفين")) <= says_who_pays:
         yield from (each for each in reading.found(_rates) if sellers.isdisjoint(each.words))
 

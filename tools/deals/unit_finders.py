@@ -7,6 +7,7 @@ from functools import cache
 from store.brokerage import listings
 from tools.customers.finders import stored_customers
 from tools.deals.deal_talk import is_about_a_deal
+from tools.kit import finders
 from tools.kit.finding import Found, Reading
 from tools.language.money_talk import compiled, cue, name, words_of
 
@@ -26,7 +27,7 @@ def units(reading: Reading) -> Iterator[Found]:
 def projects(reading: Reading) -> Iterator[Found]:
     """As in "unit B12 in Badya". Its name ends where a customer's begins."""
     message = reading.message
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    clients = finders.words_taken(reading, stored_customers)
     for _words, match in message.matches(_unit_pattern()) if is_about_a_deal(reading) else ():
         if match["place"] and not (match["number"] and listings.find(reading.ctx.db, match["number"])):
             starts = [message.words[at].start for at in clients if message.words[at].start > match.start("name")]

@@ -8,13 +8,12 @@ from tools.kit.finding import Found, Reading
 from tools.language.text import key
 
 
-def document_names(said: Reading) -> Iterator[Found]:
+def document_names(reading: Reading) -> Iterator[Found]:
     """With or without its extension."""
-    message = said.message
-    by_stem = {key(PurePath(each.name).stem): each.name for each in readable(said.ctx)}
+    message = reading.message
+    by_stem = {key(PurePath(each.name).stem): each.name for each in readable(reading.ctx)}
     for words, name in message.phrases(lambda phrase: by_stem.get(key(phrase))):
-        has_extension = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
-        yield Found(name, range(words.start, words.stop + 2 * has_extension))
+        yield Found(name, range(words.start, words.stop + 2) if message.has_an_extension(words) else words)
     names_another = any(word.is_telling and not word.term for word in message.words)
     if len(by_stem) == 1 and "document" in message.terms and not names_another:
         yield from (Found(name, [], "implied") for name in by_stem.values())

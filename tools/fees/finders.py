@@ -38,14 +38,14 @@ def fee_names(reading: Reading) -> Iterator[Found]:
             yield Found(message.typed([*before, at]), [*before, at])
         elif after:
             yield Found(message.typed(after if message.key(at).isascii() else [at, *after]), [at, *after])
-    if not labels and not message.terms.isdisjoint(("change", "delete")):
+    if not labels and message.has_any("change", "delete"):
         known = {rules.essence(each.name): each.name for each in fees.every(reading.ctx.db)}
         yield from (Found(name, words) for words, name in message.phrases(known.get) if not rules.role_of(name))
 
 
 def _name_beside(reading: Reading, label: int, step: int) -> list[int]:
     message = reading.message
-    taken = {at for find in (purposes, finders.currencies, refs) for each in reading.found(find) for at in each.words}
+    taken = finders.words_taken(reading, purposes, finders.currencies, refs)
     taken |= {at for each in reading.quantities for at in each.words}
     at, found = label + step, list[int]()
     while step > 0 and (message.term(at) in ("name", "for") or message.key(at) == ":"):
@@ -66,7 +66,6 @@ def _is_of_a_name(message: Message, at: int, step: int) -> bool:
 def charges_of_a_fee(reading: Reading) -> Iterator[Found]:
     if not reading.found(fee_names) and not any("charge" in each.arguments for each in reading.thread[:1]):
         return
-    currency = reading.found(finders.currencies)[:1]
     for words, found in matches(reading, MONTHS_OF_RENT):
         yield Found(found[0], words)
         return
@@ -75,8 +74,7 @@ def charges_of_a_fee(reading: Reading) -> Iterator[Found]:
         if said.unit == "percent":
             yield Found(f"{figure}%", said.words)
         else:
-            written = " ".join([figure, *(each.value for each in currency)])
-            yield Found(written, [*said.words, *(at for each in currency for at in each.words)])
+            yield finders.with_its_currency(reading, figure, said.words)
 
 
 def purposes(reading: Reading) -> Iterator[Found]:
@@ -114,7 +112,7 @@ def deposits(reading: Reading) -> Iterator[Found]:
 
 
 def _apart_from_charges(reading: Reading, found: list[Found]) -> Iterator[Found]:
-    figures = {at for find in (commissions, deposits) for each in reading.found(find) for at in each.words}
+    figures = finders.words_taken(reading, commissions, deposits)
     return (each for each in found if figures.isdisjoint(each.words))
 
 

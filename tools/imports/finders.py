@@ -7,6 +7,7 @@ from store.brokerage import imports, links
 from tools.imports import rules
 from tools.kit import pointers
 from tools.kit.finding import Found, Reading
+from tools.language import speech
 from tools.language.text import key
 
 ONCE = "once"
@@ -19,7 +20,7 @@ BY_NAME = {"hourly": "1h", "daily": "1d", "يوميا": "1d", "never": ONCE, ONC
 def past_imports(reading: Reading) -> Iterator[Found]:
     """By its number or its file, or else the last."""
     yield from pointers.numbered(reading, "import")
-    if "undo" in reading.message.terms or not reading.message.terms.isdisjoint(("import", "sheet")):
+    if reading.message.has_any("undo", "import", "sheet"):
         yield from named_files(reading)
     for record in imports.latest(reading.ctx.db, 1):
         said, is_named = reading.message.places_of("last"), "import" in reading.message.terms
@@ -29,14 +30,14 @@ def past_imports(reading: Reading) -> Iterator[Found]:
 
 
 def named_files(reading: Reading) -> Iterator[Found]:
-    """A name with its ending is taken even if no import had it, for the tool to say so."""
+    """A name with its extension is taken even if no import had it, for the tool to say so."""
     message = reading.message
     known = {name for each in rules.recent(reading.ctx) for name in rules.names_of(each)}
     for words, name in message.phrases(lambda said: key(said) if key(said) in known else None):
-        has_an_ending = message.key(words.stop) == "." and message.is_joined(words.stop + 1)
-        if has_an_ending or not all(map(message.term, words)):  # "Undo the stock import" names no file.
-            whole = range(words.start, words.stop + 2 * has_an_ending)
-            yield Found(message.typed(whole) if has_an_ending else name, whole)
+        has_an_extension = message.has_an_extension(words)
+        if has_an_extension or not all(map(message.term, words)):  # "Undo the stock import" names no file.
+            whole = range(words.start, words.stop + 2 * has_an_extension)
+            yield Found(message.typed(whole) if has_an_extension else name, whole)
     yield from (Found(match[0], words) for words, match in message.matches(_FILE) if key(match[1]) not in known)
 
 
@@ -51,7 +52,8 @@ def schedules(reading: Reading) -> Iterator[Found]:
     for words, every in message.phrases(BY_NAME.get):
         yield Found(every, words)
     for at in message.places_of_words("every", "each", "كل"):
-        count = message.key(at + 1) if message.key(at + 1).isdecimal() else ""
+        following = message.key(at + 1)
+        count = following if following.isdecimal() else speech.NUMBERS.exactly(following)
         last = at + 1 + bool(count)
         unit = {"ساعه": "h", "يوم": "d"}.get(message.key(last)) or _UNITS.get(message.term(last) or "")
         if unit:

@@ -23,6 +23,11 @@ _CLOCK = re.compile(r"\d\d?\.(?:00|15|30|45)")
 _SINGULARS = ("غرفه", "اوضه", "حمام")
 
 
+def words_taken(reading: Reading, *finds: Find) -> set[int]:
+    """The places of all the words in which those finders found something."""
+    return {at for find in finds for each in reading.found(find) for at in each.words}
+
+
 def days(reading: Reading) -> Iterator[Found]:
     message, now = reading.message, reading.ctx.sent_at.astimezone(reading.ctx.zone)
     for said in moments.days(message, reading.quantities, now):
@@ -50,7 +55,7 @@ def times(reading: Reading) -> Iterator[Found]:
         # In "move the 4 o'clock to 6", the time that is meant is the one after "to".
         is_destination = message.term(message.before(each.words.start, skipping=("the", "at"))) == "to"
         if is_destination or not any(message.term(other.words.start - 1) == "to" for other in said):
-            is_moved = not message.terms.isdisjoint(("move", "viewing", "remind", "reminders"))
+            is_moved = message.has_any("move", "viewing", "remind", "reminders")
             is_stated = each.is_sure or (is_destination and (len(said) > 1 or is_moved) and each.time != "08:00")
             day_parts = message.places_of("morning", "noon", "evening") if is_stated else []
             old = [at for other in said if is_destination and other.is_sure and other is not each for at in other.words]
@@ -60,12 +65,12 @@ def times(reading: Reading) -> Iterator[Found]:
 
 def amounts(reading: Reading) -> Iterator[Found]:
     """Without any currency or period, which have finders of their own. A step, such as "50k more", is never one."""
-    hours = [each.words for each in reading.found(times) if each.evidence == "stated"]
-    in_steps = [each.words for each in reading.found(amount_steps) if not _may_be_a_first_price(reading, each)]
-    in_phones = [each.words for each in reading.found(phones)]
+    others = [each for each in reading.found(times) if each.evidence == "stated"]
+    others += [each for each in reading.found(amount_steps) if not _may_be_a_first_price(reading, each)]
+    others += reading.found(phones)
     for each in reading.quantities:
         is_a_year = not each.unit and 2020 <= each.value < 2100 and "delivery" in reading.message.terms
-        if is_a_year or any(each.start in words for words in (*hours, *in_steps, *in_phones)):
+        if is_a_year or any(each.start in other.words for other in others):
             continue
         could_be_an_id = each.is_bare and each.value < 10_000 and each.value % 50
         if each.unit == "price" and _lacks_its_scale(reading.message, each):
@@ -85,7 +90,7 @@ def _lacks_its_scale(message: Message, said: Quantity) -> bool:
 
 def _is_in_millions(reading: Reading, said: Quantity) -> bool:
     """As the 2.85 of "the seller says 2.85" is, where the talk is of money and of no day."""
-    is_of_money = not reading.message.terms.isdisjoint(_OF_MONEY) and not reading.found(days)
+    is_of_money = reading.message.has_any(*_OF_MONEY) and not reading.found(days)
     is_set_to = reading.message.term(said.start - 1) == "to" and not _CLOCK.fullmatch(reading.message.key(said.start))
     return bool(said.value % 1) and said.value < _SMALLEST_PRICE and (is_of_money or is_set_to)
 
@@ -142,6 +147,12 @@ def currencies(reading: Reading) -> Iterator[Found]:
             continue
         if {words[0], words[-1]} & beside_a_number or message.term(words[0] - 1) in ("in", "with"):
             yield Found(code, words)
+
+
+def with_its_currency(reading: Reading, figure: str, words: Sequence[int]) -> Found:
+    if said := reading.found(currencies):
+        return Found(f"{figure} {said[0].value}", [*words, *said[0].words])
+    return Found(figure, list(words))
 
 
 def periods(reading: Reading) -> Iterator[Found]:
@@ -218,7 +229,7 @@ def secrecy(reading: Reading) -> Iterator[Found]:
 
 @cache
 def choices(options: tuple[str, ...]) -> Find:
-    """For a `Literal`."""
+    """The finder of a `Literal`'s options, by the ways to say each."""
     spellings = {option: speech.CHOICES.get(option, [option]) for option in options}
     meanings = {
         " ".join(word.key for word in Message(phrase).words): option
@@ -234,7 +245,7 @@ def choices(options: tuple[str, ...]) -> Find:
 
 
 def in_lexicon(lexicon: Lexicon, reading: Reading) -> Iterator[Found]:
-    """A message's words have lost their articles, which a phrase of the lexicon may have."""
+    """The lexicon's meanings that a message says. A phrase is tried with "ال" too, which the message has lost."""
     for words, meaning in reading.message.phrases(
         lambda said: lexicon.exactly(said) or lexicon.exactly(said.replace(" ", " ال"))
     ):

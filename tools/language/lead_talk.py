@@ -14,16 +14,16 @@ _OUTCOMES = ("wrong_number", "call_back", "no_answer", "busy", "busy_if_called",
 
 def said(message: Message, *names: str) -> list[int]:
     """The places of the words of those lists' phrases."""
-    return sorted({at for name in names for words, _match in message.matches(_pattern_of(name)) for at in words})
+    return sorted({at for name in names for at in message.places_matching(_pattern_of(name))})
 
 
 def outcome_of_a_call(message: Message) -> tuple[str, list[int]] | None:
-    """With the words that say so. Not in a note or a reminder, which may say anything."""
+    """How a call went, and the words that say so. Those of a note or a reminder do not count."""
     if "remind" in message.terms and not said(message, "called"):
         return None
     if said(message, "by_them"):  # It is they who will call.
         return None
-    if not message.terms.isdisjoint(_OF_MONEY) and not said(message, "called"):  # Money is "reached" too.
+    if message.has_any(*_OF_MONEY) and not said(message, "called"):  # Money is "reached" too.
         return None
     for name in _OUTCOMES:
         words = said(message, name)
@@ -35,4 +35,4 @@ def outcome_of_a_call(message: Message) -> tuple[str, list[int]] | None:
 
 @cache
 def _pattern_of(name: str) -> re.Pattern[str]:
-    return compiled(any_of(_PHRASES[name]).replace("'", "['’]"))
+    return compiled(any_of(_PHRASES[name]))

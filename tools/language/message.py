@@ -72,11 +72,21 @@ class Message:
     def term(self, at: int) -> str | None:
         return self.words[at].term if 0 <= at < len(self.words) else None
 
+    def has_any(self, *terms: str) -> bool:
+        return not self.terms.isdisjoint(terms)
+
     def places_of(self, *terms: str) -> list[int]:
         return [at for at, word in enumerate(self.words) if word.term in terms]
 
     def places_of_words(self, *keys: str) -> list[int]:
         return [at for at, word in enumerate(self.words) if word.key in keys]
+
+    def places_between(self, start: int, end: int) -> list[int]:
+        """Those of the words that lie in a span of the text, if only in part."""
+        return [at for at, word in enumerate(self.words) if word.start < end and start < word.end]
+
+    def places_matching(self, pattern: re.Pattern[str]) -> list[int]:
+        return [at for words, _match in self.matches(pattern) for at in words]
 
     def before(self, at: int, skipping: Container[str | None] = ("the",)) -> int:
         """The place of the word before, passing over some terms. It is -1 at the start."""
@@ -94,6 +104,13 @@ class Message:
         chosen = [self.words[at] for at in places]
         return self.text[min(word.start for word in chosen) : max(word.end for word in chosen)]
 
+    def is_possessive(self, places: Iterable[int]) -> bool:
+        return self.typed(places).endswith(("'s", "’s"))
+
+    def has_an_extension(self, name: range) -> bool:
+        """Whether those words are followed by the ".csv" of a file's name, which is two words more."""
+        return self.key(name.stop) == "." and self.is_joined(name.stop + 1)
+
     def phrases(self, meaning_of: Callable[[str], T | None]) -> Iterator[tuple[range, T]]:
         """Each run of words that has a meaning, the longest first wherever several begin."""
         start = 0
@@ -109,8 +126,7 @@ class Message:
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[range, re.Match[str]]]:
         """For what is not made of words, such as a phone or a ref."""
         for match in pattern.finditer(self.text):
-            inside = [at for at, word in enumerate(self.words) if word.start < match.end() and match.start() < word.end]
-            if inside:
+            if inside := self.places_between(*match.span()):
                 yield range(inside[0], inside[-1] + 1), match
 
     def clause(self, at: int) -> range:
@@ -224,11 +240,7 @@ def _in_its_place(words: list[Word], at: int) -> Word:
     word, later = words[at], words[at + 1 :]
     if word.key == "ما" and later and (later[0].kind == "actions" or later[0].term in _OTHER_VERBS):
         return replace(word, term="not")  # It is otherwise "what".
-    if (
-        word.key in ("جاي", "جايه")
-        and at
-        and (speech.is_name(words[at - 1].key) or words[at - 1].term in ("it", "her"))
-    ):
+    if word.key in ("جاي", "جايه") and at and _is_somebody(words[at - 1]):
         return replace(word, term="is")  # "Is coming", and otherwise "next".
     if word.key in ("let", "rent") and _REF_AND_WHOM.match(" ".join(each.key for each in later[:6])):
         return replace(word, term="close")  # "Let S1022 to Sara", unlike "let me see it".
@@ -239,3 +251,7 @@ def _in_its_place(words: list[Word], at: int) -> Word:
         at == 0 and not terms.isdisjoint(("to", "at", "hours", "half")) and terms.isdisjoint(("what", "price"))
     )
     return replace(word, term="move") if word.key in ("اخر", "قدم") and is_an_order else word  # Or "last", and "feet".
+
+
+def _is_somebody(word: Word) -> bool:
+    return speech.is_name(word.key) or word.term in ("it", "her")

@@ -15,15 +15,16 @@ PERCENT = r"\d+(?:[.٫]\d+)? ?(?:[%٪]|percent\b|في الم[يئ][هة]|بال�
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """The longest first, in whole words."""
+    """A pattern for any of some phrases, in whole words. It tries the longest first."""
     longest_first = sorted(map(fold, phrases), key=len, reverse=True)
-    latin = [re.escape(each) for each in longest_first if not is_arabic(each)]
+    latin = [re.escape(each).replace("'", "['’]") for each in longest_first if not is_arabic(each)]
     arabic = "|".join(re.escape(each).translate(_SPELLINGS) for each in longest_first if is_arabic(each))
     spelled = [*latin, f"{_ARABIC_PREFIX}(?:{arabic})"] if arabic else latin
     return rf"(?<![^\W\d])(?:{'|'.join(spelled)})(?![^\W\d])"
 
 
 def cue(*names: str) -> str:
+    """A pattern for any phrase of those lists."""
     return any_of(phrase for name in names for phrase in _PHRASES[name])
 
 
@@ -47,6 +48,10 @@ def said(message: Message, *names: str) -> list[range]:
     return [words for words, _match in message.matches(_pattern_of(names))]
 
 
+def places_said(message: Message, *names: str) -> list[int]:
+    """The same words, in one list."""
+    return message.places_matching(_pattern_of(names))
+
+
 def words_of(message: Message, match: re.Match[str], group: str | int = 0) -> list[int]:
-    start, end = match.span(group)
-    return [at for at, word in enumerate(message.words) if word.start < end and start < word.end]
+    return message.places_between(*match.span(group))

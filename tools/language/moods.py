@@ -26,7 +26,7 @@ def opening(message: Message) -> int:
 
 
 def negations(message: Message) -> list[int]:
-    """A "no" that opens the correction of a card is none, and neither is the "no." of a number."""
+    """The places of the words that deny. The "no" that opens a correction does not, nor the "no." of a number."""
     is_a_correction = message.is_a_correction and not _is_a_verb(message, 1)
     noes = (at for at in message.places_of("no") if not (is_a_correction and at == 0))
     numbered = [
@@ -50,7 +50,7 @@ def is_taken_back(message: Message) -> bool:
 
 
 def questions(message: Message) -> list[int]:
-    """A polite "can you book it?" is a request, and has none."""
+    """The places of the words that ask. A polite "can you book it?" is a request, and has none."""
     marks = [at for at in message.places_of(*_QUESTION_WORDS) if not _is_a_relative(message, at)]
     marks += [at for at in message.places_of("or") if message.key(at + 1) in _OR_NOT]
     if _is_a_polite_request(message):
@@ -123,9 +123,7 @@ def _is_a_subject(message: Message, at: int) -> bool:
 
 
 def _is_a_polite_request(message: Message) -> bool:
-    has_please = any(
-        message.key(at) in ("please", "pls", "plz", "لو سمحت", "من فضلك") for at in range(len(message.words))
-    )
+    has_please = bool(message.places_of_words("please", "pls", "plz", "لو سمحت", "من فضلك"))
     is_asked = any(_is_polite(message, at) for at in message.places_of_words(*_MODALS))
     return is_asked or (has_please and _is_a_verb(message, opening(message)))
 

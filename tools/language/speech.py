@@ -20,11 +20,11 @@ _PERSON_AND_TENSE = re.compile("^(?:[هحب][اتين]|[اتينه])(?=...)")
 _NEGATED_VERB = re.compile("(?:ما|م)?(.{3,}?)و?ش")
 # Each ending of a plural or a tense, and what the plain word has in its place.
 _ENDINGS = [
-    (re.compile(ending), plain)
-    for ending, plain in (
-        *(("(s|ed|ing)$", ""), ("(ed|ing)$", "e"), (r"(.)\1(ed|ing)$", r"\1")),
-        *(("(ات|ين|وا|ت)$", ""), ("ات$", "ه")),
-    )
+    (re.compile("(s|ed|ing)$"), ""),
+    (re.compile("(ed|ing)$"), "e"),
+    (re.compile(r"(.)\1(ed|ing)$"), r"\1"),
+    (re.compile("(ات|ين|وا|ت)$"), ""),
+    (re.compile("ات$"), "ه"),
 ]
 
 # Each way to begin an Arabic word: the words that it stands for, and what it leaves of the article.
@@ -159,7 +159,7 @@ def mended(word: str) -> str | None:
 
 
 def nearest(word: str, known: list[str]) -> str | None:
-    """People seldom get the first letter wrong, and words that differ in it are usually other words."""
+    """The known word that is a slip away. It has the same first letter, as people seldom get that wrong."""
     slips = 2 if len(word) >= _TWO_SLIPS_FROM else 1
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips)
     return next((each for each, _, _ in near if each[0] == word[0] and _is_a_likely_slip(word, each)), None)
@@ -227,23 +227,17 @@ def _only_in_phrases() -> frozenset[str]:
 def _words_of_values() -> frozenset[str]:
     places = vocabulary.load("places")["Egypt"].values()
     spellings = [each for within in places for name, entry in within.items() for each in (name, *entry[2:])]
-    rarer: tuple[Lexicon, ...] = (
-        vocabulary.AREAS,
-        vocabulary.CURRENCIES,
-        vocabulary.MONTHS,
-        vocabulary.PERIODS,
-        NUMBERS,
-    )
-    rarer += (vocabulary.FLOORS, vocabulary.FINISHINGS, vocabulary.LEAD_SOURCES)
-    rarer += (vocabulary.TYPES, vocabulary.AMENITIES)
-    phrases = [*map(key, spellings), *(phrase for lexicon in rarer for phrase in lexicon.phrases)]
+    lexicons = [NUMBERS, vocabulary.AREAS, vocabulary.CURRENCIES, vocabulary.MONTHS, vocabulary.PERIODS]
+    lexicons += [vocabulary.FLOORS, vocabulary.FINISHINGS, vocabulary.LEAD_SOURCES, vocabulary.TYPES]
+    lexicons += [vocabulary.AMENITIES]
+    phrases = [*map(key, spellings), *(phrase for lexicon in lexicons for phrase in lexicon.phrases)]
     phrases += [fold(phrase) for each in CHOICES.values() for phrase in each]
     return frozenset(" ".join(phrases).split()) | _NAMES | _COMMON | _ASIDES | ERRANDS
 
 
 @cache
 def _worth_mending() -> list[str]:
-    """Not the words that go unreported: a word wrongly mended into one of those would vanish."""
+    """The words that a typo may be mended into. Small words are left out, as a wrong guess at one goes unreported."""
     lexicons = (vocabulary.TYPES, vocabulary.WEEKDAYS, vocabulary.SCALES, ORDINALS, vocabulary.AMENITIES)
     phrases = [phrase for lexicon in lexicons for phrase in lexicon.phrases if phrase not in NOT_TYPES]
     phrases += [key(phrase) for each in CHOICES.values() for phrase in each]

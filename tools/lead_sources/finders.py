@@ -11,7 +11,7 @@ from tools.language.vocabulary import LEAD_SOURCES
 def connections(reading: Reading) -> Iterator[Found]:
     """As in "is Facebook connected?" and "show the lead sources", but not "which of our lead sources is best?"."""
     message = reading.message
-    if not message.terms.isdisjoint(("remind", "note")) or said(message, "from_now_on"):
+    if message.has_any("remind", "note") or said(message, "from_now_on"):
         return
     named = list(finders.in_lexicon(LEAD_SOURCES, reading))
     services = [*said(message, "lead_services"), *(at for each in named for at in each.words)]

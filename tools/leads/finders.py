@@ -25,14 +25,14 @@ _EARLIEST_OPENING = 6
 def _is_about_leads(reading: Reading) -> bool:
     message = reading.message
     is_of_many = "customers" in message.terms or bool(said(message, "leads", "from_now_on", "in_turn"))
-    staff = {at for each in reading.found(colleagues_apart) for at in each.words}
+    staff = finders.words_taken(reading, colleagues_apart)
     names_a_client = any(staff.isdisjoint(each.words) for each in reading.found(stored_customers))
     return is_of_many and not names_a_client and not reading.found(finders.phones)
 
 
 def _picks_out_some(reading: Reading) -> bool:
     """Whether it speaks of customers whom the firm has already."""
-    found = (reading.found(find) for find in (_holders, stale_days, never_called, _imports))
+    found = (reading.found(find) for find in (_holders, _stale_days, never_called, _imports))
     return any(found) or bool(reading.message.places_of_words("existing", "old", "current"))
 
 
@@ -48,7 +48,7 @@ def _is_a_rule(reading: Reading) -> bool:
 
 def _takers(reading: Reading, *cues: str) -> Iterator[Found]:
     message = reading.message
-    holders = {at for each in reading.found(_holders) for at in each.words}
+    holders = finders.words_taken(reading, _holders)
     takers = [Found(way, words) for way in ("holder", "claim") if (words := said(message, way))]
     takers += [each for each in reading.found(colleagues_apart) if holders.isdisjoint(each.words)]
     if takers and not any(message.is_negated(each.words[0]) for each in takers):
@@ -87,7 +87,7 @@ def takers_of_customers(reading: Reading) -> Iterator[Found]:
         return
     if not said(message, "sharing_out", "taking_back"):
         return
-    filters = (stale_days, _imports, _sources, stages_meant)
+    filters = (_stale_days, _imports, _sources, stages_meant)
     is_filtered = said(message, "leads") or "unassigned" in message.terms or any(map(reading.found, filters))
     takers = list(_takers(reading, "sharing_out", "taking_back"))
     yield from (each for each in takers if is_filtered or each.value == "claim" or "," in each.value)
@@ -97,9 +97,9 @@ def takers_of_customers(reading: Reading) -> Iterator[Found]:
 
 def _is_taking_back(reading: Reading) -> bool:
     """Whether leads are taken from their agent. With no taker named, they are for anyone to claim."""
-    holders = {at for each in reading.found(_holders) for at in each.words}
+    holders = finders.words_taken(reading, _holders)
     names_only_them = all(holders.issuperset(each.words) for each in reading.found(colleagues_apart))
-    names_a_taker = not reading.message.terms.isdisjoint(("give", "assign", "to"))
+    names_a_taker = reading.message.has_any("give", "assign", "to")
     is_said = said(reading.message, "taking_back") and _is_about_leads(reading)
     return bool(is_said and holders) and names_only_them and not names_a_taker
 
@@ -121,7 +121,7 @@ def _holders(reading: Reading) -> Iterator[Found]:
         before, typed = each.words[0] - 1, message.typed(each.words)
         is_of_leads = message.term(before) == "customers" and not message.key(before).isascii()
         is_for = typed.startswith("ل") and not each.value.startswith(("L", "ل"))
-        if typed.endswith(("'s", "’s")) or message.term(before) in ("from", "of") or (is_of_leads and not is_for):
+        if message.is_possessive(each.words) or message.term(before) in ("from", "of") or (is_of_leads and not is_for):
             yield each
 
 
@@ -129,7 +129,7 @@ def present_agents(reading: Reading) -> Iterator[Found]:
     yield from reading.found(_holders) if _gives_out_customers(reading) else ()
 
 
-def stale_days(reading: Reading) -> Iterator[Found]:
+def _stale_days(reading: Reading) -> Iterator[Found]:
     message = reading.message
     yield from reading.found(silences)
     if not reading.found(silences) and not reading.found(never_called) and (cues := said(message, "stale")):
@@ -138,7 +138,7 @@ def stale_days(reading: Reading) -> Iterator[Found]:
 
 
 def days_of_silence(reading: Reading) -> Iterator[Found]:
-    yield from reading.found(stale_days) if _gives_out_customers(reading) else ()
+    yield from reading.found(_stale_days) if _gives_out_customers(reading) else ()
 
 
 def stages_meant(reading: Reading) -> Iterator[Found]:
@@ -220,7 +220,13 @@ def _on_the_clock(match: re.Match[str], *, is_closing: bool) -> str:
     written, minute, half = (fold(each or "") for each in match.groups())
     hour = int(written or 0)
     if 0 < hour <= _NOON and (half or not written.startswith("0")):
-        is_midnight = hour == _NOON and (half == "بالليل" or (is_closing and not half))
-        is_afternoon = not half.startswith(_MORNING) if half else is_closing or not _EARLIEST_OPENING <= hour < _NOON
-        hour = hour % _NOON + (_NOON if is_afternoon and not is_midnight else 0)
+        if half == "بالليل":
+            is_after_noon = _EARLIEST_OPENING <= hour < _NOON  # One at night is in the small hours.
+        elif half:
+            is_after_noon = not half.startswith(_MORNING)
+        elif is_closing:
+            is_after_noon = hour != _NOON  # To close at 12 is to close at midnight.
+        else:
+            is_after_noon = not _EARLIEST_OPENING <= hour < _NOON
+        hour = hour % _NOON + (_NOON if is_after_noon else 0)
     return f"{0 if hour == 24 else hour:02}:{minute or '00'}"

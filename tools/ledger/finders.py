@@ -2,40 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
 from store.brokerage import deals
 from store.firm import team
 from store.firm.members import Member
 from tools.customers.finders import stored_customers
 from tools.deals import rules
-from tools.deals.finders import (
-    SMALLEST_PAYMENT,
-    deals_among,
-    firms_among,
-    numbered_deals,
-    sums_of_money,
-)
+from tools.deals.finders import MOST_IN_MIND, SMALLEST_PAYMENT, deals_among, firms_among, numbered_deals, sums_of_money
 from tools.deals.payers import PAYERS
 from tools.deals.term_finders import portions_paid
-from tools.kit import finders
+from tools.kit import finders, span_finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues, only_match
-from tools.language import moments, numbers
-from tools.language.money_talk import said
+from tools.language import numbers
+from tools.language.money_talk import places_said, said
 from tools.language.quantities import Quantity
-
-MOST_IN_MIND = 200
 
 
 def paid_deals(reading: Reading) -> Iterator[Found]:
     """Also one that fell through. The deal that was just shown is meant, unless it is a payout."""
-    ctx, kinds = reading.ctx, reading.found(payment_kinds)
-    candidates = (
-        deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND)
-        if kinds or _follows_a_payment(reading)
-        else ()
-    )
+    kinds = reading.found(payment_kinds)
+    candidates = _deals_in_reach(reading) if kinds or _follows_a_payment(reading) else ()
     for found in deals_among(reading, candidates) if candidates else ():
         if found.evidence == "stated":
             yield found
@@ -45,13 +32,17 @@ def paid_deals(reading: Reading) -> Iterator[Found]:
 
 def bounced_deals(reading: Reading) -> Iterator[Found]:
     """As in "the cheque on deal 3 bounced". A cheque that is only said to be a client's is for their rent."""
-    ctx, message = reading.ctx, reading.message
+    message = reading.message
     bounced = [at for each in reading.found(finders.choices(("bounced",))) for at in each.words]
-    what = [*message.places_of("cheque"), *(at for words in said(message, "payment") for at in words)]
-    is_of_a_deal = not message.terms.isdisjoint(("deal", "commission"))
+    what = [*message.places_of("cheque"), *places_said(message, "payment")]
+    is_of_a_deal = message.has_any("deal", "commission")
     if bounced and what and is_of_a_deal and not reading.found(numbered_payments):
-        for found in deals_among(reading, deals.matching(ctx.db, *rules.within_reach(ctx), limit=MOST_IN_MIND)):
+        for found in deals_among(reading, _deals_in_reach(reading)):
             yield replace(found, words=sorted({*found.words, *what, *bounced}))
+
+
+def _deals_in_reach(reading: Reading) -> Sequence[deals.Deal]:
+    return deals.matching(reading.ctx.db, *rules.within_reach(reading.ctx), limit=MOST_IN_MIND)
 
 
 def _follows_a_payment(reading: Reading) -> bool:
@@ -61,7 +52,7 @@ def _follows_a_payment(reading: Reading) -> bool:
 def paid_amounts(reading: Reading) -> Iterator[Found]:
     """Of two, the one in the clause that says what kind of payment it is."""
     message, kinds = reading.message, reading.found(payment_kinds)
-    amounts, with_vat = _amounts(reading), [at for words in said(message, "with_vat") for at in words]
+    amounts, with_vat = _amounts(reading), places_said(message, "with_vat")
     if taxes := reading.found(taxes_beside_a_receipt):
         amounts = [each for each in amounts if each.words[0] not in taxes[0].words]
     elif kinds and len(amounts) > 1:
@@ -81,7 +72,7 @@ def taxes_beside_a_receipt(reading: Reading) -> Iterator[Found]:
     is_tax = cues and (said(message, "tax") or message.typed(cues[0]).isascii())
     if is_tax and len(amounts) == 2 and said(message, "received"):
         taxes = [each for each in amounts if each.words[0] in message.clause(cues[0][-1])]
-        labels = [at for words in said(message, "withheld", "tax") for at in words]
+        labels = places_said(message, "withheld", "tax")
         if len(taxes) == 1:
             yield Found(taxes[0].value, sorted({*taxes[0].words, *labels}))
 
@@ -91,9 +82,9 @@ def payment_kinds(reading: Reading) -> Iterator[Found]:
     message, amounts = reading.message, _amounts(reading)
 
     def words(*cues: str) -> list[int]:
-        return [at for name in cues for each in said(message, name) for at in each]
+        return [at for name in cues for at in places_said(message, name)]
 
-    if said(message, "reservation") or not message.terms.isdisjoint(("note", "remind")):
+    if said(message, "reservation") or message.has_any("note", "remind"):
         return
     if reading.found(taxes_beside_a_receipt):
         yield Found("received", words("received"), is_shared=True)
@@ -141,7 +132,7 @@ def _comes_back(reading: Reading) -> bool:
         return False
     if not givers:
         return goes_back and message.term(0) == "me" and bool(said(message, "gave"))  # "We paid Omar back"
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    clients = finders.words_taken(reading, stored_customers)
     may_be_a_client = any(clients.issuperset(each.words) for each in givers)
     return goes_back or (bool(_amounts(reading)) and _is_paid(reading) and not may_be_a_client)
 
@@ -198,14 +189,14 @@ def overrides(reading: Reading) -> Iterator[Found]:
 
 
 def agents_shares(reading: Reading) -> Iterator[Found]:
-    taken = {at for each in reading.found(overrides) for at in each.words}
-    labels = [at for words in said(reading.message, "share", "takes") for at in words]
+    taken = finders.words_taken(reading, overrides)
+    labels = places_said(reading.message, "share", "takes")
     for figure in (each for each in _percentages(reading) if taken.isdisjoint(each.words)):
         yield Found(f"{numbers.plain(figure.value)}%", [*figure.words, *labels])
 
 
 def sums_per_million(reading: Reading) -> Iterator[Found]:
-    labels = [at for words in said(reading.message, "share", "takes") for at in words]
+    labels = places_said(reading.message, "share", "takes")
     for words in said(reading.message, "per_million"):
         for amount in (each for each in reading.found(sums_of_money) if 0 < words.start - max(each.words) <= 1):
             yield Found(amount.value, [*amount.words, *words, *labels])
@@ -213,12 +204,12 @@ def sums_per_million(reading: Reading) -> Iterator[Found]:
 
 def starting_days(reading: Reading) -> Iterator[Found]:
     """A month stands for its first day."""
-    message, today, days = reading.message, reading.ctx.today, reading.found(finders.days)
+    message, days = reading.message, reading.found(finders.days)
     if not (_percentages(reading) or said(message, "per_million") or _follows_terms(reading)):
         return
-    for words, year, month in moments.named_months(message):
-        first = [words.start - 1] if message.key(words.start - 1) in ("اول", "start of", "beginning") else []
-        yield Found(date(year or today.year + (month < today.month), month, 1).isoformat(), [*first, *words])
+    for words, first, _last in span_finders.months(reading, looking_back=False):
+        label = [words.start - 1] if message.key(words.start - 1) in ("اول", "start of", "beginning") else []
+        yield Found(first.isoformat(), [*label, *words])
     for day in (each for each in days if each.role != "max"):
         yield Found(day.value, [*day.words, *(at for each in days if each.role == "max" for at in each.words)])
 
@@ -230,14 +221,14 @@ def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
     named = [each for at, each in enumerate(named) if not any(each.words[0] in other.words for other in named[:at])]
     if len(named) < 2 or not (said(message, "leads") or "team" in message.terms or said(message, "reports_to")):
         return None
-    cues = [at for words in said(message, "leads", "reports_to") for at in words] + message.places_of("team")
+    cues = places_said(message, "leads", "reports_to") + message.places_of("team")
     before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
     likely = [each for each in named if each.words[0] in before_a_leader]
     # In "Mona's leads", the word is a noun.
     for words in said(message, "leads"):
         before = (each for each in named if 0 < words.start - each.words[-1] <= 2)
         is_a_team = message.term(words.start) == "team"
-        likely += [each for each in before if is_a_team or not message.typed(each.words).endswith(("'s", "’s"))]
+        likely += [each for each in before if is_a_team or not message.is_possessive(each.words)]
     if not (leader := next(iter(likely), None)):
         return None
     return (Found(leader.value, [*leader.words, *cues]), [each for each in named if each is not leader])

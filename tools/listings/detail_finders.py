@@ -53,7 +53,7 @@ def owners_phones(reading: Reading) -> Iterator[Found]:
 
 
 def new_holders(reading: Reading) -> Iterator[Found]:
-    is_handed_over = not reading.message.terms.isdisjoint(("assign", "give", "move"))
+    is_handed_over = reading.message.has_any("assign", "give", "move")
     return iter(reading.found(colleagues) if is_handed_over else ())
 
 
@@ -129,9 +129,7 @@ def new_prices(reading: Reading) -> Iterator[Found]:
             size = f"{numbers.plain(step.size)}{'%' if step.is_a_percentage else ''}"
             yield replace(found, value=f"{'+' if step.sign > 0 else '-'}{size}")
     verbs = [at for at, word in enumerate(reading.message.words) if word.key in _UP_OR_DOWN or word.key in _RENT]
-    is_what_it_fetched = (
-        not reading.message.terms.isdisjoint(("sold", "close")) and "price" not in reading.message.terms
-    )
+    is_what_it_fetched = reading.message.has_any("sold", "close") and "price" not in reading.message.terms
     for found in [] if reading.found(finders.amount_steps) or is_what_it_fetched else reading.found(finders.prices):
         is_in_doubt = _is_far_from(_present_price(reading), found.value) and not _is_spelled_out(reading, found)
         is_in_doubt |= _is_the_rent_of_a_sale(reading)
@@ -178,7 +176,7 @@ def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
     """Not those of "new flats in Smouha" and "I want a new flat", which are searches."""
     message = reading.message
     has_a_verb = any(message.key(at) not in ("new", "جديد", "جديده") for at in message.places_of("add"))
-    is_sought = not message.terms.isdisjoint(("want", "show")) and not has_a_verb
+    is_sought = message.has_any("want", "show") and not has_a_verb
     is_sought |= any(each.bound and each.unit == "price" for each in reading.quantities)  # "List a flat under 3m"
     says_only_where = not has_a_verb and not reading.quantities and "listing" not in message.terms
     for found in [] if is_sought or says_only_where else reading.found(homes.written_types):
@@ -189,7 +187,7 @@ def types_of_a_new_listing(reading: Reading) -> Iterator[Found]:
 def homes_listed_again(reading: Reading) -> Iterator[Found]:
     """As in "S1350 is also for sale" and "list it to let as well"."""
     message = reading.message
-    also = [at for words, _found in message.matches(_ALSO) for at in words]
+    also = message.places_matching(_ALSO)
     purposes = reading.found(finders.choices(("sale", "rent"))) if also else []
     for found in reading.found(refs)[:1] if purposes else ():
         is_beside = any(abs(at - each) <= 3 for at in also for each in purposes[0].words)

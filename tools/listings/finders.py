@@ -1,19 +1,17 @@
 """How the reader finds a listing, and the order and length of a search, in a message."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from typing import Literal, get_args
 
 from store.brokerage import listings as stored_listings
 from store.engine.tables import Json
-from tools.kit import clock, finders, pointers
-from tools.kit.finding import Found, Reading
+from tools.kit import clock, finders, pointers, span_finders
+from tools.kit.finding import Found, Reading, Shown
 from tools.kit.homes import GROUND_FLOOR, written_types
 from tools.kit.members import colleagues
-from tools.language import moments, speech
+from tools.language import speech
 from tools.language.message import Message
 from tools.language.text import fold
 from tools.language.vocabulary import TYPES
@@ -32,24 +30,8 @@ MOST_ROWS = 20
 _COMPARATIVES = {"bigger": "size_desc", "larger": "size_desc", "اوسع": "size_desc", "smaller": "size_asc"}
 _COMPARATIVES |= {"cheaper": "price_asc", "newer": "newest", "bigger than": "size_desc", "cheaper than": "price_asc"}
 _COMPARATIVES |= {"اكبر من": "size_desc", "اصغر من": "size_asc", "ارخص من": "price_asc"}
-_BEFORE_WHAT_IS_RULED_OUT = (
-    "the",
-    "in",
-    "on",
-    "at",
-    "for",
-    "from",
-    "of",
-    "want",
-    "listing",
-    "is",
-    "me",
-    "show",
-    "more",
-    "both",
-    "to",
-    "please",
-)
+_BEFORE_WHAT_IS_RULED_OUT = {"the", "in", "on", "at", "for", "from", "of", "to", "is", "me", "please"}
+_BEFORE_WHAT_IS_RULED_OUT |= {"want", "listing", "show", "more", "both"}
 _LIKING = ("take", "accept", "consider", "like", "likes", "fancy", "يحب", "تحب", "بيحب", "بتحب")
 _AGAINST = ("hates", "hate", "dislikes", "besides", "غير", "سوي", "عدا", "بيكره", "بتكره", "يكره", "تكره")
 
@@ -116,15 +98,19 @@ def _ref_in(row: Json) -> str | None:
     return ref if isinstance(ref, str) else None
 
 
+def _last_search(reading: Reading) -> Shown | None:
+    return next((each for each in reading.thread if "sort" in each.result), None)
+
+
 def _best_of_last_search(reading: Reading) -> Iterator[Found]:
     """Which is "the cheapest" is for the search to say: it may not be among those that were shown."""
-    search = next((each for each in reading.thread if "sort" in each.result), None)
+    search = _last_search(reading)
     if not search or "sort" in reading.message.terms:
         return
     for order in reading.found(sort_orders):
         if reading.message.key(order.words[-1]) in ("first", "اول", "اولا", *_COMPARATIVES):
             continue
-        ranks = [each for each in reading.found(_second_of) if each.words[0] + 1 in order.words]
+        ranks = [each for each in reading.found(_ordinals) if each.words[0] + 1 in order.words]
         rank = ranks[0].value if ranks else 1
         count = next((each for each in reading.found(limits) if each.value > 1), Found(1, []))  # "The cheapest three"
         for best in search.again({"sort": order.value, "limit": count.value, "page": rank}).get("results", []):
@@ -133,7 +119,7 @@ def _best_of_last_search(reading: Reading) -> Iterator[Found]:
             yield Found(best["ref"], words, is_one_of_several=count.value > 1)
 
 
-def _second_of(reading: Reading) -> Iterator[Found]:
+def _ordinals(reading: Reading) -> Iterator[Found]:
     """As in "the second cheapest"."""
     for words, rank in reading.message.phrases(speech.ORDINALS.exactly):
         yield Found(int(rank), words)
@@ -141,7 +127,8 @@ def _second_of(reading: Reading) -> Iterator[Found]:
 
 def sort_orders(reading: Reading) -> Iterator[Found]:
     """Of "from the dearest to the cheapest", or "by size, smallest first", only one is the order."""
-    message, said = reading.message, _plain_orders(reading)
+    message = reading.message
+    said = reading.found(finders.choices(get_args(SortOrder))) or _comparatives(reading)
     per_metre = message.places_of("per metre")
     if not said and "sort" in message.terms:
         said = [Found("price_asc", [at]) for at in message.places_of("price", "per metre")]
@@ -152,10 +139,6 @@ def sort_orders(reading: Reading) -> Iterator[Found]:
     words = sorted({*(at for each in said for at in each.words), *per_metre, *first})
     value = order.value.replace("price", "price_per_m2") if per_metre and "m2" not in order.value else order.value
     yield replace(order, value=value, words=words)
-
-
-def _plain_orders(reading: Reading) -> list[Found]:
-    return reading.found(finders.choices(get_args(SortOrder))) or _comparatives(reading)
 
 
 def limits(reading: Reading) -> Iterator[Found]:
@@ -171,7 +154,7 @@ def limits(reading: Reading) -> Iterator[Found]:
             yield Found(int(each.value), range(label if is_counted else each.start, each.end))
             return
     one = message.places_of_words("one", "واحده", "واحد")
-    is_of_the_last_search = any("sort" in each.result for each in reading.thread) and not reading.quantities
+    is_of_the_last_search = _last_search(reading) and not reading.quantities
     if orders and (one or (is_of_the_last_search and "what" in message.terms and not reading.found(written_types))):
         yield Found(1, one or message.places_of("what")[:1])
 
@@ -179,10 +162,10 @@ def limits(reading: Reading) -> Iterator[Found]:
 def pages(reading: Reading) -> Iterator[Found]:
     message = reading.message
     yield from pointers.numbered(reading, "page")
-    for rank in reading.found(_second_of):
+    for rank in reading.found(_ordinals):
         if "page" in (message.term(rank.words[0] - 1), message.term(rank.words[0] + 1)):
             yield rank
-    search = next((each for each in reading.thread if "sort" in each.result), None)
+    search = _last_search(reading)
     names_a_filter = any(word.kind == "fields" and word.term != "page" for word in message.words)
     counts = [each for each in reading.quantities if each.is_bare]  # "The next five"
     asks_for_nothing_else = (
@@ -314,22 +297,21 @@ def budget_steps(reading: Reading) -> Iterator[Found]:
 def _comparatives(reading: Reading) -> list[Found]:
     """After a search, "anything bigger?" asks for its biggest."""
     message = reading.message
-    is_after_a_search = any("sort" in each.result for each in reading.thread) and not reading.quantities
+    is_after_a_search = _last_search(reading) and not reading.quantities
     said = (at for at, word in enumerate(message.words) if word.key in _COMPARATIVES)
     return [Found(_COMPARATIVES[message.key(at)], [at]) for at in said if is_after_a_search]
 
 
 def vacancies(reading: Reading) -> Iterator[Found]:
     """As in "vacant by 1 March", "available in April" and "to move in next month"."""
-    message, today = reading.message, reading.ctx.today
-    said = (each for each in reading.found(finders.days) if each.role != "min")
     days = [
-        (clock.resolve_day(reading.ctx, each.value).isoformat(), range(each.words[0], each.words[-1] + 1))
-        for each in said
+        (clock.resolve_day(reading.ctx, each.value), each.words)
+        for each in reading.found(finders.days)
+        if each.role != "min"
     ]
-    for words, year, month in moments.named_months(message):
-        year = year or today.year + (month < today.month)
-        days.append((date(year, month, monthrange(year, month)[1]).isoformat(), words))
-    for cue in message.places_of("vacant", "available", "starting")[:1]:
-        for day, words in [each for each in days if 0 < each[1][0] - cue <= 4][:1]:
-            yield Found(day, range(cue, words[-1] + 1))
+    days += [(each.last, each.words) for each in span_finders.months(reading, looking_back=False)]
+    for cue in reading.message.places_of("vacant", "available", "starting")[:1]:
+        for day, words in days:
+            if 0 < words[0] - cue <= 4:
+                yield Found(day.isoformat(), range(cue, words[-1] + 1))
+                return

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import takewhile
 
 from store.brokerage import listings
-from tools.kit import finders, homes
+from tools.kit import finders, homes, span_finders
 from tools.kit.finding import Found, Reading
 from tools.language import speech
 from tools.language.message import Message
@@ -17,7 +17,7 @@ from tools.listings import features, values
 from tools.listings.finders import written_refs
 from tools.places.finders import named_places
 
-SOON = timedelta(days=30)
+_SOON = timedelta(days=30)
 _BUILDING = ("building", "tower", "برج", "مبني", "بنايه", "عماره")
 _PERMIT_NUMBER = re.compile(r"(?<![\w/.-])(?:[A-Za-z]{1,4}-)?\d{5,}(?![\w/-])")
 _BOUNDS = {"or more": "min", "or less": "max"}
@@ -45,7 +45,7 @@ def _label_of_a_count(reading: Reading, number: Quantity) -> int | None:
     message = reading.message
     if number.unit == "cheques":
         return min(at for at in message.places_of("cheque") if at >= number.end)
-    of_a_ref = {at for each in reading.found(written_refs) for at in each.words}
+    of_a_ref = finders.words_taken(reading, written_refs)
     before = message.before(number.start, skipping=("is", "to", "change"))
     if before in of_a_ref:  # "The cheques on S1350 to 4"
         before = message.before(min(of_a_ref), skipping=("on", "of", "for", "in", "to"))
@@ -69,7 +69,7 @@ def known_buildings(reading: Reading) -> Iterator[Found]:
 def buildings(reading: Reading) -> Iterator[Found]:
     """A known one, or what follows "the building is"."""
     message = reading.message
-    taken = {at for find in (written_refs, named_places, cheques) for each in reading.found(find) for at in each.words}
+    taken = finders.words_taken(reading, written_refs, named_places, cheques)
     for label in message.places_of_words(*_BUILDING):
         start = label + 1
         while start in taken or message.term(start) in ("is", "to", "of", "name") or message.key(start) == ":":
@@ -109,18 +109,16 @@ def permits_running_out(reading: Reading) -> Iterator[Found]:
     message = reading.message
     if not message.terms >= {"permit", "expiring"} or reading.found(written_refs) or reading.found(permits):
         return
-    said, today = (
-        message.places_of("permit", "expiring", "next") + message.places_of_words("soon", "قريب"),
-        reading.ctx.today,
-    )
-    spans = [each for each in reading.quantities if message.term(each.end - 1) == "days" and each.value < 1000]
+    today = reading.ctx.today
+    said = message.places_of("permit", "expiring", "next") + message.places_of_words("soon", "قريب")
+    spans = [each for each in reading.found(span_finders.lengths_in_days) if len(each.words) > 1 and each.value < 1000]
     if days := reading.found(finders.days):
         yield Found(days[-1].value, sorted({*said, *(at for each in days for at in each.words)}))
     elif spans:
-        yield Found((today + timedelta(int(spans[0].value))).isoformat(), sorted({*said, *spans[0].words}))
+        yield Found((today + timedelta(spans[0].value)).isoformat(), sorted({*said, *spans[0].words}))
     else:
         is_past = message.places_of_words("expired", "منتهي", "منتهيه", "انتهت")
-        yield Found((today - timedelta(1) if is_past else today + SOON).isoformat(), sorted(said))
+        yield Found((today - timedelta(1) if is_past else today + _SOON).isoformat(), sorted(said))
 
 
 def features_named(reading: Reading) -> list[Found]:

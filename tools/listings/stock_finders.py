@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tools.kit import finders
+from tools.kit import finders, span_finders
 from tools.kit.finding import Found, Reading
 from tools.kit.homes import written_types
 from tools.kit.members import colleagues
@@ -12,10 +12,9 @@ from tools.language.text import fold
 from tools.language.written_names import written_names
 from tools.listings.finders import refs
 
-STALE_AFTER_DAYS = 30
+_STALE_AFTER_DAYS = 30
 _OWNING = ("owned", "own", "owns", "belong", "belongs", "belonging", "يملك", "تملك", "ملك", "يملكها", "تملكها")
 _BETWEEN_OWNER_AND_NAME = ("is", "name", "mr", "the", "to", "by", "it", "her", "phone", "number", "of")
-_DAYS_IN = {"days": 1, "week": 7, "month": 30, "years": 365}
 _LISTED = ("listed", "added", "market", "old", "older", "sitting", "unsold")
 _LISTED_IN_ARABIC = ("معروض", "نازل", "نزلت", "اتضاف", "مضاف", "سوق")
 _STALE = ("untouched", "stale", "idle", "راكد", "نايم")
@@ -47,7 +46,7 @@ def owners_asked_about(reading: Reading) -> Iterator[Found]:
 def _has_listings(reading: Reading, name: range) -> bool:
     """As in "Hoda Samir's listings". A colleague's are those that they hold."""
     message = reading.message
-    is_possessive = message.typed(name).endswith(("'s", "’s")) and message.term(name.stop) == "listing"
+    is_possessive = message.is_possessive(name) and message.term(name.stop) == "listing"
     is_a_colleague = any(set(each.words) == set(name) for each in reading.found(colleagues))
     return is_possessive and message.key(name.stop) in ("listings", "properties", "units") and not is_a_colleague
 
@@ -64,21 +63,19 @@ def ages(reading: Reading) -> Iterator[Found]:
     stale, touched = _cues(message, _STALE), _cues(message, _TOUCHED)
     listed = _cues(message, (*_LISTED, *_LISTED_IN_ARABIC))
     is_of_listings = "listing" in message.terms or reading.found(written_types) or listed
-    if not is_of_listings or not message.terms.isdisjoint(("customers", "instalment")):
+    if not is_of_listings or message.has_any("customers", "instalment"):
         return
-    if not (spans := message.places_of(*_DAYS_IN)):
-        yield from (Found(STALE_AFTER_DAYS, [at], role="untouched") for at in stale)
+    if not (lengths := reading.found(span_finders.lengths_in_days)):
+        yield from (Found(_STALE_AFTER_DAYS, [at], role="untouched") for at in stale)
         return
-    at = spans[0]
-    said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
-    days = int((said.value if said else 1) * _DAYS_IN[message.term(at) or ""])
+    days, at = lengths[0].value, lengths[0].words[-1]
     recently = [each for each in message.places_of_words(*_RECENTLY) if abs(each - at) <= 2]
-    words = {at, *(said.words if said else ()), *listed, *recently, *message.places_of_words("ago")}
+    words = {*lengths[0].words, *listed, *recently, *message.places_of_words("ago")}
     if stale or (touched and denials):
         yield Found(days, sorted({*words, *stale, *touched, *denials}), role="untouched")
     elif listed and not touched:
         is_recent = recently or message.term(message.before(at)) == "under"
-        role = (said and said.bound) or ("max" if is_recent else "min")
+        role = lengths[0].role or ("max" if is_recent else "min")
         yield Found(days, sorted({*words, *message.places_of("silent")}), role=role)
 
 

@@ -17,7 +17,6 @@ from tools.listings.finders import refs
 from tools.viewings.finders import by_its_particulars
 
 _LARGEST_ID = 100_000  # A larger number after "offer" is its amount.
-_MOST_IN_MIND = 200
 _TELLING = ("tell", "go back to", "قول")
 _TOWARDS = ("to", "on", "for", "with", "offer", "of", "send")
 _PLURALS = ("offers", "bids", "عروض", "اوفرات")
@@ -43,7 +42,7 @@ def numbered_offers(reading: Reading) -> Iterator[Found]:
     return (each for each in pointers.numbered(reading, "offer") if each.value < _LARGEST_ID)
 
 
-def _live_offers(reading: Reading) -> Sequence[Offer]:
+def live_offers(reading: Reading) -> Sequence[Offer]:
     ctx = reading.ctx
     return offers.matching(ctx.db, agent_id=ctx.access.agent_ids, status=(OfferState.OPEN, OfferState.ACCEPTED))
 
@@ -51,7 +50,7 @@ def _live_offers(reading: Reading) -> Sequence[Offer]:
 def open_offers(reading: Reading) -> Iterator[Found]:
     """While another listing is on show, "Omar offers 2m" is more likely of that one than of his open offer."""
     yield from reading.found(numbered_offers)
-    live = {each.id: each for each in _live_offers(reading)}
+    live = {each.id: each for each in live_offers(reading)}
     on_show = [each.value for each in reading.found(refs) if each.evidence in ("pointed", "implied")]
     may_be_new = on_show and reading.found(finders.amounts) and not reading.last_shown(_offer_in)[1]
     for found in by_its_particulars(reading, list(live.values()), _offer_in):
@@ -92,7 +91,7 @@ def bids(reading: Reading) -> Iterator[Found]:
 
 def amounts_on_the_table(reading: Reading) -> Iterator[Found]:
     """As in "the owner accepts her 2 million". Any other amount is a new bid."""
-    named = {mills for each in _live_offers(reading) for mills in (each.amount_mills, each.counter_mills) if mills}
+    named = {mills for each in live_offers(reading) for mills in (each.amount_mills, each.counter_mills) if mills}
     for found in reading.found(finders.prices) if "accept" in reading.message.terms else ():
         if found.value in [wording.number(from_mills(mills)) for mills in named]:
             yield found

@@ -1,14 +1,17 @@
 """How the reader finds places, developers and sources in a message."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, partial
 
 from store.brokerage import listings, places
+from tools.kit import finders
 from tools.kit.finding import Find, Found, Reading
 from tools.language import latin_arabic, speech
 from tools.language.message import LONGEST_PHRASE, Message
 from tools.language.text import key
 from tools.places import atlas
-from tools.places.atlas import Atlas, Place, place_key
+from tools.places.atlas import Atlas, place_key
 
 _SHORTEST_MENDED = 4
 _LIVING = ("lives", "living", "based", "works", "working", "ساكن", "ساكنه", "مقيم", "مقيمه", "شغال", "شغاله")
@@ -16,32 +19,48 @@ _LIVING = ("lives", "living", "based", "works", "working", "ساكن", "ساكن
 
 def named_places(reading: Reading) -> Iterator[Found]:
     db, message = reading.ctx.db, reading.message
-    known = atlas.of_org(db)
-    compounds = set(listings.names_in(db, "compound"))
+    # Each of these two reads every listing, so it waits until a word calls for it.
+    compounds, cities = cache(lambda: set(listings.names_in(db, "compound"))), cache(lambda: places.cities(db))
+    known, abroad = atlas.of_org(db), atlas.of_countries(*atlas.CURRENCY_OF)
     own = {place.key: place.name for place in places.every(db)}
-    spellings = _first_words(compounds) | own | known.spellings()
+    spellings = own | known.spellings()
     unfamiliar = {word.key for word in message.words if speech.is_unfamiliar(word.key) or word.is_mended}
+    if _may_cut_a_name_short(unfamiliar, own.values(), spellings):
+        spellings = _first_words(compounds()) | spellings
 
-    def meaning(phrase: str) -> str | None:
-        first, _, rest = phrase.partition(" ")
-        if first in ("the", "ال") or phrase.rpartition(" ")[2] in ("the", "ال", "el", "al"):
-            return None
-        keys = [place_key(f"{bare} {rest}") for bare in speech.without_prefixes(first)]
-        exact = next((spellings[each] for each in keys if each in spellings), None)
-        may_be_a_slip = len(keys[0]) >= _SHORTEST_MENDED and _is_all_of_a_name(phrase, unfamiliar)
-        return exact or (spellings.get(speech.nearest(keys[0], list(spellings)) or "") if may_be_a_slip else None)
-
-    abroad = atlas.of_countries(*atlas.CURRENCY_OF)
+    meaning = partial(_name_spelled, spellings, unfamiliar)
     elsewhere = [each for each in _placed_in(abroad, message) if not meaning(" ".join(map(message.key, each[0])))]
     for words, name in _longest([*message.phrases(meaning), *_in_latin_letters(message, spellings), *elsewhere]):
+        if _is_something_else(message, words):
+            continue
         its_atlas = abroad if (words, name) in elsewhere else known
-        place = its_atlas.find(name) or Place(name, None if name in places.cities(db) else "", None, ())
-        if name in compounds and not known.find(name) and not _is_something_else(message, words):
+        place = its_atlas.find(name)
+        if not known.find(name) and name in compounds():
             yield Found(name, words, role="compound")
-        elif not _is_something_else(message, words):
-            city = its_atlas.lineage(place)[-1].name
-            role = "city" if place.within is None else "district"
-            yield Found(name, words, role=role, goes_with=city if place.within else None)
+        elif not place:
+            yield Found(name, words, role="city" if name in cities() else "district")
+        elif place.within:
+            yield Found(name, words, role="district", goes_with=its_atlas.lineage(place)[-1].name)
+        else:
+            yield Found(name, words, role="city")
+
+
+def _name_spelled(spellings: dict[str, str], unfamiliar: set[str], phrase: str) -> str | None:
+    """The place that a phrase spells, exactly or with a slip."""
+    first, _, rest = phrase.partition(" ")
+    if first in ("the", "ال") or phrase.rpartition(" ")[2] in ("the", "ال", "el", "al"):
+        return None
+    keys = [place_key(f"{bare} {rest}") for bare in speech.without_prefixes(first)]
+    exact = next((spellings[each] for each in keys if each in spellings), None)
+    may_be_a_slip = len(keys[0]) >= _SHORTEST_MENDED and _is_all_of_a_name(phrase, unfamiliar)
+    return exact or (spellings.get(speech.nearest(keys[0], list(spellings)) or "") if may_be_a_slip else None)
+
+
+def _may_cut_a_name_short(unfamiliar: set[str], names: Iterable[str], spellings: dict[str, str]) -> bool:
+    """Whether one of those words is like the first word of a name, and is no whole name itself."""
+    said = {place_key(bare) for word in unfamiliar for bare in speech.without_prefixes(word)} - spellings.keys()
+    firsts = [_first_word(name) for name in names] if said else []
+    return any(speech.nearest(word, firsts) for word in said if word)
 
 
 def _placed_in(abroad: Atlas, message: Message) -> Iterator[tuple[range, str]]:
@@ -54,12 +73,13 @@ def _placed_in(abroad: Atlas, message: Message) -> Iterator[tuple[range, str]]:
 
 def _first_words(names: Collection[str]) -> dict[str, str]:
     """Those that are enough to tell a name by, as "Juniper" is for Juniper Park."""
-    firsts = [key(name).partition(" ")[0] for name in names]
-    return {
-        first: name
-        for first, name in zip(firsts, names, strict=True)
-        if firsts.count(first) == 1 and speech.is_unfamiliar(first)
-    }
+    counts = Counter(map(_first_word, names))
+    by_first_word = {_first_word(name): name for name in names}
+    return {first: name for first, name in by_first_word.items() if counts[first] == 1 and speech.is_unfamiliar(first)}
+
+
+def _first_word(name: str) -> str:
+    return key(name).partition(" ")[0]
 
 
 def _in_latin_letters(message: Message, spellings: dict[str, str]) -> Iterator[tuple[range, str]]:
@@ -96,13 +116,14 @@ def named_in(column: str) -> Find:
     """By its whole name, or by its first words, as a developer's is without "Developments"."""
 
     def find(reading: Reading) -> Iterator[Found]:
+        labels = reading.message.places_of(column, *(["sheet"] if column == "source" else []))
+        if not labels and column != "developer":
+            return
         stored = listings.names_in(reading.ctx.db, column)
         spellings = _first_words(stored)
         spellings |= {key(" ".join(name.split()[:length])): name for length in (2, 9) for name in stored}
-        labels = reading.message.places_of(column, *(["sheet"] if column == "source" else []))
-        places_named = {at for each in reading.found(named_places) for at in each.words}
         for words, name in reading.message.phrases(lambda phrase: spellings.get(key(phrase))):
-            if labels or (column == "developer" and places_named.isdisjoint(words)):
+            if labels or finders.words_taken(reading, named_places).isdisjoint(words):
                 yield Found(name, [*words, *labels])
 
     return find

@@ -6,24 +6,14 @@ from dataclasses import replace
 
 from store.brokerage import listings
 from tools.customers.finders import known_customers, stored_customers
-from tools.kit import clock, finders
+from tools.kit import clock, finders, span_finders
 from tools.kit.finding import Found, Reading
 from tools.language.money_talk import any_of, compiled, name, words_of
 
 SOON = 14  # Days.
-_DAYS_IN = {"days": 1, "week": 7, "month": 30}
-_THE_NOUN = (
-    "registration",
-    "registrations",
-    "registered",
-    "تسجيل",
-    "تسجيلات",
-    "مسجل",
-    "مسجلة",
-    "مسجلين",
-    "متسجل",
-    "متسجلة",
-)
+_THE_NOUN = ["registration", "registrations", "registered"]
+_THE_NOUN += ["تسجيل", "تسجيلات", "مسجل", "مسجلة", "مسجلين", "متسجل", "متسجلة"]
+_A_REGISTRATION = compiled(any_of(_THE_NOUN))
 _IN_ARABIC = ("جدد", "مدد", "انهي")  # Verbs that the glossary lacks, as they have other meanings.
 _REGISTERING = compiled(any_of((*_THE_NOUN, "register", "سجل", "سجلت", "سجلنا", "سجلي")))
 _WITH = compiled(rf"{any_of(('with', 'مع', 'عند', 'لدى'))} (?:{any_of(('developer', 'شركة', 'المطور'))} )?{name()}")
@@ -41,11 +31,11 @@ _AFTER_A_NAME = compiled(any_of(_ENDS_A_NAME))
 
 
 def _its_words(reading: Reading) -> list[int]:
-    return [at for words, _match in reading.message.matches(_REGISTERING) for at in words]
+    return reading.message.places_matching(_REGISTERING)
 
 
 def _has_the_noun(reading: Reading) -> bool:
-    return any(reading.message.matches(compiled(any_of(_THE_NOUN))))
+    return any(reading.message.matches(_A_REGISTRATION))
 
 
 def registered_customers(reading: Reading) -> Iterator[Found]:
@@ -57,7 +47,7 @@ def registered_customers(reading: Reading) -> Iterator[Found]:
 
 def _names_after(pattern: re.Pattern[str], reading: Reading) -> Iterator[Found]:
     message = reading.message
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    clients = finders.words_taken(reading, stored_customers)
     for words, match in message.matches(pattern):
         written = _AFTER_A_NAME.split(match["name"])[0].strip()
         end = match.start("name") + len(written)
@@ -75,7 +65,8 @@ def developers(reading: Reading) -> Iterator[Found]:
     is_of_a_client = reading.found(known_customers) or not reading.found(finders.phones)
     if (cues := _its_words(reading)) and is_of_a_client:
         found = next(_names_after(_WITH, reading), None) or next(_in_the_stock(reading, "developer"), None)
-        yield from [replace(found, words=sorted({*found.words, *cues}))] if found else ()
+        if found:
+            yield replace(found, words=sorted({*found.words, *cues}))
 
 
 def developers_on_record(reading: Reading) -> Iterator[Found]:
@@ -84,8 +75,7 @@ def developers_on_record(reading: Reading) -> Iterator[Found]:
 
 
 def projects(reading: Reading) -> Iterator[Found]:
-    days = reading.found(finders.days)
-    taken = {at for each in (*reading.found(developers), *days) for at in each.words}
+    taken = finders.words_taken(reading, developers, finders.days)
     if reading.found(developers):
         named = (*_in_the_stock(reading, "compound"), *_names_after(_IN, reading))
         yield from [each for each in named if taken.isdisjoint(each.words)][:1]
@@ -98,15 +88,11 @@ def references(reading: Reading) -> Iterator[Found]:
 
 def lengths(reading: Reading) -> Iterator[Found]:
     """In days, of "for 60 days" and "another month". A month is 30, as developers count it."""
-    message = reading.message
-    on_a_day = {at for each in reading.found(finders.days) for at in each.words}
-    units = {at: _DAYS_IN[message.term(at) or ""] for at in message.places_of(*_DAYS_IN)}
-    units |= {each.end: 1 for each in reading.quantities if message.key(each.end) in ("day", "يوم", "يوما")}
-    for at, days in units.items() if _its_words(reading) else ():
-        said = next((each for each in reading.quantities if at in each.words or each.end == at), None)
-        words = {*(said.words if said else ()), at, *message.places_of_words("لمده", "مده", "another", "within")}
-        if at not in on_a_day:
-            yield Found(int((said.value if said else 1) * days), sorted(words))
+    on_a_day = finders.words_taken(reading, finders.days)
+    labels = reading.message.places_of_words("لمده", "مده", "another", "within")
+    for length in reading.found(span_finders.lengths_in_days) if _its_words(reading) else ():
+        if length.words[-1] not in on_a_day:
+            yield Found(length.value, sorted({*length.words, *labels}))
 
 
 def lapsed(reading: Reading) -> Iterator[Found]:
@@ -123,7 +109,7 @@ def lapsing_within(reading: Reading) -> Iterator[Found]:
     if lengths_said := reading.found(lengths):
         yield Found(lengths_said[0].value, sorted({*lengths_said[0].words, *cues}))
     elif last:
-        words = {at for each in reading.found(finders.days) for at in each.words}
+        words = finders.words_taken(reading, finders.days)
         days = (clock.resolve_day(reading.ctx, last.value) - reading.ctx.today).days
         yield Found(max(days, 0), sorted({*words, *cues}))
     else:

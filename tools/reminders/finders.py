@@ -13,11 +13,12 @@ from tools.reminders.rules import own
 def own_reminders(reading: Reading) -> Iterator[Found]:
     """By its number, by what it says, or as the only one."""
     message = reading.message
-    if "reminders" not in message.terms and "remind" not in message.terms and not reading.last_shown(_reminder_in)[1]:
+    if not message.has_any("reminders", "remind") and not reading.last_shown(_reminder_in)[1]:
         return
     yield from pointers.numbered(reading, "remind", "reminders")
     shared = {each.id: _words_about(reading, each) for each in own(reading.ctx)}
-    best = [its_id for its_id, said in shared.items() if len(said) == max(map(len, shared.values()))]
+    most = max(map(len, shared.values()), default=0)
+    best = [its_id for its_id, said in shared.items() if len(said) == most]
     if len(best) == 1:
         yield Found(best[0], shared[best[0]], "stated" if shared[best[0]] else "implied")
     yield from pointers.pointed_at(reading, _reminder_in)
@@ -32,7 +33,7 @@ def _words_about(reading: Reading, reminder: Reminder) -> list[int]:
         return shared
     days = [each for each in reading.found(finders.days) if not each.role]
     due_on = reminder.due_at.astimezone(ctx.zone).date()
-    is_named = not message.terms.isdisjoint(("cancel", "delete", "forget", "to"))
+    is_named = message.has_any("cancel", "delete", "forget", "to")
     return [at for each in days[:1] if is_named and clock.resolve_day(ctx, each.value) == due_on for at in each.words]
 
 
@@ -43,8 +44,7 @@ def _reminder_in(row: Json) -> int | None:
 def later_today(reading: Reading) -> Iterator[Found]:
     """The day of "remind me at 4", while 4 is still to come."""
     now = f"{reading.ctx.sent_at.astimezone(reading.ctx.zone):%H:%M}"
-    names_a_period = not reading.message.terms.isdisjoint(("week", "month", "days", "next", "by"))
-    if not names_a_period and any(
-        each.evidence == "stated" and each.value > now for each in reading.found(finders.times)
-    ):
+    names_a_period = reading.message.has_any("week", "month", "days", "next", "by")
+    is_to_come = any(each.evidence == "stated" and each.value > now for each in reading.found(finders.times))
+    if is_to_come and not names_a_period:
         yield Found("today", [], "implied")

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from store.brokerage.figures import Days
 from tools.customers.campaigns import named_campaigns
 from tools.customers.finders import stored_customers
-from tools.kit import finders
+from tools.kit import finders, span_finders
 from tools.kit.finding import Found, Reading
 from tools.kit.members import colleagues
 from tools.kit.people import colleagues_or_me, teams
-from tools.language import moments
 from tools.language.lead_talk import said
 from tools.language.message import Message
 from tools.language.text import fold
@@ -54,7 +53,7 @@ def report_subjects(reading: Reading) -> Iterator[Found]:
     for at in [each for each in named if message.term(each) != "team"] or _of_each_agent(reading, named):
         this_week = [each for week in message.places_of("week") for each in _with_this(message, week)]
         is_by_default = message.term(at) == "team"  # The agents' report is of this week.
-        words = {at, *(this_week if is_by_default else ())} - _naming_a_team(reading)
+        words = {at, *(this_week if is_by_default else ())} - finders.words_taken(reading, teams)
         yield Found(_SUBJECTS[message.term(at) or ""], sorted(words))
     for at in message.places_of("deal", "commission") if "report" in message.terms else ():
         yield Found("deals", [at])
@@ -82,11 +81,7 @@ def _of_each_agent(reading: Reading, places: list[int]) -> list[int]:
     """The "team" of "Mona's team" says whose report it is. Only of a week does it ask for each agent's work too."""
     terms = reading.message.terms
     is_of_their_work = "week" in terms and terms.isdisjoint(("target", "deal", "commission"))
-    return [at for at in places if is_of_their_work or at not in _naming_a_team(reading)]
-
-
-def _naming_a_team(reading: Reading) -> set[int]:
-    return {at for each in reading.found(teams) for at in each.words}
+    return [at for at in places if is_of_their_work or at not in finders.words_taken(reading, teams)]
 
 
 def _subjects_of_money(reading: Reading) -> Iterator[Found]:
@@ -107,9 +102,8 @@ def _subjects_of_money(reading: Reading) -> Iterator[Found]:
         beside += said(message, "leads") if subject == "response" else []
         if message.term(before := named[0][0].start - 1) in ("is", "what", "listing"):
             beside.append(before)  # By itself, "overdue" is named of clients who have not been called.
-        yield Found(
-            subject, sorted({*beside, *(at for words, _subject in named for at in words)} - _naming_a_team(reading))
-        )
+        its_words = {*beside, *(at for words, _subject in named for at in words)}
+        yield Found(subject, sorted(its_words - finders.words_taken(reading, teams)))
 
 
 @cache
@@ -151,9 +145,8 @@ def _periods(reading: Reading, *, looking_back: bool) -> Iterator[Period]:
     """From "last quarter", "in December" and "Q4 2026"."""
     message, today = reading.message, reading.ctx.today
     years = {at: int(word.key) for at, word in enumerate(message.words) if word.key in _recent_years(today)}
-    for words, year, month in moments.named_months(message):
-        turn = -(month > today.month) if looking_back else month < today.month
-        yield Period(words, date(year or today.year + turn, month, 1), 1)
+    for words, first, _last in span_finders.months(reading, looking_back=looking_back):
+        yield Period(words, first, 1)
         years = {at: each for at, each in years.items() if at not in words}
     numbered = list(_numbered_quarters(message))
     for places, number in numbered:
@@ -192,16 +185,18 @@ def period_ends(reading: Reading) -> Iterator[Found]:
     periods = sorted(_periods(reading, looking_back=True), key=lambda each: min(each.words))
     if comparing := _comparing(reading, periods):
         yield from _compared(reading, periods, comparing)
-    elif len(periods) == 2 and not message.terms.isdisjoint(("to", "between")) and periods[0].first < periods[1].first:
-        days = Days(periods[0].first, _days(periods[1], today).last)
-        yield from _ends(days, [*periods[0].words, *periods[1].words])
+    elif len(periods) == 2 and message.has_any("to", "between") and periods[0].first < periods[1].first:
+        yield from span_finders.both_ends(
+            periods[0].first, _days(periods[1], today).last, [*periods[0].words, *periods[1].words]
+        )
     elif periods:
         is_since = message.key(min(periods[0].words) - 1) == "since"
-        yield from _ends(Days(periods[0].first, today) if is_since else _days(periods[0], today), periods[0].words)
+        last = today if is_since else _days(periods[0], today).last
+        yield from span_finders.both_ends(periods[0].first, last, periods[0].words)
     else:
         yield from reading.found(finders.days)
         for at in message.places_of("week") if _asks_for_a_bare_week(reading) else ():
-            yield from _ends(Days(today - timedelta(6), today), [at])
+            yield from span_finders.both_ends(today - timedelta(6), today, [at])
 
 
 def whole_period_ends(reading: Reading, apart_from: Collection[int]) -> Iterator[Found]:
@@ -212,7 +207,7 @@ def whole_period_ends(reading: Reading, apart_from: Collection[int]) -> Iterator
         return
     first, last = min(periods, key=lambda each: each.first), max(periods, key=lambda each: each.first)
     words = [at for each in periods for at in each.words]
-    yield from _ends(Days(first.first, months_from(last.first, last.months).last), words)
+    yield from span_finders.both_ends(first.first, months_from(last.first, last.months).last, words)
 
 
 def _comparing(reading: Reading, periods: Sequence[Period]) -> list[int]:
@@ -245,19 +240,14 @@ def _compared(reading: Reading, periods: Sequence[Period], cues: list[int]) -> I
         if (earlier.months, later.months) == (12, 1):  # "December vs last year"
             earlier = later._replace(first=later.first.replace(year=earlier.first.year))
         these, others = _days(later, today), months_from(earlier.first, earlier.months)
-    yield from _ends(these, words)
-    yield from _ends(others, words, ("against", "against_until"))
+    yield from span_finders.both_ends(these.first, these.last, words)
+    yield from span_finders.both_ends(others.first, others.last, words, ("against", "against_until"))
 
 
 def _days(period: Period, today: date) -> Days:
     """A period that is not over runs to today."""
     days = months_from(period.first, period.months)
     return Days(days.first, today) if days.first <= today < days.last else days
-
-
-def _ends(days: Days, words: Sequence[int], roles: tuple[str, str] = ("min", "max")) -> Iterator[Found]:
-    for role, day in zip(roles, days, strict=True):
-        yield Found(day.isoformat(), words, role=role, is_shared=True)
 
 
 def _asks_for_a_bare_week(reading: Reading) -> bool:

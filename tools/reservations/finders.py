@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from tools.customers.finders import known_customers, stored_customers
 from tools.deals.finders import sums_of_money
+from tools.kit import finders
 from tools.kit.finding import Found, Reading
-from tools.language.money_talk import any_of, compiled, name, said
+from tools.language.money_talk import any_of, compiled, name, places_said, said
 from tools.listings.finders import refs
 
 _OUTCOMES = ("mistaken", "refunded", "passed_on")
@@ -14,12 +15,12 @@ _FOR_A_PROJECT = rf"{any_of(['for', 'in', 'at', 'on', 'في', 'على', 'مشر�
 
 
 def _its_words(reading: Reading) -> list[int]:
-    return [at for words in said(reading.message, "reservation") for at in words]
+    return places_said(reading.message, "reservation")
 
 
 def amounts_held(reading: Reading) -> Iterator[Found]:
     if _its_words(reading) and not reading.found(outcomes):
-        verbs = [at for words in said(reading.message, "received") for at in words]
+        verbs = places_said(reading.message, "received")
         for amount in reading.found(sums_of_money):
             yield Found(amount.value, [*amount.words, *_its_words(reading), *verbs])
 
@@ -32,7 +33,7 @@ def listings_or_projects(reading: Reading) -> Iterator[Found]:
     if not _its_words(reading):
         return
     yield from (named := [each for each in reading.found(refs) if each.evidence != "implied"])
-    clients = {at for each in reading.found(stored_customers) for at in each.words}
+    clients = finders.words_taken(reading, stored_customers)
     for words, match in reading.message.matches(compiled(_FOR_A_PROJECT)):
         if not named and clients.isdisjoint(words):
             yield Found(match["name"], words)

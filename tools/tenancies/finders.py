@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 from store.brokerage import tenancies
 from store.brokerage.tenancies import ChequeState
@@ -12,7 +12,7 @@ from store.engine.tables import Json
 from tools.customers.finders import stored_customers
 from tools.deals import letting
 from tools.deals.letting import OF_A_TENANCY, labelled, only_in_talk_of
-from tools.kit import finders, pointers
+from tools.kit import finders, pointers, span_finders
 from tools.kit.finding import Found, Reading
 from tools.kit.results import Refusal
 from tools.language import moments, moods, numbers, speech
@@ -20,9 +20,9 @@ from tools.listings.finders import written_refs
 from tools.tenancies import rules, schedule
 from tools.tenancies.contract import Contract
 
-_DAYS_IN = {"days": 1, "week": 7, "month": 30, "years": 365}
 _FEE_WORDS = ("commission", "rule", "fee")
-_SOON = 120
+_SOON = 120  # Days.
+_OVER = ("ended", "expired", "vacated", "moved out", "انتهت", "اخلت")
 _ONE_CHEQUE = ("cheque", "check", "chq", "pdc", "شيك")
 _BANK = re.compile(
     r"\b(?:(?i:emirates (?:nbd|islamic)|enbd|adcb|adib|fab|dib|cbd|mashreq|rakbank|hsbc|cib|nbe|qnb|banque misr)\b"
@@ -43,7 +43,7 @@ def named_tenancies(reading: Reading) -> Iterator[Found]:
 def named_cheques(reading: Reading) -> Iterator[Found]:
     message = reading.message
     for found in list(pointers.numbered(reading, "cheque"))[:1]:
-        if found.words[-1] not in {at for each in reading.found(new_numbers) for at in each.words}:
+        if found.words[-1] not in finders.words_taken(reading, new_numbers):
             yield replace(found, value=message.key(found.words[-1]))  # With any zeros that it starts with.
     for found in _refs_and_tenants(reading):
         yield from _by_its_month(reading, found) or _by_its_place(reading, found) or [found]
@@ -106,7 +106,7 @@ def _refs_and_tenants(reading: Reading) -> Iterator[Found]:
     """A ref and a name that mean the same tenancy are one value."""
     refs = [each for each in reading.found(written_refs) if each.evidence == "stated"][:1]
     people = sorted(reading.found(stored_customers), key=lambda each: -len(each.words))[:1]
-    if not reading.message.terms.isdisjoint(("tenancy", "cheque", "renew", "vacate", "registration", "index")):
+    if reading.message.has_any("tenancy", "cheque", "renew", "vacate", "registration", "index"):
         of_each = [set(_named(reading, each.value)) for each in (*refs, *people)]
         if len(of_each) == 2 and of_each[0] & of_each[1]:
             yield Found(refs[0].value, sorted({*refs[0].words, *people[0].words}))
@@ -134,12 +134,12 @@ def _cheque_numbers(reading: Reading) -> Iterator[Found]:
 def rents(reading: Reading) -> Iterator[Found]:
     """Any amount that is not labelled as something else."""
     others = (fees, indexes, _cheque_numbers, new_numbers, letting.deposits, letting.registrations, finders.days)
-    taken = {at for find in others for each in reading.found(find) for at in each.words}
+    taken = finders.words_taken(reading, *others)
     return (each for each in reading.found(finders.prices) if each.words[0] not in taken)
 
 
 def rent_steps(reading: Reading) -> Iterator[Found]:
-    taken = {at for find in (fees, letting.yearly_rises) for each in reading.found(find) for at in each.words}
+    taken = finders.words_taken(reading, fees, letting.yearly_rises)
     return (each for each in reading.found(finders.amount_steps) if taken.isdisjoint(each.words))
 
 
@@ -163,11 +163,10 @@ def indexes(reading: Reading) -> Iterator[Found]:
 
 def _amounts_called(reading: Reading, *terms: str) -> list[Found]:
     message, found = reading.message, []
-    starts = {each.start for each in reading.quantities}
+    starts, currencies = {each.start for each in reading.quantities}, finders.words_taken(reading, finders.currencies)
     for said in reading.quantities:
-        amount = Found(numbers.plain(said.value) + "%" * (said.unit == "percent"), said.words)
-        currency = [at for each in reading.found(finders.currencies) for at in each.words]
-        amount = replace(amount, words=[*said.words, *(at for at in currency if at in (said.start - 1, said.end))])
+        currency = [at for at in (said.start - 1, said.end) if at in currencies]
+        amount = Found(numbers.plain(said.value) + ("%" if said.unit == "percent" else ""), [*said.words, *currency])
         after = max(amount.words) + 1
         after += message.term(after) == "renew"
         if before := labelled(message, amount, *terms):
@@ -194,32 +193,33 @@ def days_ahead(reading: Reading) -> Iterator[Found]:
 
 
 def _unit_at(reading: Reading, at: int) -> int:
-    return 1 if reading.message.key(at) == "يوم" else _DAYS_IN.get(reading.message.term(at) or "", 0)
+    return 1 if reading.message.key(at) == "يوم" else span_finders.DAYS_IN.get(reading.message.term(at), 0)
 
 
 @_in_talk_of_a_tenancy
 def spans(reading: Reading) -> Iterator[Found]:
+    is_past = bool(reading.message.places_of_words(*_OVER)) and "renew" not in reading.message.terms
+    return _days_and_months(reading, looking_back=is_past)
+
+
+def _days_and_months(reading: Reading, *, looking_back: bool) -> Iterator[Found]:
     """Days, and also the two ends of a month that is named."""
-    message, today = reading.message, reading.ctx.today
-    lengths = {at for each in reading.found(days_ahead) for at in each.words}
+    message, lengths = reading.message, finders.words_taken(reading, days_ahead)
     days = [each for each in reading.found(finders.days) if lengths.isdisjoint(each.words)]
-    of_a_span = sorted(at for each in days if each.role in ("min", "max") for at in each.words)
-    for day in days:
-        yield replace(day, words=of_a_span, is_shared=True) if day.role in ("min", "max") else day
-    for words, year, month in moments.named_months(message):
-        first = date(year or today.year + (month < today.month), month, 1)
+    yield from span_finders.days_or_their_span(days)
+    for words, first, last in span_finders.runs_of_months(reading, looking_back=looking_back):
         is_a_limit = (
             message.term(message.before(words.start)) in ("to", "under") or message.key(words.start - 1) == "by"
         )
-        if not is_a_limit:
-            yield Found(first.isoformat(), words, role="min", is_shared=True)
-        yield Found(schedule.last_day(first, 1).isoformat(), words, role="max", is_shared=True)
+        start, end = span_finders.both_ends(first, last, words)
+        yield from [end] if is_a_limit else [start, end]
 
 
 @_in_talk_of_a_tenancy
 def spans_of_cheques(reading: Reading) -> Iterator[Found]:
     today = reading.ctx.today
-    yield from reading.found(spans)
+    is_past = any(each.value in ("cleared", "bounced") for each in reading.found(states_asked_for))
+    yield from _days_and_months(reading, looking_back=is_past)
     for found in reading.found(days_ahead):
         days = 7 if len(found.words) == 1 else found.value
         yield Found((today + timedelta(days)).isoformat(), found.words, role="max")
@@ -231,8 +231,8 @@ def spans_of_cheques(reading: Reading) -> Iterator[Found]:
 def last_days(reading: Reading) -> Iterator[Found]:
     """A day, or "the end of March"."""
     message = reading.message
-    starts = {at for each in reading.found(letting.first_days) for at in each.words}
-    ends = [at for at in range(len(message.words)) if message.key(at) in ("end", "نهايه", "اخر")]
+    starts = finders.words_taken(reading, letting.first_days)
+    ends = message.places_of_words("end", "نهايه", "اخر")
     said = [each for each in reading.found(spans) if starts.isdisjoint(each.words)]
     yield from (replace(each, role=None) for each in said if each.role in (None, "to"))
     for last in (each for each in said if each.role == "max"):

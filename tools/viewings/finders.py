@@ -24,7 +24,7 @@ from tools.listings.finders import written_refs
 from tools.places.finders import named_places
 
 # How long after a viewing its outcome is still spoken of without an id.
-RECENT = timedelta(days=14)
+_RECENT = timedelta(days=14)
 _OUTCOMES = finders.choices(("liked", "not_interested", "no_show"))
 _PLURALS = ("viewings", "showings", "visits", "معاينات")
 _NO_SHOWS = re.compile(r"\bno[- ]?shows\b", re.IGNORECASE)
@@ -56,7 +56,7 @@ def _ahead(ctx: ToolContext) -> Sequence[Viewing]:
 def _awaiting_an_outcome(ctx: ToolContext) -> Sequence[Viewing]:
     """A past viewing that came from a sheet is done, though nobody has said how it went."""
     now, held = ctx.db.now, (ViewingState.BOOKED, ViewingState.DONE)
-    recent = stored_viewings.between(ctx.db, now - RECENT, now, agent_id=ctx.access.agent_ids, status=held)
+    recent = stored_viewings.between(ctx.db, now - _RECENT, now, agent_id=ctx.access.agent_ids, status=held)
     return [each for each in recent if not each.outcome]
 
 
@@ -81,7 +81,7 @@ def _viewing_in(row: Json) -> int | None:
 
 def colleagues_who_show(reading: Reading) -> Iterator[Found]:
     """As in "with Karim" and "Karim will take her"."""
-    customers_named = {at for each in reading.found(stored_customers) for at in each.words}
+    customers_named = finders.words_taken(reading, stored_customers)
     found = reading.found(colleagues) if reading.ctx.access.sees_colleagues else []
     has_a_customer = bool(customers_named) or reading.message.is_a_correction
     return (each for each in found if has_a_customer and customers_named.isdisjoint(each.words))

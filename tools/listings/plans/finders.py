@@ -32,7 +32,7 @@ _PREMIUM = re.compile(rf"{_FIGURE} {_OVER}(?! ?\d)|{_OVER}(?: of| is)?:? {_FIGUR
 _NO_PREMIUM = re.compile(rf"\b(?:no|without|zero|بدون|من غير) {_OVER}")
 
 
-def words_between(message: Message, start: int, end: int) -> list[int]:
+def _words_between(message: Message, start: int, end: int) -> list[int]:
     """Those in a span of the folded text, whose letters are not one for one with the message's."""
     places = [0, *accumulate(len(fold(letter)) for letter in message.text)]
     return [at for at, word in enumerate(message.words) if places[word.start] < end and start < places[word.end]]
@@ -40,7 +40,7 @@ def words_between(message: Message, start: int, end: int) -> list[int]:
 
 def matches(reading: Reading, pattern: re.Pattern[str]) -> Iterator[tuple[list[int], re.Match[str]]]:
     for found in pattern.finditer(fold(reading.message.text[: plan_reading.LONGEST])):
-        yield words_between(reading.message, *found.span()), found
+        yield _words_between(reading.message, *found.span()), found
 
 
 class _Said(NamedTuple):
@@ -58,13 +58,13 @@ def _clauses(reading: Reading) -> Iterator[Found]:
     except ValueError:  # A 60/50 is given to the tool as it is, which names the fault.
         found = [plan_reading.Clause("lump_sum", None, *each.span()) for each in re.finditer(r"\d\d(/\d\d)+", text)]
     for each in {(each.start, each.end): each for each in found}.values():
-        if words := words_between(reading.message, each.start, each.end):
+        if words := _words_between(reading.message, each.start, each.end):
             yield Found(_Said(each.about, each.value, text[each.start : each.end]), words)
 
 
 def _said(reading: Reading, *about: str) -> list[Found]:
     """The clauses about those things, less any that only name a plan."""
-    naming = {at for each in reading.found(named_plans) for at in each.words}
+    naming = finders.words_taken(reading, named_plans)
     return [each for each in reading.found(_clauses) if each.value.about in about and naming.isdisjoint(each.words)]
 
 
@@ -98,7 +98,7 @@ def frequencies(reading: Reading) -> Iterator[Found]:
 def prices(reading: Reading) -> Iterator[Found]:
     """With its currency. A frequency beside it is the instalments', and a ceiling is a budget."""
     others = _said(reading, *_APART, "down_payment", "instalment")
-    taken = {at for each in (*others, *reading.found(premiums)) for at in each.words}
+    taken = {at for each in others for at in each.words} | finders.words_taken(reading, premiums)
     currency = reading.found(finders.currencies)[:1]
     for found in reading.found(finders.amounts):
         if taken.isdisjoint(found.words) and not found.role:
@@ -133,7 +133,7 @@ def discounts(reading: Reading) -> Iterator[Found]:
     """Only where the talk is of cash or of a plan. Otherwise "5% off" is a new price."""
     message = reading.message
     in_cash = message.places_of("cash")
-    is_of_a_plan = not message.terms.isdisjoint(("cash", "plan", "instalment", "deposit", "years"))
+    is_of_a_plan = message.has_any("cash", "plan", "instalment", "deposit", "years")
     is_after_a_sum = any("schedule" in each.result for each in reading.thread[:1]) and not reading.found(written_refs)
     for found in _said(reading, "discount", "cash_discount") if is_of_a_plan or is_after_a_sum else ():
         share = found.value.value
