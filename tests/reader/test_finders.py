@@ -36,6 +36,7 @@ READINGS = {
     "which cheques bounced in December?": ("list_cheques", between("2026-12-01", "2026-12-31", status="bounced")),
     "cheques due in December": ("list_cheques", between("2027-12-01", "2027-12-31", status="due")),
     "cheques due from March to June": ("list_cheques", between("2027-03-01", "2027-06-30", status="due")),
+    "cheques due from March to May": ("list_cheques", between("2027-03-01", "2027-05-31", status="due")),
     "cheques due from December to February": ("list_cheques", between("2027-12-01", "2028-02-29", status="due")),
     "which tenancies ended in December?": ("list_tenancies", between("2026-12-01", "2026-12-31")),
     "list deals closed from October to December": ("list_deals", between("2026-10-01", "2026-12-31")),

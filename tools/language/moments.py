@@ -160,6 +160,7 @@ def named_months(message: Message) -> Iterator[tuple[range, int, int]]:
         has_a_day |= message.key(at + 1).isdecimal() and len(message.key(at + 1)) <= 2
         is_a_verb = message.key(at) == "may" and message.term(at - 1) not in ("in", "for", "of", "from")
         is_a_verb &= message.key(at - 1) not in ("by", "until")
+        is_a_verb &= not (message.term(at - 1) in ("to", "and") and _month_at(message, at - 2))  # "March to May"
         if (month := _month_at(message, at)) and not has_a_day and not is_a_verb:
             yield range(at - (message.term(at - 1) == "month"), at + 1 + bool(year)), year, month
 
