@@ -5,9 +5,11 @@ teaches Arabic, in either script.
 """
 
 import math
-from collections.abc import Container, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Container, Iterator, Mapping, MutableSequence, Sequence
 from functools import cache
 from itertools import pairwise
+from operator import add
 from random import Random
 
 from bot.model.reader.examples import examples_of
@@ -36,17 +38,20 @@ class Classifier:
         self._names = list(examples)
         lessons = [(features_of(message), tool) for tool, each in enumerate(examples.values()) for message in each]
         # For each feature, a weight for each tool.
-        self._weights = {feature: [0.0] * len(examples) for features, _tool in lessons for feature in features}
+        self._weights: dict[str, MutableSequence[float]] = {
+            feature: [0.0] * len(examples) for features, _tool in lessons for feature in features
+        }
+        # The last weights lean towards the last lessons. A mean of the later rounds' does not.
+        totals = {feature: array("d", weights) for feature, weights in self._weights.items()}
         chance = Random(1)
-        after_each_round = []
-        for _round in range(_ROUNDS):
+        for earlier_rounds in range(_ROUNDS):
             chance.shuffle(lessons)
             for features, tool in lessons:
                 self._learn(features, tool)
-            after_each_round.append([list(weights) for weights in self._weights.values()])
-        # The last weights lean towards the last lessons. A mean of the later rounds' does not.
-        for feature, *rounds in zip(self._weights, *after_each_round[1:], strict=True):
-            self._weights[feature] = [sum(each) / len(rounds) for each in zip(*rounds, strict=True)]
+            for feature, weights in self._weights.items() if earlier_rounds else ():
+                totals[feature] = array("d", map(add, totals[feature], weights))
+        for feature in self._weights:
+            self._weights[feature] = array("d", [total / (_ROUNDS - 1) for total in totals.pop(feature)])
 
     def chances(
         self, message: Message, *, ignoring: Container[int] = (), names: Container[int] = ()
