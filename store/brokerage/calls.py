@@ -1,15 +1,14 @@
 """Calls to customers, and how each went."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Index, func, select
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, relationship
 
-from store.brokerage import traces
 from store.brokerage.customers import Customer
-from store.brokerage.traces import Trace, Traced
+from store.brokerage.traces import Counted, Traced
 from store.engine.db import Condition, Db, columns, rows
 from store.engine.tables import Owned, within_org
 from store.firm.members import Member
@@ -22,7 +21,7 @@ class Call(Owned):
     __table_args__ = (
         within_org("customer_id", "customers", cascades=True),
         within_org("agent_id", "members", cascades=False),
-        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "customer_id", "at"),
         Index(None, "org_id", "at"),
     )
     audited = True
@@ -36,10 +35,11 @@ class Call(Owned):
     agent: Mapped[Member] = relationship(viewonly=True, lazy="joined")
 
 
+MADE = Counted(Traced.CALL, Call.customer_id, {"at": Call.at, "agent_id": Call.agent_id, "outcome": Call.outcome})
+
+
 def of(db: Db, customer_id: int) -> Sequence[Call]:
-    """Oldest first. They are sorted here for the reason that notes are."""
-    theirs = db.all(rows(Call).where(Call.customer_id == customer_id))
-    return sorted(theirs, key=lambda each: (each.at, each.id))
+    return db.all(rows(Call).where(Call.customer_id == customer_id).order_by(Call.at, Call.id))
 
 
 def never_made() -> Condition:
@@ -47,10 +47,10 @@ def never_made() -> Condition:
     return Customer.id.not_in(columns(Call, Call.customer_id))
 
 
-def counts(db: Db, since: datetime, until: datetime) -> Sequence[Any]:
+def counts(db: Db, since: datetime, until: datetime) -> list[tuple[int, int, int]]:
     """(agent id, calls, those that were answered) for each agent."""
-    made = columns(Call, Call.agent_id, Call.outcome).where(Call.at >= since, Call.at < until)
-    traced = columns(Trace, Trace.agent_id, Trace.outcome).where(*traces.of_kind(Traced.CALL, since, until))
-    each = made.union_all(traced).subquery().c
-    counted = select(each.agent_id, func.count(), func.count().filter(each.outcome.in_(ANSWERED)))
-    return db.execute(counted.group_by(each.agent_id)).all()
+    made, answered = Counter[int](), Counter[int]()
+    for (agent_id, outcome), count in MADE.counts(db, ["agent_id", "outcome"], (since, until)).items():
+        made[agent_id] += count
+        answered[agent_id] += count if outcome in ANSWERED else 0
+    return [(agent_id, count, answered[agent_id]) for agent_id, count in made.items()]

@@ -5,7 +5,6 @@ One who has been erased counts by their traces.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Text, and_, case, exists, func, literal, null, or_, select, union_all
@@ -14,7 +13,7 @@ from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealKind, Role, Share, sold_by
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.spend import Spend
-from store.brokerage.traces import CAME, Trace, Traced
+from store.brokerage.traces import CAME, Between, Trace, Traced, within
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Condition, Db, columns, having, in_batches
 from store.engine.tables import Json
@@ -48,7 +47,7 @@ class Attribution(NamedTuple):
     """The counts for the enquiries of a period, or of all time."""
 
     db: Db
-    between: tuple[datetime, datetime] | None
+    between: Between
     customers: Sequence[Condition]
     agent_ids: AgentIds  # Then only their own viewings and deals count.
     usual: Mapping[str, str]  # The usual spelling of each campaign and source that has another.
@@ -89,10 +88,12 @@ class Attribution(NamedTuple):
         of_customers = select(known.campaign, known.source, *(known[name] for name in figures))
         # One with no trace, such as a later renewal, counts on its own day and for no campaign.
         of_the_erased = columns(Deal, *self._origin(Trace.campaign, Trace.source), *figures.values())
-        of_the_erased = of_the_erased.outerjoin(Trace, Trace.deal_id == Deal.id).where(
+        is_its_trace = and_(Trace.org_id == Deal.org_id, Trace.deal_id == Deal.id)
+        of_the_erased = of_the_erased.outerjoin(Trace, is_its_trace).where(
             Deal.customer_id.is_(None),
+            Trace.kind.is_distinct_from(Traced.EARLY_DEAL),
             *where,
-            *self._within(func.coalesce(Trace.at, Deal.closed_at)),
+            *self._within(case((Trace.id.is_(None), Deal.closed_at), else_=Trace.at)),
             *having(Trace, {"credited_id": self.agent_ids}),
         )
         found = [*self.db.execute(of_customers), *self.db.execute(of_the_erased)]
@@ -157,7 +158,7 @@ class Attribution(NamedTuple):
         return case(dict(self.usual), value=name, else_=name) if self.usual else name
 
     def _within(self, at: Any) -> list[Condition]:
-        return [at >= self.between[0], at < self.between[1]] if self.between else []
+        return within(at, self.between)
 
 
 def _of_its_shares(column: Any, *where: Condition) -> Any:

@@ -3,20 +3,53 @@
 A period's money is summed from the ledger's dated rows, so it stays as it was whatever happens later.
 """
 
-from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import case, func, literal, or_
 
-from store.brokerage.customers import Customer
+from store.brokerage import customers
+from store.brokerage.customers import Customer, Stage
 from store.brokerage.deals import Deal, DealKind, closed_between
 from store.brokerage.ledger import CREDITED, Entry, EntryKind, ShareLine
 from store.brokerage.notes import CustomerNote
 from store.brokerage.offers import Offer
+from store.brokerage.traces import Between, Counted, Traced
 from store.brokerage.viewings import Viewing, ViewingState
 from store.engine.db import Condition, Db, columns
 from store.firm.members import AgentIds
+
+CUSTOMERS = Counted(
+    Traced.CUSTOMER,
+    Customer.id,
+    {
+        "at": Customer.added_at,
+        "source": Customer.source,
+        "stage": Customer.stage,
+        "agent_id": func.coalesce(Customer.first_agent_id, Customer.agent_id),
+        "credited_id": customers.credited_agent(as_they_came=True),
+    },
+)
+WORK = {
+    "new_customers": CUSTOMERS,
+    "notes": Counted(
+        Traced.NOTE,
+        CustomerNote.customer_id,
+        {"at": CustomerNote.at, "agent_id": CustomerNote.author_id},
+        [CustomerNote.kind == "note"],
+    ),
+    "viewings": Counted(
+        Traced.BOOKING,
+        Viewing.customer_id,
+        {"at": Viewing.starts_at, "agent_id": Viewing.agent_id},
+        [Viewing.status != ViewingState.CANCELLED],
+    ),
+    "offers": Counted(
+        Traced.OFFER,
+        Offer.customer_id,
+        {"at": Offer.made_at, "agent_id": func.coalesce(Offer.first_agent_id, Offer.agent_id)},
+    ),
+}
 
 
 class Days(NamedTuple):
@@ -115,18 +148,24 @@ def tax_by_day(db: Db, days: Days) -> list[Tax]:
     return [Tax(*row[:2], *map(int, row[2:])) for row in db.execute(query.group_by(Entry.day, Entry.currency))]
 
 
+def by_stage(db: Db, between: Between, agent_ids: AgentIds) -> dict[Stage, int]:
+    """Those who were added in a period. With none it is the pipeline of today, where nobody erased is still open."""
+    if between:
+        counts = CUSTOMERS.counts(db, ["stage"], between, credited_id=agent_ids)
+    else:
+        closed = (Stage.WON, Stage.LOST)
+        counts = CUSTOMERS.counts_of_the_erased(db, ["stage"], None, credited_id=agent_ids, stage=closed)
+        for stage, count in customers.counts(db, ["stage"], *customers.credited_to(agent_ids, as_they_came=False)):
+            counts[stage,] += count
+    return {stage: counts[stage,] for stage in Stage}
+
+
 def activity(db: Db, since: datetime, until: datetime, days: Days) -> dict[str, dict[int, int]]:
     """For each kind of work, how much of it each agent did."""
-    kinds: dict[str, Sequence[Any]] = {
-        "new_customers": (Customer, func.coalesce(Customer.first_agent_id, Customer.agent_id), Customer.added_at),
-        "notes": (CustomerNote, CustomerNote.author_id, CustomerNote.at, CustomerNote.kind == "note"),
-        "viewings": (Viewing, Viewing.agent_id, Viewing.starts_at, Viewing.status != ViewingState.CANCELLED),
-        "offers": (Offer, func.coalesce(Offer.first_agent_id, Offer.agent_id), Offer.made_at),
+    counted = {
+        kind: {agent_id: n for (agent_id,), n in work.counts(db, ["agent_id"], (since, until)).items() if agent_id}
+        for kind, work in WORK.items()
     }
-    counted = {}
-    for kind, (table, agent, at, *where) in kinds.items():
-        query = columns(table, agent, func.count()).where(at >= since, at < until, agent.is_not(None), *where)
-        counted[kind] = dict(db.execute(query.group_by(agent)).all())
     sold = columns(ShareLine, ShareLine.member_id, total(ShareLine.deals)).group_by(ShareLine.member_id)
     sold = sold.where(ShareLine.day.between(*days), ShareLine.deals != 0)
     return counted | {"deals": {member_id: int(count) for member_id, count in db.execute(sold) if count}}

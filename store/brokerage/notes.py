@@ -17,7 +17,8 @@ class CustomerNote(Owned):
     __table_args__ = (
         within_org("customer_id", "customers", cascades=True, is_a_use=lambda: CustomerNote.revision.is_(None)),
         within_org("author_id", "members", cascades=False),
-        Index(None, "org_id", "customer_id"),
+        # Without the time in this, SQLite would rather read all notes in order than sort a few.
+        Index(None, "org_id", "customer_id", "at"),
         Index(None, "org_id", "at"),
     )
     audited = True
@@ -33,9 +34,8 @@ class CustomerNote(Owned):
 
 
 def of(db: Db, customer_id: int) -> Sequence[CustomerNote]:
-    """Oldest first. Asked to sort them, SQLite would walk the whole firm's notes by their index of time."""
-    theirs = db.all(rows(CustomerNote).where(CustomerNote.customer_id == customer_id))
-    return sorted(theirs, key=lambda each: (each.at, each.id))
+    theirs = rows(CustomerNote).where(CustomerNote.customer_id == customer_id)
+    return db.all(theirs.order_by(CustomerNote.at, CustomerNote.id))
 
 
 def written(db: Db) -> Sequence[Any]:

@@ -16,7 +16,7 @@ class Registration(Owned):
     __tablename__ = "registrations"
     __table_args__ = referable(
         within_org("customer_id", "customers", cascades=True),
-        Index(None, "org_id", "customer_id"),
+        Index(None, "org_id", "customer_id", "until"),
         Index(None, "org_id", "until"),
     )
     audited = True

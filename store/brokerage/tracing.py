@@ -2,28 +2,32 @@
 
 from collections.abc import Callable
 
-from store.brokerage import assignments, calls, customers, traces
+from store.brokerage import assignments, calls, customers, deals, figures, traces
 from store.brokerage.assignments import Outcome
 from store.brokerage.campaigns import Attribution
-from store.brokerage.customers import Customer
 from store.brokerage.traces import Traced
-from store.engine.db import Db, columns
+from store.engine.db import Db
+from store.engine.tables import Json
 
 
 def keep(db: Db, customer_id: int, without_them: Callable[[str], str]) -> None:
     """`without_them` blots the customer out of a text, as a source or a campaign could name them."""
-    this_one = customers.those(id=customer_id)
-    credited = columns(Customer, customers.credited_agent(as_they_came=True)).where(*this_one)
-    credited_id = db.execute(credited).scalar()
     kept = [
-        each
-        | {name: each[name] and without_them(each[name]) for name in ("campaign", "source")}
-        | {"credited_id": credited_id}
-        for each in Attribution(db, None, this_one, None, {}).as_traces()
+        each | {name: without_them(each[name]) for name in ("campaign", "source") if each.get(name)}
+        for each in _counted_of(db, customer_id)
     ]
+    traces.keep(db, kept)
+
+
+def _counted_of(db: Db, customer_id: int) -> list[Json]:
+    """All that any report counts of a customer."""
+    found = [each for counted in (*figures.WORK.values(), calls.MADE) for each in counted.as_traces(db, customer_id)]
+    found += Attribution(db, None, customers.those(id=customer_id), None, {}).as_traces()
+    credited = {each.get("deal_id") for each in found}
+    early = (deal for deal in deals.matching(db, customer_id=customer_id) if deal.id not in credited)
+    found += [{"kind": Traced.EARLY_DEAL, "deal_id": deal.id} for deal in early]
     for given in assignments.of(db, customer_id):
         ending = {"outcome": (given.outcome or Outcome.OVERTAKEN).value, "minutes_taken": given.minutes_taken}
-        kept.append({"kind": Traced.ASSIGNMENT, "at": given.given_at, "agent_id": given.agent_id, **ending})
-    for call in calls.of(db, customer_id):
-        kept.append({"kind": Traced.CALL, "at": call.at, "agent_id": call.agent_id, "outcome": call.outcome})
-    traces.keep(db, kept)
+        found.append({"kind": Traced.ASSIGNMENT, "at": given.given_at, "agent_id": given.agent_id, **ending})
+    [customer] = (each for each in found if each["kind"] == Traced.CUSTOMER)
+    return [each | {"credited_id": customer["credited_id"]} for each in found]

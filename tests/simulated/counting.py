@@ -137,7 +137,7 @@ def _of_a_deal(rows, deal, name, agent_id):
 def _of_the_erased(rows, agent_id, is_within):
     figures, people = Counter(), set()
     for each in rows["traces"]:
-        if agent_id in (None, each["credited_id"]) and is_within(each["at"]):
+        if each["at"] and agent_id in (None, each["credited_id"]) and is_within(each["at"]):
             name = _name(each["campaign"], each["source"])
             if each["kind"] == "enquiry":
                 people.add((name, "leads", each["person"]))
@@ -147,7 +147,7 @@ def _of_the_erased(rows, agent_id, is_within):
     traced = {each["deal_id"]: each for each in rows["traces"]}
     for deal in (each for each in rows["deals"] if not each["customer_id"]):
         trace = traced.get(deal["id"], {"at": deal["closed_at"]})
-        if agent_id in (None, trace.get("credited_id")) and is_within(trace["at"]):
+        if trace["at"] and agent_id in (None, trace.get("credited_id")) and is_within(trace["at"]):
             figures += _of_a_deal(rows, deal, _name(trace.get("campaign"), trace.get("source")), agent_id)
     return figures + Counter(each[:2] for each in people)
 

@@ -23,7 +23,7 @@ from store.engine import backup
 from store.engine.database import Database, connect
 from store.firm.access import Rank
 from tests.firm import CAIRO, HALA, Clock
-from tests.simulated import accounts, counting, money_reports, recount, rights, routing, tenancies
+from tests.simulated import accounts, counting, erasing, money_reports, recount, rights, routing, tenancies
 from tests.simulated.firm import AGENTS, POLICY, RANIA, Firm, markers
 from tests.simulated.moves import Moves
 from tools.imports import syncing
@@ -44,7 +44,8 @@ HABITS = {
     **dict.fromkeys(("record_spend", "register_customer"), 3),
     **dict.fromkeys(("set_routing", "log_call", "set_away", "assign_customers"), 4),
     "a_lead_arrives": 12,
-    **dict.fromkeys(("erase", "back_up_and_restore"), 1),
+    "erase": 2,
+    "back_up_and_restore": 1,
 }
 CHOICES = {tool.name: 1 for tool in WRITES} | HABITS
 # What an undo need not put back: when a row was last written, and its place in the list of what is new.
@@ -220,7 +221,10 @@ class SimulatedFirm(RuleBasedStateMachine):
         others = (recount.of_a_client(self.firm.rows, each) for each in clients if each is not client)
         theirs = recount.of_a_client(self.firm.rows, client).difference(*others)
         note(f"customer {client['id']} is erased")
-        leads = self._leads_by_campaign()
+        period = {"day": str(self._first_day), "until": str(self._today + timedelta(5))}
+        agent = chance.choice(AGENTS)
+        scopes = [(whose, days) for whose in (None, agent) for days in ({}, period)]
+        before = [self._every_report(*each) for each in scopes]
         settings = {"SIMSAR_DATABASE_URL": self._url, "SIMSAR_HOME": str(self._home)}
         with patch.dict(os.environ, settings), redirect_stdout(io.StringIO()):
             erase.erase("customer", str(client["id"]), HALA.team, yes=True)
@@ -229,12 +233,21 @@ class SimulatedFirm(RuleBasedStateMachine):
         assert not places, places
         self._erased |= {each for each in theirs if each.isdecimal()}
         self.firm.read()
-        assert self._leads_by_campaign() == leads
+        for (whose, days), reports in zip(scopes, before, strict=True):
+            is_theirs = not whose or self.firm.member(whose)["id"] == client["agent_id"]
+            is_in_hand = is_theirs and not days and client["stage"] not in recount.CLOSED
+            erasing.check(reports, self._every_report(whose, days), client["stage"] if is_in_hand else None)
         return True
 
-    def _leads_by_campaign(self):
-        figures = counting.as_reported("campaigns", self.firm.use(HALA, "get_report", about="campaigns")[0])
-        return {key: count for key, count in figures.items() if key[1] in ("leads", "viewings", "viewed_count")}
+    def _every_report(self, agent, days):
+        asked = {"agent": agent and agent.id, **days}
+        tool, caller = discover().find("get_report"), self.firm.caller(HALA)
+
+        def each_report(db):
+            kinds = [about for about in erasing.REPORTS if not (agent and about == "vat")]
+            return {about: invoke(db, caller, tool, asked | {"about": about}).as_json() for about in kinds}
+
+        return self.firm.run(caller, each_report)
 
     def _back_up_and_restore(self, _chance):
         firm, file, before = self.firm, self._home / "firm.backup", self.firm.rows

@@ -7,6 +7,7 @@ from tests.simulated.firm import markers
 
 CLOSED = ("won", "lost")
 LIVE = ("open", "accepted")
+_ERASED_WORK = {"customer": "new_customers", "note": "notes", "booking": "viewings", "offer": "offers"}
 
 
 def by(column, rows):
@@ -117,6 +118,10 @@ def reports(rows, credit, agent_id, first_day, last_day):
     )
     for line in (each for each in rows["ledger_shares"] if first_day <= each["day"] <= last_day):
         work[line["member_id"], "deals"] += line["deals"]
+    for each in rows["traces"]:
+        if each["kind"] in _ERASED_WORK and is_within(each["at"]):
+            work[each["agent_id"], _ERASED_WORK[each["kind"]]] += 1
+            theirs += [each] * (each["kind"] == "customer" and is_theirs(each["credited_id"]))
     names = {member["id"]: member["name"] for member in rows["members"]}
     return {
         "pipeline": Counter(each["stage"] for each in theirs),

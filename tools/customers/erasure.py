@@ -106,6 +106,7 @@ class Erasure:
     def apply(self) -> None:
         db, customer = self._ctx.db, self.customer
         db.take_write_turn(db.org.revision)
+        tracing.keep(db, customer.id, self.without_them)  # First, as withdrawing their offers would move their stage.
         self._following.apply()
         viewings = references.going_with(db, self._going).get(Viewing, ())
         topics = {mail.topic(customer.id), *map(reminders.topic, viewings)}
@@ -113,7 +114,6 @@ class Erasure:
         erasure.empty_records(db, customer.id)
         for writing in self._to_blot:
             erasure.blot(db, writing.table, writing.row_id, self.without_them)
-        tracing.keep(db, customer.id, self.without_them)
         references.erase(db, self._going)
 
     def without_them(self, text: str) -> str:
@@ -163,6 +163,7 @@ def propose(ctx: ToolContext, customer: Customer) -> Proposal:
             "So do the model's copies of those, and the older copies of the database that upgrades left."
         ),
         **found.facts(),
+        _("What stays"): _("Reports go on counting them, with no name, but not as a client who is open or waiting."),
         _("Out of my reach"): _("What was already posted in Slack, mailed or backed up."),
         WARNING: _("This cannot be undone."),
     }

@@ -123,8 +123,8 @@ def report(scope: Scope) -> CampaignsReport:
     sources = [*campaigns.spellings(db, "source"), *customers.sources(db), *campaigns.traced_spellings(db, "source")]
     usual = usual_spellings([*named, *sources, *campaigns.paid_for(db)])
     respelled = {name: usual[key_of(name)] for name in (*named, *sources) if name != usual[key_of(name)]}
-    theirs = scope._replace(days=None).customers(as_they_came=True)
-    attribution = Attribution(db, scope.days and scope.moments(scope.days), theirs, scope.agent_ids, respelled)
+    theirs = customers.credited_to(scope.agent_ids, as_they_came=True)
+    attribution = Attribution(db, scope.between, theirs, scope.agent_ids, respelled)
     tallies = _tallies(attribution)
 
     has_begun = not scope.days or scope.days.first <= ctx.today

@@ -52,7 +52,7 @@ def report(scope: Scope, by: Split | None = None) -> LostReport:
     names = {member.id: member.name for member in members.every(db)}
     counted: Counter[tuple[str, Reason | None]] = Counter()
     of_each: Counter[str] = Counter()
-    for reason, agent_id, source, count in losses.counts(db, scope.days and scope.moments(scope.days), scope.agent_ids):
+    for reason, agent_id, source, count in losses.counts(db, scope.between, scope.agent_ids):
         whose = {"agent": names.get(agent_id, _("No agent")), "source": source or _("not recorded"), None: ""}[by]
         counted[whose, reason] += count
         of_each[whose] += count

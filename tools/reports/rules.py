@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from store.brokerage import customers, figures
+from store.brokerage import figures
 from store.brokerage.customers import Stage
 from store.firm import members
 from store.firm.members import Appointment
@@ -21,9 +21,8 @@ from tools.reports.scope import Scope, week_ending
 
 
 def of_the_pipeline(scope: Scope) -> PipelineReport:
-    whose = scope.customers(as_they_came=bool(scope.days))
-    counts: dict[Stage, int] = dict(customers.counts(scope.ctx.db, ["stage"], *whose))
-    results = [StageCount(stage=stage, customers=counts.get(stage, 0)) for stage in Stage]
+    counts = figures.by_stage(scope.ctx.db, scope.between, scope.agent_ids)
+    results = [StageCount(stage=stage, customers=count) for stage, count in counts.items()]
     counted = (
         _("Clients added in those days, by their stage today.")
         if scope.days
@@ -34,9 +33,8 @@ def of_the_pipeline(scope: Scope) -> PipelineReport:
 
 def of_sources(scope: Scope) -> SourcesReport:
     stages: dict[str | None, Counter[Stage]] = defaultdict(Counter)
-    for source, stage, count in customers.counts(
-        scope.ctx.db, ["source", "stage"], *scope.customers(as_they_came=True)
-    ):
+    added = figures.CUSTOMERS.counts(scope.ctx.db, ["source", "stage"], scope.between, credited_id=scope.agent_ids)
+    for (source, stage), count in added.items():
         stages[source][stage] = count
     results = [
         SourceFigures(

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from store.brokerage import customers
 from store.brokerage.figures import Days
-from store.engine.db import Condition
+from store.brokerage.traces import Between
 from store.engine.tables import Json
 from store.firm.members import AgentIds
 from tools.kit import clock
@@ -36,6 +35,10 @@ class Scope(NamedTuple):
     def most_rows(self) -> int:
         return self.ctx.page_size(MOST_ROWS)
 
+    @property
+    def between(self) -> Between:
+        return self.days and self.moments(self.days)
+
     def moments(self, days: Days) -> tuple[datetime, datetime]:
         return clock.midnight(days.first, self.ctx.zone), clock.midnight(days.last + timedelta(1), self.ctx.zone)
 
@@ -44,11 +47,6 @@ class Scope(NamedTuple):
         span = dict(zip(("day", "until"), days or (), strict=False))
         asked |= {name: day.isoformat() for name, day in span.items()}
         return span | {"agent": self.people.name, "arguments": asked}
-
-    def customers(self, *, as_they_came: bool) -> list[Condition]:
-        """With days, those who were added in them."""
-        added = [customers.added_between(*self.moments(self.days))] if self.days else []
-        return [*added, *customers.credited_to(self.agent_ids, as_they_came=as_they_came)]
 
 
 def months_after(day: date, months: int) -> date:
