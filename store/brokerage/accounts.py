@@ -10,6 +10,7 @@ from sqlalchemy import and_, case, func
 from store.brokerage.deals import IS_OWED, IS_TO_BE_REFUNDED, IS_UNSETTLED, Deal, Part, Payer, Role, Share, sold_by
 from store.brokerage.figures import Days, is_a_members, total
 from store.brokerage.ledger import PAYMENTS, WITH_A_PAYER, Entry, ShareLine
+from store.brokerage.traces import Trace
 from store.engine.db import Condition, Db, columns, having, in_batches, rows
 from store.firm.members import AgentIds, Member
 
@@ -52,14 +53,16 @@ def debts(db: Db, today: date, agent_ids: AgentIds) -> dict[str, Debt]:
 
 def debtors(db: Db, today: date, agent_ids: AgentIds, limit: int) -> tuple[int, list[Debtor]]:
     """How many there are, and each currency's largest. Whoever has no name is told apart by their listing."""
-    is_a_client = and_(Part.payer == Payer.BUYER, Deal.customer_id.is_not(None))
-    who = case((is_a_client, Deal.customer_id), (Part.payer_name.is_(None), -Deal.listing_id), else_=0).label("who")
+    erased = columns(Trace, func.min(Trace.person)).where(Trace.deal_id == Deal.id).correlate(Deal).scalar_subquery()
+    client = case((Part.payer == Payer.BUYER, func.coalesce(Deal.customer_id, erased)))
+    listing = case((and_(client.is_(None), Part.payer_name.is_(None)), Deal.listing_id))
+    who = client.label("client"), listing.label("listing")
     groups, owed = (Part.currency, Part.payer, Part.payer_name), func.sum(Part.owed_mills)
     rank = func.row_number().over(partition_by=Part.currency, order_by=(owed.desc(), func.max(Part.deal_id)))
-    query = columns(Part, *groups, func.max(Part.deal_id), func.count().over(), who, *_aged(today))
+    query = columns(Part, *groups, func.max(Part.deal_id), func.count().over(), *who, *_aged(today))
     query = query.join(Deal, Deal.id == Part.deal_id).where(IS_OWED, *_on_the_deals_of(agent_ids))
-    found = db.execute(query.group_by(*groups, who).order_by(rank, Part.currency).limit(limit)).all()
-    return found[0][4] if found else 0, [Debtor._make((*row[:4], Debt(*map(int, row[6:])))) for row in found]
+    found = db.execute(query.group_by(*groups, *who).order_by(rank, Part.currency).limit(limit)).all()
+    return found[0][4] if found else 0, [Debtor._make((*row[:4], Debt(*map(int, row[7:])))) for row in found]
 
 
 def with_a_refund(agent_ids: AgentIds) -> list[Condition]:

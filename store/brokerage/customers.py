@@ -191,10 +191,6 @@ def those(**wanted: Any) -> list[Condition]:
     return having(Customer, wanted)
 
 
-def added_between(since: datetime, until: datetime) -> Condition:
-    return and_(Customer.added_at >= since, Customer.added_at < until)
-
-
 def without_an_agent() -> Condition:
     return Customer.agent_id.is_(None)
 

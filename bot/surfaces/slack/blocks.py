@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.surfaces.slack.text import pieces, safe
+from bot.surfaces.slack.text import in_its_own_order, pieces, safe
 from store.engine.database import to_json
 from store.engine.tables import Json
 from tools.language.text import shorten
@@ -69,7 +69,8 @@ def actions(*buttons: Json) -> list[Json]:
 
 def table(rows: list[list[str]], text_columns: int) -> Json:
     """Its cells are not escaped: Slack shows raw text as it is, and makes no link or mention of it."""
-    cells = [[{"type": "raw_text", "text": shorten(cell, TABLE_CELL) or "–"} for cell in row] for row in rows]
+    texts = [[shorten(in_its_own_order(cell), TABLE_CELL) or "–" for cell in row] for row in rows]
+    cells = [[{"type": "raw_text", "text": text} for text in row] for row in texts]
     settings = [{"align": "left" if at < text_columns else "right"} for at in range(len(rows[0]))]
     return {"type": "table", "rows": cells, "column_settings": settings}
 

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from tools.language import emails
 
 _BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"\S+")
 _URL = re.compile(r"(https?://[^\s<>|]*?)(?=[.,;:!?)\]*_'\"]*$)")
 _NAMED_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\((https?://[^\s()]+)\)")
@@ -24,7 +25,7 @@ _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 def safe(text: str) -> str:
     """For mrkdwn and plain text."""
-    return _WORD.sub(lambda word: _inert(word[0]), html.escape(text, quote=False))
+    return _WORD.sub(lambda word: _inert(word[0]), html.escape(in_its_own_order(text), quote=False))
 
 
 def safe_markdown(text: str, links: Collection[str] = ()) -> str:
@@ -37,7 +38,12 @@ def safe_markdown(text: str, links: Collection[str] = ()) -> str:
             return f"{_inert_markdown(before)}{rest[0]}{rest[1]}"
         return _inert_markdown(found[0])
 
-    return _WORD.sub(word, _NAMED_LINK.sub(r"\1 (\2)", text))
+    return _WORD.sub(word, _NAMED_LINK.sub(r"\1 (\2)", in_its_own_order(text)))
+
+
+def in_its_own_order(text: str) -> str:
+    """Without the controls of direction. One in a name would turn round the rest of its line, such as a phone."""
+    return _DIRECTION_CONTROLS.sub("", text)
 
 
 def link(url: str, label: str) -> str:
