@@ -205,6 +205,7 @@ def test_a_dead_key_is_told_once_and_a_new_one_is_never_in_the_clear(world, serv
     service.add("Laila", phone(1))
     world.wait(hours=1)
     [told] = world.slack.messages
+    assert "No leads are coming from Adverts." in world.open_home(HALA).shown
     world.press(HALA, told, "New key")
     assert not world.submit(HALA, **KEYS[service.kind])
     world.wait(minutes=1)

@@ -7,6 +7,7 @@ import pytest
 from tests.fakes.model import call
 from tests.fakes.slack_objects import Person
 from tests.firm import HALA, KARIM, MONA
+from tests.lead_sources.setting_up import arrive as post
 from tests.tools.routing_desk import arrive
 
 PHONE, REPLY = "+201002003004", "https://portal.example/reply/1"
@@ -32,6 +33,21 @@ def test_from_one_agents_dm_to_the_next(world):
     [answer] = world.press(KARIM, brought[KARIM.dm], "Reached")
     assert ("Approve" in answer.labels, world.wait(hours=3)) == (False, [])
     assert hala("get_customer", customer=PHONE).items() >= {"agent": KARIM.name, "stage": "contacted"}.items()
+
+
+def test_a_second_enquiry_loses_its_phone_too_when_the_lead_is_passed_on(world):
+    hala = world.desk()
+    hala("set_routing", to="Mona, Karim", minutes=15)
+    for message in ("Hello", "Anybody there?"):
+        post(hala, {"name": "Hany Lotfy", "phone": PHONE, "message": message})
+        world.settle()
+
+    def with_the_phone():
+        return [each.channel for each in world.slack.messages if PHONE[4:] in f"{each.blocks} {each.text}"]
+
+    assert with_the_phone() == [MONA.dm, MONA.dm]
+    world.wait(minutes=15)
+    assert with_the_phone() == [KARIM.dm]
 
 
 @pytest.mark.slow

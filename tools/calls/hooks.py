@@ -4,7 +4,7 @@ from store.brokerage import calls, reminders
 from store.brokerage.customers import Customer, Stage
 from store.firm import access
 from tools.calls import buttons
-from tools.calls.results import OUTCOME_NAMES
+from tools.calls.results import OUTCOME_NAMES, day_and_time
 from tools.customers.events import Contacted, Line, TimelineWanted
 from tools.customers.timeline import LONGEST_NOTE
 from tools.kit import notices
@@ -44,9 +44,7 @@ def remind_their_agent(ctx: ToolContext, customer_id: int | None) -> None:
     facts = {
         _("Customer"): customer.name,
         _("Phone"): wording.phone(customer.phone),
-        _("Last call"): joined(
-            " · ", [wording.short_moment(last.at.astimezone(ctx.zone)), OUTCOME_NAMES[last.outcome]]
-        ),
+        _("Last call"): joined(" · ", [day_and_time(last.at.astimezone(ctx.zone)), OUTCOME_NAMES[last.outcome]]),
     }
     links, actions = buttons.whatsapp(customer), buttons.outcomes(customer)
     view = View(_("Time to call again"), facts=filled(facts), links=links, actions=actions, is_card=True)

@@ -1,10 +1,12 @@
 """What the tool for calls gives back."""
 
+from datetime import datetime
+
 from store.brokerage.customers import Stage
 from tools.kit.results import Moment, Result
 from tools.kit.views import Action, View, filled
 from tools.language import wording
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 
 OUTCOME_NAMES = {
     "reached": _("Reached"),
@@ -13,6 +15,10 @@ OUTCOME_NAMES = {
     "wrong_number": _("Wrong number"),
     "call_back": _("Asked to be called back"),
 }
+
+
+def day_and_time(local: datetime) -> str:
+    return joined(", ", [wording.day_with_weekday(local.date()), f"{local:%H:%M}"])
 
 
 class CallLogged(Result):
@@ -26,7 +32,7 @@ class CallLogged(Result):
         facts = {
             _("Customer"): self.name,
             _("Call"): OUTCOME_NAMES[self.outcome],
-            _("Reminder to call again"): wording.short_moment(self.call_again_at) if self.call_again_at else None,
+            _("Reminder to call again"): day_and_time(self.call_again_at) if self.call_again_at else None,
         }
         note = Action(_("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True)
         return View(facts=filled(facts), actions=[note] if self.outcome == "reached" else [])

@@ -12,8 +12,9 @@ from tools.cover import lending
 from tools.customers.handover import Handover
 from tools.kit import alarms, notices
 from tools.kit.context import ToolContext
-from tools.kit.views import Action, View
-from tools.language.phrases import _
+from tools.kit.hooks import Consequence
+from tools.kit.views import Action, View, filled
+from tools.language.phrases import _, joined
 from tools.leads import escalation
 from tools.leads.results import AwayRow
 
@@ -49,7 +50,7 @@ def lend_as_well(ctx: ToolContext, customer: Customer) -> None:
         lending.lend(as_them, absence, replace(Handover.of_a_customer(as_them, customer, cover), occasion="cover"))
 
 
-def take_work_back(ctx: ToolContext, absence: Absence) -> None:
+def take_work_back(ctx: ToolContext, absence: Absence, *, is_lent_again: bool = False) -> None:
     handovers = lending.to_give_back(ctx, absence)
     lending.give_back(ctx, absence, handovers)
     for each in handovers:
@@ -57,7 +58,20 @@ def take_work_back(ctx: ToolContext, absence: Absence) -> None:
             assert each.giver
             title = _("Given back to {name}", name=each.taker.name)
             notices.tell(ctx.db, each.giver, View(title, facts=facts, is_card=True))
-            notices.tell(ctx.db, each.taker, View(_("Given back to you"), facts=facts, is_card=True))
+            if not (is_lent_again and each.taker.id == absence.member_id):
+                notices.tell(ctx.db, each.taker, View(_("Given back to you"), facts=facts, is_card=True))
+
+
+def change_of_cover(ctx: ToolContext, giver: Member, taker: Member) -> Consequence:
+    """Whoever takes over all of a cover's work covers in their place, though nobody covers for themselves."""
+    covered = [each for each in absences.every(ctx.db) if each.cover_id == giver.id]
+
+    def apply() -> None:
+        for each in covered:
+            ctx.db.change(each, cover_id=None if each.member_id == taker.id else taker.id)
+
+    names = joined(", ", [each.member.name for each in covered if each.member_id != taker.id])
+    return Consequence(filled({_("Will also cover for"): names}), apply)
 
 
 def end(ctx: ToolContext, absence: Absence) -> None:

@@ -62,7 +62,7 @@ def set_away(
 
     def apply() -> AwayRow:
         if before and not goes_on:
-            absence.take_work_back(ctx, before)
+            absence.take_work_back(ctx, before, is_lent_again=is_now and bool(stand_in))
         stored = before or db.add(Absence(member_id=member.id, has_begun=False, **values))
         if before:
             db.change(before, has_begun=goes_on, **values)

@@ -5,7 +5,7 @@ from store.brokerage.arrivals import ArrivalState
 from store.brokerage.lead_sources import WEBHOOK
 from tools.kit.context import ToolContext
 from tools.kit.views import Action, Link, View
-from tools.language.phrases import _
+from tools.language.phrases import _, joined
 from tools.lead_sources import kept
 from tools.lead_sources.results import ASKED, SourceRow
 
@@ -30,7 +30,13 @@ def sources(ctx: ToolContext) -> View:
         actions.append(Action(kept.how_many(count), "show_kept_leads"))
     links = [Link(_("Address of {source}", source=row.name), row.url) for row in rows if row.url]
     notes: list[str] = [_("Copy a webhook's link into the form or service that sends leads. Keep it secret.")]
-    items = [row.item() for row in rows[:MOST_SHOWN]]
+    failing = joined(", ", [row.name for row in rows if row.is_failing])
     return View(
-        _("Sources of leads"), notes=notes if links else [], items=items, links=links, actions=actions, is_card=True
+        _("Sources of leads"),
+        warning=_("No leads are coming from {names}.", names=failing) if failing else "",
+        notes=notes if links else [],
+        items=[row.item() for row in sorted(rows, key=lambda row: not row.is_failing)[:MOST_SHOWN]],
+        links=links,
+        actions=actions,
+        is_card=True,
     )

@@ -41,6 +41,10 @@ class SourceRow(Result):
             url=addresses.of(source, ctx.policy),
         )
 
+    @property
+    def is_failing(self) -> bool:
+        return self.status in (Ailment.DEAD_KEY, Ailment.OUTAGE)
+
     def with_secrets(self) -> Json:
         return self.as_json() | filled({"url": self.url})
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from store.brokerage import assignments, customers
+from store.brokerage import absences, assignments, customers
 from store.brokerage.assignments import Assignment, Outcome, Way
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.db import in_batches
@@ -29,10 +29,11 @@ def after_a_hand_over(ctx: ToolContext, event: HandedOver) -> None:
     """The wait begins again, with the new agent. If that one does nothing either, the managers are told."""
     db, taker = ctx.db, event.taker
     earlier = [each for each in assignments.waiting(db, event.customer_ids) if each.agent_id != taker.id]
-    if event.occasion == "cover":  # The rest can wait for their own agent.
-        earlier = [each for each in earlier if each.due_at]
+    if event.occasion == "cover":  # With no clock, one can wait until its agent is back.
+        away = absences.who_is_away(db)
+        earlier = [each for each in earlier if each.due_at or each.agent_id not in away]
     is_alone = len(event.customer_ids) == 1
-    timed = [each for each in earlier if each.due_at or (is_alone and (each.minutes or not each.agent_id))]
+    timed = [each for each in earlier if _is_timed_again(each, is_alone=is_alone)]
     to_time = [_taken_over(ctx, each, taker.id) for each in timed]
     leads = {each.customer_id for each in earlier}
     if event.occasion == "choice":
@@ -73,6 +74,13 @@ def after_a_merge(ctx: ToolContext, kept: Customer) -> None:
             ctx.db.remove(each)
     if going_on and going_on.due_at:
         waiting.set_clock(ctx, going_on)
+
+
+def _is_timed_again(earlier: Assignment, *, is_alone: bool) -> bool:
+    """Of many, only those that were on an agent's clock, as nobody could call all the rest in time."""
+    if is_alone:
+        return bool(earlier.minutes or not earlier.agent_id)
+    return bool(earlier.due_at and earlier.agent_id)
 
 
 def _taken_over(ctx: ToolContext, earlier: Assignment, taker_id: int) -> Assignment:

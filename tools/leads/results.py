@@ -69,7 +69,8 @@ class AwayRow(Result):
         return View(facts=self.facts())
 
     def line(self) -> str:
-        days = _("{first} to {last}", first=wording.day(self.day), last=wording.day(self.until))
+        first, last = wording.day(self.day), wording.day(self.until)
+        days = first if self.day == self.until else _("{first} to {last}", first=first, last=last)
         return joined(" · ", [self.agent, days, _("covered by {name}", name=self.cover) if self.cover else None])
 
 
@@ -125,14 +126,18 @@ class Assigned(Result):
 
 
 class ClaimedLead(CustomerRecord):
-    """With the buttons that a routed lead has."""
+    """With all that a routed lead's message has: what they asked, what matches, the deadline and the buttons."""
 
+    briefing: View = for_the_view(View())
     buttons: list[Action] = for_the_view([])
     links: list[Link] = for_the_view([])
 
     def view(self) -> View:
         record = super().view()
-        return replace(record, actions=[*self.buttons, *record.actions], links=self.links)
+        in_the_record = (_("Customer"), _("Note"), *record.facts)
+        asked = {label: fact for label, fact in self.briefing.facts.items() if label not in in_the_record}
+        notes, actions = [*record.notes, *self.briefing.notes], [*self.buttons, *record.actions]
+        return replace(record, facts=record.facts | asked, notes=notes, actions=actions, links=self.links)
 
 
 def source_in_words(source: str | None) -> str:

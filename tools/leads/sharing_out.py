@@ -2,22 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
 
 from store.brokerage import absences, assignments, customers, stages, work
-from store.brokerage.assignments import Outcome, Way
+from store.brokerage.assignments import Assignment, Outcome, Way
 from store.engine.db import in_batches
 from store.firm import members
 from store.firm.members import Member
 from tools.customers.handover import MOST_NAMED, Handover, counted
 from tools.customers.results import name_of
-from tools.kit import notices
 from tools.kit.context import ToolContext
+from tools.kit.hooks import Consequence
 from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import View, filled, only_the_first
+from tools.kit.views import filled
+from tools.kit.working_hours import WorkingHours
 from tools.language import wording
 from tools.language.phrases import _, joined
-from tools.leads import giving, rules, waiting
+from tools.leads import giving, rules, taking_away, waiting
 from tools.leads.results import Assigned, Share
 from tools.leads.router import Route
 from tools.leads.rules import Takers
@@ -30,9 +32,7 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str, *, are_stale:
     db, takers = ctx.db, Takers.named(ctx, to)
     if takers.way == Way.HOLDER:
         raise Refusal(_("Name agents, with commas between them, or say claim."))
-    stays_in_reach = takers.agents and all(ctx.access.sees_work_of(each.id) for each in takers.agents)
-    if not (ctx.access.runs_the_office or stays_in_reach):
-        raise Refusal(WITHIN_THE_TEAM)
+    _require_in_reach(ctx, takers.agents)
     away = absences.who_is_away(db)
     at_work = [each for each in takers.agents if each.id not in away]
     skipped = joined(", ", [each.name for each in takers.agents if each.id in away])
@@ -44,6 +44,7 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str, *, are_stale:
     if not moving:
         raise Refusal(_("They are there already."))
     handovers = _handovers(ctx, chosen, shares)
+    loans_ending = Consequence() if at_work else taking_away.from_their_lenders(ctx, moving, None)
     givers = Counter(chosen[each] for each in moving)
     result = Assigned(
         total=len(moving),
@@ -56,19 +57,30 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str, *, are_stale:
         for handover in handovers:
             handover.apply()
         if not at_work:
+            loans_ending.apply()
             giving.offer(ctx, dict.fromkeys(moving, Route(Way.CLAIM)))
             db.journal.append({"table": "customers", "before": None, "after": {"offered": len(moving)}})
         assignments.withdraw_credit(db, untouched)
-        _tell_the_givers(ctx, {each: chosen[each] for each in moving})
+        taking_away.tell_their_agents(ctx, {each: chosen[each] for each in moving})
         return result
 
     names = {each.id: each.name for each in members.every(db)}
     taken = [joined(": ", [names[agent_id], f"{count:,}"]) for agent_id, count in givers.most_common() if agent_id]
     facts = {_("Which"): which, **result.facts(), _("Taken from"): joined("\n", taken), **counted(handovers)}
-    facts[WARNING] = joined(
-        "\n", [warning, _those_in_play(ctx, moving), *(each.facts().get(WARNING) for each in handovers)]
-    )
+    first = customers.with_ids(db, moving[:MOST_NAMED])
+    facts[_("Who")] = wording.some([name_of(ctx, each) for each in first], out_of=len(moving))
+    cautions = [each.get(WARNING) for each in (loans_ending.facts, *(each.facts() for each in handovers))]
+    facts[WARNING] = joined("\n", [warning, _those_in_play(ctx, moving), *cautions])
     return Proposal(_("Assign customers"), filled(facts), "assign", apply)
+
+
+def _require_in_reach(ctx: ToolContext, takers: Sequence[Member]) -> None:
+    if ctx.access.runs_the_office:
+        return
+    if not takers:
+        raise Refusal(_("A leader can hand over only within their team. Say who in it gets them."))
+    if not all(ctx.access.sees_work_of(each.id) for each in takers):
+        raise Refusal(WITHIN_THE_TEAM)
 
 
 def _deal(chosen: Agents, takers: Sequence[Member]) -> dict[Member, list[int]]:
@@ -126,22 +138,17 @@ def _handovers(ctx: ToolContext, chosen: Agents, shares: dict[Member, list[int]]
 def _end_their_waits(ctx: ToolContext, ids: Sequence[int], *, on_offer_too: bool) -> list[tuple[int, int | None]]:
     """Gives (customer id, agent id) of the leads that their agents had left untouched."""
     earlier = assignments.waiting(ctx.db, ids)
-    passed = [each for each in earlier if each.agent_id]
+    taken = [each for each in earlier if each.agent_id]
     on_offer = [each for each in earlier if not each.agent_id and on_offer_too]
-    untouched = [(each.customer_id, each.agent_id) for each in passed]
-    waiting.withdraw_messages(ctx.db, passed, None)
-    waiting.end(ctx.db, passed, Outcome.PASSED)
-    waiting.end(ctx.db, on_offer, Outcome.OVERTAKEN)
+    untouched = [(each.customer_id, each.agent_id) for each in taken]
+    waiting.withdraw_messages(ctx.db, taken, None)
+    waiting.end(ctx.db, _overdue(ctx, taken), Outcome.PASSED)
+    waiting.end(ctx.db, [each for each in (*taken, *on_offer) if not each.outcome], Outcome.OVERTAKEN)
     return untouched
 
 
-def _tell_the_givers(ctx: ToolContext, moved: Agents) -> None:
-    for giver in members.staff(ctx.db):
-        theirs = [each for each, agent_id in moved.items() if agent_id == giver.id]
-        if theirs and giver.id != ctx.user.id:
-            text = _("{name} has reassigned some of your customers.", name=ctx.user.name)
-            facts: dict[str, str] = {_("Customers"): f"{len(theirs):,}"}
-            named = theirs[:MOST_NAMED]
-            facts[_("Who")] = joined(", ", [each.name for each in customers.with_ids(ctx.db, named)])
-            notes = only_the_first(named, len(theirs))
-            notices.tell(ctx.db, giver, View(_("Customers reassigned"), text, facts, notes=notes, is_card=True), named)
+def _overdue(ctx: ToolContext, waits: Sequence[Assignment]) -> list[Assignment]:
+    """An agent whose time was not up has let nothing pass."""
+    hours = WorkingHours.of_the_firm(ctx)
+    waited = {at: hours.between(at, ctx.db.now) for at in {each.given_at for each in waits}}
+    return [each for each in waits if waited[each.given_at] >= timedelta(minutes=each.minutes or ctx.org.lead_minutes)]

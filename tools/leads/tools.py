@@ -15,6 +15,7 @@ from tools.customers.wanting import Wanting
 from tools.kit import uploads
 from tools.kit.arguments import Id, Note, Phone, Text
 from tools.kit.context import ToolContext
+from tools.kit.people import require_an_agent
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal, Result
 from tools.kit.spreading import Spread
@@ -59,6 +60,7 @@ def note_enquiry(ctx: ToolContext, phone: Phone, note: Note | None = None) -> Pr
 @tool(for_the_model=False)
 def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     """Take a lead that has no agent. The first to ask gets it."""
+    require_an_agent(ctx.user)
     # In this order, a claim that commits between the two reads is seen with its winner.
     is_posted = any(each.way == Way.CLAIM and each.is_posted for each in assignments.waiting(ctx.db, [customer]))
     lead = ctx.db.get(Customer, customer)
@@ -70,7 +72,9 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
     def apply() -> Result:
         moved = Handover.of_a_customer(ctx, lead, ctx.user).apply()
         links = messages.ways_to_reply(lead, messages.latest_enquiry(ctx.db, lead))
+        waits = assignments.waiting(ctx.db, [lead.id])
         news = {
+            "briefing": messages.new_lead(ctx, lead, waits[0], "") if waits else View(),
             "note": _("They are yours."),
             "clashes": moved.clashes,
             "buttons": buttons.outcomes(lead),

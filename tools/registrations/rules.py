@@ -1,5 +1,6 @@
 """Which registration is meant, how long one runs, and when its agent is reminded."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -10,9 +11,9 @@ from tools.kit import clock
 from tools.kit.choosing import only_one
 from tools.kit.context import ToolContext
 from tools.kit.results import Refusal
-from tools.language import wording
+from tools.language import names, wording
 from tools.language.phrases import _, plural
-from tools.language.text import key
+from tools.language.text import is_arabic, key
 from tools.registrations.results import RegistrationRow
 
 REMINDER = "registration"  # A kind of reminder. Its text is the registration's id.
@@ -24,26 +25,36 @@ def not_ended(ctx: ToolContext, customer: Customer) -> list[Registration]:
     return [each for each in registrations.matching(ctx.db, customer_id=customer.id) if not each.ended_at]
 
 
+def is_one_name(one: str | None, other: str | None) -> bool:
+    """Of a developer or a project. Agents write the same one in Latin letters and in Arabic."""
+    if not (one and other) or is_arabic(one) == is_arabic(other):
+        return key(one or "") == key(other or "")
+    arabic, latin = (one, other) if is_arabic(one) else (other, one)
+    spellings = (arabic, re.sub(r"ز\b", "س", arabic))  # The "s" of Hills is written as it sounds.
+    return any(names.is_heard_in(each, latin) and names.is_heard_in(latin, each) for each in spellings)
+
+
 def same_as(among: Sequence[Registration], developer: str, project: str | None) -> list[Registration]:
     """There are two only after a merge of two records. The one that runs longest is last."""
-    return [
-        each for each in among if (key(each.developer), key(each.project or "")) == (key(developer), key(project or ""))
-    ]
+    return [each for each in among if is_one_name(each.developer, developer) and is_one_name(each.project, project)]
 
 
 def find(ctx: ToolContext, customer: Customer, developer: str | None, project: str | None) -> list[Registration]:
     """The one that is meant, last, after any that a merge has left beside it."""
     theirs = not_ended(ctx, customer)
-    named = set(map(key, filter(None, (developer, project))))
-    found = same_as(theirs, developer or "", project) or [
-        each for each in theirs if named <= {key(each.developer), key(each.project or "")}
-    ]
+    named = list(filter(None, (developer, project)))
+    found = same_as(theirs, developer or "", project) or [each for each in theirs if _has_all(each, named)]
     if not found:
         raise Refusal(_("{name} has no such registration.", name=customer.name))
     distinct = [each for each in found if each is same_as(found, each.developer, each.project)[-1]]
     if_several = plural("{n} registration could be meant.", "{n} registrations could be meant.", len(distinct))
     only_one(distinct, lambda each: RegistrationRow.of(ctx, each), if_several)
     return found
+
+
+def _has_all(registration: Registration, named: Sequence[str]) -> bool:
+    """People do not say which name is the developer's, and which the project's."""
+    return all(is_one_name(name, registration.developer) or is_one_name(name, registration.project) for name in named)
 
 
 def last_day(ctx: ToolContext, start: date, until: str | None, days: int | None) -> date:

@@ -130,7 +130,8 @@ def list_registrations(
     where = (registrations.in_force(first, last), registrations.of_customers(visible_to(ctx.access.agent_ids)))
     wanted: Json = {"customer_id": customers.find_one(ctx, customer).id if customer else None}
     if developer:
-        wanted["developer"] = tuple(each for each in registrations.developers(ctx.db) if key(each) == key(developer))
+        on_record = registrations.developers(ctx.db)
+        wanted["developer"] = tuple(each for each in on_record if rules.is_one_name(each, developer))
     total, size = registrations.count(ctx.db, *where, **wanted), ctx.page_size(A_PAGE)
     found = registrations.matching(ctx.db, *where, offset=(page - 1) * size, limit=size, **wanted)
     return RegistrationList(

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from store.brokerage import routing
 from store.firm.access import Rank
 from store.firm.members import WORKSPACE_ADMIN, Appointment
+from tools.cover import absence
 from tools.customers.arguments import Giver, Taker
 from tools.customers.handover import Handover
+from tools.customers.records import HandedOver
 from tools.kit.arguments import Email, Phone
 from tools.kit.context import ToolContext
 from tools.kit.finding import Finder
@@ -34,8 +36,8 @@ def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
         raise Refusal(_("Name two different colleagues."))
     if not (ctx.access.sees_work_of(giver.id) and ctx.access.sees_work_of(taker.id)):
         raise Refusal(WITHIN_THE_TEAM)
-    handover = Handover.of_everything(ctx, giver, taker)
-    if not (facts := handover.facts()):
+    handover, covering = Handover.of_everything(ctx, giver, taker), absence.change_of_cover(ctx, giver, taker)
+    if not (facts := handover.facts() | covering.facts):
         raise Refusal(_("{name} has nothing to hand over.", name=giver.name))
     if giver.is_staff and routing.has_a_seat(ctx.db, giver.id):
         stays = _(
@@ -44,12 +46,12 @@ def hand_over(ctx: ToolContext, member: Giver, to: Taker) -> Proposal:
         )
         facts[WARNING] = joined("\n", [facts.get(WARNING), stays])
 
-    return Proposal(
-        _("Hand over"),
-        {_("Agent"): wording.change(giver.name, taker.name), **facts},
-        f"hand:{giver.id}",
-        handover.apply,
-    )
+    def apply() -> HandedOver:
+        covering.apply()
+        return handover.apply()
+
+    facts = {_("Agent"): wording.change(giver.name, taker.name), **facts}
+    return Proposal(_("Hand over"), facts, f"hand:{giver.id}", apply)
 
 
 @tool("make Karim a manager", "make Mona an admin", "demote Mona to agent", needs=Rank.MANAGER)
