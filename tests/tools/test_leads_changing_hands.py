@@ -59,7 +59,8 @@ def test_sharing_out_counts_against_an_agent_only_once_their_time_is_up(hala, da
 def test_giving_away_what_is_on_loan_is_warned_of_and_its_lender_is_told(hala, mona, tool, arguments, taken):
     hala("update_settings", lead_channel="C0LEADS99")
     mona("set_away", until="thursday", cover="Karim")
-    assert "only on loan from Mona Adel, and will not go back" in hala.card(tool, **arguments)["Warning"]
+    caution, names = hala.card(tool, **arguments)["Warning"].split(": ")
+    assert (caution, "Sara Nabil" in names) == ("Only on loan from Mona Adel, and will not go back", True)
     hala(tool, **arguments)
     [view] = (view for to, view in told(hala) if to == MONA.id)
     assert (view["facts"]["Customers"], "Sara Nabil" in view["facts"]["Who"]) == (str(taken), True)

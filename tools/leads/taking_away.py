@@ -7,12 +7,14 @@ from store.brokerage.customers import Customer
 from store.firm import members
 from store.firm.members import Member
 from tools.customers.handover import MOST_NAMED
+from tools.customers.results import name_of
 from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.results import WARNING
 from tools.kit.views import View, only_the_first
-from tools.language.phrases import _, joined, plural
+from tools.language import wording
+from tools.language.phrases import _, joined
 
 
 def tell_their_agents(ctx: ToolContext, agents: Mapping[int, int | None]) -> None:
@@ -35,11 +37,11 @@ def from_their_lenders(ctx: ToolContext, customer_ids: Sequence[int], taker: Mem
     lenders = {each: lenders[each] for each in sorted(lenders) if not (taker and lenders[each] == taker.id)}
     if not lenders:
         return Consequence()
-    warning = plural(
-        "{n} customer is only on loan from {names}, and will not go back.",
-        "{n} customers are only on loan from {names}, and will not go back.",
-        len(lenders),
-        names=joined(", ", [ctx.db.one(Member, each).name for each in sorted(set(lenders.values()))]),
+    first = customers.with_ids(ctx.db, list(lenders)[:MOST_NAMED])
+    warning = _(
+        "Only on loan from {agents}, and will not go back: {names}.",
+        agents=joined(", ", [ctx.db.one(Member, each).name for each in sorted(set(lenders.values()))]),
+        names=wording.some([name_of(ctx, each) for each in first], out_of=len(lenders)),
     )
 
     def apply() -> None:
