@@ -38,6 +38,7 @@ READINGS = {
     "I'm away until Wednesday, Nadia covers": ("set_away", {"until": "wednesday", "cover": "Nadia Sherif"}),
     "the Sahel spend was 12k, not 10k": ("update_spend", {"spend": "Sahel", "amount": "12000"}),
     "list the ad spend": ("list_spend", {}),
+    "leads from the Sahel campaign": ("list_customers", {"campaign": "Sahel"}),
     "take Nadia out of the rotation": ("set_routing", {"to": "Nadia Sherif", "change": "remove"}),
     "add Karim to the rotation": ("set_routing", {"to": "Karim Tarek", "change": "add"}),
     "put Karim back in the rotation": ("set_routing", {"to": "Karim Tarek", "change": "add"}),

@@ -163,7 +163,9 @@ def named_campaigns(reading: Reading) -> Iterator[Found]:
     if not (cues := [at for places, _match in message.matches(compiled(_CAMPAIGN)) for at in places]):
         return
     if known := max(known_campaigns(reading), key=lambda each: len(each.words), default=None):
-        yield Found(known.value, sorted({*known.words, *cues}))
+        # In "the Sahel campaign", the article would make a place of the name.
+        article = [at for at in [known.words[0] - 1] if message.term(at) == "the"]
+        yield Found(known.value, sorted({*article, *known.words, *cues}))
         return
     for _places, match in (each for pattern in _WRITTEN for each in message.matches(pattern)):
         yield Found(match["name"], sorted({*words_of(message, match, "name"), *cues}))
