@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise, permutations, product
 from typing import NamedTuple
 
 from bot.figures.records import Records
-from bot.figures.rows import Field
+from bot.figures.rows import Field, Row, groups_of
 from tools.language.figures import Time
 from tools.language.rounded_numbers import Number
 from tools.language.wording import SQUARE_FOOT
@@ -46,7 +46,7 @@ def is_worked_out(said: Number, sums: set[str], operands: Operands, records: Rec
         values |= {each: number for each, number in numbers.items() if number.unit == unit}
     operands = operands._replace(sides=[side for side in operands.sides if any(each in values for each in side)])
     if said.unit == "percent":
-        return any(map(said.could_be, _percentages(values, operands, is_a_change="gap" in sums)))
+        return any(map(said.could_be, _percentages(values, operands, sums)))
     rates = {each: rate for each in values if (rate := _per(said.period or "year", each, values[each]))}
     its = operands.sides[0] if operands.sides else operands.own
     results = [rates[each].value for each in its if each in rates and numbers[each].period != said.period]
@@ -73,24 +73,28 @@ def _sums(sums: set[str], values: Values, operands: Operands) -> Iterator[float]
         if not sums.isdisjoint({"total", "midpoint"}) and not is_counted_twice:
             yield (its + theirs) / (2 if "midpoint" in sums else 1)
     if "column" in sums or "total" in sums:
-        yield from (sum(each) for side in (*operands.sides[:1], operands.own) for each in _columns(values, side))
-    if "mean" in sums:
-        yield from (sum(each) / len(each) for each in _columns(values, operands.own))
+        yield from (sum(it.values()) for side in (*operands.sides[:1], operands.own) for it in _columns(values, side))
+    for column in _columns(values, operands.own):
+        if "mean" in sums:
+            yield sum(column.values()) / len(column)
+        if "groups" in sums and not any(row.has_counts for row in column):
+            yield from (sum(column[row] for row in rows) for rows in groups_of(list(column)) if len(rows) > 1)
 
 
-def _columns(values: Values, fields: Sequence[Field]) -> list[list[float]]:
+def _columns(values: Values, fields: Sequence[Field]) -> list[dict[Row, float]]:
     """Each field's values over the rows."""
-    columns: dict[object, dict[object, float]] = defaultdict(dict)
+    columns: dict[object, dict[object, tuple[Row, float]]] = defaultdict(dict)
     for each in fields:
         if each in values and each.is_a_fact:
-            columns[each.name, each.row.key][each.row.identity] = values[each].value
-    return [list(column.values()) for column in columns.values() if len(column) > 1 or len(values) == 1]
+            columns[each.name, each.row.key][each.row.identity] = each.row, values[each].value
+    return [dict(column.values()) for column in columns.values() if len(column) > 1 or len(values) == 1]
 
 
-def _percentages(values: Values, operands: Operands, *, is_a_change: bool) -> Iterator[float]:
+def _percentages(values: Values, operands: Operands, sums: set[str]) -> Iterator[float]:
+    """A rise is measured against the smaller of two, and a fall against the larger."""
     for (one, part), (other, whole) in permutations(_few(values).items(), 2):
         if operands.allow(one, other) and (part.unit, part.period) == (whole.unit, whole.period):
-            if is_a_change:
+            if "gap" in sums and sums & {"rising", "falling"} != {"falling" if part.value > whole.value else "rising"}:
                 yield 100 * abs(whole.value - part.value) / whole.value
             if one.name != other.name or one.row.siblings is not other.row.siblings or part.value > 1.5 * whole.value:
                 yield 100 * part.value / whole.value
@@ -123,6 +127,8 @@ def _durations(numbers: Values, fields: Sequence[Field], sums: set[str], today: 
     dates = [each.value for each in fields if isinstance(each.value, date)]
     yield from (abs((each - today).days) for each in dates if (each - today).days <= (0 if "past" in sums else 365))
     yield from (abs((late - early).days) for early, late in pairwise(dates[:MOST_OPERANDS]))
+    terms = [number.value for number in numbers.values() if number.unit == "duration" and "gap" in sums]
+    yield from (abs(one - other) for one, other in combinations(terms[:MOST_OPERANDS], 2))
     times = (each.value for each in fields if not each.is_asked_for)
     minutes = sorted({minute for each in times if isinstance(each, Time) for minute in each.minutes})
     yield from ((late - early) / 1440 for early, late in combinations(minutes[:MOST_OPERANDS], 2))

@@ -15,8 +15,7 @@ from tools.language.prose import STARTS, cue, listed
 from tools.language.rounded_numbers import CURRENCY, Number
 
 _THEIRS, _SET_APART, _NO_LONGER, _AGREEING = map(cue, ("theirs", "set_apart", "no_longer", "agreeing"))
-_ALL, _SOME, _THE_REST, _IN_TOTAL, _AND = map(cue, ("all", "some", "the_rest", "in_total", "joining"))
-_CONFIRMING = cue("confirming")
+_SOME, _THE_REST, _IN_TOTAL, _AND = map(cue, ("some", "the_rest", "in_total", "joining"))
 _PLACES = {0: cue("first"), 1: cue("second"), -1: cue("last")}
 _NEED_A_WORD = {
     "price_per_m2": cue("per_metre"),
@@ -27,8 +26,7 @@ _NEED_A_WORD = {
 _STARTING = re.compile(rf"{cue('starting').pattern}|^{listed('from')} (?:{CURRENCY} ?)?$")
 _UP_TO = re.compile(rf" ?{listed('up_to')} ?(?:{CURRENCY} )?")
 _A_GAP = re.compile(rf"# {listed('comparatives')}(?<=[a-z])\b|{STARTS}{listed('comparatives')} (?:by|ب)\W*\w*\W*#")
-_DAYS = {"day", "due"}
-_GAPS = re.compile("left|outstanding|owed|due|discount|remaining|premium|to_pay")
+_A_REPLY = re.compile(rf"^\W*{listed('denying')}(?: \w+){{0,2}}[:,]")  # "No," denies nothing that follows it.
 
 
 class Binding:
@@ -117,13 +115,12 @@ class Statement:
         if hedge != "over" and any(it.row.key == "needs" and not self.records.agree(said, it) for it in self.called):
             return bool(_NO_LONGER.search(self.before))
         kind = "amount" if known.kind == "amount" else kind
-        rows = self.records.facts if kind == "count" else self._own_rows
-        rivals = (each for row in rows for each in row.fields)
+        rivals = (each for row in (self.records.facts if kind == "count" else self._own_rows) for each in row.fields)
         if hedge in ("under", "over") or not (self._ends_a_range or any(each.kind == kind for each in rivals)):
-            return kind != "percent" or not _CONFIRMING.search(self.records.request) or self._is_called_theirs
+            return True
         opening = "" if isinstance(said, Number) else self.outline.plain[self.sentence.start : self.figure.start]
         is_agreed_to = _AGREEING.match(self.outline.plain, self.sentence.start) and not self.earlier
-        return not is_agreed_to and (self._is_called_theirs or bool(_THEIRS.search(opening)))
+        return not is_agreed_to and (self._is_called_theirs or bool(_THEIRS.search(_A_REPLY.sub("", opening))))
 
     @cached_property
     def _own_rows(self) -> list[Row]:
@@ -131,7 +128,8 @@ class Statement:
 
     @cached_property
     def _is_called_theirs(self) -> bool:
-        return bool(_THEIRS.search(self.outline.around(self.figure)) or _SET_APART.search(self.before))
+        words = _A_REPLY.sub("", self.outline.around(self.figure))
+        return bool(_THEIRS.search(words) or _SET_APART.search(self.before))
 
     def _is_an_aside(self, known: Field) -> bool:
         """Whether a figure of another row, or a total, is not being said of the subject."""
@@ -154,14 +152,11 @@ class Statement:
             return True
         last, bound = earlier[-1], self.binding.given_by(earlier[-1])
         between = self.outline.masked[last.end : self.figure.start]
-        is_a_new_matter = (
-            MOVING_ON.search(between) or _AND.search(between) or " و" in between or _UP_TO.fullmatch(between)
-        )
-        if is_a_new_matter or self.subjects.within(last.end, self.figure.end):
+        is_joined_on = _AND.search(between) or " و" in between or _UP_TO.fullmatch(between)
+        if is_joined_on or MOVING_ON.search(between) or self.subjects.within(last.end, self.figure.end):
             return True
-        if known.kind == "date" and (
-            paid := [it.row for it in bound if it.name == "amount" and it.row.names.keys() & _DAYS]
-        ):
+        paid = [it.row for it in bound if it.name == "amount" and it.row.names.keys() & {"day", "due"}]
+        if known.kind == "date" and paid:
             return known.row in paid
         return any(it.row in known.row.lineage for it in bound) or not any(it.row in known.row.siblings for it in bound)
 
@@ -174,7 +169,7 @@ class Statement:
         if known.name == "total":
             return said.could_be(counts.of_a_part(self.figure, known.row, self.subjects) or known.value.value)
         if known.kind in ("amount", "size") and _A_GAP.search(f"{self.before}#{self.after}"):  # "50k cheaper."
-            return not known.name or bool(_GAPS.search(known.name))
+            return not known.name
         if (word := _NEED_A_WORD.get(known.name.removeprefix("median_"))) and not said.period:
             near = self.outline.plain[max(0, self.figure.start - LOOK_BACK) : self.figure.end + 100]
             if not word.search(self.before if known.name == "id" else f"{near} {self.records.request}"):
@@ -193,6 +188,8 @@ class Statement:
 
     def _fits_its_label(self, known: Field) -> bool:
         rivals = (each for each in self.called if (each.kind, each.row.turn) == (known.kind, known.row.turn))
+        if any(each.kind == "name" and known.row in each.chosen for each in self.subjects.within(*self.clause)):
+            rivals = (each for each in rivals if each.row is known.row)
         return not known.caption or not any(self.labels.prefer(each, known) for each in rivals)
 
     def _speaks_of_a_total(self, known: Field) -> bool:
@@ -208,18 +205,15 @@ class Statement:
         return is_implied or bool(_IN_TOTAL.search(self.outline.around(self.figure)))
 
     def _bounds_its_column(self, said: Number, known: Field) -> bool:
-        """False if "they start at X", "from X to Y" or "all are under Y" is."""
+        """False if "they start at X" or "from X to Y" is."""
         rows = (row for row in known.row.siblings if admits(self.subject, row))
         column = [number.value for row in rows if (number := row.number(known.name, row.data.get(known.name)))]
         if not column or _THE_REST.search(self.before):
             return True
         if _STARTING.search(self.before):
             return said.could_be(min(column))
-        if self.subjects.named_refs or _SOME.search(self.outline.plain, *self.sentence):
-            return True
-        if said.hedge in ("under", "over") and _ALL.search(self.before):
-            return said.could_be(max(column) if said.hedge == "under" else min(column))
-        return not self._ends_a_range or said.could_be(max(column))
+        is_of_some = self.subjects.named_refs or _SOME.search(self.outline.plain, *self.sentence)
+        return bool(is_of_some) or not self._ends_a_range or said.could_be(max(column))
 
     @cached_property
     def _ends_a_range(self) -> bool:

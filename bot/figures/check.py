@@ -84,7 +84,7 @@ def _follows(figure: Figure, binding: Binding) -> bool:
     if isinstance(said, Day):  # "Nothing is on today, or on Friday."
         is_bare = len(outline.around(figure).rstrip(".").split()) <= 2 and not outline.days_of(figure)
         scope = outline.sentence_at(figure.start) if is_bare else outline.clause_at(figure.start)
-        return bool(_DENYING.search(outline.plain, *scope) and date_of(said, records.today))
+        return bool(_DENYING.search(outline.plain, *scope) and not said.month)
     if not isinstance(said, Number):
         return False
     it = Statement(binding, figure, binding.subjects.at(figure.start, figure.end))

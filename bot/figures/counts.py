@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from bot.figures.labels import labels_of
-from bot.figures.rows import Row
+from bot.figures.rows import Row, groups_of
 from bot.figures.subjects import MOVING_ON, RANKING, Subjects, admits
 from tools.language.figures import Figure
+from tools.language.outline import LOOK_BACK
 from tools.language.prose import cue, listed
 from tools.language.rounded_numbers import Number
 
 _PICKING, _MORE = cue("picking"), cue("more")
 _FIRST_FEW = re.compile(f"{listed('first_few')} $")
-_OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| y?our| ال)? ?$")
+_OF_THEM_ALL = re.compile(r"(?:of|among|من|بين|اصل)(?: the| all| y?our| his| her| ال)? ?$")
 _OF_A_NUMBER = re.compile(r" (?:out of|of|من|من اصل)(?: the| ال)? ?")
-_PARTITIVE = re.compile(r"# (?:of the|منه|فيهم)|(?:منها|منهم|فيهم|of which|of them|of these) #")
 _ANOTHER_MATTER = re.compile(rf"[:(—]| - |\b(?:from|starting|including|with the)\b|(?!than){MOVING_ON.pattern}")
 
 
@@ -22,18 +22,20 @@ def possible(figure: Figure, subjects: Subjects) -> Iterator[float]:
     outline, records, named = subjects.outline, subjects.records, len(subjects.named_refs)
     before, after = outline.before(figure.start), outline.after(figure.end)
     is_picked = _PICKING.search(f"{before} {after}") or _OF_A_NUMBER.fullmatch(after)
+    is_the_first = all(each.kind == "Code" for each in outline.figures_in(figure.start - LOOK_BACK, figure.start))
     for rows in records.lists:
         result, count = rows[0].lineage[1].data, _meeting(figure, rows, subjects)
         total = result["total"] if isinstance(result.get("total"), int) else len(rows)
         if not rows[0].has_counts if count < len(rows) else is_picked or "next_page" not in result:
             yield count
+        if count == len(rows) == total and not is_the_first and not rows[0].has_counts:
+            yield from map(len, groups_of(rows))  # Its words may pick a group in a way that the rows cannot tell.
         if is_picked:
-            yield from (1, named)
+            yield from range(len(rows) + 1) if _FIRST_FEW.search(before) else (1, named)
         if _MORE.search(f"{before} {after}"):
             yield from (total - len(rows), total - named, len(rows) - named, len(rows) - 1)
-        is_of_a_part = _PARTITIVE.search(f"{before}#{after}") and count == len(rows)  # By what, the rows cannot tell.
-        if _FIRST_FEW.search(before) or is_of_a_part:
-            yield from range(len(rows) + 1)
+    following = subjects.within(figure.end + 1, outline.sentence_at(figure.start).end)[:1]
+    yield from (len(each.members) for each in following if each.members)  # "The two buyers, Ahmed and Sara".
     lists = (each for row in records.latest for each in row.data.values() if isinstance(each, list))
     yield from (len(each) for each in lists if not any(isinstance(its, dict) for its in each))
     yield from records.applied.values()  # "I cancelled 2 viewings."
@@ -69,4 +71,5 @@ def _meeting(figure: Figure, rows: list[Row], subjects: Subjects) -> int:
         end = stop.start()
     conditions = [each for each in outline.figures_in(start, end) if each != figure and is_a_condition(each)]
     named = [each for each in subjects.within(start, end) if each.kind != RANKING]
+    rows = [row for row in rows if all(row in each.chosen or each.chosen.isdisjoint(rows) for each in named)]
     return sum(admits(named, row) and all(meets(row, each, subjects) for each in conditions) for row in rows)

@@ -40,6 +40,7 @@ class Index:
         fields = [each for row in rows for each in row.fields]
         placed = list(enumerate(fields, len(self.fields)))
         numbers = {at: each.value for at, each in placed if isinstance(each.value, Number)}
+        kinds = ((each.value if isinstance(each.value, Code) else each.kind, at) for at, each in placed)
         return Index(
             rows_read=self.rows_read + len(rows),
             facts=self.facts + facts,
@@ -51,7 +52,7 @@ class Index:
             captions_of_numbers=self.captions_of_numbers | {each.caption for at, each in placed if at in numbers},
             currencies=self.currencies.union(*(number.currencies for number in numbers.values())),
             _by_size=sorted(self._by_size + [(abs(number.value), at) for at, number in numbers.items()]),
-            _by_kind=_with(self._by_kind, ((_kind_of(each), at) for at, each in placed)),
+            _by_kind=_with(self._by_kind, kinds),
             _by_caption=_with(self._by_caption, (((each.caption, each.row.key), at) for at, each in placed)),
         )
 
@@ -81,10 +82,6 @@ def _own_names(row: Row) -> list[tuple[str, str]]:
     """Without those that only describe it."""
     names = () if row.key == "other" else row.names.items()
     return [(key, name) for key, name in names if key != "basis" and not _NO_NAME.match(name)]
-
-
-def _kind_of(known: Field) -> str | Code:
-    return known.value if isinstance(known.value, Code) else known.kind
 
 
 def _kinds_to_try(said: Meaning) -> list[str | Code]:

@@ -18,11 +18,9 @@ _SAY_NOTHING = {"total", "amount", "count", "before", "after", "monthly", "resul
 # Between a label and a figure, this shows that the figure is something else: "the commission on EGP 3M".
 _APART = re.compile(rf"(?:\b{listed('apart')}\b|[(=×+])(?: {listed('fillers')})*(?: ?{CURRENCY})?\W*$")
 _ANOTHER = re.compile(rf"{cue('besides').pattern}| من | of (?:his|her|the) ")
-_BESIDES = re.compile(rf"{cue('besides').pattern} (?:the )?$")  # "The price with VAT" is no VAT.
 _NOT_ITS = re.compile(rf"(?:{STARTS}{listed('without')}|^(?:of the|من)) $")  # "Before VAT", "40% of the target".
 # "Maintenance is lower, at 9,000" and "to pay 9,000: 4,000 to Mona" hand their labels on.
 _HANDED_ON = re.compile(rf"(?:, {listed('opening')}|{FIGURE}:) ?(?:{CURRENCY} ?)?$")
-_WHICH_IS = re.compile(r", (?:all of )?which (?:is|was) ")
 _VAGUE = cue("vague")
 _OUT_OF = re.compile(r"\bof the (?:\w+ )?$")
 _RIGHT_AFTER = re.compile(rf" ?(?:{listed('linking')} ){{0,3}}")
@@ -73,10 +71,8 @@ def labels_of(figure: Figure, outline: Outline, records: Records) -> Labels:
     is_before_another = outline.masked.startswith(FIGURE, figure.end + len(after))  # The words between may be its.
     own = labels_in(outline.plain[figure.start : figure.end], records)
     own += [each for each in trailing if not _OUT_OF.search(before) and _RIGHT_AFTER.fullmatch(after, 0, each.start)]
-    if which := _WHICH_IS.match(outline.masked, figure.end):
-        own += labels_in(outline.after(which.end()), records)[:1]
     if leading and not _APART.search(before, leading[-1].end) and all(_VAGUE.fullmatch(each.words) for each in own):
-        own += [each for each in leading if not _BESIDES.search(before, 0, each.start)]
+        own += leading
     sentence, clause = outline.sentence_at(figure.start), outline.clause_at(figure.start)
     if _HANDED_ON.search(outline.masked, sentence.start, figure.start) and not (own or leading or trailing):
         own = labels_in(outline.plain[sentence.start : figure.start], records)

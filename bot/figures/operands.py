@@ -11,9 +11,8 @@ from tools.language.outline import LOOK_BACK
 from tools.language.prose import cue
 from tools.language.rounded_numbers import Number
 
-_CUES = {name: cue(name) for name in ("gap", "total", "mean", "midpoint", "share", "of_size", "past")}
+_CUES = {it: cue(it) for it in ("gap", "rising", "falling", "total", "mean", "midpoint", "share", "of_size", "past")}
 _BESIDES = re.compile(f"{cue('besides').pattern}|{cue('the_rest').pattern}")
-_A_SHARE = re.compile(" (?:of|down) (?!from)")
 _A_CHANGE = re.compile(r"(?:^|is |was |are |were |went |'s )(?:down|up)(?! to) (?:\w+ ){0,2}$")
 
 
@@ -26,13 +25,16 @@ def is_derived(said: Number, it: Statement) -> bool:
     quoted = binding.given_in(*it.sentence) + [records.loose(each) for each in rates if isinstance(each, Number)]
     others = [*quoted, *binding.given_in(it.figure.start - LOOK_BACK, it.sentence.start)[-20:], *records.in_no_list]
     (sums, is_a_gap), sides = _sums_spoken_of(it), _sides(it)
-    is_qualified = _BESIDES.search(it.outline.plain, it.sentence.start, it.figure.start)  # "Without maintenance".
+    if said.unit == "number" and said.value < 1000 and "total" in sums and not said.period:  # "47 altogether".
+        said = said._replace(unit="count")
+    opening = it.outline.plain[it.sentence.start : it.figure.start].lstrip()  # As in "Without maintenance, it is".
+    is_qualified = _BESIDES.match(opening) or _BESIDES.search(it.before if it.earlier else opening)
     has_a_total = any(len(each.row.siblings) < 2 for each in it.called)  # Then there is nothing left to add up.
     if said.unit == "percent":
         sums |= {"of_counts"} if "amount" not in (each.kind for each in quoted) else set()
         if it.called:
             return is_worked_out(said, sums, Operands(quoted), records)
-    elif not has_a_total and is_worked_out(said, {"column"}, Operands(it.called), records):
+    elif not has_a_total and is_worked_out(said, {"column", "groups"}, Operands(it.called), records):
         return True
     elif any(each.row.is_a_fact for each in records.equal_to(said._replace(period=None))):
         sums &= {"gap", "past", "mean"} if is_a_gap else {"past", "mean"}  # It is likelier the wrong field than a sum.
@@ -61,10 +63,8 @@ def _sums_spoken_of(it: Statement) -> tuple[set[str], bool]:
     for label in (each for each in it.labels.own if any(map(each.names, it.called))):  # "2.7M remains" is a field.
         words, beside = words.replace(label.words, " "), beside.replace(label.words, " ")
     sums = {name for name, pattern in _CUES.items() if pattern.search(words)}
-    if _A_CHANGE.search(it.before):
-        return sums | {"gap"}, True
-    is_a_share = it.figure.kind == "percent" and _A_SHARE.match(it.after)
-    return sums - {"gap"} if is_a_share else sums, bool(_CUES["gap"].search(beside))
+    is_a_change = bool(_A_CHANGE.search(it.before))
+    return sums | {"gap"} if is_a_change else sums, is_a_change or bool(_CUES["gap"].search(beside))
 
 
 def _sides(it: Statement) -> list[list[Field]]:

@@ -17,10 +17,9 @@ _ANY_AMOUNT = ["^(?:median_)?price$", "rent|^amount$", "commission", "value", "o
 _SOFTENED = re.compile(rf"(?:{STARTS}{listed('softening')}|n't|{FIGURE}(?! is| are))[ -](?:\w+ )??(?:the )?$")
 _QUALIFIED = re.compile(rf"(?: \w+){{0,2}} {listed('qualifying')} (?!(?:\w+ )?{FIGURE})| {listed('several')}")
 # Arabic has one form for "cheaper" and "cheapest".
-_COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}| ب ?{FIGURE}|\W*$")
+_COMPARES = re.compile(rf" (?:\w+ا |مساحه )?{listed('by_how_much')}{ENDS}| ب ?{FIGURE}|:|\W*$")
 _HAS_A_VERB = re.compile(rf"[{FIGURE}:]|\b(?:is|are|costs?|has|starts?|goes)\b")
 _END_OF_ITS_NOUN = re.compile(rf"[:(]|\b{listed('predicating')}\b")
-_IN = re.compile(r"(?:\b(?:in|of|among|on|for)|في|علي) $")
 _THAN = re.compile(r"\b(?:than|above|below|من|عن)\b")
 _AMONG, _PER_METRE = re.compile(rf"{cue('among').pattern}(?! four| five)"), cue("per_metre")
 _RANKINGS = [
@@ -67,11 +66,9 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
             scorings = _scorings(subjects, ranking, _contenders(subjects, ranking, None, rows))
             if best := frozenset().union(*map(_best, scorings)):
                 subjects.add(Mention(ranking.start, ranking.end, RANKING, best, frozenset(rows)))
+    if not named or named.members:
         return True
-    if named.members:
-        return True
-    latest_first = sorted(named.chosen, key=lambda row: -row.position)
-    lists = [row.siblings for row in latest_first if len(row.siblings) > 1]
+    lists = [row.siblings for row in sorted(named.chosen, key=lambda row: -row.position) if len(row.siblings) > 1]
     if not lists or _AMONG.search(outline.plain, *ranking.sentence):
         lists.append([row for each in subjects.named_refs for row in each])
     scores = (it for rows in lists for it in _scorings(subjects, ranking, _contenders(subjects, ranking, named, rows)))
@@ -81,7 +78,7 @@ def _is_the_best(subjects: Subjects, ranking: Ranking) -> bool:
 
 def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
     outline, clause = subjects.outline, ranking.clause
-    near = [it for it in subjects.within(*clause) if len(it.chosen) == 1 or not _IN.search(outline.before(it.start))]
+    near = subjects.within(*clause)
     if not near and not _HAS_A_VERB.search(outline.masked, ranking.end, clause.end):
         near = subjects.at(ranking.start, ranking.end)
     near = [each for each in near if each.kind == REF or each.chosen != each.rivals]
@@ -91,12 +88,13 @@ def _said_to_be_best(subjects: Subjects, ranking: Ranking) -> Mention | None:
 def _contenders(subjects: Subjects, ranking: Ranking, named: Mention | None, rows: list[Row]) -> list[Row]:
     """In "the largest in Maadi" the place narrows the field. In "S1, in Maadi, is the largest" it does not."""
     outline, clause, sentence = subjects.outline, ranking.clause, ranking.sentence
-    narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in (REF, RANKING)]
+    unlike = (RANKING, named.kind if named else REF)
+    narrowing = [each for each in subjects.within(sentence.start, clause.end) if each.kind not in unlike]
     noun = _END_OF_ITS_NOUN.search(outline.masked, ranking.end, clause.end)
     end = noun.start() if noun else clause.end
     if named:
         describing = Span(named.start, ranking.start if named.start < ranking.start else sentence.end)
-        narrowing = [each for each in narrowing if each.kind != named.kind and not describing.holds(each.start)]
+        narrowing = [each for each in narrowing if not describing.holds(each.start)]
         end = named.start if named.start > ranking.start else end
     conditions = list(filter(is_a_condition, outline.figures_in(ranking.end, end)))
     return [row for row in rows if admits(narrowing, row) and all(meets(row, it, subjects) for it in conditions)]
@@ -110,7 +108,8 @@ def _is_better(subjects: Subjects, ranking: Ranking) -> bool:
     candidates = [each for each in (*reversed(said), *subjects.at(ranking.start, ranking.start)) if each is not other]
     kind = other.kind if other else REF if subjects.named_refs else next((each.kind for each in candidates), None)
     one = next((each for each in candidates if each.kind == kind), None)
-    if not one or one.members:
+    is_unsure = not other and " than " in outline.masked[ranking.sentence.start : ranking.start]  # Of which side?
+    if not one or one.members or is_unsure:
         return True
     rivals = [other.chosen] if other else []
     has_a_gap = FIGURE in outline.masked[ranking.start - 2 : ranking.end + 7]
@@ -147,7 +146,8 @@ def _fields_meant(subjects: Subjects, ranking: Ranking) -> Iterator[str]:
     """Patterns for their names, the likeliest first."""
     outline, records, is_of_size = subjects.outline, subjects.records, "size" in ranking.field
     beside = " ".join(outline.after(ranking.end).partition(CODE)[0].split()[:3]).partition(" than")[0]
-    if not is_of_size and _PER_METRE.search(outline.plain, ranking.sentence.start, ranking.clause.end):
+    scope = ranking.sentence if ranking.field else ranking.clause
+    if not is_of_size and _PER_METRE.search(outline.plain, scope.start, ranking.clause.end):
         yield "per_m2"
     yield from (each.fields for each in labels_in(beside, records) if "count" not in each.fields or not ranking.field)
     if ranking.field:
@@ -157,7 +157,8 @@ def _fields_meant(subjects: Subjects, ranking: Ranking) -> Iterator[str]:
 
 
 def _measure(row: Row, pattern: str) -> Number | None:
-    numbers = {each.name: each.value for each in row.fields if each.name and isinstance(each.value, Number)}
+    fields = (each for part in reversed(row.parts) if part is row or part.key == "needs" for each in part.fields)
+    numbers = {each.name: each.value for each in fields if each.name and isinstance(each.value, Number)}
     if pattern == "per_m2" and "price" in numbers and "size" in numbers and numbers["size"].value:
         return numbers["price"]._replace(value=numbers["price"].value / numbers["size"].value)
     return next((number for name, number in numbers.items() if re.search(pattern, name)), None)

@@ -103,17 +103,14 @@ def _worked_out(expression: str, records: Records) -> Value:
     number, in_feet = value.number, value.is_in_feet
     for sign, operand in zip(rest[::2], rest[1::2], strict=True):
         factor = _FACTOR.fullmatch(operand.strip()) if sign in "*/" else None
-        other = Value(operand, _factor(factor)) if factor else _looked_up(operand, records)
+        by = factor and Number("percent" if factor["percent"] else "number", float(factor["digits"]), 0, 0)
+        other = Value(operand, by) if by else _looked_up(operand, records)
         if not number or not other.number:
             raise Unresolved("only numbers can be worked with")
         number, in_feet = _combined(number, sign, other.number), in_feet or other.is_in_feet
     assert number
     shown = number._replace(value=abs(number.value))
     return Value(_in_feet(shown) if in_feet else _in_words(shown), number)
-
-
-def _factor(found: re.Match[str]) -> Number:
-    return Number("percent" if found["percent"] else "number", float(found["digits"]), 0, 0)
 
 
 def _combined(one: Number, sign: str, other: Number) -> Number:
@@ -143,7 +140,8 @@ def _looked_up(path: str, records: Records) -> Value:
     holders = [row for row in (records.facts if whose else records.latest) if row.data.get(name) is not None]
     rows = [row for row in holders if fold(whose) in _names_of(row)]
     rows = rows or [row for row in holders if _is_called(row, whose)]
-    rows = rows or [row for row in holders if all(_is_under(row, each) for each in whose.split("."))]
+    steps = whose.split(".")
+    rows = rows or [row for row in holders if all(any(_is_called(it, each) for it in row.lineage) for each in steps)]
     if not rows:
         raise Unresolved("no row with this field is called so" if holders else "no result has this field")
     rows = [row for row in rows if row.turn == rows[-1].turn]
@@ -153,10 +151,6 @@ def _looked_up(path: str, records: Records) -> Value:
     if len({each.words for each in values}) > 1:
         raise Unresolved("several rows have it, so put a ref, a name or an id before it")
     return values[0]
-
-
-def _is_under(row: Row, name: str) -> bool:
-    return any(_is_called(each, name) for each in row.lineage)
 
 
 def _is_called(row: Row, name: str) -> bool:

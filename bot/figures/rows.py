@@ -2,11 +2,13 @@
 
 import re
 from calendar import month_name
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from store.engine.tables import Json
@@ -159,6 +161,15 @@ class Row:
                 yield Field(self, name, Time(frozenset(sorted(meaning.minutes)[:1])), day)
             else:
                 yield Field(self, name, meaning, day)
+
+
+def groups_of(rows: Sequence[Row]) -> list[list[Row]]:
+    """The parts that a list falls into by any one field, such as its rows' status or whether they have `needs`."""
+    groups: dict[tuple[str, object], list[Row]] = defaultdict(list)
+    for name, row in product(set[str]().union(*(each.data for each in rows)), rows):
+        value = row.data.get(name)
+        groups[name, value if isinstance(value, str | int) else bool(value)].append(row)
+    return list(groups.values())
 
 
 @lru_cache(maxsize=1024)

@@ -21,7 +21,7 @@ REF, PLACE_IN_A_LIST, RANKING = "ref", "place in a list", "ranking"  # Other kin
 
 MOVING_ON, _IN_GENERAL, _YOU, _COMPARING = map(cue, ("moving_on", "in_general", "you", "gap"))
 _PRONOUN = re.compile(rf"\W*(?:(?:and|but) |و)?(?:{listed('pronouns')}|\w+ها){ENDS}")
-_PERSON = re.compile(r"\W*(?:s?he|his|her)\b")
+_JOINED_ON = re.compile(", (?:(?:and|but|then|ثم) |و)")
 _AT_A_FIGURE = re.compile(rf" *{listed('opening')} [^,{FIGURE}]{{0,12}}{FIGURE}")  # "At 3M, S1 is the cheapest."
 _COMPARED_WITH = rf"{STARTS}(?:(?P<plainly>{listed('than')})|{listed('than_or_not')})"
 _THAN = re.compile(rf"{_COMPARED_WITH}(?: |$)(?:the |those in |that of |\w+ )?$")
@@ -173,18 +173,17 @@ class Subjects:
         line = text.rfind("\n", 0, at) + 1
         named = [each for each in self.within(at, sentence.end) if not self.is_an_object(each)]
         if at == sentence.start and named and not _PRONOUN.match(text, at):
-            return named[:1] if (at == line and BULLET.match(text, at)) or _AT_A_FIGURE.match(text, at) else []
+            return named[:1] if (at == line > 0 and BULLET.match(text, at)) or _AT_A_FIGURE.match(text, at) else []
         last = len(text[:at].rstrip()) - 1
         if last < 0 or at == line:  # A bullet is about what the line that it hangs under is, or else the request.
             heading = self.outline.heading_of(line)
             return self.at(heading.end - 1, heading.end - 1) if heading else self.asked_about
         subject = self.at(last, last)
-        if at > sentence.start:
-            return subject
+        if at > sentence.start:  # After ", and" the matter is as likely to be a new one.
+            is_new = _JOINED_ON.match(text, max(0, at - 2)) and not _PRONOUN.match(text, at)
+            return [each for each in subject if each.kind in (REF, RANKING) or not is_new]
         refs = [each for each in self.within(*self.outline.sentence_at(last)) if each.kind == REF]
-        if _PERSON.match(text, at) or len(refs) > 1:  # "She" is no listing, and "it" is either of two.
-            return [each for each in subject if each.kind != REF]
-        return subject
+        return [each for each in subject if each.kind != REF or len(refs) < 2]  # "It" may be either of two.
 
     @cached_property
     def named_refs(self) -> set[frozenset[Row]]:
@@ -201,8 +200,7 @@ def _mentions(outline: Outline, records: Records) -> Iterator[Mention]:
     named = [each for each in outline.figures if each.meaning in refs]
     with_a_ref = frozenset[Row]().union(*refs.values() if named else ())
     by_ref = [Mention(start, end, REF, frozenset(refs[code]), with_a_ref) for code, start, end in named]
-    yield from by_ref
-    yield from _by_place(outline, records, by_ref)
+    yield from (*by_ref, *_by_place(outline, records, by_ref))
     for find in (_by_name, _by_bedrooms, _as_you):
         yield from find(outline, records)
 

@@ -150,6 +150,34 @@ def test_one_of_a_records_amounts_does_not_pass_for_another(text, right, wrong):
     assert doubted(text.format(wrong), PAID) == [wrong]
 
 
+CLIENTS = [
+    {"name": "Sara Nabil", "agent": "Mona Adel", "needs": {"max_price": 5_000_000}},
+    {"name": "Laila Mansour", "agent": "Mona Adel", "needs": {"max_price": 6_500_000}},
+    {"name": "Omar Fathy", "agent": "Mona Adel"},
+    {"name": "Dina Rashad", "agent": "Karim Tarek", "needs": {"max_price": 2_000_000}},
+    {"name": "Hany Zaki", "agent": "Karim Tarek", "needs": {"max_price": 3_000_000}},
+]
+ASKED = [
+    asked("our clients, and is S1007 150 m²?"),
+    *exchange("search_customers", {"total": 5, "results": CLIENTS}),
+    *exchange("get_property", {"total": 3, "results": LISTINGS}),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("We have 5 clients. {} are ready to buy.", "Four", "Six"),  # Some field divides them so.
+        ("{} has the highest budget.", "Laila", "Sara"),
+        ("S1007 is {} dearer than S1320.", "254%", "72%"),  # A rise is measured against the smaller.
+        ("Not quite: S1007 is {}.", "120 m²", "150 m²"),  # A "no" does not make the user's figure a fact.
+    ],
+)
+def test_a_group_a_ranking_a_change_and_a_correction_are_held_to_the_rows(text, right, wrong):
+    assert doubted(text.format(right), ASKED) == []
+    assert doubted(text.format(wrong), ASKED) != []
+
+
 def test_a_deed_is_borne_out_only_by_a_write_that_was_applied_for_this_request():
     booked = [asked("book it"), *exchange("create_viewing", {"approved_by": "Mona Adel", **VIEWING})]
     rejected = exchange("create_viewing", {"status": "rejected", "by": "Mona Adel", "note": "Not done."})

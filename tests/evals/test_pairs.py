@@ -19,11 +19,13 @@ def test_nearly_all_slips_are_caught_and_no_right_answer_is_marked():
         ("daily_work", 3, 0),
         ("stock_and_clients", 10, 0),
         ("comparisons", 2, 0),
-        ("money", 14, 3),
+        ("money", 13, 3),
         ("ledger", 12, 0),
         ("mixed", 6, 2),
         ("searches", 7, 0),
-        ("whole_business", 12, 1),
+        ("whole_business", 11, 1),
+        ("sales_and_rentals", 23, 11),
+        ("worked_out", 28, 24),
     ],
 )
 def test_no_more_slips_are_missed_and_no_more_right_answers_marked(name, missed, marked):

@@ -22,7 +22,8 @@ _ADVERBS = r"(?:(?:now|just|also|all|successfully|gone ahead and|went ahead and)
 _TO_WHOM = r"(?:ل?(?:ك|كي|ه|ها|هم)|e?l[aeo]\w{1,3})?"  # Arabic writes "for you" and "it" onto the verb.
 # After these, the verb reports a figure: "booked nothing", "booked EGP 159,000", "closed 4 Jan", "Contacted: 0".
 _AN_AMOUNT = r":? (?:(?!for |to |at )[^\W\d]+ ){0,2}?\d+(?:[,.]\d|k\b| ?الف)"
-_A_REPORT = re.compile(rf" (?:no|nothing|nobody|none|neither)\b|{_AN_AMOUNT}|: \d+(?! ?[\w:/])|(?<=closed) (?:on )?\d")
+_A_TALLY = r":? \d+(?! ?[\w:/%])"
+_A_REPORT = re.compile(rf" (?:no|nothing|nobody|none|neither)\b|{_AN_AMOUNT}|{_A_TALLY}|(?<=closed) (?:on )?\d")
 _CLAUSE = re.compile(r"(?:(?! but | so | - |[;—]|[:,] | لكن | بس | and (?:i|the|she|he|it|an?)\b).)+")
 _UNDONE = re.compile(rf"{STARTS}{listed('undone')}{ENDS}|n't|'ll|(?<!\w)ما?\w{{3,}}ش(?!\w)")
 _HARMLESS = whole(listed("harmless"))

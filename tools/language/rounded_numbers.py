@@ -119,6 +119,7 @@ _IN_A_WORD = re.compile("[a-z]")
 _SOME_OF_THEM = re.compile(r" (?:of the(?:m|se)?|of those|in(?! all)|are|have|match|\d-beds|منهم|منها|في|ل\w+)\b")
 _TEEN = re.compile(r"(?P<units>\w+) عشره?")
 _EVERY = re.compile(r"(?:every|each|كل) $")
+_DAYS = re.compile(r" يوم(?! ?[\w\0])")  # Before a word or a date it is "on", as in "يوم الخميس".
 _METRES = re.compile(rf"(?:m| ?م){ENDS}")
 # As in "12 available 3-bedroom flats".
 _COUNTED_LATER = re.compile(
@@ -134,7 +135,7 @@ def number_in(found: re.Match[str]) -> Number | None:
     lead_in = _lead_in(text, start)
     currency = lead_in["currency"] or found["currency"] or ((after := _CURRENCY_AFTER.match(text, end)) and after[1])
     currencies = frozenset(_CURRENCIES.get(currency or "", ()))
-    unit = unit_named(found["unit"] or "")
+    unit = unit_named(found["unit"] or "") or ("days" if _DAYS.match(text, end) and not found["scale"] else None)
     has_decimals = unit in ("percent", "times", "miles", "distance") or not currencies.isdisjoint(
         numerals.THREE_DECIMALS
     )
