@@ -1,14 +1,16 @@
 """How the reader finds a registration in a message. Each finder needs a word for registering."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from store.brokerage import listings
+from tools.customers import rules as customers
 from tools.customers.finders import known_customers, stored_customers
 from tools.kit import clock, finders, span_finders
 from tools.kit.finding import Found, Reading
 from tools.language.money_talk import any_of, compiled, name, words_of
+from tools.registrations import rules
 
 SOON = 14  # Days.
 _THE_NOUN = ["registration", "registrations", "registered"]
@@ -57,7 +59,11 @@ def _names_after(pattern: re.Pattern[str], reading: Reading) -> Iterator[Found]:
 
 
 def _in_the_stock(reading: Reading, column: str) -> Iterator[Found]:
-    for known in listings.names_in(reading.ctx.db, column):
+    return _named(reading, listings.names_in(reading.ctx.db, column))
+
+
+def _named(reading: Reading, among: Iterable[str]) -> Iterator[Found]:
+    for known in among:
         yield from (Found(known, words) for words, _match in reading.message.matches(compiled(any_of([known]))))
 
 
@@ -71,14 +77,24 @@ def developers(reading: Reading) -> Iterator[Found]:
 
 def developers_on_record(reading: Reading) -> Iterator[Found]:
     """Not after the order "register", which asks for a new one."""
-    yield from reading.found(developers) if _has_the_noun(reading) else ()
+    yield from (
+        (reading.found(developers) or _of_their_registrations(reading, "developer")) if _has_the_noun(reading) else ()
+    )
+
+
+def _of_their_registrations(reading: Reading, column: str) -> list[Found]:
+    """A name that the client is registered under needs no "with" or "for", as in "Sara's Badya registration"."""
+    ctx = reading.ctx
+    clients = (each for found in reading.found(known_customers) for each in customers.matching(ctx, found.value))
+    known = {getattr(each, column) for client in clients for each in rules.not_ended(ctx, client)}
+    return list(_named(reading, sorted(filter(None, known), key=len, reverse=True)))[:1]
 
 
 def projects(reading: Reading) -> Iterator[Found]:
     taken = finders.words_taken(reading, developers, finders.days)
-    if reading.found(developers):
-        named = (*_in_the_stock(reading, "compound"), *_names_after(_IN, reading))
-        yield from [each for each in named if taken.isdisjoint(each.words)][:1]
+    named = [*_in_the_stock(reading, "compound"), *_names_after(_IN, reading)] if reading.found(developers) else []
+    named += _of_their_registrations(reading, "project") if _has_the_noun(reading) else []
+    yield from [each for each in named if taken.isdisjoint(each.words)][:1]
 
 
 def references(reading: Reading) -> Iterator[Found]:
@@ -90,9 +106,19 @@ def lengths(reading: Reading) -> Iterator[Found]:
     """In days, of "for 60 days" and "another month". A month is 30, as developers count it."""
     on_a_day = finders.words_taken(reading, finders.days)
     labels = reading.message.places_of_words("لمده", "مده", "another", "within")
-    for length in reading.found(span_finders.lengths_in_days) if _its_words(reading) else ():
+    is_asked_for = _awaits_a_length(reading)
+    if is_asked_for and len(reading.message.words) == 1:
+        yield from (Found(int(each.value), each.words) for each in reading.quantities if each.value % 1 == 0)
+    for length in reading.found(span_finders.lengths_in_days) if _its_words(reading) or is_asked_for else ():
         if length.words[-1] not in on_a_day:
             yield Found(length.value, sorted({*length.words, *labels}))
+
+
+def _awaits_a_length(reading: Reading) -> bool:
+    """Whether the last request was to register a client, and was refused or did not say for how long."""
+    if not reading.thread or (latest := reading.thread[0]).tool != "register_customer":
+        return False
+    return "error" in latest.result or latest.arguments.keys().isdisjoint(("days", "until"))
 
 
 def lapsed(reading: Reading) -> Iterator[Found]:

@@ -10,10 +10,12 @@ from bot.model.reader.values import Values
 from store.engine.tables import Json
 from tools.kit.finding import Evidence, Found
 from tools.kit.registry import Tool
-from tools.language import speech, vocabulary
+from tools.language import moods, speech, vocabulary
 from tools.language.message import Message
 
 _GENERAL_VERBS = ("change", "give", "call", "forget")  # The last is the term for "drop".
+# Verbs that the glossary does not have as actions, or that a finder takes as part of a value.
+_OPENING_A_REQUEST = ("give", "called", "register", "ادي", "كلمت", "سجل")
 _STATING = ("is", "are", "was", "has", "its", "be", "should be", "فيها", "طلعت")
 _LIMITS = ("minimum", "min", "maximum", "max", "at least", "at most", "حد ادني", "اقل حاجه")  # A limit is no price.
 _LABELS = ("phone", "email", "commission", "address", "agent")  # Each is expected beside the argument of that name.
@@ -37,6 +39,7 @@ class Draft:
     dropped: set[Slot] = field(default_factory=set)
     used: set[int] = field(default_factory=set)
     arguments: Json = field(default_factory=dict)
+    strangers: set[int] = field(default_factory=set)  # The words that name a client whom we cannot find.
 
     @property
     def message(self) -> Message:
@@ -81,11 +84,16 @@ class Draft:
         """Its own, a general one such as "set", or a state such as "sold"."""
         is_a_choice = any(found.value in speech.CHOICES for found in self.stated if isinstance(found.value, str))
         general = self.message.places_of(*_GENERAL_VERBS) or self.message.places_of_words(*_STATING)
-        return self.has_its_verb or is_a_choice or bool(general)
+        return self.is_asked_anew or is_a_choice or bool(general)
 
     @property
     def has_its_verb(self) -> bool:
         return any(self.message.words[at].kind == "actions" for at in self.asking)
+
+    @property
+    def is_asked_anew(self) -> bool:
+        """Whether it has a verb that makes a request of it, and no mere value."""
+        return self.has_its_verb or self.message.key(moods.opening(self.message)) in _OPENING_A_REQUEST
 
     @property
     def is_about_the_last_rows(self) -> bool:
@@ -159,11 +167,17 @@ class Draft:
 
     def offers(self, evidence: Evidence) -> list[tuple[Slot, Found]]:
         offers = ((slot, found) for slot in self.slots for found in self.values.for_slot(slot))
-        return [(slot, found) for slot, found in offers if found.evidence == evidence]
+        return [(slot, found) for slot, found in offers if found.evidence == evidence and self._may_take(slot, found)]
 
     def give(self, slot: Slot, found: Found) -> None:
         self.given.setdefault(slot, []).append(found)
         self.used.update(found.words)
+
+    def _may_take(self, slot: Slot, found: Found) -> bool:
+        """Beside a stranger's name, the thread supplies no client, and that name is no colleague's."""
+        if found.evidence in ("pointed", "implied"):
+            return not (self.strangers and slot.is_of_a_client)
+        return slot.finder.is_text or self.strangers.isdisjoint(found.words)
 
     def _is_expected(self, at: int) -> bool:
         word, is_a_write = self.message.words[at], self.tool.is_a_write

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
 
-from bot.model.reader import follow_ups
+from bot.model.reader import follow_ups, strangers
 from bot.model.reader.draft import Draft
 from bot.model.reader.slots import Slot, flattened
 from bot.model.reader.thread import Call
@@ -26,8 +26,15 @@ _COUNTED: dict[str | None, range] = {"bedrooms": range(1, 10), "bathrooms": rang
 
 
 def fill(tool: Tool, values: Values, chance: float, earlier: Call | None) -> Draft:
+    """A message that names somebody else is read again, without the client whom the thread was about."""
+    draft = _filled(Draft(tool, values, chance), earlier)
+    if named := strangers.named_instead(draft):
+        return _filled(Draft(tool, values, chance, strangers=named), None)
+    return draft
+
+
+def _filled(draft: Draft, earlier: Call | None) -> Draft:
     """What the words state comes first, then what they point at, and only then what they or the thread suggest."""
-    draft = Draft(tool, values, chance)
     if earlier:
         _take_the_answer(draft, earlier)
     _take_stated(draft)
@@ -113,6 +120,7 @@ def _take_from_thread(draft: Draft, evidence: Evidence) -> None:
         is_pointed_at = found.evidence == "pointed"
         is_wanted = slot.name not in before and (slot.is_required or (is_pointed_at and not draft.earlier))
         is_wanted &= is_pointed_at or slot.finder.stand_in not in {*before, *(each.name for each in draft.given)}
+        is_wanted &= is_pointed_at or not (slot.is_of_a_client and draft.earlier and slot.name in draft.earlier.missing)
         is_compared = found.is_one_of_several or "compare" in draft.message.terms
         has_several = len(draft.given.get(slot, ())) > 1 and draft.given[slot][0].evidence == "stated"
         joins_the_others = is_pointed_at and is_compared and slot.is_list and not has_several

@@ -2,7 +2,7 @@
 
 from bot.model.reader.draft import Draft
 from bot.model.reader.slots import Slot, flattened
-from bot.model.reader.thread import Call
+from bot.model.reader.thread import CONSENT, Call
 from store.engine.tables import Json
 from tools.kit import finders
 from tools.kit.arguments import alternatives
@@ -19,13 +19,15 @@ _DROPPING = ("forget", "delete", "not", "no", "anywhere")
 
 def follows(draft: Draft, earlier: Call) -> bool:
     message, is_a_write = draft.message, draft.tool.is_a_write
+    if is_a_write and earlier.is_undone and _is_another_request(draft, earlier):
+        return False
     if earlier.missing:
         return not (is_a_write and _has_a_subject_of_its_own(draft, earlier))
     if any(slot.finder.find is finders.whole_message for slot in draft.slots):
         return False  # Each question about the documents is its own query.
     if earlier.is_dismissed and not _only_corrects(draft, earlier):
         return False
-    if not message.terms.isdisjoint(_LEANING) or message.term(0) in _OPENING_A_CORRECTION:
+    if _leans(message):
         asks_for_another = message.key(len(message.words) - 1) in _ALSO
         return not (is_a_write and asks_for_another)
     if earlier.is_open and draft.given and draft.needs_a_subject and not any(slot.is_required for slot in draft.given):
@@ -41,6 +43,39 @@ def follows(draft: Draft, earlier: Call) -> bool:
         is_repeated = key(str(earlier.arguments.get(slot.name))) == key(str(given[0].value))
         novelty += slot.finder.novelty / (2 if is_repeated else 1)
     return novelty < NEW_REQUEST
+
+
+def _leans(message: Message) -> bool:
+    """Whether it says that it goes on from the message before."""
+    return message.has_any(*_LEANING) or message.term(0) in _OPENING_A_CORRECTION
+
+
+def _is_another_request(draft: Draft, unmade: Call) -> bool:
+    """Whether it neither completes nor corrects a change that was never made, and so must have nothing of that one."""
+    before = flattened(unmade.arguments)
+    added = [slot for slot in draft.given if slot.path not in before]
+    if _leans(draft.message):
+        return bool(added) and _has_a_subject_of_its_own(draft, unmade)
+    awaited = {*unmade.missing, unmade.result.get("asks_for")} - {CONSENT, None}
+    required = [slot for slot in draft.slots if slot.is_required]
+    restated = [slot for slot in required if slot in draft.given and slot.path in before]
+    if draft.is_asked_anew and _has_a_text_of_its_own(draft, unmade):
+        return True
+    if awaited:
+        changed = [slot for slot in restated if key(str(draft.given[slot][0].value)) != key(str(before[slot.path]))]
+        is_of_another = any(slot.is_of_a_client or slot is required[0] for slot in changed)
+        return (bool(changed) and draft.is_asked_anew) or (is_of_another and len(draft.given) > 1)
+    if required and required[0] in restated:
+        return draft.is_asked_anew or bool(added)
+    is_a_sentence = draft.has_a_verb or "her" in draft.message.terms
+    return bool(added) and is_a_sentence and (draft.tool.name.startswith("update_") or not draft.needs_a_subject)
+
+
+def _has_a_text_of_its_own(draft: Draft, earlier: Call) -> bool:
+    """As "remind me at 5 to send the contract" has, after a reminder of something else."""
+    rest = (word for at, word in enumerate(draft.message.words) if at not in {*draft.used, *draft.asking})
+    had_one = any(slot.finder.takes_the_rest and slot.name in earlier.arguments for slot in draft.slots)
+    return had_one and any(word.kind != "small" and word.term != "please" and not word.is_break for word in rest)
 
 
 def _is_about_something_else(draft: Draft) -> bool:

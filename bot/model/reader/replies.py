@@ -1,5 +1,7 @@
 """What the reader puts into the transcript: a call, or a question in its place. It words no result."""
 
+from itertools import count, takewhile
+
 from bot.agent import items
 from bot.model.reader.courtesies import examples_in
 from bot.model.reader.draft import Draft
@@ -81,6 +83,10 @@ def one_at_a_time(language: str) -> list[Json]:
 def _asking(draft: Draft, question: str, missing: list[str], language: str) -> list[Json]:
     """The draft is kept on the question, for the next message to complete."""
     kept = {"tool": draft.tool.name, "arguments": draft.arguments, "missing": missing, "replaces": _replaced(draft)}
+    if draft.strangers:  # A "he" in the next message is that person.
+        first = min(draft.strangers)
+        name = draft.message.typed(takewhile(draft.strangers.__contains__, count(first)))
+        kept["about"] = {"customer": name.removesuffix("'s").removesuffix("’s")}
     return [items.answer(say(joined("\n", [*_remarks(draft), question]), language)) | {AWAITS: kept}]
 
 

@@ -19,11 +19,12 @@ _NAMING_A_ROW = ("ref", "name", "id")
 def answer(ctx: ToolContext, text: str, thread: Thread, language: str) -> list[Json]:
     """Nothing, if the message is neither."""
     latest = thread.latest
-    if not ctx.open_cards and not (latest and latest.missing):
+    thought = second_thought(text)
+    gives_up = thought is SecondThought.NEVER_MIND and bool(latest and latest.is_a_refused_change)
+    if not ctx.open_cards and not (latest and latest.missing) and not gives_up:
         return replies.nothing_open(language) if _needs_something_open(text, latest) else []
     if not latest:
         return []
-    thought = second_thought(text)
     if thought is SecondThought.NEVER_MIND:
         return _never_mind(ctx, Message(text), latest, language)
     if thought is SecondThought.THE_OTHER_ONE and latest.is_open:
@@ -41,7 +42,7 @@ def _never_mind(ctx: ToolContext, message: Message, latest: Call, language: str)
     """It takes back the last request: the one that we asked about or refused, or else the one that made a card."""
     is_of_a_card = latest.call_id in [each.call_id for each in ctx.open_cards]
     is_a_write = bool(latest.tool and latest.tool.is_a_write)
-    if not (is_of_a_card or latest.missing) and not message.terms.isdisjoint(_ALSO_OF_A_ROW):
+    if not (is_of_a_card or latest.missing or latest.is_a_refused_change) and message.has_any(*_ALSO_OF_A_ROW):
         return []
     if not is_of_a_card and (latest.missing or is_a_write):
         return replies.dropping_the_question(language)

@@ -10,6 +10,7 @@ from bot.model.reader import safeguards
 from bot.model.reader.draft import Draft
 from bot.model.reader.examples import vocabulary_of
 from bot.model.reader.values import Values
+from tools.exports.finders import kinds as exported_kinds
 from tools.kit import finders
 from tools.language import moods, speech
 from tools.language.message import Message
@@ -78,6 +79,7 @@ def _of_its_values(draft: Draft) -> Signals:
         (-4.0, _is_refused_for_something_else(draft)),
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.subjects)),
         (-3.0, any(draft.used.isdisjoint(found.words) for found in draft.values.reading.found(finders.phones))),
+        (-3.0, _lists_what_is_to_be_exported(draft)),
         (-1.3, _changes_nothing(draft)),
         (+1.2, draft.takes_anything and bool(draft.asking)),
         (-1.0, bool(safeguards.known_names_taken_as_new(draft))),
@@ -119,6 +121,12 @@ def _is_refused_for_something_else(draft: Draft) -> bool:
     return is_refused and any(each.start in draft.unused for each in draft.values.reading.quantities)
 
 
+def _lists_what_is_to_be_exported(draft: Draft) -> bool:
+    """As listing viewings would for "صدر معايناتي", with no use for its verb."""
+    exports = (each for each in draft.values.reading.found(exported_kinds) if draft.tool.name == f"list_{each.value}")
+    return any(at in draft.unused for each in exports for at in each.words)
+
+
 def _is_sweeping(draft: Draft) -> bool:
     """Whether it is a change to many things, and the words speak of many."""
     has_no_subject = draft.tool.is_a_write and not any(slot.is_required for slot in draft.slots)
@@ -130,8 +138,11 @@ def _is_new_only_in_a_detail(draft: Draft) -> bool:
     """As "Sara's new phone is…" speaks of the Sara whom the firm knows, and adds no second one."""
     message = draft.message
     start = moods.opening(message)
-    if "customer" in message.terms or (message.term(start) == "add" and message.term(start + 1) != "note"):
+    is_a_note = any(message.before(at) == start for at in message.places_of("note")) and message.term(start) == "add"
+    if "customer" in message.terms or (message.term(start) == "add" and not is_a_note):
         return False
+    if is_a_note and draft.tool.name == "create_customer":  # Whether or not the asker can see whom it is for.
+        return True
     details = message.places_of("phone", "number", "email", "note")
     names = safeguards.known_names_taken_as_new(draft)
     return any(at in message.clause(name.words[0]) for name in names for at in details)

@@ -14,6 +14,8 @@ from tools.kit.finding import CountedFrom, Finder, Kept
 from tools.kit.registry import Tool
 from tools.kit.results import Refusal
 
+_OF_A_CLIENT = ("customer", "for_customer", "viewing", "offer", "deal", "tenancy", "cheque")
+
 
 @dataclass(frozen=True, eq=False)
 class Slot:
@@ -30,6 +32,11 @@ class Slot:
     @property
     def path(self) -> str:
         return f"{self.inside}.{self.name}" if self.inside else self.name
+
+    @property
+    def is_of_a_client(self) -> bool:
+        """Whether its value is a client, or something that is known by its client's name."""
+        return self.name in _OF_A_CLIENT
 
     def value_of(self, found: list[Any]) -> Any:
         if self.is_list:

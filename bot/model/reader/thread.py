@@ -21,7 +21,7 @@ CONSENT = "consent"  # Among what is awaited: a yes to going ahead.
 
 @dataclass(frozen=True)
 class Call:
-    tool: Tool | None  # None for a reminder or some photos, which are no call but are a subject.
+    tool: Tool | None  # None for what is no call but is a subject: a reminder, photos, an abandoned request.
     arguments: Json
     result: Json = field(default_factory=dict)
     call_id: str | None = None
@@ -36,6 +36,10 @@ class Call:
     @property
     def is_dismissed(self) -> bool:
         return self.result.get("status") in ("rejected", "expired", "withdrawn")
+
+    @property
+    def is_a_refused_change(self) -> bool:
+        return bool(self.tool and self.tool.is_a_write) and "error" in self.result
 
     @property
     def is_undone(self) -> bool:
@@ -88,10 +92,18 @@ class Thread:
         elif news.get("viewing_id"):
             calls[entry.position] = Call(None, {"viewing": news["viewing_id"]})
         elif (asked := item.get(AWAITS)) and asked["tool"] in self._tools:
-            tool = self._tools[asked["tool"]]
-            calls[entry.position] = Call(tool, asked["arguments"], {}, asked["replaces"], asked["missing"])
+            tool, about = self._tools[asked["tool"]], asked.get("about", {})
+            calls[entry.position] = Call(tool, asked["arguments"], about, asked["replaces"], asked["missing"])
         elif AWAITS in item:
-            self._calls = {at: call for at, call in calls.items() if not call.missing}
+            self._abandon()
+
+    def _abandon(self) -> None:
+        """What was asked about or refused can no longer be completed, though "her" still means its client."""
+        for at, call in list(self._calls.items()):
+            if call.missing and call.call_id:  # It was to correct a card, which is the subject again.
+                del self._calls[at]
+            elif call.missing or call.is_a_refused_change:
+                self._calls[at] = Call(None, call.arguments, call.result | {"status": "withdrawn"})
 
     def _note_withdrawals(self, call_id: str) -> None:
         """A call that withdrew cards is no subject itself. Their calls are, as if they had been rejected."""
