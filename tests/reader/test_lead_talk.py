@@ -34,11 +34,28 @@ UNCALLED = ("list_customers", {"stage": "uncalled"})
 KARIMS_TEAM = ("list_teams", {"member": "Karim Tarek"})
 REOPENED = ("update_customer", {"customer": "Farid Shawky", "stage": "contacted"})
 FADIS = ("merge_customers", {"customer": "Fadi One", "other": "Fadi Two"})
+NADIA_MOVED = ("set_team", {"leader": "Dina Fawzy", "members": ["Nadia Sherif"]})
 READINGS = {
     "I'm away until Wednesday, Nadia covers": ("set_away", {"until": "wednesday", "cover": "Nadia Sherif"}),
     "the Sahel spend was 12k, not 10k": ("update_spend", {"spend": "Sahel", "amount": "12000"}),
     "list the ad spend": ("list_spend", {}),
     "leads from the Sahel campaign": ("list_customers", {"campaign": "Sahel"}),
+    "give the Sahel campaign leads to Karim": ("assign_customers", {"to": "Karim Tarek", "campaign": "Sahel"}),
+    "move Nadia to Dina's team": NADIA_MOVED,
+    "انقل نادية لفريق دينا": NADIA_MOVED,
+    "make Dina an agent": ("set_role", {"member": "Dina Fawzy", "role": "agent"}),
+    "called Sara yesterday, busy": (
+        "log_call",
+        {"customer": "Sara Nabil", "outcome": "busy", "note": "called Sara yesterday, busy"},
+    ),
+    "called Sara today, no answer": ("log_call", {"customer": "Sara Nabil", "outcome": "no_answer"}),
+    "renew Sara's Badya registration": ("renew_registration", {"customer": "Sara Nabil", "project": "Badya"}),
+    "end Sara's Palm Hills registration": ("end_registration", {"customer": "Sara Nabil", "developer": "Palm Hills"}),
+    "merge 01040000001 into Sara Nabil": ("merge_customers", {"customer": "Sara Nabil", "other": "01040000001"}),
+    "سرعة الرد على الليدز": ("get_report", {"about": "response"}),
+    "معايناتي": ("list_viewings", {"agent": "me"}),
+    "صدر معايناتي": ("export_sheet", {"kind": "viewings", "agent": "me"}),
+    "مواعيدي": ("list_viewings", {"agent": "me"}),
     "take Nadia out of the rotation": ("set_routing", {"to": "Nadia Sherif", "change": "remove"}),
     "add Karim to the rotation": ("set_routing", {"to": "Karim Tarek", "change": "add"}),
     "put Karim back in the rotation": ("set_routing", {"to": "Karim Tarek", "change": "add"}),
@@ -111,6 +128,7 @@ def firm(database, hala):
     for number, name in enumerate(CLIENTS):
         hala("create_customer", name=name, phone=f"0104000000{number}", source="Cityscape", campaign="Sahel")
     hala("update_customer", customer="Farid", stage="lost")
+    hala("register_customer", customer="Sara", developer="Palm Hills", project="Badya", days=14)
     return hala
 
 
@@ -142,6 +160,15 @@ def test_what_asks_for_no_change_gets_no_card(firm):
 def test_the_agent_is_whoever_has_the_client(firm):
     [made] = calls_for(firm, ["Karim is the agent"], EARLIER["a client"]).values()
     assert made == [("update_customer", {"customer": "Omar Fathy", "agent": "Karim Tarek"})]
+
+
+def test_only_the_leads_of_the_campaign_are_given_out(firm):
+    firm("create_customer", name="Ola Ghanem", campaign="Expo")
+    firm("assign_customers", to="Karim", campaign="Expo")
+    assert [each["name"] for each in firm("list_customers", agent="Karim", campaign="Expo")["results"]] == [
+        "Ola Ghanem"
+    ]
+    assert firm("list_customers", agent="Karim", campaign="Sahel")["total"] == 0
 
 
 def test_with_no_channel_it_asks_who_is_to_have_the_leads(world):

@@ -21,7 +21,8 @@ def outcomes(reading: Reading) -> Iterator[Found]:
         is_written = not said(message, "called") and bool(said(message, "written"))
         is_an_order = outcome == "call_back" and words[0] == moods.opening(message) and words[-1] + 1 in names
         if not (is_written or is_an_order or _has_another_object(message, words[-1], names)):
-            yield Found(outcome, sorted({*words, *said(message, "called", "about_a_call")} - names))
+            beside = [*said(message, "called", "about_a_call"), *_days_of_the_call(reading, "today")]
+            yield Found(outcome, sorted({*words, *beside} - names))
 
 
 def _has_another_object(message: Message, end: int, names: set[int]) -> bool:
@@ -66,5 +67,16 @@ def remarks(reading: Reading) -> Iterator[Found]:
     taken = {*words, *finders.words_taken(reading, days_to_call, times_to_call)}
     rest = range(message.clause(max(taken)).stop + 1, len(message.words))
     is_a_request = any(message.words[at].kind == "actions" or message.term(at) == "change" for at in rest)
-    if any(message.words[at].is_telling for at in rest) and not is_a_request:
+    is_a_remark = any(message.words[at].is_telling for at in rest) and not is_a_request
+    if (past := _days_of_the_call(reading, "yesterday")) and not is_a_request:
+        # A call is stored with the time at which it is noted, so only its note can say when it was made.
+        yield Found(message.text, [*past, *(rest if is_a_remark else ())])
+    elif is_a_remark:
         yield Found(message.typed(rest), rest)
+
+
+def _days_of_the_call(reading: Reading, day: str) -> list[int]:
+    """The words that say that it was made on that day."""
+    again = finders.words_taken(reading, days_to_call)
+    named = (each for each in reading.found(finders.days) if each.value == day and again.isdisjoint(each.words))
+    return [at for each in named for at in each.words] if said(reading.message, "called") else []

@@ -193,9 +193,17 @@ def _follows(message: Message, person: Found, *terms: str) -> bool:
     return any(message.term(message.before(at)) in terms for at in person.words)
 
 
+def _records_named(reading: Reading) -> Iterator[Found]:
+    """Two records of one person often have one name, and so a merge may name either by its phone."""
+    named = reading.found(stored_customers)
+    yield from named
+    if "merge" in reading.message.terms and not _two_people(reading, stored_customers):
+        yield from reading.found(finders.phones)
+
+
 def kept_and_merged(reading: Reading) -> list[Found]:
     """The first is kept, except in "A into B", "A is a duplicate of B" and "keep B"."""
-    message, two = reading.message, _two_people(reading, stored_customers)
+    message, two = reading.message, _two_people(reading, _records_named)
     if not two or _follows(message, two[0], "keep"):
         return two
     is_the_original = message.key(two[1].words[0] - 1).endswith(" of")

@@ -180,7 +180,7 @@ def _is_plainly_a_name(message: Message, at: int) -> bool:
 
 
 def _continues(message: Message, at: int, takes_any_word: bool) -> bool:
-    if at >= len(message.words) or message.is_joined(at):
+    if at >= len(message.words) or message.is_joined(at) or message.is_possessive([at - 1]):
         return False
     if is_arabic(message.typed([at])) != is_arabic(message.typed([at - 1])):
         return False

@@ -15,7 +15,7 @@ NAMES = Lexicon(
     {
         "listings": ["listing", "properties", "stock", "inventory", "units", "homes", "عقارات", "وحدات", "مخزون"],
         "customers": ["customer", "clients", "client", "leads", "contacts", "عملاء", "عملائي", "زباين", "زبائن"],
-        "viewings": ["viewing", "appointments", "معاينات", "معايناتي", "مواعيد"],
+        "viewings": ["viewing", "appointments", "معاينات", "مواعيد"],
         "offers": ["bids", "عروض"],
         "deals": ["commissions", "صفقات", "صفقاتي", "عمولات"],
         "payments": ["receipts", "ledger", "transactions", "مدفوعات", "دفعات", "مقبوضات"],

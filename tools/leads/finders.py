@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from tools.customers.campaigns import named_campaigns
 from tools.customers.detail_finders import COLD_AFTER_DAYS, lead_sources, never_called, nobody, own_sources, silences
 from tools.customers.finders import stored_customers
 from tools.imports.finders import named_files
@@ -87,7 +88,7 @@ def takers_of_customers(reading: Reading) -> Iterator[Found]:
         return
     if not said(message, "sharing_out", "taking_back"):
         return
-    filters = (_stale_days, _imports, _sources, stages_meant)
+    filters = (_stale_days, _imports, _sources, named_campaigns, stages_meant)
     is_filtered = said(message, "leads") or "unassigned" in message.terms or any(map(reading.found, filters))
     takers = list(_takers(reading, "sharing_out", "taking_back"))
     yield from (each for each in takers if is_filtered or each.value == "claim" or "," in each.value)
@@ -171,6 +172,10 @@ def _sources(reading: Reading) -> Iterator[Found]:
 def sources_named(reading: Reading) -> Iterator[Found]:
     if said(reading.message, "from_now_on") or reading.found(takers_of_a_rule) or _gives_out_customers(reading):
         yield from (Found(each.value, each.words) for each in reading.found(_sources))
+
+
+def campaigns_meant(reading: Reading) -> Iterator[Found]:
+    yield from reading.found(named_campaigns) if _gives_out_customers(reading) else ()
 
 
 def _minutes(reading: Reading) -> Iterator[moments.Length]:

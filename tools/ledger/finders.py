@@ -221,7 +221,7 @@ def _team(reading: Reading) -> tuple[Found, Sequence[Found]] | None:
     named = [each for at, each in enumerate(named) if not any(each.words[0] in other.words for other in named[:at])]
     if len(named) < 2 or not (said(message, "leads") or "team" in message.terms or said(message, "reports_to")):
         return None
-    cues = places_said(message, "leads", "reports_to") + message.places_of("team")
+    cues = places_said(message, "leads", "reports_to", "joins") + message.places_of("team")
     before_a_leader = [words.stop for words in said(message, "reports_to", "team_of")]
     likely = [each for each in named if each.words[0] in before_a_leader]
     # In "Mona's leads", the word is a noun.

@@ -117,8 +117,8 @@ def _subjects_by_phrase() -> dict[str, str]:
 
 
 def _bare(phrase: str) -> str:
-    """A word that the glossary lacks still has its article."""
-    return _ARTICLE.sub("", phrase)
+    """A word that the glossary lacks still has its article, and "رد على" is one word to it."""
+    return _ARTICLE.sub("", phrase).removesuffix(" علي")
 
 
 def whose_figures(reading: Reading) -> Iterator[Found]:
