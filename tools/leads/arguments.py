@@ -73,6 +73,7 @@ NewAgents = Annotated[
 ]
 PresentAgent = Annotated[Line, about('who has them now, or "nobody"'), Finder(finders.present_agents, is_name=True)]
 ChosenSource = Annotated[LeadSource, Finder(finders.sources_named, is_name=True)]
+ChosenCampaign = Annotated[Line, Finder(finders.campaigns_meant, is_name=True)]
 WhichImport = Annotated[Line, about('added by an import: its id, file or "last"'), Finder(finders.imports_meant)]
 ChosenStage = Annotated[StageFilter, about("else all that are open"), Finder(finders.stages_meant)]
 StaleDays = Annotated[SilentDays, Finder(finders.days_of_silence)]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from store.brokerage import customers
-from tools.customers import filters
+from tools.customers import campaigns, filters
 from tools.customers.adding import NOBODY
 from tools.customers.tools import by_their_needs, conditions_for
 from tools.customers.wanting import Wanting
@@ -15,7 +15,7 @@ from tools.kit.results import Refusal
 from tools.kit.spreading import Arguments
 from tools.kit.views import filled
 from tools.language.phrases import _
-from tools.leads.arguments import ChosenSource, ChosenStage, PresentAgent, StaleDays, WhichImport
+from tools.leads.arguments import ChosenCampaign, ChosenSource, ChosenStage, PresentAgent, StaleDays, WhichImport
 from tools.listings.arguments import ListingFilter
 
 
@@ -24,6 +24,7 @@ class Selection(Arguments):
 
     stage: ChosenStage | None = None
     source: ChosenSource | None = None
+    campaign: ChosenCampaign | None = None
     agent: PresentAgent | None = None
     silent_days: StaleDays | None = None
     imported: WhichImport | None = None
@@ -38,6 +39,8 @@ class Selection(Arguments):
             if self.agent and self.agent.lower() in NOBODY:
                 raise Refusal(WITHIN_THE_TEAM)
             where += customers.those(agent_id=ctx.access.agent_ids)
+        if self.campaign:
+            where.append(campaigns.came_by(ctx.db, self.campaign))
         if self.imported:
             where += customers.those(added_in=imports.find(ctx, self.imported).revision)
         found = {row["id"]: row["agent_id"] for row in customers.values(ctx.db, ["id", "agent_id"], *where)}
@@ -49,5 +52,5 @@ class Selection(Arguments):
 
     def in_words(self, ctx: ToolContext, wanting: Wanting) -> str:
         file = imports.find(ctx, self.imported).file if self.imported else None
-        named = [self.source, file, self.for_property]
+        named = [self.source, self.campaign, file, self.for_property]
         return filters.in_words(ctx, self.stage or "open", self.agent, self.silent_days, named, wanting)

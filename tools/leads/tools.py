@@ -71,10 +71,11 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
 
     def apply() -> Result:
         moved = Handover.of_a_customer(ctx, lead, ctx.user).apply()
-        links = messages.ways_to_reply(lead, messages.latest_enquiry(ctx.db, lead))
+        enquiry = messages.latest_enquiry(ctx.db, lead)
+        links = messages.ways_to_reply(lead, enquiry)
         waits = assignments.waiting(ctx.db, [lead.id])
         news = {
-            "briefing": messages.new_lead(ctx, lead, waits[0], "") if waits else View(),
+            "briefing": messages.new_lead(ctx, lead, enquiry, waits[0], "") if waits else View(),
             "note": _("They are yours."),
             "clashes": moved.clashes,
             "buttons": buttons.outcomes(lead),
