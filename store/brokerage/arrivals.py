@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Index, UniqueConstraint, func
 from sqlalchemy.orm import Mapped, mapped_column
 
+from store.brokerage.enquiries import Enquiry
 from store.engine.db import Db, Job, columns, having, rows
 from store.engine.tables import Json, Owned, State, referable
 
@@ -80,6 +81,12 @@ def unread(db: Db) -> Sequence[Any]:
 
 def exists(db: Db, **values: Any) -> bool:
     return db.execute(columns(Arrival, Arrival.id).where(*having(Arrival, values)).limit(1)).first() is not None
+
+
+def has_ever_come(db: Db, source: str) -> bool:
+    """An arrival's key may expire, but its enquiry stays."""
+    enquired = columns(Enquiry, Enquiry.id).where(Enquiry.source == source, Enquiry.revision.is_(None)).limit(1)
+    return exists(db, source=source) or db.execute(enquired).first() is not None
 
 
 def count(db: Db, /, *, since: datetime | None = None, **values: Any) -> int:

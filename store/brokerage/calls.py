@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, func
 from sqlalchemy.orm import Mapped, relationship
 
-from store.brokerage.customers import Customer
+from store.brokerage.customers import Customer, Stage
+from store.brokerage.reminders import Reminder
 from store.brokerage.traces import Counted, Traced
 from store.engine.db import Condition, Db, columns, rows
 from store.engine.tables import Owned, within_org
@@ -40,6 +41,13 @@ MADE = Counted(Traced.CALL, Call.customer_id, {"at": Call.at, "agent_id": Call.a
 
 def of(db: Db, customer_id: int) -> Sequence[Call]:
     return db.all(rows(Call).where(Call.customer_id == customer_id).order_by(Call.at, Call.id))
+
+
+def to_try_again(db: Db, member_id: int) -> Sequence[Reminder]:
+    """The reminders that will come to a member: for their customers, and for those with no agent whom they called."""
+    is_theirs = func.coalesce(Customer.agent_id, Reminder.member_id) == member_id
+    found = rows(Reminder).join(Customer, Customer.id == Reminder.customer_id)
+    return db.all(found.where(Reminder.kind == "call_again", is_theirs, Customer.stage != Stage.LOST))
 
 
 def never_made() -> Condition:

@@ -17,11 +17,11 @@ from store.brokerage.viewings import Viewing, ViewingState, is_upcoming
 from store.engine.db import Condition, Db, columns, in_batches
 
 
-def _stage(stated: Any, stated_at: Any) -> Any:
+def _stage(stated: Any, stated_at: Any, *of_calls: Condition) -> Any:
     is_since = or_(stated_at.is_(None), Viewing.starts_at > stated_at)
     has_viewed_since = _has(Viewing, Viewing.status != ViewingState.CANCELLED, is_since)
     is_contact = CustomerNote.kind.in_(("note", "mail")) & CustomerNote.revision.is_(None)  # Not a sheet's comment.
-    was_reached = _has(Call, Call.outcome.in_(ANSWERED))
+    was_reached = _has(Call, Call.outcome.in_(ANSWERED), *of_calls)
     has_been_in_touch = or_(_has(CustomerNote, is_contact), was_reached, _has(Viewing), _has(Offer), _has(Deal))
     stage = case(
         (_has(Deal, Deal.status.in_(STANDING)) | (stated == Stage.WON), Stage.WON.value),
@@ -65,6 +65,13 @@ def derive(db: Db, ids: Collection[int]) -> dict[Stage, list[int]]:
     if moved:
         db.read_afresh()
     return dict(moved)
+
+
+def without_call(db: Db, call: Call) -> Stage:
+    """The stage that its customer would have, had it not been made."""
+    stage = _stage(Customer.stated_stage, Customer.stated_at, Call.id != call.id)
+    found: Stage = db.execute(columns(Customer, stage).where(Customer.id == call.customer_id)).scalar_one()
+    return found
 
 
 def if_stated(db: Db, customer_id: int, stage: Stage, at: datetime | None) -> Stage:

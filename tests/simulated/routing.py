@@ -29,6 +29,11 @@ class RoutingMoves:
 
     def log_call(self):
         outcome = self._one_of("reached", "no_answer", "busy", "wrong_number", "call_back")
+        if (last := self._row("calls", lambda row: row["agent_id"] == self._me)).get("at") and self._one_of(
+            True, False
+        ):
+            slip = self._one_of({"outcome": "not_made"}, {"outcome": outcome, "correction": True})
+            return {"customer": str(last["customer_id"]), **slip}
         return {"customer": self._client(), "outcome": outcome, **self._one_of({}, self._when())}
 
     def set_away(self):

@@ -75,9 +75,9 @@ def test_spend_is_apportioned_and_no_currency_is_added_to_another(hala):
     ]
     assert [(each["currency"], each["spent"]) for each in report["totals"]] == [("EGP", 1500), ("USD", 90)]
     assert "apportioned" in report["counts"]
-    assert "apportioned" not in hala("get_report", about="campaigns")["counts"]
+    assert "beyond today" in hala("get_report", about="campaigns")["counts"]
     sheet = CalamineWorkbook.from_filelike(io.BytesIO(hala.result("export_sheet", kind="campaigns").content))
-    assert dict(zip(*sheet.get_sheet_by_index(0).to_python()[:2], strict=True))["Cost per lead"] == 1000
+    assert dict(zip(*sheet.get_sheet_by_index(0).to_python()[:2], strict=True))["Cost per lead"] == 466.67
 
 
 def test_spend_on_a_portal_is_set_against_its_leads(hala, mona):

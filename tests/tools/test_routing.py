@@ -224,7 +224,7 @@ def test_a_sheet_is_shared_out_and_its_stale_leads_taken_back(hala, mona, karim,
     dina("set_away", until="today")
     sharing = {"imported": "last", "to": "Mona, Karim, Dina"}
     card = hala.card("assign_customers", **sharing)
-    assert (card["They go to"], "Dina" in card["Warning"]) == ("Mona Adel: 21\nKarim Tarek: 20", True)
+    assert (card["They go to"], "Dina" in card["Warning"]) == ("Mona Adel (21), Karim Tarek (20)", True)
     hala("assign_customers", **sharing)
     assert wait(hala, days=8) == [(MONA.id, "Handed over to you"), (KARIM.id, "Handed over to you")]
     called = mona("list_customers", source="Bayut")["results"][0]["id"]

@@ -35,4 +35,10 @@ class CallLogged(Result):
             _("Reminder to call again"): day_and_time(self.call_again_at) if self.call_again_at else None,
         }
         note = Action(_("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True)
-        return View(facts=filled(facts), actions=[note] if self.outcome == "reached" else [])
+        slip = Action(_("Take back"), "log_call", {"customer": str(self.id), "outcome": "not_made"})
+        return View(facts=filled(facts), actions=[note, slip] if self.outcome == "reached" else [slip])
+
+
+class CallTakenBack(CallLogged):
+    def view(self) -> View:
+        return View(text=_("The call to {name} is taken back. No report will count it.", name=self.name))

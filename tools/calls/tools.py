@@ -1,17 +1,17 @@
 """The tool for calls."""
 
-from datetime import datetime, time, timedelta
-from itertools import takewhile
+from datetime import datetime, time
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
 from store.brokerage import assignments, calls, reminders
 from store.brokerage.calls import ANSWERED, Call
-from store.brokerage.customers import Customer, Stage
-from tools.calls import finders
+from store.brokerage.customers import Customer
+from tools.calls import finders, slips
 from tools.calls.hooks import ALARM
 from tools.calls.results import OUTCOME_NAMES, CallLogged
+from tools.calls.rules import TRY_AGAIN_AFTER, is_to_be_tried_again, reminder_text
 from tools.customers import rules as customers
 from tools.customers.arguments import CustomerRef
 from tools.customers.events import Contacted
@@ -24,13 +24,11 @@ from tools.kit.results import Proposal, Refusal
 from tools.kit.views import filled
 from tools.kit.working_hours import WorkingHours
 from tools.language import wording
-from tools.language.phrases import _, say
-
-TRY_AGAIN_AFTER = timedelta(hours=2)  # Of working time.
-MOST_ATTEMPTS = 3
+from tools.language.phrases import _
 
 CallOutcome = Annotated[
-    Literal["reached", "no_answer", "busy", "wrong_number", "call_back"],
+    Literal["reached", "no_answer", "busy", "wrong_number", "call_back", "not_made"],
+    about("not_made takes back today's"),
     BeforeValidator(lambda written: "_".join(str(written).lower().replace("-", " ").split())),
     Finder(finders.outcomes, _("How did the call go?"), is_name=True),
 ]
@@ -44,14 +42,24 @@ def log_call(
     note: Annotated[Note, Finder(finders.remarks, is_text=True)] | None = None,
     day: Annotated[Day, about("to call again"), Finder(finders.days_to_call)] | None = None,
     time: Annotated[ClockTime, Finder(finders.times_to_call)] | None = None,
+    correction: Annotated[bool, about("of today's last call")] = False,
 ) -> Proposal:
     """Record a call to a customer, and when to call again."""
     db, found = ctx.db, _find(ctx, customer)
+    if outcome == "not_made":
+        return slips.propose_taking_back(ctx, found)
+    slip = slips.Slip.find(ctx, found) if correction else None
+    earlier = [each for each in calls.of(db, found.id) if not (slip and each is slip.call)]
     agreed_at = _agreed_time(ctx, day, time) if day or time else None
-    tries_again = not agreed_at and _is_to_be_tried_again(ctx, found, outcome)
+    tries_again = not agreed_at and is_to_be_tried_again(
+        slip.stage_without_it if slip else found.stage, earlier, outcome
+    )
 
     def apply() -> CallLogged:
-        db.add(Call(customer_id=found.id, agent_id=ctx.user.id, at=db.now, outcome=outcome, note=note))
+        if slip:
+            slip.correct(outcome, note)
+        else:
+            db.add(Call(customer_id=found.id, agent_id=ctx.user.id, at=db.now, outcome=outcome, note=note))
         if outcome in ANSWERED:
             customers.touch(ctx, found)
         else:
@@ -59,8 +67,7 @@ def log_call(
             hooks.consequences(ctx, Contacted(found, is_only_an_attempt=True)).apply()
         again_at = agreed_at
         if agreed_at:
-            text = say(_("Call {name}", name=found.name), ctx.user.language)
-            reminders.add(db, "follow_up", ctx.user, agreed_at, text=text, customer_id=found.id)
+            reminders.add(db, "follow_up", ctx.user, agreed_at, text=reminder_text(ctx, found), customer_id=found.id)
         elif tries_again:
             again_at = WorkingHours.of_the_firm(ctx).after(db.now, TRY_AGAIN_AFTER)
             alarms.set_for(ctx, ALARM, again_at, found.id)
@@ -70,11 +77,12 @@ def log_call(
     reminder = _("After {time} of working time", time=wording.duration(TRY_AGAIN_AFTER)) if tries_again else None
     facts = {
         _("Customer"): found.name,
+        **(slip.facts() if slip else {}),
         _("Call"): OUTCOME_NAMES[outcome],
         _("Note"): note,
         _("Reminder to call again"): wording.moment(agreed_at, ctx.zone) if agreed_at else reminder,
     }
-    return Proposal(_("Log call"), filled(facts), f"call:{found.id}", apply, agreed_at)
+    return Proposal(_("Correct call") if slip else _("Log call"), filled(facts), f"call:{found.id}", apply, agreed_at)
 
 
 def _find(ctx: ToolContext, text: str) -> Customer:
@@ -95,11 +103,3 @@ def _agreed_time(ctx: ToolContext, day: str | None, at: time | None) -> datetime
     if day in ("today", ctx.today.isoformat()) and opens <= now.time():
         return ctx.sent_at.replace(minute=0, second=0, microsecond=0) + TRY_AGAIN_AFTER
     return clock.future_moment(ctx, day or "today", opens)
-
-
-def _is_to_be_tried_again(ctx: ToolContext, customer: Customer, outcome: str) -> bool:
-    """One who asked for it is. So is a new lead who could not be reached, until that has happened a few times."""
-    if outcome not in ("no_answer", "busy") or customer.stage != Stage.NEW:
-        return outcome == "call_back"
-    missed = takewhile(lambda each: each.outcome not in ANSWERED, reversed(calls.of(ctx.db, customer.id)))
-    return len(list(missed)) + 1 < MOST_ATTEMPTS

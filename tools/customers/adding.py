@@ -5,6 +5,7 @@ from dataclasses import replace
 from store.brokerage.customers import Customer
 from store.firm.members import Member
 from tools.customers import campaigns, editing, enquiries, rules, updating
+from tools.customers.campaigns import CameBy
 from tools.customers.events import Added
 from tools.customers.fields import BY_COLUMN, FIELDS
 from tools.customers.handover import Handover
@@ -22,7 +23,7 @@ from tools.language.text import key
 
 MOST_NAMESAKES = 5
 NOBODY = ("nobody", "none", "unassigned")
-_KEPT_ON_RETURN = {"phone", "stage", "source"}  # When a lost customer is added again.
+_KEPT_ON_RETURN = {"phone", "stage", "source"}  # When a known customer is added again.
 _TYPES = {name: each.argument if each.first_argument is True else each.first_argument for name, each in FIELDS.items()}
 
 
@@ -42,9 +43,12 @@ def propose(
 ) -> Proposal:
     rules.require_a_name(name)
     phone, email, stage = (getattr(details, each) for each in ("phone", "email", "stage"))
-    if phone and (lost := enquiries.lost_customer(ctx, phone)):
-        handover = updating.handover_to(ctx, lost, _first_agent(ctx, agent)) if agent else None
-        return _reopening(ctx, lost, details, note, campaign, advert, handover)
+    came_by = CameBy(dict(details)["source"], campaign, advert)
+    if phone and (known := enquiries.returning(ctx, name, phone, came_by)):
+        handover = updating.handover_to(ctx, known, _first_agent(ctx, agent)) if agent else None
+        return _enquiring_again(ctx, known, details, note, came_by, handover)
+    if phone:
+        rules.refuse_duplicate(ctx, rules.normal_phone(ctx, phone), None, enquiry=filled(came_by._asdict()))
     values = filled(editing.checked(ctx, details))
     namesakes = rules.matching(ctx, name)
     same = [each for each in namesakes if key(each.name) == key(name)]
@@ -59,7 +63,8 @@ def propose(
 
     def apply() -> CustomerRecord:
         added = rules.add(ctx, name, **values, agent_id=ctx.user.id if taker is ctx.user else None)
-        campaigns.add(ctx, added, campaign, advert, added.source)
+        if campaign or advert:
+            campaigns.add(ctx, added, came_by)
         if note:
             rules.note(ctx, added, note)
         if taker and taker is not ctx.user:
@@ -73,7 +78,7 @@ def propose(
 
     facts: dict[str, str] = {_("Name"): name}
     facts |= {BY_COLUMN[column].label: BY_COLUMN[column].in_words(value) for column, value in values.items()}
-    facts |= campaigns.facts(campaign, advert)
+    facts |= came_by.facts()
     facts |= filled({_("Note"): note, _("Agent"): taker.name if taker and agent else None})
     facts |= offering.facts
     if namesakes:
@@ -82,27 +87,26 @@ def propose(
     return Proposal(_("Add customer"), filled(facts), f"customer:{key(name)}", apply)
 
 
-def _reopening(
+def _enquiring_again(
     ctx: ToolContext,
-    lost: Customer,
+    known: Customer,
     details: FirstDetails,
     note: str | None,
-    campaign: str | None,
-    advert: str | None,
+    came_by: CameBy,
     handover: Handover | None,
 ) -> Proposal:
-    """Adding someone who was lost is taken as their enquiring again."""
-    stated = filled(editing.checked(ctx, details, lost))
-    again = enquiries.propose(ctx, lost, note, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN})
+    stated = filled(editing.checked(ctx, details, known))
+    again = enquiries.propose(
+        ctx, known, note, came_by, {name: stated[name] for name in stated.keys() - _KEPT_ON_RETURN}
+    )
 
     def apply() -> Result:
         if handover:
             handover.apply()
             ctx.db.read_afresh()
-        campaigns.add(ctx, lost, campaign, advert, stated.get("source"))
         return again.apply()
 
-    facts = again.facts | campaigns.facts(campaign, advert) | updating.handover_facts(handover)
+    facts = again.facts | updating.handover_facts(handover)
     if handover:
         facts.pop(_("To be told"), None)  # It names the agent whom they are leaving.
     return replace(again, facts=facts, apply=apply)

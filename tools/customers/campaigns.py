@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from store.brokerage import campaigns, enquiries
 from store.brokerage.customers import Customer
@@ -41,6 +41,17 @@ _WRITTEN = (
 _ADVERT = compiled(rf"(?:{any_of(('advert', 'ad', 'إعلان'))} ?[:=]|\badvert\b|(?<=[,،] )(?:ad|[إا]علان)\b) {_NAME}")
 
 
+class CameBy(NamedTuple):
+    """What is said of how one enquiry came."""
+
+    source: str | None = None
+    campaign: str | None = None
+    advert: str | None = None
+
+    def facts(self) -> dict[str, str]:
+        return filled({_("Source"): self.source, LABELS["campaign"]: self.campaign, LABELS["advert"]: self.advert})
+
+
 def key_of(name: str) -> str:
     """Spellings that differ only by case or spacing are one. A sign is kept, as "Villas" is not "Villas+"."""
     return "".join(fold(name).split())
@@ -55,14 +66,9 @@ def came_by(db: Db, campaign: str) -> Condition:
     return campaigns.came_by([each for each in campaigns.spellings(db) if key_of(each) == key_of(campaign)])
 
 
-def facts(campaign: str | None, advert: str | None) -> dict[str, str]:
-    return filled({LABELS["campaign"]: campaign, LABELS["advert"]: advert})
-
-
-def add(ctx: ToolContext, customer: Customer, campaign: str | None, advert: str | None, source: str | None) -> None:
-    """Record that they have just enquired, if a campaign or an advert is named."""
-    if campaign or advert:
-        ctx.db.add(Enquiry(customer_id=customer.id, at=ctx.db.now, source=source, campaign=campaign, advert=advert))
+def add(ctx: ToolContext, customer: Customer, came_by: CameBy) -> None:
+    """Record that they have just enquired."""
+    ctx.db.add(Enquiry(customer_id=customer.id, at=ctx.db.now, **came_by._asdict()))
 
 
 def correction(ctx: ToolContext, customer: Customer, said: dict[str, str | None]) -> Consequence:

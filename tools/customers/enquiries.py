@@ -8,7 +8,8 @@ from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
 from store.engine.tables import Json
 from store.firm import access
-from tools.customers import editing, rules
+from tools.customers import campaigns, editing, rules
+from tools.customers.campaigns import CameBy
 from tools.customers.enquiry_rows import EnquiryRow
 from tools.customers.events import Reopened
 from tools.customers.records import CustomerRecord
@@ -17,7 +18,7 @@ from tools.kit import hooks, notices
 from tools.kit.context import ToolContext
 from tools.kit.results import Proposal, Result
 from tools.kit.views import Action, Link, View, Words, filled
-from tools.language import wording
+from tools.language import names, wording
 from tools.language.phrases import _, joined
 
 REOPENED = _("They were lost, and are reopened.")
@@ -30,13 +31,22 @@ class EnquiryNoted(Result):
         return View(text=_("It is noted, and {whom} will be told.", whom=self.told))
 
 
-def lost_customer(ctx: ToolContext, phone: str) -> Customer | None:
-    """The one with that phone, if the caller may know that they are lost."""
-    known = customers.with_phone(ctx.db, rules.normal_phone(ctx, phone))
-    return next((each for each in known if each.stage == Stage.LOST and ctx.may_know(each)), None)
+def returning(ctx: ToolContext, name: str, phone: str, came_by: CameBy) -> Customer | None:
+    """The one with that phone, if adding them can only mean that they have enquired again.
+
+    So it is for one who was lost. For any other the name must fit, as a phone may be mistyped, and a source or a
+    campaign must be given.
+    """
+    for each in filter(ctx.may_know, customers.with_phone(ctx.db, rules.normal_phone(ctx, phone))):
+        is_their_name = names.is_heard_in(name, each.name) or names.is_heard_in(each.name, name)
+        if each.stage == Stage.LOST or (is_their_name and any(came_by)):
+            return each
+    return None
 
 
-def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Json | None = None) -> Proposal:
+def propose(
+    ctx: ToolContext, customer: Customer, note: str | None, came_by: CameBy, details: Json | None = None
+) -> Proposal:
     """To a colleague the card says nothing of the customer, nor whether they were lost."""
     ctx.db.has_shown_secrets = True
     is_known, whom = ctx.may_know(customer), customer.agent.name if customer.agent else _("a manager")
@@ -45,6 +55,8 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Jso
     def apply() -> Result:
         if news:
             editing.save(ctx, customer, news)
+        if any(came_by):
+            campaigns.add(ctx, customer, came_by)
         record(ctx, customer, note or "")
         return CustomerRecord.of(ctx, customer) if is_known else EnquiryNoted(told=whom)
 
@@ -53,6 +65,7 @@ def propose(ctx: ToolContext, customer: Customer, note: str | None, details: Jso
         _("Customer"): name_and_phone(ctx, customer) if is_known else name_of(ctx, customer),
         _("Stage"): wording.change(STAGE_NAMES[Stage.LOST], STAGE_NAMES[Stage.NEW]) if is_reopened else None,
         **editing.differences(ctx, customer, news),
+        **came_by.facts(),
         _("Note"): note,
         _("To be told"): whom if customer.agent is not ctx.user else None,
     }
@@ -86,7 +99,8 @@ def announce(
     is_away = customer.agent_id in absences.who_is_away(db)
     absence = _("{name} is away.", name=agent.name) if agent and is_away else ""
     text = joined(" ", [REOPENED if was_lost else None, absence])
-    view = replace(_card(customer, {_("Customer"): who, **row.facts(), **changes}, row.links()), text=text)
+    facts = row.beside_needs(db, customer.needs, changes) if changes else row.facts()
+    view = replace(_card(customer, {_("Customer"): who, **facts}, row.links()), text=text)
     news = {"Customer": who, "enquiry": row.as_json()}
     if agent:
         notices.tell(db, agent, view, [customer.id], news=news)

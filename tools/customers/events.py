@@ -29,6 +29,14 @@ class Contacted(Change):
 
 
 @dataclass(frozen=True)
+class CallMisnoted(Change):
+    """The user's call of that time has just been taken back, or given another outcome."""
+
+    customer: Customer
+    at: datetime
+
+
+@dataclass(frozen=True)
 class Reopened(Event[bool]):
     """They were lost, and have enquired again. A listener answers whether it has told their agent."""
 

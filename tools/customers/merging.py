@@ -5,6 +5,7 @@ from dataclasses import replace
 from store.brokerage.customers import Customer, Stage
 from store.engine import references
 from store.engine.tables import Json
+from store.firm import access
 from tools.customers import editing, rules, timeline
 from tools.customers.events import Closed, Merged
 from tools.customers.fields import BY_COLUMN, PLAIN
@@ -58,9 +59,12 @@ def _one_agent(ctx: ToolContext, kept: Customer, gone: Customer) -> Consequence:
         giver = customer.agent
         handover.apply()
         text = _("{name} has merged two records of this customer.", name=ctx.user.name)
-        facts = {_("Customer"): customer.name, _("Agent"): agent, **handover.counts().work()}
+        work = handover.counts().work()
         for member in (giver, taker):
             if member and member.id != ctx.user.id:
+                sees_it = access.of(ctx.db, member).sees_work_of(taker.id)
+                into = kept.name if sees_it else _("a customer of {agent}", agent=taker.name)
+                facts = {_("Customer"): gone.name, _("Merged into"): into, _("Agent"): agent, **work}
                 notices.tell(ctx.db, member, View(_("Records merged"), text, facts, is_card=True), [kept.id])
 
     return Consequence({_("Agent"): agent} | handover.facts(), apply)

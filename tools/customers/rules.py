@@ -162,7 +162,11 @@ def sees_dealings(ctx: ToolContext, customer: Customer, agent_id: int) -> bool:
     return ctx.may_see(agent_id) or ctx.access.sees_work_of(customer.agent_id)
 
 
-def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None) -> None:
+def refuse_duplicate(
+    ctx: ToolContext, phone: str | None, email: str | None, but: Customer | None = None, enquiry: Json | None = None
+) -> None:
+    """`enquiry` is how they came, where someone was being added. A button then notes that they have enquired again."""
+    again = [Action(_("They have enquired again"), "note_enquiry", {"phone": phone, **(enquiry or {})})]
     same = [(_("phone"), other) for other in (customers.with_phone(ctx.db, phone) if phone else ())]
     # That a phone is taken is all that an agent may learn of a colleague's client.
     same += [
@@ -175,19 +179,18 @@ def refuse_duplicate(ctx: ToolContext, phone: str | None, email: str | None, but
             raise Refusal(_("That {detail} belongs to a lead that is waiting to be claimed.", detail=detail))
         if other.agent and not ctx.may_know(other):
             reason = _("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name)
-            raise Refusal(
-                reason, shown=View(actions=[Action(_("They have enquired again"), "note_enquiry", {"phone": phone})])
-            )
+            raise Refusal(reason, shown=View(actions=again))
         reason = _("That {detail} belongs to {name}, who is already a customer.", detail=detail, name=other.name)
-        raise refusal_naming(ctx, [other], reason)
+        raise refusal_naming(ctx, [other], reason, actions=[] if enquiry is None else again)
 
 
-def refusal_naming(ctx: ToolContext, found: Sequence[Customer], reason: str, hint: str = "") -> Refusal:
+def refusal_naming(
+    ctx: ToolContext, found: Sequence[Customer], reason: str, hint: str = "", actions: Sequence[Action] = ()
+) -> Refusal:
     listed = found[:MOST_CANDIDATES]
     matches = [filled({"id": each.id, "name": each.name, "phone": each.phone}) for each in listed]
-    return Refusal(
-        reason, hint=hint, shown=View(items=[Item(name_and_phone(ctx, each)) for each in listed]), matches=matches
-    )
+    shown = View(items=[Item(name_and_phone(ctx, each)) for each in listed], actions=list(actions))
+    return Refusal(reason, hint=hint, shown=shown, matches=matches)
 
 
 def normal_phone(ctx: ToolContext, text: str) -> str:

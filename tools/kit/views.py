@@ -1,13 +1,13 @@
 """What a person is shown, as a little data that any surface can draw in any language."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from pydantic import PlainSerializer, SerializationInfo, SkipValidation, TypeAdapter
 
 from store.engine.tables import Json
-from tools.language.phrases import _, say
+from tools.language.phrases import _, joined, say
 
 Key = TypeVar("Key", bound=str)
 Value = TypeVar("Value")
@@ -105,6 +105,11 @@ def filled(values: Mapping[Key, Value | None]) -> dict[str, Value]:
 def links(*pairs: tuple[str, str | None]) -> list[Link]:
     """Of (label, address) pairs, those that have an address."""
     return [Link(label, url) for label, url in pairs if url]
+
+
+def tally(counts: Iterable[tuple[str, int]]) -> str:
+    """Names, each with its number, for a fact whose label already ends in a colon."""
+    return joined(", ", [_("{name} ({count:,})", name=name, count=count) for name, count in counts])
 
 
 def only_the_first(shown: Sized, total: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Sources as the tools give them. A webhook's address is in no view and in no JSON that a conversation keeps."""
 
+from store.brokerage import arrivals
 from store.brokerage.lead_sources import WEBHOOK, Ailment, LeadSource
 from store.engine.tables import Json
 from tools.kit.context import ToolContext
@@ -14,6 +15,7 @@ KEYS = {WEBHOOK: [], "meta": ["token"], "property_finder": ["token", "secret"]} 
 ASKED = KEYS | {"meta": ["token", "secret"]}  # By a form. Only some Meta apps need their secret.
 _STATUS_NAMES = {
     "on": _("connected"),
+    "no_lead_yet": _("no lead has come yet"),
     "paused": _("paused"),
     "checking": _("checking"),
     "removed": _("removed"),
@@ -33,10 +35,11 @@ class SourceRow(Result):
     @classmethod
     def of(cls, ctx: ToolContext, source: LeadSource) -> "SourceRow":
         ailment = "checking" if source.ailment and not source.failing_since else source.ailment  # As after a new key.
+        is_untried = source.kind == WEBHOOK and not arrivals.has_ever_come(ctx.db, source.name)
         return cls(
             name=source.name,
             kind=source.kind,
-            status="paused" if source.is_paused else ailment or "on",
+            status="paused" if source.is_paused else ailment or ("no_lead_yet" if is_untried else "on"),
             read_at=source.read_at and source.read_at.astimezone(ctx.zone),
             url=addresses.of(source, ctx.policy),
         )

@@ -45,9 +45,12 @@ def offer(db: Db, lead: Customer) -> None:
     _announce(db, lead, View(_title(lead), facts=_in_public(lead), actions=[claim], is_card=True))
 
 
-def close(db: Db, lead: Customer, agent: str | None) -> None:
-    ending = _("Claimed by {agent}.", agent=agent) if agent else _("No longer on offer.")
-    _announce(db, lead, View(_title(lead), facts=_in_public(lead), notes=[ending], is_card=True), is_an_update=True)
+def close(db: Db, lead: Customer, taker: str | None, *, is_claimed: bool) -> None:
+    """How it ended takes the place of its title, which is true no longer."""
+    ending = _("No longer on offer.")
+    if taker:
+        ending = _("Claimed by {agent}.", agent=taker) if is_claimed else _("Given to {agent}.", agent=taker)
+    _announce(db, lead, View(text=ending, facts=_in_public(lead), is_card=True), is_an_update=True)
 
 
 def _title(lead: Customer) -> str:

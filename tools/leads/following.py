@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from store.brokerage import absences, assignments, customers
+from store.brokerage import absences, assignments, calls, customers
 from store.brokerage.assignments import Assignment, Outcome, Way
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.db import in_batches
-from tools.customers.events import Contacted, HandedOver
+from tools.customers.events import CallMisnoted, Contacted, HandedOver
 from tools.kit.context import ToolContext
 from tools.leads import waiting
 from tools.leads.router import Route
@@ -25,6 +25,25 @@ def after_a_contact(ctx: ToolContext, event: Contacted) -> None:
         waiting.end(ctx.db, [latest], Outcome.OVERTAKEN)
 
 
+def after_a_misnoted_call(ctx: ToolContext, event: CallMisnoted) -> None:
+    """If only calls had ended their wait, it counts by those that are left. With none, it goes on as it began."""
+    db, customer, theirs = ctx.db, event.customer, assignments.of(ctx.db, event.customer.id)
+    if not theirs or customer.stage != Stage.NEW or not all(each.outcome for each in theirs):
+        return
+    latest = theirs[-1]
+    if latest.outcome not in (Outcome.CONTACTED, Outcome.TRIED) or latest.agent_id != ctx.user.id:
+        return
+    left = [
+        each.at for each in calls.of(db, customer.id) if each.agent_id == ctx.user.id and each.at >= latest.given_at
+    ]
+    if latest.ended_at in left:
+        db.change(latest, outcome=Outcome.TRIED)
+    elif latest.ended_at == event.at and customer.agent_id == ctx.user.id:
+        db.change(latest, outcome=None, ended_at=None, minutes_taken=None)
+        if latest.minutes and latest.way != Way.MANAGER:
+            waiting.set_clock(ctx, latest)
+
+
 def after_a_hand_over(ctx: ToolContext, event: HandedOver) -> None:
     """The wait begins again, with the new agent. If that one does nothing either, the managers are told."""
     db, taker = ctx.db, event.taker
@@ -38,7 +57,7 @@ def after_a_hand_over(ctx: ToolContext, event: HandedOver) -> None:
     leads = {each.customer_id for each in earlier}
     if event.occasion == "choice":
         leads |= {each for each, stage in _stages(ctx, event.customer_ids).items() if stage == Stage.NEW}
-    waiting.withdraw_messages(db, earlier, taker.name)
+    waiting.withdraw_messages(db, earlier, taker.name, is_claimed=taker.id == ctx.user.id)
     _end(ctx, earlier)
     assignments.take_off_offer(db, event.customer_ids)
     for assignment in to_time:

@@ -5,7 +5,18 @@ from collections import Counter
 from store.brokerage import assignments
 from store.brokerage.assignments import Outcome, Way
 from store.brokerage.routing import Rule
-from tools.customers.events import Added, Closed, Contacted, Erased, HandedOver, Line, Merged, Reopened, TimelineWanted
+from tools.customers.events import (
+    Added,
+    CallMisnoted,
+    Closed,
+    Contacted,
+    Erased,
+    HandedOver,
+    Line,
+    Merged,
+    Reopened,
+    TimelineWanted,
+)
 from tools.kit.alarms import on_alarm
 from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence, on
@@ -54,6 +65,11 @@ def scrub_their_messages(ctx: ToolContext, event: Erased) -> Consequence:
 @on(Contacted)
 def stop_their_clock(ctx: ToolContext, event: Contacted) -> Consequence:
     return Consequence(apply=lambda: following.after_a_contact(ctx, event))
+
+
+@on(CallMisnoted)
+def count_only_true_calls(ctx: ToolContext, event: CallMisnoted) -> Consequence:
+    return Consequence(apply=lambda: following.after_a_misnoted_call(ctx, event))
 
 
 @on(HandedOver)

@@ -15,7 +15,7 @@ from store.firm import access
 from store.firm.members import Member
 from tools.calls import buttons
 from tools.customers import mail, needs
-from tools.customers.enquiry_rows import EnquiryRow
+from tools.customers.enquiry_rows import STRANGERS_WORDS, EnquiryRow
 from tools.customers.handover import MOST_NAMED
 from tools.kit import notices
 from tools.kit.context import ToolContext
@@ -60,7 +60,7 @@ def new_lead(ctx: ToolContext, lead: Customer, enquiry: Enquiry | None, assignme
 def ask_the_managers(db: Db, lead: Customer, why: str) -> None:
     facts = _facts(db, lead, latest_enquiry(db, lead))
     view = View(_("A lead is waiting"), why, facts, actions=[_give(lead)], is_card=True)
-    notices.tell_each(db, access.office(db), view, [lead.id], news=news_of(lead))
+    notices.tell_each(db, access.office(db), view, [lead.id], news=news_of(lead) | {"about": STRANGERS_WORDS})
 
 
 def ask_about_many(db: Db, leads: Sequence[Customer]) -> None:
@@ -130,6 +130,7 @@ def ways_to_reply(lead: Customer, enquiry: Enquiry | None) -> list[Link]:
 
 def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
     written = [each.text for each in notes.of(db, lead.id) if each.kind == "note"]
+    wanted: dict[str, str] = {_("Needs"): needs.in_words(lead.needs)}
     shares_an_email = lead.email and len(customers.with_email(db, lead.email)) > 1
     facts: dict[str, str | None] = {
         _("Customer"): _line(lead.name),
@@ -137,8 +138,7 @@ def _facts(db: Db, lead: Customer, enquiry: Enquiry | None) -> dict[str, str]:
         _("Email"): _line(lead.email),
         _("Possible double"): _("Another customer has this email.") if shares_an_email else None,
         _("Source"): _line(lead.source),
-        **(EnquiryRow.of(enquiry, UTC).facts() if enquiry else {}),
-        _("Needs"): needs.in_words(lead.needs),
+        **(EnquiryRow.of(enquiry, UTC).beside_needs(db, lead.needs, wanted) if enquiry else wanted),
         _("Note"): shorten(written[-1], LONGEST_NOTE) if written else None,
     }
     return filled(facts)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from store.brokerage.absences import Absence
 from tools.customers.records import CustomerRecord
 from tools.kit.results import Record, Result, for_the_view
-from tools.kit.views import Action, Item, Link, View, Words, filled
+from tools.kit.views import Action, Item, Link, View, Words, filled, tally
 from tools.kit.working_hours import EVERY_DAY, WorkingHours
 from tools.language import wording
 from tools.language.phrases import Phrase, _, joined
@@ -118,7 +118,7 @@ class Assigned(Result):
     note: Words = ""
 
     def facts(self) -> dict[str, str]:
-        shares = joined("\n", [joined(": ", [each.agent, f"{each.customers:,}"]) for each in self.results])
+        shares = tally((each.agent, each.customers) for each in self.results)
         return filled({_("Customers"): f"{self.total:,}", _("They go to"): shares, _("Up for claim"): self.note})
 
     def view(self) -> View:

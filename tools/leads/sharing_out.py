@@ -15,7 +15,7 @@ from tools.kit.context import ToolContext
 from tools.kit.hooks import Consequence
 from tools.kit.people import WITHIN_THE_TEAM
 from tools.kit.results import WARNING, Proposal, Refusal
-from tools.kit.views import filled
+from tools.kit.views import filled, tally
 from tools.kit.working_hours import WorkingHours
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -65,8 +65,8 @@ def propose(ctx: ToolContext, chosen: Agents, to: str, which: str, *, are_stale:
         return result
 
     names = {each.id: each.name for each in members.every(db)}
-    taken = [joined(": ", [names[agent_id], f"{count:,}"]) for agent_id, count in givers.most_common() if agent_id]
-    facts = {_("Which"): which, **result.facts(), _("Taken from"): joined("\n", taken), **counted(handovers)}
+    taken = tally((names[agent_id], count) for agent_id, count in givers.most_common() if agent_id)
+    facts = {_("Which"): which, **result.facts(), _("Taken from"): taken, **counted(handovers)}
     first = customers.with_ids(db, moving[:MOST_NAMED])
     facts[_("Who")] = wording.some([name_of(ctx, each) for each in first], out_of=len(moving))
     cautions = [each.get(WARNING) for each in (loans_ending.facts, *(each.facts() for each in handovers))]

@@ -8,12 +8,13 @@ from store.brokerage.customers import OPEN, Customer
 from store.firm.access import Rank
 from tools.calls import buttons
 from tools.customers import enquiries
+from tools.customers.campaigns import CameBy
 from tools.customers.handover import Handover
 from tools.customers.rules import normal_phone
 from tools.customers.tools import create_customer
 from tools.customers.wanting import Wanting
 from tools.kit import uploads
-from tools.kit.arguments import Id, Note, Phone, Text
+from tools.kit.arguments import Id, Line, Note, Phone, Text
 from tools.kit.context import ToolContext
 from tools.kit.people import require_an_agent
 from tools.kit.registry import tool
@@ -50,11 +51,18 @@ def save_lead(ctx: ToolContext, text: Text) -> Proposal:
 
 
 @tool(for_the_model=False)
-def note_enquiry(ctx: ToolContext, phone: Phone, note: Note | None = None) -> Proposal:
+def note_enquiry(
+    ctx: ToolContext,
+    phone: Phone,
+    note: Note | None = None,
+    source: Line | None = None,
+    campaign: Line | None = None,
+    advert: Line | None = None,
+) -> Proposal:
     """Tell a customer's agent that they have enquired again. One who was lost is reopened."""
     if not (known := customers.with_phone(ctx.db, normal_phone(ctx, phone))):
         raise Refusal(_("No customer of yours matches {text!r}.", text=phone))
-    return enquiries.propose(ctx, known[0], note)
+    return enquiries.propose(ctx, known[0], note, CameBy(source, campaign, advert))
 
 
 @tool(for_the_model=False)
@@ -71,14 +79,14 @@ def claim_lead(ctx: ToolContext, customer: Id) -> Proposal:
 
     def apply() -> Result:
         moved = Handover.of_a_customer(ctx, lead, ctx.user).apply()
-        links = messages.ways_to_reply(lead, messages.latest_enquiry(ctx.db, lead))
+        enquiry = messages.latest_enquiry(ctx.db, lead)
         waits = assignments.waiting(ctx.db, [lead.id])
         news = {
-            "briefing": messages.new_lead(ctx, lead, waits[0], "") if waits else View(),
+            "briefing": messages.new_lead(ctx, lead, enquiry, waits[0], "") if waits else View(),
             "note": _("They are yours."),
             "clashes": moved.clashes,
             "buttons": buttons.outcomes(lead),
-            "links": links,
+            "links": messages.ways_to_reply(lead, enquiry),
         }
         return ClaimedLead.of(ctx, lead).model_copy(update=news | {"also": moved.work()})
 

@@ -73,13 +73,13 @@ def end(db: Db, ending: Sequence[Assignment], outcome: Outcome, **values: float)
     return assignments.end(db, ending, outcome, **values)
 
 
-def withdraw_messages(db: Db, lost: Sequence[Assignment], taker: str | None) -> None:
+def withdraw_messages(db: Db, lost: Sequence[Assignment], taker: str | None, *, is_claimed: bool = False) -> None:
     """Redraw each one's message without its buttons and its phone."""
     for each in (each for each in lost if each.is_posted):
         if each.agent:
             notices.replace(db, each.agent, messages.no_longer_theirs(), messages.topic(each))
         else:
-            channel.close(db, db.one(Customer, each.customer_id), taker)
+            channel.close(db, db.one(Customer, each.customer_id), taker, is_claimed=is_claimed)
         db.change(each, is_posted=False)
 
 

@@ -7,7 +7,7 @@ from store.brokerage import agent_terms, deals
 from store.brokerage.agent_terms import AgentTerms, TermsChange
 from store.brokerage.deals import STANDING, Deal
 from store.engine.tables import to_mills
-from store.firm import members, team
+from store.firm import access, members, team
 from store.firm.members import Member
 from store.firm.team import TeamPlace
 from tools.deals.payers import NOBODY
@@ -103,10 +103,21 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
     facts = {
         **result.view().facts,
         _("Until now"): joined(", ", before),
-        _("From now on"): _("The leader sees their clients, owners and commissions.") if led else None,
+        _("From now on"): _what_they_see(ctx, leader, before, result.members),
         WARNING: joined("\n", moves),
     }
     return Proposal(_("Set team"), filled(facts), f"team:{leader.id}", apply)
+
+
+def _what_they_see(ctx: ToolContext, leader: Member, before: Sequence[str], after: Sequence[str]) -> str:
+    """Only what changes. For one who runs the office, nothing does."""
+    if access.of(ctx.db, leader).runs_the_office:
+        return ""
+    joining = joined(", ", [each for each in after if each not in before])
+    leaving = joined(", ", [each for each in before if each not in after])
+    sees = _("The leader sees the clients, owners and commissions of {names}.", names=joining)
+    no_longer = _("The leader no longer sees the clients, owners and commissions of {names}.", names=leaving)
+    return joined("\n", [sees if joining else None, no_longer if leaving else None])
 
 
 def _leaders_above(ctx: ToolContext, member: Member) -> list[Member]:

@@ -35,21 +35,22 @@ def is_one_name(one: str | None, other: str | None) -> bool:
 
 
 def same_as(among: Sequence[Registration], developer: str, project: str | None) -> list[Registration]:
-    """There are two only after a merge of two records. The one that runs longest is last."""
     return [each for each in among if is_one_name(each.developer, developer) and is_one_name(each.project, project)]
 
 
-def find(ctx: ToolContext, customer: Customer, developer: str | None, project: str | None) -> list[Registration]:
-    """The one that is meant, last, after any that a merge has left beside it."""
+def find(ctx: ToolContext, customer: Customer, developer: str | None, project: str | None) -> Registration:
     theirs = not_ended(ctx, customer)
     named = list(filter(None, (developer, project)))
     found = same_as(theirs, developer or "", project) or [each for each in theirs if _has_all(each, named)]
     if not found:
         raise Refusal(_("{name} has no such registration.", name=customer.name))
-    distinct = [each for each in found if each is same_as(found, each.developer, each.project)[-1]]
-    if_several = plural("{n} registration could be meant.", "{n} registrations could be meant.", len(distinct))
-    only_one(distinct, lambda each: RegistrationRow.of(ctx, each), if_several)
-    return found
+    if_several = plural("{n} registration could be meant.", "{n} registrations could be meant.", len(found))
+    return only_one(found, lambda each: RegistrationRow.of(ctx, each), if_several)
+
+
+def end(ctx: ToolContext, registration: Registration) -> None:
+    ctx.db.change(registration, ended_at=ctx.db.now)
+    plan_its_reminder(ctx, registration)
 
 
 def _has_all(registration: Registration, named: Sequence[str]) -> bool:

@@ -78,7 +78,7 @@ def renew_registration(
     reference: Reference | None = None,
 ) -> Proposal:
     """Renew a customer's registration with a developer, or correct its last day."""
-    found = rules.find(ctx, customers.find_one(ctx, customer), developer, project)[-1]
+    found = rules.find(ctx, customers.find_one(ctx, customer), developer, project)
     start = max(found.until, ctx.today)
     last = rules.last_day(ctx, start, until, days or (None if until else found.term_days or 1))
     if last == found.until and reference in (None, found.reference):
@@ -102,12 +102,10 @@ def end_registration(
     ctx: ToolContext, customer: Registered, developer: OnRecord | None = None, project: Project | None = None
 ) -> Proposal:
     """End a customer's registration with a developer."""
-    *twins, found = rules.find(ctx, customers.find_one(ctx, customer), developer, project)
+    found = rules.find(ctx, customers.find_one(ctx, customer), developer, project)
 
     def apply() -> RegistrationRow:
-        for each in (*twins, found):
-            ctx.db.change(each, ended_at=ctx.db.now)
-            rules.plan_its_reminder(ctx, each)
+        rules.end(ctx, found)
         return RegistrationRow.of(ctx, found)
 
     facts = _about(found.customer, found.developer, found.project) | {_("Until"): wording.day(found.until)}

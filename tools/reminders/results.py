@@ -2,12 +2,23 @@
 
 from zoneinfo import ZoneInfo
 
+from store.brokerage.customers import Customer
 from store.brokerage.reminders import Reminder
+from tools.calls.rules import reminder_text
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, more_button
 from tools.language import wording
 from tools.language.phrases import _, plural
+
+
+def text_of(ctx: ToolContext, reminder: Reminder) -> str:
+    """One to try a call again has no words of its own."""
+    if reminder.kind == "follow_up":
+        return reminder.text or ""
+    customer = ctx.db.one(Customer, reminder.customer_id or 0)
+    ctx.reveal(customer)
+    return reminder_text(ctx, customer)
 
 
 class ReminderRow(Record):
@@ -18,7 +29,9 @@ class ReminderRow(Record):
 
     @classmethod
     def of(cls, ctx: ToolContext, reminder: Reminder) -> "ReminderRow":
-        return cls(id=reminder.id, text=reminder.text or "", due_at=reminder.due_at.astimezone(ctx.zone), zone=ctx.zone)
+        return cls(
+            id=reminder.id, text=text_of(ctx, reminder), due_at=reminder.due_at.astimezone(ctx.zone), zone=ctx.zone
+        )
 
     def item(self) -> Item:
         move = Action(_("Move"), "move_reminder", {"reminder": self.id}, asks=["day", "time"])

@@ -1,8 +1,9 @@
-"""Finding the reminders that people have set for themselves."""
+"""Finding the reminders that are a person's own."""
 
 from collections.abc import Sequence
 
-from store.brokerage import reminders
+from store.brokerage import calls, reminders
+from store.brokerage.customers import Customer
 from store.brokerage.reminders import Reminder
 from tools.customers import rules as customers
 from tools.kit.context import ToolContext
@@ -13,11 +14,17 @@ from tools.language.message import Message
 from tools.language.phrases import _
 from tools.language.text import words
 from tools.language.written_names import written_names
-from tools.reminders.results import ReminderRow
+from tools.reminders.results import ReminderRow, text_of
 
 
 def own(ctx: ToolContext) -> Sequence[Reminder]:
-    return reminders.matching(ctx.db, kind="follow_up", member_id=ctx.user.id)
+    """Those that they have set, and those to try a call again. The soonest is first."""
+    db = ctx.db
+    to_call = (
+        each for each in calls.to_try_again(db, ctx.user.id) if ctx.may_know(db.one(Customer, each.customer_id or 0))
+    )
+    found = [*reminders.matching(db, kind="follow_up", member_id=ctx.user.id), *to_call]
+    return sorted(found, key=lambda each: (each.due_at, each.id))
 
 
 def find(ctx: ToolContext, which: str) -> Reminder:
@@ -26,7 +33,7 @@ def find(ctx: ToolContext, which: str) -> Reminder:
     if (reminder_id := id_in(which, "reminder")) is not None:
         found = [each for each in own(ctx) if each.id == reminder_id]
     else:
-        found = [each for each in own(ctx) if set(words(which)) <= set(words(each.text or ""))]
+        found = [each for each in own(ctx) if set(words(which)) <= set(words(text_of(ctx, each)))]
     if len(found) == 1:
         return found[0]
     shown = [ReminderRow.of(ctx, each) for each in found or own(ctx)][:10]

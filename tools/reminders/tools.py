@@ -22,6 +22,7 @@ from tools.reminders.results import (
     ReminderRow,
     ReminderSet,
     WeeklySwitched,
+    text_of,
 )
 
 MOST_REMINDERS = 15
@@ -48,7 +49,7 @@ def set_reminder(ctx: ToolContext, text: WhatToDo, day: ReminderDay, time: Clock
 
 @tool("what reminders do I have?")
 def list_reminders(ctx: ToolContext, page: Page = 1) -> ReminderList:
-    """List the reminders that the user has set."""
+    """List the user's reminders."""
     ctx.db.has_shown_secrets = True
     found = rules.own(ctx)
     shown = [ReminderRow.of(ctx, each) for each in page_of(found, page, MOST_REMINDERS)]
@@ -62,7 +63,7 @@ def list_reminders(ctx: ToolContext, page: Page = 1) -> ReminderList:
 def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: NewTime) -> Proposal:
     """Move one of the user's reminders."""
     found, due_at = rules.find(ctx, reminder), clock.future_moment(ctx, day, time)
-    result = ReminderSet(reminder=found.text or "", due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
+    result = ReminderSet(reminder=text_of(ctx, found), due_at=due_at.astimezone(ctx.zone), zone=ctx.zone)
 
     def apply() -> ReminderSet:
         ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": {"due_at": due_at}})
@@ -81,13 +82,14 @@ def move_reminder(ctx: ToolContext, reminder: WhichReminder, day: NewDay, time: 
 def cancel_reminder(ctx: ToolContext, reminder: WhichReminder) -> Proposal:
     """Cancel one of the user's reminders."""
     found = rules.find(ctx, reminder)
+    text = text_of(ctx, found)
 
     def apply() -> ReminderCancelled:
         ctx.db.journal.append({"table": "reminders", "before": {"due_at": found.due_at}, "after": None})
         ctx.db.remove(found)
-        return ReminderCancelled(cancelled=found.text or "")
+        return ReminderCancelled(cancelled=text)
 
-    facts: dict[str, str] = {_("Reminder"): found.text or "", _("When"): wording.moment(found.due_at, ctx.zone)}
+    facts: dict[str, str] = {_("Reminder"): text, _("When"): wording.moment(found.due_at, ctx.zone)}
     return Proposal(_("Cancel reminder"), facts, f"reminder:{found.id}", apply)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
 from store.brokerage import campaigns, customers, spend
@@ -13,12 +14,14 @@ from tools.customers.campaigns import key_of, usual_spellings
 from tools.deals.commission import in_proportion, to_the_coin
 from tools.deals.results import amount
 from tools.kit.results import Number, Record
-from tools.kit.views import View, Words
+from tools.kit.views import View, Words, filled
 from tools.language.phrases import _, joined
 from tools.reports.results import Report, by_currency, figure, first_of, main_currency_first, table_of
 from tools.reports.scope import Scope
 
 _NOT_RECORDED = _("not recorded")
+_BEYOND_THE_PERIOD = _("Spend that runs beyond those days is apportioned, by days.")
+_BEYOND_TODAY = _("Spend that runs beyond today is apportioned, by days.")
 _SHOWN_WHOLE_FROM = 100
 
 
@@ -38,27 +41,36 @@ class CampaignFigures(Record):
     cost_per_viewing: Number | None = None
     cost_per_deal: Number | None = None
 
-    def cells(self) -> dict[str, str]:
+    def name(self) -> str:
         has_a_source = self.source != _NOT_RECORDED
         no_campaign = _("No campaign: {source}", source=self.source) if has_a_source else _("No campaign or source")
+        return self.campaign or no_campaign
+
+    def cells(self) -> dict[str, str]:
         counts = {
             _("Leads"): self.leads,
             _("Viewed"): self.viewed_count,
             _("Viewings"): self.viewings,
             _("Deals"): self.deals,
         }
-        money = {
-            _("Commission"): self.commission,
-            _("Spent"): self.spent,
-            _("Per lead"): _roughly(self.cost_per_lead),
-            _("Per viewing"): _roughly(self.cost_per_viewing),
-            _("Per deal"): _roughly(self.cost_per_deal),
-        }
         return {
-            _("Campaign"): self.campaign or no_campaign,
+            _("Campaign"): self.name(),
             **{label: "" if count is None else f"{count:,}" for label, count in counts.items()},
-            **{label: "" if value is None else figure(value, self.currency) for label, value in money.items()},
+            _("Commission"): figure(self.commission, self.currency) if self.commission else "",
         }
+
+    def costs(self) -> str:
+        """On a line, as four more columns would make the table wider than a message."""
+        lead, viewing, deal = (
+            figure(_roughly(cost), self.currency) if cost else None
+            for cost in (self.cost_per_lead, self.cost_per_viewing, self.cost_per_deal)
+        )
+        each = [
+            lead and _("{cost} a lead", cost=lead),
+            viewing and _("{cost} a viewing", cost=viewing),
+            deal and _("{cost} a deal", cost=deal),
+        ]
+        return joined(" · ", [self.name(), figure(self.spent or 0, self.currency), *each])
 
 
 class CampaignTotals(Record):
@@ -83,7 +95,8 @@ class CampaignsReport(Report):
         if not self.results:
             return self.framed(_("Campaigns"), notes=[_("Nothing.")])
         facts = {_("People who enquired"): f"{self.total:,}", **by_currency([each.as_facts() for each in self.totals])}
-        table = table_of([each.cells() for each in self.results])
+        facts |= filled({_("What each cost"): joined("\n", [each.costs() for each in self.results if each.spent])})
+        table = table_of([each.cells() for each in self.results if each.leads is not None or each.commission])
         return self.framed(_("Campaigns"), facts, table=table, actions=self.as_a_sheet("campaigns"))
 
 
@@ -127,8 +140,8 @@ def report(scope: Scope) -> CampaignsReport:
     attribution = Attribution(db, scope.between, theirs, scope.agent_ids, respelled)
     tallies = _tallies(attribution)
 
-    has_begun = not scope.days or scope.days.first <= ctx.today
-    sums = spend.touching(db, scope.days) if scope.agent_ids is None and has_begun else ()
+    so_far = scope.days or Days(date.min, ctx.today)
+    sums = spend.touching(db, so_far) if scope.agent_ids is None and so_far.first <= ctx.today else ()
     source_keys = set(map(key_of, sources)).difference(map(key_of, named))
     for each in sums:
         as_a_source = key_of(usual_source(each.campaign))
@@ -137,14 +150,15 @@ def report(scope: Scope) -> CampaignsReport:
             if as_a_source in source_keys
             else Origin(usual[key_of(each.campaign)], None)
         )
-        days = _days_within(each.days, scope.days)
+        days = _days_within(each.days, so_far)
         tallies[origin].spent[each.currency] += in_proportion(each.amount_mills, days, each.days.length, each.currency)
 
-    is_apportioned = any(_days_within(each.days, scope.days) < each.days.length for each in sums)
+    is_apportioned = any(_days_within(each.days, so_far) < each.days.length for each in sums)
+    beyond = _BEYOND_THE_PERIOD if scope.days else _BEYOND_TODAY
     counts = [
         _("Those days' enquiries, and what came of them.") if scope.days else None,
         _("Commission is before VAT, and after a partner's share."),
-        _("Spend that runs beyond those days is apportioned, by days.") if is_apportioned else None,
+        beyond if is_apportioned else None,
     ]
     in_order = sorted(
         tallies, key=lambda each: (not each.campaign, -tallies[each].leads, each.campaign or each.source or "")
@@ -181,9 +195,9 @@ def _totals(tallies: list[_Tally], firms_currency: str | None) -> list[CampaignT
     ]
 
 
-def _days_within(days: Days, period: Days | None) -> int:
-    return Days(max(days.first, period.first), min(days.last, period.last)).length if period else days.length
+def _days_within(days: Days, period: Days) -> int:
+    return Days(max(days.first, period.first), min(days.last, period.last)).length
 
 
-def _roughly(cost: Number | None) -> Number | None:
-    return round(cost) if cost and cost >= _SHOWN_WHOLE_FROM else cost
+def _roughly(cost: Number) -> Number:
+    return round(cost) if cost >= _SHOWN_WHOLE_FROM else cost

@@ -9,13 +9,20 @@ from store.brokerage import assignments, calls
 from store.brokerage.assignments import Outcome
 from store.firm import members
 from tools.kit.results import Number, Record
-from tools.kit.views import View, filled
+from tools.kit.views import View, filled, tally
 from tools.language import wording
 from tools.language.phrases import _
 from tools.reports.results import Report, first_of, table_of
 from tools.reports.scope import Scope, week_ending
 
 SLOW_END = 0.9
+# Most agents have none of these, so they get a line each, and the table stays as narrow as a message.
+_NOT_CONTACTED: dict[str, str] = {
+    "tried": _("Only tried"),
+    "passed_on": _("Went to another"),
+    "ended_otherwise": _("Ended otherwise"),
+    "waiting": _("Still waiting"),
+}
 
 Given = tuple[Outcome | None, float | None]  # A lead's outcome, and the minutes that its agent took.
 
@@ -55,16 +62,12 @@ class Response(Record):
         figures = {
             _("Leads given"): self.leads,
             _("Contacted"): self.contacted,
-            _("Only tried"): self.tried,
-            _("Went to another"): self.passed_on,
-            _("Ended otherwise"): self.ended_otherwise,
-            _("Still waiting"): self.waiting,
             _("Median minutes"): self.median_minutes,
             _("9 in 10 within"): self.slow_minutes,
-            _("Calls"): self.calls,
-            _("Answered"): self.answered,
         }
-        return {label: "" if figure is None else f"{figure:,}" for label, figure in figures.items()}
+        answered = _("{answered:,} of {calls:,}", answered=self.answered, calls=self.calls) if self.calls else ""
+        cells: dict[str, str] = {label: "" if figure is None else f"{figure:,}" for label, figure in figures.items()}
+        return cells | {_("Calls answered"): answered}
 
 
 class ResponseReport(Report):
@@ -77,9 +80,16 @@ class ResponseReport(Report):
         if not self.results:
             return self.framed(title, notes=[_("Nothing.")])
         if len(self.results) == 1 and self.agent:
-            return self.framed(title, filled(self.overall.cells()))
+            others = {
+                label: f"{count:,}" for name, label in _NOT_CONTACTED.items() if (count := getattr(self.overall, name))
+            }
+            return self.framed(title, filled(self.overall.cells()) | others)
         rows = [{_("Agent"): each.agent or _("Total"), **each.cells()} for each in (*self.results, self.overall)]
-        return self.framed(title, {_("People who enquired"): f"{self.people:,}"}, table=table_of(rows))
+        facts = {label: self._whose(name) for name, label in _NOT_CONTACTED.items()}
+        return self.framed(title, filled({_("People who enquired"): f"{self.people:,}", **facts}), table=table_of(rows))
+
+    def _whose(self, name: str) -> str:
+        return tally((each.agent or "", count) for each in self.results if (count := getattr(each, name)))
 
 
 def report(scope: Scope) -> ResponseReport:

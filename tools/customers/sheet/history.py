@@ -21,6 +21,7 @@ class Enquiries:
         self._days: dict[tuple[int, str], set[date]] = defaultdict(set)
         for customer_id, at, campaign, source in campaigns.enquiries_on_record(ctx.db):
             self._days[customer_id, _origin(campaign, source)].add(self._day(at))
+        self._have_enquired = {customer_id for customer_id, _its_origin in self._days}
 
     def unrecorded(self, person: Person, customer_id: int) -> list[Asked]:
         """Each is given once. One with no date is news only if they have never come by that campaign."""
@@ -35,6 +36,18 @@ class Enquiries:
 
     def of_a_newcomer(self, person: Person, customer_id: int, added_at: datetime) -> list[Asked]:
         return [each._replace(at=each.at or added_at) for each in self.unrecorded(person, customer_id)]
+
+    def of_a_known_one(self, person: Person, customer_id: int, added_at: datetime, source: str | None) -> list[Asked]:
+        """For one with no enquiry on record, a row with no other day and no other source tells how they first came."""
+        found = self.unrecorded(person, customer_id)
+        if not found or customer_id in self._have_enquired:
+            return found
+        first, *later = found
+        is_that_day = self._day(first.at or added_at) == self._day(added_at)
+        is_that_source = not source or key_of(source) == key_of(first.source or "")
+        if is_that_day and is_that_source and (first.at or first.source):
+            first = first._replace(at=min(first.at or added_at, added_at))
+        return [first, *later]
 
     def write(self, asked: Iterable[tuple[int, Asked]]) -> None:
         db = self._ctx.db

@@ -185,8 +185,11 @@ class CustomerSheet(Sheet[Person]):
             wanted["touched_at"] = row.last_contact.isoformat()
         if news.get("noted") and (noted := self._unwritten(row, stored)):
             wanted["noted"] = noted
-        wanted |= self._history(row, stored, news)
-        if self._has_enquired_again(row, stored, news, wanted, last):
+        has_enquired_again = self._has_enquired_again(row, stored, news, wanted, last)
+        wanted |= self._history(row, stored, news, has_enquired_again=has_enquired_again)
+        if not stored["source"] and _came_before(stored, wanted.get("asked", ())):
+            wanted.pop("source", None)  # It is that enquiry's, and does not say how they first came.
+        if has_enquired_again:
             return wanted | {"stage": stored["stage"], "has_enquired": True}
         if wanted.get("stage") == Stage.NEW and stored["stage"] != Stage.LOST and not last.get("stage"):
             del wanted["stage"]  # They are new only to this sheet.
@@ -219,9 +222,12 @@ class CustomerSheet(Sheet[Person]):
         rules.derive_stages(ctx, changed)
         return ids
 
-    def _history(self, row: Person, stored: Json, news: Json) -> Json:
-        asked = self._to_add[stored["id"]]
-        asked += self._enquiries.unrecorded(row, stored["id"]) if "asked" in news else []
+    def _history(self, row: Person, stored: Json, news: Json, *, has_enquired_again: bool) -> Json:
+        asked, added_at = self._to_add[stored["id"]], _first_came(stored)
+        if "asked" in news and added_at and not has_enquired_again:
+            asked += self._enquiries.of_a_known_one(row, stored["id"], added_at, stored["source"])
+        elif "asked" in news:
+            asked += self._enquiries.unrecorded(row, stored["id"])
         reason = news.get("lost_reason") if news.get("stage") == Stage.LOST else None
         return filled({"asked": asked, "lost_reason": reason})
 
@@ -311,3 +317,13 @@ class CustomerSheet(Sheet[Person]):
         """Empty for none, which is before any day."""
         at = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
         return at.astimezone(self._ctx.zone).date().isoformat() if at else ""
+
+
+def _first_came(stored: Json) -> datetime | None:
+    return datetime.fromisoformat(stored["added_at"]) if stored["added_at"] else None
+
+
+def _came_before(stored: Json, asked: Sequence[Asked]) -> bool:
+    """Whether they were a customer before all of those enquiries. One with no day is today's."""
+    added_at = _first_came(stored)
+    return bool(asked and added_at and all(not each.at or each.at > added_at for each in asked))
