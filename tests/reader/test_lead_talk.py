@@ -152,7 +152,7 @@ def test_with_no_channel_it_asks_who_is_to_have_the_leads(world):
     assert "To whom?" in world.slack.messages[-1].shown
     talk.say("Mona")
     assert "with Nadia Sherif · silent for 14 days" in world.slack.messages[-1].shown
-    assert "Mona Adel: 1" in world.slack.messages[-1].shown
+    assert "Mona Adel (1)" in world.slack.messages[-1].shown
 
 
 def test_a_list_that_the_words_ask_for_is_shown(world):

@@ -4,12 +4,12 @@ from zoneinfo import ZoneInfo
 
 from store.brokerage.customers import Customer
 from store.brokerage.reminders import Reminder
-from tools.calls.rules import reminder_text
+from tools.customers.results import name_of
 from tools.kit.context import ToolContext
 from tools.kit.results import Moment, Record, Result, for_the_view
 from tools.kit.views import Action, Item, View, more_button
 from tools.language import wording
-from tools.language.phrases import _, plural
+from tools.language.phrases import _, plural, say
 
 
 def text_of(ctx: ToolContext, reminder: Reminder) -> str:
@@ -17,8 +17,7 @@ def text_of(ctx: ToolContext, reminder: Reminder) -> str:
     if reminder.kind == "follow_up":
         return reminder.text or ""
     customer = ctx.db.one(Customer, reminder.customer_id or 0)
-    ctx.reveal(customer)
-    return reminder_text(ctx, customer)
+    return say(_("Call {name}", name=name_of(ctx, customer)), ctx.user.language)
 
 
 class ReminderRow(Record):
