@@ -8,6 +8,8 @@ from store.firm.members import Member
 from tests.fakes.model import call
 from tests.firm import HALA, MONA, stock
 from tests.world import booking
+from tools.language import wording
+from tools.language.phrases import say
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -68,3 +70,8 @@ def test_a_name_in_the_other_script_does_not_change_the_language(world, before, 
     thread.say(before, "…")
     thread.say(text, "…")
     assert [each.language for each in world.rows(Member) if each.user_id == MONA.id] == [after]
+
+
+def test_a_currency_with_a_latin_sign_is_written_by_its_code():
+    written = [say(wording.money(100, code), "ar") for code in ("USD", "GBP", "EUR", "EGP")]
+    assert written == ["100 USD", "100 GBP", "100 €", "100 ج.م"]

@@ -132,7 +132,8 @@ def _date_in(language: str, on: date, pattern: str) -> str:
 def _currency_sign(code: str, language: str) -> str:
     from babel.numbers import get_currency_symbol
 
-    return get_currency_symbol(code, locale=language).rstrip(".\u200f")  # Or a sentence would end in two stops.
+    sign = get_currency_symbol(code, locale=language).rstrip(".\u200f")  # Or a sentence would end in two stops.
+    return code if sign[0].isascii() else sign  # In a line that runs from the right, "US$" is drawn as "$US".
 
 
 PERIODS = {"month": _("a month"), "year": _("a year"), "week": _("a week"), "day": _("a day")}
