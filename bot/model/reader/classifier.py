@@ -18,7 +18,7 @@ from tools.language import moods, speech, vocabulary
 from tools.language.message import Message
 from tools.places import atlas
 
-_ROUNDS = 8
+_LATER_ROUNDS = 7
 _LEARNING_RATE = 0.35
 _NEGLIGIBLE = 0.02  # An error so small is not learnt from, which keeps the training quick.
 _GRAMMAR = frozenset({"the", "and", "or", "is", "of", "in", "on", "with", "please", "yes", "mr", "hello", "thanks"})
@@ -41,17 +41,16 @@ class Classifier:
         self._weights: dict[str, MutableSequence[float]] = {
             feature: [0.0] * len(examples) for features, _tool in lessons for feature in features
         }
-        # The last weights lean towards the last lessons. A mean of the later rounds' does not.
-        totals = {feature: array("d", weights) for feature, weights in self._weights.items()}
         chance = Random(1)
-        for earlier_rounds in range(_ROUNDS):
-            chance.shuffle(lessons)
-            for features, tool in lessons:
-                self._learn(features, tool)
-            for feature, weights in self._weights.items() if earlier_rounds else ():
+        self._go_through(lessons, chance)
+        # The last weights lean towards the last lessons. A mean of the later rounds' does not.
+        totals = {feature: array("d", [0.0] * len(examples)) for feature in self._weights}
+        for _round in range(_LATER_ROUNDS):
+            self._go_through(lessons, chance)
+            for feature, weights in self._weights.items():
                 totals[feature] = array("d", map(add, totals[feature], weights))
         for feature in self._weights:
-            self._weights[feature] = array("d", [total / (_ROUNDS - 1) for total in totals.pop(feature)])
+            self._weights[feature] = array("d", [total / _LATER_ROUNDS for total in totals.pop(feature)])
 
     def chances(
         self, message: Message, *, ignoring: Container[int] = (), names: Container[int] = ()
@@ -71,6 +70,11 @@ class Classifier:
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
         return [each / total for each in odds]
+
+    def _go_through(self, lessons: list[tuple[list[str], int]], chance: Random) -> None:
+        chance.shuffle(lessons)
+        for features, tool in lessons:
+            self._learn(features, tool)
 
     def _learn(self, features: Sequence[str], right: int) -> None:
         errors = [-chance for chance in self._chances(features)]
