@@ -122,7 +122,7 @@ OPTIONAL |= dict.fromkeys(("permit_expiry", "permit_expiry_by"), "friday")
 OPTIONAL |= {"paused": True, "new_address": True, "all": True}
 OPTIONAL |= {"advert": "Villas", "lost_reason": "price", "project": "Badya", "reference": "A-1", "days": 30}
 OPTIONAL |= {"minutes": 15, "opens": "10:00", "closes": "19:00", "imported": "last", "cover": "me"}
-OPTIONAL |= {"lapsed": True}
+OPTIONAL |= {"lapsed": True, "correction": True}
 every_tool = pytest.mark.parametrize("tool", list(discover()), ids=lambda tool: tool.name)
 
 
