@@ -6,10 +6,12 @@ import signal
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from random import Random
 
 from sqlalchemy import update
+from sqlalchemy.exc import OperationalError
 
 from store import sweeps
 from store.brokerage.viewings import Viewing
@@ -125,9 +127,18 @@ class Soak:
             if kill == 2 * self.kills // 3:
                 await asyncio.to_thread(self.stage.cluster.restart)
                 await asyncio.sleep(10)
+                await self.wait_for_the_database()
             victim.kill()
             victim.start()
             await asyncio.to_thread(victim.ready)
+
+    async def wait_for_the_database(self):
+        """PgBouncer refuses logins for 15 s after one has failed, and a replica does not start without a database."""
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                with suppress(OperationalError):
+                    return await self.stage.database.survey(sweeps.queue_depths)
+                await asyncio.sleep(1)
 
     def findings(self):
         """What must be zero, and what is only counted."""
