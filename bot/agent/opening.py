@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bot.agent import closing, decisions, items
+from bot.agent import closing, decisions, items, thinking
 from bot.agent.enclosures import Enclosure, Enclosures
 from bot.agent.gathering import Gathered
 from bot.agent.turn import Turn
@@ -29,6 +29,7 @@ def begin(db: Db, turn: Turn, gathered: Gathered) -> None:
     if isinstance(what, Note):
         turn.append(items.data(what.news), circle=what.private_to)
         db.customers_shown.update(what.customers)
+        thinking.narrow_if_full(turn)
         closing.finish(db, turn, "noted")
     elif isinstance(what, Withdrawal):
         decisions.withdraw(db, turn, CardState(what.ending))

@@ -68,6 +68,13 @@ def narrow(turn: Turn, window: history.Window) -> None:
     turn.change(window_start=window.start, shrunk_until=window.shrunk_until, recap=window.recap)
 
 
+def narrow_if_full(turn: Turn) -> None:
+    """After a note. A DM that nobody answers would otherwise grow for ever, and be read whole for each one."""
+    budget = turn.rules.context_tokens * history.BYTES_PER_TOKEN
+    if history.size(turn.window.view(turn.entries)) > budget:
+        narrow(turn, turn.window.trimmed(turn.entries, budget, turn.pending))
+
+
 def record(turn: Turn, answer: Answer, seconds: float, window: history.Window) -> None:
     """It is committed with what comes of it: its first write, its calls' results, or the reply."""
     if window != turn.window:

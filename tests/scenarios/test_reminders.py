@@ -4,9 +4,13 @@ import pytest
 from icalendar import Calendar
 
 from store.brokerage.viewings import Viewing
+from store.chat.conversations import Conversation
+from store.firm import members
 from tests.fakes.model import call
 from tests.firm import CAIRO, KARIM, MONA
 from tests.world import booking
+from tools.kit import notices
+from tools.kit.views import View
 
 
 @pytest.fixture
@@ -121,3 +125,16 @@ def test_new_matches_reach_the_customers_agent_once_in_one_message(world):
     world.desk()("update_property", property="N3", price=5_000_000)
     [news] = world.wait(seconds=1)
     assert ("N3" in news.shown, "N1" in news.shown) == (True, False)
+
+
+def test_notices_that_nobody_answers_do_not_pile_up_in_a_dm(world):
+    world.settings["simsar_context_tokens"] = 6000
+    desk = world.desk(MONA)
+    with world.database.transaction(desk.org_id) as db:
+        for number in range(12):
+            notices.tell(db, members.find(db, MONA.id), View("News"), news={"text": f"notice {number} " + "x" * 3000})
+    world.settle()
+    dm = max(world.rows(Conversation), key=lambda each: each.version)
+    assert (dm.version, dm.window_start >= 6) == (12, True)
+    world.dm(MONA).say("what was that?", "News.")
+    assert "notice 11" in world.model.last_seen
