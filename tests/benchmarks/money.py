@@ -8,6 +8,7 @@ from functools import partial
 from random import Random
 from time import perf_counter, process_time
 
+import psycopg
 from sqlalchemy import text
 
 from bot.cli import sample
@@ -131,8 +132,8 @@ def open_firm(stack, url, deals):
         for each in (Deal, Share, Part, Entry, ShareLine):
             db.insert(each, *books.rows[each])
     if not database.file:  # As autovacuum would have by then.
-        with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.execute(text("VACUUM ANALYZE"))
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute("VACUUM ANALYZE")
     return desk
 
 
