@@ -100,6 +100,7 @@ def test_a_leads_text_pings_nobody_plants_no_link_and_instructs_no_model(world, 
         kept = outside.post(addresses["Site"], lead(NAMES[0]) | {"phone": ""}, HALA.dm)
         again = outside.post(addresses["Site"], first | {"name": NAMES[1], "ad_name": "https://x.invalid/a"}, MONA.dm)
         details = outside.press(MONA, again, "Details")
+        world.model.seconds = 1.5  # From here on, an answer is first a streamed draft with its rows.
         report = outside.say(HALA, "how are the campaigns?", call("get_report", about="campaigns"), "Here they are.")
         booking = {"property": "S1002", "customer": first["phone"], "day": "tomorrow", "time": "17:00"}
         assert "error" not in world.desk(MONA)("create_viewing", **booking)
@@ -114,6 +115,7 @@ def test_a_leads_text_pings_nobody_plants_no_link_and_instructs_no_model(world, 
         assert all(each in message.shown for each in ("<!channel>", "{total}")), message.shown
     [cell] = (each for each in block_kit.nodes(report.blocks) if "<!channel>" in str(each.get("text")))
     assert (cell["type"], "&lt;!channel&gt;" in report.text) == ("raw_text", True)
+    assert any("channel" in str(each["chunks"]) for each in world.slack.called("chat.appendStream"))
     for method, sent in world.slack.calls:
         assert (method, _live_in(sent)) == (method, [])
         assert not DIRECTION_CONTROLS.search(json.dumps(sent, ensure_ascii=False)), sent
@@ -133,8 +135,9 @@ def test_a_leads_text_pings_nobody_plants_no_link_and_instructs_no_model(world, 
 
 def _live_in(sent):
     """The mentions and links in a call to Slack, but for our own."""
-    blocks = sent.get("view", sent).get("blocks", [])
-    texts = [sent.get("text", ""), *block_kit.parsed_texts([*blocks, *sent.get("chunks", [])])]
+    streamed = [block for chunk in sent.get("chunks", []) for block in chunk.get("blocks", [chunk])]
+    blocks = [*sent.get("view", sent).get("blocks", []), *streamed]
+    texts = [sent.get("text", ""), *block_kit.parsed_texts(blocks)]
     buttons = [each["url"] for each in block_kit.nodes(blocks) if "url" in each]
     live = [*buttons, *(part for text in texts for part in block_kit.live_parts(text))]
     return [each for each in live if not each.startswith(("https://wa.me/", PUBLIC_URL))]
