@@ -72,6 +72,10 @@ def record_if_none(db: Db, ids: Collection[int]) -> None:
         record(db, set(batch).difference(known), None)
 
 
+def has_any(db: Db, customer_id: int) -> bool:
+    return db.execute(columns(Loss, Loss.id).where(Loss.customer_id == customer_id).limit(1)).first() is not None
+
+
 def reasons(db: Db, *where: Condition) -> dict[int, Reason]:
     """By the id of each customer who is lost now, and whose reason was given."""
     query = columns(Loss, Loss.customer_id, Loss.reason).where(Loss.id.in_(_standing(*where)), Loss.reason.is_not(None))

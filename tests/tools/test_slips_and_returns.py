@@ -128,6 +128,18 @@ def test_taking_back_a_second_call_leaves_the_first_and_its_reminder(hala, mona,
     assert due(mona) == [("Call Amr Zaki", "11:05")]
 
 
+def test_one_who_came_back_after_a_loss_is_waiting_again_when_a_call_is_taken_back(hala, mona, database, lead):
+    mona("log_call", customer=lead, outcome="reached")
+    phone = mona("update_customer", customer=lead, stage="lost")["phone"]
+    database.clock.move(hours=1)
+    assert hala("create_customer", name="Amr Zaki", phone=phone)["stage"] == "new"
+    database.clock.move(minutes=5)
+    assert mona("log_call", customer=lead, outcome="reached")["stage"] == "contacted"
+    assert "Stage" in mona.card("log_call", customer=lead, outcome="not_made")
+    assert mona("log_call", customer=lead, outcome="not_made")["stage"] == "new"
+    assert response(hala, "waiting") == [1]
+
+
 def test_a_corrected_call_counts_once_and_keeps_its_time(hala, mona, database, lead):
     database.clock.move(minutes=5)
     mona("log_call", customer=lead, outcome="reached")

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from store.brokerage import calls, enquiries, notes, reminders, stages
+from store.brokerage import assignments, calls, enquiries, losses, notes, reminders, stages
+from store.brokerage.assignments import Outcome
 from store.brokerage.calls import Call
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.reminders import Reminder
+from store.engine.db import Db
 from tools.calls.hooks import ALARM
 from tools.calls.results import OUTCOME_NAMES, CallTakenBack
 from tools.calls.rules import TRY_AGAIN_AFTER, is_to_be_tried_again, reminder_text
@@ -29,6 +31,7 @@ class Slip:
     call: Call
     stage_without_it: Stage
     call_back: Reminder | None  # For a time that was agreed in it.
+    reopened_at: datetime | None  # If they had come back after a loss, and were new again until this call.
 
     @classmethod
     def find(cls, ctx: ToolContext, customer: Customer) -> "Slip":
@@ -41,7 +44,11 @@ class Slip:
         is_its_own = len(own) == 1 or own[-1].outcome == "call_back"  # Otherwise an earlier call may have agreed it.
         agreed = reminders.matching(db, kind="follow_up", **about) if is_its_own else ()
         call_back = max(agreed, key=lambda each: each.id, default=None)
-        return cls(ctx, customer, own[-1], stages.without_call(db, own[-1]), call_back)
+        if reopened_at := _reopened_before(db, customer, own[-1]):
+            stage = stages.if_stated(db, customer.id, Stage.NEW, reopened_at)
+        else:
+            stage = stages.without_call(db, own[-1])
+        return cls(ctx, customer, own[-1], stage, call_back, reopened_at)
 
     def facts(self) -> dict[str, str]:
         noted = joined(" · ", [f"{self.call.at.astimezone(self.ctx.zone):%H:%M}", OUTCOME_NAMES[self.call.outcome]])
@@ -65,6 +72,8 @@ class Slip:
     def _undo_what_followed(self, at: datetime) -> None:
         if self.call_back:
             self.ctx.db.remove(self.call_back)
+        if self.reopened_at:
+            self.ctx.db.change(self.customer, stated_stage=Stage.NEW, stated_at=self.reopened_at)
         customers.derive_stages(self.ctx, [self.customer.id])
         hooks.consequences(self.ctx, CallMisnoted(self.customer, at)).apply()
 
@@ -87,6 +96,14 @@ class Slip:
             due_at = WorkingHours.of_the_firm(ctx).after(left[-1].at, TRY_AGAIN_AFTER)
             if due_at > ctx.db.now:
                 alarms.set_for(ctx, ALARM, due_at, customer.id)
+
+
+def _reopened_before(db: Db, customer: Customer, call: Call) -> datetime | None:
+    """When their wait began anew, if that call ended it and nothing has been done with them since."""
+    if customer.stated_stage or customer.touched_at != call.at or not losses.has_any(db, customer.id):
+        return None
+    reached = (each for each in assignments.of(db, customer.id) if each.outcome == Outcome.CONTACTED)
+    return next((each.given_at for each in reached if each.ended_at == call.at), None)
 
 
 def propose_taking_back(ctx: ToolContext, customer: Customer) -> Proposal:
