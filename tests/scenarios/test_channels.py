@@ -6,6 +6,7 @@ from store.brokerage.deals import Deal
 from store.brokerage.viewings import Viewing
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA, Desk
+from tests.markers import found_in
 from tests.tools.test_every_tool import OWN_SITE, Firm
 from tests.world import booking
 from tools.kit.registry import discover
@@ -24,7 +25,12 @@ def sent_to_the_channel(world):
 
 
 def leaked(world):
-    return [marker for marker in MARKERS if marker in sent_to_the_channel(world).lower()]
+    return found_in(sent_to_the_channel(world), MARKERS)
+
+
+def test_a_marker_is_seen_in_any_field_but_not_within_an_id():
+    assert found_in({"block_id": "647fc16250fdcace6eeae1e7:0", "value": "3:a77777c9b1d0e2f4"}, MARKERS) == []
+    assert found_in({"value": 16250.0, "url": f"https://wa.me/20{PHONE}"}, MARKERS) == [PHONE, "16250"]
 
 
 def test_a_client_who_is_looked_up_goes_to_the_dm_and_so_does_what_is_said_of_them(world, drafting):

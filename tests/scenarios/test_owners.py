@@ -5,6 +5,7 @@ import pytest
 from store.engine.database import to_json
 from tests.fakes.model import call
 from tests.firm import HALA, KARIM, MONA
+from tests.markers import found_in
 from tests.tools.test_every_tool import Firm
 from tools.kit.registry import discover
 from tools.listings.sheet import export
@@ -19,7 +20,7 @@ MARKERS = ("zqx", "777000", "777,002", "777002")
 
 
 def leaked(seen):
-    return [marker for marker in MARKERS if marker in str(seen).lower()]
+    return found_in(seen, MARKERS)
 
 
 @pytest.fixture
