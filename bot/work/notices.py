@@ -1,7 +1,7 @@
 """A reminder that has come due becomes a message, or nothing."""
 
 from bot.app.telemetry import REMINDER_LATENESS
-from store.brokerage import reminders
+from store.brokerage import enquiries, reminders
 from store.brokerage.customers import Customer
 from store.brokerage.reminders import Reminder
 from store.brokerage.viewings import Viewing
@@ -38,9 +38,15 @@ def fire(db: Db, reminder_id: int, policy: Policy) -> None:
         db,
         Address.of(member),
         _post(ctx, view, reminder.viewing_id),
-        topic=reminders.topic(viewing.id) if viewing else None,
+        topic=_topic(reminder),
         expires_at=viewing.starts_at if viewing and reminder.kind == "viewing" else None,
     )
+
+
+def _topic(reminder: Reminder) -> str | None:
+    if reminder.viewing_id:
+        return reminders.topic(reminder.viewing_id)
+    return enquiries.topic(reminder.member_id) if reminder.kind == "enquiry" else None
 
 
 def _post(ctx: ToolContext, view: View, viewing_id: int | None) -> Notice:

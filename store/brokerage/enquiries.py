@@ -41,5 +41,10 @@ def of(db: Db, customer_id: int) -> Sequence[Enquiry]:
     return db.all(_OF_A_CUSTOMER, customer=customer_id)
 
 
+def topic(member_id: int) -> str:
+    """Of the messages that tell a member of somebody's enquiring again."""
+    return f"enquiries:{member_id}"
+
+
 def has_one_at(db: Db, customer_id: int, at: datetime) -> bool:
     return db.first(rows(Enquiry).where(Enquiry.customer_id == customer_id, Enquiry.at == at)) is not None

@@ -53,6 +53,10 @@ def conversation_lane(conversation_id: int) -> str:
     return f"conversation:{conversation_id}"
 
 
+def _lane(via: str, subject: str) -> str:
+    return f"{via}:{subject}"
+
+
 def put(
     db: Db,
     address: Address,
@@ -66,7 +70,7 @@ def put(
     """An update that `replaces` an entry has that one's message id and a lane of its own, so the entry may go."""
     topic = f"replaces:{replaces.id}" if replaces else topic
     via = "mail" if isinstance(post, Mail) else address.surface
-    lane = conversation_lane(conversation_id) if conversation_id else f"{via}:{topic or address.channel}"
+    lane = conversation_lane(conversation_id) if conversation_id else _lane(via, topic or address.channel)
     if isinstance(post, Status | Home | ClearDrafts):
         lane += f":{post.kind}"  # A rate limit on these must not hold up an answer.
     may_have_buttons = isinstance(post, Reply | Card | Notice | Announcement)
@@ -112,6 +116,12 @@ def withdraw(db: Db, topic: str) -> None:
 def announced_before(db: Db, entry: OutboxEntry) -> OutboxEntry | None:
     earlier = rows(OutboxEntry).where(OutboxEntry.lane == entry.lane, OutboxEntry.posted_as.is_not(None))
     return db.first(earlier.order_by(OutboxEntry.id.desc()).limit(1))
+
+
+def posted_on(db: Db, address: Address, topic: str) -> Sequence[OutboxEntry]:
+    """The messages on a topic that can be redrawn."""
+    in_its_lane = OutboxEntry.lane == _lane(address.surface, topic)
+    return db.all(rows(OutboxEntry).where(in_its_lane, OutboxEntry.posted_as.is_not(None)))
 
 
 def about_a_customer(db: Db, customer_id: int, topics: Collection[str]) -> set[int]:

@@ -94,7 +94,7 @@ def restore(backup: Engine, engine: Engine, home: Path, progress: Progress) -> P
             raise Unrestorable("This database was written by a newer Simsar: restore into an empty one.") from None
         raise
     with copying.snapshot(backup) as source, engine.begin() as target:
-        copying.allow_slow_work(target)
+        copying.wait_for_ever(target)
         if presence.is_any_replica_alive(target):
             raise Unrestorable("A simsar serve is using this database: stop every replica first.")
         kept = unused if firms_with_data(engine) else None

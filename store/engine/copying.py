@@ -17,13 +17,14 @@ def snapshot(engine: Engine) -> Iterator[Connection]:
     with engine.connect() as connection:
         if engine.dialect.name == "postgresql":
             connection = connection.execution_options(isolation_level="REPEATABLE READ")
-            allow_slow_work(connection)
+            wait_for_ever(connection)
         else:
             connection.exec_driver_sql("BEGIN")
         yield connection
 
 
-def allow_slow_work(connection: Connection) -> None:
+def wait_for_ever(connection: Connection) -> None:
+    """PostgreSQL would end a transaction that is idle while the other database is at work."""
     connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 

@@ -11,6 +11,7 @@ from tests.lead_sources.setting_up import arrive as post
 from tests.tools.routing_desk import arrive
 
 PHONE, REPLY = "+201002003004", "https://portal.example/reply/1"
+SARA = "+201223456789"
 
 
 def test_from_one_agents_dm_to_the_next(world):
@@ -35,19 +36,25 @@ def test_from_one_agents_dm_to_the_next(world):
     assert hala("get_customer", customer=PHONE).items() >= {"agent": KARIM.name, "stage": "contacted"}.items()
 
 
-def test_a_second_enquiry_loses_its_phone_too_when_the_lead_is_passed_on(world):
+@pytest.mark.parametrize("is_by_hand", [False, True], ids=["passed on", "given away"])
+def test_later_enquiries_lose_their_phone_too_when_the_lead_is_taken(world, is_by_hand):
     hala = world.desk()
     hala("set_routing", to="Mona, Karim", minutes=15)
     for message in ("Hello", "Anybody there?"):
         post(hala, {"name": "Hany Lotfy", "phone": PHONE, "message": message})
         world.settle()
+    post(hala, {"name": "Sara Nabil", "phone": SARA, "message": "Me again"})
+    hala("note_enquiry", phone=PHONE, note="He rang the office")
+    world.wait(minutes=1)
 
-    def with_the_phone():
-        return [each.channel for each in world.slack.messages if PHONE[4:] in f"{each.blocks} {each.text}"]
+    def having(phone):
+        return [each.channel for each in world.slack.messages if phone[4:] in f"{each.blocks} {each.text}"]
 
-    assert with_the_phone() == [MONA.dm, MONA.dm]
-    world.wait(minutes=15)
-    assert with_the_phone() == [KARIM.dm]
+    assert having(PHONE) == [MONA.dm] * 3
+    if is_by_hand:
+        hala("update_customer", customer=PHONE, agent="Karim")
+    world.wait(minutes=1 if is_by_hand else 15)
+    assert (set(having(PHONE)), having(SARA)) == ({KARIM.dm}, [MONA.dm])
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from store.brokerage import absences, customers, reminders
+from store.brokerage import absences, customers, enquiries, reminders
 from store.brokerage.customers import Customer, Stage
 from store.brokerage.enquiries import Enquiry
 from store.brokerage.reminders import Reminder
@@ -103,7 +103,7 @@ def announce(
     view = replace(_card(customer, {_("Customer"): who, **facts}, row.links()), text=text)
     news = {"Customer": who, "enquiry": row.as_json()}
     if agent:
-        notices.tell(db, agent, view, [customer.id], news=news)
+        notices.tell(db, agent, view, [customer.id], news=news, topic=enquiries.topic(agent.id))
     if is_away or not (agent and agent.is_staff):
         others = (each for each in access.office(db) if each is not agent)
         notices.tell_each(db, others, view, [customer.id], news=news)

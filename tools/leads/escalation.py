@@ -1,13 +1,10 @@
 """What becomes of a lead that is left waiting: it goes to the next agent, and at last to a manager."""
 
-from store.brokerage import assignments, customers, enquiries
+from store.brokerage import assignments, customers
 from store.brokerage.assignments import Assignment, Outcome, Way
 from store.brokerage.customers import Customer
 from store.brokerage.routing import Rule
-from store.chat import outbox
-from store.chat.posts import Address, Notice
 from store.engine.db import Db
-from store.firm.members import Member
 from tools.kit import notices
 from tools.kit.context import ToolContext
 from tools.language.phrases import _, joined
@@ -42,7 +39,6 @@ def pass_on(ctx: ToolContext, assignment: Assignment, why: str, outcome: Outcome
         return True  # Its agent has got in touch at this very moment.
     lead = db.one(Customer, assignment.customer_id)
     waiting.withdraw_messages(db, [assignment], route.agent.name)
-    _withdraw_later_enquiries(db, assignment, loser)
     giving.give(ctx, lead, route.agent, route, came_at, joined(" ", history))
     assignments.withdraw_credit(db, [(lead.id, loser.id)])
     notices.tell(db, loser, messages.passed_on(lead, route.agent, why), [lead.id])
@@ -62,18 +58,6 @@ def after_a_refused_post(db: Db, lead_id: int, cause: str) -> None:
             mend = channel.MENDS.get(cause) or _("The cause: {cause}.", cause=cause)
             why = _("I could not post this lead in the leads channel. {mend}", mend=mend)
             leave_to_the_managers(db, assignment, why)
-
-
-def _withdraw_later_enquiries(db: Db, assignment: Assignment, loser: Member) -> None:
-    """One who enquired again while they waited is in a second message, which has their phone too."""
-    if len(enquiries.of(db, assignment.customer_id)) < 2:
-        return
-    its_own, theirs = messages.topic(assignment), Address.of(loser)
-    blank = Notice(view=messages.no_longer_theirs().stored(loser.language), news={}, is_an_update=True)
-    for entry in outbox.posted_about(db, assignment.customer_id, its_own):
-        address, _post = outbox.unpack(entry)
-        if entry.topic != its_own and address.channel == theirs.channel:
-            outbox.put(db, address, blank, replaces=entry)
 
 
 def _unclaimed(db: Db) -> list[Assignment]:

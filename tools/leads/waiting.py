@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from store.brokerage import assignments, reminders
+from store.brokerage import assignments, enquiries, reminders
 from store.brokerage.assignments import Assignment, Outcome, Way
 from store.brokerage.customers import Customer
+from store.chat import outbox
+from store.chat.posts import Address, Notice
 from store.engine.db import Db
+from store.firm.members import Member
 from tools.kit import alarms, notices
 from tools.kit.context import ToolContext
 from tools.kit.working_hours import WorkingHours
@@ -81,6 +84,17 @@ def withdraw_messages(db: Db, lost: Sequence[Assignment], taker: str | None, *, 
         else:
             channel.close(db, db.one(Customer, each.customer_id), taker, is_claimed=is_claimed)
         db.change(each, is_posted=False)
+    for agent in dict.fromkeys(each.agent for each in lost if each.agent):
+        _withdraw_later_enquiries(db, agent, {each.customer_id for each in lost if each.agent_id == agent.id})
+
+
+def _withdraw_later_enquiries(db: Db, agent: Member, lead_ids: set[int]) -> None:
+    """One who enquired again while they waited is in a second message, which has their phone too."""
+    address = Address.of(agent)
+    blank = Notice(view=messages.no_longer_theirs().stored(agent.language), news={}, is_an_update=True)
+    for entry in outbox.posted_on(db, address, enquiries.topic(agent.id)):
+        if lead_ids.intersection(entry.post["customers"]):
+            outbox.put(db, address, blank, replaces=entry)
 
 
 def _alarm(assignment: Assignment) -> str:
