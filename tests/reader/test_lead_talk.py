@@ -34,6 +34,8 @@ UNCALLED = ("list_customers", {"stage": "uncalled"})
 KARIMS_TEAM = ("list_teams", {"member": "Karim Tarek"})
 REOPENED = ("update_customer", {"customer": "Farid Shawky", "stage": "contacted"})
 FADIS = ("merge_customers", {"customer": "Fadi One", "other": "Fadi Two"})
+CALL_TAKEN_BACK = ("log_call", {"customer": "Sara Nabil", "outcome": "not_made"})
+CALL_CORRECTED = ("log_call", {"customer": "Sara Nabil", "outcome": "no_answer", "correction": True})
 NADIA_MOVED = ("set_team", {"leader": "Dina Fawzy", "members": ["Nadia Sherif"]})
 READINGS = {
     "I'm away until Wednesday, Nadia covers": ("set_away", {"until": "wednesday", "cover": "Nadia Sherif"}),
@@ -49,6 +51,11 @@ READINGS = {
         {"customer": "Sara Nabil", "outcome": "busy", "note": "called Sara yesterday, busy"},
     ),
     "called Sara today, no answer": ("log_call", {"customer": "Sara Nabil", "outcome": "no_answer"}),
+    "take back the call with Sara": CALL_TAKEN_BACK,
+    "undo my last call to Sara": CALL_TAKEN_BACK,
+    "امسح المكالمة مع سارة": CALL_TAKEN_BACK,
+    "correct the call with Sara: no answer": CALL_CORRECTED,
+    "عدل اخر مكالمة مع سارة، مردتش": CALL_CORRECTED,
     "renew Sara's Badya registration": ("renew_registration", {"customer": "Sara Nabil", "project": "Badya"}),
     "end Sara's Palm Hills registration": ("end_registration", {"customer": "Sara Nabil", "developer": "Palm Hills"}),
     "merge 01040000001 into Sara Nabil": ("merge_customers", {"customer": "Sara Nabil", "other": "01040000001"}),

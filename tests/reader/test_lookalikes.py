@@ -31,6 +31,7 @@ LOOKALIKES = {
             "no answer from the bank on Sara's mortgage",
             "emailed Sara, no reply",
             "call back Sara",
+            "delete the call reminder for Sara",
         ],
     ),
     "set_role": ("Karim is a manager", ["Karim is with the manager", "Karim is a good manager", "كريم مع المدير"]),

@@ -135,6 +135,7 @@ def test_one_who_came_back_after_a_loss_is_waiting_again_when_a_call_is_taken_ba
     assert hala("create_customer", name="Amr Zaki", phone=phone)["stage"] == "new"
     database.clock.move(minutes=5)
     assert mona("log_call", customer=lead, outcome="reached")["stage"] == "contacted"
+    assert "reminder" in mona("log_call", customer=lead, outcome="not_made", day="tomorrow")["error"]
     assert "Stage" in mona.card("log_call", customer=lead, outcome="not_made")
     assert mona("log_call", customer=lead, outcome="not_made")["stage"] == "new"
     assert response(hala, "waiting") == [1]

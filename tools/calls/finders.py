@@ -25,6 +25,11 @@ def outcomes(reading: Reading) -> Iterator[Found]:
             yield Found(outcome, sorted({*words, *beside} - names))
 
 
+def corrections(reading: Reading) -> Iterator[Found]:
+    if words := said(reading.message, "call_corrected"):
+        yield Found(True, words)
+
+
 def _has_another_object(message: Message, end: int, names: set[int]) -> bool:
     """As "no answer from the bank" and "Sara reached the flat" have. `end` is the outcome's last word."""
     rest = range(end + 1, message.clause(end).stop)

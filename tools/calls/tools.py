@@ -42,11 +42,13 @@ def log_call(
     note: Annotated[Note, Finder(finders.remarks, is_text=True)] | None = None,
     day: Annotated[Day, about("to call again"), Finder(finders.days_to_call)] | None = None,
     time: Annotated[ClockTime, Finder(finders.times_to_call)] | None = None,
-    correction: Annotated[bool, about("of today's last call")] = False,
+    correction: Annotated[bool, about("of today's last call"), Finder(finders.corrections)] = False,
 ) -> Proposal:
     """Record a call to a customer, and when to call again."""
     db, found = ctx.db, _find(ctx, customer)
     if outcome == "not_made":
+        if day or time:
+            raise Refusal(_("Take the call back first, and then ask for a reminder to call."))
         return slips.propose_taking_back(ctx, found)
     slip = slips.Slip.find(ctx, found) if correction else None
     earlier = [each for each in calls.of(db, found.id) if not (slip and each is slip.call)]

@@ -9,7 +9,16 @@ from tools.language.money_talk import any_of, compiled
 
 _PHRASES: dict[str, list[str]] = vocabulary.load("leads")
 _OF_MONEY = ("deal", "commission", "cheque", "price", "target")
-_OUTCOMES = ("wrong_number", "call_back", "no_answer", "busy", "busy_if_called", "reached", "reached_if_called")
+_OUTCOMES = (
+    "not_made",
+    "wrong_number",
+    "call_back",
+    "no_answer",
+    "busy",
+    "busy_if_called",
+    "reached",
+    "reached_if_called",
+)
 
 
 def said(message: Message, *names: str) -> list[int]:
@@ -27,7 +36,7 @@ def outcome_of_a_call(message: Message) -> tuple[str, list[int]] | None:
         return None
     for name in _OUTCOMES:
         words = said(message, name)
-        is_of_a_call = not name.endswith("_if_called") or said(message, "called")
+        is_of_a_call = not name.endswith("_if_called") or said(message, "called", "call_corrected")
         if words and is_of_a_call and words[0] < min(message.places_of("note"), default=len(message.words)):
             return name.removesuffix("_if_called"), words
     return None
