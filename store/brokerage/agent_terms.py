@@ -42,9 +42,10 @@ def changes(db: Db, member_id: int) -> Sequence[TermsChange]:
     return db.all(theirs.order_by(TermsChange.day, TermsChange.id))
 
 
-def in_force(db: Db, member_id: int, day: date) -> AgentTerms:
+def in_force(db: Db, member_id: int, day: date, *, with_change: TermsChange | None = None) -> AgentTerms:
     terms = AgentTerms(db.org.agent_share)
-    for change in changes(db, member_id):
+    proposed = [with_change] if with_change else []
+    for change in sorted([*changes(db, member_id), *proposed], key=lambda each: each.day):
         if change.day <= day:
             terms = terms.after(change)
     return terms

@@ -1,6 +1,7 @@
 """Keeping up with who is in the firm, and who leads whom."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any
 
 from sqlalchemy import Index, bindparam
@@ -28,6 +29,21 @@ class TeamPlace(Owned):
     leader_id: Mapped[int]
 
 
+class TeamMove(Owned):
+    """From a day on, a member is in a leader's team, or in none."""
+
+    __tablename__ = "team_moves"
+    __table_args__ = (
+        within_org("member_id", "members", cascades=True),
+        within_org("leader_id", "members", cascades=True),
+        Index(None, "org_id", "member_id"),
+    )
+
+    member_id: Mapped[int]
+    day: Mapped[date]
+    leader_id: Mapped[int | None]
+
+
 _LED_BY = (
     columns(TeamPlace, TeamPlace.member_id).where(TeamPlace.leader_id == bindparam("leader")).order_by(TeamPlace.id)
 )
@@ -44,6 +60,24 @@ def places(db: Db) -> Sequence[TeamPlace]:
 def leader_of(db: Db, member_id: int) -> Member | None:
     theirs = columns(TeamPlace, TeamPlace.leader_id).where(TeamPlace.member_id == member_id)
     return db.first(rows(Member).where(Member.id.in_(theirs)))
+
+
+def leader_on(db: Db, member_id: int, day: date) -> Member | None:
+    """A leader's first team is taken to have been theirs before Simsar was told of it."""
+    moves = db.all(rows(TeamMove).where(TeamMove.member_id == member_id).order_by(TeamMove.id))
+    leaders = {each.day: each.leader_id for each in moves}  # A day's last word stands.
+    if not leaders:
+        return None
+    since = max((each for each in leaders if each <= day), default=min(leaders))
+    if not (leader_id := leaders[since]):
+        return None
+    earlier = rows(TeamMove).where(TeamMove.leader_id == leader_id, TeamMove.day < since)
+    joined_later = since > day and db.first(earlier.limit(1)) is not None
+    return None if joined_later else db.one(Member, leader_id)
+
+
+def note_moves(db: Db, member_ids: Iterable[int], leader_id: int | None, day: date) -> None:
+    db.insert(TeamMove, *({"member_id": each, "day": day, "leader_id": leader_id} for each in member_ids))
 
 
 def remember(db: Db, user_id: str, profile: Profile, default_zone: str | None = None) -> Member:

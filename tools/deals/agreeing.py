@@ -102,7 +102,7 @@ def sold_by(
         if terms.per_million_mills and is_a_sale and terms.currency == agreement.currency:
             rate = f"{numbers.plain(from_mills(terms.per_million_mills))}{PER_MILLION}"
         stakes.append(Stake(Role.AGENT, member.id, member.name, kept.get((Role.AGENT, member.id), rate), portion))
-        if (leader := team.leader_of(ctx.db, member.id)) and leader.is_with_the_firm:
+        if (leader := team.leader_on(ctx.db, member.id, day)) and leader.is_with_the_firm:
             led[leader] = led.get(leader, 0) + portion
     for leader, portion in led.items():
         if override := agent_terms.in_force(ctx.db, leader.id, day).override:

@@ -53,7 +53,7 @@ def propose(
     facts = {
         **result.view().facts,
         _("Until then"): joined(" · ", TermsRow.of(member.name, before, None, []).facts().values()),
-        WARNING: joined("\n", _warnings(ctx, member, result, day)),
+        WARNING: joined("\n", [*_outlasted_by(ctx, member, change), *_warnings(ctx, member, result, day)]),
     }
     return Proposal(_("Set terms"), filled(facts), f"terms:{member.id}", apply)
 
@@ -84,7 +84,9 @@ def propose_team(ctx: ToolContext, leader: Member, names: Sequence[str]) -> Prop
         raise Refusal(_("That is already recorded."))
 
     def apply() -> Team:
-        places = team.places(ctx.db)
+        places, had = team.places(ctx.db), set(team.led_by(ctx.db, leader.id))
+        team.note_moves(ctx.db, sorted(had.difference(ids)), None, ctx.today)
+        team.note_moves(ctx.db, sorted(set(ids) - had), leader.id, ctx.today)
         for member_id in ids:
             if theirs := [each for each in places if each.member_id == member_id]:
                 ctx.db.change(theirs[0], leader_id=leader.id)
@@ -146,6 +148,19 @@ def _require_within_the_whole(ctx: ToolContext, member: Member, terms: AgentTerm
                 **about,
             )
         )
+
+
+def _outlasted_by(ctx: ToolContext, member: Member, change: TermsChange) -> Iterator[str]:
+    """Terms that were set for a later day still hold from that day."""
+    for day in sorted({each.day for each in agent_terms.changes(ctx.db, member.id) if each.day > change.day}):
+        held = agent_terms.in_force(ctx.db, member.id, day, with_change=change)
+        if held != held.after(change):
+            pay = joined(" · ", TermsRow.of(member.name, held, None, []).facts().values())
+            yield _(
+                "From {day}, other terms hold: {terms}. To change those, set them from that day.",
+                day=wording.day(day),
+                terms=pay,
+            )
 
 
 def _warnings(ctx: ToolContext, member: Member, terms: TermsRow, day: date) -> Iterator[str]:
