@@ -100,7 +100,7 @@ class Alias(Owned):
     )
 
     customer_id: Mapped[int]
-    kind: Mapped[str]  # phone, email or name.
+    kind: Mapped[str]  # phone, email, name, or the id of a merged record.
     value: Mapped[str]  # An email is in lower case.
     is_current: Mapped[bool]  # Then it still finds them. One that was corrected only tells a sheet's old row.
     revision: Mapped[int | None]  # Of the import that replaced it.
@@ -128,6 +128,15 @@ def with_phone(db: Db, phone: str) -> Sequence[Customer]:
 
 def with_email(db: Db, email: str) -> Sequence[Customer]:
     return _with_any(db, _BY_EMAIL, email.lower())
+
+
+def keep_former_id(db: Db, customer_id: int, former_id: int) -> None:
+    db.insert(Alias, {"customer_id": customer_id, "kind": "id", "value": f"#{former_id}", "is_current": True})
+
+
+def with_former_id(db: Db, former_id: int) -> Sequence[Customer]:
+    """The one into whom the record with that id was merged."""
+    return with_ids(db, [each.customer_id for each in aliases(db, kind="id", value=f"#{former_id}")])
 
 
 def _with_any(db: Db, ids: Executable, value: str) -> Sequence[Customer]:

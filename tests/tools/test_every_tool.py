@@ -91,7 +91,7 @@ OPTIONAL |= dict.fromkeys(
 )
 OPTIONAL |= dict.fromkeys(("city", "district", "within", "place", "address", "sheet"), "Cairo")
 OPTIONAL |= dict.fromkeys(("note", "description", "words", "action", "for_customer", "agent"), "Sara")
-OPTIONAL |= {"row": 1, "aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
+OPTIONAL |= {"row": 1, "call": 1, "aliases": ["Palms"], "map": ["price=price"], "needs": {"city": "Cairo"}}
 OPTIONAL |= {"phone": "01001112223", "email": "a@example.com", "currency": "EGP", "until": "tuesday"}
 OPTIONAL |= {"timezone": "Asia/Dubai", "viewing_minutes": 45, "travel_minutes": 0, "reminders": "2h"}
 OPTIONAL |= {"exclude": "Agami, villa, ground floor"}

@@ -234,3 +234,75 @@ def test_a_webhook_is_connected_once_a_lead_has_come(database):
     assert hala.view("show_lead_sources").items[0].lines == ["Webhook · no lead has come yet"]
     post(hala, {"name": "Hany Lotfy", "phone": "01050000010"})
     assert hala.view("show_lead_sources").items[0].lines == ["Webhook · connected"]
+
+
+def press(desk, view, label):
+    [button] = [each for each in view.actions if each.label == label]
+    return desk(button.tool, **button.arguments)
+
+
+def test_take_back_is_of_the_call_that_it_is_under(mona, lead):
+    first = mona.view("log_call", approved=True, customer=lead, outcome="no_answer")
+    second = mona.view("log_call", approved=True, customer=lead, outcome="reached", note="Wants a villa")
+    assert "not your last call" in press(mona, first, "Take back")["error"]
+    assert "Wants a villa" in str(mona.card("log_call", customer=lead, outcome="not_made"))
+    press(mona, second, "Take back")
+    assert [each.outcome for each in mona.rows(Call)] == ["no_answer"]
+    press(mona, first, "Take back")
+    assert not mona.rows(Call)
+
+
+def test_a_merged_records_buttons_are_for_the_record_that_was_kept(hala, mona, karim, lead):
+    noted = mona.view("log_call", approved=True, customer=lead, outcome="no_answer")
+    mona("merge_customers", customer="Omar", other=lead)
+    mona("merge_customers", customer="Sara", other="Omar")
+    assert press(mona, noted, "Take back")["name"] == "Sara Nabil"
+    assert "No customer of yours" in karim("get_customer", customer=lead)["error"]
+    hala("erase_customer", customer="Sara")
+    assert "No customer of yours" in mona("get_customer", customer=lead)["error"]
+
+
+def test_new_hours_do_not_shorten_a_deadline_that_was_given(hala, mona, karim):
+    hala("set_routing", to="Mona, Karim", minutes=30)
+    wait(hala, "2027-01-07 18:30")  # A Thursday.
+    lead = arrive(hala)
+    hala("set_working_hours", days="sat-thu", opens="10:00", closes="19:00")
+    wait(hala, "2027-01-10 09:29")
+    assert agent_of(hala, lead) == "Mona"
+    wait(hala, minutes=1)
+    assert agent_of(hala, lead) == "Karim"
+
+
+def test_a_walk_in_who_is_a_lead_with_no_agent_can_be_reported(hala, mona):
+    post(hala, {"name": "Ghada Ezz", "phone": "01050000002"})
+    refusal = mona.view("create_customer", name="Ghada", phone="01050000002")
+    assert "has no agent yet" in refusal.text
+    assert press(mona, refusal, "They have enquired again") == {"told": "a manager"}
+
+
+def test_a_returning_clients_new_phone_is_shown_to_her_agent(hala, mona):
+    post(hala, {"name": "Sara Nabil", "phone": "01050000034", "email": "sara.nabil@example.com"})
+    [(to, view)] = told(hala)
+    assert (to, "1050000034" in str(view)) == (MONA.id, True)
+
+
+def test_undoing_a_leads_import_blanks_its_message(hala, mona):
+    hala("set_routing", to="Mona", minutes=15)
+    hala.load("Name,Phone\nGhada Ezz,01050000002", "leads.csv")
+    hala("undo_import", id="last")
+    given, blanked = (each for each in hala.rows(OutboxEntry) if each.address["channel"] == MONA.id)
+    assert (blanked.topic, blanked.post["is_an_update"]) == (given.topic, True)
+
+
+def test_one_who_has_become_an_admin_can_be_taken_out_of_the_rotation(hala, mona, karim):
+    hala("set_routing", to="Mona, Karim")
+    hala("set_role", member="Mona", role="admin")
+    hala("set_routing", to="Mona", change="remove")
+    hala("set_role", member="Mona", role="agent")
+    assert hala("list_routing")["results"][0]["to"] == KARIM.name
+
+
+def test_a_registration_is_renewed_for_its_corrected_length(mona):
+    mona("register_customer", customer="Sara", developer="Palm Hills", days=90)
+    mona("renew_registration", customer="Sara", until="2027-02-03")
+    assert mona("renew_registration", customer="Sara")["until"] == "2027-03-05"

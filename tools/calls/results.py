@@ -27,6 +27,7 @@ class CallLogged(Result):
     outcome: str
     stage: Stage
     call_again_at: Moment | None = None
+    call: int | None = None
 
     def view(self) -> View:
         facts = {
@@ -35,7 +36,7 @@ class CallLogged(Result):
             _("Reminder to call again"): day_and_time(self.call_again_at) if self.call_again_at else None,
         }
         note = Action(_("Add a note"), "update_customer", {"customer": str(self.id)}, asks=["note"], is_decision=True)
-        slip = Action(_("Take back"), "log_call", {"customer": str(self.id), "outcome": "not_made"})
+        slip = Action(_("Take back"), "log_call", {"customer": str(self.id), "outcome": "not_made", "call": self.call})
         return View(facts=filled(facts), actions=[note, slip] if self.outcome == "reached" else [slip])
 
 

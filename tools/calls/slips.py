@@ -34,12 +34,14 @@ class Slip:
     reopened_at: datetime | None  # If they had come back after a loss, and were new again until this call.
 
     @classmethod
-    def find(cls, ctx: ToolContext, customer: Customer) -> "Slip":
-        """The user's last call to them."""
+    def find(cls, ctx: ToolContext, customer: Customer, call_id: int | None = None) -> "Slip":
+        """The user's last call to them. A button gives the id of the call that it is under."""
         db = ctx.db
         own = [each for each in calls.of(db, customer.id) if each.agent_id == ctx.user.id]
         if not own or own[-1].at < clock.midnight(ctx.today, ctx.zone):
             raise Refusal(_("You have noted no call to {name} today.", name=customer.name))
+        if call_id and own[-1].id != call_id:
+            raise Refusal(_("That is not your last call to {name} today, so nothing is changed.", name=customer.name))
         about = {"member_id": ctx.user.id, "customer_id": customer.id, "text": reminder_text(ctx, customer)}
         is_its_own = len(own) == 1 or own[-1].outcome == "call_back"  # Otherwise an earlier call may have agreed it.
         agreed = reminders.matching(db, kind="follow_up", **about) if is_its_own else ()
@@ -51,7 +53,8 @@ class Slip:
         return cls(ctx, customer, own[-1], stage, call_back, reopened_at)
 
     def facts(self) -> dict[str, str]:
-        noted = joined(" · ", [f"{self.call.at.astimezone(self.ctx.zone):%H:%M}", OUTCOME_NAMES[self.call.outcome]])
+        time = f"{self.call.at.astimezone(self.ctx.zone):%H:%M}"
+        noted = joined(" · ", [time, OUTCOME_NAMES[self.call.outcome], self.call.note])
         dropped = wording.moment(self.call_back.due_at, self.ctx.zone) if self.call_back else None
         return filled({_("Noted by mistake"): noted, _("Reminder cancelled"): dropped})
 
@@ -106,8 +109,8 @@ def _reopened_before(db: Db, customer: Customer, call: Call) -> datetime | None:
     return next((each.given_at for each in reached if each.ended_at == call.at), None)
 
 
-def propose_taking_back(ctx: ToolContext, customer: Customer) -> Proposal:
-    slip = Slip.find(ctx, customer)
+def propose_taking_back(ctx: ToolContext, customer: Customer, call_id: int | None) -> Proposal:
+    slip = Slip.find(ctx, customer, call_id)
 
     def apply() -> CallTakenBack:
         slip.take_back()

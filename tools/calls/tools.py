@@ -16,8 +16,9 @@ from tools.customers import rules as customers
 from tools.customers.arguments import CustomerRef
 from tools.customers.events import Contacted
 from tools.kit import alarms, clock, hooks
-from tools.kit.arguments import ClockTime, Day, Note, about
+from tools.kit.arguments import ClockTime, Day, Id, Note, about
 from tools.kit.context import ToolContext
+from tools.kit.finders import nothing
 from tools.kit.finding import Finder
 from tools.kit.registry import tool
 from tools.kit.results import Proposal, Refusal
@@ -43,14 +44,15 @@ def log_call(
     day: Annotated[Day, about("to call again"), Finder(finders.days_to_call)] | None = None,
     time: Annotated[ClockTime, Finder(finders.times_to_call)] | None = None,
     correction: Annotated[bool, about("of today's last call"), Finder(finders.corrections)] = False,
+    call: Annotated[Id, about("id, which must be that of the last"), Finder(nothing)] | None = None,
 ) -> Proposal:
     """Record a call to a customer, and when to call again."""
     db, found = ctx.db, _find(ctx, customer)
     if outcome == "not_made":
         if day or time:
             raise Refusal(_("Take the call back first, and then ask for a reminder to call."))
-        return slips.propose_taking_back(ctx, found)
-    slip = slips.Slip.find(ctx, found) if correction else None
+        return slips.propose_taking_back(ctx, found, call)
+    slip = slips.Slip.find(ctx, found, call) if correction else None
     earlier = [each for each in calls.of(db, found.id) if not (slip and each is slip.call)]
     agreed_at = _agreed_time(ctx, day, time) if day or time else None
     tries_again = not agreed_at and is_to_be_tried_again(
@@ -60,8 +62,9 @@ def log_call(
     def apply() -> CallLogged:
         if slip:
             slip.correct(outcome, note)
+            noted = slip.call
         else:
-            db.add(Call(customer_id=found.id, agent_id=ctx.user.id, at=db.now, outcome=outcome, note=note))
+            noted = db.add(Call(customer_id=found.id, agent_id=ctx.user.id, at=db.now, outcome=outcome, note=note))
         if outcome in ANSWERED:
             customers.touch(ctx, found)
         else:
@@ -74,7 +77,9 @@ def log_call(
             again_at = WorkingHours.of_the_firm(ctx).after(db.now, TRY_AGAIN_AFTER)
             alarms.set_for(ctx, ALARM, again_at, found.id)
         local = again_at.astimezone(ctx.zone) if again_at else None
-        return CallLogged(id=found.id, name=found.name, outcome=outcome, stage=found.stage, call_again_at=local)
+        return CallLogged(
+            id=found.id, name=found.name, outcome=outcome, stage=found.stage, call_again_at=local, call=noted.id
+        )
 
     reminder = _("After {time} of working time", time=wording.duration(TRY_AGAIN_AFTER)) if tries_again else None
     facts = {

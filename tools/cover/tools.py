@@ -136,5 +136,5 @@ def _what_moves(ctx: ToolContext, member: Member, cover: Member | None) -> dict[
     if cover:
         facts[_("Lent until then")] = _("Their open customers, viewings and reminders.")
         facts |= filled({WARNING: lending.to_lend(ctx, member, cover).facts().get(WARNING)})
-    facts[_("Leads")] = _("They get none, and those that are waiting move on.")
+    facts[_("Leads")] = _("They get none, and those with a deadline for a call move on.")
     return facts

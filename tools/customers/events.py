@@ -54,6 +54,7 @@ class Closed(Change):
     """They have just been won or lost, or are about to be merged away or removed."""
 
     ids: Collection[int]
+    are_removed: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from store.brokerage import customers
 from store.brokerage.customers import Customer, Stage
 from store.engine import references
 from store.engine.tables import Json
@@ -31,6 +32,7 @@ def propose(ctx: ToolContext, kept: Customer, gone: Customer) -> Proposal:
         history, merged = _history(kept, gone), hooks.consequences(ctx, event)
         contacts = {name: value for name in rules.CONTACTS if (value := getattr(gone, name))}
         references.repoint(ctx.db, gone, kept)
+        customers.keep_former_id(ctx.db, kept.id, gone.id)
         ctx.db.remove(gone)  # First, as a phone can be only one customer's.
         ctx.db.read_afresh()
         editing.save(ctx, kept, gained | history)

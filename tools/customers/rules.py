@@ -68,15 +68,21 @@ def matching(ctx: ToolContext, text: str) -> list[Customer]:
     """The customers that the caller may see and that the text could mean."""
     if is_name(text):
         return _named(ctx, text)
-    found: Sequence[Customer | None]
     if "@" in text:
         found = customers.with_email(ctx.db, text)
     elif phones.looks_like_phone(text):
         found = customers.with_phone(ctx.db, normal_phone(ctx, text))
     else:
-        digits = fold(text).lstrip("#")
-        found = [ctx.db.get(Customer, int(digits))] if digits.isdecimal() and len(digits) <= LONGEST_ID else []
-    return [each for each in found if each and ctx.may_know(each)]
+        found = _with_id(ctx, fold(text).lstrip("#"))
+    return [each for each in found if ctx.may_know(each)]
+
+
+def _with_id(ctx: ToolContext, digits: str) -> Sequence[Customer]:
+    """A button may have the id of a record that has since been merged."""
+    if not digits.isdecimal() or len(digits) > LONGEST_ID:
+        return []
+    customer = ctx.db.get(Customer, int(digits))
+    return [customer] if customer else customers.with_former_id(ctx.db, int(digits))
 
 
 def find_one(ctx: ToolContext, text: str, fits: Callable[[Customer], object] | None = None) -> Customer:
@@ -176,7 +182,8 @@ def refuse_duplicate(
         if other is but:
             continue
         if other.offered_at and not ctx.may_know(other):
-            raise Refusal(_("That {detail} belongs to a lead that is waiting to be claimed.", detail=detail))
+            reason = _("That {detail} belongs to a lead that has no agent yet.", detail=detail)
+            raise Refusal(reason, shown=View(actions=again))
         if other.agent and not ctx.may_know(other):
             reason = _("That {detail} belongs to a customer of {agent}.", detail=detail, agent=other.agent.name)
             raise Refusal(reason, shown=View(actions=again))

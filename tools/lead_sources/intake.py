@@ -150,10 +150,10 @@ def _complete(ctx: ToolContext, customer: Customer, found: Enquirer, needs: Json
         holders = customers.with_phone(db, phone)
         if not holders and blanks:
             news[blanks.pop(0)] = phone
-        elif customer not in holders:
+        elif not holders and not has_another_name:
+            rules.keep_alias(ctx, customer, "phone", phone, is_current=True)
+        if customer not in holders and phone != news.get("phone"):
             differing.append(Answer("Phone", phone))
-            if not holders and not has_another_name:
-                rules.keep_alias(ctx, customer, "phone", phone, is_current=True)
     if person.email and person.email != (customer.email or "").lower():
         if customer.email or customers.with_email(db, person.email):
             differing.append(Answer("Email", person.email))

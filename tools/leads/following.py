@@ -6,7 +6,7 @@ from store.brokerage import absences, assignments, calls, customers
 from store.brokerage.assignments import Assignment, Outcome, Way
 from store.brokerage.customers import OPEN, Customer, Stage
 from store.engine.db import in_batches
-from tools.customers.events import CallMisnoted, Contacted, HandedOver
+from tools.customers.events import CallMisnoted, Closed, Contacted, HandedOver
 from tools.kit.context import ToolContext
 from tools.leads import waiting
 from tools.leads.router import Route
@@ -67,14 +67,14 @@ def after_a_hand_over(ctx: ToolContext, event: HandedOver) -> None:
     db.read_afresh()
 
 
-def after_a_closing(ctx: ToolContext, customer_ids: Sequence[int]) -> None:
+def after_a_closing(ctx: ToolContext, event: Closed) -> None:
     """One who is still open is about to be merged away or removed, and their assignment goes the same way."""
-    db = ctx.db
+    db, customer_ids = ctx.db, list(event.ids)
     assignments.take_off_offer(db, customer_ids)
     theirs = assignments.waiting(db, customer_ids)
     stages = _stages(ctx, [each.customer_id for each in theirs])
     closed = [each for each in theirs if stages[each.customer_id] not in OPEN]
-    waiting.withdraw_messages(db, [each for each in theirs if not each.agent_id], None)
+    waiting.withdraw_messages(db, [each for each in theirs if event.are_removed or not each.agent_id], None)
     for each in (each for each in closed if each.agent_id == ctx.user.id):
         waiting.note_contact(ctx, each)
     waiting.end(db, [each for each in closed if not each.outcome], Outcome.OVERTAKEN)

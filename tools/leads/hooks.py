@@ -81,7 +81,7 @@ def restart_their_clocks(ctx: ToolContext, event: HandedOver) -> Consequence:
 
 @on(Closed)
 def end_their_wait(ctx: ToolContext, event: Closed) -> Consequence:
-    return Consequence(apply=lambda: following.after_a_closing(ctx, list(event.ids)))
+    return Consequence(apply=lambda: following.after_a_closing(ctx, event))
 
 
 @on(Merged)

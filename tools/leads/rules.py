@@ -31,7 +31,7 @@ class Takers(NamedTuple):
     agents: list[Member]
 
     @classmethod
-    def named(cls, ctx: ToolContext, to: str) -> "Takers":
+    def named(cls, ctx: ToolContext, to: str, *, are_leaving: bool = False) -> "Takers":
         parts = [each for part in alternatives(to) for each in part.split(" and ")]
         ways = [Way(each.lower()) for each in parts if each.lower() in (Way.HOLDER, Way.CLAIM)]
         agents = list(dict.fromkeys(find_member(ctx, each) for each in parts if each.lower() not in ways))
@@ -39,7 +39,7 @@ class Takers(NamedTuple):
             raise Refusal(_("Name agents, with commas between them, or say holder, or claim."))
         if Way.CLAIM in ways and not ctx.org.lead_channel:
             raise Refusal(_("There is no leads channel to claim them in. Choose one on the Home tab, under Leads."))
-        for agent in agents:
+        for agent in () if are_leaving else agents:
             require_an_agent(agent)
         return cls(ways[0] if ways else Way.TURN, agents)
 

@@ -53,6 +53,8 @@ def set_clock(ctx: ToolContext, assignment: Assignment) -> None:
     hours = WorkingHours.of_the_firm(ctx) if counts_working_time else WorkingHours(ctx.zone)
     due_at = hours.after(assignment.given_at, timedelta(minutes=assignment.minutes or 0))
     if assignment.due_at:
+        if assignment.agent_id:  # They were told of this deadline.
+            due_at = max(due_at, assignment.due_at)
         reminders.clear(ctx.db, _alarm(assignment), customer_id=assignment.customer_id)
     ctx.db.change(assignment, due_at=due_at)
     alarms.set_for(ctx, _alarm(assignment), due_at, assignment.customer_id)

@@ -86,6 +86,8 @@ def renew_registration(
 
     def apply() -> RegistrationRow:
         renewed: Json = {"term_days": (last - start).days, "renewed_at": ctx.db.now} if last > start else {}
+        if last < found.until:  # Its term was given wrongly.
+            renewed = {"term_days": max(found.term_days - (found.until - last).days, 1)}
         ctx.db.change(found, until=last, reference=reference or found.reference, **renewed)
         rules.plan_its_reminder(ctx, found)
         return RegistrationRow.of(ctx, found)

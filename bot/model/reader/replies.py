@@ -54,7 +54,8 @@ def nothing_changed(doubt: Doubt, language: str) -> list[Json]:
 
 
 def nothing_open(language: str) -> list[Json]:
-    return [items.answer(say(_("There is no card or question open, so I have changed nothing."), language))]
+    line = _("There is no card or question open here, so I have changed nothing. Answer any other card in its thread.")
+    return [items.answer(say(line, language))]
 
 
 def dropping_the_question(language: str) -> list[Json]:
