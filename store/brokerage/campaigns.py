@@ -1,13 +1,14 @@
 """What each campaign has brought. A viewing or a deal is credited to its customer's latest enquiry before it.
 
 A customer who was added before any enquiry of theirs counts as having enquired then, from their source.
+What is dated before they came counts for the way that they came.
 One who has been erased counts by their traces.
 """
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, and_, case, exists, func, literal, null, or_, select, union_all
+from sqlalchemy import Text, and_, case, exists, func, literal, null, select, union_all
 
 from store.brokerage.customers import Customer
 from store.brokerage.deals import STANDING, Deal, DealKind, Role, Share, sold_by
@@ -49,7 +50,7 @@ class Attribution(NamedTuple):
     db: Db
     between: Between
     customers: Sequence[Condition]
-    agent_ids: AgentIds  # Then only their own viewings and deals count.
+    agent_ids: AgentIds  # Then their own viewings and deals count, whoever the customer first came to.
     usual: Mapping[str, str]  # The usual spelling of each campaign and source that has another.
 
     def people(self) -> int:
@@ -91,10 +92,8 @@ class Attribution(NamedTuple):
         is_its_trace = and_(Trace.org_id == Deal.org_id, Trace.deal_id == Deal.id)
         of_the_erased = of_the_erased.outerjoin(Trace, is_its_trace).where(
             Deal.customer_id.is_(None),
-            Trace.kind.is_distinct_from(Traced.EARLY_DEAL),
             *where,
             *self._within(case((Trace.id.is_(None), Deal.closed_at), else_=Trace.at)),
-            *having(Trace, {"credited_id": self.agent_ids}),
         )
         found = [*self.db.execute(of_customers), *self.db.execute(of_the_erased)]
         return [
@@ -116,7 +115,9 @@ class Attribution(NamedTuple):
         return [{"kind": kind, **row} for kind, query in queries.items() for row in self.db.execute(query).mappings()]
 
     def _enquiries(self) -> Any:
-        return union_all(*self._asked_and_added(), self._traced(Traced.ENQUIRY, Trace.person, Trace.at)).subquery()
+        traced = self._traced(Traced.ENQUIRY, Trace.person, Trace.at)
+        traced = traced.where(*having(Trace, {"credited_id": self.agent_ids}))
+        return union_all(*self._asked_and_added(), traced).subquery()
 
     def _asked_and_added(self) -> tuple[Any, Any]:
         asked = columns(Enquiry, *self._origin(Enquiry.campaign, Enquiry.source), Enquiry.customer_id, Enquiry.at)
@@ -133,14 +134,18 @@ class Attribution(NamedTuple):
 
     def _traced(self, kind: Traced, *wanted: Any) -> Any:
         query = columns(Trace, *self._origin(Trace.campaign, Trace.source), *wanted).where(Trace.kind == kind)
-        return query.where(*self._within(Trace.at), *having(Trace, {"credited_id": self.agent_ids}))
+        return query.where(*self._within(Trace.at))
 
     def _credited(self, table: Any, at: Any, where: Sequence[Condition], **wanted: Any) -> Any:
         """Each row's campaign and source, the time of its enquiry, and then what is wanted of it."""
-        earlier = columns(Enquiry, Enquiry.id).where(Enquiry.customer_id == table.customer_id, Enquiry.at <= at)
-        latest = earlier.order_by(Enquiry.at.desc(), Enquiry.id.desc()).limit(1).correlate(table).scalar_subquery()
+        theirs = columns(Enquiry, Enquiry.id).where(Enquiry.customer_id == table.customer_id).limit(1)
+        theirs = theirs.correlate(table, Customer)
+        latest = theirs.where(Enquiry.at <= at).order_by(Enquiry.at.desc(), Enquiry.id.desc())
+        that_brought_them = theirs.where(Enquiry.at <= Customer.added_at).order_by(Enquiry.at, Enquiry.id)
+        enquiry_id = func.coalesce(latest.scalar_subquery(), that_brought_them.scalar_subquery())
         labelled = (value.label(name) for name, value in wanted.items())
-        rows = columns(table, table.customer_id, latest.label("enquiry_id"), *labelled).where(*where).subquery()
+        own = columns(table, table.customer_id, enquiry_id.label("enquiry_id"), *labelled)
+        rows = own.join(Customer, Customer.id == table.customer_id).where(*where).subquery()
 
         has_enquired = Enquiry.id.is_not(None)
         origin = self._origin(Enquiry.campaign, case((has_enquired, Enquiry.source), else_=Customer.source))
@@ -148,7 +153,8 @@ class Attribution(NamedTuple):
         query = select(*origin, asked_at.label("at"), *(rows.c[name] for name in wanted)).select_from(rows)
         query = query.join(Customer, Customer.id == rows.c.customer_id)
         query = query.outerjoin(Enquiry, Enquiry.id == rows.c.enquiry_id)
-        return query.where(or_(has_enquired, _CAME_UNASKED), *self._within(asked_at), *self.customers).subquery()
+        whose = () if self.agent_ids else self.customers
+        return query.where(*self._within(asked_at), *whose).subquery()
 
     def _origin(self, campaign: Any, source: Any) -> tuple[Any, Any]:
         source = case((campaign.is_(None), self._as_usual(source)))
@@ -192,6 +198,20 @@ def came_by(names: Sequence[str]) -> Condition:
 def enquiries_on_record(db: Db) -> Sequence[Any]:
     """(customer's id, when, campaign, source) of every enquiry."""
     return db.execute(columns(Enquiry, Enquiry.customer_id, Enquiry.at, Enquiry.campaign, Enquiry.source)).all()
+
+
+def latest_enquiries(db: Db, customer_ids: Collection[int] | None) -> dict[int, Json]:
+    """By customer, of those or of all. Each has `id`, `at` and `campaign`, as JSON can hold them."""
+    query = columns(Enquiry, Enquiry.customer_id, Enquiry.id, Enquiry.at, Enquiry.campaign)
+    query = query.order_by(Enquiry.at, Enquiry.id)
+    queries = [query]
+    if customer_ids is not None:
+        queries = [query.where(Enquiry.customer_id.in_(batch)) for batch in in_batches(sorted(customer_ids))]
+    return {
+        customer_id: {"id": its_id, "at": at.isoformat(), "campaign": campaign}
+        for each in queries
+        for customer_id, its_id, at, campaign in db.execute(each)
+    }
 
 
 def forget_enquiries(db: Db, revision: int, customer_ids: Collection[int]) -> None:

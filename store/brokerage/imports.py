@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Index, Text, UniqueConstraint, cast, func
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import JSON, Index, Text, UniqueConstraint, and_, cast, func
+from sqlalchemy.orm import Mapped, aliased, mapped_column, relationship
 
 from store.engine.database import to_json
 from store.engine.db import Db, columns, having, in_batches, rows
@@ -114,6 +114,22 @@ def forget(db: Db, record: Import, *, but_not_what_was_said: bool) -> None:
     if not but_not_what_was_said:
         db.delete(ImportedRow, its_own, ~ImportedRow.is_added)
     db.update(ImportedRow, its_own, ~ImportedRow.is_added, before=None, after=None, held=None)
+
+
+def forget_echoes(db: Db, record: Import, linked_sources: Collection[str]) -> None:
+    """What later imports only repeated of its changes is news again, once those are undone.
+
+    A linked sheet is left as it is, or it would bring them back by itself.
+    """
+    own = aliased(ImportedRow)
+    is_the_same_row = and_(own.table_name == ImportedRow.table_name, own.row_id == ImportedRow.row_id)
+    echoes = columns(ImportedRow, ImportedRow.id, ImportedRow.said, own.said).join(own, is_the_same_row)
+    echoes = echoes.join(Import, Import.id == ImportedRow.import_id).where(Import.source.not_in(linked_sources))
+    is_a_later_one = and_(ImportedRow.import_id > record.id, ImportedRow.after.is_(None), ImportedRow.held.is_(None))
+    is_a_change = and_(own.org_id == ImportedRow.org_id, own.import_id == record.id, own.after.is_not(None))
+    for entry_id, said, undone in db.execute(echoes.where(is_a_later_one, is_a_change)).all():
+        left = {name: value for name, value in said.items() if value != undone.get(name)}
+        db.update(ImportedRow, ImportedRow.id == entry_id, said=left)
 
 
 def cells(db: Db, table: type[Owned], names: Sequence[str], ids: Collection[int] | None = None) -> Iterator[Json]:

@@ -27,7 +27,6 @@ class Traced(StrEnum):
     # These two are at the time of the enquiry that they count for.
     VIEWING = "viewing"
     DEAL = "deal"
-    EARLY_DEAL = "early_deal"  # It closed before their first enquiry, and counts for none.
 
 
 class Trace(Owned):

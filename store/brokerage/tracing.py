@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from store.brokerage import assignments, calls, customers, deals, figures, traces
+from store.brokerage import assignments, calls, customers, figures, traces
 from store.brokerage.assignments import Outcome
 from store.brokerage.campaigns import Attribution
 from store.brokerage.traces import Traced
@@ -23,9 +23,6 @@ def _counted_of(db: Db, customer_id: int) -> list[Json]:
     """All that any report counts of a customer."""
     found = [each for counted in (*figures.WORK.values(), calls.MADE) for each in counted.as_traces(db, customer_id)]
     found += Attribution(db, None, customers.those(id=customer_id), None, {}).as_traces()
-    credited = {each.get("deal_id") for each in found}
-    early = (deal for deal in deals.matching(db, customer_id=customer_id) if deal.id not in credited)
-    found += [{"kind": Traced.EARLY_DEAL, "deal_id": deal.id} for deal in early]
     for given in assignments.of(db, customer_id):
         ending = {"outcome": (given.outcome or Outcome.OVERTAKEN).value, "minutes_taken": given.minutes_taken}
         found.append({"kind": Traced.ASSIGNMENT, "at": given.given_at, "agent_id": given.agent_id, **ending})

@@ -84,8 +84,9 @@ def lost(rows, agent_id, first_day, last_day):
 def campaigns(rows, credit, agent_id, first_day, last_day, now):
     figures = Counter()
     for client in rows["customers"]:
-        if agent_id in (None, credit.of_a_client(client, as_they_came=True)):
-            figures += _of_a_client(rows, client, agent_id, lambda at: first_day <= _day(at) <= last_day, now)
+        theirs = _of_a_client(rows, client, agent_id, lambda at: first_day <= _day(at) <= last_day, now)
+        is_their_lead = agent_id in (None, credit.of_a_client(client, as_they_came=True))
+        figures.update({key: figure for key, figure in theirs.items() if is_their_lead or key[1] != "leads"})
     figures += _of_the_erased(rows, agent_id, lambda at: first_day <= _day(at) <= last_day)
     for each in [] if agent_id else rows["spend"]:
         days = [each["first_day"] + timedelta(n) for n in range((each["last_day"] - each["first_day"]).days + 1)]
@@ -106,8 +107,8 @@ def _of_a_client(rows, client, agent_id, is_within, now):
     asked.sort(key=lambda each: each[0])
 
     def credited(moment):
-        at, name = next(iter([*reversed([each for each in asked if each[0] <= moment]), *first]), (None, None))
-        return name if at and is_within(at) else None
+        at, name = [*reversed([each for each in asked if each[0] <= moment]), *first, *asked][0]
+        return name if is_within(at) else None
 
     figures = Counter({(name, "leads"): 1 for at, name in first + asked if is_within(at)})
     for each in own["viewings"]:
@@ -137,9 +138,9 @@ def _of_a_deal(rows, deal, name, agent_id):
 def _of_the_erased(rows, agent_id, is_within):
     figures, people = Counter(), set()
     for each in rows["traces"]:
-        if each["at"] and agent_id in (None, each["credited_id"]) and is_within(each["at"]):
+        if each["at"] and is_within(each["at"]):
             name = _name(each["campaign"], each["source"])
-            if each["kind"] == "enquiry":
+            if each["kind"] == "enquiry" and agent_id in (None, each["credited_id"]):
                 people.add((name, "leads", each["person"]))
             elif each["kind"] == "viewing" and agent_id in (None, each["agent_id"]):
                 figures[name, "viewings"] += 1
@@ -147,7 +148,7 @@ def _of_the_erased(rows, agent_id, is_within):
     traced = {each["deal_id"]: each for each in rows["traces"]}
     for deal in (each for each in rows["deals"] if not each["customer_id"]):
         trace = traced.get(deal["id"], {"at": deal["closed_at"]})
-        if trace["at"] and agent_id in (None, trace.get("credited_id")) and is_within(trace["at"]):
+        if trace["at"] and is_within(trace["at"]):
             figures += _of_a_deal(rows, deal, _name(trace.get("campaign"), trace.get("source")), agent_id)
     return figures + Counter(each[:2] for each in people)
 

@@ -153,3 +153,48 @@ def test_a_campaign_is_typed_corrected_and_listed(hala, mona, karim, database):
         "Winter Sale": 1,
         "Coast": 1,
     }
+
+
+def test_a_deal_that_is_dated_before_its_lead_came_counts_for_the_way_they_came(hala, mona):
+    mona("create_customer", name="Hany Lotfy", phone="01002003004", source="Facebook", campaign="Coast")
+    mona("close_deal", property="S1001", customer="Hany", price="2m", commission="2%", day="2026-12-28")
+    coast = by_name(hala)["Coast"]
+    assert (counts(coast), coast["commission"]) == ((1, 0, 0, 1), 40_000)
+
+
+def test_each_agents_report_has_their_part_of_a_deal_with_a_colleagues_lead(hala, mona, karim):
+    hala.load(leads(("2027-01-02", "Coast", HANY)))
+    mona("close_deal", property="S1001", customer="Hany", price="2m", commission="2%", with_agent="Karim")
+    for _before_and_after in range(2):
+        parts = [(row["leads"], row["commission"]) for row in (by_name(each)["Coast"] for each in (mona, karim, hala))]
+        assert parts == [(1, 20_000), (0, 20_000), (1, 40_000)]
+        hala("erase_customer", customer="Hany")
+
+
+def test_a_campaign_that_is_corrected_in_its_sheet_is_one_enquiry(hala, mona):
+    def campaigns():
+        return [each.campaign for each in hala.rows(Enquiry)]
+
+    hala.load(leads(("2027-01-02", "Summer", HANY)))
+    assert hala.load(leads(("2027-01-02", "Coast", HANY)))["changed"] == 1
+    assert campaigns() == ["Coast"]
+    hala("undo_import", id="last")
+    assert campaigns() == ["Summer"]
+    hala.load(leads(("2027-01-02", "Coast", HANY), ("2027-01-03", "Winter", HANY)))
+    assert campaigns() == ["Coast", "Winter"]
+    hala.load(leads(("2027-01-03", "Spring", HANY)), "another.csv")
+    assert campaigns() == ["Coast", "Winter", "Spring"]
+
+
+@pytest.mark.parametrize("again", ["leads.csv", "leads (1).csv"])
+def test_what_was_undone_can_be_imported_again_though_a_copy_was_imported_too(hala, mona, database, again):
+    mona("create_customer", name="Hany Lotfy", phone="01002003004")
+    mona("update_customer", customer="Hany", stage="lost", lost_reason="price")
+    database.clock.move(days=2)
+    sheet = leads(("2027-01-05", "Winter", HANY))
+    hala.load(sheet, "leads.csv")
+    hala.load(sheet, "leads (1).csv")
+    hala("undo_import", id="leads.csv")
+    assert (hala("get_customer", customer="Hany")["stage"], "Winter" in by_name(hala)) == ("lost", False)
+    hala.load(sheet, again)
+    assert (hala("get_customer", customer="Hany")["stage"], by_name(hala)["Winter"]["leads"]) == ("new", 1)

@@ -68,9 +68,7 @@ def test_a_lost_client_stays_lost_for_who_lost_them(hala, mona, database, amr):
     assert by_stage(before[0]["Mona", "pipeline"]) == {"lost": 1}
 
 
-def test_a_buyer_of_two_homes_is_still_one_debtor_and_a_deal_before_their_enquiry_is_no_campaigns(
-    hala, mona, database, amr
-):
+def test_a_buyer_of_two_homes_is_still_one_debtor_and_a_backdated_deal_keeps_its_campaign(hala, mona, database, amr):
     terms = {"customer": amr, "price": "2m", "commission": "2%", "payer": "buyer"}
     do(mona, "close_deal", property="S1001", **terms)
     do(mona, "close_deal", property="S1002", day="2026-12-20", **terms)

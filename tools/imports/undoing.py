@@ -71,6 +71,7 @@ class _Undo:
         self.following.apply()
         for entry_id, before in self._rebased.items():
             db.update(ImportedRow, ImportedRow.id == entry_id, before=before)
+        imports.forget_echoes(db, record, [each.source for each in links.every(db)])
         imports.forget(db, record, but_not_what_was_said=_is_linked(db, record.source))
         reminders.forget(db, record.revision)
         db.change(record, undone_at=db.now)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from store.brokerage import campaigns, customers, imports, losses, notes, stages
 from store.brokerage.customers import Customer, Stage
+from store.brokerage.enquiries import Enquiry
 from store.brokerage.notes import CustomerNote
 from store.engine import references
 from store.engine.db import in_batches
@@ -39,7 +40,8 @@ _STORED = (
 class CustomerRecords(Records):
     """Beside its columns, a change may have an `agent` by name, `noted` as (when, text), `asked` and `has_enquired`.
 
-    `lost_reason` is that of their latest loss, for as long as they are lost.
+    `lost_reason` is that of their latest loss, for as long as they are lost. `enquiry` is their latest, whose
+    campaign a sheet may correct.
     """
 
     table = Customer
@@ -48,9 +50,9 @@ class CustomerRecords(Records):
     derived = ("stage",)
 
     def stored(self, ids: Collection[int] | None = None) -> Iterator[Json]:
-        reasons = losses.reasons(self.ctx.db)
+        reasons, latest = losses.reasons(self.ctx.db), campaigns.latest_enquiries(self.ctx.db, ids)
         for each in imports.cells(self.ctx.db, Customer, _STORED, ids):
-            yield each | {"lost_reason": reasons.get(each["id"])}
+            yield each | {"lost_reason": reasons.get(each["id"]), "enquiry": latest.get(each["id"])}
 
     def name(self, stored: Json) -> str:
         customer = self.ctx.db.one(Customer, stored["id"])
@@ -64,7 +66,11 @@ class CustomerRecords(Records):
             said.append(joined(" ", [editing.LABELS[name], None if name in (*_PHONES, "email") else step]))
         said += [joined(" ", [_("Agent"), values["agent"]])] if "agent" in values else []
         said += [_("They have enquired again")] if "has_enquired" in values else []
-        said += [joined(" ", [_("Campaign"), each.campaign]) for each in values.get("asked", ()) if each.campaign]
+        named = [each.campaign for each in values.get("asked", ()) if each.campaign]
+        said += [_("An enquiry by the campaign {name} is added", name=each) for each in named]
+        if "enquiry" in values:
+            step = wording.change(*(each["enquiry"]["campaign"] or _("none") for each in (stored, values)))
+            said.append(joined(" ", [_("Campaign"), step]))
         return joined(": ", [stored["name"], joined("; ", said) or _("Notes")])
 
     def outweighed(self, changed: Changes) -> Iterator[tuple[int, str]]:
@@ -112,7 +118,7 @@ class CustomerRecords(Records):
     def undoing(self, revision: int, removed: Collection[int], restored: Changes) -> Consequence:
         ctx, db = self.ctx, self.ctx.db
         leads = [row_id for row_id, values in restored.items() if values.get("offered_at")]
-        closing = hooks.consequences(ctx, Closed(removed))
+        closing = hooks.consequences(ctx, Closed(removed, are_removed=True))
         emails = {row_id: {"email": values["email"]} for row_id, values in restored.items() if "email" in values}
         following = self.consequences(emails)
 
@@ -137,6 +143,8 @@ class CustomerRecords(Records):
                 self.ctx.db.update(Customer, Customer.id == row_id, **columns)
             if "lost_reason" in values:
                 losses.give_reason(self.ctx.db, row_id, values["lost_reason"])
+            if enquiry := values.get("enquiry"):
+                self.ctx.db.update(Enquiry, Enquiry.id == enquiry["id"], campaign=enquiry["campaign"])
         self.ctx.db.read_afresh()
 
 
@@ -166,8 +174,7 @@ class CustomerSheet(Sheet[Person]):
         cells |= dict(zip(_PHONES, (*row.phones, None, None), strict=False))
         cells |= {"name": str(row.name)} if row.is_named else {}
         cells |= {"agent": row.agent, "noted": [text for _at, text in row.notes]}
-        asked = [f"{self._day(each.at)} {each.campaign or ''}" for each in row.enquiries]
-        cells |= filled({"lost_reason": row.lost_reason, "asked": asked})
+        cells |= filled({"lost_reason": row.lost_reason, "asked": self._asked_in(row)})
         return row.key, cells | {"contacted_on": self._day(row.last_contact), "enquired_on": self._day(row.enquired_at)}
 
     def wanted(self, row: Person, stored: Json, news: Json, last: Json) -> Json:
@@ -187,7 +194,8 @@ class CustomerSheet(Sheet[Person]):
             wanted["noted"] = noted
         has_enquired_again = self._has_enquired_again(row, stored, news, wanted, last)
         wanted |= self._history(row, stored, news, has_enquired_again=has_enquired_again)
-        if not stored["source"] and _came_before(stored, wanted.get("asked", ())):
+        wanted |= self._corrected_enquiry(row, stored, last)
+        if not stored["source"] and _came_before(stored, wanted.get("asked") or ()):
             wanted.pop("source", None)  # It is that enquiry's, and does not say how they first came.
         if has_enquired_again:
             return wanted | {"stage": stored["stage"], "has_enquired": True}
@@ -230,6 +238,25 @@ class CustomerSheet(Sheet[Person]):
             asked += self._enquiries.unrecorded(row, stored["id"])
         reason = news.get("lost_reason") if news.get("stage") == Stage.LOST else None
         return filled({"asked": asked, "lost_reason": reason})
+
+    def _corrected_enquiry(self, row: Person, stored: Json, last: Json) -> Json:
+        """Where a sheet has put another campaign in the place of one on the same day, they enquired only once."""
+        if not (latest := stored["enquiry"]):
+            return {}
+        day, adding = self._day(latest["at"]), self._to_add[stored["id"]]
+        as_it_was_said = self._as_said(latest["at"], latest["campaign"])
+        is_replaced = as_it_was_said in last.get("asked", ()) and as_it_was_said not in self._asked_in(row)
+        corrected = next((each for each in adding if self._day(each.at) == day), None)
+        if not (is_replaced and corrected):
+            return {}
+        adding.remove(corrected)
+        return {"enquiry": latest | {"campaign": corrected.campaign}, "asked": adding or None}
+
+    def _asked_in(self, row: Person) -> list[str]:
+        return [self._as_said(each.at, each.campaign) for each in row.enquiries]
+
+    def _as_said(self, at: datetime | str | None, campaign: str | None) -> str:
+        return f"{self._day(at)} {campaign or ''}"
 
     def _write_history(self, new: Mapping[int, Person], changed: Changes) -> None:
         ctx, asked = self._ctx, self._enquiries
