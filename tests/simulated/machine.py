@@ -98,7 +98,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         has_changed = getattr(self, f"_{name}")(chance) if hasattr(self, f"_{name}") else self._write(name, chance)
         self.done[name, bool(has_changed)] += 1
         if has_changed:
-            self._check(chance)
+            self._check(chance, after_sharing_out=name == "assign_customers")
 
     @property
     def _today(self):
@@ -339,10 +339,10 @@ class SimulatedFirm(RuleBasedStateMachine):
                 rights.Viewer(each, next(row for row in each["members"] if row["user_id"] == user_id))
                 for each in (before, rows)
             ]
-            rights.check(*viewers, shown, self.firm.markers_in(shown))
+            rights.check(*viewers, shown, self.firm.markers_in(shown) - viewers[0].names_lent())
         self._rows_last_checked = rows
 
-    def _check(self, chance):
+    def _check(self, chance, *, after_sharing_out=False):
         firm = self.firm
         accounts.check(firm.rows)
         recount.check_statuses(firm.rows)
@@ -351,7 +351,7 @@ class SimulatedFirm(RuleBasedStateMachine):
         recount.check_stages(firm.rows, self._clock())
         phones = markers(*(each[name] for each in firm.rows["customers"] for name in ("phone", "other_phone")))
         assert not phones & self._erased
-        self._credit.watch(firm.rows)
+        self._credit.watch(firm.rows, after_sharing_out=after_sharing_out)
         self._check_the_notices()
         agent, last_day = chance.choice((None, *AGENTS)), self._today + timedelta(5)
         agent_id = agent and firm.member(agent)["id"]

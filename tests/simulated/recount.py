@@ -66,14 +66,16 @@ class Credit:
     """Whose work each row was, from watching the rows and not from what they say of it."""
 
     def __init__(self):
-        self.first, self.last, self._passed = {}, {}, set()
+        self.first, self.last, self._ended = {}, {}, set()
 
-    def watch(self, rows):
-        for each in rows["assignments"]:  # One who let a lead pass is not credited with it.
-            if each["outcome"] in ("passed", "away") and each["id"] not in self._passed:
-                self._passed.add(each["id"])
-                if self.first.get(key := ("customers", each["customer_id"])) == each["agent_id"]:
-                    del self.first[key]
+    def watch(self, rows, *, after_sharing_out):
+        """An agent is not credited with a lead that they let pass, or that was shared out before they touched it."""
+        ended = [each for each in rows["assignments"] if each["outcome"] and each["id"] not in self._ended]
+        self._ended = {each["id"] for each in rows["assignments"] if each["outcome"]}
+        for each in ended:
+            is_lost = each["outcome"] in ("passed", "away") or (after_sharing_out and each["agent_id"])
+            if is_lost and self.first.get(key := ("customers", each["customer_id"])) == each["agent_id"]:
+                self.first.pop(key, None)
         for table in ("customers", "offers"):
             for row in rows[table]:
                 key = table, row["id"]

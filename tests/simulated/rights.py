@@ -30,6 +30,14 @@ class Viewer:
             if self.looks_after(each["agent_id"]) or not (each["agent_id"] or each["offered_at"])
         ]
 
+    def names_lent(self):
+        """Of their clients who are with a cover. They are told if one will not come back."""
+        loans = (
+            each for each in self._rows["loans"] if (each["table_name"], each["lender_id"]) == ("customers", self._id)
+        )
+        lent = {each["row_id"] for each in loans}
+        return markers(*(each["name"] for each in self._rows["customers"] if each["id"] in lent))
+
     def forbidden(self, shown_markers):
         """Those of the markers that are not for them."""
         if self.role == "manager":

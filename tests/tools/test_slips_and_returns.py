@@ -1,5 +1,7 @@
 """Calls noted by mistake, clients who come again, and what cards say of them. It is Monday 4 January, 09:00."""
 
+from collections import Counter
+
 import pytest
 
 from store.brokerage.calls import Call
@@ -306,3 +308,14 @@ def test_a_registration_is_renewed_for_its_corrected_length(mona):
     mona("register_customer", customer="Sara", developer="Palm Hills", days=90)
     mona("renew_registration", customer="Sara", until="2027-02-03")
     assert mona("renew_registration", customer="Sara")["until"] == "2027-03-05"
+
+
+def test_an_untouched_lead_that_is_shared_out_in_time_is_the_takers_and_was_not_let_pass(hala, lead):
+    def figures(about, name):
+        return Counter({each["agent"]: each[name] for each in hala("get_report", about=about)["results"]})
+
+    before = figures("agents", "new_customers")
+    hala("assign_customers", agent="Mona", stage="new", source="Facebook", to="Karim")
+    after = figures("agents", "new_customers")
+    assert (before - after, after - before) == ({MONA.name: 1}, {KARIM.name: 1})
+    assert figures("response", "passed_on").total() == 0
