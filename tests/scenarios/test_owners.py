@@ -23,6 +23,12 @@ def leaked(seen):
     return found_in(seen, MARKERS)
 
 
+def as_read(mail):
+    """Base64 would hide a marker, and now and then spell one."""
+    texts = [part.get_content() for part in mail.walk() if part.get_content_maintype() == "text"]
+    return [mail.items(), texts]
+
+
 @pytest.fixture
 def hala(world):
     desk = world.desk(HALA)
@@ -51,7 +57,7 @@ def test_no_tool_gives_a_marker_to_a_colleague_or_to_a_channel(world, site, hala
     assert any("2,000,000" in each.shown for each in world.slack.messages)
     assert leaked([each["history"] for each in world.model.requests]) == []
     assert leaked([(each.text, each.blocks) for each in world.slack.messages]) == []
-    assert leaked([each.as_string() for each in world.mailbox.received]) == []
+    assert leaked([as_read(each) for each in world.mailbox.received]) == []
     assert leaked((tmp_path / "out.csv").read_text()) == []
 
 

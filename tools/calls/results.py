@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from store.brokerage.customers import Stage
-from tools.kit.results import Moment, Result
+from tools.kit.results import Moment, Result, for_the_view
 from tools.kit.views import Action, View, filled
 from tools.language import wording
 from tools.language.phrases import _, joined
@@ -27,7 +27,7 @@ class CallLogged(Result):
     outcome: str
     stage: Stage
     call_again_at: Moment | None = None
-    call: int | None = None
+    call: int | None = for_the_view()
 
     def view(self) -> View:
         facts = {

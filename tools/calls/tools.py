@@ -44,7 +44,7 @@ def log_call(
     day: Annotated[Day, about("to call again"), Finder(finders.days_to_call)] | None = None,
     time: Annotated[ClockTime, Finder(finders.times_to_call)] | None = None,
     correction: Annotated[bool, about("of today's last call"), Finder(finders.corrections)] = False,
-    call: Annotated[Id, about("id, which must be that of the last"), Finder(nothing)] | None = None,
+    call: Annotated[Id, about("only a button gives it"), Finder(nothing)] | None = None,
 ) -> Proposal:
     """Record a call to a customer, and when to call again."""
     db, found = ctx.db, _find(ctx, customer)
