@@ -21,6 +21,7 @@ SLOWEST_TICK = 5.5
 _LOGGED = re.compile(r"^(\d+) LOG:  (?:statement|execute [^:]*): (.*(?:\n\t.*)*)", re.MULTILINE)
 _UNREAD_DIRECTORIES = "SELECT FROM orgs WHERE bot_user_id IS NOT NULL AND directory_read_at IS NULL"
 _OF_THE_QUEUE = re.compile(r"\b(?:pgqueuer|procrastinate|leases)")
+_OPENS_A_CONNECTION = "SELECT pg_backend_pid()"
 _UNFINISHED = "SELECT FROM inbox WHERE outcome IS NULL UNION ALL SELECT FROM outbox WHERE outcome IS NULL"
 
 
@@ -101,6 +102,8 @@ def _each(searches, busy, idle):
     (transactions, seconds), (ticks, idle_seconds) = busy, idle
     sent = Sent(Counter(), Counter())
     for transaction, times in transactions.items():
+        if _OPENS_A_CONNECTION in transaction:  # The pool grows whenever it must, and then stays.
+            continue
         share = times / searches
         if transaction in ticks:
             share = max(0, round(share - ticks[transaction] * seconds / idle_seconds / searches))
