@@ -27,7 +27,8 @@ def until(world, last_day):
 def test_each_reminder_comes_once(world):
     world.desk().load("Code,Type,District,Purpose,Price\nM1,Flat,Dubai Marina,Rent,AED 100000 per year")
     world.dm().approve("let it", call("close_deal", **LET), "Done.")
-    world.add_replica()
+    if not world.database.file:  # Only one process may serve from SQLite.
+        world.add_replica()
 
     heard = until(world, date(2027, 11, 30))
     assert [(day, each.channel, each.labels) for day, each in heard] == [
